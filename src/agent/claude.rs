@@ -1,0 +1,133 @@
+//! Claude Code.
+
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Event, EventKind, HookSettings, Reply, ToolAction, ToolCall, Transcript};
+use crate::env::Env;
+use crate::error::{Context, Error, Result};
+use crate::text;
+
+pub const SESSION_VARIABLE: &str = "CLAUDE_CODE_SESSION_ID";
+pub const BEFORE_TOOL: &str = "PreToolUse";
+/// Transcripts reach hundreds of megabytes; only this much of the end is read.
+const TRANSCRIPT_TAIL: u64 = 8 << 20;
+
+pub fn hook_settings(env: &Env) -> HookSettings {
+    HookSettings {
+        file: env.folder("CLAUDE_CONFIG_DIR", ".claude").join("settings.json"),
+        events: &[
+            ("SessionStart", 30),
+            ("UserPromptSubmit", 30),
+            (BEFORE_TOOL, 30),
+            ("PostToolUse", 30),
+            ("PostToolUseFailure", 30),
+            ("Stop", 120),
+            ("SessionEnd", 30),
+        ],
+    }
+}
+
+#[derive(Deserialize)]
+struct Payload {
+    session_id: String,
+    cwd: PathBuf,
+    transcript_path: Option<PathBuf>,
+    prompt: Option<String>,
+    tool_name: Option<String>,
+    tool_use_id: Option<String>,
+    #[serde(default)]
+    tool_input: Value,
+    #[serde(default)]
+    tool_response: Value,
+    last_assistant_message: Option<String>,
+    stop_hook_active: Option<bool>,
+}
+
+pub fn read_event(event: &str, payload: &str) -> Result<Option<Event>> {
+    let action = format!("read Claude Code's {event} payload");
+    let payload: Payload = serde_json::from_str(payload).trying_to(&action)?;
+    let call = payload.tool_use_id.unwrap_or_default();
+    let kind = match event {
+        "SessionStart" => EventKind::SessionStart,
+        "UserPromptSubmit" => EventKind::Prompt(payload.prompt.unwrap_or_default()),
+        BEFORE_TOOL => {
+            let tool = payload.tool_name.ok_or("it names no tool").trying_to(&action)?;
+            let action = tool_action(&tool, &payload.tool_input)?;
+            EventKind::BeforeTool(ToolCall { id: call, tool, action })
+        }
+        "PostToolUse" | "PostToolUseFailure" => {
+            let still_running = payload.tool_response.get("backgroundTaskId").is_some();
+            EventKind::AfterTool { call, still_running }
+        }
+        "Stop" => EventKind::TurnEnd {
+            message: payload.last_assistant_message,
+            continued: payload.stop_hook_active.unwrap_or(false),
+        },
+        "SessionEnd" => EventKind::SessionEnd,
+        _ => return Ok(None),
+    };
+    let Payload { session_id: session, cwd, transcript_path: transcript, .. } = payload;
+    Ok(Some(Event { session, cwd, transcript, kind }))
+}
+
+fn tool_action(tool: &str, input: &Value) -> Result<ToolAction> {
+    let edited = input["file_path"].as_str().or(input["notebook_path"].as_str());
+    Ok(match (tool, input["command"].as_str(), edited) {
+        ("Bash" | "Monitor", Some(command), _) => ToolAction::Shell(command.to_owned()),
+        ("Bash", None, _) => return Err(Error::new("the Bash call holds no command")),
+        ("Write" | "Edit" | "MultiEdit" | "NotebookEdit", _, Some(path)) => {
+            ToolAction::Edit(path.into())
+        }
+        _ => ToolAction::Other,
+    })
+}
+
+pub fn answer(reply: &Reply) -> Option<Value> {
+    let decide = |decision, reason| {
+        json!({"hookSpecificOutput": {
+            "hookEventName": BEFORE_TOOL,
+            "permissionDecision": decision,
+            "permissionDecisionReason": reason,
+        }})
+    };
+    match reply {
+        Reply::Silent => None,
+        Reply::Ask(reason) => Some(decide("ask", reason)),
+        Reply::Deny(reason) => Some(decide("deny", reason)),
+        Reply::Notice(line) => Some(json!({"systemMessage": line})),
+        Reply::SendBack(reason) => Some(json!({"decision": "block", "reason": reason})),
+    }
+}
+
+pub fn read_transcript(path: &Path) -> Result<Transcript> {
+    let mut file = File::open(path).reading(path)?;
+    let start = file.metadata().reading(path)?.len().saturating_sub(TRANSCRIPT_TAIL);
+    let mut tail = Vec::new();
+    file.seek(SeekFrom::Start(start)).and_then(|_| file.read_to_end(&mut tail)).reading(path)?;
+
+    #[derive(Deserialize)]
+    struct Line {
+        r#type: String,
+        message: Value,
+    }
+    let mut transcript = Transcript::default();
+    for line in text::decode(&tail).lines().filter_map(|it| serde_json::from_str::<Line>(it).ok()) {
+        let blocks = line.message["content"].as_array().into_iter().flatten();
+        let field = |name| blocks.clone().filter_map(move |block| block.get(name)?.as_str());
+        if line.r#type == "assistant" {
+            let said = field("text").collect::<Vec<_>>().join("\n\n");
+            transcript.last_text =
+                Some(said).filter(|it| !it.trim().is_empty()).or(transcript.last_text);
+            transcript.model =
+                line.message["model"].as_str().map(str::to_owned).or(transcript.model);
+        } else if line.r#type == "user" {
+            transcript.answered_calls.extend(field("tool_use_id").map(str::to_owned));
+        }
+    }
+    Ok(transcript)
+}

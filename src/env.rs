@@ -1,0 +1,95 @@
+//! The process's surroundings, read once and handed down.
+
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+pub type Vars = BTreeMap<OsString, OsString>;
+
+#[derive(Clone, Debug)]
+pub struct Env {
+    pub vars: Vars,
+    pub cwd: PathBuf,
+    pub home: PathBuf,
+    /// The user's policy and redaction rules.
+    pub config_dir: PathBuf,
+    /// The ledger and the installed hooks.
+    pub data_dir: PathBuf,
+    pub executable: PathBuf,
+}
+
+impl Env {
+    #[expect(clippy::disallowed_methods, reason = "the one place that reads the environment")]
+    pub fn of_process() -> std::io::Result<Self> {
+        let dirs = directories::BaseDirs::new()
+            .ok_or_else(|| std::io::Error::other("there is no home folder; set HOME"))?;
+        Ok(Self {
+            vars: std::env::vars_os().collect(),
+            // An agent can delete the folder that its hooks start in; the gate must still answer.
+            cwd: std::env::current_dir().unwrap_or_else(|_| "/".into()),
+            home: dirs.home_dir().to_owned(),
+            config_dir: dirs.config_dir().join("git-vow"),
+            data_dir: dirs.data_dir().join("git-vow"),
+            executable: std::env::current_exe()?,
+        })
+    }
+
+    /// The same machine as seen by a new user who lives in `home`, with only `PATH` inherited.
+    pub fn newcomer(&self, home: &Path) -> Self {
+        let (config, data) = (home.join(".config"), home.join(".local/share"));
+        let vars = [
+            ("PATH", self.var_os("PATH").unwrap_or_default()),
+            ("HOME", home.as_os_str()),
+            ("XDG_CONFIG_HOME", config.as_os_str()),
+            ("XDG_DATA_HOME", data.as_os_str()),
+            ("GIT_CONFIG_NOSYSTEM", "1".as_ref()),
+        ];
+        Self {
+            vars: vars.into_iter().map(|(name, value)| (name.into(), value.into())).collect(),
+            cwd: home.to_owned(),
+            home: home.to_owned(),
+            config_dir: config.join("git-vow"),
+            data_dir: data.join("git-vow"),
+            executable: self.executable.clone(),
+        }
+    }
+
+    /// An empty variable counts as unset.
+    pub fn var_os(&self, name: &str) -> Option<&OsStr> {
+        self.vars.get(OsStr::new(name)).map(OsString::as_os_str).filter(|value| !value.is_empty())
+    }
+
+    pub fn var(&self, name: &str) -> Option<&str> {
+        self.var_os(name)?.to_str()
+    }
+
+    /// The folder that a variable names, or else its default under the home folder.
+    pub fn folder(&self, variable: &str, default: &str) -> PathBuf {
+        self.var_os(variable).map_or_else(|| self.home.join(default), PathBuf::from)
+    }
+
+    /// Relative entries are left out: they would find programs in an untrusted checkout.
+    pub fn search_path(&self) -> impl Iterator<Item = PathBuf> {
+        std::env::split_paths(self.var_os("PATH").unwrap_or_default())
+            .filter(|folder| folder.is_absolute())
+    }
+
+    pub fn which(&self, program: &str) -> Option<PathBuf> {
+        self.search_path().map(|folder| folder.join(program)).find(|path| {
+            path.metadata().is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0)
+        })
+    }
+
+    /// A child that sees exactly these variables.
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.env_clear().envs(&self.vars).current_dir(&self.cwd);
+        command
+    }
+}
+
+pub fn now() -> time::OffsetDateTime {
+    time::OffsetDateTime::now_utc()
+}

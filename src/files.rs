@@ -1,0 +1,101 @@
+//! Files that several processes read and write at once.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{ErrorKind, Write};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::Path;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tempfile::NamedTempFile;
+
+use crate::error::{Context, Result};
+use crate::text;
+
+/// `None` when there is no such file.
+pub fn read_text(path: &Path) -> Result<Option<String>> {
+    match fs::read(path) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            Ok(None)
+        }
+        bytes => Ok(Some(text::decode(&bytes.reading(path)?))),
+    }
+}
+
+pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
+    let text = read_text(path)?.filter(|text| !text.trim().is_empty());
+    text.map(|text| serde_json::from_str(&text).reading(path)).transpose()
+}
+
+/// The lines that parse. A torn line, or one of a kind from a later version, is passed over.
+pub fn read_json_lines<T: DeserializeOwned>(path: &Path) -> Result<Vec<T>> {
+    let text = read_text(path)?.unwrap_or_default();
+    Ok(text.lines().filter_map(|line| serde_json::from_str(line).ok()).collect())
+}
+
+/// One write, so that lines never interleave. The newline comes first, to end a torn line.
+pub fn append_json_line(path: &Path, value: &impl Serialize) -> Result<()> {
+    let line = format!("\n{}", serde_json::to_string(value).writing(path)?);
+    create_parent(path)?;
+    let file = OpenOptions::new().create(true).append(true).mode(0o600).open(path);
+    file.and_then(|mut file| file.write_all(line.as_bytes())).writing(path)
+}
+
+/// A private file beside `path` that holds `content`, ready to be renamed over it.
+pub fn draft(path: &Path, content: &[u8]) -> Result<NamedTempFile> {
+    let mut draft = NamedTempFile::new_in(create_parent(path)?).writing(path)?;
+    draft.write_all(content).writing(path)?;
+    Ok(draft)
+}
+
+/// Replaces a file whole or not at all, keeping its mode and any symlink that leads to it.
+pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let draft = draft(&target, content)?;
+    if let Ok(old) = target.metadata() {
+        draft.as_file().set_permissions(old.permissions()).writing(path)?;
+    }
+    draft.persist(&target).map(drop).writing(path)
+}
+
+/// Waits for an exclusive lock. The kernel frees it when the process ends, so none goes stale.
+pub fn lock(path: &Path) -> Result<File> {
+    create_parent(path)?;
+    // Reading is enough to lock, so one user's file serves everyone in a shared repository.
+    let file = File::open(path).or_else(|_| File::create(path)).writing(path)?;
+    file.lock().trying_to(format_args!("lock {}", path.display()))?;
+    Ok(file)
+}
+
+pub fn create_parent(path: &Path) -> Result<&Path> {
+    let parent = path.parent().unwrap_or(path);
+    fs::create_dir_all(parent).writing(parent)?;
+    Ok(parent)
+}
+
+/// A folder's entries in name order; none if it cannot be listed.
+pub fn children(folder: &Path) -> Vec<std::path::PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
+
+/// The last component of a path; empty if it is not text.
+pub fn name(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_torn_line_does_not_take_the_next_one_with_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("log");
+        fs::write(&path, "[1]\n[2, ").unwrap();
+        append_json_line(&path, &[3]).unwrap();
+        assert_eq!(read_json_lines::<[u8; 1]>(&path).unwrap(), [[1], [3]]);
+    }
+}

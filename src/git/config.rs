@@ -1,0 +1,66 @@
+//! Git's settings, read and written by git so that includes and layout are respected.
+
+use std::path::PathBuf;
+
+use super::{Git, Repo};
+use crate::env::Env;
+use crate::error::Result;
+
+impl Repo {
+    pub fn setting(&self, key: &str) -> Result<Option<String>> {
+        self.git(["config", "--get", key]).answer()
+    }
+
+    /// `vow.enabled`: whether sessions are recorded and checked here.
+    pub fn is_enabled(&self) -> Result<bool> {
+        let enabled = self.git(["config", "--type=bool", "--get", "vow.enabled"]).answer()?;
+        Ok(enabled.is_none_or(|value| value == "true"))
+    }
+}
+
+/// The user's own config, outside any repository.
+pub struct GlobalConfig<'a>(pub &'a Env);
+
+impl GlobalConfig<'_> {
+    /// The file that `git config --global` writes.
+    pub fn path(&self) -> PathBuf {
+        let classic = self.0.home.join(".gitconfig");
+        let xdg = self.0.folder("XDG_CONFIG_HOME", ".config").join("git/config");
+        let default = if !classic.exists() && xdg.exists() { xdg } else { classic };
+        self.0.var_os("GIT_CONFIG_GLOBAL").map_or(default, |path| self.0.cwd.join(path))
+    }
+
+    /// The values in that file itself.
+    pub fn values(&self, key: &str) -> Result<Vec<String>> {
+        let values = self.git(["--global", "--null", "--get-all", key]).answer()?;
+        Ok(values.unwrap_or_default().split_terminator('\0').map(str::to_owned).collect())
+    }
+
+    /// The path in force outside any repository, from any file or include.
+    pub fn effective_path(&self, key: &str) -> Result<Option<String>> {
+        self.git(["--type=path", "--get", key]).answer()
+    }
+
+    /// Fails if git cannot read its config, which the readers above would take for "unset".
+    pub fn check(&self) -> Result<()> {
+        self.git(["--list"]).run()
+    }
+
+    pub fn add(&self, key: &str, value: &str) -> Result<()> {
+        self.git(["--global", "--add", "--", key, value]).run()
+    }
+
+    pub fn replace(&self, key: &str, old: &str, new: &str) -> Result<()> {
+        self.git(["--global", "--fixed-value", "--replace-all", "--", key, new, old]).run()
+    }
+
+    pub fn remove(&self, key: &str, value: &str) -> Result<()> {
+        self.git(["--global", "--fixed-value", "--unset-all", "--", key, value]).run()
+    }
+
+    fn git<const N: usize>(&self, args: [&str; N]) -> Git {
+        let mut git = Git::new(&Env { cwd: "/".into(), ..self.0.clone() });
+        git.args(["config"]).args(args);
+        git
+    }
+}

@@ -1,0 +1,146 @@
+//! Commits, trees and the differences between them.
+
+use std::path::{Path, PathBuf};
+
+use bstr::ByteSlice;
+
+use super::{Oid, Repo, items, path_of};
+use crate::error::{Context, Error, Result};
+use crate::text;
+
+#[derive(Debug)]
+pub struct Commit {
+    pub id: Oid,
+    pub tree: Oid,
+    pub parents: Vec<Oid>,
+    pub message: String,
+}
+
+impl Commit {
+    pub fn subject(&self) -> &str {
+        self.message.lines().next().unwrap_or_default()
+    }
+}
+
+#[derive(Debug)]
+pub struct TreeFile {
+    pub path: PathBuf,
+    pub is_submodule: bool,
+}
+
+impl Repo {
+    /// `None` before the first commit.
+    pub fn head(&self) -> Result<Option<Commit>> {
+        self.reference("HEAD")?.map(|id| self.commit(id)).transpose()
+    }
+
+    /// The commit that a person named.
+    pub fn resolve(&self, revision: &str) -> Result<Commit> {
+        // Peeled apart from the name, since `:/text` would take the suffix as part of the text.
+        let named = self.rev_parse(revision)?;
+        let peeled = named.map(|id| self.rev_parse(&format!("{id}^{{commit}}"))).transpose()?;
+        match peeled.flatten() {
+            Some(id) => self.commit(id),
+            None if self.head()?.is_none() => Err(Error::new("this repository has no commits yet")
+                .hint("make the first one with: git add -A && git commit")),
+            None => Err(Error::new(format!("there is no commit called {revision}"))
+                .hint("list the commits with: git log --oneline")),
+        }
+    }
+
+    pub fn commit(&self, id: Oid) -> Result<Commit> {
+        self.find_commit(id)?.ok_or_else(|| Error::new(format!("commit {id} is missing")))
+    }
+
+    /// `None` for one that was pruned, or that lies beyond a shallow clone's edge.
+    pub fn find_commit(&self, id: Oid) -> Result<Option<Commit>> {
+        let action = || format!("read commit {id}");
+        let object = self.objects.try_find_object(id.0).trying_to(action())?;
+        let Some(commit) = object.and_then(|it| it.try_into_commit().ok()) else { return Ok(None) };
+        let commit = commit.decode().trying_to(action())?;
+        let parents = commit.parents().map(Oid).collect();
+        Ok(Some(Commit {
+            id,
+            tree: Oid(commit.tree()),
+            parents,
+            message: text::decode(commit.message),
+        }))
+    }
+
+    pub fn empty_tree(&self) -> Oid {
+        Oid(self.objects.object_hash().empty_tree())
+    }
+
+    /// The tree of the first parent, or the empty one.
+    pub fn parent_tree(&self, commit: &Commit) -> Result<Oid> {
+        let parent = commit.parents.first().map(|&id| self.find_commit(id)).transpose()?;
+        Ok(parent.flatten().map_or(self.empty_tree(), |parent| parent.tree))
+    }
+
+    /// The tree that a commit in progress will have. Call it from a commit hook.
+    pub fn tree_being_committed(&self) -> Result<Oid> {
+        let mut git = self.git(["write-tree", "--missing-ok"]);
+        if let Some(index) = self.env.var_os("GIT_INDEX_FILE") {
+            git.index(&self.env.cwd.join(index));
+        }
+        git.oid()
+    }
+
+    /// Whether a rebase or cherry-pick is making commits out of earlier ones.
+    pub fn is_replaying_commits(&self) -> Result<bool> {
+        let rebasing =
+            ["rebase-merge", "rebase-apply"].iter().any(|it| self.git_dir.join(it).exists());
+        Ok(rebasing || self.rev_parse("CHERRY_PICK_HEAD")?.is_some())
+    }
+
+    /// Where `HEAD` left the default branch, and that branch's name.
+    pub fn fork_point(&self) -> Result<Option<(Oid, String)>> {
+        let remote = self
+            .git(["symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD"])
+            .answer()?;
+        let usual = ["origin/main", "origin/master", "main", "master", "trunk"].map(String::from);
+        for branch in remote.into_iter().chain(usual).chain(self.setting("init.defaultBranch")?) {
+            if let Some(base) =
+                self.git(["merge-base", "--end-of-options", "HEAD", &branch]).answer()?
+            {
+                return Ok(Some((Oid::parse(base)?, branch)));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn files(&self, tree: Oid) -> Result<Vec<TreeFile>> {
+        let listing = self.git(["ls-tree", "-r", "-z", &tree.to_string()]).bytes()?;
+        let file = |(details, path): (&[u8], &[u8])| TreeFile {
+            path: path_of(path),
+            is_submodule: details.starts_with(b"160000"),
+        };
+        Ok(items(&listing).filter_map(|entry| entry.split_once_str("\t")).map(file).collect())
+    }
+
+    /// `None` if the tree has no such file.
+    pub fn read_file(&self, tree: Oid, path: &Path) -> Result<Option<String>> {
+        let action = || format!("read {} in tree {tree}", path.display());
+        let tree = self.objects.find_tree(tree.0).trying_to(action())?;
+        let entry = tree.lookup_entry_by_path(path).trying_to(action())?;
+        let blob = entry.filter(|it| it.mode().is_blob()).map(|it| self.blob(Oid(it.object_id())));
+        Ok(blob.transpose()?.map(|bytes| text::decode(&bytes)))
+    }
+
+    pub fn changed_paths(&self, from: Oid, to: Oid) -> Result<Vec<PathBuf>> {
+        if from == to {
+            return Ok(Vec::new());
+        }
+        let mut git =
+            self.git(["diff-tree", "-r", "-z", "--name-only", "--ignore-submodules=none"]);
+        git.args([from.to_string(), to.to_string()]).paths()
+    }
+
+    /// Without context lines and with whitespace, so that it survives nearby edits and squashing.
+    pub fn patch_id(&self, from: Oid, to: Oid) -> Result<Option<Oid>> {
+        let mut diff = self.git(["diff-tree", "-p", "-U0", "--full-index"]);
+        let patch = diff.args([from.to_string(), to.to_string()]).bytes()?;
+        let ids = self.git(["patch-id", "--verbatim"]).input(patch).bytes()?;
+        ids.fields().next().map(Oid::parse).transpose()
+    }
+}

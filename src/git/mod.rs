@@ -1,0 +1,191 @@
+//! The only user of gix and of the `git` program.
+//!
+//! gix reads and writes objects and reads plain refs. The program does everything else, because
+//! gix reports reftable refs as absent, reads a partial clone's missing objects as no change, and
+//! cannot read a sparse index.
+
+mod config;
+mod export;
+mod history;
+mod notes;
+mod program;
+mod snapshot;
+mod trailers;
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use bstr::ByteSlice;
+use serde::{Deserialize, Serialize};
+
+use crate::env::Env;
+use crate::error::{Context, Error, Result};
+pub use config::GlobalConfig;
+pub use history::{Commit, TreeFile};
+pub use notes::Notes;
+use program::Git;
+pub use snapshot::Snapshot;
+
+/// An object's name, in SHA-1 or SHA-256.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Oid(gix::ObjectId);
+
+impl Oid {
+    fn parse(hex: impl AsRef<[u8]>) -> Result<Self> {
+        gix::ObjectId::from_hex(hex.as_ref().trim()).map(Self).trying_to("read an object id")
+    }
+
+    pub fn short(self) -> String {
+        self.0.to_hex_with_len(10).to_string()
+    }
+}
+
+impl std::fmt::Display for Oid {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl TryFrom<String> for Oid {
+    type Error = Error;
+
+    fn try_from(hex: String) -> Result<Self> {
+        Self::parse(hex)
+    }
+}
+
+impl From<Oid> for String {
+    fn from(id: Oid) -> Self {
+        id.to_string()
+    }
+}
+
+pub struct Repo {
+    env: Env,
+    objects: gix::Repository,
+    git_dir: PathBuf,
+    common_dir: PathBuf,
+    work_tree: Option<PathBuf>,
+}
+
+impl Repo {
+    /// The repository that git would use here, `GIT_DIR` and all.
+    pub fn current(env: &Env) -> Result<Self> {
+        Self::open(env, Git::inheriting)
+    }
+
+    /// The repository that holds `folder`, whatever a calling hook's variables point at.
+    pub fn containing(folder: &Path, env: &Env) -> Result<Self> {
+        let cwd = env.cwd.join(folder).canonicalize().reading(folder)?;
+        Self::open(&Env { cwd, ..env.clone() }, Git::new)
+    }
+
+    fn open(env: &Env, git: fn(&Env) -> Git) -> Result<Self> {
+        let mut located = git(env);
+        located.args(["rev-parse", "--is-inside-work-tree", "--show-cdup", "--absolute-git-dir"]);
+        let answer = located.attempt()?.map_err(|why| {
+            Error::new(format!("{} is not in a git repository that can be used", env.cwd.display()))
+                .because(why)
+                .hint("change to a repository's folder, or make one here with: git init")
+        })?;
+        let (work_tree, git_dir) = match answer.splitn_str(3, "\n").collect::<Vec<_>>()[..] {
+            [b"true", up, git_dir] => {
+                let root = env.cwd.join(path_of(up));
+                (Some(root.canonicalize().reading(&root)?), line_path(git_dir))
+            }
+            _ => (None, line_path(&git(env).args(["rev-parse", "--absolute-git-dir"]).bytes()?)),
+        };
+        let options = gix::open::Options::isolated().open_path_as_is(true);
+        let objects = gix::open_opts(&git_dir, options).reading(&git_dir)?;
+        let common_dir = objects.common_dir().canonicalize().reading(&git_dir)?;
+        Ok(Self { env: env.clone(), objects, git_dir, common_dir, work_tree })
+    }
+
+    pub fn env(&self) -> &Env {
+        &self.env
+    }
+
+    pub fn work_tree(&self) -> Result<&Path> {
+        self.work_tree.as_deref().ok_or_else(|| {
+            Error::new("this needs a work tree").hint("run it in a checkout, outside .git")
+        })
+    }
+
+    /// The same for all of a repository's worktrees, so it identifies the repository.
+    pub fn common_dir(&self) -> &Path {
+        &self.common_dir
+    }
+
+    /// Our files that all worktrees share.
+    pub fn shared_state(&self) -> PathBuf {
+        self.common_dir.join("vow")
+    }
+
+    /// Our files for this worktree alone.
+    pub fn worktree_state(&self) -> PathBuf {
+        self.git_dir.join("vow")
+    }
+
+    fn git<S: AsRef<OsStr>>(&self, args: impl IntoIterator<Item = S>) -> Git {
+        let mut git = Git::new(&self.env);
+        git.repository(&self.git_dir, self.work_tree.as_deref()).args(args);
+        git
+    }
+
+    /// A key of the repository's own config file.
+    fn own_setting(&self, key: &str) -> Option<String> {
+        self.objects.config_snapshot().string(key).map(|value| value.to_string())
+    }
+
+    fn is_partial_clone(&self) -> bool {
+        let promises = |remote: &bstr::BStr| {
+            let key = format!("remote.{remote}.promisor");
+            self.objects.config_snapshot().boolean(key.as_str()) == Some(true)
+        };
+        self.own_setting("extensions.partialClone").is_some()
+            || self.objects.remote_names().iter().any(|remote| promises(remote.as_ref()))
+    }
+
+    /// Where a ref with this full name points.
+    fn reference(&self, name: &str) -> Result<Option<Oid>> {
+        if self.own_setting("extensions.refStorage").is_some_and(|it| it != "files") {
+            return self.rev_parse(name);
+        }
+        let action = || format!("read {name}");
+        let found = self.objects.try_find_reference(name).trying_to(action())?;
+        found.map(|mut it| Ok(Oid(it.follow_to_object().trying_to(action())?.detach()))).transpose()
+    }
+
+    fn rev_parse(&self, revision: &str) -> Result<Option<Oid>> {
+        let mut git = self.git(["rev-parse", "--verify", "--quiet", "--end-of-options", revision]);
+        git.attempt()?.ok().map(Oid::parse).transpose()
+    }
+
+    fn blob(&self, id: Oid) -> Result<Vec<u8>> {
+        match self.objects.try_find_object(id.0).trying_to(format_args!("read {id}"))? {
+            Some(object) => Ok(object.detach().data),
+            // Only git can fetch what a partial clone left out.
+            None => self.git(["cat-file", "blob", &id.to_string()]).bytes(),
+        }
+    }
+}
+
+fn path_of(bytes: &[u8]) -> PathBuf {
+    <OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into()
+}
+
+fn line_path(line: &[u8]) -> PathBuf {
+    path_of(line.strip_suffix(b"\n").unwrap_or(line))
+}
+
+/// The items of `-z` output.
+fn items(output: &[u8]) -> impl Iterator<Item = &[u8]> {
+    output.split(|&byte| byte == 0).filter(|item| !item.is_empty())
+}
+
+/// Paths as `-z --stdin` takes them.
+fn path_list(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Vec<u8> {
+    let terminated = |path: &Path| [path.as_os_str().as_encoded_bytes(), b"\0"].concat();
+    paths.into_iter().flat_map(|path| terminated(path.as_ref())).collect()
+}

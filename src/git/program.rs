@@ -1,0 +1,94 @@
+//! One call of the `git` program.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use super::{Oid, items, path_of};
+use crate::env::Env;
+use crate::error::{Error, Result};
+use crate::{process, text};
+
+/// What git exports to hooks to say which repository and index they are about.
+const REPOSITORY_VARIABLES: &[&str] =
+    &["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX"];
+
+pub(super) struct Git {
+    command: Command,
+    input: Vec<u8>,
+}
+
+impl Git {
+    pub fn new(env: &Env) -> Self {
+        let mut git = Self::inheriting(env);
+        for name in REPOSITORY_VARIABLES {
+            git.command.env_remove(name);
+        }
+        git
+    }
+
+    pub fn inheriting(env: &Env) -> Self {
+        let mut command = env.command("git");
+        command.env("GIT_TERMINAL_PROMPT", "0");
+        Self { command, input: Vec::new() }
+    }
+
+    /// Our own reads and writes are none of the user's hooks' business.
+    pub fn repository(&mut self, git_dir: &Path, work_tree: Option<&Path>) -> &mut Self {
+        self.command.env("GIT_DIR", git_dir).current_dir(work_tree.unwrap_or(git_dir));
+        self.command.envs(work_tree.map(|folder| ("GIT_WORK_TREE", folder)));
+        self.args(["-c", "core.hooksPath=/dev/null"])
+    }
+
+    pub fn args<S: AsRef<OsStr>>(&mut self, args: impl IntoIterator<Item = S>) -> &mut Self {
+        self.command.args(args);
+        self
+    }
+
+    pub fn index(&mut self, file: &Path) -> &mut Self {
+        self.command.env("GIT_INDEX_FILE", file);
+        self
+    }
+
+    pub fn input(&mut self, input: Vec<u8>) -> &mut Self {
+        self.input = input;
+        self
+    }
+
+    /// For a call whose failure is an answer: stdout, or else git's complaint.
+    pub fn attempt(&mut self) -> Result<Result<Vec<u8>, String>> {
+        let output = process::output(&mut self.command, &self.input).map_err(|why| {
+            Error::new("could not run git").because(why).hint("install git 2.39 or newer")
+        })?;
+        Ok(if output.status.success() {
+            Ok(output.stdout)
+        } else {
+            Err(text::decode(&output.stderr))
+        })
+    }
+
+    pub fn bytes(&mut self) -> Result<Vec<u8>> {
+        self.attempt()?.map_err(|why| {
+            let mut words = self.command.get_args().filter_map(OsStr::to_str);
+            let subcommand = words.find(|word| !word.starts_with('-') && !word.contains('='));
+            Error::new(format!("git {} failed", subcommand.unwrap_or_default())).because(why)
+        })
+    }
+
+    pub fn run(&mut self) -> Result<()> {
+        self.bytes().map(drop)
+    }
+
+    /// The output without its last newline, or `None` if git failed.
+    pub fn answer(&mut self) -> Result<Option<String>> {
+        Ok(self.attempt()?.ok().map(|it| text::decode(it.strip_suffix(b"\n").unwrap_or(&it))))
+    }
+
+    pub fn oid(&mut self) -> Result<Oid> {
+        Oid::parse(self.bytes()?)
+    }
+
+    pub fn paths(&mut self) -> Result<Vec<PathBuf>> {
+        Ok(items(&self.bytes()?).map(path_of).collect())
+    }
+}

@@ -1,0 +1,145 @@
+//! The work tree as a git tree, made without touching the user's index.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File, Metadata};
+use std::io::ErrorKind;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use super::{Git, Oid, Repo, items, path_list, path_of};
+use crate::error::{Context, Result};
+use crate::files;
+
+/// A larger untracked file is data, and would bloat the repository if it were hashed into it.
+const MAX_UNTRACKED_BYTES: u64 = 64 << 20;
+/// Files that mark their folder as made by a tool.
+const GENERATED_MARKERS: &[&str] = &["pyvenv.cfg", "CACHEDIR.TAG"];
+const GENERATED_FOLDERS: &[&str] = &["node_modules", "__pycache__"];
+
+#[derive(Debug)]
+pub struct Snapshot {
+    /// The tracked files, and the untracked ones that are not ignored.
+    pub tree: Oid,
+    /// The tracked files alone.
+    pub tracked: Oid,
+    /// What else the checkout holds, outermost paths only: ignored files, submodules, and
+    /// installed or built folders that nobody thought to ignore.
+    pub surroundings: Vec<PathBuf>,
+    /// Tracked files that a sparse checkout leaves out.
+    pub(super) absent: BTreeSet<PathBuf>,
+    /// By the file system's clock, which runs behind the system's.
+    taken_at: (i64, i64),
+}
+
+impl Snapshot {
+    /// Whether a file may have changed since the snapshot read it.
+    pub(super) fn predates(&self, file: &Metadata) -> bool {
+        (file.ctime(), file.ctime_nsec()) >= self.taken_at
+    }
+}
+
+impl Repo {
+    pub fn snapshot(&self) -> Result<Snapshot> {
+        let root = self.work_tree()?;
+        let folder = tempfile::tempdir().trying_to("make a temporary folder")?;
+        let clock = folder.path().metadata().reading(folder.path())?;
+        let index = folder.path().join("index");
+        self.copy_index(&index)?;
+        let git = |args: &[&str]| self.git_with_private_index(&index, args);
+
+        let Tracked { paths, absent } = unmask(root, &git)?;
+        git(&["add", "--update", "--sparse"]).run()?;
+        let tracked = git(&["write-tree", "--missing-ok"]).oid()?;
+
+        let untracked = git(&["ls-files", "-z", "--others", "--exclude-standard"]).paths()?;
+        let mut outside: BTreeSet<_> =
+            untracked.iter().filter_map(|path| not_source(root, path, &paths)).collect();
+        let is_source = |path: &&PathBuf| !path.ancestors().any(|it| outside.contains(it));
+        let added = path_list(untracked.iter().filter(is_source));
+        let mut tree = tracked;
+        if !added.is_empty() {
+            git(&["update-index", "-z", "--add", "--remove", "--replace", "--stdin"])
+                .input(added)
+                .run()?;
+            tree = git(&["write-tree", "--missing-ok"]).oid()?;
+        }
+
+        let ignored =
+            ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
+        outside.extend(git(&ignored).paths()?.iter().map(|path| path.components().collect()));
+        outside.extend(self.submodules(&git)?);
+        let outermost = |path: &&PathBuf| !path.ancestors().skip(1).any(|it| outside.contains(it));
+        let surroundings = outside.iter().filter(outermost).cloned().collect();
+        let taken_at = (clock.ctime(), clock.ctime_nsec());
+        Ok(Snapshot { tree, tracked, surroundings, absent, taken_at })
+    }
+
+    pub(super) fn git_with_private_index(&self, index: &Path, args: &[&str]) -> Git {
+        let settings =
+            ["core.splitIndex", "core.safecrlf", "core.ignoreStat", "core.sparseCheckout"];
+        let mut git =
+            self.git(settings.iter().flat_map(|key| ["-c".into(), format!("{key}=false")]));
+        git.index(index).args(args);
+        git
+    }
+
+    /// With its time, by which git knows which entries are too recent to trust.
+    fn copy_index(&self, copy: &Path) -> Result<()> {
+        let original = self.git_dir.join("index");
+        let mut source = match File::open(&original) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
+            source => source.reading(&original)?,
+        };
+        let mut target = File::create(copy).writing(copy)?;
+        std::io::copy(&mut source, &mut target).writing(copy)?;
+        source.metadata().and_then(|it| target.set_modified(it.modified()?)).writing(copy)
+    }
+
+    fn submodules(&self, git: &impl Fn(&[&str]) -> Git) -> Result<Vec<PathBuf>> {
+        let listing = git(&["ls-files", "-z", "--format=%(objectmode) %(path)"]).bytes()?;
+        Ok(items(&listing).filter_map(|it| it.strip_prefix(b"160000 ")).map(path_of).collect())
+    }
+}
+
+struct Tracked {
+    paths: BTreeSet<PathBuf>,
+    absent: BTreeSet<PathBuf>,
+}
+
+/// Clears the flags that make git overlook a file's changes: the tests see those changes.
+fn unmask(root: &Path, git: &impl Fn(&[&str]) -> Git) -> Result<Tracked> {
+    let listing = git(&["ls-files", "-z", "-v"]).bytes()?;
+    let mut tracked = Tracked { paths: BTreeSet::new(), absent: BTreeSet::new() };
+    let mut masked = Vec::new();
+    for entry in items(&listing) {
+        let (flag, path) = (entry[0], path_of(&entry[2..]));
+        let skipped = flag.eq_ignore_ascii_case(&b'S');
+        if skipped && root.join(&path).symlink_metadata().is_err() {
+            tracked.absent.insert(path.clone());
+        } else if skipped || flag.is_ascii_lowercase() {
+            masked.push(path.clone());
+        }
+        tracked.paths.insert(path);
+    }
+    for flag in ["--no-assume-unchanged", "--no-skip-worktree"] {
+        if !masked.is_empty() {
+            git(&["update-index", "-z", flag, "--stdin"]).input(path_list(&masked)).run()?;
+        }
+    }
+    Ok(tracked)
+}
+
+/// The untracked path, or the folder around it, if that does not belong in a tree.
+fn not_source(root: &Path, path: &Path, tracked: &BTreeSet<PathBuf>) -> Option<PathBuf> {
+    let holds_tracked = |folder: &Path| {
+        tracked.range(folder.to_owned()..).next().is_some_and(|it| it.starts_with(folder))
+    };
+    let marked = path.parent().filter(|_| GENERATED_MARKERS.contains(&files::name(path)));
+    let named = path.ancestors().filter(|it| GENERATED_FOLDERS.contains(&files::name(it))).last();
+    let generated = named.or(marked).filter(|it| *it != Path::new("") && !holds_tracked(it));
+    // Git lists a folder only when it is a repository of its own.
+    let unfit = |it: Metadata| it.is_dir() || it.len() > MAX_UNTRACKED_BYTES;
+    let chosen = generated
+        .or_else(|| fs::symlink_metadata(root.join(path)).is_ok_and(unfit).then_some(path));
+    chosen.map(|path| path.components().collect())
+}

@@ -1,0 +1,39 @@
+//! Adding trailers to the message of a commit in progress.
+
+use std::path::Path;
+
+use super::Repo;
+use crate::error::{Context, Result};
+use crate::{files, text};
+
+const SCISSORS: &str = " ------------------------ >8 ------------------------\n";
+
+impl Repo {
+    /// Leaves an empty message empty, so that git still aborts the commit.
+    pub fn add_trailers(&self, file: &Path, trailers: &[(&str, String)]) -> Result<()> {
+        let mut message = std::fs::read(file).reading(file)?;
+        if trailers.is_empty() || self.is_blank(&text::decode(&message))? {
+            return Ok(());
+        }
+        if !message.ends_with(b"\n") {
+            message.push(b'\n');
+        }
+        let mut git = self.git(["interpret-trailers", "--no-divider", "--where=end"]);
+        git.args(["--if-exists=add", "--if-missing=add"]);
+        for (key, value) in trailers {
+            git.args([format!("--trailer={key}: {}", text::one_line(value))]);
+        }
+        files::replace(file, &git.input(message).bytes()?)
+    }
+
+    fn is_blank(&self, message: &str) -> Result<bool> {
+        let above_scissors = message.split(SCISSORS).next().unwrap_or_default();
+        let mut strip = self.git(["stripspace"]);
+        // Git keeps lines that look like comments unless an editor was opened.
+        if self.env.var("GIT_EDITOR") != Some(":") {
+            strip.args(["--strip-comments"]);
+        }
+        let kept = text::decode(&strip.input(above_scissors.into()).bytes()?);
+        Ok(kept.lines().all(|line| line.is_empty() || line.starts_with("Signed-off-by: ")))
+    }
+}

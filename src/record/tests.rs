@@ -1,0 +1,109 @@
+use std::process::Stdio;
+
+use super::*;
+use crate::env::Env;
+use crate::testing::Project;
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+struct Remark {
+    text: String,
+}
+
+impl Body for Remark {
+    const KIND: &'static str = "remark";
+}
+
+fn remark(repo: &Repo, text: String) -> Record {
+    let store = Store { repo, redactor: &Redactor::default() };
+    store.add_to_commit(&repo.resolve("HEAD").unwrap(), &Remark { text }, Vec::new()).unwrap()
+}
+
+fn remarks(repo: &Repo) -> Vec<String> {
+    let note = Note::of_commit(repo, repo.resolve("HEAD").unwrap().id).unwrap();
+    note.bodies::<Remark>().map(|(_, remark)| remark.text).collect()
+}
+
+/// Runs again as each of the eight writers, which `WRITER` tells apart.
+#[test]
+fn eight_processes_writing_25_records_each_keep_all_200() {
+    let env = Env::of_process().unwrap();
+    if let Some(writer) = env.var("WRITER") {
+        let repo = Repo::current(&env).unwrap();
+        return (0..25).for_each(|number| drop(remark(&repo, format!("{writer}-{number}"))));
+    }
+    let project = Project::new("");
+    let test = std::thread::current().name().unwrap().to_owned();
+    let start = |writer: u8| {
+        let mut command = project.env.command(&env.executable);
+        command.args(["--exact", &test]).env("WRITER", writer.to_string());
+        command.stdout(Stdio::null()).spawn().unwrap()
+    };
+    for mut writer in (0..8).map(start).collect::<Vec<_>>() {
+        assert!(writer.wait().unwrap().success());
+    }
+    assert_eq!(std::collections::BTreeSet::from_iter(remarks(&project.repo())).len(), 200);
+    assert_eq!(project.sh("git notes --ref vow show").lines().count(), 200);
+    project.sh("git fsck --strict");
+}
+
+#[test]
+fn a_writer_that_ignores_our_lock_loses_nothing_either() {
+    let project = Project::new("");
+    let repo = project.repo();
+    remark(&repo, "first".into());
+    let rival = "for n in $(seq 25); do
+        until old=$(git rev-parse refs/notes/vow) && git update-ref refs/notes/aside $old &&
+            git notes --ref aside add -m $n $(echo $n | git hash-object -w --stdin) &&
+            git update-ref refs/notes/vow refs/notes/aside $old 2>/dev/null
+        do :; done
+    done";
+    std::thread::scope(|scope| {
+        scope.spawn(|| project.sh(rival));
+        (0..25).for_each(|number| drop(remark(&repo, number.to_string())));
+    });
+    assert_eq!(remarks(&repo).len(), 26);
+    assert_eq!(repo.notes(COMMIT_NOTES).all().unwrap().len(), 26);
+}
+
+#[test]
+fn what_we_cannot_read_is_kept() {
+    let project = Project::new("");
+    let foreign = r#"{"v":7,"id":"x","kind":"remark","text":"later","new":[1]}"#;
+    project.sh(&format!("git notes --ref vow add -m '{foreign}' -m 'not json'"));
+    let repo = project.repo();
+    remark(&repo, "ours".into());
+
+    assert_eq!(remarks(&repo), ["ours"]);
+    assert!(
+        project.sh("git notes --ref vow show").starts_with(&format!("{foreign}\n\nnot json\n"))
+    );
+    let note = Note::of_commit(&repo, repo.resolve("HEAD").unwrap().id).unwrap();
+    assert_eq!((note.records.len(), note.damaged), (2, 1));
+    assert_eq!(note.records[0].fields["new"][0], 1);
+}
+
+#[test]
+fn order_duplicates_and_superseded_records_are_ignored() {
+    let line = |id: &str, second: u8, hides: &str| {
+        format!(
+            r#"{{"v":1,"id":"{id}","kind":"k","at":"2026-01-01T00:00:0{second}Z","supersedes":[{hides}]}}"#
+        )
+    };
+    let lines = [
+        line("a", 3, "\"b\""),
+        line("b", 1, ""),
+        String::new(),
+        line("c", 2, ""),
+        line("c", 2, ""),
+    ];
+    let note = Note::parse(lines.join("\r\n").as_bytes());
+    assert_eq!(note.records.iter().map(|it| it.id.as_str()).collect::<Vec<_>>(), ["c", "a"]);
+}
+
+#[test]
+fn a_secret_never_reaches_the_object_database() {
+    let project = Project::new("");
+    remark(&project.repo(), "DB_PASSWORD=hunter2".into());
+    let objects = project.sh("git cat-file --batch-all-objects --batch");
+    assert!(objects.contains("DB_PASSWORD=[REDACTED:secret]") && !objects.contains("hunter2"));
+}

@@ -1,0 +1,164 @@
+//! Runs untrusted commands where they can do no harm.
+//!
+//! A [`View`] says what a command may see and change. A back end makes it so, through a
+//! [`supervisor`] that is this same executable. A back end is used only after the [`probe`] has
+//! tried to get out of it.
+
+mod bubblewrap;
+mod landlock_alone;
+mod machine;
+pub mod probe;
+#[cfg(target_os = "linux")]
+mod restrict;
+mod scratch;
+pub mod supervisor;
+mod variables;
+mod view;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::env::{Env, Vars};
+use crate::error::{Context, Error, Result};
+use crate::process::{self, Cancelled, Ending};
+use crate::text;
+pub use machine::{is_credential, toolchain_of};
+pub use probe::Protection;
+pub use scratch::Scratch;
+use supervisor::Orders;
+pub use view::{Access, View};
+
+/// Names the one back end to try: `bubblewrap`, `landlock` or `none`.
+const CHOICE_VARIABLE: &str = "GIT_VOW_SANDBOX";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Backend {
+    Bubblewrap,
+    Landlock,
+}
+
+impl Backend {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Bubblewrap => "bubblewrap",
+            Self::Landlock => "landlock",
+        }
+    }
+}
+
+/// What the user lets a replay have as well: the `verify.sandbox` setting.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Grants {
+    pub network: bool,
+    pub env: Vec<String>,
+    pub read: Vec<PathBuf>,
+}
+
+/// A back end that the probe has admitted.
+pub struct Sandbox<'a> {
+    env: &'a Env,
+    pub grants: &'a Grants,
+    pub backend: Backend,
+    /// Whether a folder can be made writable without copying it.
+    pub overlays: bool,
+    /// What the probe saw hold.
+    pub protections: Vec<Protection>,
+}
+
+pub struct Job<'a> {
+    pub argv: Vec<OsString>,
+    pub cwd: PathBuf,
+    pub vars: Vars,
+    pub view: View,
+    pub scratch: &'a Scratch,
+    pub timeout: Duration,
+    pub cancelled: Cancelled<'a>,
+}
+
+pub struct Finished {
+    pub ending: Ending,
+    pub output: String,
+}
+
+impl<'a> Sandbox<'a> {
+    /// The strongest back end that holds on this machine, now.
+    pub fn admit(env: &'a Env, grants: &'a Grants) -> Result<Self> {
+        let (bubblewrap, landlock) = (Backend::Bubblewrap, Backend::Landlock);
+        let candidates: &[_] = match env.var(CHOICE_VARIABLE) {
+            None => &[(bubblewrap, true), (bubblewrap, false), (landlock, false)],
+            Some("bubblewrap") => &[(bubblewrap, true), (bubblewrap, false)],
+            Some("landlock") => &[(landlock, false)],
+            Some(other) => {
+                return Err(Error::new("there is no sandbox")
+                    .because(format!("{CHOICE_VARIABLE} is {other}"))
+                    .hint(format!(
+                        "unset {CHOICE_VARIABLE}, or set it to bubblewrap or landlock"
+                    )));
+            }
+        };
+        let mut refusals = Vec::new();
+        for &(backend, overlays) in candidates {
+            let candidate = Self { env, grants, backend, overlays, protections: Vec::new() };
+            match probe::examine(&candidate) {
+                Ok(protections) => return Ok(Self { protections, ..candidate }),
+                Err(why) => refusals.push(format!("{}: {why}", backend.name())),
+            }
+        }
+        refusals.dedup();
+        Err(Error::new("there is no sandbox that holds")
+            .because(refusals.join("; "))
+            .hint("on Linux, install bubblewrap, for example with: sudo apt install bubblewrap"))
+    }
+
+    /// Whether a folder can be shown at another path than its own.
+    pub fn can_mount(&self) -> bool {
+        self.backend == Backend::Bubblewrap
+    }
+
+    /// The machine as a replay sees it, with the folders in `also` readable wherever they lie.
+    pub fn view(&self, also: &[PathBuf]) -> View {
+        machine::view(self.env, self.grants, also)
+    }
+
+    /// The environment that a replay gets, and the names of the secrets left out of it.
+    pub fn variables(&self) -> (Vars, Vec<String>) {
+        variables::filter(self.env, self.grants)
+    }
+
+    pub fn run(&self, job: Job) -> Result<Finished> {
+        let Job { scratch, timeout, cancelled, .. } = job;
+        let (command, orders) = match self.backend {
+            Backend::Bubblewrap => bubblewrap::prepare(self, job)?,
+            Backend::Landlock => landlock_alone::prepare(self, job)?,
+        };
+        let action = format!("start {}", self.backend.name());
+        let orders = serde_json::to_string(&orders).trying_to(&action)? + "\n";
+        let (ending, output) = process::supervised(command, orders.as_bytes(), timeout, cancelled)
+            .trying_to(&action)?;
+        let output = text::decode(&output);
+        if matches!(ending, Ending::Exited(_)) && !scratch.started_marker().exists() {
+            return Err(text::one_line(&output)).trying_to(action);
+        }
+        Ok(Finished { ending, output })
+    }
+}
+
+impl Orders {
+    fn new(job: &Job) -> Self {
+        Self {
+            argv: job.argv.clone(),
+            cwd: job.cwd.clone().into(),
+            started_marker: job.scratch.started_marker().into(),
+            ..Self::default()
+        }
+    }
+}
+
+fn os_strings<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Vec<OsString> {
+    paths.into_iter().map(OsString::from).collect()
+}

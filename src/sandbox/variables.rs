@@ -1,0 +1,58 @@
+//! Which environment variables a replay keeps.
+
+use super::Grants;
+use crate::env::{Env, Vars};
+use crate::redact::Redactor;
+
+/// Starts of names that tie a process to the user's repository, agent, desktop or network.
+const TIES: &str = "GIT_ CLAUDE CODEX_ GEMINI_ COPILOT_ CURSOR_ AI_AGENT SSH_ GPG_ DBUS_ DISPLAY \
+    WAYLAND_ XAUTHORITY XDG_RUNTIME_DIR XDG_CONFIG_HOME XDG_DATA_HOME XDG_STATE_HOME DOCKER_HOST \
+    TMUX OLDPWD PWD BASH_ENV HTTP_PROXY HTTPS_PROXY ALL_PROXY";
+
+/// Words of a name that mark its value as secret.
+const SECRET_WORDS: &str = "KEY KEYS PASS PWD PAT AUTH DSN COOKIE SESSION PRIVATE WEBHOOK SALT PIN";
+/// The same, for endings of words, as in `PGPASSWORD`.
+const SECRET_ENDINGS: &str =
+    "TOKEN SECRET SECRETS PASSWORD PASSWD PASSPHRASE CREDENTIAL CREDENTIALS CREDS APIKEY";
+
+pub(super) fn filter(env: &Env, grants: &Grants) -> (Vars, Vec<String>) {
+    let (mut kept, mut secrets) = (Vars::new(), Vec::new());
+    for (os_name, value) in &env.vars {
+        let name = os_name.to_string_lossy().into_owned();
+        let upper = name.to_uppercase();
+        let is_tie = TIES.split_whitespace().any(|start| upper.starts_with(start));
+        let needed = grants.env.contains(&name) || (grants.network && upper.ends_with("_PROXY"));
+        if needed || !(is_tie || is_secret(&upper, &value.to_string_lossy())) {
+            kept.insert(os_name.clone(), value.clone());
+        } else if !is_tie {
+            secrets.push(name);
+        }
+    }
+    (kept, secrets)
+}
+
+fn is_secret(name: &str, value: &str) -> bool {
+    let marked = |word: &str| {
+        SECRET_WORDS.split(' ').any(|it| it == word)
+            || SECRET_ENDINGS.split(' ').any(|it| word.ends_with(it))
+    };
+    let is_path = value.starts_with('/');
+    name.split('_').any(marked) || (!is_path && Redactor::default().text(value) != value)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn secrets_are_known_by_name_or_by_value() {
+        for name in ["GITHUB_TOKEN", "PGPASSWORD", "AWS_ACCESS_KEY_ID", "SENTRY_DSN"] {
+            assert!(is_secret(name, "x"), "{name}");
+        }
+        assert!(is_secret("DATABASE_URL", "postgres://app:hunter2@db/app"));
+        assert!(!is_secret("DATABASE_URL", "sqlite:///test.db"));
+        for name in ["PATH", "KEYBOARD", "TOKENIZERS_PARALLELISM", "AUTHOR"] {
+            assert!(!is_secret(name, "x"), "{name}");
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! What a sandboxed command sees of the file system.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use crate::files;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Access {
+    /// Empty or unreadable.
+    Hidden,
+    ReadOnly,
+    /// Readable, and where there are overlays writable, with the writes thrown away.
+    Throwaway,
+    Writable,
+    /// A writable folder from elsewhere appears here. Needs a back end that can mount.
+    Replaced(PathBuf),
+    /// A folder from elsewhere appears here, read-only. Needs a back end that can mount.
+    Borrowed(PathBuf),
+    /// A symlink to put back inside a hidden folder.
+    Link(PathBuf),
+}
+
+/// The deepest rule above a path decides. With none, the path is read-only.
+#[derive(Clone, Debug, Default)]
+pub struct View(BTreeMap<PathBuf, Access>);
+
+impl View {
+    /// `path` must hold no symlink, except as the last part of a `Link`.
+    pub fn set(&mut self, path: impl Into<PathBuf>, access: Access) {
+        self.0.insert(path.into(), access);
+    }
+
+    /// Like `set`, and drops every rule beneath the path.
+    pub fn cover(&mut self, path: &Path, access: Access) {
+        self.0.retain(|ruled, _| !ruled.starts_with(path));
+        self.set(path, access);
+    }
+
+    /// Outer paths before the ones inside them.
+    pub(super) fn rules(&self) -> impl Iterator<Item = (&Path, &Access)> {
+        self.0.iter().map(|(path, access)| (path.as_path(), access))
+    }
+
+    pub fn hides(&self, path: &Path) -> bool {
+        path.ancestors().find_map(|it| self.0.get(it)) == Some(&Access::Hidden)
+    }
+
+    pub(super) fn has_rule(&self, path: &Path) -> bool {
+        self.0.contains_key(path)
+    }
+
+    /// The fewest paths that hold all that is readable and nothing that is hidden. Landlock can
+    /// only allow, so a folder with something hidden inside is allowed entry by entry.
+    pub(super) fn readable(&self) -> Vec<PathBuf> {
+        let shown = self.rules().filter(|(_, it)| !matches!(it, Access::Hidden | Access::Link(_)));
+        let mut pending: Vec<PathBuf> = shown.map(|(path, _)| path.to_owned()).collect();
+        pending.push("/".into());
+        let mut readable = Vec::new();
+        while let Some(path) = pending.pop() {
+            let mut beneath =
+                self.0.range(path.clone()..).take_while(|(it, _)| it.starts_with(&path));
+            if beneath.any(|(_, access)| *access == Access::Hidden) {
+                let entries = files::children(&path).into_iter();
+                pending
+                    .extend(entries.filter(|entry| !self.has_rule(entry) && !entry.is_symlink()));
+            } else {
+                readable.push(path);
+            }
+        }
+        readable
+    }
+}

@@ -1,0 +1,214 @@
+//! Word expansion, as far as it can be done without running anything.
+
+use shuck_ast::{
+    BourneParameterExpansion as Bourne, HeredocBody, HeredocBodyMode, HeredocBodyPart, LiteralText,
+    ParameterExpansion, ParameterOp, Span, WordPart, WordPartNode,
+};
+
+use super::Word;
+use super::walk::Walker;
+
+/// Separates fields while a word is being built; no real argument can hold it.
+const BREAK: char = '\0';
+const MAX_BRACE_ALTERNATIVES: usize = 1024;
+/// A longer value is unknown, so that doubling one in a loop cannot fill the memory.
+const MAX_VALUE_BYTES: usize = 1 << 16;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    Argument,
+    /// Unquoted, yet not split.
+    Value,
+    Quotes,
+}
+
+impl Walker<'_> {
+    /// The arguments that a written word becomes.
+    pub(super) fn fields(&mut self, word: &shuck_ast::Word) -> Vec<Word> {
+        let text = self.parts(&word.parts, Place::Argument);
+        let alternatives =
+            if word.has_active_brace_expansion() { expand_braces(&text) } else { vec![text] };
+        let quoted = word.is_fully_quoted() && !word.span.slice(&self.source).contains('@');
+        let fields = alternatives.iter().flat_map(|text| text.split(BREAK));
+        let kept = fields.filter(|field| quoted || !field.is_empty());
+        kept.map(|field| self.with_tilde(field, word.span)).collect()
+    }
+
+    /// A word where the shell does not split: an assignment or a redirection.
+    pub(super) fn value(&mut self, word: &shuck_ast::Word) -> Word {
+        let text = self.parts(&word.parts, Place::Value).replace(BREAK, " ");
+        self.with_tilde(&text, word.span)
+    }
+
+    pub(super) fn heredoc(&mut self, body: &HeredocBody) -> Word {
+        let source = self.source.clone();
+        let mut text = String::new();
+        for part in &body.parts {
+            text += &match &part.kind {
+                HeredocBodyPart::Literal(literal) if body.mode == HeredocBodyMode::Literal => {
+                    literal.as_str(&source, part.span).to_owned()
+                }
+                HeredocBodyPart::Literal(it) => unescaped(it, &source, part.span, Place::Quotes),
+                HeredocBodyPart::Variable(name) => self.variable(name).0,
+                HeredocBodyPart::Parameter(parameter) => self.parameter(parameter, part.span).0,
+                HeredocBodyPart::CommandSubstitution { body, .. } => self.output_of(body).0,
+                HeredocBodyPart::ArithmeticExpansion { .. } => self.opaque_value(part.span).0,
+            };
+        }
+        Word(text)
+    }
+
+    pub(super) fn variable(&self, name: &str) -> Word {
+        let parameters = self.scope.parameters.as_ref();
+        let value = if let Some(value) = self.scope.variables.get(name) {
+            Some(value.clone())
+        } else if name == "PWD" {
+            self.scope.cwd.as_ref().map(|cwd| Word(cwd.to_string_lossy().into_owned()))
+        } else if name == "@" || name == "*" {
+            parameters.map(|all| Word(all.iter().map(Word::as_str).collect::<Vec<_>>().join("\0")))
+        } else if let Ok(position) = name.parse::<usize>() {
+            parameters.and_then(|all| all.get(position.checked_sub(1)?).cloned())
+        } else if let Some(value) = self.env.var(name) {
+            Some(Word(value.to_owned()))
+        } else {
+            let set_by_shell = !name.starts_with(|c: char| c.is_ascii_alphabetic())
+                || name.starts_with("BASH")
+                || ["RANDOM", "OLDPWD", "REPLY", "UID", "PPID", "HOSTNAME"].contains(&name);
+            (!set_by_shell && !self.scope.sourced).then(|| Word(Word::UNSET.into()))
+        };
+        value.filter(|value| value.0.len() <= MAX_VALUE_BYTES).unwrap_or_else(Word::unknown)
+    }
+
+    /// Syntax that we do not evaluate is unreadable if a command could hide in it.
+    pub(super) fn opaque(&mut self, span: Span) {
+        let source = self.source.clone();
+        let text = span.slice(&source);
+        if text.contains("$(") || text.contains('`') {
+            self.unreadable(text);
+        }
+    }
+
+    fn opaque_value(&mut self, span: Span) -> Word {
+        self.opaque(span);
+        Word::unknown()
+    }
+
+    fn parts(&mut self, parts: &[WordPartNode], place: Place) -> String {
+        let source = self.source.clone();
+        let mut text = String::new();
+        for part in parts {
+            let expanded = match &part.kind {
+                WordPart::Literal(literal) => {
+                    text += &unescaped(literal, &source, part.span, place);
+                    continue;
+                }
+                WordPart::SingleQuoted { value, .. } => {
+                    text += value.slice(&source);
+                    continue;
+                }
+                WordPart::DoubleQuoted { parts, .. } => {
+                    text += &self.parts(parts, Place::Quotes);
+                    continue;
+                }
+                WordPart::Variable(name) => self.variable(name),
+                WordPart::ArrayAccess(array) if array.has_array_selector() => {
+                    self.variable(&array.name)
+                }
+                WordPart::Parameter(parameter) => self.parameter(parameter, part.span),
+                WordPart::CommandSubstitution { body, .. } => {
+                    // The parser misses a substitution nested in backticks.
+                    if part.span.slice(&source).contains("\\`")
+                        && !part.span.slice(&source).starts_with('$')
+                    {
+                        self.opaque(part.span);
+                    }
+                    Word(self.output_of(body).0.trim_end_matches('\n').to_owned())
+                }
+                WordPart::ProcessSubstitution { body, .. } => {
+                    self.output_of(body);
+                    Word::unknown()
+                }
+                _ => self.opaque_value(part.span),
+            };
+            let split = place == Place::Argument;
+            let separate = |c| if split && matches!(c, ' ' | '\t' | '\n') { BREAK } else { c };
+            text.extend(expanded.0.chars().map(separate));
+        }
+        text
+    }
+
+    fn parameter(&mut self, parameter: &ParameterExpansion, span: Span) -> Word {
+        match parameter.bourne() {
+            Some(Bourne::Access { reference })
+                if reference.subscript.is_none() || reference.has_array_selector() =>
+            {
+                self.variable(&reference.name)
+            }
+            Some(Bourne::Operation { reference, operator, operand_word_ast, .. }) => {
+                let value = self.variable(&reference.name);
+                let empty = value.0.chars().all(|c| c == Word::UNSET);
+                let operand = operand_word_ast.as_ref().map(|operand| self.value(operand));
+                match **operator {
+                    ParameterOp::UseDefault | ParameterOp::AssignDefault if empty => {
+                        operand.unwrap_or_default()
+                    }
+                    ParameterOp::UseDefault | ParameterOp::AssignDefault => value,
+                    ParameterOp::Error if !empty => value,
+                    _ => self.opaque_value(span),
+                }
+            }
+            _ => self.opaque_value(span),
+        }
+    }
+
+    /// Only an unquoted `~` is the home folder, and only the source shows the quoting.
+    fn with_tilde(&self, text: &str, written: Span) -> Word {
+        let unquoted = written.slice(&self.source).starts_with(['~', '{']);
+        let Some(rest) = text.strip_prefix('~').filter(|_| unquoted) else {
+            return Word(text.to_owned());
+        };
+        let (user, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
+        let is_us = user.is_empty() || self.env.home.ends_with(user);
+        Word(if is_us { self.variable("HOME") } else { Word::unknown() }.0 + path)
+    }
+}
+
+/// The parser leaves backslashes in text that it took straight from the source.
+fn unescaped(literal: &LiteralText, source: &str, span: Span, place: Place) -> String {
+    let written = literal.as_str(source, span);
+    if !matches!(literal, LiteralText::Source) {
+        return written.to_owned();
+    }
+    let escapable = |c: &char| place != Place::Quotes || "$`\"\\\n".contains(*c);
+    let (mut text, mut chars) = (String::new(), written.chars().peekable());
+    while let Some(c) = chars.next() {
+        match chars.next_if(|next| c == '\\' && escapable(next)) {
+            Some('\n') => {}
+            escaped => text.push(escaped.unwrap_or(c)),
+        }
+    }
+    text
+}
+
+fn expand_braces(text: &str) -> Vec<String> {
+    let (mut pending, mut done) = (vec![text.to_owned()], Vec::new());
+    while let Some(text) = pending.pop() {
+        match innermost_list(&text) {
+            _ if pending.len() + done.len() > MAX_BRACE_ALTERNATIVES => {
+                done.push(Word::unknown().0);
+            }
+            Some((before, list, after)) => {
+                pending.extend(list.rsplit(',').map(|item| format!("{before}{item}{after}")));
+            }
+            None => done.push(text),
+        }
+    }
+    done
+}
+
+fn innermost_list(text: &str) -> Option<(&str, &str, &str)> {
+    text.match_indices('}').find_map(|(close, _)| {
+        let (before, list) = text[..close].rsplit_once('{')?;
+        list.contains(',').then_some((before, list, &text[close + 1..]))
+    })
+}
