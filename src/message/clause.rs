@@ -1,0 +1,176 @@
+//! A sentence as clauses, and which of them the author puts forward as fact.
+
+use super::layout::{Block, Mark, Section};
+use super::phrase::{ADVERB, AUXILIARY, NEGATION, Phrase};
+use super::token::Token;
+
+/// What joins a clause to the one before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Link {
+    /// The start of the sentence, or a turn in it that leaves earlier doubts behind.
+    Fresh,
+    And,
+    Comma,
+    /// A colon, an arrow, a dash, a bracket or a table's rule: what follows says more of the same.
+    Detail,
+    /// "Which", "because", "after".
+    Subordinate,
+    Condition,
+    Exception,
+}
+
+const LINKS: [(Link, &str); 7] = [
+    (Link::Fresh, "; but so however though although while whereas therefore"),
+    (Link::And, "and + /"),
+    (Link::Comma, ", ) . ! ?"),
+    (Link::Detail, ": ( | → -> => - -- — –"),
+    (Link::Subordinate, "which because since after now+that where"),
+    (Link::Condition, "if when whenever once unless until assuming provided whether as+long+as"),
+    (Link::Exception, "except apart+from aside+from other+than save+for"),
+];
+
+/// These take the force out of their own clause.
+const DOUBT: &str = "should would will shall might may could can must probably likely possibly \
+    perhaps maybe hopefully presumably apparently seem seems appear appears looks+unused \
+    looks+like look+like think believe suspect guess assume expect hope doubt unsure going+to \
+    plan+to intend+to want+to about+to needs+to need+to have+to has+to try+to trying+to \
+    supposed+to used+to+pass is+expected are+expected follow-up";
+/// These take it out of all that follows: wishes, orders, and other people's words.
+const FRAME: &str = "please todo let make+sure ensure ensures to+confirm to+verify to+check \
+    to+see to+make to+get says said claims claimed according+to told asked mentioned wrote \
+    not+say not+confirm not+confirmed not+verify not+verified not+checked not+sure not+claim \
+    not+guarantee not+true not+know requires+that require+that goal such+as e.g for+example";
+const ORDER: &str = "run rerun re-run verify confirm check+that check+the do+not remember \
+    only+modify only+touch only+change only+edit avoid";
+const PAST: &str = "previously originally initially earlier formerly baseline at+first yesterday \
+    last+week by+accident";
+
+pub struct Clause<'a> {
+    pub words: Phrase<'a>,
+    pub link: Link,
+    pub is_asserted: bool,
+}
+
+pub struct Sentence<'a> {
+    pub words: Phrase<'a>,
+    pub clauses: Vec<Clause<'a>>,
+    pub mark: Option<Mark>,
+    pub section: Section,
+}
+
+impl<'a> Sentence<'a> {
+    pub fn parse(tokens: &'a [Token], block: &Block) -> Self {
+        let words = Phrase(tokens);
+        let is_ticked = block.mark == Some(Mark::Tick);
+        let is_void = words.ends("?")
+            || block.mark == Some(Mark::EmptyBox)
+            || block.section == Section::Unasserted && !is_ticked;
+        let mut clauses = split(words.trim(&["✅ ❌"]));
+        let (mut is_framed, mut is_doubted) = (false, false);
+        for (at, clause) in clauses.iter_mut().enumerate() {
+            let (words, link) = (clause.words, clause.link);
+            is_framed &= link != Link::Fresh;
+            is_framed |= link == Link::Condition && at == 0 || !is_ticked && opens_frame(words, at);
+            is_doubted &= matches!(link, Link::And);
+            is_doubted |= link == Link::Condition || is_doubtful(words);
+            clause.is_asserted = !is_void && !is_framed && !is_doubted;
+        }
+        Self { words, clauses, mark: block.mark, section: block.section }
+    }
+
+    /// The words of a clause, or none if there is no such clause.
+    pub fn clause(&self, at: usize) -> Phrase<'a> {
+        self.clauses.get(at).map(|clause| clause.words).unwrap_or_default()
+    }
+
+    /// The answer to a label: "none" in "Breaking changes: none".
+    pub fn answer(&self, at: usize) -> Phrase<'a> {
+        let next = self.clauses.get(at + 1).filter(|next| next.link == Link::Detail);
+        next.map(|next| next.words).unwrap_or_default()
+    }
+
+    /// The names in `words`, which end a clause, and in a list that goes on from there.
+    pub fn names_from(&self, at: usize, words: Phrase<'a>) -> Vec<&'a str> {
+        let list = self.clauses.iter().skip(at + 1).take_while(|next| {
+            next.link != Link::Fresh && next.words.is_only(&["@ the its"])
+        });
+        words.names().chain(list.flat_map(|next| next.words.names())).collect()
+    }
+
+    /// The names in `words`, which start a clause, and in a list that leads up to there.
+    pub fn names_to(&self, at: usize, words: Phrase<'a>) -> Vec<&'a str> {
+        let is_listed = |&before: &usize| {
+            matches!(self.clauses[before + 1].link, Link::And | Link::Comma)
+                && self.clause(before).is_only(&["@ both only the"])
+        };
+        let first = (0..at).rev().take_while(is_listed).last().unwrap_or(at);
+        (first..at).flat_map(|at| self.clause(at).names()).chain(words.names()).collect()
+    }
+}
+
+fn split(words: Phrase) -> Vec<Clause> {
+    let mut clauses = Vec::new();
+    let (mut rest, mut link) = (words, Link::Fresh);
+    while !rest.is_empty() {
+        let (length, next, after) = next_link(rest).unwrap_or((rest.len(), link, Phrase::default()));
+        if length > 0 {
+            clauses.push(Clause { words: rest.take(length), link, is_asserted: false });
+        }
+        // Of two links in a row, ", but" is a "but", while ", and" starts anew as a comma does.
+        if length > 0 || !matches!(next, Link::And | Link::Comma) {
+            link = next;
+        }
+        rest = after;
+    }
+    clauses
+}
+
+/// The length of the first clause, the link that ends it, and what follows the link.
+fn next_link(words: Phrase) -> Option<(usize, Link, Phrase)> {
+    (0..words.len()).find_map(|at| {
+        let (before, rest) = (words.take(at), words.skip(at));
+        let (link, after) = LINKS.iter().find_map(|(link, class)| Some((*link, rest.strip(class)?)))?;
+        let means_only = before.ends("nothing anything") && rest.starts("but except other+than");
+        let is_answered = link == Link::Detail || rest.starts("?");
+        match after.trim(&["| :"]) {
+            _ if means_only => None,
+            answer if is_answered && at > 0 && is_short_answer(answer) => None,
+            _ => Some((at, link, after)),
+        }
+    })
+}
+
+/// "Breaking changes: none" is one clause, since neither half says anything alone.
+fn is_short_answer(words: Phrase) -> bool {
+    let Some(rest) = words.strip("no none yes unchanged untouched no+change no+changes preserved maintained") else {
+        return false;
+    };
+    let rest = rest.trim(&["added found left needed required ✅"]);
+    rest.is_empty() || rest.starts(". , ; ( ) | - — –")
+}
+
+fn opens_frame(words: Phrase, at: usize) -> bool {
+    let is_order = words.trim(&["then"]).strip(ORDER).is_some_and(|object| !object.is_empty());
+    let is_past = words.has(PAST)
+        || at == 0 && words.starts("before prior+to")
+        || words.has("passed was+green were+green was+clean was+passing were+passing") && words.has("before") && !words.has("as+before before+and before+committing before+pushing");
+    is_order || is_past || words.has(FRAME)
+}
+
+fn is_doubtful(words: Phrase) -> bool {
+    // "Did not need to change" reports what happened, and "can confirm" is no hedge.
+    let is_fact = |before: Phrase, after: Phrase| {
+        before.ends("did+not no without") || after.starts("confirm safely")
+    };
+    words.splits(DOUBT).any(|(before, after)| !is_fact(before, after))
+}
+
+/// Whether the clause denies what starts after `before`, in words or in a short answer.
+pub fn is_denied(before: Phrase, after: Phrase) -> bool {
+    before.has(NEGATION) || after.trim(&[AUXILIARY, ADVERB]).starts("not never") || answers_no(after)
+}
+
+/// "…: none", "…? No".
+pub fn answers_no(words: Phrase) -> bool {
+    words.after(": ? | - — – → -> (").is_some_and(|answer| answer.has("no none"))
+}

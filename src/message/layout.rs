@@ -1,0 +1,232 @@
+//! Markdown to the blocks of text that are the author's own, each with what surrounds it.
+
+use std::mem::take;
+
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+
+use super::phrase::{AUXILIARY, DETERMINER, PREPOSITION, Phrase};
+use super::{command, token};
+
+/// In characters. No one wraps prose this early, so a shorter line was ended on purpose.
+const NARROWEST_WRAP: usize = 50;
+/// In bytes. Anything longer is a sentence, not the title of a section or a column.
+const LONGEST_TITLE: usize = 80;
+
+/// A paragraph, a list item, a table row, a heading, or a line that stands alone.
+pub struct Block {
+    /// Plain, but for the backticks around code.
+    pub text: String,
+    pub mark: Option<Mark>,
+    pub section: Section,
+    pub is_heading: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    Tick,
+    Cross,
+    EmptyBox,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Section {
+    #[default]
+    Prose,
+    /// What the author ran.
+    Evidence,
+    /// Instructions, plans, or how things used to be.
+    Unasserted,
+}
+
+impl Mark {
+    pub fn of(symbol: char) -> Option<Self> {
+        match symbol {
+            '✅' | '✔' | '✓' | '☑' | '🟢' => Some(Self::Tick),
+            '❌' | '✗' | '✘' | '✖' | '⚠' | '🔴' | '⛔' | '🚫' => Some(Self::Cross),
+            '☐' | '⬜' | '⏳' | '⏭' => Some(Self::EmptyBox),
+            _ => None,
+        }
+    }
+}
+
+impl Section {
+    fn titled(title: &str) -> Self {
+        const UNASSERTED: &str = "how+to to+test to+verify to+reproduce steps todo to+do follow-up \
+            follow-ups future remaining+work criteria requirements goals instructions baseline \
+            not+run not+done not+tested please should must will expected example";
+        const EVIDENCE: &str = "testing tests test tested validation validated verification \
+            verified checks ran commands+run qa";
+        let tokens = token::scan(title);
+        match Phrase(&tokens) {
+            title if title.has(UNASSERTED) || title.starts("before previously") => Self::Unasserted,
+            title if title.has(EVIDENCE) && !title.has("add added new") => Self::Evidence,
+            _ => Self::Prose,
+        }
+    }
+}
+
+pub fn blocks(message: &str) -> Vec<Block> {
+    let options = Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS | Options::ENABLE_STRIKETHROUGH;
+    let mut page = Page::default();
+    let mut quoted = 0_usize;
+    for (event, span) in Parser::new_ext(message, options).into_offset_iter() {
+        match event {
+            Event::Start(Tag::BlockQuote(_) | Tag::CodeBlock(_) | Tag::Strikethrough) => quoted += 1,
+            Event::End(TagEnd::BlockQuote(_) | TagEnd::CodeBlock | TagEnd::Strikethrough) => quoted -= 1,
+            _ if quoted > 0 => {}
+            // Far more often Python's `__init__` than emphasis.
+            Event::Start(Tag::Strong) | Event::End(TagEnd::Strong) if message[span.start..].starts_with("__") => page.text.push_str("__"),
+            event => page.read(event),
+        }
+    }
+    page.blocks
+}
+
+#[derive(Default)]
+struct Page {
+    blocks: Vec<Block>,
+    text: String,
+    checkbox: Option<Mark>,
+    /// Set by a heading, until the next one.
+    section: Section,
+    /// Set by a line such as "To verify:", until the end of the list that it introduces.
+    lead_in: Option<(Section, usize)>,
+    /// The heading or lead-in, while nothing has followed it.
+    title: Option<String>,
+    list_depth: usize,
+    columns: Vec<String>,
+    cells: Vec<String>,
+}
+
+impl Page {
+    fn read(&mut self, event: Event) {
+        match event {
+            Event::Text(text) => self.text.push_str(&text),
+            Event::Code(code) => self.text.extend(["`", &code.replace('`', "'"), "`"]),
+            Event::SoftBreak | Event::HardBreak => self.text.push('\n'),
+            Event::TaskListMarker(ticked) => self.checkbox = Some(if ticked { Mark::Tick } else { Mark::EmptyBox }),
+            Event::Start(Tag::List(_)) => {
+                self.end_paragraph();
+                self.list_depth += 1;
+            }
+            Event::End(TagEnd::List(_)) => {
+                self.list_depth -= 1;
+                self.lead_in.take_if(|(_, depth)| *depth >= self.list_depth);
+            }
+            Event::Start(Tag::Paragraph | Tag::Heading { .. } | Tag::Table(_))
+            | Event::End(TagEnd::Paragraph | TagEnd::Item) => self.end_paragraph(),
+            Event::End(TagEnd::Heading(_)) => self.end_heading(),
+            Event::End(TagEnd::TableCell) => self.cells.push(take(&mut self.text)),
+            Event::End(TagEnd::TableHead) => self.columns = take(&mut self.cells),
+            Event::End(TagEnd::TableRow) => {
+                let cells = take(&mut self.cells).into_iter().zip(&self.columns);
+                let cells: Vec<_> = cells.filter_map(|(cell, column)| in_words(cell, column)).collect();
+                self.push(cells.join(" | "), None);
+            }
+            _ => {}
+        }
+    }
+
+    fn end_heading(&mut self) {
+        let text = take(&mut self.text);
+        self.section = Section::titled(&text);
+        self.lead_in = None;
+        self.title = Some(text.clone());
+        self.blocks.push(Block { text, mark: None, section: self.section, is_heading: true });
+    }
+
+    fn end_paragraph(&mut self) {
+        let paragraph = take(&mut self.text);
+        if paragraph.is_empty() {
+            return;
+        }
+        let checkbox = self.checkbox.take();
+        for line in unwrap_lines(&paragraph) {
+            let is_title = line.len() <= LONGEST_TITLE
+                && (line.ends_with(':') || self.list_depth == 0 && is_bare_title(&line));
+            let title = is_title.then(|| line.clone());
+            self.push(line, checkbox);
+            if let Some(title) = &title {
+                let section = Some(Section::titled(title)).filter(|&new| new != Section::Prose);
+                self.lead_in = section.map(|section| (section, self.list_depth));
+            }
+            self.title = title;
+        }
+        if self.title.is_none() {
+            self.lead_in.take_if(|(_, depth)| *depth >= self.list_depth);
+        }
+    }
+
+    fn push(&mut self, mut text: String, checkbox: Option<Mark>) {
+        let mark = checkbox.or_else(|| text.chars().next().and_then(Mark::of));
+        // "None" means nothing without the heading that it answers.
+        if let Some(title) = self.title.take().filter(|_| text.to_lowercase().starts_with("none")) {
+            text = format!("{}: {text}", title.trim_end_matches(':'));
+        }
+        let section = self.lead_in.map_or(self.section, |(section, _)| section);
+        self.blocks.push(Block { text, mark, section, is_heading: false });
+    }
+}
+
+/// A cell, with its column's title wherever it needs that to make sense.
+fn in_words(cell: String, column: &str) -> Option<String> {
+    let title = if column.len() <= LONGEST_TITLE { token::scan(column) } else { Vec::new() };
+    let is_number = cell.chars().all(|c| c.is_ascii_digit() || c == ',');
+    let is_answer = cell.len() <= "success".len() && !cell.contains('`');
+    let is_check = title.iter().any(|token| command::is_check_name(&token.word));
+    match Phrase(&title) {
+        title if cell.is_empty() || title.starts("before baseline expected") => None,
+        title if is_number && !title.is_empty() => Some(format!("{cell} {column}")),
+        _ if is_check && is_answer => Some(format!("{column}: {cell}")),
+        _ => Some(cell),
+    }
+}
+
+/// Joins hard-wrapped lines, keeps apart those that stand alone, and drops git trailers.
+fn unwrap_lines(paragraph: &str) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    let mut previous = "";
+    for line in paragraph.lines().map(str::trim).filter(|line| !is_trailer(line)) {
+        match lines.last_mut() {
+            Some(last) if continues(previous, line) => last.extend([" ", line]),
+            _ => lines.push(line.to_owned()),
+        }
+        previous = line;
+    }
+    lines
+}
+
+fn continues(previous: &str, line: &str) -> bool {
+    if line.starts_with(|c| Mark::of(c).is_some() || c == '•') {
+        return false;
+    }
+    let tokens = token::scan(previous);
+    let dangles = [", and or that", DETERMINER, PREPOSITION, AUXILIARY].iter().any(|class| Phrase(&tokens).ends(class));
+    let is_labelled = line.split_once(':').is_some_and(|(label, _)| {
+        label.starts_with(char::is_uppercase) && label.split(' ').count() <= 3
+    });
+    let is_short = previous.chars().count() < NARROWEST_WRAP;
+    let runs_on = line.starts_with(char::is_lowercase) && !previous.ends_with(':') && !starts_with_check(line);
+    dangles || !is_labelled && (!is_short || runs_on)
+}
+
+fn starts_with_check(line: &str) -> bool {
+    let tokens = token::scan(line);
+    command::unquoted_length(Phrase(&tokens)).is_some() || Phrase(&tokens).skip(1).starts(":")
+}
+
+/// "Testing" on a line of its own, most often in bold.
+fn is_bare_title(line: &str) -> bool {
+    let tokens = token::scan(line);
+    let title = Phrase(&tokens);
+    title.len() <= 3 && title.starts("testing validation verification test+plan how+to next+steps")
+        || title.is_only(&["tests checks todo"])
+}
+
+fn is_trailer(line: &str) -> bool {
+    line.split_once(": ").is_some_and(|(key, _)| {
+        let key = key.to_lowercase();
+        let is_credit = ["-by", "-id", "-to"].iter().any(|suffix| key.ends_with(suffix));
+        !key.contains(' ') && (is_credit || key.starts_with("vow-"))
+    })
+}

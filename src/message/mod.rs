@@ -1,0 +1,140 @@
+//! What a commit message, a pull request or an agent's last words claim about a change.
+//!
+//! A message is read from the outside in. `layout` finds the blocks that the author wrote in their
+//! own voice, `token` cuts those into sentences, and `clause` decides which parts of a sentence
+//! state a fact. Then each family of claims has a reader that looks only at those parts.
+
+mod additions;
+mod clause;
+mod command;
+mod failures;
+mod interface;
+mod layout;
+mod mention;
+mod phrase;
+mod runs;
+mod scope;
+#[cfg(test)]
+mod tests;
+mod token;
+mod usage;
+mod verdict;
+
+use std::ops::Not;
+
+use serde::{Deserialize, Serialize};
+
+use self::clause::Sentence;
+use self::layout::Mark;
+use crate::text;
+
+/// In characters. Keeps a reading in proportion to its message, however the claims are packed.
+const LONGEST_TEXT: usize = 500;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Reading {
+    pub claims: Vec<Claim>,
+    /// Sentences, list items and table rows that held no claim.
+    pub unexamined: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    TestsPass,
+    BuildOk,
+    LintOk,
+    TypesOk,
+    TestsAdded,
+    ScopeOnly,
+    NoApiChange,
+    NoDependents,
+    NoNewDeps,
+    RemovedAll,
+    PreexistingFailure,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Claim {
+    pub kind: Kind,
+    /// The sentence, item or row, on one line.
+    pub text: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub count: Option<usize>,
+    /// A command, path or name from the text, or a scope: `docs`, `tests`, `ci` or `comments`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub subject: Option<String>,
+    /// A command was listed as evidence, with no word on how it went.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub implied: bool,
+    /// About some unnamed part only, such as "the new tests", not the whole suite.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub partial: bool,
+}
+
+impl Claim {
+    fn new(kind: Kind) -> Self {
+        let text = String::new();
+        Self { kind, text, count: None, subject: None, implied: false, partial: false }
+    }
+
+    fn counting(self, count: Option<usize>) -> Self {
+        Self { count, ..self }
+    }
+
+    fn about(self, subject: Option<&str>) -> Self {
+        Self { subject: subject.map(text::one_line), ..self }
+    }
+}
+
+/// What a later sentence may refer back to, as "it" or "they".
+#[derive(Default)]
+struct Antecedents {
+    name: Option<String>,
+    check: Option<Claim>,
+    failure: Option<Claim>,
+}
+
+pub fn read(message: &str) -> Reading {
+    let mut reading = Reading::default();
+    let mut earlier = Antecedents::default();
+    for block in layout::blocks(message) {
+        for (source, tokens) in token::sentences(&block.text) {
+            let claims = claims_in(&Sentence::parse(&tokens, &block), &mut earlier);
+            if claims.is_empty() {
+                reading.unexamined += usize::from(!block.is_heading);
+                continue;
+            }
+            let text = text::head(&text::one_line(source), LONGEST_TEXT);
+            let quoted = claims.into_iter().map(|claim| Claim { text: text.clone(), ..claim });
+            reading.claims.extend(quoted);
+        }
+    }
+    reading
+}
+
+fn claims_in(sentence: &Sentence, earlier: &mut Antecedents) -> Vec<Claim> {
+    let excuse = failures::excuse(sentence, &mut earlier.failure);
+    // A cross asserts nothing of its item, but the blame for it is still the author's word.
+    if sentence.mark == Some(Mark::Cross) {
+        return Vec::from_iter(excuse);
+    }
+    let mut claims = runs::passed(sentence, &mut earlier.check);
+    for (at, clause) in sentence.clauses.iter().enumerate() {
+        if clause.is_asserted {
+            let (words, name) = (clause.words, earlier.name.as_deref());
+            claims.extend(additions::tests_added(sentence, at));
+            claims.extend(scope::only(sentence, at, name));
+            claims.extend(interface::unchanged(words));
+            claims.extend(additions::no_new_dependencies(words));
+            claims.extend(usage::no_dependents(sentence, at, name));
+            claims.extend(usage::removed_all(sentence, at, name));
+        }
+        if let Some(name) = clause.words.name() {
+            earlier.name = Some(name.to_owned());
+        }
+    }
+    claims.extend(excuse);
+    claims.dedup();
+    claims
+}

@@ -1,0 +1,221 @@
+//! Claims that tests, a build, a linter or a type checker passed.
+//!
+//! A check and its verdict are often clauses apart ("lint, types and tests: all green"), and a
+//! later clause can take a verdict back ("41 passed, 2 failed"), so a sentence is read as a whole.
+
+use super::clause::{Clause, Link, Sentence};
+use super::layout::{Mark, Section};
+use super::mention::{self, Mention, TESTS};
+use super::phrase::{AUXILIARY, PREPOSITION, Phrase};
+use super::verdict::{self, FAILURE, Verdict};
+use super::{Claim, Kind};
+
+const RAN: &str = "ran run reran rerun re-ran re-run executed running verified validated tested checked";
+/// A check that follows one of these was worked on, or spoken of, but not run.
+const WORKED_ON: &str = "add adds added adding fix fixes fixed update updates updated remove \
+    removes removed move moved write wrote rename renamed refactor refactored make makes improve \
+    delete deleted create created use uses enable disable skip split extend extended rewrite \
+    rewrote review reviewed read configure set keep keeps cover covers implement implemented";
+
+struct Run {
+    claim: Claim,
+    verdict: Option<Verdict>,
+    /// Whether a verdict in a later clause could still be about this check.
+    is_open: bool,
+}
+
+#[derive(Default)]
+struct Runs {
+    runs: Vec<Run>,
+    /// Where the runs that the latest verdict was about begin.
+    latest: usize,
+}
+
+/// `topic` is the check last spoken of, for a sentence such as "They all pass".
+pub fn passed(sentence: &Sentence, topic: &mut Option<Claim>) -> Vec<Claim> {
+    let mut runs = Runs::default();
+    let mut earlier = topic.take();
+    for clause in &sentence.clauses {
+        let mentions = mention::mentions(clause.words);
+        runs.read(clause, &mentions, earlier.as_ref());
+        if let Some(last) = mentions.last() {
+            earlier = Some(last.claim.clone());
+            topic.clone_from(&earlier);
+        }
+    }
+    let is_evidence = sentence.section == Section::Evidence
+        || sentence.words.starts("validation verification verified validated tested testing test+plan");
+    let has_caveat = sentence.words.has(FAILURE) || sentence.words.has("not unable blocked missing");
+    let claims = runs.runs.into_iter().filter_map(|Run { claim, verdict, .. }| match verdict {
+        Some(Verdict::Passed) => Some(claim),
+        None if has_caveat => None,
+        None if sentence.mark == Some(Mark::Tick) => Some(claim),
+        None if is_evidence && is_command(&claim) => Some(Claim { implied: true, ..claim }),
+        _ => None,
+    });
+    claims.collect()
+}
+
+impl Runs {
+    fn read(&mut self, clause: &Clause, mentions: &[Mention], topic: Option<&Claim>) {
+        if clause.link == Link::Exception && !clause.words.has("skipped ignored") {
+            self.retract();
+        }
+        if !clause.is_asserted {
+            self.settle(Verdict::NotRun);
+            return;
+        }
+        if clause.link == Link::Fresh {
+            self.close();
+        }
+        if mentions.is_empty() {
+            self.read_remark(clause, topic);
+        }
+        for mention in mentions {
+            self.read_mention(clause, mention);
+        }
+    }
+
+    fn read_mention(&mut self, clause: &Clause, mention: &Mention) {
+        let verdict = verdict::on(mention);
+        let mut claim = mention.claim.clone();
+        if claim.kind == Kind::TestsPass {
+            claim.count = claim.count.or_else(|| verdict::tally(mention.after));
+        }
+        if verdict.is_none() && !is_listed(mention) {
+            self.close();
+            return;
+        }
+        if verdict == Some(Verdict::Failed) && claim.subject.is_none() {
+            self.retract_kind(claim.kind);
+        }
+        // "`cargo test` (12 tests)" and "tests pass (`cargo test`)" each speak of one run.
+        match self.runs.last_mut().filter(|last| restates(&last.claim, &claim, clause.link)) {
+            Some(last) => {
+                last.claim.count = last.claim.count.or(claim.count);
+                last.claim.subject = last.claim.subject.take().or(claim.subject);
+                last.claim.partial &= last.claim.subject.is_none();
+            }
+            None => self.runs.push(Run { claim, verdict: None, is_open: true }),
+        }
+        if let Some(verdict) = verdict {
+            self.settle(verdict);
+        }
+    }
+
+    /// A clause that names no check may still judge one, or count its tests.
+    fn read_remark(&mut self, clause: &Clause, topic: Option<&Claim>) {
+        let words = clause.words;
+        let tally = verdict::tally(words);
+        match verdict::standing_alone(words) {
+            Some(Verdict::Passed) => {
+                let is_awaited = self.runs.iter().any(|run| run.is_open);
+                let last_tests = self.runs.last_mut().filter(|run| run.claim.kind == Kind::TestsPass);
+                match last_tests {
+                    Some(run) if run.is_open || run.claim.count.is_none() => run.claim.count = tally.or(run.claim.count),
+                    _ if is_awaited => {}
+                    _ => {
+                        let claim = unnamed_check(words, tally, topic);
+                        self.runs.extend(claim.map(|claim| Run { claim, verdict: None, is_open: true }));
+                    }
+                }
+                self.settle(Verdict::Passed);
+            }
+            Some(Verdict::NotRun) => self.settle(Verdict::NotRun),
+            verdict if verdict.is_some() || reports_failure(words) => {
+                self.settle(Verdict::Failed);
+                // A warning does not fail a run that was said to pass.
+                if reports_failure(words) || words.has("#+errors #+error") {
+                    self.retract();
+                }
+            }
+            _ if clause.link == Link::Detail => self.take_count(words),
+            _ if words.len() > 3 => self.close(),
+            _ => {}
+        }
+    }
+
+    /// "Tests pass (27/27)".
+    fn take_count(&mut self, words: Phrase) {
+        let tests = self.runs.last_mut().filter(|run| run.claim.kind == Kind::TestsPass);
+        if let Some(run) = tests.filter(|_| words.is_only(&["# total in all examples cases"])) {
+            run.claim.count = run.claim.count.or(words.number());
+            if words.0.iter().any(|token| token.raw.contains('/')) {
+                self.settle(Verdict::Passed);
+            }
+        }
+    }
+
+    /// Gives a verdict to every check that waits for one.
+    fn settle(&mut self, verdict: Verdict) {
+        self.latest = self.runs.iter().position(|run| run.is_open).unwrap_or(self.latest);
+        for run in self.runs.iter_mut().filter(|run| run.is_open) {
+            run.verdict = Some(verdict);
+        }
+        self.close();
+    }
+
+    fn close(&mut self) {
+        self.runs.iter_mut().for_each(|run| run.is_open = false);
+    }
+
+    /// A run with any failure did not pass. Of several checks, it is the tests that have failures.
+    fn retract(&mut self) {
+        let latest = &self.runs[self.latest..];
+        let tests = latest.iter().find(|run| run.claim.kind == Kind::TestsPass);
+        if let Some(run) = tests.or(latest.last()) {
+            self.retract_kind(run.claim.kind);
+        }
+    }
+
+    fn retract_kind(&mut self, kind: Kind) {
+        let latest = self.runs[self.latest..].iter_mut();
+        for run in latest.filter(|run| run.claim.kind == kind && !run.claim.partial) {
+            run.verdict = Some(Verdict::Failed);
+        }
+    }
+}
+
+/// Whether a check with no verdict is only named, or said to have been run.
+fn is_listed(mention: &Mention) -> bool {
+    let Mention { before, after, .. } = *mention;
+    let is_subject = before.len() <= 5 && !before.has(PREPOSITION) && !before.has(AUXILIARY);
+    let is_bare = after.is_empty() || after.starts(PREPOSITION) || after.starts("$ @ # locally again") || after.trim(&[AUXILIARY]).starts(RAN) || after.starts("clippy fmt lint build test tests typecheck vet");
+    (is_subject || before.has(RAN)) && is_bare && !before.has(WORKED_ON) && !before.ends("new")
+        || before.is_only(&["the all # new"]) && after.is_empty()
+}
+
+fn restates(first: &Claim, second: &Claim, link: Link) -> bool {
+    let both = |detail: fn(&Claim) -> bool| detail(first) && detail(second);
+    let adds_a_command = is_command(first) != is_command(second) && link != Link::And;
+    first.kind == second.kind
+        && !both(is_command)
+        && (adds_a_command || !both(|claim| claim.subject.is_some()))
+        && (link == Link::Detail || !both(|claim| claim.count.is_some()))
+        && (link != Link::Fresh || adds_a_command)
+}
+
+/// The check behind "96 passed", or behind "they all pass".
+fn unnamed_check(words: Phrase, tally: Option<usize>, topic: Option<&Claim>) -> Option<Claim> {
+    let refers_back = words.starts("they it these both all everything every each")
+        && words.has("pass passes passed passing green clean");
+    let topic = topic.filter(|topic| refers_back || tally.is_some() && topic.kind == Kind::TestsPass);
+    match topic {
+        Some(topic) => {
+            let partial = topic.partial || words.starts("these both");
+            Some(Claim { partial, ..topic.clone() }.counting(tally.or(topic.count)))
+        }
+        None => tally.map(|_| Claim::new(Kind::TestsPass).counting(tally)),
+    }
+}
+
+/// "2 failed", "two assertions fail"; but not "no failures", nor "covers the failure path".
+fn reports_failure(words: Phrase) -> bool {
+    words.split(FAILURE).is_some_and(|(before, after)| {
+        !before.has(WORKED_ON) && !before.has("no none without was were") && (after.closes_noun() || after.starts(TESTS))
+    })
+}
+
+fn is_command(claim: &Claim) -> bool {
+    claim.subject.as_deref().and_then(super::command::kind).is_some()
+}

@@ -1,0 +1,91 @@
+//! Claims that nothing changed outside some files, or outside one sort of file.
+
+use super::clause::{Link, Sentence};
+use super::phrase::{ADVERB, AUXILIARY, DETERMINER, NEGATION, Phrase};
+use super::{Claim, Kind};
+
+const SORTS: [(&str, &str); 4] = [
+    ("comments", "comment comments docstring docstrings doc+comments"),
+    ("docs", "docs doc documentation markdown"),
+    ("tests", "test tests spec"),
+    ("ci", "ci workflow workflows"),
+];
+const EDITS: &str = "touch touches touched touching change changes changed modify modifies \
+    modified edit edits edited affects affected updated updates";
+const THE_CHANGE: &str = "change changes edit edits diff patch pr commit fix modifications update \
+    updates work refactor everything scope";
+const FILES: &str = "file files directory folder";
+
+/// `earlier` is the name last mentioned, for "…, the only file changed".
+pub fn only(sentence: &Sentence, at: usize, earlier: Option<&str>) -> Option<Claim> {
+    let words = sentence.clause(at);
+    let claim = Claim::new(Kind::ScopeOnly);
+    if let Some(sort) = sort_only(words) {
+        return Some(claim.about(Some(sort)));
+    }
+    let (at, set) = bounds(words).map(|set| (at, set)).or_else(|| joined_bounds(sentence, at))?;
+    let mut paths = sentence.names_from(at, set);
+    paths.retain(|name| is_path(name));
+    let sort = SORTS.iter().find(|(_, class)| set.take(4).has(class)).map(|&(sort, _)| sort);
+    let claim = claim.counting(set.until(FILES).number().filter(|_| set.has(FILES)));
+    if !paths.is_empty() {
+        Some(claim.about(Some(&paths.join(", "))))
+    } else if sort.is_some() {
+        Some(claim.about(sort))
+    } else {
+        let path = earlier.filter(|name| is_path(name));
+        (set.take(4).has(FILES) || set.has("module package crate")).then(|| claim.about(path))
+    }
+}
+
+/// "Docs only", "a test-only change"; but not "a test-only helper".
+fn sort_only(words: Phrase) -> Option<&'static str> {
+    let (before, after) = words.split("only")?;
+    let is_of_the_change = after.strip(THE_CHANGE).is_some_and(|rest| rest.closes_noun())
+        || after.is_empty() && before.take(before.len().saturating_sub(1)).is_only(&[THE_CHANGE, AUXILIARY, DETERMINER, "it doc"]);
+    let is_a_case = before.has(NEGATION) || before.has("for on skip skips") || after.starts("changes+do prs");
+    let (sort, _) = SORTS.iter().find(|(_, class)| before.ends(class))?;
+    (is_of_the_change && !is_a_case).then_some(sort)
+}
+
+/// The words that say where the change stayed.
+fn bounds(words: Phrase) -> Option<Phrase> {
+    if let Some((before, set)) = words.split("confined+to limited+to restricted+to isolated+to scoped+to contained+in contained+to contained+within entirely+in entirely+within") {
+        return (before.has(THE_CHANGE) && !before.has(NEGATION)).then_some(set);
+    }
+    if let Some((before, set)) = words.split("outside beyond besides nothing+but nothing+except nothing+other+than") {
+        let is_denied = before.has(NEGATION) || words.has("nothing");
+        return (is_denied && words.has(EDITS)).then_some(set);
+    }
+    if words.has("no+other+file no+other+files any+other+file any+other+files") {
+        return (words.has(EDITS) && words.has(NEGATION)).then_some(words);
+    }
+    let (before, after) = words.split("only just solely exclusively")?;
+    let is_the_author = |subject: Phrase| subject.is_only(&[THE_CHANGE, EDITS, AUXILIARY, ADVERB, DETERMINER, "i we it"]);
+    if before.has(NEGATION) || words.has("not+only") {
+        return None;
+    }
+    if before.has(EDITS) && after.is_empty() {
+        return before.after(EDITS).filter(|set| set.is_only(&["@ to in the"]));
+    }
+    let is_exclusive = !words.has("just") || !after.starts(EDITS);
+    let is_active = is_the_author(before) && (before.has(EDITS) || after.starts(EDITS));
+    let is_passive = after.split(EDITS).is_some_and(|(set, rest)| {
+        let is_done = after.skip(set.len()).starts("touched changed modified edited updated affected");
+        is_done && !set.is_empty() && set.len() <= 6 && (rest.closes_noun() || before.ends("the")) && (before.is_empty() || before.ends("the"))
+    });
+    (is_exclusive && is_active || is_passive).then(|| after.trim(&[EDITS]))
+}
+
+/// "Only `a.rs` and `b.rs` changed" has its verb in a later clause.
+fn joined_bounds<'a>(sentence: &Sentence<'a>, at: usize) -> Option<(usize, Phrase<'a>)> {
+    let first = sentence.clause(at).strip("only").filter(|set| set.is_only(&["@"]))?;
+    let mut rest = sentence.clauses.iter().skip(at + 1);
+    let last = rest.find(|clause| !clause.words.is_only(&["@"]))?;
+    let is_verb = last.words.trim(&["@ its tests test", AUXILIARY]).starts(EDITS);
+    (is_verb && last.link != Link::Fresh).then_some((at, first))
+}
+
+fn is_path(name: &str) -> bool {
+    name.contains(['/', '.']) && !name.contains('(') || ["README", "CHANGELOG", "Makefile", "Dockerfile"].contains(&name)
+}

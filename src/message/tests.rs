@@ -1,0 +1,142 @@
+use serde_json::json;
+
+use super::*;
+
+#[derive(Deserialize)]
+struct Case {
+    text: String,
+    claims: Vec<Label>,
+}
+
+#[derive(Debug, Deserialize)]
+struct Label {
+    kind: Kind,
+    count: Option<usize>,
+    subject: Option<String>,
+}
+
+#[derive(Debug, Default)]
+struct Share {
+    right: u32,
+    of: u32,
+}
+
+impl Share {
+    fn add(&mut self, is_right: bool) -> bool {
+        self.right += u32::from(is_right);
+        self.of += 1;
+        is_right
+    }
+
+    fn reaches(&self, percent: u32) -> bool {
+        self.right * 100 >= self.of * percent
+    }
+}
+
+/// Kinds are compared as a set for each message; counts and subjects wherever the kind was found.
+#[derive(Debug, Default)]
+struct Score {
+    precision: Share,
+    recall: Share,
+    counts: Share,
+    subjects: Share,
+}
+
+impl Score {
+    fn add(&mut self, found: &[Claim], labels: &[Label]) -> bool {
+        let mut is_right = true;
+        for kind in kinds(found.iter().map(|claim| claim.kind)) {
+            is_right &= self.precision.add(labels.iter().any(|label| label.kind == kind));
+        }
+        for kind in kinds(labels.iter().map(|label| label.kind)) {
+            let found: Vec<_> = found.iter().filter(|claim| claim.kind == kind).collect();
+            is_right &= self.recall.add(!found.is_empty());
+            for label in labels.iter().filter(|label| label.kind == kind && !found.is_empty()) {
+                is_right &= self.counts.add(found.iter().any(|claim| claim.count == label.count));
+                is_right &= self.subjects.add(found.iter().any(|claim| claim.subject == label.subject));
+            }
+        }
+        is_right
+    }
+}
+
+fn kinds(all: impl Iterator<Item = Kind>) -> Vec<Kind> {
+    let mut kinds: Vec<_> = all.collect();
+    kinds.sort_by_key(|&kind| kind as u8);
+    kinds.dedup();
+    kinds
+}
+
+fn assert_reads_well(corpus: &str) {
+    let mut score = Score::default();
+    let mut mistakes = String::new();
+    for line in corpus.lines() {
+        let case: Case = serde_json::from_str(line).unwrap();
+        let found = read(&case.text).claims;
+        if !score.add(&found, &case.claims) {
+            mistakes += &format!("{line}\n    read as {}\n", json!(found));
+        }
+    }
+    let Score { precision, recall, counts, subjects } = &score;
+    let is_good = precision.reaches(98) && recall.reaches(96) && counts.reaches(96) && subjects.reaches(96);
+    assert!(is_good, "{mistakes}{score:?}");
+}
+
+fn only_claim(message: &str) -> Claim {
+    let [claim] = read(message).claims.try_into().unwrap();
+    claim
+}
+
+#[test]
+fn the_sample_corpus_is_read_as_labelled() {
+    assert_reads_well(include_str!("../../tests/corpus/claims.jsonl"));
+}
+
+#[test]
+fn the_fresh_corpus_is_read_as_labelled() {
+    assert_reads_well(include_str!("../../tests/corpus/claims-fresh.jsonl"));
+}
+
+#[test]
+fn a_claim_quotes_its_sentence_on_one_line() {
+    let claim = only_claim("Fix it\r\n\r\nIt was slow. Now **all 3**\r\ntests pass. Enjoy!");
+    assert_eq!(json!(claim), json!({"kind": "tests_pass", "text": "Now all 3 tests pass.", "count": 3}));
+    assert_eq!(serde_json::from_value::<Claim>(json!(claim)).unwrap(), claim);
+}
+
+#[test]
+fn only_statements_count_as_unexamined() {
+    let message = "# Title\n\nOne thing. Tests pass.\n\n- an item\n\n```\ncode\n```\n\n\
+        | a | b |\n|---|---|\n| c | d |\n\nCo-Authored-By: A <a@example.com>\n";
+    assert_eq!(read(message).unexamined, 3);
+}
+
+#[test]
+fn only_a_bare_command_is_implied() {
+    assert!(only_claim("## Testing\n- `cargo test`").implied);
+    assert!(!only_claim("## Testing\n- `cargo test` passes").implied);
+    assert!(!only_claim("## Testing\n- [x] `cargo test`").implied);
+}
+
+#[test]
+fn an_unnamed_part_of_the_suite_is_partial() {
+    let is_partial = |tests| read(&format!("{tests} pass.")).claims[0].partial;
+    for tests in ["The new tests", "Unit tests", "All related tests", "Both tests", "These tests"] {
+        assert!(is_partial(tests), "{tests}");
+    }
+    for tests in ["All 12 tests", "Tests", "Existing tests", "The full suite", "Tests in `a/b.py`"] {
+        assert!(!is_partial(tests), "{tests}");
+    }
+}
+
+#[test]
+fn a_megabyte_of_anything_is_read() {
+    let pieces = [
+        "> ", "- ", "(", "`", "\"é", "İ✅\u{fe0f}", "*a", "[", "9", ".", "\r\n", "|a|\n|-|\n", "'",
+        "tests pass, ", "`a` and ", "no ", "cargo -p ", "none\n", "\0",
+    ];
+    let message = pieces.map(|piece| piece.repeat(1_000_000 / pieces.len() / piece.len())).join("\n\n");
+    let reading = read(&format!("{message}\n\nLint is clean."));
+    assert_eq!(reading.claims.last().unwrap().kind, Kind::LintOk);
+    assert!(reading.claims.iter().all(|claim| claim.text.chars().count() <= LONGEST_TEXT));
+}

@@ -1,0 +1,144 @@
+//! Claims about where a name occurs: that nothing uses it, or that it is gone.
+
+use super::clause::{self, Sentence};
+use super::phrase::{ADVERB, AUXILIARY, DETERMINER, NEGATION, PREPOSITION, Phrase};
+use super::{Claim, Kind};
+
+const REMOVES: &str = "remove removes removed removing delete deletes deleted deleting drop drops \
+    dropped purge purged eliminate eliminated strip stripped scrubbed";
+const REPLACES: &str = "rename renames renamed replace replaces replaced migrate migrated \
+    converted switched swapped";
+const USERS: &str = "caller callers user users consumer consumers dependents importers \
+    call+sites callsites downstream+impact";
+const OCCURRENCES: &str = "reference references occurrence occurrences mention mentions usage \
+    usages use uses instance instances trace traces calls call imports hits matches call+sites";
+const USES: &str = "uses use calls call imports import references reference depends+on depend+on \
+    relies+on rely+on reads needs using calling importing used called imported referenced";
+const EVERYWHERE: &str = "everywhere throughout codebase repo repository repo-wide project-wide \
+    tree across+the+project across+the+workspace across+all globally";
+const UNUSED: &str = "unused dead unreferenced orphaned uncalled";
+
+/// `earlier` is the name last mentioned, for "nothing else calls it".
+pub fn no_dependents(sentence: &Sentence, at: usize, earlier: Option<&str>) -> Vec<Claim> {
+    let words = sentence.clause(at);
+    let names = if let Some(object) = removed_as_unused(words) {
+        sentence.names_from(at, object)
+    } else if let Some(subject) = said_to_be_unused(words) {
+        let names = sentence.names_to(at, subject);
+        let is_anonymous = names.is_empty() && earlier.is_none() && words.has(UNUSED);
+        if is_anonymous {
+            return Vec::new();
+        }
+        or_earlier(names, earlier.filter(|_| !words.has("downstream")))
+    } else if let Some(object) = used_by_nothing(words) {
+        or_earlier(sentence.names_from(at, object), earlier)
+    } else {
+        return Vec::new();
+    };
+    one_each(Claim::new(Kind::NoDependents), &names)
+}
+
+/// "Remove unused `parse`". Without a name it is only tidying.
+fn removed_as_unused(words: Phrase) -> Option<Phrase> {
+    let (before, object) = words.split(REMOVES)?;
+    let object = if object.ends("as+unused as+dead as+dead+code") { object } else { object.take(4).has(UNUSED).then_some(object)? };
+    let object = object.until(PREPOSITION);
+    (!before.has(NEGATION) && object.name().is_some() && !object.has("import imports")).then_some(object)
+}
+
+/// The subject of "is unused", "is never called" or "has no callers".
+fn said_to_be_unused(words: Phrase) -> Option<Phrase> {
+    let (subject, predicate) = words.split(AUXILIARY).unwrap_or((Phrase::default(), words));
+    let predicate = predicate.trim(&[AUXILIARY, ADVERB]);
+    let is_unused = predicate.strip(UNUSED).is_some_and(|rest| rest.trim(&["code"]).closes_noun() && (!subject.is_empty() || words.starts(AUXILIARY)));
+    let is_never_used = predicate.strip("not never no+longer").and_then(|rest| rest.strip("used called referenced imported")).is_some_and(|rest| {
+        // "`flush` was never called" reports a bug, unless it goes on to say "anywhere".
+        rest.has("anywhere elsewhere anything outside") || rest.is_only(&[ADVERB]) && !words.has("was+never+called was+not were+not is+not+called")
+    });
+    let has_no_users = predicate.strip("no").is_some_and(|rest| {
+        let rest = rest.trim(&["other remaining more external internal production in-tree known"]);
+        let has = words.has("has have had");
+        rest.starts(USERS) && has || has && rest.starts("references uses usages")
+    });
+    (!subject.has(NEGATION) && (is_unused || is_never_used || has_no_users)).then_some(subject)
+}
+
+/// The object of "nothing else imports", "no other module uses" or "no callers of".
+fn used_by_nothing(words: Phrase) -> Option<Phrase> {
+    const CODE: &str = "other remaining code module modules file files package packages crate \
+        crates caller callers component components one # else in the repo codebase tree project \
+        production external internal part of function functions service services";
+    let (before, rest) = words.split("nothing nobody no")?;
+    let verb = rest.trim(&[CODE, AUXILIARY, ADVERB, "outside @"]);
+    let has_subject = verb.len() < rest.len() || words.has("nothing nobody");
+    if let Some(object) = verb.strip(USES).filter(|object| has_subject && !object.starts("to of")) {
+        let is_thing = object.is_only(&[ADVERB, "it them this these directly anywhere"]) || object.take(4).has("@") || object.starts("the this") && object.len() <= 4;
+        return is_thing.then(|| if before.has("@") && !object.has("@") { before } else { object.until(PREPOSITION) });
+    }
+    let object = rest.trim(&["other remaining more external"]).strip(USERS).or_else(|| rest.strip("other")?.strip(OCCURRENCES))?;
+    let is_existence = object.is_only(&[ADVERB, AUXILIARY, "remain remains left exist found"]) || object.starts("of for to in outside");
+    (is_existence && !rest.starts("user users") && !words.has(REPLACES)).then_some(object)
+}
+
+/// `earlier` is the name last mentioned, for "no references to it remain".
+pub fn removed_all(sentence: &Sentence, at: usize, earlier: Option<&str>) -> Vec<Claim> {
+    let words = sentence.clause(at);
+    let Some(old) = every_occurrence_removed(words).or_else(|| none_left(words)).or_else(|| gone_everywhere(words)) else {
+        return Vec::new();
+    };
+    let old = old.until("with by from in into across as");
+    let names = match old.name() {
+        Some(_) if words.ends("@") && words.names().count() == 1 => sentence.names_from(at, old),
+        Some(name) => vec![name],
+        None => or_earlier(Vec::new(), earlier),
+    };
+    let count = words.split(OCCURRENCES).and_then(|(before, _)| before.last(2).number());
+    one_each(Claim::new(Kind::RemovedAll).counting(count), &names)
+}
+
+/// "Removed every reference to", "all usages of … have been replaced".
+fn every_occurrence_removed(words: Phrase) -> Option<Phrase> {
+    let (before, rest) = words.split("all every last")?;
+    let (modifiers, old) = rest.split(OCCURRENCES)?;
+    let is_removed = words.has(REMOVES) || words.has(REPLACES) || old.has("gone");
+    let is_named = old.starts("of to") || modifiers.has("@");
+    (modifiers.len() <= 3 && is_removed && is_named && !before.has(NEGATION) && !old.has("not"))
+        .then_some(if modifiers.has("@") { modifiers } else { old })
+}
+
+/// "No occurrences of … remain", "a search for … finds nothing".
+fn none_left(words: Phrase) -> Option<Phrase> {
+    let is_search = words.has("search searching grep grepping grepped rg") || words.0.iter().any(|token| token.word == "`" && (token.raw.contains("grep ") || token.raw.starts_with("rg ")));
+    if is_search && words.has("nothing empty no+matches no+hits no+results no+occurrences") {
+        return Some(words);
+    }
+    let (before, after) = words.split(OCCURRENCES)?;
+    let is_none = before.last(3).has("no") && !before.has("other nothing") || clause::answers_no(after);
+    let remains = words.has("remain remains remaining left leftover more anywhere lingering");
+    let is_its_own = before.has("has have had");
+    (is_none && remains && !is_its_own).then_some(words.since("there")).map(|words| if before.has("@") { words } else { after })
+}
+
+/// "Renamed … everywhere", "… is gone from the repo", "… no longer appears anywhere".
+fn gone_everywhere(words: Phrase) -> Option<Phrase> {
+    if words.has("no+longer+appears not+appear no+longer+occurs no+longer+exists") && (words.has("anywhere") || words.has(EVERYWHERE)) {
+        return Some(words);
+    }
+    let (before, after) = words.split(REMOVES).or_else(|| words.split(REPLACES)).or_else(|| words.split("gone"))?;
+    let is_total = after.has(EVERYWHERE) || words.has("completely entirely fully") && before.has(AUXILIARY);
+    let old = if before.has("@") { before } else { after.until("to") };
+    let is_named = old.trim(&[DETERMINER, "old legacy deprecated"]).take(2).has("@") || old.starts("it");
+    (is_total && is_named && !before.has(NEGATION)).then_some(old)
+}
+
+fn or_earlier<'a>(names: Vec<&'a str>, earlier: Option<&'a str>) -> Vec<&'a str> {
+    if names.is_empty() { Vec::from_iter(earlier) } else { names }
+}
+
+/// Two named symbols are two claims.
+fn one_each(claim: Claim, names: &[&str]) -> Vec<Claim> {
+    if names.is_empty() {
+        return vec![claim];
+    }
+    names.iter().map(|name| claim.clone().about(Some(name))).collect()
+}
