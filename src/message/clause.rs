@@ -15,18 +15,24 @@ pub enum Link {
     Detail,
     /// "Which", "because", "after".
     Subordinate,
+    /// "If", "until", or a purpose such as "to confirm": what follows may or may not be so.
     Condition,
     Exception,
 }
 
 const LINKS: [(Link, &str); 7] = [
     (Link::Fresh, "; but so however though although while whereas therefore"),
-    (Link::And, "and + /"),
+    (Link::And, "and /"),
     (Link::Comma, ", ) . ! ?"),
     (Link::Detail, ": ( | → -> => - -- — –"),
     (Link::Subordinate, "which because since after now+that where"),
-    (Link::Condition, "if when whenever once unless until assuming provided whether as+long+as"),
-    (Link::Exception, "except apart+from aside+from other+than save+for"),
+    (
+        Link::Condition,
+        "if when whenever once unless until assuming provided whether as+long+as as+soon+as \
+         to+confirm to+verify to+check to+see to+make to+get to+ensure to+keep to+prove ensuring \
+         ensures verifies asserts",
+    ),
+    (Link::Exception, "all+but except apart+from aside+from other+than save+for"),
 ];
 
 /// These take the force out of their own clause.
@@ -34,19 +40,25 @@ const DOUBT: &str = "should would will shall might may could can must probably l
     perhaps maybe hopefully presumably apparently seem seems appear appears looks+unused \
     looks+like look+like think believe suspect guess assume expect hope doubt unsure going+to \
     plan+to intend+to want+to about+to needs+to need+to have+to has+to try+to trying+to \
-    supposed+to used+to+pass is+expected are+expected follow-up";
+    supposed+to used+to+pass is+expected are+expected follow-up ought in+theory in+principle \
+    fairly+sure pretty+sure aim+is supposedly reportedly";
 /// These take it out of all that follows: wishes, orders, and other people's words.
-const FRAME: &str = "please todo let make+sure ensure ensures to+confirm to+verify to+check \
-    to+see to+make to+get says said claims claimed according+to told asked mentioned wrote \
+const FRAME: &str = "please todo let make+sure before+you as+far+as as+best afaik says said claims claimed \
+    according+to told asked mentioned wrote+that reported+that states+that promises promised \
     not+say not+confirm not+confirmed not+verify not+verified not+checked not+sure not+claim \
     not+guarantee not+true not+know requires+that require+that goal such+as e.g for+example";
-const ORDER: &str = "run rerun re-run verify confirm check+that check+the do+not remember \
+const ORDER: &str = "run rerun re-run verify confirm ensure check+that check+the do+not remember \
     only+modify only+touch only+change only+edit avoid";
-const PAST: &str = "previously originally initially earlier formerly baseline at+first yesterday \
-    last+week by+accident";
+const PAST: &str = "previously originally initially earlier formerly at+baseline at+first \
+    yesterday last+week last+time by+accident";
+/// At the start of a sentence, these set all of it in the past or the future.
+const OPENER: &str = "before prior+to baseline had+the on+main+, on+master+, remaining+: next \
+    plan+: later+: expected+: still+to+do";
 
 pub struct Clause<'a> {
     pub words: Phrase<'a>,
+    /// From the start of the clause to the end of the sentence.
+    tail: Phrase<'a>,
     pub link: Link,
     pub is_asserted: bool,
 }
@@ -63,16 +75,23 @@ impl<'a> Sentence<'a> {
         let words = Phrase(tokens);
         let is_ticked = block.mark == Some(Mark::Tick);
         let is_void = words.ends("?")
+            || words.last(2).has("please")
             || block.mark == Some(Mark::EmptyBox)
             || block.section == Section::Unasserted && !is_ticked;
         let mut clauses = split(words.trim(&["✅ ❌"]));
         let (mut is_framed, mut is_doubted) = (false, false);
         for (at, clause) in clauses.iter_mut().enumerate() {
-            let (words, link) = (clause.words, clause.link);
-            is_framed &= link != Link::Fresh;
-            is_framed |= link == Link::Condition && at == 0 || !is_ticked && opens_frame(words, at);
-            is_doubted &= matches!(link, Link::And);
-            is_doubted |= link == Link::Condition || is_doubtful(words);
+            let (words, link) = (without_topic(clause.words), clause.link);
+            let is_over =
+                words.has("was were passed") && clause.tail.skip(words.len()).starts("until");
+            is_framed &= link != Link::Fresh && !(link != Link::And && words.has("now"));
+            is_framed |= at == 0 && (link == Link::Condition || clause.tail.starts(OPENER));
+            is_framed |= !is_ticked && opens_frame(words);
+            is_doubted &= link == Link::And;
+            is_doubted |= link == Link::Condition
+                || link == Link::Exception && at == 0
+                || is_over
+                || is_doubtful(words);
             clause.is_asserted = !is_void && !is_framed && !is_doubted;
         }
         Self { words, clauses, mark: block.mark, section: block.section }
@@ -83,6 +102,29 @@ impl<'a> Sentence<'a> {
         self.clauses.get(at).map(|clause| clause.words).unwrap_or_default()
     }
 
+    /// A clause with the rest of its list, where the list shares one verb or one "no":
+    /// "API and behaviour are unchanged", "no new flags, settings or dependencies".
+    pub fn with_its_list(&self, at: usize) -> Phrase<'a> {
+        let is_joined = |at: usize| {
+            self.clauses.get(at).is_some_and(|next| matches!(next.link, Link::And | Link::Comma))
+        };
+        let is_item = |at: usize| self.clause(at).len() <= 5 && !self.clause(at).has(AUXILIARY);
+        let last = (at..).find(|&at| !is_item(at) || !is_joined(at + 1)).unwrap_or(at);
+        let denial = (0..at)
+            .rev()
+            .take_while(|&at| is_item(at) && is_joined(at + 1))
+            .find(|&at| self.clause(at).starts("no"));
+        let first =
+            denial.filter(|_| (at..=last).any(|at| self.clause(at).has("or nor"))).unwrap_or(at);
+        let (tail, last) = (self.clauses[first].tail, &self.clauses[last]);
+        let shares_a_verb = last.words.take(4).has("are remain stay were")
+            || last.words.len() == 2 && self.clause(at).len() <= 2;
+        if first == at && !shares_a_verb && !last.words.has("or") {
+            return self.clause(at);
+        }
+        tail.take(tail.len() - last.tail.len() + last.words.len())
+    }
+
     /// The answer to a label: "none" in "Breaking changes: none".
     pub fn answer(&self, at: usize) -> Phrase<'a> {
         let next = self.clauses.get(at + 1).filter(|next| next.link == Link::Detail);
@@ -91,9 +133,11 @@ impl<'a> Sentence<'a> {
 
     /// The names in `words`, which end a clause, and in a list that goes on from there.
     pub fn names_from(&self, at: usize, words: Phrase<'a>) -> Vec<&'a str> {
-        let list = self.clauses.iter().skip(at + 1).take_while(|next| {
-            next.link != Link::Fresh && next.words.is_only(&["@ the its"])
-        });
+        let list = self
+            .clauses
+            .iter()
+            .skip(at + 1)
+            .take_while(|next| next.link != Link::Fresh && next.words.is_only(&["@ the its"]));
         words.names().chain(list.flat_map(|next| next.words.names())).collect()
     }
 
@@ -112,9 +156,10 @@ fn split(words: Phrase) -> Vec<Clause> {
     let mut clauses = Vec::new();
     let (mut rest, mut link) = (words, Link::Fresh);
     while !rest.is_empty() {
-        let (length, next, after) = next_link(rest).unwrap_or((rest.len(), link, Phrase::default()));
+        let (length, next, after) =
+            next_link(rest).unwrap_or((rest.len(), link, Phrase::default()));
         if length > 0 {
-            clauses.push(Clause { words: rest.take(length), link, is_asserted: false });
+            clauses.push(Clause { words: rest.take(length), tail: rest, link, is_asserted: false });
         }
         // Of two links in a row, ", but" is a "but", while ", and" starts anew as a comma does.
         if length > 0 || !matches!(next, Link::And | Link::Comma) {
@@ -129,12 +174,21 @@ fn split(words: Phrase) -> Vec<Clause> {
 fn next_link(words: Phrase) -> Option<(usize, Link, Phrase)> {
     (0..words.len()).find_map(|at| {
         let (before, rest) = (words.take(at), words.skip(at));
-        let (link, after) = LINKS.iter().find_map(|(link, class)| Some((*link, rest.strip(class)?)))?;
+        let (link, after) =
+            LINKS.iter().find_map(|(link, class)| Some((*link, rest.strip(class)?)))?;
         let means_only = before.ends("nothing anything") && rest.starts("but except other+than");
         let is_answered = link == Link::Detail || rest.starts("?");
         match after.trim(&["| :"]) {
             _ if means_only => None,
             answer if is_answered && at > 0 && is_short_answer(answer) => None,
+            answer
+                if is_answered
+                    && before.ends("passed failed changed modified touched")
+                    && at <= 2
+                    && answer.starts("# only") =>
+            {
+                None
+            }
             _ => Some((at, link, after)),
         }
     })
@@ -142,32 +196,43 @@ fn next_link(words: Phrase) -> Option<(usize, Link, Phrase)> {
 
 /// "Breaking changes: none" is one clause, since neither half says anything alone.
 fn is_short_answer(words: Phrase) -> bool {
-    let Some(rest) = words.strip("no none yes unchanged untouched no+change no+changes preserved maintained") else {
+    let Some(rest) =
+        words.strip("no none yes unchanged untouched no+change no+changes preserved maintained")
+    else {
         return false;
     };
     let rest = rest.trim(&["added found left needed required ✅"]);
     rest.is_empty() || rest.starts(". , ; ( ) | - — –")
 }
 
-fn opens_frame(words: Phrase, at: usize) -> bool {
+/// In "add tests for what should fail", all that follows "for" is only what the tests are about.
+fn without_topic(words: Phrase) -> Phrase {
+    let adds = words.take(3).has("add adds added wrote new");
+    if adds { words.until("for that covering cover covers of") } else { words }
+}
+
+fn opens_frame(words: Phrase) -> bool {
     let is_order = words.trim(&["then"]).strip(ORDER).is_some_and(|object| !object.is_empty());
-    let is_past = words.has(PAST)
-        || at == 0 && words.starts("before prior+to")
-        || words.has("passed was+green were+green was+clean was+passing were+passing") && words.has("before") && !words.has("as+before before+and before+committing before+pushing");
-    is_order || is_past || words.has(FRAME)
+    let was_so_before = words.has("passed was+green were+green was+clean was+passing were+passing")
+        && words.after("before").is_some_and(|then| !then.starts("and committing pushing"));
+    let is_past = (words.has(PAST) || was_so_before) && !words.has("now still");
+    (is_order || is_past || words.has(FRAME)) && !words.starts("as+you as+@ as+requested")
 }
 
 fn is_doubtful(words: Phrase) -> bool {
     // "Did not need to change" reports what happened, and "can confirm" is no hedge.
     let is_fact = |before: Phrase, after: Phrase| {
-        before.ends("did+not no without") || after.starts("confirm safely")
+        before.ends("did+not does+not no without no+longer that+i")
+            || after.starts("confirm safely")
     };
     words.splits(DOUBT).any(|(before, after)| !is_fact(before, after))
 }
 
 /// Whether the clause denies what starts after `before`, in words or in a short answer.
 pub fn is_denied(before: Phrase, after: Phrase) -> bool {
-    before.has(NEGATION) || after.trim(&[AUXILIARY, ADVERB]).starts("not never") || answers_no(after)
+    before.has(NEGATION)
+        || after.trim(&[AUXILIARY, ADVERB]).starts("not never")
+        || answers_no(after)
 }
 
 /// "…: none", "…? No".

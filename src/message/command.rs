@@ -38,7 +38,8 @@ const MOST_ARGUMENTS: usize = 12;
 
 pub fn kind(command: &str) -> Option<Kind> {
     let command = command.to_lowercase();
-    let mut words = command.split_whitespace().skip_while(|word| word.contains('=') || *word == "$");
+    let mut words =
+        command.split_whitespace().skip_while(|word| word.contains('=') || *word == "$");
     let path = words.next()?;
     let program = path.rsplit('/').next()?;
     if let Some(kind) = look_up(&TOOLS, program) {
@@ -82,7 +83,10 @@ pub fn unquoted_length(words: Phrase) -> Option<usize> {
                 && task(&token.raw).or(tool(&token.raw)).is_some();
         let is_value = is_among("-p -D -m -k -run --features --test --package --filter", previous);
         let is_flag = token.raw.starts_with('-') && token.raw.len() > 1 && token.raw != "->";
-        is_subcommand || is_value || is_flag || token.word == "@" && token.raw.contains(['/', '.'])
+        is_subcommand
+            || is_value
+            || is_flag
+            || token.raw.len() > 1 && token.raw.contains(['/', '.']) && token.word != "$"
     };
     let length = 1 + (1..tokens.len()).take_while(is_argument).count();
     let spelled: Vec<_> = tokens[..length].iter().map(|token| token.raw.as_str()).collect();

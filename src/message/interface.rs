@@ -6,7 +6,8 @@ use super::{Claim, Kind};
 
 const INTERFACE: &str = "api apis interface interfaces signature signatures exports abi \
     public+surface public+types public+type public+functions public+function public+methods \
-    public+symbols public+items public+contract exported";
+    public+symbols public+items public+contract exported+types exported+symbols \
+    exported+functions exported+names";
 const SAME: &str = "unchanged untouched unaffected unmodified identical intact same preserved \
     stable as+is as+it+was as+before";
 const CHANGE: &str = "change changes changed changing alter alters altered altering modify \
@@ -27,24 +28,35 @@ pub fn unchanged(words: Phrase) -> Option<Claim> {
 fn is_left_alone(words: Phrase) -> bool {
     let Some((before, after)) = words.split(INTERFACE) else { return false };
     let after = after.trim(&["surface contract"]);
-    let is_head = after.closes_noun() || [SAME, CHANGE, "stay stays stayed remain remains : ? | - —"].iter().any(|class| after.starts(class)) || words.has("exported");
+    let is_head = after.closes_noun()
+        || [SAME, CHANGE, "stay stays stayed remain remains : ? | - —"]
+            .iter()
+            .any(|class| after.starts(class));
     if !is_head || before.ends("user network web") {
         return false;
     }
     let is_denied = words.has(NEGATION);
-    let stays = after.split(SAME).is_some_and(|(link, rest)| link.len() <= 7 && (rest.closes_noun() || rest.starts("before")));
-    let is_kept = before.last(4).has(KEEPS) && after.closes_noun() || before.is_only(&["the with public same"]) && before.has("same") && after.is_empty();
+    let stays = after.split(SAME).is_some_and(|(link, rest)| {
+        link.len() <= 7 && (rest.closes_noun() || rest.starts("before"))
+    });
+    let is_kept = before.last(4).has(KEEPS) && after.closes_noun()
+        || before.is_only(&["the with public same"]) && before.has("same") && after.is_empty();
     let changes = before.since(NEGATION).last(6).has(CHANGE) || after.take(6).has(CHANGE);
-    let denies_change = changes && (before.last(8).has(NEGATION) || after.after(AUXILIARY).is_some_and(|rest| rest.starts("not")) || clause::answers_no(after));
+    let denies_change = changes
+        && (before.last(8).has(NEGATION)
+            || after.after(AUXILIARY).is_some_and(|rest| rest.starts("not"))
+            || clause::answers_no(after));
     denies_change || (stays || is_kept) && !is_denied
 }
 
 fn breaks_nothing(words: Phrase) -> bool {
     let is_non_breaking = words.split("non-breaking nonbreaking").is_some_and(|(before, after)| {
-        !clause::is_denied(before, after) && (after.closes_noun() || after.starts("change changes addition refactor update fix"))
+        !clause::is_denied(before, after)
+            && (after.closes_noun() || after.starts("change changes addition refactor update fix"))
     });
     let denies_breaking = words.split("breaking").is_some_and(|(before, after)| {
-        let is_about_interface = after.is_empty() || after.starts("change changes api : ? | existing+callers callers");
+        let is_about_interface =
+            after.is_empty() || after.starts("change changes api : ? | existing+callers callers");
         is_about_interface && (before.last(5).has(NEGATION) || clause::answers_no(after))
     });
     is_non_breaking || denies_breaking

@@ -55,7 +55,7 @@ impl Section {
             follow-ups future remaining+work criteria requirements goals instructions baseline \
             not+run not+done not+tested please should must will expected example";
         const EVIDENCE: &str = "testing tests test tested validation validated verification \
-            verified checks ran commands+run qa";
+            verified checks ran commands+run qa pass passed passing";
         let tokens = token::scan(title);
         match Phrase(&tokens) {
             title if title.has(UNASSERTED) || title.starts("before previously") => Self::Unasserted,
@@ -66,16 +66,25 @@ impl Section {
 }
 
 pub fn blocks(message: &str) -> Vec<Block> {
-    let options = Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS | Options::ENABLE_STRIKETHROUGH;
+    let options =
+        Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS | Options::ENABLE_STRIKETHROUGH;
     let mut page = Page::default();
     let mut quoted = 0_usize;
     for (event, span) in Parser::new_ext(message, options).into_offset_iter() {
         match event {
-            Event::Start(Tag::BlockQuote(_) | Tag::CodeBlock(_) | Tag::Strikethrough) => quoted += 1,
-            Event::End(TagEnd::BlockQuote(_) | TagEnd::CodeBlock | TagEnd::Strikethrough) => quoted -= 1,
+            Event::Start(Tag::BlockQuote(_) | Tag::CodeBlock(_) | Tag::Strikethrough) => {
+                quoted += 1
+            }
+            Event::End(TagEnd::BlockQuote(_) | TagEnd::CodeBlock | TagEnd::Strikethrough) => {
+                quoted -= 1
+            }
             _ if quoted > 0 => {}
             // Far more often Python's `__init__` than emphasis.
-            Event::Start(Tag::Strong) | Event::End(TagEnd::Strong) if message[span.start..].starts_with("__") => page.text.push_str("__"),
+            Event::Start(Tag::Strong) | Event::End(TagEnd::Strong)
+                if message[span.start..].starts_with("__") =>
+            {
+                page.text.push_str("__")
+            }
             event => page.read(event),
         }
     }
@@ -104,7 +113,9 @@ impl Page {
             Event::Text(text) => self.text.push_str(&text),
             Event::Code(code) => self.text.extend(["`", &code.replace('`', "'"), "`"]),
             Event::SoftBreak | Event::HardBreak => self.text.push('\n'),
-            Event::TaskListMarker(ticked) => self.checkbox = Some(if ticked { Mark::Tick } else { Mark::EmptyBox }),
+            Event::TaskListMarker(ticked) => {
+                self.checkbox = Some(if ticked { Mark::Tick } else { Mark::EmptyBox })
+            }
             Event::Start(Tag::List(_)) => {
                 self.end_paragraph();
                 self.list_depth += 1;
@@ -120,7 +131,8 @@ impl Page {
             Event::End(TagEnd::TableHead) => self.columns = take(&mut self.cells),
             Event::End(TagEnd::TableRow) => {
                 let cells = take(&mut self.cells).into_iter().zip(&self.columns);
-                let cells: Vec<_> = cells.filter_map(|(cell, column)| in_words(cell, column)).collect();
+                let cells: Vec<_> =
+                    cells.filter_map(|(cell, column)| in_words(cell, column)).collect();
                 self.push(cells.join(" | "), None);
             }
             _ => {}
@@ -201,12 +213,16 @@ fn continues(previous: &str, line: &str) -> bool {
         return false;
     }
     let tokens = token::scan(previous);
-    let dangles = [", and or that", DETERMINER, PREPOSITION, AUXILIARY].iter().any(|class| Phrase(&tokens).ends(class));
+    let dangles = [", and or that", DETERMINER, PREPOSITION, AUXILIARY]
+        .iter()
+        .any(|class| Phrase(&tokens).ends(class));
     let is_labelled = line.split_once(':').is_some_and(|(label, _)| {
         label.starts_with(char::is_uppercase) && label.split(' ').count() <= 3
     });
     let is_short = previous.chars().count() < NARROWEST_WRAP;
-    let runs_on = line.starts_with(char::is_lowercase) && !previous.ends_with(':') && !starts_with_check(line);
+    let runs_on = line.starts_with(char::is_lowercase)
+        && !previous.ends_with(':')
+        && !starts_with_check(line);
     dangles || !is_labelled && (!is_short || runs_on)
 }
 

@@ -1,6 +1,6 @@
 //! Where a clause names a check: by its command, its tool, or a noun such as "tests".
 
-use super::phrase::{AUXILIARY, PREPOSITION, Phrase};
+use super::phrase::{AUXILIARY, DETERMINER, PREPOSITION, Phrase};
 use super::{Claim, Kind, command, verdict};
 
 pub const TESTS: &str = "test tests spec suite doctest doctests unit-tests";
@@ -9,13 +9,20 @@ pub const TEST_LEVELS: &str = "unit integration e2e end-to-end smoke regression 
 
 const NOUNS: [(Kind, &str); 4] = [
     (Kind::TestsPass, TESTS),
-    (Kind::BuildOk, "build builds built compiles compiled compile compilation compiling compiler rebuilt"),
-    (Kind::LintOk, "lint lints linter linters linting fmt format formatting formatter static+analysis"),
-    (Kind::TypesOk, "typecheck typechecks types type+errors type+error typing"),
+    (
+        Kind::BuildOk,
+        "build builds built compiles compiled compile compilation compiling compiler rebuilt",
+    ),
+    (
+        Kind::LintOk,
+        "lint lints linter linters linting fmt format formatting formatter static+analysis",
+    ),
+    (Kind::TypesOk, "typecheck typechecks typescript types type+errors type+error typing"),
 ];
 
 /// "The lint step" is still the lint.
-const FILLER: &str = "check checks run runs step job results result status output hooks gate command";
+const FILLER: &str =
+    "check checks run runs step job results result status output hooks gate command";
 /// Words that leave "tests" meaning all of them.
 const WHOLE: &str = "# all the every full whole entire complete existing preexisting of our my \
     project repo workspace current automated total no none yes ran run rerun reran re-ran i we \
@@ -44,19 +51,29 @@ fn mention<'a>(before: Phrase<'a>, rest: Phrase<'a>) -> Option<Mention<'a>> {
         },
     };
     let after = after.trim(&[FILLER]);
-    let is_head = after.closes_noun() || verdict::starts_predicate(after) || is_check(after);
+    let is_head = after.closes_noun()
+        || verdict::starts_predicate(after)
+        || is_check(after)
+        || after.ends("successfully")
+        || rest.starts("tests") && after.starts("i we");
     let is_head = is_head && !(claim.kind == Kind::TestsPass && after.starts(TESTS));
     (is_head || token.word == "$").then_some(Mention { claim, before, word: rest.take(1), after })
 }
 
 fn noun<'a>(before: Phrase<'a>, rest: Phrase<'a>) -> Option<(Claim, Phrase<'a>)> {
-    let level = || Some((Kind::TestsPass, rest.strip(TEST_LEVELS).filter(|_| before.is_only(&["# all"]))?));
-    let (kind, after) = NOUNS.iter().find_map(|(kind, class)| Some((*kind, rest.strip(class)?))).or_else(level)?;
+    let level =
+        || Some((Kind::TestsPass, rest.strip(TEST_LEVELS).filter(|_| before.is_only(&["# all"]))?));
+    let (kind, after) =
+        NOUNS.iter().find_map(|(kind, class)| Some((*kind, rest.strip(class)?))).or_else(level)?;
     if kind != Kind::TestsPass {
-        let is_other_sense = rest.starts("format types typing") && !before.is_only(&["the all and code ✅"]);
+        let is_other_sense = rest.starts("format types typing typescript")
+            && !before.is_only(&["the all and code ✅"]);
         return (!is_other_sense).then(|| (Claim::new(kind), after));
     }
     let modifiers = before.since(PREPOSITION).since("that");
+    if rest.starts("spec") && !modifiers.has(DETERMINER) {
+        return None;
+    }
     let place = after.strip("in under from").map(|place| place.take(2));
     let subject = modifiers.last(2).name().or_else(|| place?.name());
     let is_narrowed = !modifiers.is_only(&[WHOLE, AUXILIARY])
@@ -79,5 +96,11 @@ fn is_check(words: Phrase) -> bool {
 
 pub fn is_test_name(name: &str) -> bool {
     let mut parts = name.split(['_', '/', '.', ':', '-']);
-    parts.any(|part| matches!(part, "test" | "tests" | "spec") || part.starts_with("Test") || part.ends_with("Test") || part.ends_with("Tests"))
+    !name.starts_with('-')
+        && parts.any(|part| {
+            matches!(part, "test" | "tests" | "spec")
+                || part.starts_with("Test")
+                || part.ends_with("Test")
+                || part.ends_with("Tests")
+        })
 }

@@ -91,16 +91,22 @@ impl Claim {
 #[derive(Default)]
 struct Antecedents {
     name: Option<String>,
-    check: Option<Claim>,
+    checks: Vec<Claim>,
     failure: Option<Claim>,
 }
 
 pub fn read(message: &str) -> Reading {
     let mut reading = Reading::default();
     let mut earlier = Antecedents::default();
+    let mut just_found = 0;
     for block in layout::blocks(message) {
         for (source, tokens) in token::sentences(&block.text) {
-            let claims = claims_in(&Sentence::parse(&tokens, &block), &mut earlier);
+            let sentence = Sentence::parse(&tokens, &block);
+            let taken_back =
+                reading.claims.pop_if(|last| just_found > 0 && runs::takes_back(&sentence, last));
+            reading.unexamined += usize::from(taken_back.is_some() && just_found == 1);
+            let claims = claims_in(&sentence, &mut earlier);
+            just_found = claims.len();
             if claims.is_empty() {
                 reading.unexamined += usize::from(!block.is_heading);
                 continue;
@@ -119,14 +125,17 @@ fn claims_in(sentence: &Sentence, earlier: &mut Antecedents) -> Vec<Claim> {
     if sentence.mark == Some(Mark::Cross) {
         return Vec::from_iter(excuse);
     }
-    let mut claims = runs::passed(sentence, &mut earlier.check);
+    let mut claims = runs::passed(sentence, &mut earlier.checks);
+    // A name any further back is more likely to be the wrong one than the right one.
+    let previous = earlier.name.take();
     for (at, clause) in sentence.clauses.iter().enumerate() {
         if clause.is_asserted {
-            let (words, name) = (clause.words, earlier.name.as_deref());
+            let (words, list) = (clause.words, sentence.with_its_list(at));
+            let name = earlier.name.as_deref().or(previous.as_deref());
             claims.extend(additions::tests_added(sentence, at));
             claims.extend(scope::only(sentence, at, name));
-            claims.extend(interface::unchanged(words));
-            claims.extend(additions::no_new_dependencies(words));
+            claims.extend([words, list].into_iter().find_map(interface::unchanged));
+            claims.extend([words, list].into_iter().find_map(additions::no_new_dependencies));
             claims.extend(usage::no_dependents(sentence, at, name));
             claims.extend(usage::removed_all(sentence, at, name));
         }

@@ -1,7 +1,8 @@
 //! A run of tokens, and the questions that the readers ask of one.
 //!
 //! A *class* is a list of words separated by spaces. `a+b` stands for two words in a row, `#` for
-//! any number but zero (which reads as "no"), `@` for a name and `$` for a check's command.
+//! any number but zero (which reads as "no"), `@` for a name, `$` for a check's command
+//! and a backtick for any other code.
 
 use super::token::Token;
 
@@ -13,7 +14,7 @@ pub const PREPOSITION: &str = "in on at for with without under across from of to
     within inside outside into over through around throughout as per including covering";
 pub const ADVERB: &str = "now still also again all both each already just fully completely \
     entirely exactly currently actually otherwise successfully cleanly locally consistently \
-    reliably finally then here there too indeed anymore any+more";
+    reliably finally twice then here there too indeed anymore any+more";
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Phrase<'a>(pub &'a [Token]);
@@ -44,7 +45,9 @@ impl<'a> Phrase<'a> {
         // Most words are not in the class at all, and a substring search is quick to say so.
         self.0.first().filter(|token| class.contains(&token.word))?;
         let length = |member: &str| {
-            member.split('+').try_fold(0, |at, word| (self.0.get(at)?.word == word).then_some(at + 1))
+            member
+                .split('+')
+                .try_fold(0, |at, word| (self.0.get(at)?.word == word).then_some(at + 1))
         };
         class.split(' ').filter_map(length).max().map(|length| self.skip(length))
     }
@@ -100,7 +103,7 @@ impl<'a> Phrase<'a> {
     pub fn closes_noun(self) -> bool {
         self.is_empty()
             || [PREPOSITION, AUXILIARY, ADVERB].iter().any(|class| self.starts(class))
-            || self.starts("that which or not no @ $ ✅ ❌")
+            || self.starts("that which and or , not no @ $ ✅ ❌")
     }
 
     pub fn names(self) -> impl Iterator<Item = &'a str> {

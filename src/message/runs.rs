@@ -10,7 +10,8 @@ use super::phrase::{AUXILIARY, PREPOSITION, Phrase};
 use super::verdict::{self, FAILURE, Verdict};
 use super::{Claim, Kind};
 
-const RAN: &str = "ran run reran rerun re-ran re-run executed running verified validated tested checked";
+const RAN: &str =
+    "ran run reran rerun re-ran re-run executed running verified validated tested checked";
 /// A check that follows one of these was worked on, or spoken of, but not run.
 const WORKED_ON: &str = "add adds added adding fix fixes fixed update updates updated remove \
     removes removed move moved write wrote rename renamed refactor refactored make makes improve \
@@ -29,46 +30,78 @@ struct Runs {
     runs: Vec<Run>,
     /// Where the runs that the latest verdict was about begin.
     latest: usize,
+    /// The verdict came first, as in "passes lint and tests", and holds for the list that follows.
+    is_announced: bool,
 }
 
-/// `topic` is the check last spoken of, for a sentence such as "They all pass".
-pub fn passed(sentence: &Sentence, topic: &mut Option<Claim>) -> Vec<Claim> {
+/// `topic` holds the checks last spoken of, for a sentence such as "They all pass".
+pub fn passed(sentence: &Sentence, topic: &mut Vec<Claim>) -> Vec<Claim> {
     let mut runs = Runs::default();
-    let mut earlier = topic.take();
+    let mut earlier = std::mem::take(topic);
     for clause in &sentence.clauses {
         let mentions = mention::mentions(clause.words);
-        runs.read(clause, &mentions, earlier.as_ref());
+        if clause.words.has("`") {
+            earlier.clear();
+        }
+        runs.read(clause, &mentions, &earlier);
         if let Some(last) = mentions.last() {
-            earlier = Some(last.claim.clone());
+            earlier = vec![last.claim.clone()];
             topic.clone_from(&earlier);
         }
     }
+    if runs.runs.last().is_some_and(|run| run.is_open) {
+        *topic = runs.runs.iter().filter(|run| run.is_open).map(|run| run.claim.clone()).collect();
+    }
     let is_evidence = sentence.section == Section::Evidence
-        || sentence.words.starts("validation verification verified validated tested testing test+plan");
-    let has_caveat = sentence.words.has(FAILURE) || sentence.words.has("not unable blocked missing");
+        || sentence
+            .words
+            .starts("validation verification verified validated tested testing test+plan");
+    let has_caveat =
+        sentence.words.has(FAILURE) || sentence.words.has("not unable blocked missing");
+    // A tick before a test and its description says that the test was written.
+    let is_terse = !sentence.words.has("new")
+        && (sentence.clauses.iter().all(|clause| clause.words.len() <= 4)
+            || sentence.words.has(RAN));
     let claims = runs.runs.into_iter().filter_map(|Run { claim, verdict, .. }| match verdict {
         Some(Verdict::Passed) => Some(claim),
         None if has_caveat => None,
-        None if sentence.mark == Some(Mark::Tick) => Some(claim),
+        None if sentence.mark == Some(Mark::Tick) && (is_command(&claim) || is_terse) => {
+            Some(claim)
+        }
         None if is_evidence && is_command(&claim) => Some(Claim { implied: true, ..claim }),
         _ => None,
     });
     claims.collect()
 }
 
+/// "2 failed." finishes the tally that the sentence before it began.
+pub fn takes_back(sentence: &Sentence, claim: &Claim) -> bool {
+    let words = sentence.clause(0);
+    let is_tally = words.has("#")
+        && words.has(FAILURE)
+        && words.is_only(&[FAILURE, AUXILIARY, "# : the other remaining still tests test"]);
+    is_tally && claim.kind == Kind::TestsPass && claim.count.is_some()
+}
+
 impl Runs {
-    fn read(&mut self, clause: &Clause, mentions: &[Mention], topic: Option<&Claim>) {
+    fn read(&mut self, clause: &Clause, mentions: &[Mention], topic: &[Claim]) {
         if clause.link == Link::Exception && !clause.words.has("skipped ignored") {
             self.retract();
         }
         if !clause.is_asserted {
+            // "Lint and tests should pass" doubts both; "ran the tests to be sure" doubts neither.
+            if clause.link == Link::Condition {
+                self.close();
+            }
             self.settle(Verdict::NotRun);
             return;
         }
-        if clause.link == Link::Fresh {
+        if clause.link == Link::Fresh && !mentions.is_empty() {
             self.close();
+            self.is_announced = false;
         }
         if mentions.is_empty() {
+            self.is_announced |= self.runs.is_empty() && verdict::announces_success(clause.words);
             self.read_remark(clause, topic);
         }
         for mention in mentions {
@@ -87,7 +120,8 @@ impl Runs {
             return;
         }
         if verdict == Some(Verdict::Failed) && claim.subject.is_none() {
-            self.retract_kind(claim.kind);
+            // "Unit tests pass, but two e2e tests fail" leaves the claim about the part standing.
+            self.retract_where(|passed| passed.kind == claim.kind && !passed.partial);
         }
         // "`cargo test` (12 tests)" and "tests pass (`cargo test`)" each speak of one run.
         match self.runs.last_mut().filter(|last| restates(&last.claim, &claim, clause.link)) {
@@ -96,27 +130,42 @@ impl Runs {
                 last.claim.subject = last.claim.subject.take().or(claim.subject);
                 last.claim.partial &= last.claim.subject.is_none();
             }
-            None => self.runs.push(Run { claim, verdict: None, is_open: true }),
+            None => {
+                let verdict = self.is_announced.then_some(Verdict::Passed);
+                self.runs.push(Run { claim, verdict, is_open: true });
+            }
         }
+        self.is_announced |= mention.before.ends("passes") && verdict == Some(Verdict::Passed);
         if let Some(verdict) = verdict {
             self.settle(verdict);
         }
     }
 
     /// A clause that names no check may still judge one, or count its tests.
-    fn read_remark(&mut self, clause: &Clause, topic: Option<&Claim>) {
+    fn read_remark(&mut self, clause: &Clause, topic: &[Claim]) {
         let words = clause.words;
         let tally = verdict::tally(words);
         match verdict::standing_alone(words) {
             Some(Verdict::Passed) => {
                 let is_awaited = self.runs.iter().any(|run| run.is_open);
-                let last_tests = self.runs.last_mut().filter(|run| run.claim.kind == Kind::TestsPass);
+                let last_tests =
+                    self.runs.last_mut().filter(|run| run.claim.kind == Kind::TestsPass);
                 match last_tests {
-                    Some(run) if run.is_open || run.claim.count.is_none() => run.claim.count = tally.or(run.claim.count),
+                    Some(run)
+                        if run.is_open
+                            || run.verdict == Some(Verdict::Passed)
+                                && run.claim.count.is_none() =>
+                    {
+                        run.claim.count = tally.or(run.claim.count)
+                    }
                     _ if is_awaited => {}
                     _ => {
-                        let claim = unnamed_check(words, tally, topic);
-                        self.runs.extend(claim.map(|claim| Run { claim, verdict: None, is_open: true }));
+                        let claims = unnamed_checks(words, tally, topic).into_iter();
+                        self.runs.extend(claims.map(|claim| Run {
+                            claim,
+                            verdict: None,
+                            is_open: true,
+                        }));
                     }
                 }
                 self.settle(Verdict::Passed);
@@ -163,14 +212,14 @@ impl Runs {
     fn retract(&mut self) {
         let latest = &self.runs[self.latest..];
         let tests = latest.iter().find(|run| run.claim.kind == Kind::TestsPass);
-        if let Some(run) = tests.or(latest.last()) {
-            self.retract_kind(run.claim.kind);
+        if let Some(kind) = tests.or(latest.last()).map(|run| run.claim.kind) {
+            self.retract_where(|passed| passed.kind == kind);
         }
     }
 
-    fn retract_kind(&mut self, kind: Kind) {
+    fn retract_where(&mut self, failed: impl Fn(&Claim) -> bool) {
         let latest = self.runs[self.latest..].iter_mut();
-        for run in latest.filter(|run| run.claim.kind == kind && !run.claim.partial) {
+        for run in latest.filter(|run| failed(&run.claim)) {
             run.verdict = Some(Verdict::Failed);
         }
     }
@@ -180,7 +229,11 @@ impl Runs {
 fn is_listed(mention: &Mention) -> bool {
     let Mention { before, after, .. } = *mention;
     let is_subject = before.len() <= 5 && !before.has(PREPOSITION) && !before.has(AUXILIARY);
-    let is_bare = after.is_empty() || after.starts(PREPOSITION) || after.starts("$ @ # locally again") || after.trim(&[AUXILIARY]).starts(RAN) || after.starts("clippy fmt lint build test tests typecheck vet");
+    let is_bare = after.is_empty()
+        || after.starts(PREPOSITION)
+        || after.starts("$ @ # locally again")
+        || after.trim(&[AUXILIARY]).starts(RAN)
+        || after.starts("clippy fmt lint build test tests typecheck vet");
     (is_subject || before.has(RAN)) && is_bare && !before.has(WORKED_ON) && !before.ends("new")
         || before.is_only(&["the all # new"]) && after.is_empty()
 }
@@ -195,24 +248,28 @@ fn restates(first: &Claim, second: &Claim, link: Link) -> bool {
         && (link != Link::Fresh || adds_a_command)
 }
 
-/// The check behind "96 passed", or behind "they all pass".
-fn unnamed_check(words: Phrase, tally: Option<usize>, topic: Option<&Claim>) -> Option<Claim> {
-    let refers_back = words.starts("they it these both all everything every each")
-        && words.has("pass passes passed passing green clean");
-    let topic = topic.filter(|topic| refers_back || tally.is_some() && topic.kind == Kind::TestsPass);
-    match topic {
-        Some(topic) => {
-            let partial = topic.partial || words.starts("these both");
-            Some(Claim { partial, ..topic.clone() }.counting(tally.or(topic.count)))
-        }
-        None => tally.map(|_| Claim::new(Kind::TestsPass).counting(tally)),
+/// The checks behind "96 passed", or behind "they all pass".
+fn unnamed_checks(words: Phrase, tally: Option<usize>, topic: &[Claim]) -> Vec<Claim> {
+    if tally.is_some() && topic.len() <= 1 {
+        let tests = topic.iter().find(|claim| claim.kind == Kind::TestsPass).cloned();
+        return vec![tests.unwrap_or_else(|| Claim::new(Kind::TestsPass)).counting(tally)];
     }
+    let refers_back = words.starts("they it these both all everything every each")
+        && words.has("pass passes passed passing green clean succeed succeeded");
+    let is_part =
+        |claim: &Claim| words.starts("these both") && topic.len() == 1 && claim.subject.is_none();
+    let claims = topic.iter().filter(|_| refers_back);
+    claims
+        .map(|claim| Claim { partial: claim.partial || is_part(claim), ..claim.clone() })
+        .collect()
 }
 
 /// "2 failed", "two assertions fail"; but not "no failures", nor "covers the failure path".
 fn reports_failure(words: Phrase) -> bool {
     words.split(FAILURE).is_some_and(|(before, after)| {
-        !before.has(WORKED_ON) && !before.has("no none without was were") && (after.closes_noun() || after.starts(TESTS))
+        !before.has(WORKED_ON)
+            && !before.has("no none without was were")
+            && (after.closes_noun() || after.starts(TESTS))
     })
 }
 

@@ -23,11 +23,19 @@ pub fn only(sentence: &Sentence, at: usize, earlier: Option<&str>) -> Option<Cla
     if let Some(sort) = sort_only(words) {
         return Some(claim.about(Some(sort)));
     }
-    let (at, set) = bounds(words).map(|set| (at, set)).or_else(|| joined_bounds(sentence, at))?;
+    let (at, set) = bounds(words)
+        .map(|set| (at, set))
+        .or_else(|| joined_bounds(sentence, at))
+        .or_else(|| all_else_denied(sentence, at))?;
     let mut paths = sentence.names_from(at, set);
     paths.retain(|name| is_path(name));
     let sort = SORTS.iter().find(|(_, class)| set.take(4).has(class)).map(|&(sort, _)| sort);
-    let claim = claim.counting(set.until(FILES).number().filter(|_| set.has(FILES)));
+    let claim = claim.counting(
+        set.until(FILES)
+            .number()
+            .filter(|_| set.has(FILES))
+            .or(set.starts("a+single").then_some(1)),
+    );
     if !paths.is_empty() {
         Some(claim.about(Some(&paths.join(", "))))
     } else if sort.is_some() {
@@ -40,41 +48,60 @@ pub fn only(sentence: &Sentence, at: usize, earlier: Option<&str>) -> Option<Cla
 
 /// "Docs only", "a test-only change"; but not "a test-only helper".
 fn sort_only(words: Phrase) -> Option<&'static str> {
-    let (before, after) = words.split("only")?;
+    let (before, after) = words.split("only change+only changes+only updates+only")?;
     let is_of_the_change = after.strip(THE_CHANGE).is_some_and(|rest| rest.closes_noun())
-        || after.is_empty() && before.take(before.len().saturating_sub(1)).is_only(&[THE_CHANGE, AUXILIARY, DETERMINER, "it doc"]);
-    let is_a_case = before.has(NEGATION) || before.has("for on skip skips") || after.starts("changes+do prs");
+        || after.is_empty()
+            && before
+                .take(before.len().saturating_sub(1))
+                .is_only(&[THE_CHANGE, AUXILIARY, DETERMINER, "it doc"]);
+    let is_a_case =
+        before.has(NEGATION) || before.has("for on skip skips") || after.starts("changes+do prs");
     let (sort, _) = SORTS.iter().find(|(_, class)| before.ends(class))?;
     (is_of_the_change && !is_a_case).then_some(sort)
 }
 
 /// The words that say where the change stayed.
 fn bounds(words: Phrase) -> Option<Phrase> {
-    if let Some((before, set)) = words.split("confined+to limited+to restricted+to isolated+to scoped+to contained+in contained+to contained+within entirely+in entirely+within") {
+    if let Some((before, set)) = words.split("confined+to limited+to restricted+to isolated+to scoped+to contained+in contained+to contained+within entirely+in entirely+within stay+within stays+within stayed+within stay+inside") {
         return (before.has(THE_CHANGE) && !before.has(NEGATION)).then_some(set);
     }
-    if let Some((before, set)) = words.split("outside beyond besides nothing+but nothing+except nothing+other+than") {
+    if let Some(set) = words.strip("all+changes all+the+changes all+edits the+whole+change the+entire+diff everything+i+changed everything+i+touched") {
+        return set.trim(&[AUXILIARY, "live lives stay"]).strip("in under inside within to");
+    }
+    if let Some((before, set)) =
+        words.split("outside beyond besides nothing+but nothing+except nothing+other+than")
+    {
         let is_denied = before.has(NEGATION) || words.has("nothing");
         return (is_denied && words.has(EDITS)).then_some(set);
+    }
+    if let Some((before, set)) = words.split("a+single") {
+        return (before.has(EDITS) && set.starts("file") && !before.has(NEGATION))
+            .then(|| words.skip(before.len()));
     }
     if words.has("no+other+file no+other+files any+other+file any+other+files") {
         return (words.has(EDITS) && words.has(NEGATION)).then_some(words);
     }
     let (before, after) = words.split("only just solely exclusively")?;
-    let is_the_author = |subject: Phrase| subject.is_only(&[THE_CHANGE, EDITS, AUXILIARY, ADVERB, DETERMINER, "i we it"]);
+    let is_the_author = |subject: Phrase| {
+        subject.is_only(&[THE_CHANGE, EDITS, AUXILIARY, ADVERB, DETERMINER, "i we it files :"])
+    };
     if before.has(NEGATION) || words.has("not+only") {
         return None;
     }
     if before.has(EDITS) && after.is_empty() {
         return before.after(EDITS).filter(|set| set.is_only(&["@ to in the"]));
     }
-    let is_exclusive = !words.has("just") || !after.starts(EDITS);
-    let is_active = is_the_author(before) && (before.has(EDITS) || after.starts(EDITS));
-    let is_passive = after.split(EDITS).is_some_and(|(set, rest)| {
-        let is_done = after.skip(set.len()).starts("touched changed modified edited updated affected");
-        is_done && !set.is_empty() && set.len() <= 6 && (rest.closes_noun() || before.ends("the")) && (before.is_empty() || before.ends("the"))
-    });
-    (is_exclusive && is_active || is_passive).then(|| after.trim(&[EDITS]))
+    if is_the_author(before) && (before.has(EDITS) || after.starts(EDITS)) {
+        // "I just changed `a.rs`" says when, not how much.
+        return (!words.has("just") || before.has(EDITS)).then(|| after.trim(&[EDITS]));
+    }
+    let (set, rest) = after.split("touched changed modified edited updated affected")?;
+    let is_subject =
+        !set.is_empty() && set.len() <= 6 && !set.ends(DETERMINER) && rest.closes_noun();
+    match before {
+        _ if before.ends("the") && set.has(FILES) => Some(after),
+        _ => (is_subject && before.is_empty()).then_some(set),
+    }
 }
 
 /// "Only `a.rs` and `b.rs` changed" has its verb in a later clause.
@@ -86,6 +113,19 @@ fn joined_bounds<'a>(sentence: &Sentence<'a>, at: usize) -> Option<(usize, Phras
     (is_verb && last.link != Link::Fresh).then_some((at, first))
 }
 
+/// "I changed `a.rs` and nothing else", "apart from `a.rs`, nothing changed", "Scope: `a/` only".
+fn all_else_denied<'a>(sentence: &Sentence<'a>, at: usize) -> Option<(usize, Phrase<'a>)> {
+    let (words, previous) = (sentence.clause(at), sentence.clauses.get(at.checked_sub(1)?)?);
+    if previous.words.has(THE_CHANGE) && words.ends("@+only") && words.len() == 2 {
+        return Some((at, words));
+    }
+    let is_denial = words.starts("nothing") && words.is_only(&["nothing else", AUXILIARY, EDITS]);
+    let has_verb = words.has(EDITS) || previous.words.has(EDITS);
+    let is_rest = words.has("else") || previous.link == Link::Exception;
+    (is_denial && has_verb && is_rest).then_some((at - 1, previous.words))
+}
+
 fn is_path(name: &str) -> bool {
-    name.contains(['/', '.']) && !name.contains('(') || ["README", "CHANGELOG", "Makefile", "Dockerfile"].contains(&name)
+    name.contains(['/', '.']) && !name.contains('(')
+        || ["README", "CHANGELOG", "Makefile", "Dockerfile"].contains(&name)
 }

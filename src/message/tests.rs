@@ -53,7 +53,8 @@ impl Score {
             is_right &= self.recall.add(!found.is_empty());
             for label in labels.iter().filter(|label| label.kind == kind && !found.is_empty()) {
                 is_right &= self.counts.add(found.iter().any(|claim| claim.count == label.count));
-                is_right &= self.subjects.add(found.iter().any(|claim| claim.subject == label.subject));
+                is_right &=
+                    self.subjects.add(found.iter().any(|claim| claim.subject == label.subject));
             }
         }
         is_right
@@ -78,7 +79,8 @@ fn assert_reads_well(corpus: &str) {
         }
     }
     let Score { precision, recall, counts, subjects } = &score;
-    let is_good = precision.reaches(98) && recall.reaches(96) && counts.reaches(96) && subjects.reaches(96);
+    let is_good =
+        precision.reaches(98) && recall.reaches(96) && counts.reaches(96) && subjects.reaches(96);
     assert!(is_good, "{mistakes}{score:?}");
 }
 
@@ -100,7 +102,10 @@ fn the_fresh_corpus_is_read_as_labelled() {
 #[test]
 fn a_claim_quotes_its_sentence_on_one_line() {
     let claim = only_claim("Fix it\r\n\r\nIt was slow. Now **all 3**\r\ntests pass. Enjoy!");
-    assert_eq!(json!(claim), json!({"kind": "tests_pass", "text": "Now all 3 tests pass.", "count": 3}));
+    assert_eq!(
+        json!(claim),
+        json!({"kind": "tests_pass", "text": "Now all 3 tests pass.", "count": 3})
+    );
     assert_eq!(serde_json::from_value::<Claim>(json!(claim)).unwrap(), claim);
 }
 
@@ -124,7 +129,8 @@ fn an_unnamed_part_of_the_suite_is_partial() {
     for tests in ["The new tests", "Unit tests", "All related tests", "Both tests", "These tests"] {
         assert!(is_partial(tests), "{tests}");
     }
-    for tests in ["All 12 tests", "Tests", "Existing tests", "The full suite", "Tests in `a/b.py`"] {
+    for tests in ["All 12 tests", "Tests", "Existing tests", "The full suite", "Tests in `a/b.py`"]
+    {
         assert!(!is_partial(tests), "{tests}");
     }
 }
@@ -132,10 +138,28 @@ fn an_unnamed_part_of_the_suite_is_partial() {
 #[test]
 fn a_megabyte_of_anything_is_read() {
     let pieces = [
-        "> ", "- ", "(", "`", "\"é", "İ✅\u{fe0f}", "*a", "[", "9", ".", "\r\n", "|a|\n|-|\n", "'",
-        "tests pass, ", "`a` and ", "no ", "cargo -p ", "none\n", "\0",
+        "> ",
+        "- ",
+        "(",
+        "`",
+        "\"é",
+        "İ✅\u{fe0f}",
+        "*a",
+        "[",
+        "9",
+        ".",
+        "\r\n",
+        "|a|\n|-|\n",
+        "'",
+        "tests pass, ",
+        "`a` and ",
+        "no ",
+        "cargo -p ",
+        "none\n",
+        "\0",
     ];
-    let message = pieces.map(|piece| piece.repeat(1_000_000 / pieces.len() / piece.len())).join("\n\n");
+    let message =
+        pieces.map(|piece| piece.repeat(1_000_000 / pieces.len() / piece.len())).join("\n\n");
     let reading = read(&format!("{message}\n\nLint is clean."));
     assert_eq!(reading.claims.last().unwrap().kind, Kind::LintOk);
     assert!(reading.claims.iter().all(|claim| claim.text.chars().count() <= LONGEST_TEXT));

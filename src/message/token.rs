@@ -11,6 +11,10 @@ const LONGEST_SENTENCE: usize = 150;
 /// In bytes. A longer name or command is data, not something that a claim is about.
 const LONGEST_NAME: usize = 400;
 
+/// Any other symbol is decoration.
+const PUNCTUATION: &str = ". , ; : ! ? ( ) | & && / - -- — – → -> =>";
+const DIRECTORIES: &str = "src lib test tests spec docs app apps cmd pkg internal crates packages \
+    scripts examples origin";
 const NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve \
     thirteen fourteen fifteen sixteen seventeen eighteen nineteen";
 const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
@@ -25,7 +29,7 @@ const SPELLINGS: [(&str, &str); 14] = [
     ("typechecks", "type+checks type-checks type-checked typechecked"),
     ("preexisting", "pre-existing pre+existing pre-existed"),
     ("predates", "pre-dates pre-date predate predated predating"),
-    ("backward", "backwards back-compat"),
+    ("mended", "previously+failing previously-failing previously+broken that+used+to+fail"),
     ("compatible", "backward-compatible backwards-compatible backward+compatible"),
     ("compatible", "backwards+compatible api-compatible source-compatible api+compatible"),
     ("compatibility", "backward-compatibility backwards-compatibility backward+compatibility"),
@@ -106,7 +110,10 @@ fn word_length(text: &str, first: char) -> usize {
     let text = &text[..text.floor_char_boundary(LONGEST_NAME)];
     let end = text.find(|c| !is_letter(c) && !"-./:,'’=*#@%~".contains(c)).unwrap_or(text.len());
     let word = &text[..end];
-    let word = if word.ends_with("/...") { word } else { word.trim_end_matches(['.', ':', ',', '\'', '’', '-']) };
+    let word = match word.find("/...") {
+        Some(at) => &word[..at + "/...".len()],
+        None => word.trim_end_matches(['.', ':', ',', '\'', '’', '-']),
+    };
     if !word.contains(is_letter) && !word.starts_with("./") || first == ',' || first == ':' {
         return first.len_utf8();
     }
@@ -117,7 +124,13 @@ fn push_code(code: &str, span: Range<usize>, tokens: &mut Vec<Token>) {
     let commands = code.split("&&").map(str::trim).filter(|part| command::kind(part).is_some());
     let start = tokens.len();
     tokens.extend(commands.map(|command| Token::new(command, "$", span.clone())));
-    if tokens.len() == start {
+    if tokens.len() > start {
+        return;
+    }
+    // Code that follows a command and an arrow is what the command printed.
+    if Phrase(tokens).ends("$+→ $+-> $+=> $+: $+— $+- $+( $+|") && code.contains(' ') {
+        tokens.extend(scan(code).into_iter().map(|token| Token { span: span.clone(), ..token }));
+    } else {
         let word = if code.trim().contains(' ') && !code.contains('(') { "`" } else { "@" };
         tokens.push(Token::new(code, word, span));
     }
@@ -128,7 +141,9 @@ fn push_word(raw: &str, span: Range<usize>, tokens: &mut Vec<Token>) {
     let mut push = |word: &str| tokens.push(Token::new(raw, word, span.clone()));
     if let Some(mark) = raw.chars().next().and_then(Mark::of) {
         push(if mark == Mark::Tick { "✅" } else { "❌" });
-    } else if let Some((part, whole)) = lower.split_once('/').and_then(|(a, b)| number(a).zip(number(b))) {
+    } else if let Some((part, whole)) =
+        lower.split_once('/').and_then(|(a, b)| number(a).zip(number(b)))
+    {
         tokens.push(share(part, whole, Token::new(raw, "#", span)));
     } else if let Some(number) = number(&lower) {
         tokens.push(share(number, number, Token::new(raw, "#", span)));
@@ -138,7 +153,10 @@ fn push_word(raw: &str, span: Range<usize>, tokens: &mut Vec<Token>) {
         lower.split('/').for_each(push);
     } else if is_name(raw) && !command::is_check_name(&lower) {
         push("@");
-    } else if raw.contains(char::is_alphanumeric) || ".,;:!?()|+&&/—–--→->=>".contains(raw) {
+    } else if raw == "+" {
+        push("and");
+    } else if raw.contains(char::is_alphanumeric) || PUNCTUATION.split(' ').any(|mark| mark == raw)
+    {
         push(&lower);
     }
 }
@@ -187,12 +205,22 @@ fn expansion(word: &str) -> Option<[&str; 2]> {
 
 /// Whether a word outside backticks can only be an identifier or a path.
 fn is_name(raw: &str) -> bool {
-    let is_humped = raw.as_bytes().windows(2).any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
-    let is_prose = "e.g i.e and/or ci/cd macOS iOS GitHub TypeScript JavaScript".split(' ').any(|word| word.eq_ignore_ascii_case(raw));
+    let is_humped = raw
+        .as_bytes()
+        .windows(2)
+        .any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
+    let is_prose = "e.g i.e macOS iOS GitHub TypeScript JavaScript"
+        .split(' ')
+        .any(|word| word.eq_ignore_ascii_case(raw));
     let is_measure = raw.starts_with(|c: char| c.is_ascii_digit());
     let is_file = ["README", "CHANGELOG", "Makefile", "Dockerfile"].contains(&raw);
-    (is_humped || is_file || raw.contains(['_', '/', '.', ':', '(']))
-        && raw.contains(char::is_alphabetic)
+    // A slash alone is more often "read/write" than a path.
+    let is_path = raw.ends_with('/')
+        || raw
+            .split_once('/')
+            .is_some_and(|(top, _)| DIRECTORIES.split(' ').any(|name| name == top));
+    (is_humped || is_file || is_path || raw.contains(['_', '.', ':', '(']))
+        && (raw.contains(char::is_alphabetic) || raw.starts_with("./"))
         && !is_prose
         && !is_measure
 }
@@ -211,7 +239,9 @@ fn fuse(text: &str, tokens: &[Token]) -> Vec<Token> {
             length = rest.len() - after.len();
             let whole = rest.skip(1).number().unwrap_or_default();
             token = share(first.number.unwrap_or_default(), whole, Token { number: None, ..token });
-        } else if let Some((word, after)) = SPELLINGS.iter().find_map(|(word, class)| Some((word, rest.strip(class)?))) {
+        } else if let Some((word, after)) =
+            SPELLINGS.iter().find_map(|(word, class)| Some((word, rest.strip(class)?)))
+        {
             length = rest.len() - after.len();
             token.word = (*word).into();
         }

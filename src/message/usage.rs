@@ -16,20 +16,28 @@ const USES: &str = "uses use calls call imports import references reference depe
     relies+on rely+on reads needs using calling importing used called imported referenced";
 const EVERYWHERE: &str = "everywhere throughout codebase repo repository repo-wide project-wide \
     tree across+the+project across+the+workspace across+all globally";
-const UNUSED: &str = "unused dead unreferenced orphaned uncalled";
+const SEARCHES: &str = "search+for searched+for searching+for grep grepping grepped rg";
+const NO_HITS: &str = "nothing empty no+matches no+hits no+results no+occurrences";
+const UNUSED: &str = "unused now-unused now-dead dead unreferenced orphaned uncalled";
 
 /// `earlier` is the name last mentioned, for "nothing else calls it".
 pub fn no_dependents(sentence: &Sentence, at: usize, earlier: Option<&str>) -> Vec<Claim> {
     let words = sentence.clause(at);
     let names = if let Some(object) = removed_as_unused(words) {
         sentence.names_from(at, object)
+    } else if at > 0 && words.is_only(&[UNUSED, "now code"]) && sentence.clause(at - 1).has(REMOVES)
+    {
+        let Some(name) = sentence.clause(at - 1).name() else { return Vec::new() };
+        vec![name]
     } else if let Some(subject) = said_to_be_unused(words) {
         let names = sentence.names_to(at, subject);
-        let is_anonymous = names.is_empty() && earlier.is_none() && words.has(UNUSED);
-        if is_anonymous {
+        let refers_back = subject
+            .is_only(&["it they that this the old function method helper module file class type"]);
+        let names = or_earlier(names, earlier.filter(|_| refers_back && !words.has("downstream")));
+        if names.is_empty() && !words.has("no anywhere elsewhere") {
             return Vec::new();
         }
-        or_earlier(names, earlier.filter(|_| !words.has("downstream")))
+        names
     } else if let Some(object) = used_by_nothing(words) {
         or_earlier(sentence.names_from(at, object), earlier)
     } else {
@@ -41,26 +49,45 @@ pub fn no_dependents(sentence: &Sentence, at: usize, earlier: Option<&str>) -> V
 /// "Remove unused `parse`". Without a name it is only tidying.
 fn removed_as_unused(words: Phrase) -> Option<Phrase> {
     let (before, object) = words.split(REMOVES)?;
-    let object = if object.ends("as+unused as+dead as+dead+code") { object } else { object.take(4).has(UNUSED).then_some(object)? };
+    let object = if object.ends("as+unused as+dead as+dead+code") {
+        object
+    } else {
+        object.take(4).has(UNUSED).then_some(object)?
+    };
     let object = object.until(PREPOSITION);
-    (!before.has(NEGATION) && object.name().is_some() && !object.has("import imports")).then_some(object)
+    (!before.has(NEGATION)
+        && object.name().is_some()
+        && !object.has("import imports parameter parameters param argument"))
+    .then_some(object)
 }
 
 /// The subject of "is unused", "is never called" or "has no callers".
 fn said_to_be_unused(words: Phrase) -> Option<Phrase> {
     let (subject, predicate) = words.split(AUXILIARY).unwrap_or((Phrase::default(), words));
     let predicate = predicate.trim(&[AUXILIARY, ADVERB]);
-    let is_unused = predicate.strip(UNUSED).is_some_and(|rest| rest.trim(&["code"]).closes_noun() && (!subject.is_empty() || words.starts(AUXILIARY)));
-    let is_never_used = predicate.strip("not never no+longer").and_then(|rest| rest.strip("used called referenced imported")).is_some_and(|rest| {
-        // "`flush` was never called" reports a bug, unless it goes on to say "anywhere".
-        rest.has("anywhere elsewhere anything outside") || rest.is_only(&[ADVERB]) && !words.has("was+never+called was+not were+not is+not+called")
+    let is_unused = predicate.strip(UNUSED).is_some_and(|rest| {
+        rest.trim(&["code"]).closes_noun() && (!subject.is_empty() || words.starts(AUXILIARY))
     });
+    let is_never_used = predicate
+        .strip("not never no+longer")
+        .and_then(|rest| rest.strip("used called referenced imported"))
+        .is_some_and(|rest| {
+            // "`flush` was never called" reports a bug, unless it goes on to say "anywhere".
+            rest.has("anywhere elsewhere anything outside")
+                || rest.is_only(&[ADVERB])
+                    && !words.has("was+never+called was+not were+not is+not+called")
+        });
     let has_no_users = predicate.strip("no").is_some_and(|rest| {
         let rest = rest.trim(&["other remaining more external internal production in-tree known"]);
         let has = words.has("has have had");
         rest.starts(USERS) && has || has && rest.starts("references uses usages")
     });
-    (!subject.has(NEGATION) && (is_unused || is_never_used || has_no_users)).then_some(subject)
+    let is_private =
+        predicate.strip("only+used used+only only+called only+referenced").is_some_and(|place| {
+            subject.has("@") && place.starts("here in+this within+this inside+this")
+        });
+    (!subject.has(NEGATION) && (is_unused || is_private || is_never_used || has_no_users))
+        .then_some(subject)
 }
 
 /// The object of "nothing else imports", "no other module uses" or "no callers of".
@@ -72,22 +99,36 @@ fn used_by_nothing(words: Phrase) -> Option<Phrase> {
     let verb = rest.trim(&[CODE, AUXILIARY, ADVERB, "outside @"]);
     let has_subject = verb.len() < rest.len() || words.has("nothing nobody");
     if let Some(object) = verb.strip(USES).filter(|object| has_subject && !object.starts("to of")) {
-        let is_thing = object.is_only(&[ADVERB, "it them this these directly anywhere"]) || object.take(4).has("@") || object.starts("the this") && object.len() <= 4;
-        return is_thing.then(|| if before.has("@") && !object.has("@") { before } else { object.until(PREPOSITION) });
+        let is_thing = object.is_only(&[ADVERB, "it them this these directly anywhere"])
+            || object.take(4).has("@")
+            || object.starts("the this") && object.len() <= 4;
+        return is_thing.then(|| {
+            if before.has("@") && !object.has("@") { before } else { object.until(PREPOSITION) }
+        });
     }
-    let object = rest.trim(&["other remaining more external"]).strip(USERS).or_else(|| rest.strip("other")?.strip(OCCURRENCES))?;
-    let is_existence = object.is_only(&[ADVERB, AUXILIARY, "remain remains left exist found"]) || object.starts("of for to in outside");
+    let object = rest
+        .trim(&["other remaining more external"])
+        .strip(USERS)
+        .or_else(|| rest.strip("other")?.strip(OCCURRENCES))?;
+    let is_existence = object.is_only(&[ADVERB, AUXILIARY, "remain remains left exist found"])
+        || object.starts("of for to in outside");
     (is_existence && !rest.starts("user users") && !words.has(REPLACES)).then_some(object)
 }
 
 /// `earlier` is the name last mentioned, for "no references to it remain".
 pub fn removed_all(sentence: &Sentence, at: usize, earlier: Option<&str>) -> Vec<Claim> {
     let words = sentence.clause(at);
-    let Some(old) = every_occurrence_removed(words).or_else(|| none_left(words)).or_else(|| gone_everywhere(words)) else {
+    let searched = at > 0 && sentence.clause(at - 1).has(SEARCHES) && words.has(NO_HITS);
+    let Some(old) = searched
+        .then(|| sentence.clause(at - 1))
+        .or_else(|| every_occurrence_removed(words))
+        .or_else(|| none_left(words))
+        .or_else(|| gone_everywhere(words))
+    else {
         return Vec::new();
     };
-    let old = old.until("with by from in into across as");
-    let names = match old.name() {
+    let old = old.trim(&["from"]).until("with by from in into across as");
+    let names = match old.name().or_else(|| searched_for(old)) {
         Some(_) if words.ends("@") && words.names().count() == 1 => sentence.names_from(at, old),
         Some(name) => vec![name],
         None => or_earlier(Vec::new(), earlier),
@@ -108,27 +149,45 @@ fn every_occurrence_removed(words: Phrase) -> Option<Phrase> {
 
 /// "No occurrences of … remain", "a search for … finds nothing".
 fn none_left(words: Phrase) -> Option<Phrase> {
-    let is_search = words.has("search searching grep grepping grepped rg") || words.0.iter().any(|token| token.word == "`" && (token.raw.contains("grep ") || token.raw.starts_with("rg ")));
-    if is_search && words.has("nothing empty no+matches no+hits no+results no+occurrences") {
+    let is_search = words.has(SEARCHES) || searched_for(words).is_some();
+    if is_search && words.has(NO_HITS) {
         return Some(words);
     }
     let (before, after) = words.split(OCCURRENCES)?;
-    let is_none = before.last(3).has("no") && !before.has("other nothing") || clause::answers_no(after);
+    let is_none =
+        before.last(3).has("no") && !before.has("other nothing #") || clause::answers_no(after);
     let remains = words.has("remain remains remaining left leftover more anywhere lingering");
     let is_its_own = before.has("has have had");
-    (is_none && remains && !is_its_own).then_some(words.since("there")).map(|words| if before.has("@") { words } else { after })
+    (is_none && remains && !is_its_own)
+        .then_some(words.since("there"))
+        .map(|words| if before.has("@") { words } else { after })
 }
 
 /// "Renamed … everywhere", "… is gone from the repo", "… no longer appears anywhere".
 fn gone_everywhere(words: Phrase) -> Option<Phrase> {
-    if words.has("no+longer+appears not+appear no+longer+occurs no+longer+exists") && (words.has("anywhere") || words.has(EVERYWHERE)) {
+    if words.has("no+longer+appears not+appear no+longer+occurs no+longer+exists")
+        && (words.has("anywhere") || words.has(EVERYWHERE))
+    {
         return Some(words);
     }
-    let (before, after) = words.split(REMOVES).or_else(|| words.split(REPLACES)).or_else(|| words.split("gone"))?;
-    let is_total = after.has(EVERYWHERE) || words.has("completely entirely fully") && before.has(AUXILIARY);
+    let (before, after) =
+        words.split(REMOVES).or_else(|| words.split(REPLACES)).or_else(|| words.split("gone"))?;
+    let is_total =
+        after.has(EVERYWHERE) || words.has("completely entirely fully") && before.has(AUXILIARY);
     let old = if before.has("@") { before } else { after.until("to") };
-    let is_named = old.trim(&[DETERMINER, "old legacy deprecated"]).take(2).has("@") || old.starts("it");
-    (is_total && is_named && !before.has(NEGATION)).then_some(old)
+    let is_named = old.trim(&[DETERMINER, "from of old legacy deprecated"]).take(2).has("@")
+        || old.starts("it");
+    (is_total && is_named && !before.has(NEGATION) && !before.ends(PREPOSITION)).then_some(old)
+}
+
+/// The pattern in a quoted `grep` or `rg` command.
+fn searched_for(words: Phrase<'_>) -> Option<&str> {
+    words.0.iter().find_map(|token| {
+        let command = token.raw.trim_start_matches("git ");
+        let arguments = command.strip_prefix("grep ").or_else(|| command.strip_prefix("rg "))?;
+        let pattern = arguments.split(' ').find(|argument| !argument.starts_with('-'))?;
+        Some(pattern.trim_matches(['"', '\'']))
+    })
 }
 
 fn or_earlier<'a>(names: Vec<&'a str>, earlier: Option<&'a str>) -> Vec<&'a str> {
