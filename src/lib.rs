@@ -1,15 +1,44 @@
-mod agent;
-mod config;
+//! The three executables of git-vow. Their commands are the interface; this library has none.
+//!
+//! Each group of modules below may use the groups before it, and no others. A test holds that.
+
 mod env;
 mod error;
+mod text;
+
 mod files;
 mod formats;
-mod git;
+mod message;
 mod process;
-mod record;
-mod redact;
-mod sandbox;
 mod shell;
+
+mod agent;
+mod git;
+mod promise;
+mod redact;
+
+mod record;
+mod sandbox;
+
+mod config;
+mod evidence;
+mod policy;
+mod session;
+
+mod claim;
+mod install;
+
+mod demo;
+mod gate;
+
+mod report;
+
+mod ui;
+
+mod cli;
+
 #[cfg(test)]
 mod testing;
-mod text;
+
+#[doc(hidden)]
+pub use cli::{notes, promise, vow};

@@ -11,10 +11,10 @@ pub fn read(report: Option<&str>, output: &str, is_file: impl Fn(&str) -> bool) 
     let summarised = summary_failures(output);
     let document = report.and_then(|xml| Document::parse(xml).ok());
     if document.is_none() && summarised.is_empty() {
-        let started = output.lines().any(|line| line.contains("= test session starts ="));
         // The command may have sent the report elsewhere, so only a missing end is a fault.
-        let ended = output.lines().any(|line| line.starts_with('=') && line.contains(" in "));
-        return (started && !ended).then(|| Results { cut_short: true, ..Results::default() });
+        let started = output.contains("= test session starts =");
+        let cut_short = started.then(|| Results { cut_short: true, ..Results::default() });
+        return output.lines().rev().find_map(totals).or(cut_short);
     }
     let cases = document.iter().flat_map(Document::descendants);
     let mut tests: Vec<TestResult> = Vec::new();
@@ -71,6 +71,25 @@ fn node_id(class: &str, name: &str, is_file: impl Fn(&str) -> bool) -> String {
         .find(|(file, _)| is_file(file))
         .unwrap_or((dotted.to_owned(), &[]));
     classes.iter().copied().chain(name).fold(file, |id, part| format!("{id}::{part}"))
+}
+
+/// Reads the closing line: `== 1 failed, 3 passed, 2 warnings in 0.12s ==`.
+fn totals(line: &str) -> Option<Results> {
+    let (counts, duration) = line.trim_matches(['=', ' ']).split_once(" in ")?;
+    duration.split_once('s')?.0.parse::<f64>().ok()?;
+    let mut results = Results::default();
+    for (count, label) in
+        counts.split(", ").map(|it| it.split_once(' ')).collect::<Option<Vec<_>>>()?
+    {
+        let count: usize = count.parse().ok()?;
+        match label {
+            "passed" | "xpassed" => results.passed += count,
+            "failed" | "error" | "errors" => results.failed += count,
+            "skipped" | "xfailed" => results.skipped += count,
+            _ => {}
+        }
+    }
+    Some(results).filter(|results| *results != Results::default())
 }
 
 fn summary_failures(output: &str) -> Vec<TestResult> {

@@ -60,16 +60,18 @@ fn read_run(text: &str, Totals { ran, skipped }: Totals) -> Results {
     }
     let failures = tests.list.iter().filter(|test| test.outcome == Outcome::Failed);
     // A fixture that fails is reported, but is not among the tests that ran.
-    let fixtures = failures.clone().filter(|test| is_fixture(&test.name)).count();
+    let fixtures = failures.clone().filter(|test| fixture_owner(&test.name).is_some()).count();
     let failed = failures.count();
     let passed = (ran + fixtures).saturating_sub(failed + skipped);
     Results { passed, failed, skipped, tests: tests.list, cut_short: false }
 }
 
-/// Whether a failure is in a class's or module's set-up or tear-down.
-pub fn is_fixture(id: &str) -> bool {
-    let method = id.rsplit('.').next().unwrap_or(id);
-    ["setUpClass", "tearDownClass", "setUpModule", "tearDownModule"].contains(&method)
+/// The class or module, if a failure is in its set-up or tear-down.
+pub fn fixture_owner(id: &str) -> Option<&str> {
+    let (owner, method) = id.rsplit_once('.')?;
+    ["setUpClass", "tearDownClass", "setUpModule", "tearDownModule"]
+        .contains(&method)
+        .then_some(owner)
 }
 
 /// From `method (module.Class.method)`, or `method (module.Class)` before Python 3.11.

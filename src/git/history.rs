@@ -48,6 +48,14 @@ impl Repo {
         }
     }
 
+    /// A tree that a person named, or the tree of a commit that they did.
+    pub fn resolve_tree(&self, revision: &str) -> Result<Oid> {
+        let is_tree = |id: &Oid| self.objects.find_tree(id.0).is_ok();
+        self.rev_parse(revision)?
+            .filter(is_tree)
+            .map_or_else(|| Ok(self.resolve(revision)?.tree), Ok)
+    }
+
     pub fn commit(&self, id: Oid) -> Result<Commit> {
         self.find_commit(id)?.ok_or_else(|| Error::new(format!("commit {id} is missing")))
     }

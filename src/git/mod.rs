@@ -21,8 +21,7 @@ use serde::{Deserialize, Serialize};
 use crate::env::Env;
 use crate::error::{Context, Error, Result};
 pub use config::GlobalConfig;
-pub use history::{Commit, TreeFile};
-pub use notes::Notes;
+pub use history::Commit;
 use program::Git;
 pub use snapshot::Snapshot;
 

@@ -90,7 +90,7 @@ pub(super) fn view(env: &Env, grants: &Grants, also: &[PathBuf]) -> View {
 
 /// For a checkout that is itself a home folder, whose ignored files are then credentials.
 pub fn is_credential(path: &Path, env: &Env) -> bool {
-    credentials(env).any(|credential| credential.starts_with(path))
+    credentials(env).any(|credential| credential.starts_with(path) && credential.exists())
 }
 
 /// The installation that a program belongs to, behind any symlink.

@@ -18,6 +18,8 @@ pub struct Script {
     pub invocations: Vec<Invocation>,
     /// Stretches of text that may run something, though we cannot tell what.
     pub unreadable: Vec<String>,
+    /// Whether words added at the end would be further arguments of its only command.
+    pub is_one_command: bool,
 }
 
 impl Script {

@@ -61,6 +61,10 @@ impl<'a> Walker<'a> {
             // The shell runs the lines before a syntax error, so what did parse still counts.
             self.unreadable(text);
         }
+        // Only the outermost text can be the one command: `sh -c` keeps added words to itself.
+        self.script.is_one_command = self.depth == 0
+            && matches!(parsed.file.body.as_slice(), [only]
+                if matches!(&only.command, Command::Simple(it) if it.span.end.offset() >= text.trim_end().len()));
         self.within(text.into(), |walker| walker.sequence(&parsed.file.body));
     }
 

@@ -1,0 +1,72 @@
+//! A failing test, and what further runs showed about it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::evidence::{Conclusion, Run};
+use crate::formats::{Outcome, TestResult};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Failure {
+    /// `None` when a command failed without naming a test.
+    pub test: Option<String>,
+    pub output: String,
+    /// A shell line for the repository's root.
+    pub reproduce: String,
+    pub on_base: OnBase,
+    /// It passed when it was run again.
+    pub flaky: bool,
+    /// Why the sandbox or the machine may be to blame, and what would let it run.
+    pub excuse: Option<String>,
+}
+
+impl Failure {
+    pub fn name(&self) -> &str {
+        self.test.as_deref().unwrap_or(&self.reproduce)
+    }
+
+    /// Whether it is the code that fails.
+    pub fn is_certain(&self) -> bool {
+        !self.flaky && self.excuse.is_none()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum OnBase {
+    Passes,
+    Fails,
+    /// The base has no such test, or skips it.
+    Absent,
+    Unknown,
+}
+
+impl OnBase {
+    /// `test` is `None` for a command that failed as a whole, as one does when nothing compiles.
+    pub(super) fn of(test: Option<&TestResult>, head: &Run, base: &Run) -> Self {
+        let passed = |it: &TestResult| it.outcome == Outcome::Passed;
+        let Some(test) = test else {
+            let got_further = head.results.is_none() && base.tests().iter().any(passed);
+            return match base.conclusion {
+                Conclusion::Passed => Self::Passes,
+                _ if got_further => Self::Passes,
+                Conclusion::Failed => Self::Fails,
+                _ => Self::Unknown,
+            };
+        };
+        // A module that no longer loads, or a fixture that fails, stands for the tests inside it.
+        let owner = crate::formats::unittest::fixture_owner(&test.name).unwrap_or(&test.name);
+        let inside = |it: &&TestResult| {
+            it.name.strip_prefix(owner).is_some_and(|it| it.starts_with(['.', ':']))
+        };
+        let unnamed = base.results.as_ref().is_some_and(|it| it.passed > 0)
+            && !base.tests().iter().any(passed);
+        match base.outcome_of(test) {
+            Some(Outcome::Passed) => Self::Passes,
+            Some(Outcome::Failed) => Self::Fails,
+            Some(Outcome::Skipped) => Self::Absent,
+            None if unnamed || base.tests().iter().filter(inside).any(passed) => Self::Passes,
+            None if base.results.as_ref().is_some_and(|it| !it.cut_short) => Self::Absent,
+            None => Self::Unknown,
+        }
+    }
+}

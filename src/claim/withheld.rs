@@ -1,0 +1,121 @@
+//! Tells a failure that the sandbox or the machine caused from one that the code did.
+
+use std::path::{Path, PathBuf};
+
+use super::OnBase;
+use crate::config;
+use crate::env::Env;
+use crate::sandbox::{Backend, Sandbox, View};
+
+const NETWORK: &[&str] = &[
+    "network is unreachable",
+    "connection refused",
+    "connectionrefused",
+    "econnrefused",
+    "enetunreach",
+    "eai_again",
+    "enotfound",
+    "temporary failure in name resolution",
+    "name or service not known",
+    "failed to lookup address",
+    "could not resolve host",
+    "could not connect to server",
+    "connection to server",
+    "can't connect to",
+    "--offline",
+    "offline mode",
+    "goproxy=off",
+];
+const READ_ONLY: &[&str] = &["read-only file system", "readonlyfilesystem"];
+const DENIED: &[&str] = &["permission denied", "permissiondenied", "eacces"];
+const NOT_INSTALLED: &[&str] = &[
+    "no module named",
+    "packagenotfounderror",
+    "cannot find module",
+    "cannot find package",
+    "command not found",
+    "no such command",
+    "unrecognized arguments",
+    "is not installed",
+];
+
+pub(super) struct Withheld {
+    backend: Backend,
+    network: bool,
+    secrets: Vec<String>,
+    view: View,
+    policy: PathBuf,
+    home: PathBuf,
+}
+
+impl Withheld {
+    pub fn by(sandbox: &Sandbox, env: &Env) -> Self {
+        Self {
+            backend: sandbox.backend,
+            network: !sandbox.grants.network,
+            secrets: sandbox.variables().1,
+            view: sandbox.view(&[]),
+            policy: config::user_policy_file(env),
+            home: env.home.clone(),
+        }
+    }
+
+    /// A test that passes on the base has all that it needs, so it has no excuse.
+    pub fn excuse(&self, output: &str, on_base: OnBase) -> Option<String> {
+        if on_base == OnBase::Passes {
+            return None;
+        }
+        let lower = output.to_lowercase();
+        let shows = |signs: &[&str]| signs.iter().any(|sign| lower.contains(sign));
+        let grant = |what: &str, setting: &str| {
+            let json = format!(r#"{{"verify": {{"sandbox": {{{setting}}}}}}}"#);
+            format!(
+                "it needs {what}, which the sandbox withholds; to allow that, put {json} in {}",
+                self.policy.display()
+            )
+        };
+        let denied = self.backend == Backend::Landlock && shows(DENIED);
+        let mut words = output.split(|c: char| !c.is_alphanumeric() && c != '_');
+        if let Some(name) = words.find(|word| self.secrets.iter().any(|it| it == word)) {
+            Some(grant(&format!("the variable {name}"), &format!(r#""env": ["{name}"]"#)))
+        } else if self.network
+            && (shows(NETWORK)
+                || (denied && shows(&["socket", "tcp", "urlopen", "connect", "listen"])))
+        {
+            Some(grant("the network", r#""network": true"#))
+        } else if let Some(path) = self.hidden_path(output) {
+            Some(grant(
+                &path.display().to_string(),
+                &format!(r#""read": [{}]"#, serde_json::json!(path)),
+            ))
+        } else if denied {
+            Some(
+                "Landlock denied it something; with bubblewrap installed, replay allows more"
+                    .into(),
+            )
+        } else if shows(READ_ONLY) {
+            Some("it writes outside the repository, which the sandbox never allows".into())
+        } else if on_base != OnBase::Absent && shows(NOT_INSTALLED) {
+            Some("something that it needs is not installed, and replay installs nothing".into())
+        } else {
+            None
+        }
+    }
+
+    /// A file that the failure names, which exists and which the sandbox hid.
+    fn hidden_path(&self, output: &str) -> Option<PathBuf> {
+        let complaints =
+            output.lines().filter(|line| line.contains("No such file") || line.contains("denied"));
+        let words = complaints
+            .flat_map(|line| line.split(|c: char| c.is_whitespace() || "'\"`:,()".contains(c)));
+        // Under Landlock alone, the home folder is a stand-in at another path.
+        let real = |word: &str| match word
+            .split_once("/home/.")
+            .filter(|(before, _)| before.contains("/vow-"))
+        {
+            Some((_, inside)) => self.home.join(format!(".{inside}")),
+            None => Path::new(word).to_owned(),
+        };
+        words.map(real).find(|path| path.is_absolute() && path.is_file() && self.view.hides(path))
+    }
+}

@@ -1,0 +1,89 @@
+//! `git-vow hook …`: the entry for agents, for git, and for our own helper processes.
+//!
+//! For an agent, stdout is the protocol and an exit code is a verdict. So this prints one JSON
+//! object or nothing, and exits with 0 whatever goes wrong.
+
+use std::ffi::OsString;
+use std::panic::{self, UnwindSafe};
+use std::path::Path;
+
+use clap::ValueEnum;
+
+use super::{environment, read_limited};
+use crate::agent::{Agent, Reply};
+use crate::error::{Error, Result};
+use crate::gate::{self, commit::AgentCommit};
+use crate::sandbox::{probe, supervisor};
+use crate::ui;
+
+const MAX_PAYLOAD_MIB: u64 = 64;
+/// A sandbox helper that fails must not look like a command that passed.
+const HELPER_FAILED: u8 = 125;
+
+pub fn run(args: &[OsString]) -> u8 {
+    let word = |index: usize| args.get(index).and_then(|arg| arg.to_str()).unwrap_or_default();
+    let (outcome, failure) = match word(0) {
+        "supervise" => (contained(|| supervisor::serve(&environment()?)), HELPER_FAILED),
+        "probe" => (contained(|| probe::attempt_escapes(word(1))).map(|()| 0), HELPER_FAILED),
+        "replay" => (contained(|| gate::replay_in_background(&environment()?)).map(|()| 0), 0),
+        "git" => (contained(|| for_git(word(1), args.get(2).map(Path::new))).map(|()| 0), 0),
+        caller => (for_agent(caller, word(1)).map(|()| 0), 0),
+    };
+    outcome.unwrap_or_else(|error| {
+        ui::warning(&error);
+        failure
+    })
+}
+
+fn for_git(hook: &str, message: Option<&Path>) -> Result<()> {
+    let Some(commit) = AgentCommit::in_progress(&environment()?)? else { return Ok(()) };
+    match (hook, message) {
+        ("prepare-commit-msg", Some(file)) => commit.prepare_message(file),
+        ("commit-msg", Some(file)) => commit.finish_message(file),
+        ("post-commit" | "post-merge", _) => commit.record(),
+        _ => Ok(()),
+    }
+}
+
+fn for_agent(name: &str, event: &str) -> Result<()> {
+    let agent =
+        Agent::from_str(name, false).ok().filter(|_| !event.is_empty()).ok_or_else(|| {
+            Error::new("`git vow hook` takes an agent and an event, and is for agents to call")
+                .hint("set the hooks up with: git vow install")
+        })?;
+    let reply = contained(|| {
+        let payload = read_limited(std::io::stdin(), "the hook's payload", MAX_PAYLOAD_MIB)?;
+        let Some(event) = agent.read_event(event, &payload)? else { return Ok(Reply::Silent) };
+        gate::on_event(agent, event, &environment()?)
+    });
+    let reply = reply.unwrap_or_else(|error| {
+        ui::warning(&error);
+        failure_reply(agent, event, &error)
+    });
+    agent.answer(&reply).map_or(Ok(()), |answer| ui::verbatim(&format!("{answer}\n")))
+}
+
+/// A gate that fails asks, so that its failure is neither a silent pass nor a denial.
+fn failure_reply(agent: Agent, event: &str, error: &Error) -> Reply {
+    if agent.is_gated(event) {
+        Reply::Ask(format!("git-vow could not check this call, so a person has to: {error}"))
+    } else {
+        Reply::Notice(format!("git-vow: {error}"))
+    }
+}
+
+fn contained<T>(work: impl FnOnce() -> Result<T> + UnwindSafe) -> Result<T> {
+    panic::catch_unwind(work).unwrap_or_else(|_| Err(Error::new("it hit a bug of its own")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_in_the_gate_becomes_a_question() {
+        let error = contained::<()>(|| panic!("a bug")).unwrap_err();
+        assert!(matches!(failure_reply(Agent::Claude, "PreToolUse", &error), Reply::Ask(_)));
+        assert!(matches!(failure_reply(Agent::Claude, "Stop", &error), Reply::Notice(_)));
+    }
+}

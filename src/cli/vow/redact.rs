@@ -1,0 +1,19 @@
+use crate::cli::read_limited;
+use crate::env::Env;
+use crate::error::Result;
+use crate::git::Repo;
+use crate::{config, ui};
+
+const MAX_INPUT_MIB: u64 = 4;
+
+/// Copy stdin to stdout with secrets masked, as they are before anything is stored
+#[derive(clap::Args)]
+pub struct Args {}
+
+impl Args {
+    pub fn run(self, env: &Env) -> Result<()> {
+        let repo = Repo::current(env).ok();
+        let redactor = config::redactor(env, repo.as_ref().and_then(|repo| repo.work_tree().ok()))?;
+        ui::verbatim(&redactor.text(&read_limited(std::io::stdin(), "the input", MAX_INPUT_MIB)?))
+    }
+}

@@ -1,0 +1,46 @@
+use crate::claim::{Verdict, background};
+use crate::env::Env;
+use crate::error::{Error, Result};
+use crate::git::Repo;
+use crate::report::verdict::Standing;
+use crate::ui;
+
+/// Show the last verdict given in this worktree
+///
+/// One is given when an agent ends its turn with a claim, and by `git vow verify`. Exits as
+/// `verify` does.
+#[derive(clap::Args)]
+pub struct Args {
+    /// Wait for a replay that is running in the background
+    #[arg(long)]
+    wait: bool,
+    /// Print one line
+    #[arg(long, conflicts_with = "json")]
+    short: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub fn run(self, env: &Env) -> Result<u8> {
+        let repo = Repo::current(env)?;
+        if self.wait && background::is_running(&repo) {
+            ui::progress("waiting for the replay");
+            background::wait(&repo)?;
+        }
+        let running = background::is_running(&repo);
+        let verdict = Verdict::latest(&repo)?.ok_or_else(|| {
+            Error::new("there is no verdict yet")
+                .because("no agent has ended a turn here with a claim")
+                .hint("check one by hand with: echo \"All tests pass\" | git vow verify")
+        })?;
+        let standing = Standing { stale: repo.snapshot()?.tree != verdict.tree, running, verdict };
+        ui::report(
+            &standing,
+            self.json,
+            if self.short { Standing::one_line } else { Standing::page },
+        )?;
+        Ok(super::exit_code(standing.verdict.status))
+    }
+}

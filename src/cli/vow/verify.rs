@@ -1,0 +1,126 @@
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+use super::message::{Message, Source};
+use crate::claim::{self, Base, Effort, Question, Verifier, background};
+use crate::config::{self, Settings};
+use crate::env::Env;
+use crate::error::{Context, Result};
+use crate::git::{Repo, Snapshot};
+use crate::record::Store;
+use crate::report::verdict::Standing;
+use crate::session::Ledger;
+use crate::{agent, message, ui};
+
+/// Check a message's claims by replaying the tests in a sandbox
+///
+/// The message comes from stdin or a file. With neither, it is the agent's last turn if the work
+/// tree is still as that turn left it, and otherwise the message of HEAD.
+///
+/// Exits with 0 for no contradiction found, 1 for review required, 2 for insufficient evidence,
+/// and 3 for an error.
+#[derive(clap::Args)]
+#[command(after_long_help = "Example:\n  echo \"All tests pass\" | git vow verify")]
+pub struct Args {
+    #[command(flatten)]
+    message: Source,
+    /// Check the repository that holds this folder
+    #[arg(long, value_name = "DIR")]
+    repo: Option<PathBuf>,
+    /// Measure the change against this commit
+    #[arg(long, value_name = "REV")]
+    base: Option<String>,
+    /// Run this shell line at the repository's root in place of the detected tests; may be repeated
+    #[arg(long, value_name = "COMMAND", value_parser = not_blank)]
+    test_cmd: Vec<String>,
+    /// Stop a run after this long
+    #[arg(long, value_name = "SECONDS", default_value_t = claim::DEFAULT_TIMEOUT_SECONDS)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
+    test_timeout: u64,
+    /// Run nothing; use only passes that are on record for this tree
+    #[arg(long, conflicts_with = "fresh")]
+    no_run: bool,
+    /// Run the tests even if they have passed on this tree before
+    #[arg(long)]
+    fresh: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub fn run(self, env: &Env) -> Result<u8> {
+        let repo = self
+            .repo
+            .as_ref()
+            .map_or_else(|| Repo::current(env), |it| Repo::containing(it, env))?;
+        let root = repo.work_tree()?;
+        let message = self.message.read()?;
+        let (settings, redactor) =
+            (Settings::load(env, Some(root))?, config::redactor(env, Some(root))?);
+        if agent::inherited_session(env).is_none() {
+            // Before the snapshot, which would write every file of a repository with no commits.
+            repo.resolve("HEAD")?;
+        }
+        let checkout = repo.snapshot()?;
+        let question = self.question(message, &repo, &checkout)?;
+
+        let interrupted = Arc::new(AtomicBool::new(false));
+        for signal in [SIGINT, SIGTERM, SIGHUP] {
+            signal_hook::flag::register(signal, interrupted.clone())
+                .trying_to("watch for Ctrl-C")?;
+        }
+        let verifier = Verifier {
+            store: Store { repo: &repo, redactor: &redactor },
+            settings: &settings,
+            checkout: &checkout,
+            test_commands: &self.test_cmd,
+            timeout: Duration::from_secs(self.test_timeout),
+            effort: match (self.no_run, self.fresh) {
+                (true, _) => Effort::Recall,
+                (_, true) => Effort::Rerun,
+                _ => Effort::Run,
+            },
+            thorough: true,
+            cancelled: &|| interrupted.load(Ordering::Relaxed),
+            progress: &ui::progress,
+        };
+        let standing =
+            Standing { verdict: verifier.verify(&question)?, stale: false, running: false };
+        ui::report(&standing, self.json, Standing::page)?;
+        Ok(super::exit_code(standing.verdict.status))
+    }
+
+    fn question(
+        &self,
+        message: Option<Message>,
+        repo: &Repo,
+        checkout: &Snapshot,
+    ) -> Result<Question> {
+        let named = self.base.as_ref().map(|revision| Base::named(repo, revision)).transpose()?;
+
+        let Message { text, source } = match message {
+            Some(message) => message,
+            None => match background::question_about(repo, checkout.tree) {
+                Some(turn) => return Ok(Question { base: named.unwrap_or(turn.base), ..turn }),
+                None => Message {
+                    text: repo.resolve("HEAD")?.message,
+                    source: "the message of HEAD".into(),
+                },
+            },
+        };
+        let session =
+            agent::inherited_session(repo.env()).map(|id| Ledger::of(id, repo.env()).read());
+        let base =
+            named.map_or_else(|| Base::usual(repo, checkout, session.transpose()?.as_ref()), Ok)?;
+        Ok(Question { reading: message::read(&text), source, tree: checkout.tree, base })
+    }
+}
+
+fn not_blank(command: &str) -> Result<String, &'static str> {
+    if command.trim().is_empty() { Err("it is empty") } else { Ok(command.to_owned()) }
+}

@@ -1,0 +1,75 @@
+//! A digest of everything beside the tree that a result depends on. It goes by names, sizes and
+//! times, so a file edited in place inside an installed package does not change it.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+use super::{Check, python};
+use crate::error::Result;
+use crate::git::{Repo, Snapshot};
+use crate::sandbox::Sandbox;
+use crate::shell::Script;
+use crate::{files, text};
+
+const TOOLCHAIN_PROGRAMS: &str = "sh cc python python3 pytest cargo rustc node go";
+
+/// Starts of the names of variables that only describe a terminal, a shell or a CI job. Any other
+/// variable may be one that a test reads. `PATH` counts through the programs that it finds.
+const INCIDENTAL: &str = "_ PATH SHLVL TERM COLOR LS_COLORS NO_COLOR LINES COLUMNS PS1 WINDOWID \
+    XDG_SESSION KITTY_ ITERM_ WEZTERM_ ALACRITTY_ GNOME_ KONSOLE_ VTE_ VSCODE_ STARSHIP_ ATUIN_ \
+    GITHUB_ RUNNER_ INVOCATION_ID JOURNAL_STREAM SYSTEMD_";
+
+pub(super) fn of_machine(repo: &Repo, checkout: &Snapshot, sandbox: &Sandbox) -> Result<String> {
+    let (env, root) = (repo.env(), repo.work_tree()?);
+    let (mut vars, _) = sandbox.variables();
+    vars.retain(|name, _| {
+        !INCIDENTAL.split_whitespace().any(|it| name.to_string_lossy().starts_with(it))
+    });
+    let mut facts =
+        format!("{:?}", (sandbox.backend, sandbox.grants, vars, repo.unfetched(checkout)));
+
+    let mut watched: Vec<PathBuf> =
+        TOOLCHAIN_PROGRAMS.split(' ').filter_map(|it| env.which(it)).collect();
+    let (rustup, cargo) =
+        (env.folder("RUSTUP_HOME", ".rustup"), env.folder("CARGO_HOME", ".cargo"));
+    watched
+        .extend(files::children(&rustup.join("toolchains")).iter().map(|it| it.join("bin/rustc")));
+    watched.extend([
+        rustup.join("settings.toml"),
+        cargo.join("config.toml"),
+        env.home.join(".tool-versions"),
+    ]);
+    watched.push(env.folder("PYENV_ROOT", ".pyenv").join("version"));
+    let sites = python::all_sites(root, &checkout.surroundings, env);
+    watched.extend(sites.iter().flat_map(|site| files::children(site)));
+    for path in checkout.surroundings.iter().map(|path| root.join(path)) {
+        if path.join(".git").is_file() {
+            let submodule = Repo::containing(&path, env).and_then(|it| it.snapshot());
+            let _ = write!(facts, "{:?}", submodule.map(|it| it.tree).ok());
+        } else if path.ends_with("node_modules") {
+            let packages = files::children(&path).into_iter().map(|it| it.join("package.json"));
+            watched.extend(
+                packages.chain([".package-lock.json", ".modules.yaml"].map(|it| path.join(it))),
+            );
+        } else if path.is_file() && !files::name(&path).starts_with(".coverage") {
+            watched.push(path);
+        }
+    }
+    Ok(text::digest(facts + &describe(watched)))
+}
+
+pub(super) fn of_check(machine: &str, check: &Check, repo: &Repo) -> Result<String> {
+    let script = Script::read(&check.command, repo.work_tree()?, repo.env());
+    let programs = script.invocations.iter().filter_map(|it| repo.env().which(&it.program));
+    Ok(text::digest(format!("{:?}", (machine, &check.command, &check.folder, describe(programs)))))
+}
+
+fn describe(paths: impl IntoIterator<Item = PathBuf>) -> String {
+    let stamp = |path: &Path| {
+        let metadata = path.metadata().ok()?;
+        // A folder's time moves whenever Python caches a module in it.
+        let detail = metadata.is_file().then(|| (metadata.len(), metadata.modified().ok()));
+        (!path.ends_with("__pycache__")).then(|| format!("{:?}", (path, detail)))
+    };
+    paths.into_iter().filter_map(|path| stamp(&path)).collect()
+}

@@ -1,0 +1,94 @@
+//! Runs a check on a tree, in the sandbox, and keeps the result as evidence.
+
+mod check;
+mod detect;
+mod fingerprint;
+mod python;
+mod run;
+mod runner;
+mod stage;
+
+use std::cell::OnceCell;
+use std::time::{Duration, Instant};
+
+use crate::error::{Error, Result};
+use crate::git::{Oid, Snapshot};
+use crate::process::{Cancelled, Ending};
+use crate::record::{Note, Store};
+use crate::sandbox::Sandbox;
+pub use check::Check;
+pub use detect::{Suites, detect};
+pub use run::{Conclusion, Run};
+use stage::Stage;
+
+pub struct Replayer<'a> {
+    store: Store<'a>,
+    checkout: &'a Snapshot,
+    pub sandbox: Sandbox<'a>,
+    timeout: Duration,
+    cancelled: Cancelled<'a>,
+    machine: OnceCell<String>,
+}
+
+impl<'a> Replayer<'a> {
+    pub fn new(
+        store: Store<'a>,
+        checkout: &'a Snapshot,
+        sandbox: Sandbox<'a>,
+        timeout: Duration,
+        cancelled: Cancelled<'a>,
+    ) -> Self {
+        Self { store, checkout, sandbox, timeout, cancelled, machine: OnceCell::new() }
+    }
+
+    /// A pass of the same check in the same conditions, unless it has also been seen not to pass.
+    pub fn recall(&self, tree: Oid, check: &Check) -> Result<Option<Run>> {
+        let conditions = self.conditions(check)?;
+        let note = Note::of_tree(self.store.repo, tree)?;
+        let same = |run: &Run| run.tree == tree && run.conditions == conditions;
+        let mut runs: Vec<_> = note.bodies::<Run>().map(|(_, run)| run).filter(same).collect();
+        let failed = runs.iter().any(|run| run.conclusion == Conclusion::Failed);
+        Ok(runs.pop().filter(|last| !failed && last.conclusion == Conclusion::Passed))
+    }
+
+    pub fn run(&self, tree: Oid, check: &Check) -> Result<Run> {
+        let stage = Stage::set(self, tree)?;
+        let started = Instant::now();
+        let finished = stage.perform(check)?;
+        let exit = match finished.ending {
+            Ending::Exited(code) => Some(code),
+            Ending::TimedOut => None,
+            Ending::Cancelled => return Err(Error::new("the replay was interrupted")),
+        };
+        let output = crate::text::inert(&finished.output);
+        let results = stage.results(check, &output);
+        let run = Run {
+            tree,
+            command: check.command.clone(),
+            folder: check.folder.clone(),
+            sandbox: self.sandbox.backend,
+            protections: self.sandbox.protections.clone(),
+            surroundings: stage.borrowed(),
+            conditions: self.conditions(check)?,
+            conclusion: Conclusion::of(exit, results.as_ref(), check),
+            exit,
+            milliseconds: started.elapsed().as_millis().try_into().unwrap_or(u64::MAX),
+            results,
+            output,
+        };
+        let run = run.trimmed(self.store.redactor);
+        self.store.add_to_tree(tree, &run)?;
+        Ok(run)
+    }
+
+    fn conditions(&self, check: &Check) -> Result<String> {
+        let machine = match self.machine.get() {
+            Some(known) => known,
+            None => {
+                let fresh = fingerprint::of_machine(self.store.repo, self.checkout, &self.sandbox)?;
+                self.machine.get_or_init(|| fresh)
+            }
+        };
+        fingerprint::of_check(machine, check, self.store.repo)
+    }
+}

@@ -1,0 +1,169 @@
+//! pytest and unittest.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use super::{Check, Ecosystem, Project, Runner, Traces};
+use crate::env::Vars;
+use crate::error::Result;
+use crate::evidence::python::Interpreter;
+use crate::formats::{Results, TestResult, pytest, unittest};
+use crate::{files, text};
+
+const PYTEST_REPORT: &str = "pytest.xml";
+
+pub const ECOSYSTEM: Ecosystem = Ecosystem {
+    markers: &[
+        "pyproject.toml",
+        "setup.py",
+        "setup.cfg",
+        "pytest.ini",
+        "tox.ini",
+        "requirements.txt",
+        "manage.py",
+    ],
+    tests,
+};
+
+fn tests(project: &Project) -> Result<Vec<Check>> {
+    let modules: Vec<_> =
+        project.files().filter(|path| is_test_module(files::name(path))).collect();
+    if modules.is_empty() {
+        return Ok(Vec::new());
+    }
+    let interpreter = Interpreter::of(project);
+    let prefix = if needs_src_on_path(project, &interpreter) { "PYTHONPATH=src " } else { "" };
+    let python = format!("{prefix}{}", interpreter.command);
+    let check = |runner, command| Check::detected(runner, project.folder, command);
+
+    let has_pytest = interpreter.has("pytest");
+    let is_django = project.has("manage.py");
+    let collects = modules.iter().any(|path| is_pytest_module(files::name(path)));
+    if (has_pytest && collects && !is_django) || asks_for_pytest(project, &modules)? {
+        let standalone =
+            !has_pytest && !interpreter.is_virtual && project.env().which("pytest").is_some();
+        let command =
+            if standalone { format!("{prefix}pytest") } else { format!("{python} -m pytest") };
+        return Ok(vec![check(&Pytest, command)]);
+    }
+    if is_django {
+        return Ok(vec![check(&Unittest, format!("{python} manage.py test"))]);
+    }
+    let mut searches = BTreeSet::new();
+    for module in modules {
+        if project
+            .read(module)?
+            .is_some_and(|it| it.contains("unittest") || it.contains("def test"))
+        {
+            searches.insert(discovery_options(project, module));
+        }
+    }
+    Ok(searches.iter().map(|it| check(&Unittest, format!("{python} -m unittest{it}"))).collect())
+}
+
+fn is_test_module(name: &str) -> bool {
+    is_pytest_module(name) || (name.starts_with("test") && name.ends_with(".py"))
+}
+
+fn is_pytest_module(name: &str) -> bool {
+    (name.starts_with("test_") && name.ends_with(".py")) || name.ends_with("_test.py")
+}
+
+/// unittest would pass over a bare test function in silence.
+fn asks_for_pytest(project: &Project, modules: &[&Path]) -> Result<bool> {
+    for module in modules.iter().filter(|path| is_pytest_module(files::name(path))) {
+        let source = project.read(module)?.unwrap_or_default();
+        let starts = ["import pytest", "from pytest", "def test_", "async def test_"];
+        let plain_class = |line: &str| line.starts_with("class Test") && !line.contains('(');
+        if source
+            .lines()
+            .any(|line| starts.iter().any(|it| line.starts_with(it)) || plain_class(line))
+        {
+            return Ok(true);
+        }
+    }
+    Ok(project.files().any(|path| ["conftest.py", "pytest.ini"].contains(&files::name(path))))
+}
+
+/// Discovery enters only packages, so it must start at the nearest folder that is not one.
+fn discovery_options(project: &Project, module: &Path) -> String {
+    let start = module.ancestors().skip(1).find(|folder| !project.has(folder.join("__init__.py")));
+    let start = start.and_then(Path::to_str).filter(|folder| !folder.is_empty());
+    let start = start.map(|folder| format!(" -s {}", text::shell_word(folder))).unwrap_or_default();
+    let pattern = if files::name(module).starts_with("test") { "" } else { " -p '*_test.py'" };
+    if start.is_empty() && pattern.is_empty() {
+        start
+    } else {
+        format!(" discover{start}{pattern}")
+    }
+}
+
+/// Without it the tests would import nothing, or an installed copy that is not this tree. A
+/// project with compiled parts works only as installed.
+fn needs_src_on_path(project: &Project, interpreter: &Interpreter) -> bool {
+    let has_ending =
+        |endings: &[&str], path: &Path| endings.iter().any(|it| files::name(path).ends_with(it));
+    let sources = || project.files().filter(|path| path.starts_with("src"));
+    sources().any(|path| has_ending(&[".py"], path))
+        && !sources().any(|path| has_ending(&[".c", ".cpp", ".pyx", ".rs"], path))
+        && !project.has("src/__init__.py")
+        && !interpreter.editable_folders().iter().any(|it| it.starts_with(project.root))
+}
+
+#[derive(Debug)]
+pub struct Pytest;
+
+impl Runner for Pytest {
+    fn language(&self) -> &'static str {
+        "Python"
+    }
+
+    fn is_started_by(&self, words: &[&str]) -> bool {
+        matches!(words[0], "pytest" | "py.test")
+    }
+
+    fn report_variables(&self, vars: &mut Vars, outbox: &Path) {
+        let report = format!("--junitxml={}", outbox.join(PYTEST_REPORT).display());
+        vars.entry("PYTEST_ADDOPTS".into())
+            .or_default()
+            .push(format!(" {}", text::shell_word(&report)));
+    }
+
+    fn select(&self, tests: &[&TestResult]) -> Option<Vec<String>> {
+        Some(tests.iter().map(|test| test.name.clone()).collect())
+    }
+
+    fn read(&self, traces: &Traces) -> Option<Results> {
+        let report = traces.scratch.collect(PYTEST_REPORT);
+        pytest::read(report.as_deref(), traces.output, |path| traces.folder.join(path).is_file())
+    }
+}
+
+#[derive(Debug)]
+pub struct Unittest;
+
+impl Runner for Unittest {
+    fn language(&self) -> &'static str {
+        "Python"
+    }
+
+    fn is_started_by(&self, words: &[&str]) -> bool {
+        matches!(words, ["unittest", ..] | ["manage.py", "test", ..])
+    }
+
+    fn report_options(&self, command: &str, _: &Path) -> Vec<String> {
+        vec![if command.contains("manage.py") { "-v2" } else { "-v" }.into()]
+    }
+
+    fn select(&self, tests: &[&TestResult]) -> Option<Vec<String>> {
+        // A fixture runs with the tests of its class or module.
+        let pattern = |test: &TestResult| {
+            unittest::fixture_owner(&test.name).unwrap_or(&test.name).to_owned()
+        };
+        Some(tests.iter().flat_map(|test| ["-k".to_owned(), pattern(test)]).collect())
+    }
+
+    fn read(&self, traces: &Traces) -> Option<Results> {
+        unittest::read(traces.output)
+    }
+}

@@ -1,0 +1,143 @@
+//! Setting up for one user, and undoing it. Both are planned in full before anything changes.
+
+mod agent_settings;
+mod change;
+mod hooks;
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::agent::Agent;
+use crate::env::Env;
+use crate::error::{Context, Error, Result};
+use crate::files;
+use crate::git::GlobalConfig;
+use crate::record::COMMIT_NOTES;
+pub use change::Change;
+
+const HOOKS_PATH: &str = "core.hooksPath";
+const REWRITE_REF: &str = "notes.rewriteRef";
+
+/// What `uninstall` must know and cannot see.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Receipt {
+    /// The value of `core.hooksPath` that ours replaced, as it was written.
+    replaced_hooks_path: Option<String>,
+    /// The hooks path that was in force, from any config file.
+    earlier_hooks: Option<String>,
+    /// Files and folders that did not exist.
+    created: BTreeSet<PathBuf>,
+    /// Agents' settings files, which a variable may have moved.
+    settings_files: BTreeSet<(String, PathBuf)>,
+}
+
+fn receipt_file(env: &Env) -> PathBuf {
+    env.data_dir.join("install.json")
+}
+
+pub fn hooks_folder(env: &Env) -> PathBuf {
+    env.data_dir.join("hooks")
+}
+
+/// Empty if all is in place.
+pub fn plan_install(env: &Env, agents: &[Agent]) -> Result<Vec<Change>> {
+    let config = GlobalConfig(env);
+    config.check()?;
+    let mut receipt: Receipt = files::read_json(&receipt_file(env))?.unwrap_or_default();
+    let ours = hooks_folder(env).to_string_lossy().into_owned();
+    let mut changes = Vec::new();
+
+    let written = config.values(HOOKS_PATH)?.pop();
+    if written.as_ref() != Some(&ours) {
+        receipt.earlier_hooks = config.effective_path(HOOKS_PATH)?.filter(|it| *it != ours);
+        // An empty path turns hooks off, and they must stay so.
+        receipt
+            .earlier_hooks
+            .iter_mut()
+            .filter(|it| it.is_empty())
+            .for_each(|it| *it = "/dev/null".into());
+        receipt.replaced_hooks_path = written.clone();
+        changes.push(Change::Setting { key: HOOKS_PATH, old: written, new: Some(ours) });
+    }
+    if !config.values(REWRITE_REF)?.iter().any(|it| it == COMMIT_NOTES) {
+        changes.push(Change::Setting {
+            key: REWRITE_REF,
+            old: None,
+            new: Some(COMMIT_NOTES.into()),
+        });
+    }
+    let mut touched = vec![config.path(), receipt_file(env)];
+    for &agent in agents {
+        let settings = agent.hook_settings(env);
+        let text = files::read_text(&settings.file)?.unwrap_or_default();
+        let text = agent_settings::with_hooks(&text, agent, &settings, &env.executable)?;
+        receipt.settings_files.insert((agent.name().into(), settings.file.clone()));
+        touched.push(settings.file.clone());
+        changes.push(Change::Write {
+            path: settings.file,
+            text,
+            purpose: format!("the hooks for {}", agent.name()),
+        });
+    }
+    let missing = touched.iter().flat_map(|path| path.ancestors()).filter(|path| !path.exists());
+    receipt.created.extend(missing.map(PathBuf::from));
+
+    // The receipt and the scripts go first: an interrupted install can then be undone, and no
+    // setting ever names a hook that is not there.
+    let scripts = hooks::scripts(&env.executable, receipt.earlier_hooks.as_deref());
+    let text = serde_json::to_string_pretty(&receipt).trying_to("encode the receipt")?;
+    let first = [
+        Change::Write { path: receipt_file(env), text, purpose: "what uninstall will undo".into() },
+        Change::Hooks { folder: hooks_folder(env), scripts },
+    ];
+    Ok(first.into_iter().chain(changes).filter(Change::is_needed).collect())
+}
+
+/// An error if another config file overrides what was just installed.
+pub fn confirm_in_force(env: &Env) -> Result<()> {
+    match GlobalConfig(env).effective_path(HOOKS_PATH)? {
+        Some(path) if hooks_folder(env) != std::path::Path::new(&path) => Err(Error::new("the git hooks are installed but not in force")
+            .because(format!("another setting makes {HOOKS_PATH} {path}"))
+            .hint(format!("git-vow now forwards to that folder, so remove the setting shown by: git config --show-origin {HOOKS_PATH}"))),
+        _ => Ok(()),
+    }
+}
+
+/// Empty if nothing is installed. Records and the ledger stay.
+pub fn plan_uninstall(env: &Env) -> Result<Vec<Change>> {
+    let config = GlobalConfig(env);
+    config.check()?;
+    let receipt: Receipt = files::read_json(&receipt_file(env))?.unwrap_or_default();
+    let ours = hooks_folder(env).to_string_lossy().into_owned();
+    let mut changes = Vec::new();
+    for (key, value, before) in
+        [(HOOKS_PATH, ours, receipt.replaced_hooks_path), (REWRITE_REF, COMMIT_NOTES.into(), None)]
+    {
+        if config.values(key)?.contains(&value) {
+            changes.push(Change::Setting { key, old: Some(value), new: before });
+        }
+    }
+    for agent in Agent::ALL {
+        let usual = agent.hook_settings(env);
+        let noted = receipt.settings_files.iter().filter(|(name, _)| name == agent.name());
+        for file in BTreeSet::from_iter(noted.map(|(_, file)| file).chain([&usual.file])) {
+            let Some(text) = files::read_text(file)? else { continue };
+            let settings = crate::agent::HookSettings { file: file.clone(), ..usual };
+            let text = agent_settings::without_hooks(&text, agent, &settings)?;
+            changes.push(Change::Write {
+                path: settings.file,
+                text,
+                purpose: format!("without the hooks for {}", agent.name()),
+            });
+        }
+    }
+    let scripts = hooks::names().map(|name| hooks_folder(env).join(name));
+    let files: Vec<_> = scripts.chain([receipt_file(env)]).filter(|path| path.exists()).collect();
+    let if_empty =
+        [hooks_folder(env)].into_iter().chain(receipt.created.into_iter().rev()).collect();
+    changes.push(Change::Remove { folder: env.data_dir.clone(), files, if_empty });
+    Ok(changes.into_iter().filter(Change::is_needed).collect())
+}

@@ -1,0 +1,145 @@
+//! What is on record about one commit.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+
+use super::{Page, Tone};
+use crate::claim::{Status, Verdict};
+use crate::error::Result;
+use crate::evidence::Run;
+use crate::gate::Tested;
+use crate::git::{Commit, Oid, Repo};
+use crate::record::{Note, trailers};
+use crate::session::SessionRecord;
+use crate::text::{self, counted};
+
+#[derive(Serialize)]
+pub struct CommitView {
+    commit: Oid,
+    subject: String,
+    sessions: Vec<SessionView>,
+    /// Nothing records decisions yet, but scripts may rely on the key.
+    decisions: [(); 0],
+    evidence: Vec<EvidenceView>,
+    /// Sessions that the message names and that have no record here.
+    unrecorded: Vec<String>,
+    damaged_lines: usize,
+}
+
+#[derive(Serialize)]
+struct SessionView {
+    id: String,
+    #[serde(flatten)]
+    record: SessionRecord,
+}
+
+#[derive(Serialize)]
+struct EvidenceView {
+    tree: Oid,
+    stale: bool,
+    /// Paths in which that tree differs from the commit, where that was recorded.
+    differing: Vec<String>,
+    status: Option<Status>,
+    summary: String,
+}
+
+impl CommitView {
+    pub fn of(repo: &Repo, commit: &Commit) -> Result<Self> {
+        let note = Note::of_commit(repo, commit.id)?;
+        // Each amend adds a record of the same step; the last one describes the commit.
+        let mut seen = BTreeSet::new();
+        let records = note.bodies::<SessionRecord>().rev().map(|(_, record)| record);
+        let latest = records.filter(|record| seen.insert((record.session.clone(), record.step)));
+        let mut sessions: Vec<_> =
+            latest.map(|record| SessionView { id: record.session.clone(), record }).collect();
+        sessions.reverse();
+
+        let tested: Vec<_> = note.bodies::<Tested>().map(|(_, tested)| tested).collect();
+        let earlier = note.records.iter().filter_map(|record| record.tree);
+        let mut seen = BTreeSet::new();
+        let trees =
+            [commit.tree].into_iter().chain(tested.iter().map(|it| it.tested_tree)).chain(earlier);
+        let mut evidence = Vec::new();
+        for tree in trees.filter(|tree| seen.insert(*tree)) {
+            let differing =
+                tested.iter().rfind(|it| it.tested_tree == tree).map(|it| it.differing.clone());
+            evidence.extend(summarise(&Note::of_tree(repo, tree)?).map(|(status, summary)| {
+                EvidenceView {
+                    tree,
+                    stale: tree != commit.tree,
+                    differing: differing.unwrap_or_default(),
+                    status,
+                    summary,
+                }
+            }));
+        }
+
+        let named = trailers::steps(&commit.message).into_iter().map(|(id, _)| id.to_owned());
+        let unrecorded = named.filter(|id| !sessions.iter().any(|it| it.id == *id)).collect();
+        let subject = commit.subject().to_owned();
+        Ok(Self {
+            commit: commit.id,
+            subject,
+            sessions,
+            decisions: [],
+            evidence,
+            unrecorded,
+            damaged_lines: note.damaged,
+        })
+    }
+
+    pub fn page(&self) -> Page {
+        let mut page = Page::of(Tone::Strong, format!("{} {}", self.commit.short(), self.subject));
+        for SessionView { record, .. } in &self.sessions {
+            let tools: Vec<_> =
+                record.tools.iter().map(|(tool, calls)| format!("{tool} ×{calls}")).collect();
+            let model =
+                record.model.as_ref().map(|model| format!(" ({model})")).unwrap_or_default();
+            let files: Vec<_> = record.files.iter().map(|path| text::one_line(path)).collect();
+            (page.gap().fact("session", format!("{}, step {}", record.session, record.step)))
+                .fact("agent", format!("{}{model}", record.agent))
+                .fact("intent", record.intent.as_deref().unwrap_or_default())
+                .fact("plan", record.plan.as_deref().unwrap_or_default())
+                .fact("tools", tools.join(", "))
+                .fact("files", files.join("\n"));
+        }
+        page.gap();
+        for id in &self.unrecorded {
+            page.row(
+                Tone::Doubtful,
+                "session",
+                format!("{id} is named by a trailer, but its record is not on this commit"),
+            );
+        }
+        if self.sessions.is_empty() && self.unrecorded.is_empty() {
+            page.fact("session", "none on record");
+        }
+        if self.damaged_lines > 0 {
+            page.row(
+                Tone::Doubtful,
+                "damaged",
+                format!("{} of the note could not be read", counted(self.damaged_lines, "line")),
+            );
+        }
+        for evidence in &self.evidence {
+            let tone = evidence
+                .status
+                .filter(|_| !evidence.stale)
+                .map_or(Tone::Faint, super::verdict::tone_of);
+            let label = if evidence.stale { "stale" } else { "evidence" };
+            page.row(tone, label, format!("tree {}: {}", evidence.tree.short(), evidence.summary));
+            page.fact("differs in", evidence.differing.join(", "));
+        }
+        page
+    }
+}
+
+fn summarise(note: &Note) -> Option<(Option<Status>, String)> {
+    let verdict =
+        note.bodies::<Verdict>().next_back().map(|(_, it)| (Some(it.status), it.headline()));
+    let run = || note.bodies::<Run>().next_back();
+    verdict.or_else(|| {
+        run().map(|(_, run)| (None, format!("{}: {}", run.command, text::label(run.conclusion))))
+    })
+}

@@ -1,0 +1,154 @@
+//! A verdict for the terminal.
+
+use serde::Serialize;
+
+use super::{Page, Tone};
+use crate::claim::{Failure, Judgement, OnBase, RunSummary, Status, Verdict};
+use crate::evidence::Conclusion;
+use crate::text::{self, counted};
+
+const SHOWN_FAILURES: usize = 5;
+const SHOWN_SIGNALS: usize = 20;
+const SHOWN_OUTPUT_LINES: usize = 25;
+
+/// A verdict, and how it stands now.
+#[derive(Serialize)]
+pub struct Standing {
+    #[serde(flatten)]
+    pub verdict: Verdict,
+    /// The work tree is no longer the tree that it is about.
+    pub stale: bool,
+    /// A replay that will replace it is under way.
+    pub running: bool,
+}
+
+impl Standing {
+    pub fn one_line(&self) -> Page {
+        let remark = [(self.stale, " (stale)"), (self.running, " (replay running)")];
+        let remark: String = remark.iter().filter(|(holds, _)| *holds).map(|(_, it)| *it).collect();
+        Page::of(tone_of(self.verdict.status), self.verdict.headline() + &remark)
+    }
+
+    pub fn page(&self) -> Page {
+        let verdict = &self.verdict;
+        let mut page = Page::of(tone_of(verdict.status), verdict.status.words().to_uppercase());
+        if self.stale {
+            page.line(
+                Tone::Doubtful,
+                "Stale: the work tree has changed since. To check it now, run: git vow verify",
+            );
+        }
+        if self.running {
+            page.line(
+                Tone::Doubtful,
+                "A replay is running. For its result, run: git vow verdict --wait",
+            );
+        }
+        page.gap();
+        add_claims(&mut page, verdict);
+        add_signals(page.gap(), verdict);
+        for failure in verdict.failures.iter().take(SHOWN_FAILURES) {
+            add_failure(page.gap(), failure);
+        }
+        add_rest(page.gap(), verdict.failures.len(), SHOWN_FAILURES, "failure");
+        add_grounds(page.gap(), verdict);
+        page
+    }
+}
+
+pub fn tone_of(status: Status) -> Tone {
+    match status {
+        Status::NoContradiction => Tone::Good,
+        Status::ReviewRequired => Tone::Bad,
+        Status::InsufficientEvidence => Tone::Doubtful,
+    }
+}
+
+fn add_claims(page: &mut Page, verdict: &Verdict) {
+    if verdict.claims.is_empty() {
+        page.fact("claims", "none found");
+    }
+    for judged in &verdict.claims {
+        let tone = match judged.verdict {
+            Judgement::Supported => Tone::Good,
+            Judgement::Contradicted => Tone::Bad,
+            Judgement::Unknown => Tone::Doubtful,
+            Judgement::Unchecked => Tone::Faint,
+        };
+        page.row(
+            tone,
+            &text::label(judged.verdict),
+            format!("\"{}\"\n{}", judged.claim.text, judged.why),
+        );
+    }
+}
+
+fn add_signals(page: &mut Page, verdict: &Verdict) {
+    for signal in verdict.signals.iter().take(SHOWN_SIGNALS) {
+        let (tone, label) =
+            if signal.needs_review { (Tone::Bad, "review") } else { (Tone::Faint, "note") };
+        page.row(tone, label, &signal.why);
+    }
+    add_rest(page, verdict.signals.len(), SHOWN_SIGNALS, "signal");
+}
+
+fn add_rest(page: &mut Page, all: usize, shown: usize, noun: &str) {
+    if all > shown {
+        page.fact(
+            "",
+            format!(
+                "{} more; see them all with: git vow verdict --json",
+                counted(all - shown, noun)
+            ),
+        );
+    }
+}
+
+fn add_failure(page: &mut Page, failure: &Failure) {
+    let history = match failure.on_base {
+        _ if failure.flaky => " (flaky)",
+        OnBase::Passes => " (passes on the base)",
+        OnBase::Fails => " (fails on the base too)",
+        OnBase::Absent => " (new)",
+        OnBase::Unknown => "",
+    };
+    page.line(Tone::Strong, format!("{}{history}", failure.name()));
+    page.quote(&text::last_lines(&failure.output, SHOWN_OUTPUT_LINES));
+    page.fact("reproduce", &failure.reproduce);
+}
+
+fn add_grounds(page: &mut Page, verdict: &Verdict) {
+    let base = verdict.base.map_or("none".into(), |id| id.short());
+    page.fact("tree", verdict.tree.short())
+        .fact("base", format!("{base} ({})", verdict.base_reason));
+    page.fact(
+        "message",
+        format!("{}; {} not examined", verdict.source, counted(verdict.unexamined, "statement")),
+    );
+    for alike in verdict.runs.chunk_by(|a, b| describe(a) == describe(b)) {
+        let times =
+            if alike.len() > 1 { format!(", {} times", alike.len()) } else { String::new() };
+        page.fact(&format!("{} run", alike[0].role), describe(&alike[0]) + &times);
+    }
+    if let Some(run) = verdict.runs.first() {
+        let risks: Vec<_> = run.not_stopped.iter().map(|protection| protection.risk()).collect();
+        let gaps = if risks.is_empty() {
+            String::new()
+        } else {
+            format!(", which does not stop {}", risks.join(", "))
+        };
+        page.fact("sandbox", format!("{}{gaps}", run.sandbox.name()));
+    }
+}
+
+fn describe(run: &RunSummary) -> String {
+    let counts = [(run.passed, "passed"), (run.failed, "failed"), (run.skipped, "skipped")];
+    let counts = counts.iter().filter(|(count, _)| *count > 0);
+    let mut facts: Vec<_> = counts.map(|(count, outcome)| format!("{count} {outcome}")).collect();
+    if facts.is_empty() || !matches!(run.conclusion, Conclusion::Passed | Conclusion::Failed) {
+        facts.push(text::label(run.conclusion).replace('_', " "));
+    }
+    facts.extend(run.cached.then(|| "reused".to_owned()));
+    let place = if run.folder.is_empty() { String::new() } else { format!(" in {}", run.folder) };
+    format!("{}{place}: {}", run.command, facts.join(", "))
+}

@@ -1,0 +1,73 @@
+//! A session's commits in one repository, written ahead of each commit. Git hooks keep it inside
+//! `.git`, the one place that an agent's own sandbox lets them write.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::Session;
+use crate::error::Result;
+use crate::git::{Oid, Repo};
+use crate::{files, text};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Step {
+    pub number: u32,
+    pub tree: Oid,
+    pub intent: Option<String>,
+    /// How many turns the session had begun.
+    pub turns: usize,
+    /// `None` until the commit exists.
+    pub commit: Option<Oid>,
+}
+
+pub struct Journal {
+    path: PathBuf,
+    pub steps: Vec<Step>,
+}
+
+impl Journal {
+    pub fn open(repo: &Repo, session: &str) -> Result<Self> {
+        let path = repo.shared_state().join("journal").join(text::digest(session) + ".jsonl");
+        Ok(Self { steps: files::read_json_lines(&path)?, path })
+    }
+
+    /// Numbers a commit that is about to be made. An amended commit keeps its `number`.
+    pub fn begin(repo: &Repo, session: &Session, tree: Oid, number: Option<u32>) -> Result<Step> {
+        let _lock = files::lock(&repo.shared_state().join("journal.lock"))?;
+        let journal = Self::open(repo, &session.id)?;
+        let earlier = |wanted: u32| journal.steps.iter().rfind(|step| step.number == wanted);
+        let step = match (number.and_then(earlier), journal.pending(tree)) {
+            (Some(amended), _) => Step { tree, commit: None, ..amended.clone() },
+            (None, Some(retried)) => retried.clone(),
+            (None, None) => {
+                let last = journal.steps.iter().rfind(|step| step.commit.is_some());
+                let intent = session.intent_since(last.map_or(0, |step| step.turns));
+                let intent =
+                    intent.map(str::to_owned).or(last.and_then(|step| step.intent.clone()));
+                let number = number.map_or_else(|| journal.next_number(repo, session), Ok)?;
+                Step { number, tree, intent, turns: session.intents.len(), commit: None }
+            }
+        };
+        files::append_json_line(&journal.path, &step)?;
+        Ok(step)
+    }
+
+    /// The step begun for this tree, if no commit has completed it.
+    pub fn pending(&self, tree: Oid) -> Option<&Step> {
+        self.steps.iter().rfind(|step| step.tree == tree).filter(|step| step.commit.is_none())
+    }
+
+    pub fn complete(&self, step: &Step, commit: Oid) -> Result<()> {
+        files::append_json_line(&self.path, &Step { commit: Some(commit), ..step.clone() })
+    }
+
+    /// Counts across repositories, so that a session and a step name one commit.
+    fn next_number(&self, repo: &Repo, session: &Session) -> Result<u32> {
+        let mut steps = self.steps.clone();
+        for other in session.repositories(repo.env()) {
+            steps.extend(Self::open(&other, &session.id)?.steps);
+        }
+        Ok(steps.iter().map(|step| step.number).max().unwrap_or(0) + 1)
+    }
+}

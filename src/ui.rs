@@ -1,0 +1,108 @@
+//! The only module that prints or prompts.
+
+use std::io::{self, IsTerminal, Write};
+
+use anstyle::{AnsiColor, Style};
+use serde::Serialize;
+
+use crate::error::{Context, Error, Result};
+use crate::report::{Page, Tone};
+use crate::text;
+
+pub fn show(page: &Page) -> Result<()> {
+    to_stdout(|out| write_page(out, page))
+}
+
+pub fn say(line: impl AsRef<str>) -> Result<()> {
+    show(&Page::of(Tone::Plain, line))
+}
+
+pub fn json(value: &impl Serialize) -> Result<()> {
+    verbatim(&(serde_json::to_string_pretty(value).trying_to("encode JSON")? + "\n"))
+}
+
+/// The value as JSON, or else its page.
+pub fn report<T: Serialize>(value: &T, as_json: bool, page: impl FnOnce(&T) -> Page) -> Result<()> {
+    if as_json { json(value) } else { show(&page(value)) }
+}
+
+/// For output that another program reads.
+pub fn verbatim(text: &str) -> Result<()> {
+    quiet_if_closed(io::stdout().write_all(text.as_bytes()))
+}
+
+/// Shown only to someone who is watching.
+pub fn progress(line: &str) {
+    if io::stderr().is_terminal() {
+        let _ = write_page(&mut anstream::stderr(), &Page::of(Tone::Faint, line));
+    }
+}
+
+pub fn error(error: &Error) {
+    complain("error", Tone::Bad, error);
+}
+
+/// From a hook, where the reader has to be told who is speaking.
+pub fn warning(error: &Error) {
+    complain("git-vow", Tone::Doubtful, error);
+}
+
+pub fn usage(error: &clap::Error) {
+    let _ = error.print();
+}
+
+/// `None` if there is nobody to ask.
+pub fn confirm(question: &str) -> Option<bool> {
+    io::stdin().is_terminal().then(|| {
+        let _ = write!(io::stderr(), "{question} [y/N] ");
+        let answer = io::stdin().lines().next().and_then(Result::ok).unwrap_or_default();
+        ["y", "yes"].contains(&answer.trim().to_lowercase().as_str())
+    })
+}
+
+fn complain(heading: &str, tone: Tone, error: &Error) {
+    let parts = [
+        (heading, tone, Some(&error.what)),
+        ("why", Tone::Faint, error.why.as_ref()),
+        ("next", Tone::Strong, error.hint.as_ref()),
+    ];
+    for (label, tone, words) in parts {
+        if let Some(words) = words {
+            let (style, words) = (style(tone), text::inert(words).replace('\n', "\n  "));
+            let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {words}");
+        }
+    }
+}
+
+fn write_page(out: &mut dyn Write, page: &Page) -> io::Result<()> {
+    for line in page.lines() {
+        for (tone, text) in line {
+            let style = style(*tone);
+            write!(out, "{style}{text}{style:#}")?;
+        }
+        writeln!(out)?;
+    }
+    Ok(())
+}
+
+fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    quiet_if_closed(write(&mut anstream::stdout().lock()))
+}
+
+fn quiet_if_closed(written: io::Result<()>) -> Result<()> {
+    match written {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.trying_to("write the output"),
+    }
+}
+
+fn style(tone: Tone) -> Style {
+    match tone {
+        Tone::Plain => Style::new(),
+        Tone::Strong => Style::new().bold(),
+        Tone::Faint => Style::new().dimmed(),
+        Tone::Good => AnsiColor::Green.on_default().bold(),
+        Tone::Doubtful => AnsiColor::Yellow.on_default().bold(),
+        Tone::Bad => AnsiColor::Red.on_default().bold(),
+    }
+}
