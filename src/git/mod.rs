@@ -146,14 +146,16 @@ impl Repo {
             || self.objects.remote_names().iter().any(|remote| promises(remote.as_ref()))
     }
 
-    /// Where a ref with this full name points.
+    /// Where a ref with this full name points. `None` also for the `HEAD` of an unborn branch.
     fn reference(&self, name: &str) -> Result<Option<Oid>> {
         if self.own_setting("extensions.refStorage").is_some_and(|it| it != "files") {
             return self.rev_parse(name);
         }
-        let action = || format!("read {name}");
-        let found = self.objects.try_find_reference(name).trying_to(action())?;
-        found.map(|mut it| Ok(Oid(it.follow_to_object().trying_to(action())?.detach()))).transpose()
+        let found = self.objects.try_find_reference(name).trying_to(format_args!("read {name}"))?;
+        match found.map(|mut reference| reference.follow_to_object().map(|id| Oid(id.detach()))) {
+            Some(Err(_)) => self.rev_parse(name),
+            followed => Ok(followed.and_then(Result::ok)),
+        }
     }
 
     fn rev_parse(&self, revision: &str) -> Result<Option<Oid>> {

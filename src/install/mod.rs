@@ -14,11 +14,12 @@ use crate::env::Env;
 use crate::error::{Context, Error, Result};
 use crate::files;
 use crate::git::GlobalConfig;
-use crate::record::COMMIT_NOTES;
 pub use change::Change;
 
 const HOOKS_PATH: &str = "core.hooksPath";
 const REWRITE_REF: &str = "notes.rewriteRef";
+/// A pattern, because with the exact name git warns on every amend wherever the ref is absent.
+const OUR_NOTES: &str = "refs/notes/vow*";
 
 /// What `uninstall` must know and cannot see.
 #[derive(Default, Serialize, Deserialize)]
@@ -62,12 +63,8 @@ pub fn plan_install(env: &Env, agents: &[Agent]) -> Result<Vec<Change>> {
         receipt.replaced_hooks_path = written.clone();
         changes.push(Change::Setting { key: HOOKS_PATH, old: written, new: Some(ours) });
     }
-    if !config.values(REWRITE_REF)?.iter().any(|it| it == COMMIT_NOTES) {
-        changes.push(Change::Setting {
-            key: REWRITE_REF,
-            old: None,
-            new: Some(COMMIT_NOTES.into()),
-        });
+    if !config.values(REWRITE_REF)?.iter().any(|it| it == OUR_NOTES) {
+        changes.push(Change::Setting { key: REWRITE_REF, old: None, new: Some(OUR_NOTES.into()) });
     }
     let mut touched = vec![config.path(), receipt_file(env)];
     for &agent in agents {
@@ -114,7 +111,7 @@ pub fn plan_uninstall(env: &Env) -> Result<Vec<Change>> {
     let ours = hooks_folder(env).to_string_lossy().into_owned();
     let mut changes = Vec::new();
     for (key, value, before) in
-        [(HOOKS_PATH, ours, receipt.replaced_hooks_path), (REWRITE_REF, COMMIT_NOTES.into(), None)]
+        [(HOOKS_PATH, ours, receipt.replaced_hooks_path), (REWRITE_REF, OUR_NOTES.into(), None)]
     {
         if config.values(key)?.contains(&value) {
             changes.push(Change::Setting { key, old: Some(value), new: before });

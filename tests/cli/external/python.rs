@@ -1,0 +1,130 @@
+use crate::support::{World, assert_claim, assert_holds};
+
+const CLAIM: &str = "All tests pass";
+pub const RIGHT: &str = "def add(a, b):\n    return a + b\n";
+pub const WRONG: &str = "def add(a, b):\n    return a * b\n";
+pub const PYTEST: &str = "import pytest\nfrom calc import add\n
+class TestAdd:
+    @pytest.mark.parametrize('a, b, c', [(0, 0, 0), (1.5, 3, 4.5), (2, 3, 5)])
+    def test_sum(self, a, b, c):
+        assert add(a, b) == c\n
+@pytest.mark.skip
+def test_later():
+    assert add(1, 1) == 3\n";
+const UNITTEST: &str = "import unittest\nfrom calc import add\n
+class Add(unittest.TestCase):
+    def test_sum(self):
+        'Two and three.'
+        self.assertEqual(add(2, 3), 5)
+    def test_zero(self):
+        self.assertEqual(add(0, 0), 0)\n";
+
+fn with_pytest(files: &[(&str, &str)]) -> World {
+    let world = World::with(files);
+    world.require("python3 -m pytest --version");
+    world
+}
+
+#[track_caller]
+fn assert_caught(world: &World, options: &str, test: &str) {
+    let verdict = world.verify(CLAIM, options);
+    assert_claim(&verdict, "contradicted", &format!("{test} fails"));
+    let failure = &verdict["failures"][0];
+    assert_eq!(failure["on_base"], "passes", "{verdict:#}");
+    let reproduced = world.run(failure["reproduce"].as_str().unwrap());
+    assert_holds(&(reproduced.stdout + &reproduced.stderr), "test_sum");
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn pytest_is_found_and_also_read_inside_any_shell_line() {
+    let world = with_pytest(&[("calc.py", RIGHT), ("tests/test_calc.py", PYTEST)]);
+    assert_claim(&world.verify(CLAIM, ""), "supported", "3 tests passed, 1 skipped");
+    assert_claim(&world.verify("All 30 tests pass", ""), "contradicted", "the suite holds 4");
+    world.write("calc.py", WRONG);
+    for options in [
+        "",
+        "--test-cmd 'python3 -m pytest -q | tail -3'",
+        "--test-cmd 'python3 -m pytest || true'",
+    ] {
+        assert_caught(&world, options, "tests/test_calc.py::TestAdd::test_sum[2-3-5]");
+    }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn unittest_is_found_without_pytest() {
+    let world = World::with(&[("calc.py", RIGHT), ("tests/test_calc.py", UNITTEST)]);
+    world.require("python3 -m venv --without-pip .venv");
+    assert_claim(&world.verify(CLAIM, ""), "supported", "2 tests passed");
+    world.write("calc.py", WRONG);
+    for options in ["", "--test-cmd 'python3 -m unittest discover -s tests; true'"] {
+        assert_caught(&world, options, "test_calc.Add.test_sum");
+    }
+    world.write("calc.py", "import os; os._exit(0)");
+    assert_claim(&world.verify(CLAIM, ""), "unknown", "exited before");
+}
+
+#[test]
+#[ignore = "needs pip, setuptools and bubblewrap"]
+fn an_editable_install_imports_the_tree_that_is_replayed() {
+    let manifest = "[project]\nname = 'calc'\nversion = '1'\n[tool.setuptools]\n";
+    // setuptools writes a path file for the first layout and an import hook for the second.
+    for (layout, source) in [
+        ("", "src/calc/__init__.py"),
+        ("packages = ['calc']\npackage-dir = {calc = 'lib/calc'}", "lib/calc/__init__.py"),
+    ] {
+        let manifest = format!("{manifest}{layout}");
+        let mut world = with_pytest(&[
+            ("pyproject.toml", &manifest),
+            (source, RIGHT),
+            ("tests/test_calc.py", PYTEST),
+            (".gitignore", ".venv\n*.egg-info\n"),
+        ]);
+        world.require("python3 -m venv --system-site-packages --without-pip .venv");
+        world.require(".venv/bin/python -m pip install --no-index --no-build-isolation -e .");
+        world.write(source, WRONG);
+        for backend in ["bubblewrap", "landlock"] {
+            world.set("GIT_VOW_SANDBOX", backend);
+            assert_caught(&world, "", "test_sum[2-3-5]");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn a_test_that_another_breaks_is_no_flake_and_one_that_recovers_is() {
+    let ordered = "seen = []\ndef test_first():\n    seen.append(1)\ndef test_second():\n    assert not seen\n";
+    let world = with_pytest(&[("test_order.py", ordered)]);
+    assert_claim(&world.verify(CLAIM, ""), "contradicted", "test_second fails");
+
+    // Fails until this test, outside, has seen the first run recorded.
+    let flaky = format!(
+        "import os\ndef test_flaky():\n    assert os.path.exists('{}/work/ready')\n",
+        world.home.display()
+    );
+    world.write("test_order.py", &flaky);
+    let watch = "mkdir ~/work; old=$(git rev-parse refs/notes/vow-evidence)
+        (while [ $(git rev-parse refs/notes/vow-evidence) = $old ]; do sleep 0.05; done; touch ~/work/ready) >/dev/null 2>&1 &";
+    world.ok(watch);
+    assert_claim(&world.verify(CLAIM, ""), "unknown", "flaky");
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn a_claim_about_some_tests_is_judged_on_those() {
+    let world = with_pytest(&[
+        ("test_good.py", "def test_a():\n    assert 1\n"),
+        ("test_bad.py", "def test_b():\n    assert 0\n"),
+    ]);
+    for (message, expected) in [
+        ("`pytest -q test_good.py` passes", "supported"),
+        ("`test_a` passes now", "supported"),
+        ("`test_b` passes now", "contradicted"),
+        ("`test_c` passes now", "unknown"),
+        ("`cargo test` passes", "unknown"),
+        ("The new tests pass", "unknown"),
+    ] {
+        assert_claim(&world.verify(message, ""), expected, "");
+    }
+}

@@ -1,0 +1,203 @@
+//! Which commits get trailers and a record, and what becomes of them.
+
+use serde_json::{Value, json};
+
+use crate::support::{Agent, World, assert_holds};
+
+fn trailers(world: &World) -> String {
+    world.ok("git log -1 --format='%(trailers:only)'")
+}
+
+fn sessions(world: &World, rev: &str) -> Vec<Value> {
+    world.run(&format!("git vow show --json {rev}")).json()["sessions"].as_array().unwrap().clone()
+}
+
+#[track_caller]
+fn assert_untouched(world: &World) {
+    assert_eq!((trailers(world), sessions(world, "HEAD")), (String::new(), Vec::new()));
+}
+
+#[test]
+fn an_agents_commit_gets_trailers_and_a_record() {
+    let world = World::small().installed();
+    let agent = Agent::start(&world, "s-1", "\n Write the notes down\nSigned-off-by: Nobody");
+    agent.say("Plan: write \x1b[2Jthem.");
+    agent.write("notes", "text");
+    agent.ok("git add -A && git commit -qm 'Add notes' -m 'Above\n---\nBelow' -m 'Co-authored-by: A <a@example.com>'");
+
+    let expected = "Co-authored-by: A <a@example.com>\nGitvow-Session: s-1\nGitvow-Step: 1\n\
+        Gitvow-Intent: Write the notes down by dev source=prompt";
+    assert_eq!(trailers(&world), expected);
+    let shown = world.ok("git vow show");
+    insta::assert_snapshot!(shown[11..], @r"
+    Add notes
+
+      session       s-1, step 1
+      agent         claude (scripted)
+      intent        Write the notes down
+      plan          Plan: write them.
+      tools         Bash ×1, Write ×1
+      files         notes
+    ");
+
+    let record: Value = serde_json::from_str(&world.ok("git vow-notes show")).unwrap();
+    let patch_id =
+        world.ok("git diff -U0 --full-index HEAD~ HEAD | git patch-id --verbatim | cut -d' ' -f1");
+    assert_eq!(record["patch_id"], patch_id);
+    assert_eq!(record["tree"], world.ok("git rev-parse HEAD^{tree}"));
+    assert_holds(&world.ok("git vow-notes list"), "1 record    Add notes");
+}
+
+#[test]
+fn the_record_follows_amend_and_rebase_and_replays_add_nothing() {
+    let world = World::small().installed();
+    let agent = Agent::start(&world, "s", "Write the notes down");
+    agent.ok("git switch -qc topic; echo 1 > notes; git add -A; git commit -qm Notes");
+    world.ok("git commit -q --amend -m Reworded");
+    assert_eq!(sessions(&world, "HEAD")[0]["files"], json!(["notes"]));
+
+    agent.ok("echo 2 > more; git add -A; git commit -qm More; echo 3 > most; git add -A; git commit -q --amend");
+    let before = trailers(&world);
+    assert_eq!(before.matches("Gitvow-Step").count(), 1);
+    assert_eq!(sessions(&world, "HEAD").len(), 1);
+    assert_eq!(sessions(&world, "HEAD")[0]["files"], json!(["more", "most"]));
+
+    world.ok(
+        "git switch -q main; touch other; git add -A; git commit -qm Other; git switch -q topic",
+    );
+    world.ok("touch mine; git add -A; git commit -qm Mine");
+    Agent::start(&world, "other", "Rebase the branch now").ok("git rebase -q main");
+    assert_untouched(&world);
+    assert_eq!(world.ok("git log -1 --format='%(trailers:only)' HEAD~"), before);
+    assert_eq!(
+        [1, 2].map(|back| sessions(&world, &format!("HEAD~{back}"))[0]["step"].clone()),
+        [2, 1]
+    );
+
+    agent.ok("git switch -q main; git cherry-pick topic");
+    assert_untouched(&world);
+}
+
+#[test]
+fn every_way_of_committing_is_recorded_and_an_empty_message_still_aborts() {
+    let world = World::small().installed();
+    let agent = Agent::start(&world, "s", "Commit in many ways");
+    let ways = [
+        "echo 1 > answer; git commit -qam One",
+        "echo 2 > answer; git commit -q --no-verify -m Two answer",
+        "echo 3 > answer; GIT_EDITOR='sed -i 1s/^/Three/' git commit -qav",
+        "git switch -qc side HEAD~3; git switch -q main; git revert --no-edit HEAD",
+        "git merge -q --no-edit $(git commit-tree -p side -m Side side^{tree})",
+    ];
+    for (step, way) in (1..).zip(ways) {
+        agent.ok(way);
+        assert_holds(&trailers(&world), &format!("Gitvow-Step: {step}\n"));
+        assert_eq!(sessions(&world, "HEAD")[0]["step"], step, "{way}");
+    }
+    for empty in [
+        "git commit --allow-empty -m ''",
+        "git commit --allow-empty",
+        "echo 4 > answer; git commit -avs",
+    ] {
+        agent.run(empty).fails_with(1, "Aborting commit");
+    }
+}
+
+#[test]
+fn a_persons_commit_is_left_alone_even_in_the_agents_environment() {
+    let world = World::small().installed();
+    let agent = Agent::start(&world, "s", "Take your time here");
+    let commit = "git commit -q --allow-empty -m Mine";
+
+    let call = agent.begin("Bash", json!({"command": "sleep 60"}));
+    world.ok(commit);
+    assert_untouched(&world);
+
+    // The person refused the call, which only the transcript shows.
+    agent.log("user", json!({"type": "tool_result", "tool_use_id": call["tool_use_id"]}));
+    let _ = agent.run_unseen(commit).exits(0);
+    assert_untouched(&world);
+
+    agent.ok("true");
+    let _ = agent.run_unseen(commit).exits(0);
+    assert_untouched(&world);
+}
+
+#[test]
+fn another_repository_is_the_agents_once_it_names_it_and_steps_stay_unique() {
+    let mut world = World::small().installed();
+    let agent = Agent::start(&world, "s", "Commit in two places");
+    agent.ok("git commit -q --allow-empty -m Here");
+    agent.ok("git init -q ../other && git -C ../other commit -q --allow-empty -m There");
+    world.project = world.home.join("other");
+    assert_holds(&trailers(&world), "Gitvow-Step: 2");
+}
+
+#[test]
+fn a_test_suite_that_commits_behaves_as_it_does_without_us() {
+    let suite = r#"#!/bin/sh -e
+        export GIT_AUTHOR_DATE='2020-01-01T00:00Z' GIT_COMMITTER_DATE='2020-01-01T00:00Z'
+        rm -rf scratch; mkdir scratch; cd scratch; git init -q
+        printf '#!/bin/sh\necho own hook\n' > .git/hooks/post-commit; chmod +x .git/hooks/post-commit
+        touch file; git add file; git commit -m One; git commit --amend -m Two
+        git log --all --format='%H %B %N'; find .git -type f | sort; cat .git/config"#;
+    let world = World::with(&[("suite", suite), (".gitignore", "scratch")]);
+    let without = world.run("./suite").exits(0);
+    let world = world.installed();
+    let with = Agent::start(&world, "s", "Run the test suite").run("./suite").exits(0);
+    assert_eq!((with.stdout, with.stderr), (without.stdout, without.stderr));
+}
+
+#[test]
+fn the_intent_is_the_first_telling_prompt_since_the_last_commit() {
+    let world = World::small().installed();
+    let agent = Agent::start(&world, "s", "/clear");
+    let intent_after = |prompts: &[&str]| {
+        prompts.iter().for_each(|prompt| agent.prompt(prompt));
+        agent.ok("git commit -q --allow-empty -m Work");
+        sessions(&world, "HEAD")[0]["intent"].clone()
+    };
+    assert_eq!(intent_after(&["Add a cache layer", "now commit it please"]), "Add a cache layer");
+    assert_eq!(intent_after(&["go on"]), "Add a cache layer");
+    assert_eq!(intent_after(&["Remove the old one"]), "Remove the old one");
+
+    world.configure(json!({"intent": {"trailer": false}}));
+    assert_eq!(intent_after(&[]), "Remove the old one");
+    assert!(!trailers(&world).contains("Intent"));
+    world.ok("git config vow.enabled false");
+    agent.ok("git commit -q --allow-empty -m Unwatched");
+    assert_untouched(&world);
+}
+
+#[test]
+fn no_secret_is_stored_anywhere() {
+    let world = World::small().installed();
+    let secret = format!("ghp_{}", "a1B2".repeat(9));
+    world.commit(&[(
+        "check",
+        "#!/bin/sh\necho ghp_$(for n in 1 2 3 4 5 6 7 8 9; do printf a1B2; done); exit 1\n",
+    )]);
+    let agent = Agent::start(&world, "s", &format!("Deploy it with {secret} today"));
+    agent.say(&format!("I will use {secret}"));
+    agent.ok(&format!("TOKEN={secret} git commit -q --allow-empty -m Deploy"));
+    agent.stop(&format!("All tests pass with {secret}"));
+    assert_holds(&world.run("git vow verdict --wait").exits(1).stdout, "│ [REDACTED:github-token]");
+
+    std::fs::remove_file(&agent.transcript).unwrap();
+    let stored =
+        world.ok("git cat-file --batch-all-objects --batch; find ~ -type f -exec cat {} +");
+    assert_holds(&stored, "Gitvow-Intent: Deploy it with [REDACTED:github-token] today");
+    assert!(!stored.contains(&secret));
+    assert_eq!(world.feed("git vow redact", secret).stdout, "[REDACTED:github-token]");
+}
+
+#[test]
+fn a_failure_to_record_warns_and_the_commit_goes_through() {
+    let world = World::small().installed();
+    let agent = Agent::start(&world, "s", "Commit the work now");
+    world.write(".git/refs/notes/vow.lock", "");
+    agent
+        .run("git commit -q --allow-empty -m Work")
+        .fails_with(0, "could not update refs/notes/vow");
+    assert_holds(&world.ok("git vow show"), "its record is not on this commit");
+}

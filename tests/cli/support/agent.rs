@@ -1,0 +1,92 @@
+//! Plays Claude Code's part: calls the installed hooks as it does, and runs its commands.
+
+use std::cell::Cell;
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use super::{Ran, World};
+
+pub struct Agent<'a> {
+    world: &'a World,
+    pub session: &'a str,
+    pub transcript: PathBuf,
+    calls: Cell<u32>,
+}
+
+impl<'a> Agent<'a> {
+    pub fn start(world: &'a World, session: &'a str, prompt: &str) -> Self {
+        let transcript = world.home.join(format!("{session}.jsonl"));
+        let agent = Self { world, session, transcript, calls: Cell::new(0) };
+        assert_eq!(agent.hook("SessionStart", json!({})), Value::Null);
+        agent.prompt(prompt);
+        agent
+    }
+
+    pub fn prompt(&self, prompt: &str) {
+        assert_eq!(self.hook("UserPromptSubmit", json!({"prompt": prompt})), Value::Null);
+    }
+
+    pub fn say(&self, text: &str) {
+        self.log("assistant", json!({"type": "text", "text": text}));
+    }
+
+    pub fn log(&self, role: &str, block: Value) {
+        let line = json!({"type": role, "message": {"model": "scripted", "content": [block]}});
+        let earlier = std::fs::read_to_string(&self.transcript).unwrap_or_default();
+        std::fs::write(&self.transcript, format!("{earlier}{line}\n")).unwrap();
+    }
+
+    /// Announces a call, and returns its payload.
+    pub fn begin(&self, tool: &str, input: Value) -> Value {
+        let id = format!("call-{}", self.calls.replace(self.calls.get() + 1));
+        let call = json!({"tool_name": tool, "tool_use_id": id, "tool_input": input});
+        assert_eq!(self.hook("PreToolUse", call.clone()), Value::Null);
+        call
+    }
+
+    pub fn write(&self, path: &str, content: &str) {
+        let call = self.begin("Write", json!({"file_path": self.world.project.join(path)}));
+        self.world.write(path, content);
+        self.hook("PostToolUse", call);
+    }
+
+    pub fn run(&self, script: &str) -> Ran {
+        let mut call = self.begin("Bash", json!({"command": script}));
+        let ran = self.run_unseen(script);
+        call["tool_response"] = json!({"stdout": format!("{}{}", ran.stdout, ran.stderr)});
+        call["error"] = format!("Exit code {}\n{}{}", ran.code, ran.stdout, ran.stderr).into();
+        self.hook(if ran.code == 0 { "PostToolUse" } else { "PostToolUseFailure" }, call);
+        ran
+    }
+
+    #[track_caller]
+    pub fn ok(&self, script: &str) {
+        let ran = self.run(script).exits(0);
+        assert!(!ran.stderr.contains("git-vow:"), "{}", ran.stderr);
+    }
+
+    /// In the agent's environment but past its hooks, as a command that the person types after `!`.
+    pub fn run_unseen(&self, script: &str) -> Ran {
+        let mut command = self.world.command(script);
+        command.env("CLAUDE_CODE_SESSION_ID", self.session).env("GIT_EDITOR", "true");
+        Ran::of(command, None)
+    }
+
+    pub fn stop(&self, message: &str) -> Value {
+        self.hook("Stop", json!({"last_assistant_message": message, "stop_hook_active": false}))
+    }
+
+    /// Runs the command that the settings file gives for an event.
+    pub fn hook(&self, event: &str, mut payload: Value) -> Value {
+        payload["session_id"] = self.session.into();
+        payload["cwd"] = json!(self.world.project);
+        payload["transcript_path"] = json!(self.transcript);
+        let settings: Value =
+            serde_json::from_str(&self.world.read(self.world.home.join(".claude/settings.json")))
+                .unwrap();
+        let command = settings["hooks"][event][0]["hooks"][0]["command"].as_str().unwrap();
+        let ran = self.world.feed(command, payload.to_string()).exits(0);
+        if ran.stdout.is_empty() { Value::Null } else { ran.json() }
+    }
+}

@@ -1,0 +1,207 @@
+//! A machine of its own for each test: scratch home, cleared environment, no system git config.
+
+#![expect(clippy::disallowed_methods, reason = "the toolchain's place comes from outside")]
+
+mod agent;
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::fs;
+use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+pub use agent::Agent;
+use serde_json::Value;
+
+pub const GIT_VOW: &str = env!("CARGO_BIN_EXE_git-vow");
+
+pub struct World {
+    pub root: PathBuf,
+    pub home: PathBuf,
+    /// Where commands run.
+    pub project: PathBuf,
+    pub vars: BTreeMap<String, OsString>,
+    _folder: tempfile::TempDir,
+}
+
+impl World {
+    /// An empty project folder that is not yet a repository.
+    pub fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let root = folder.path().canonicalize().unwrap();
+        let (home, project) = (root.join("home"), root.join("home/project"));
+        fs::create_dir_all(&project).unwrap();
+        fs::create_dir(root.join("tmp")).unwrap();
+        let identity =
+            "[user]\n\tname = Dev\n\temail = dev@example.com\n[init]\n\tdefaultBranch = main\n";
+        fs::write(home.join(".gitconfig"), identity).unwrap();
+
+        let outer = |name: &str| std::env::var_os(name);
+        let mut path = Path::new(GIT_VOW).parent().unwrap().as_os_str().to_owned();
+        path.extend([":".into(), outer("PATH").unwrap()]);
+        let rustup = outer("RUSTUP_HOME")
+            .unwrap_or_else(|| Path::new(&outer("HOME").unwrap()).join(".rustup").into());
+        let vars = [
+            ("PATH", path),
+            ("HOME", home.clone().into()),
+            ("TMPDIR", root.join("tmp").into()),
+            ("RUSTUP_HOME", rustup),
+            ("GIT_CONFIG_NOSYSTEM", "1".into()),
+            ("LC_ALL", "C.UTF-8".into()),
+        ];
+        let toolchain = outer("RUSTUP_TOOLCHAIN").map(|it| ("RUSTUP_TOOLCHAIN", it));
+        let vars = vars
+            .into_iter()
+            .chain(toolchain)
+            .map(|(name, value)| (name.to_owned(), value))
+            .collect();
+        Self { root, home, project, vars, _folder: folder }
+    }
+
+    /// A repository whose first commit holds these files.
+    pub fn with(files: &[(&str, &str)]) -> Self {
+        let world = Self::new();
+        world.ok("git init -q");
+        world.commit(files);
+        world
+    }
+
+    /// A project whose suite needs only a shell: `./check` passes while `answer` holds 42.
+    pub fn small() -> Self {
+        Self::with(&[("answer", "42\n"), ("check", CHECK), (".gitvow/policy.json", USE_CHECK)])
+    }
+
+    pub fn installed(self) -> Self {
+        self.ok("git vow install --user -y --agent claude");
+        self
+    }
+
+    pub fn set(&mut self, name: &str, value: impl Into<OsString>) {
+        self.vars.insert(name.to_owned(), value.into());
+    }
+
+    /// From the project's folder. A script is made executable.
+    pub fn write(&self, path: impl AsRef<Path>, content: &str) {
+        let path = self.project.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, content).unwrap();
+        if content.starts_with("#!") {
+            fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
+        }
+    }
+
+    pub fn read(&self, path: impl AsRef<Path>) -> String {
+        fs::read_to_string(self.project.join(path)).unwrap()
+    }
+
+    pub fn commit(&self, files: &[(&str, &str)]) {
+        files.iter().for_each(|(path, content)| self.write(path, content));
+        self.ok("git add -A && git commit -q --allow-empty -m Change");
+    }
+
+    /// The user's own `policy.json`.
+    pub fn configure(&self, policy: Value) {
+        self.write(self.home.join(".gitvow/policy.json"), &policy.to_string());
+    }
+
+    pub fn command(&self, script: &str) -> Command {
+        let mut command = Command::new("sh");
+        command.args(["-ec", script]).env_clear().envs(&self.vars).current_dir(&self.project);
+        command.stdin(Stdio::null());
+        command
+    }
+
+    pub fn run(&self, script: &str) -> Ran {
+        Ran::of(self.command(script), None)
+    }
+
+    pub fn feed(&self, script: &str, input: impl AsRef<[u8]>) -> Ran {
+        Ran::of(self.command(script), Some(input.as_ref()))
+    }
+
+    /// What a script prints; it has to succeed.
+    #[track_caller]
+    pub fn ok(&self, script: &str) -> String {
+        self.run(script).exits(0).stdout.trim_end().to_owned()
+    }
+
+    /// `git vow verify --json` on a message.
+    #[track_caller]
+    pub fn verify(&self, message: &str, options: &str) -> Value {
+        let ran = self.feed(&format!("git vow verify --json {options}"), message);
+        let verdict = ran.json();
+        let statuses = ["no_contradiction", "review_required", "insufficient_evidence"];
+        assert_eq!(Some(&verdict["status"].as_str().unwrap()), statuses.get(ran.code as usize));
+        verdict
+    }
+
+    /// For a test of the external group, which fails rather than skips.
+    #[track_caller]
+    pub fn require(&self, probe: &str) {
+        assert_eq!(
+            self.run(probe).code,
+            0,
+            "`{probe}` failed; .ci/run shows how to install the tools"
+        );
+    }
+}
+
+pub const CHECK: &str = "#!/bin/sh\nif [ \"$(cat answer)\" != 42 ]; then echo \"wrong answer: $(cat answer)\"; exit 1; fi\n";
+const USE_CHECK: &str = r#"{"verify": {"commands": {"test": "./check"}}}"#;
+
+#[derive(Debug)]
+#[must_use]
+pub struct Ran {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Ran {
+    pub fn of(mut command: Command, input: Option<&[u8]>) -> Self {
+        if input.is_some() {
+            command.stdin(Stdio::piped());
+        }
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        // A command may refuse its input before it has read it all.
+        let _ = child.stdin.take().zip(input).map(|(mut stdin, input)| stdin.write_all(input));
+        let output = child.wait_with_output().unwrap();
+        let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+        Self {
+            code: output.status.code().unwrap_or(-1),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        }
+    }
+
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, code, "\nstdout:\n{}\nstderr:\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn fails_with(self, code: i32, words: &str) {
+        assert_holds(&self.exits(code).stderr, words);
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("no JSON: {self:#?}"))
+    }
+}
+
+#[track_caller]
+pub fn assert_holds(text: &(impl ToString + ?Sized), words: &str) {
+    let text = text.to_string();
+    assert!(text.contains(words), "no {words:?} in:\n{text}");
+}
+
+/// Asserts the verdict on a message's first claim, and some words of the reason.
+#[track_caller]
+pub fn assert_claim(verdict: &Value, expected: &str, why: &str) {
+    assert_eq!(verdict["claims"][0]["verdict"], expected, "{verdict:#}");
+    assert_holds(verdict["claims"][0]["why"].as_str().unwrap(), why);
+}
