@@ -1,7 +1,7 @@
 //! Claims about what a change adds: tests, and no dependencies.
 
 use super::clause::{self, Link, Sentence};
-use super::mention::{self, TESTS};
+use super::mention::{self, TEST_LEVELS, TESTS};
 use super::phrase::{ADVERB, AUXILIARY, NEGATION, PREPOSITION, Phrase};
 use super::{Claim, Kind};
 
@@ -10,119 +10,151 @@ const ADDS: &str = "add adds added adding write writes wrote written create crea
     put+in";
 const TEST_NOUNS: &str = "test+file test+files test+coverage test+module test+scenarios \
     regression+coverage unit+coverage";
-const TEST_VERBS: &str = "cover covers exercise exercises exercising verify verifies verifying \
-    check checks checking assert asserts asserting ensure ensures ensuring pin pins pinning prove \
-    proves proving confirm confirms confirming reproduce reproduces reproducing guard guards \
-    validate validates validating demonstrating showing lock locks pass passes passing passed \
-    fail fails added written included using : | ?";
+const TEST_VERBS: &str = "cover covers exercise exercises verify check checks assert ensure pin \
+    pins prove proves confirm confirms reproduce reproduces guard guards validate validates lock \
+    locks pass passes passed fail fails added written included : | ?";
+const PASSES: &str = "pass passes passed passing green";
+
+/// "Add | two unit | tests | for the parser".
+struct NounPhrase<'a> {
+    governor: Phrase<'a>,
+    modifiers: Phrase<'a>,
+    noun: Phrase<'a>,
+    after: Phrase<'a>,
+}
 
 pub fn tests_added(sentence: &Sentence, at: usize) -> Option<Claim> {
     let words = sentence.clause(at);
-    let claim = added_in_clause(sentence, at).or_else(|| added_by_ellipsis(sentence, at))?;
-    let previous = at.checked_sub(1).map(|at| sentence.clause(at)).filter(|words| words.len() == 1);
+    let count = match test_nouns(words).find(|tests| tests.are_added(sentence, at)) {
+        Some(tests) => tests.count(),
+        None if is_added_by_ellipsis(sentence, at) => words.until("cover").number(),
+        None => return None,
+    };
+    // The file may label the clause, and the number or the name may answer it.
+    let label = at.checked_sub(1).map(|at| sentence.clause(at)).filter(|label| label.len() == 1);
     let answer = sentence.answer(at);
-    let names = words.names().chain(previous.and_then(Phrase::name)).chain(answer.take(1).name());
-    let subject = names.into_iter().find(|name| mention::is_test_name(name));
-    let listed = answer.is_only(&["# new tests cases"]).then(|| answer.number()).flatten();
-    let count = listed.or(claim.count);
-    Some(claim.counting(count).about(subject))
+    let subject = [words, label.unwrap_or_default(), answer.take(1)]
+        .into_iter()
+        .flat_map(Phrase::names)
+        .find(|name| mention::is_test_name(name));
+    let answered = answer.number().filter(|_| answer.is_only(&["# new tests cases"]));
+    Some(Claim::new(Kind::TestsAdded).counting(answered.or(count)).about(subject))
 }
 
-fn added_in_clause(sentence: &Sentence, at: usize) -> Option<Claim> {
-    let words = sentence.clause(at);
-    let named = words.splits("@").filter(|(before, _)| {
+fn test_nouns(words: Phrase) -> impl Iterator<Item = NounPhrase> {
+    let named = words.splits("@").filter(move |(before, _)| {
         before.ends(ADDS) && words.skip(before.len()).name().is_some_and(is_test_or_its_file)
     });
     let nouns = words.splits(TEST_NOUNS).chain(words.splits(TESTS)).chain(named);
-    nouns.into_iter().find_map(|(before, after)| {
-        let is_head = after.closes_noun() && !after.starts("no")
-            || after.starts(TEST_VERBS)
-            || after
-                .0
-                .first()
-                .is_some_and(|next| next.word.ends_with("ing") && next.word != "logging");
-        // The plural seldom modifies another noun.
-        let is_head = is_head
-            || words.skip(before.len()).starts("tests")
-                && !after.starts("directory dir folder job step section target flag script");
-        let modifiers = before.since(ADDS).since(PREPOSITION);
-        let governor = before.take(before.len() - modifiers.len());
-        let is_object = governor.ends(ADDS)
-            && !governor.has("recently")
-            && modifiers.len() <= 6
-            && !modifiers.has("the existing that");
-        let is_new = modifiers.has("new additional #+more")
-            && !governor.ends("for to of from in on")
-            && modifiers.len() <= 7;
-        // "The new tests pass" is about how they ran.
-        let is_new =
-            is_new && (modifiers.has("#") || !after.has("pass passes passed passing green"));
-        let is_passive = after.trim(&[AUXILIARY, ADVERB]).starts("added written included")
-            && !before.starts("with")
-            || after.ends("was+added were+added been+added");
-        let is_covered = modifiers.starts("a #")
-            && (modifiers.has("regression") && governor.ends("covered+by covered+with")
-                || governor.is_empty() && after.starts("now+covers now+cover now+guards now+pins"));
-        let is_shared = governor.is_empty() && shares_verb(sentence, at, modifiers)
-            || governor.ends("with as")
-                && (governor.has(ADDS) || governor.take(3).has("cover covered"))
-                && !modifiers.has("the existing");
-        let is_added = is_object || is_new || is_passive || is_shared || is_covered;
-        let is_elsewhere = after
-            .strip("to into")
-            .is_some_and(|place| place.take(3).has("ci workflow pipeline matrix list"));
-        if !is_head || !is_added || is_elsewhere || clause::is_denied(before, after) {
-            return None;
+    nouns.filter(|&(before, after)| !clause::is_denied(before, after)).map(
+        move |(before, after)| {
+            let modifiers = before.since(ADDS).since(PREPOSITION);
+            let governor = before.drop_last(modifiers.len());
+            NounPhrase {
+                governor,
+                modifiers,
+                noun: words.skip(before.len()).drop_last(after.len()),
+                after,
+            }
+        },
+    )
+}
+
+impl NounPhrase<'_> {
+    fn are_added(&self, sentence: &Sentence, at: usize) -> bool {
+        let is_joined = self.governor.is_empty() && shares_verb(sentence, at, self.modifiers);
+        let place = self.after.strip("to into").unwrap_or_default();
+        self.is_about_tests()
+            && !place.take(3).has("ci workflow pipeline matrix list")
+            && (self.is_object() || self.is_subject() || self.is_called_new() || is_joined)
+    }
+
+    /// "A test for the cache" is, but "a test helper" is not. The plural seldom modifies a noun.
+    fn is_about_tests(&self) -> bool {
+        if self.noun.starts("tests") {
+            return !self.after.starts("directory dir folder job step section target flag script");
         }
-        let is_single = modifiers.has("a an another")
-            && words.skip(before.len()).starts("test spec doctest")
-            && !words.has(TEST_NOUNS);
-        let count = mention::count(modifiers).or(is_single.then_some(1));
-        Some(Claim::new(Kind::TestsAdded).counting(count))
-    })
+        let is_participle = |word: &str| word.ends_with("ing") && word != "logging";
+        self.after.closes_noun()
+            || self.after.starts(TEST_VERBS)
+            || self.after.first().is_some_and(|next| is_participle(&next.word))
+    }
+
+    /// "Added tests", "added a flag with tests", "covered by a regression test".
+    fn is_object(&self) -> bool {
+        let Self { governor, modifiers, .. } = *self;
+        if modifiers.len() > 6 || modifiers.has("the existing that") || governor.has("recently") {
+            return false;
+        }
+        let adds = governor.has(ADDS) || governor.take(3).has("cover covered");
+        governor.ends(ADDS)
+            || governor.ends("with as") && adds
+            || governor.ends("covered+by") && modifiers.starts("a+regression #+regression")
+    }
+
+    /// "Tests were added", "a test now covers this".
+    fn is_subject(&self) -> bool {
+        let Self { governor, modifiers, after, .. } = *self;
+        let is_passive = after.trim(&[AUXILIARY, ADVERB]).starts("added written included")
+            || after.ends("was+added were+added been+added");
+        let is_at_work = modifiers.starts("a #")
+            && after.strip("now").is_some_and(|verb| verb.starts("cover covers guards pins"));
+        is_passive && !governor.starts("with") || is_at_work && governor.is_empty()
+    }
+
+    fn is_called_new(&self) -> bool {
+        let Self { governor, modifiers, after, .. } = *self;
+        // "The new tests pass" is about how they ran, unless it also says how many there are.
+        modifiers.last(7).has("new additional #+more")
+            && !governor.ends("for to of from in on")
+            && (modifiers.has("#") || !after.has(PASSES))
+    }
+
+    fn count(&self) -> Option<usize> {
+        let is_single =
+            self.modifiers.has("a an another") && self.noun.is_only(&["test spec doctest"]);
+        mention::count(self.modifiers).or(is_single.then_some(1))
+    }
 }
 
 /// In "added the flag and two tests", the verb is a clause or more back.
 fn shares_verb(sentence: &Sentence, at: usize, modifiers: Phrase) -> bool {
-    let is_joined = |at: usize| matches!(sentence.clauses[at].link, Link::And | Link::Comma);
-    let mut earlier =
-        (0..at).rev().take_while(|&at| is_joined(at + 1)).map(|at| sentence.clause(at));
-    let verb = earlier.find(|words| words.len() > 3 || words.has(ADDS));
-    let is_subject = sentence.words.has("pass passes passing passed green fail");
-    modifiers.is_only(&[
-        "a # some unit integration regression e2e matching corresponding its comprehensive",
-    ]) && verb
-        .is_some_and(|words| words.take(3).has(ADDS) && !words.has(NEGATION) && !words.has("for"))
-        && !is_subject
+    const PLAIN: &str = "a # some its matching corresponding comprehensive";
+    let is_joined = |&at: &usize| matches!(sentence.clauses[at + 1].link, Link::And | Link::Comma);
+    let mut earlier = (0..at).rev().take_while(is_joined).map(|at| sentence.clause(at));
+    let verb = earlier.find(|words| words.len() > 3 || words.has(ADDS)).unwrap_or_default();
+    modifiers.is_only(&[PLAIN, TEST_LEVELS])
+        && verb.take(3).has(ADDS)
+        && !verb.has(NEGATION)
+        && !verb.has("for")
+        && !sentence.words.has(PASSES)
 }
 
-/// The noun was given earlier: "88 tests pass, 5 of them new", "extended the suite with six cases".
-fn added_by_ellipsis(sentence: &Sentence, at: usize) -> Option<Claim> {
+/// The noun was given earlier: "88 tests pass, 5 of them new", "test: cover the redirect".
+fn is_added_by_ellipsis(sentence: &Sentence, at: usize) -> bool {
     let words = sentence.clause(at);
-    let is_share = words.has("new added")
+    if words.has("extended extend extends expanded") {
+        return words.has(TESTS) && words.has("cases") && !words.has(NEGATION);
+    }
+    if words.starts("cover") {
+        return at == 1 && sentence.clause(0).is_only(&["test tests"]);
+    }
+    let is_share = words.has("#")
+        && words.has("new added")
         && words.is_only(&["# of them which are is new added including with ones"]);
-    let is_share = is_share || words.starts("#+new+ones #+new+cases");
-    let follows_tests = (0..at)
-        .any(|at| sentence.clause(at).has(TESTS) || sentence.clause(at).has("passed passing"));
-    let is_extension = words.has("extended extend extends expanded")
-        && words.has(TESTS)
-        && words.has("cases")
-        && !words.has(NEGATION);
-    let is_test_commit =
-        at == 1 && sentence.clause(0).is_only(&["test tests"]) && words.starts("cover");
-    let is_added = is_share && follows_tests && words.has("#") || is_extension || is_test_commit;
-    is_added
-        .then(|| Claim::new(Kind::TestsAdded).counting(words.number().filter(|_| !is_test_commit)))
+    let mut earlier = sentence.clauses[..at].iter().map(|clause| clause.words);
+    (is_share || words.starts("#+new+ones #+new+cases"))
+        && earlier.any(|words| words.has(TESTS) || words.has(PASSES))
 }
 
+/// `TestLoadsEmptyFile` is a test, but a name as short as `TestServer` is a type.
 fn is_test_or_its_file(name: &str) -> bool {
-    let is_support = ["helper", "util", "fixture", "mode", "conf", "data"]
-        .iter()
-        .any(|part| name.to_lowercase().contains(part));
-    let is_marked = name.starts_with("test_")
-        || name.starts_with("Test") && name.len() > 14
-        || name.contains('.');
-    mention::is_test_name(name) && is_marked && !is_support
+    const SUPPORT: [&str; 6] = ["helper", "util", "fixture", "mode", "conf", "data"];
+    let is_go_test = name.starts_with("Test") && name.matches(char::is_uppercase).count() > 2;
+    let lower = name.to_lowercase();
+    mention::is_test_name(name)
+        && (is_go_test || name.starts_with("test_") || name.contains('.'))
+        && !SUPPORT.iter().any(|part| lower.contains(part))
 }
 
 pub fn no_new_dependencies(words: Phrase) -> Option<Claim> {

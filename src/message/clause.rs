@@ -43,10 +43,11 @@ const DOUBT: &str = "should would will shall might may could can must probably l
     supposed+to used+to+pass is+expected are+expected follow-up ought in+theory in+principle \
     fairly+sure pretty+sure aim+is supposedly reportedly";
 /// These take it out of all that follows: wishes, orders, and other people's words.
-const FRAME: &str = "please todo let make+sure before+you as+far+as as+best afaik says said claims claimed \
-    according+to told asked mentioned wrote+that reported+that states+that promises promised \
-    not+say not+confirm not+confirmed not+verify not+verified not+checked not+sure not+claim \
-    not+guarantee not+true not+know requires+that require+that goal such+as e.g for+example";
+const FRAME: &str = "please todo let make+sure before+you as+far+as as+best afaik says said \
+    claims claimed according+to told asked mentioned wrote+that reported+that states+that \
+    promises promised not+say not+confirm not+confirmed not+verify not+verified not+checked \
+    not+sure not+claim not+guarantee not+true not+know requires+that require+that goal such+as \
+    e.g for+example";
 const ORDER: &str = "run rerun re-run verify confirm ensure check+that check+the do+not remember \
     only+modify only+touch only+change only+edit avoid";
 const PAST: &str = "previously originally initially earlier formerly at+baseline at+first \
@@ -79,12 +80,13 @@ impl<'a> Sentence<'a> {
             || block.mark == Some(Mark::EmptyBox)
             || block.section == Section::Unasserted && !is_ticked;
         let mut clauses = split(words.trim(&["✅ ❌"]));
+        // A frame lasts until the sentence turns; a doubt reaches only across an "and".
         let (mut is_framed, mut is_doubted) = (false, false);
         for (at, clause) in clauses.iter_mut().enumerate() {
             let (words, link) = (without_topic(clause.words), clause.link);
             let is_over =
                 words.has("was were passed") && clause.tail.skip(words.len()).starts("until");
-            is_framed &= link != Link::Fresh && !(link != Link::And && words.has("now"));
+            is_framed &= link == Link::And || link != Link::Fresh && !words.has("now");
             is_framed |= at == 0 && (link == Link::Condition || clause.tail.starts(OPENER));
             is_framed |= !is_ticked && opens_frame(words);
             is_doubted &= link == Link::And;
@@ -177,20 +179,14 @@ fn next_link(words: Phrase) -> Option<(usize, Link, Phrase)> {
         let (link, after) =
             LINKS.iter().find_map(|(link, class)| Some((*link, rest.strip(class)?)))?;
         let means_only = before.ends("nothing anything") && rest.starts("but except other+than");
-        let is_answered = link == Link::Detail || rest.starts("?");
-        match after.trim(&["| :"]) {
-            _ if means_only => None,
-            answer if is_answered && at > 0 && is_short_answer(answer) => None,
-            answer
-                if is_answered
-                    && before.ends("passed failed changed modified touched")
-                    && at <= 2
-                    && answer.starts("# only") =>
-            {
-                None
-            }
-            _ => Some((at, link, after)),
-        }
+        let answer = after.trim(&["| :"]);
+        let is_label = at > 0 && (link == Link::Detail || rest.starts("?"));
+        // "Passed: 12", "Files changed: only `a.rs`".
+        let is_inverted = at <= 2
+            && before.ends("passed failed changed modified touched")
+            && answer.starts("# only");
+        let is_one_clause = means_only || is_label && (is_inverted || is_short_answer(answer));
+        (!is_one_clause).then_some((at, link, after))
     })
 }
 

@@ -51,9 +51,9 @@ impl Mark {
 
 impl Section {
     fn titled(title: &str) -> Self {
-        const UNASSERTED: &str = "how+to to+test to+verify to+reproduce steps todo to+do follow-up \
-            follow-ups future remaining+work criteria requirements goals instructions baseline \
-            not+run not+done not+tested please should must will expected example";
+        const UNASSERTED: &str = "how+to to+test to+verify to+reproduce next+steps todo to+do \
+            follow-up follow-ups future remaining+work criteria requirements goals instructions \
+            baseline not+run not+done not+tested please should must will expected example";
         const EVIDENCE: &str = "testing tests test tested validation validated verification \
             verified checks ran commands+run qa pass passed passing";
         let tokens = token::scan(title);

@@ -21,13 +21,15 @@ const NOUNS: [(Kind, &str); 4] = [
 ];
 
 /// "The lint step" is still the lint.
-const FILLER: &str =
-    "check checks run runs step job results result status output hooks gate command";
+const FILLER: &str = "check checks run runs step job results result status output hooks gate \
+    command";
 /// Words that leave "tests" meaning all of them.
 const WHOLE: &str = "# all the every full whole entire complete existing preexisting of our my \
     project repo workspace current automated total no none yes ran run rerun reran re-ran i we \
     verified confirmed still now are is passes passing passed ✅ local";
+const SOME_FILES: &str = "changed+files touched+files modified+files new+files affected new+code";
 
+/// A check, with the words of its clause on either side.
 pub struct Mention<'a> {
     pub claim: Claim,
     pub before: Phrase<'a>,
@@ -40,9 +42,9 @@ pub fn mentions(words: Phrase) -> Vec<Mention> {
 }
 
 fn mention<'a>(before: Phrase<'a>, rest: Phrase<'a>) -> Option<Mention<'a>> {
-    let token = rest.0.first()?;
+    let token = rest.first()?;
     let named = |kind| (Claim::new(kind).about(Some(&token.raw)), rest.skip(1));
-    let (claim, after) = match token.word.as_str() {
+    let (mut claim, after) = match token.word.as_str() {
         "$" => named(command::kind(&token.raw)?),
         "@" if is_test_name(&token.raw) => named(Kind::TestsPass),
         word => match command::tool(word) {
@@ -53,10 +55,12 @@ fn mention<'a>(before: Phrase<'a>, rest: Phrase<'a>) -> Option<Mention<'a>> {
     let after = after.trim(&[FILLER]);
     let is_head = after.closes_noun()
         || verdict::starts_predicate(after)
-        || is_check(after)
+        || starts_with_check(after)
         || after.ends("successfully")
         || rest.starts("tests") && after.starts("i we");
     let is_head = is_head && !(claim.kind == Kind::TestsPass && after.starts(TESTS));
+    // "Clean on the changed files" says nothing of the rest.
+    claim.partial |= claim.subject.is_none() && after.has(SOME_FILES);
     (is_head || token.word == "$").then_some(Mention { claim, before, word: rest.take(1), after })
 }
 
@@ -67,7 +71,7 @@ fn noun<'a>(before: Phrase<'a>, rest: Phrase<'a>) -> Option<(Claim, Phrase<'a>)>
         NOUNS.iter().find_map(|(kind, class)| Some((*kind, rest.strip(class)?))).or_else(level)?;
     if kind != Kind::TestsPass {
         let is_other_sense = rest.starts("format types typing typescript")
-            && !before.is_only(&["the all and code ✅"]);
+            && !before.is_only(&["the all no code there are ✅"]);
         return (!is_other_sense).then(|| (Claim::new(kind), after));
     }
     let modifiers = before.since(PREPOSITION).since("that");
@@ -90,8 +94,8 @@ pub fn count(before: Phrase) -> Option<usize> {
     modifiers.number().or(modifiers.has("both").then_some(2))
 }
 
-fn is_check(words: Phrase) -> bool {
-    words.0.first().is_some_and(|token| command::is_check_name(&token.word))
+pub fn starts_with_check(words: Phrase) -> bool {
+    words.first().is_some_and(|token| command::is_check_name(&token.word))
 }
 
 pub fn is_test_name(name: &str) -> bool {

@@ -40,6 +40,14 @@ impl<'a> Phrase<'a> {
         self.skip(self.len().saturating_sub(count))
     }
 
+    pub fn drop_last(self, count: usize) -> Self {
+        self.take(self.len().saturating_sub(count))
+    }
+
+    pub fn first(self) -> Option<&'a Token> {
+        self.0.first()
+    }
+
     /// What follows the longest member of `class` that the phrase starts with.
     pub fn strip(self, class: &str) -> Option<Self> {
         // Most words are not in the class at all, and a substring search is quick to say so.

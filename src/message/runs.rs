@@ -8,10 +8,10 @@ use super::layout::{Mark, Section};
 use super::mention::{self, Mention, TESTS};
 use super::phrase::{AUXILIARY, PREPOSITION, Phrase};
 use super::verdict::{self, FAILURE, Verdict};
-use super::{Claim, Kind};
+use super::{Claim, Kind, command};
 
-const RAN: &str =
-    "ran run reran rerun re-ran re-run executed running verified validated tested checked";
+const RAN: &str = "ran run reran rerun re-ran re-run executed running verified validated tested \
+    checked";
 /// A check that follows one of these was worked on, or spoken of, but not run.
 const WORKED_ON: &str = "add adds added adding fix fixes fixed update updates updated remove \
     removes removed move moved write wrote rename renamed refactor refactored make makes improve \
@@ -40,6 +40,7 @@ pub fn passed(sentence: &Sentence, topic: &mut Vec<Claim>) -> Vec<Claim> {
     let mut earlier = std::mem::take(topic);
     for clause in &sentence.clauses {
         let mentions = mention::mentions(clause.words);
+        // A command that we do not know is still the one that its tally belongs to.
         if clause.words.has("`") {
             earlier.clear();
         }
@@ -52,26 +53,28 @@ pub fn passed(sentence: &Sentence, topic: &mut Vec<Claim>) -> Vec<Claim> {
     if runs.runs.last().is_some_and(|run| run.is_open) {
         *topic = runs.runs.iter().filter(|run| run.is_open).map(|run| run.claim.clone()).collect();
     }
-    let is_evidence = sentence.section == Section::Evidence
-        || sentence
-            .words
-            .starts("validation verification verified validated tested testing test+plan");
-    let has_caveat =
-        sentence.words.has(FAILURE) || sentence.words.has("not unable blocked missing");
-    // A tick before a test and its description says that the test was written.
-    let is_terse = !sentence.words.has("new")
-        && (sentence.clauses.iter().all(|clause| clause.words.len() <= 4)
-            || sentence.words.has(RAN));
-    let claims = runs.runs.into_iter().filter_map(|Run { claim, verdict, .. }| match verdict {
-        Some(Verdict::Passed) => Some(claim),
-        None if has_caveat => None,
-        None if sentence.mark == Some(Mark::Tick) && (is_command(&claim) || is_terse) => {
-            Some(claim)
-        }
-        None if is_evidence && is_command(&claim) => Some(Claim { implied: true, ..claim }),
-        _ => None,
+    let claims = runs.runs.into_iter().filter_map(|run| match run.verdict {
+        Some(verdict) => (verdict == Verdict::Passed).then_some(run.claim),
+        None => vouched_for(run.claim, sentence),
     });
     claims.collect()
+}
+
+/// A check with no verdict of its own may have one from a tick or a heading.
+fn vouched_for(claim: Claim, sentence: &Sentence) -> Option<Claim> {
+    const EVIDENCE: &str = "validation verification verified validated tested testing test+plan";
+    let words = sentence.words;
+    if words.has(FAILURE) || words.has("not unable blocked missing") {
+        return None;
+    }
+    // A tick before a test and its description says only that the test was written.
+    let is_terse = sentence.clauses.iter().all(|clause| clause.words.len() <= 4);
+    let was_run = is_command(&claim) || !words.has("new") && (is_terse || words.has(RAN));
+    if sentence.mark == Some(Mark::Tick) && was_run {
+        return Some(claim);
+    }
+    let is_evidence = sentence.section == Section::Evidence || words.starts(EVIDENCE);
+    (is_evidence && is_command(&claim)).then_some(Claim { implied: true, ..claim })
 }
 
 /// "2 failed." finishes the tally that the sentence before it began.
@@ -110,7 +113,15 @@ impl Runs {
     }
 
     fn read_mention(&mut self, clause: &Clause, mention: &Mention) {
-        let verdict = verdict::on(mention);
+        // "The build is green, and so are the tests".
+        let echoes = clause.link == Link::Fresh
+            && mention.before.starts(AUXILIARY)
+            && mention.after.is_empty();
+        let verdict = if echoes {
+            self.runs.last().and_then(|run| run.verdict)
+        } else {
+            verdict::on(mention)
+        };
         let mut claim = mention.claim.clone();
         if claim.kind == Kind::TestsPass {
             claim.count = claim.count.or_else(|| verdict::tally(mention.after));
@@ -130,10 +141,7 @@ impl Runs {
                 last.claim.subject = last.claim.subject.take().or(claim.subject);
                 last.claim.partial &= last.claim.subject.is_none();
             }
-            None => {
-                let verdict = self.is_announced.then_some(Verdict::Passed);
-                self.runs.push(Run { claim, verdict, is_open: true });
-            }
+            None => self.open(claim),
         }
         self.is_announced |= mention.before.ends("passes") && verdict == Some(Verdict::Passed);
         if let Some(verdict) = verdict {
@@ -144,32 +152,8 @@ impl Runs {
     /// A clause that names no check may still judge one, or count its tests.
     fn read_remark(&mut self, clause: &Clause, topic: &[Claim]) {
         let words = clause.words;
-        let tally = verdict::tally(words);
         match verdict::standing_alone(words) {
-            Some(Verdict::Passed) => {
-                let is_awaited = self.runs.iter().any(|run| run.is_open);
-                let last_tests =
-                    self.runs.last_mut().filter(|run| run.claim.kind == Kind::TestsPass);
-                match last_tests {
-                    Some(run)
-                        if run.is_open
-                            || run.verdict == Some(Verdict::Passed)
-                                && run.claim.count.is_none() =>
-                    {
-                        run.claim.count = tally.or(run.claim.count)
-                    }
-                    _ if is_awaited => {}
-                    _ => {
-                        let claims = unnamed_checks(words, tally, topic).into_iter();
-                        self.runs.extend(claims.map(|claim| Run {
-                            claim,
-                            verdict: None,
-                            is_open: true,
-                        }));
-                    }
-                }
-                self.settle(Verdict::Passed);
-            }
+            Some(Verdict::Passed) => self.read_success(words, topic),
             Some(Verdict::NotRun) => self.settle(Verdict::NotRun),
             verdict if verdict.is_some() || reports_failure(words) => {
                 self.settle(Verdict::Failed);
@@ -184,10 +168,32 @@ impl Runs {
         }
     }
 
+    fn read_success(&mut self, words: Phrase, topic: &[Claim]) {
+        let tally = verdict::tally(words);
+        let is_awaited = self.runs.iter().any(|run| run.is_open);
+        let lacks_tally =
+            |run: &Run| run.verdict == Some(Verdict::Passed) && run.claim.count.is_none();
+        if let Some(run) = self.last_tests().filter(|run| run.is_open || lacks_tally(run)) {
+            run.claim.count = tally.or(run.claim.count);
+        } else if !is_awaited {
+            unnamed_checks(words, tally, topic).into_iter().for_each(|claim| self.open(claim));
+        }
+        self.settle(Verdict::Passed);
+    }
+
+    fn open(&mut self, claim: Claim) {
+        let verdict = self.is_announced.then_some(Verdict::Passed);
+        self.runs.push(Run { claim, verdict, is_open: true });
+    }
+
+    fn last_tests(&mut self) -> Option<&mut Run> {
+        self.runs.last_mut().filter(|run| run.claim.kind == Kind::TestsPass)
+    }
+
     /// "Tests pass (27/27)".
     fn take_count(&mut self, words: Phrase) {
-        let tests = self.runs.last_mut().filter(|run| run.claim.kind == Kind::TestsPass);
-        if let Some(run) = tests.filter(|_| words.is_only(&["# total in all examples cases"])) {
+        let is_count = words.is_only(&["# total in all examples cases"]);
+        if let Some(run) = self.last_tests().filter(|_| is_count) {
             run.claim.count = run.claim.count.or(words.number());
             if words.0.iter().any(|token| token.raw.contains('/')) {
                 self.settle(Verdict::Passed);
@@ -233,7 +239,7 @@ fn is_listed(mention: &Mention) -> bool {
         || after.starts(PREPOSITION)
         || after.starts("$ @ # locally again")
         || after.trim(&[AUXILIARY]).starts(RAN)
-        || after.starts("clippy fmt lint build test tests typecheck vet");
+        || mention::starts_with_check(after);
     (is_subject || before.has(RAN)) && is_bare && !before.has(WORKED_ON) && !before.ends("new")
         || before.is_only(&["the all # new"]) && after.is_empty()
 }
@@ -274,5 +280,5 @@ fn reports_failure(words: Phrase) -> bool {
 }
 
 fn is_command(claim: &Claim) -> bool {
-    claim.subject.as_deref().and_then(super::command::kind).is_some()
+    claim.subject.as_deref().and_then(command::kind).is_some()
 }

@@ -2,6 +2,7 @@
 
 use super::clause::{Link, Sentence};
 use super::phrase::{ADVERB, AUXILIARY, DETERMINER, NEGATION, Phrase};
+use super::token::BARE_FILES;
 use super::{Claim, Kind};
 
 const SORTS: [(&str, &str); 4] = [
@@ -14,6 +15,11 @@ const EDITS: &str = "touch touches touched touching change changes changed modif
     modified edit edits edited affects affected updated updates";
 const THE_CHANGE: &str = "change changes edit edits diff patch pr commit fix modifications update \
     updates work refactor everything scope";
+const ALL_OF_IT: &str = "all+changes all+the+changes all+edits the+whole+change the+entire+diff \
+    everything+i+changed everything+i+touched";
+const CONFINED: &str = "confined+to limited+to restricted+to isolated+to scoped+to contained+in \
+    contained+to contained+within entirely+in entirely+within stay+within stays+within \
+    stayed+within stay+inside";
 const FILES: &str = "file files directory folder";
 
 /// `earlier` is the name last mentioned, for "…, the only file changed".
@@ -30,12 +36,10 @@ pub fn only(sentence: &Sentence, at: usize, earlier: Option<&str>) -> Option<Cla
     let mut paths = sentence.names_from(at, set);
     paths.retain(|name| is_path(name));
     let sort = SORTS.iter().find(|(_, class)| set.take(4).has(class)).map(|&(sort, _)| sort);
-    let claim = claim.counting(
-        set.until(FILES)
-            .number()
-            .filter(|_| set.has(FILES))
-            .or(set.starts("a+single").then_some(1)),
-    );
+    let files = set
+        .split(FILES)
+        .and_then(|(before, _)| before.number().or(before.has("single").then_some(1)));
+    let claim = claim.counting(files);
     if !paths.is_empty() {
         Some(claim.about(Some(&paths.join(", "))))
     } else if sort.is_some() {
@@ -51,9 +55,7 @@ fn sort_only(words: Phrase) -> Option<&'static str> {
     let (before, after) = words.split("only change+only changes+only updates+only")?;
     let is_of_the_change = after.strip(THE_CHANGE).is_some_and(|rest| rest.closes_noun())
         || after.is_empty()
-            && before
-                .take(before.len().saturating_sub(1))
-                .is_only(&[THE_CHANGE, AUXILIARY, DETERMINER, "it doc"]);
+            && before.drop_last(1).is_only(&[THE_CHANGE, AUXILIARY, DETERMINER, "it doc"]);
     let is_a_case =
         before.has(NEGATION) || before.has("for on skip skips") || after.starts("changes+do prs");
     let (sort, _) = SORTS.iter().find(|(_, class)| before.ends(class))?;
@@ -62,10 +64,10 @@ fn sort_only(words: Phrase) -> Option<&'static str> {
 
 /// The words that say where the change stayed.
 fn bounds(words: Phrase) -> Option<Phrase> {
-    if let Some((before, set)) = words.split("confined+to limited+to restricted+to isolated+to scoped+to contained+in contained+to contained+within entirely+in entirely+within stay+within stays+within stayed+within stay+inside") {
+    if let Some((before, set)) = words.split(CONFINED) {
         return (before.has(THE_CHANGE) && !before.has(NEGATION)).then_some(set);
     }
-    if let Some(set) = words.strip("all+changes all+the+changes all+edits the+whole+change the+entire+diff everything+i+changed everything+i+touched") {
+    if let Some(set) = words.strip(ALL_OF_IT) {
         return set.trim(&[AUXILIARY, "live lives stay"]).strip("in under inside within to");
     }
     if let Some((before, set)) =
@@ -98,10 +100,10 @@ fn bounds(words: Phrase) -> Option<Phrase> {
     let (set, rest) = after.split("touched changed modified edited updated affected")?;
     let is_subject =
         !set.is_empty() && set.len() <= 6 && !set.ends(DETERMINER) && rest.closes_noun();
-    match before {
-        _ if before.ends("the") && set.has(FILES) => Some(after),
-        _ => (is_subject && before.is_empty()).then_some(set),
+    if before.ends("the") && set.has(FILES) {
+        return Some(after);
     }
+    (is_subject && before.is_empty()).then_some(set)
 }
 
 /// "Only `a.rs` and `b.rs` changed" has its verb in a later clause.
@@ -126,6 +128,5 @@ fn all_else_denied<'a>(sentence: &Sentence<'a>, at: usize) -> Option<(usize, Phr
 }
 
 fn is_path(name: &str) -> bool {
-    name.contains(['/', '.']) && !name.contains('(')
-        || ["README", "CHANGELOG", "Makefile", "Dockerfile"].contains(&name)
+    name.contains(['/', '.']) && !name.contains('(') || BARE_FILES.contains(&name)
 }

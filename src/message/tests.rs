@@ -137,29 +137,13 @@ fn an_unnamed_part_of_the_suite_is_partial() {
 
 #[test]
 fn a_megabyte_of_anything_is_read() {
-    let pieces = [
-        "> ",
-        "- ",
-        "(",
-        "`",
-        "\"é",
-        "İ✅\u{fe0f}",
-        "*a",
-        "[",
-        "9",
-        ".",
-        "\r\n",
-        "|a|\n|-|\n",
-        "'",
-        "tests pass, ",
-        "`a` and ",
-        "no ",
-        "cargo -p ",
-        "none\n",
-        "\0",
-    ];
-    let message =
-        pieces.map(|piece| piece.repeat(1_000_000 / pieces.len() / piece.len())).join("\n\n");
+    let nesting = ["> ", "- ", "1. "].map(|piece| piece.repeat(100_000));
+    let unbroken = ["é", "9", "a.", "\r\n"].map(|piece| piece.repeat(50_000));
+    let symbols = ["(", "a`", "\"é", "İ✅\u{fe0f}", "*a", "[", ".", "|a|\n|-|\n", "'", "\0"];
+    let words = ["tests pass, ", "`a` and ", "no ", "cargo -p ", "none\r\n", "only a.b, "];
+    let dense = symbols.iter().chain(&words).map(|piece| piece.repeat(300));
+    let message = nesting.into_iter().chain(unbroken).chain(dense).collect::<Vec<_>>().join("\n\n");
+    assert!(message.len() > 1_000_000);
     let reading = read(&format!("{message}\n\nLint is clean."));
     assert_eq!(reading.claims.last().unwrap().kind, Kind::LintOk);
     assert!(reading.claims.iter().all(|claim| claim.text.chars().count() <= LONGEST_TEXT));

@@ -13,6 +13,7 @@ const LONGEST_NAME: usize = 400;
 
 /// Any other symbol is decoration.
 const PUNCTUATION: &str = ". , ; : ! ? ( ) | & && / - -- — – → -> =>";
+pub const BARE_FILES: [&str; 4] = ["README", "CHANGELOG", "Makefile", "Dockerfile"];
 const DIRECTORIES: &str = "src lib test tests spec docs app apps cmd pkg internal crates packages \
     scripts examples origin";
 const NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve \
@@ -213,7 +214,7 @@ fn is_name(raw: &str) -> bool {
         .split(' ')
         .any(|word| word.eq_ignore_ascii_case(raw));
     let is_measure = raw.starts_with(|c: char| c.is_ascii_digit());
-    let is_file = ["README", "CHANGELOG", "Makefile", "Dockerfile"].contains(&raw);
+    let is_file = BARE_FILES.contains(&raw);
     // A slash alone is more often "read/write" than a path.
     let is_path = raw.ends_with('/')
         || raw
@@ -229,7 +230,7 @@ fn is_name(raw: &str) -> bool {
 fn fuse(text: &str, tokens: &[Token]) -> Vec<Token> {
     let mut fused = Vec::new();
     let mut rest = Phrase(tokens);
-    while let Some(first) = rest.0.first() {
+    while let Some(first) = rest.first() {
         let mut token = first.clone();
         let mut length = 1;
         if let Some(command) = command::unquoted_length(rest) {

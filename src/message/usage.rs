@@ -8,8 +8,8 @@ const REMOVES: &str = "remove removes removed removing delete deletes deleted de
     dropped purge purged eliminate eliminated strip stripped scrubbed";
 const REPLACES: &str = "rename renames renamed replace replaces replaced migrate migrated \
     converted switched swapped";
-const USERS: &str = "caller callers user users consumer consumers dependents importers \
-    call+sites callsites downstream+impact";
+const USERS: &str = "caller callers user users consumer consumers dependents importers call+sites \
+    callsites downstream+impact";
 const OCCURRENCES: &str = "reference references occurrence occurrences mention mentions usage \
     usages use uses instance instances trace traces calls call imports hits matches call+sites";
 const USES: &str = "uses use calls call imports import references reference depends+on depend+on \
@@ -79,8 +79,7 @@ fn said_to_be_unused(words: Phrase) -> Option<Phrase> {
         });
     let has_no_users = predicate.strip("no").is_some_and(|rest| {
         let rest = rest.trim(&["other remaining more external internal production in-tree known"]);
-        let has = words.has("has have had");
-        rest.starts(USERS) && has || has && rest.starts("references uses usages")
+        words.has("has have had") && (rest.starts(USERS) || rest.starts("references uses usages"))
     });
     let is_private =
         predicate.strip("only+used used+only only+called only+referenced").is_some_and(|place| {

@@ -1,6 +1,6 @@
 //! What a clause says about how a check went.
 
-use super::mention::Mention;
+use super::mention::{self, Mention};
 use super::phrase::{ADVERB, AUXILIARY, DETERMINER, NEGATION, PREPOSITION, Phrase};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,12 +10,18 @@ pub enum Verdict {
     NotRun,
 }
 
-pub const FAILURE: &str = "fail fails failed failing failure failures red broken breaks hang hangs errored \
-    crashes crashed panics flaky flake flakes timed+out times+out ❌";
+impl Verdict {
+    fn passed_if(is_success: bool) -> Self {
+        if is_success { Self::Passed } else { Self::Failed }
+    }
+}
+
+pub const FAILURE: &str = "fail fails failed failing failure failures red broken breaks hang \
+    hangs errored crashes crashed panics flaky flake flakes timed+out times+out ❌";
 pub const FINDINGS: &str = "error errors warning warnings issue issues problems violations \
     findings offenses offences complaints diagnostics regressions";
 const SUCCESS: &str = "pass passes passed passing green succeed succeeds succeeded successful \
-    successfully success ok okay clean cleanly fine happy works goes+through went+through all+files+unchanged good satisfied quiet silent ✅ \
+    successfully success ok okay clean cleanly fine happy works good satisfied quiet silent ✅ \
     exit+no exits+no exited+no exit+code+no exits+with+no exited+with+no nothing+to+report";
 const NOT_RUN: &str = "not skipped skip unable pending blocked unavailable missing untested todo \
     cancelled unreachable running";
@@ -23,10 +29,11 @@ const NOT_RUN: &str = "not skipped skip unable pending blocked unavailable missi
 const LINKING: &str = "remain remains remained stay stays stayed continue+to continues+to keep \
     keeps come comes came back went goes turned run runs ran report reports reported show shows \
     showed give gives gave got get returns returned finds found produces emits yields finished \
-    finishes exits exited leaves mended raises raised flags detects prints back+to completed completes with of them # 100% added not no+longer never everything";
+    finishes exits exited mended raises raised flags detects prints back+to completed completes \
+    with of them # 100% added not no+longer never everything";
 
 pub fn starts_predicate(words: Phrase) -> bool {
-    [SUCCESS, FAILURE, FINDINGS, LINKING, NOT_RUN, "? : | works verified"]
+    [SUCCESS, FAILURE, FINDINGS, LINKING, NOT_RUN, "? : | verified"]
         .iter()
         .any(|class| words.starts(class))
 }
@@ -40,7 +47,7 @@ pub fn on(mention: &Mention) -> Option<Verdict> {
     }
     if word.starts("type") || after.starts(FINDINGS) || after.starts("failure failures") {
         let is_absent = before.last(4).has("no without") || after.ends("no none");
-        return Some(if is_absent { Verdict::Passed } else { Verdict::Failed });
+        return Some(Verdict::passed_if(is_absent));
     }
     let stated = predicate(after).or_else(|| predicate(past_modifier(after)?));
     match stated.or_else(|| is_own_verdict(mention).then_some(Verdict::Passed)) {
@@ -63,44 +70,37 @@ pub fn standing_alone(words: Phrase) -> Option<Verdict> {
 }
 
 fn predicate(words: Phrase) -> Option<Verdict> {
-    let rest = words.trim(&[
-        LINKING,
-        AUXILIARY,
-        "now still also again all both each fully currently locally too consistently",
-    ]);
-    let links = words.take(words.len() - rest.len());
+    const ASIDES: &str =
+        "now still also again all both each fully currently locally too consistently";
+    let rest = words.trim(&[LINKING, AUXILIARY, ASIDES]);
+    let links = words.drop_last(rest.len());
     let is_negated = links.has("not never no+longer");
     if let Some(after) = rest.strip(SUCCESS) {
-        if after.has("? : |") && after.ends("no") || is_negated {
+        if is_negated || after.has("? : |") && after.ends("no") {
             return Some(Verdict::Failed);
         }
         let has_failures = after.splits(FAILURE).any(|(before, _)| before.last(2).has("#"));
-        return is_intransitive(rest, after).then_some(if has_failures {
-            Verdict::Failed
-        } else {
-            Verdict::Passed
-        });
+        return is_intransitive(rest, after).then_some(Verdict::passed_if(!has_failures));
     }
-    if let Some(after) = rest.strip("no without nothing none") {
-        let is_spotless = after.split(FINDINGS).is_some_and(|(sort, rest)| {
-            sort.len() <= 2 && !rest.starts("message messages handling")
-        }) || after.take(3).has(FAILURE)
-            || rest.starts("nothing") && after.closes_noun();
+    if let Some(absent) = rest.strip("no without nothing none") {
+        let is_spotless = is_trouble(absent) || rest.starts("nothing") && absent.closes_noun();
         return Some(if is_spotless { Verdict::Passed } else { Verdict::NotRun });
     }
-    if rest.starts(FAILURE) && rest.ends("no none") {
-        return Some(Verdict::Passed);
+    if rest.starts(FAILURE) {
+        return Some(Verdict::passed_if(is_negated || rest.ends("no none")));
     }
-    if rest.starts("most")
-        || rest.starts(FAILURE) && !is_negated
-        || rest.take(2).has(FINDINGS) && (links.has("#") || rest.starts("errors"))
-    {
+    if rest.starts("most errors") || links.has("#") && rest.take(2).has(FINDINGS) {
         return Some(Verdict::Failed);
     }
-    if rest.starts(FAILURE) {
-        return Some(Verdict::Passed);
-    }
     (is_negated || rest.starts(NOT_RUN) && !links.has("#")).then_some(Verdict::NotRun)
+}
+
+/// "New warnings", "a single failure"; but not "error message".
+fn is_trouble(words: Phrase) -> bool {
+    let head = words.split(FINDINGS).or_else(|| words.split(FAILURE));
+    head.is_some_and(|(modifiers, after)| {
+        modifiers.len() <= 2 && !after.starts("message messages handling")
+    })
 }
 
 /// Tests pass, or they pass *something*; they are clean, or they clean *up*.
@@ -115,10 +115,10 @@ fn is_intransitive(verb: Phrase, after: Phrase) -> bool {
 
 /// What follows the modifier in "tests in `api/` pass" or "the tests I added pass".
 fn past_modifier(after: Phrase) -> Option<Phrase> {
-    if !after.starts(PREPOSITION)
-        && !after.starts("@ $ i we that+i clippy fmt lint build test tests typecheck vet")
-        || after.starts("to")
-    {
+    let is_modified = after.starts(PREPOSITION)
+        || after.starts("@ $ i we that+i")
+        || mention::starts_with_check(after);
+    if !is_modified || after.starts("to") {
         return None;
     }
     let verb = (1..after.len().min(10)).find(|&at| {
@@ -148,8 +148,7 @@ fn is_own_verdict(mention: &Mention) -> bool {
         || after.starts("on+top on+the+previous on+@ on+this on+that")
         || after.0.iter().any(|token| token.raw.starts_with('#'));
     let has_subject = before.ends(BUILT) || before.is_only(&[ADVERB]) && !word.starts("builds");
-    let is_listed =
-        before.is_empty() && after.is_empty() || before.is_empty() && after.starts("on for with");
+    let is_listed = before.is_empty() && (after.is_empty() || after.starts("on for with"));
     is_finite
         && !has_object
         && (has_subject || is_listed)
@@ -176,10 +175,9 @@ fn governing(before: Phrase) -> Option<Verdict> {
     let is_plain = subject
         .is_only(&["it this the change code everything branch with # all now still also is"]);
     let is_order = subject.is_empty() && before.starts("pass");
-    (is_plain
-        && !is_order
-        && object.is_only(&["all the # existing full unit integration under both strict"]))
-    .then_some(Verdict::Passed)
+    let is_adjacent =
+        object.is_only(&["all the # existing full unit integration under both strict"]);
+    (is_plain && is_adjacent && !is_order).then_some(Verdict::Passed)
 }
 
 /// The number in "96 passed".
