@@ -107,6 +107,7 @@ impl NounPhrase<'_> {
         // "The new tests pass" is about how they ran, unless it also says how many there are.
         modifiers.last(7).has("new additional #+more")
             && !governor.ends("for to of from in on")
+            && !modifiers.has("enable enables enabled run runs skip skips")
             && (modifiers.has("#") || !after.has(PASSES))
     }
 

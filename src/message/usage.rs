@@ -156,7 +156,7 @@ fn none_left(words: Phrase) -> Option<Phrase> {
     let is_none =
         before.last(3).has("no") && !before.has("other nothing #") || clause::answers_no(after);
     let remains = words.has("remain remains remaining left leftover more anywhere lingering");
-    let is_its_own = before.has("has have had");
+    let is_its_own = before.has("has have had") || before.starts("with");
     (is_none && remains && !is_its_own)
         .then_some(words.since("there"))
         .map(|words| if before.has("@") { words } else { after })
@@ -171,8 +171,9 @@ fn gone_everywhere(words: Phrase) -> Option<Phrase> {
     }
     let (before, after) =
         words.split(REMOVES).or_else(|| words.split(REPLACES)).or_else(|| words.split("gone"))?;
-    let is_total =
-        after.has(EVERYWHERE) || words.has("completely entirely fully") && before.has(AUXILIARY);
+    let is_everywhere =
+        after.splits(EVERYWHERE).any(|(_, rest)| rest.closes_noun() || rest.starts("the"));
+    let is_total = is_everywhere || words.has("completely entirely fully") && before.has(AUXILIARY);
     let old = if before.has("@") { before } else { after.until("to") };
     let is_named = old.trim(&[DETERMINER, "from of old legacy deprecated"]).take(2).has("@")
         || old.starts("it");
