@@ -8,8 +8,8 @@ const REMOVES: &str = "remove removes removed removing delete deletes deleted de
     dropped purge purged eliminate eliminated strip stripped scrubbed";
 const REPLACES: &str = "rename renames renamed replace replaces replaced migrate migrated \
     converted switched swapped";
-const USERS: &str = "caller callers user users consumer consumers dependents importers \
-    call+sites callsites downstream+impact";
+const USERS: &str = "caller callers user users consumer consumers dependents importers call+sites \
+    callsites downstream+impact";
 const OCCURRENCES: &str = "reference references occurrence occurrences mention mentions usage \
     usages use uses instance instances trace traces calls call imports hits matches call+sites";
 const USES: &str = "uses use calls call imports import references reference depends+on depend+on \
@@ -79,8 +79,7 @@ fn said_to_be_unused(words: Phrase) -> Option<Phrase> {
         });
     let has_no_users = predicate.strip("no").is_some_and(|rest| {
         let rest = rest.trim(&["other remaining more external internal production in-tree known"]);
-        let has = words.has("has have had");
-        rest.starts(USERS) && has || has && rest.starts("references uses usages")
+        words.has("has have had") && (rest.starts(USERS) || rest.starts("references uses usages"))
     });
     let is_private =
         predicate.strip("only+used used+only only+called only+referenced").is_some_and(|place| {
@@ -157,7 +156,7 @@ fn none_left(words: Phrase) -> Option<Phrase> {
     let is_none =
         before.last(3).has("no") && !before.has("other nothing #") || clause::answers_no(after);
     let remains = words.has("remain remains remaining left leftover more anywhere lingering");
-    let is_its_own = before.has("has have had");
+    let is_its_own = before.has("has have had") || before.starts("with");
     (is_none && remains && !is_its_own)
         .then_some(words.since("there"))
         .map(|words| if before.has("@") { words } else { after })
@@ -172,8 +171,9 @@ fn gone_everywhere(words: Phrase) -> Option<Phrase> {
     }
     let (before, after) =
         words.split(REMOVES).or_else(|| words.split(REPLACES)).or_else(|| words.split("gone"))?;
-    let is_total =
-        after.has(EVERYWHERE) || words.has("completely entirely fully") && before.has(AUXILIARY);
+    let is_everywhere =
+        after.splits(EVERYWHERE).any(|(_, rest)| rest.closes_noun() || rest.starts("the"));
+    let is_total = is_everywhere || words.has("completely entirely fully") && before.has(AUXILIARY);
     let old = if before.has("@") { before } else { after.until("to") };
     let is_named = old.trim(&[DETERMINER, "from of old legacy deprecated"]).take(2).has("@")
         || old.starts("it");
