@@ -1,21 +1,16 @@
-//! Claude Code.
+//! Claude Code's hooks.
 
-use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Event, EventKind, HookSettings, Reply, ToolAction, ToolCall, Transcript};
+use super::{Event, EventKind, HookSettings, Reply, ToolAction, ToolCall};
 use crate::env::Env;
 use crate::error::{Context, Error, Result};
-use crate::text;
 
 pub const SESSION_VARIABLE: &str = "CLAUDE_CODE_SESSION_ID";
 pub const BEFORE_TOOL: &str = "PreToolUse";
-/// Transcripts reach hundreds of megabytes; only this much of the end is read.
-const TRANSCRIPT_TAIL: u64 = 8 << 20;
 
 pub fn hook_settings(env: &Env) -> HookSettings {
     HookSettings {
@@ -75,7 +70,7 @@ pub fn read_event(event: &str, payload: &str) -> Result<Option<Event>> {
     Ok(Some(Event { session, cwd, transcript, kind }))
 }
 
-fn tool_action(tool: &str, input: &Value) -> Result<ToolAction> {
+pub fn tool_action(tool: &str, input: &Value) -> Result<ToolAction> {
     let edited = input["file_path"].as_str().or(input["notebook_path"].as_str());
     Ok(match (tool, input["command"].as_str(), edited) {
         ("Bash" | "Monitor", Some(command), _) => ToolAction::Shell(command.to_owned()),
@@ -102,32 +97,4 @@ pub fn answer(reply: &Reply) -> Option<Value> {
         Reply::Notice(line) => Some(json!({"systemMessage": line})),
         Reply::SendBack(reason) => Some(json!({"decision": "block", "reason": reason})),
     }
-}
-
-pub fn read_transcript(path: &Path) -> Result<Transcript> {
-    let mut file = File::open(path).reading(path)?;
-    let start = file.metadata().reading(path)?.len().saturating_sub(TRANSCRIPT_TAIL);
-    let mut tail = Vec::new();
-    file.seek(SeekFrom::Start(start)).and_then(|_| file.read_to_end(&mut tail)).reading(path)?;
-
-    #[derive(Deserialize)]
-    struct Line {
-        r#type: String,
-        message: Value,
-    }
-    let mut transcript = Transcript::default();
-    for line in text::decode(&tail).lines().filter_map(|it| serde_json::from_str::<Line>(it).ok()) {
-        let blocks = line.message["content"].as_array().into_iter().flatten();
-        let field = |name| blocks.clone().filter_map(move |block| block.get(name)?.as_str());
-        if line.r#type == "assistant" {
-            let said = field("text").collect::<Vec<_>>().join("\n\n");
-            transcript.last_text =
-                Some(said).filter(|it| !it.trim().is_empty()).or(transcript.last_text);
-            transcript.model =
-                line.message["model"].as_str().map(str::to_owned).or(transcript.model);
-        } else if line.r#type == "user" {
-            transcript.answered_calls.extend(field("tool_use_id").map(str::to_owned));
-        }
-    }
-    Ok(transcript)
 }

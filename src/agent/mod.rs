@@ -1,6 +1,7 @@
 //! Coding agents' hook payloads, answers and transcripts, in one vocabulary.
 
 mod claude;
+mod claude_transcript;
 
 use std::path::{Path, PathBuf};
 
@@ -78,6 +79,19 @@ pub struct Transcript {
     pub answered_calls: Vec<String>,
 }
 
+/// One thing that happened in a session.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Activity {
+    Prompt,
+    Edit(PathBuf),
+    /// A command that ran to its end, which one that was refused or sent to the background did not.
+    Shell {
+        command: String,
+        cwd: PathBuf,
+        failed: bool,
+    },
+}
+
 /// Where an agent's hooks are declared, and how.
 pub struct HookSettings {
     pub file: PathBuf,
@@ -128,7 +142,14 @@ impl Agent {
 
     pub fn read_transcript(self, path: &Path) -> Result<Transcript> {
         match self {
-            Self::Claude => claude::read_transcript(path),
+            Self::Claude => claude_transcript::read_end(path),
+        }
+    }
+
+    /// The whole session, in order.
+    pub fn read_activity(self, path: &Path) -> Result<Vec<Activity>> {
+        match self {
+            Self::Claude => claude_transcript::read_activity(path),
         }
     }
 }

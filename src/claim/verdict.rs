@@ -25,6 +25,12 @@ pub struct Verdict {
     pub signals: Vec<Signal>,
     pub failures: Vec<Failure>,
     pub runs: Vec<RunSummary>,
+    /// Tests that the change adds, removes, skips, renames or edits.
+    #[serde(default)]
+    pub tests: Vec<ChangedTest>,
+    /// `None` unless it was asked for and could be measured.
+    #[serde(default)]
+    pub coverage: Option<Vec<FileCoverage>>,
     /// Statements in the message that are no claim we know.
     pub unexamined: usize,
 }
@@ -74,6 +80,22 @@ pub enum Judgement {
     Unchecked,
 }
 
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ChangedTest {
+    pub name: String,
+    pub path: String,
+    /// `added`, `removed`, `skipped`, `renamed` or `edited`.
+    pub change: String,
+}
+
+/// The changed lines of one file that hold code, by their numbers in the head.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct FileCoverage {
+    pub path: String,
+    pub run: Vec<usize>,
+    pub unrun: Vec<usize>,
+}
+
 /// Something worth knowing that no claim need be about.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Signal {
@@ -81,6 +103,8 @@ pub struct Signal {
     pub why: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub test: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
     /// Whether it alone makes the status "review required".
     pub needs_review: bool,
 }
@@ -147,6 +171,7 @@ impl Verdict {
             kind: "not_replayed".into(),
             why,
             test: None,
+            path: None,
             needs_review: false,
         }));
 
@@ -170,6 +195,8 @@ impl Verdict {
             signals,
             failures: findings.into_iter().flat_map(|it| it.failures).collect(),
             runs,
+            tests: Vec::new(),
+            coverage: None,
             unexamined: question.reading.unexamined,
         }
     }
@@ -225,6 +252,7 @@ fn signal(failure: &Failure) -> Option<Signal> {
         kind: kind.into(),
         why: format!("{} {why}", failure.name()),
         test: failure.test.clone(),
+        path: None,
         needs_review,
     })
 }

@@ -1,6 +1,7 @@
 //! Runs a check on a tree, in the sandbox, and keeps the result as evidence.
 
 mod check;
+mod coverage;
 mod detect;
 mod fingerprint;
 mod python;
@@ -16,8 +17,9 @@ use crate::git::{Oid, Snapshot};
 use crate::process::{Cancelled, Ending};
 use crate::record::{Note, Store};
 use crate::sandbox::Sandbox;
-pub use check::Check;
-pub use detect::{Suites, detect};
+pub use check::*;
+pub use coverage::Coverage;
+pub use detect::*;
 pub use run::{Conclusion, Run};
 use stage::Stage;
 
@@ -74,6 +76,7 @@ impl<'a> Replayer<'a> {
             exit,
             milliseconds: started.elapsed().as_millis().try_into().unwrap_or(u64::MAX),
             results,
+            coverage: stage.coverage(check, &output),
             output,
         };
         let run = run.trimmed(self.store.redactor);

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Check;
+use super::{Check, Coverage};
 use crate::formats::{Outcome, Results, TestResult};
 use crate::git::Oid;
 use crate::record::Body;
@@ -33,6 +33,9 @@ pub struct Run {
     pub milliseconds: u64,
     /// `None` if the command reported no tests that we can read.
     pub results: Option<Results>,
+    /// `None` unless the check measured it. It is never stored.
+    #[serde(skip)]
+    pub coverage: Option<Coverage>,
     /// Its end, unless it passed.
     pub output: String,
 }

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::runner::{self, Traces};
-use super::{Check, Replayer, python};
+use super::{Check, Coverage, Replayer, coverage, python};
 use crate::env::Vars;
 use crate::error::{Context, Result};
 use crate::files;
@@ -77,10 +77,9 @@ impl<'a> Stage<'a> {
         let Replayer { sandbox, timeout, cancelled, .. } = self.replayer;
         let outbox = self.scratch.outbox();
         let mut vars = self.variables();
-        runner::ALL.iter().for_each(|runner| runner.report_variables(&mut vars, &outbox));
+        runner::prepare(check, &mut vars, &outbox, sandbox.overlays);
         let shell = self.replayer.store.repo.env().which("bash").unwrap_or("/bin/sh".into());
-        let root = if sandbox.can_mount() { self.checkout } else { &self.export };
-        let folder = root.join(&check.folder);
+        let folder = self.root().join(&check.folder);
         // An older tree may lack the folder; the command then fails there like any other.
         fs::create_dir_all(self.export.join(&check.folder)).writing(&folder)?;
         sandbox.run(Job {
@@ -95,14 +94,21 @@ impl<'a> Stage<'a> {
     }
 
     pub fn results(&self, check: &Check, output: &str) -> Option<Results> {
-        let traces =
-            Traces { output, scratch: &self.scratch, folder: &self.export.join(&check.folder) };
-        match check.runner {
-            Some(runner) if check.reports_tests() => runner.read(&traces),
-            _ => {
-                runner::ALL.iter().filter_map(|runner| runner.read(&traces)).reduce(Results::merge)
-            }
-        }
+        runner::results(check, &self.traces(check, output))
+    }
+
+    pub fn coverage(&self, check: &Check, output: &str) -> Option<Coverage> {
+        coverage::read(check, &self.traces(check, output))
+    }
+
+    fn traces<'t>(&'t self, check: &Check, output: &'t str) -> Traces<'t> {
+        let (export, folder) = (&self.export, self.export.join(&check.folder));
+        Traces { output, scratch: &self.scratch, export, root: self.root(), folder }
+    }
+
+    /// The tree on the command's side of the sandbox.
+    fn root(&self) -> &Path {
+        if self.replayer.sandbox.can_mount() { self.checkout } else { &self.export }
     }
 
     pub fn borrowed(&self) -> Vec<String> {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::agent::{Agent, Transcript};
+use crate::agent::{Activity, Agent, Transcript};
 use crate::env::Env;
 use crate::error::Result;
 use crate::git::{Oid, Repo};
@@ -134,6 +134,11 @@ impl Session {
     pub fn transcript(&self) -> Transcript {
         let source = self.agent.zip(self.transcript.as_deref());
         source.and_then(|(agent, path)| agent.read_transcript(path).ok()).unwrap_or_default()
+    }
+
+    /// `None` if there is no transcript to tell.
+    pub fn activity(&self) -> Option<Vec<Activity>> {
+        self.agent?.read_activity(self.transcript.as_deref()?).ok()
     }
 
     /// Whether a commit being made in `repo` right now is this session's. A person's commit, or a

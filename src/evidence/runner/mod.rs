@@ -3,7 +3,7 @@
 mod python;
 mod rust;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::Check;
 use super::detect::Project;
@@ -39,8 +39,23 @@ pub(super) trait Runner: std::fmt::Debug + Sync {
 pub(super) struct Traces<'a> {
     pub output: &'a str,
     pub scratch: &'a Scratch,
+    /// The tree, on our side of the sandbox and on the command's.
+    pub export: &'a Path,
+    pub root: &'a Path,
     /// Our side of the folder in which it ran.
-    pub folder: &'a Path,
+    pub folder: PathBuf,
+}
+
+/// Sets the variables for a run. Without `overlays`, the user's caches are read-only.
+pub(super) fn prepare(_check: &Check, vars: &mut Vars, outbox: &Path, _overlays: bool) {
+    ALL.iter().for_each(|runner| runner.report_variables(vars, outbox));
+}
+
+pub(super) fn results(check: &Check, traces: &Traces) -> Option<Results> {
+    match check.runner {
+        Some(runner) if check.reports_tests() => runner.read(traces),
+        _ => ALL.iter().filter_map(|runner| runner.read(traces)).reduce(Results::merge),
+    }
 }
 
 pub(super) const ALL: &[&dyn Runner] = &[&python::Pytest, &python::Unittest, &rust::CargoTest];
