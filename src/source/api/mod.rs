@@ -1,0 +1,163 @@
+//! Whether code that used the base's public interface still works on head.
+
+mod modules;
+mod signature;
+#[cfg(test)]
+mod tests;
+
+use std::collections::{BTreeSet, HashSet, VecDeque};
+use std::path::{Path, PathBuf};
+
+use super::outline::{LOCAL, Meaning, Outline, Visibility};
+use super::syntax::Syntax;
+use super::{Change, Language, Place, is_within};
+use modules::{Entry, Modules, Scope};
+
+/// Code here is not something that other projects import.
+const UNSHIPPED: &[&str] = &[
+    "example",
+    "examples",
+    "bench",
+    "benches",
+    "benchmark",
+    "benchmarks",
+    "scripts",
+    "migrations",
+    "vendor",
+    "node_modules",
+];
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Break {
+    /// With its type, if it is a member: `Parser.parse`.
+    pub symbol: String,
+    /// In head, or in the base for what was removed.
+    pub place: Place,
+    pub why: String,
+}
+
+pub fn api_breaks(change: &Change) -> Vec<Break> {
+    let mut entrances = BTreeSet::new();
+    for path in change.sources().filter(|path| !is_within(path, UNSHIPPED)) {
+        let Some(language) = Language::of(path).filter(|_| may_break(change, path)) else {
+            continue;
+        };
+        let modules = language.dialect().entrances(change.base, path);
+        entrances.extend(modules.into_iter().map(|module| (language.family(), module)));
+    }
+    let mut breaks = Vec::new();
+    for family in Vec::from_iter(entrances).chunk_by(|a, b| a.0 == b.0) {
+        let dialect = family[0].0.dialect();
+        let tops = family.iter().map(|(_, module)| Scope::top(module));
+        let comparison = Comparison {
+            base: Modules::new(change.base, dialect),
+            head: Modules::new(change.head, dialect),
+            pending: tops.map(|top| (top.clone(), top)).collect(),
+            breaks: &mut breaks,
+        };
+        comparison.run();
+    }
+    breaks.sort_by(|a, b| (&a.place, &a.symbol, &a.why).cmp(&(&b.place, &b.symbol, &b.why)));
+    breaks.dedup();
+    breaks
+}
+
+/// Changed source files that are in another language, are too large, or do not parse.
+pub fn unread_sources(change: &Change) -> Vec<PathBuf> {
+    let is_unread = |path: &&PathBuf| {
+        [change.base, change.head].iter().any(|&files| Syntax::read_exact(files, path).is_none())
+    };
+    change.sources().filter(is_unread).cloned().collect()
+}
+
+/// Most edits leave every name as it was, and then no other file needs parsing.
+fn may_break(change: &Change, path: &Path) -> bool {
+    fn promises(outline: &Outline) -> HashSet<(&str, &str, Visibility, &Meaning, bool)> {
+        let bindings = outline.bindings.iter().filter(|it| it.scope != LOCAL);
+        bindings
+            .map(|it| (&*it.scope, &*it.name, it.visibility, &it.meaning, it.required))
+            .collect()
+    }
+    let outline = |files| Syntax::read_exact(files, path).map(|file| file.outline());
+    let (Some(base), Some(head)) = (outline(change.base), outline(change.head)) else {
+        return false;
+    };
+    let (base, head) = (promises(&base), promises(&head));
+    !base.is_subset(&head) || head.difference(&base).any(|&(.., required)| required)
+}
+
+/// Walks both trees side by side, along the names that a caller can write.
+struct Comparison<'a> {
+    base: Modules<'a>,
+    head: Modules<'a>,
+    pending: VecDeque<(Scope, Scope)>,
+    breaks: &'a mut Vec<Break>,
+}
+
+impl Comparison<'_> {
+    fn run(mut self) {
+        let mut seen = HashSet::new();
+        while let Some(pair) = self.pending.pop_front() {
+            if seen.insert(pair.clone()) {
+                self.compare_scopes(&pair.0, &pair.1);
+            }
+        }
+    }
+
+    fn compare_scopes(&mut self, base: &Scope, head: &Scope) {
+        let (old, new) = (self.base.members(base), self.head.members(head));
+        if old.has_unread || new.has_unread {
+            return;
+        }
+        let may_have_moved_out = !new.unfollowed.is_subset(&old.unfollowed);
+        for (name, entries) in &old.names {
+            let offered = new.names.get(name).map(Vec::as_slice).unwrap_or_default();
+            let usable: Vec<_> =
+                offered.iter().filter(|it| it.visibility > Visibility::Private).collect();
+            for entry in entries.iter().filter(|it| it.visibility == Visibility::Public) {
+                match (usable.is_empty(), offered.first()) {
+                    (false, _) => self.compare_entries(entry, &usable),
+                    (true, Some(hidden)) if hidden.binding.code.is_some() => {
+                        self.report(hidden, "no longer public")
+                    }
+                    (true, _) if may_have_moved_out => {}
+                    (true, _) => {
+                        self.report(entry, "removed");
+                        break;
+                    }
+                }
+            }
+        }
+        for (name, entries) in
+            new.names.iter().filter(|_| !base.name.is_empty() && old.unfollowed.is_empty())
+        {
+            let was_required =
+                old.names.get(name).is_some_and(|old| old.iter().any(|it| it.binding.required));
+            if let Some(entry) = entries.iter().find(|it| it.binding.required && !was_required) {
+                self.report(entry, "newly required");
+            }
+        }
+    }
+
+    /// A name can have several definitions, as overloads or for several platforms. One has to fit.
+    fn compare_entries(&mut self, old: &Entry, new: &[&Entry]) {
+        if let (Some(base), Some(head)) = (self.base.inside(old), self.head.inside(new[0])) {
+            self.pending.push_back((base, head));
+        }
+        let Some(old) = self.base.definition(old) else { return };
+        let misfit = |new: &&Entry| {
+            let new = self.head.definition(new)?;
+            signature::misfit(&old.binding.meaning, &new.binding.meaning).map(|why| (new, why))
+        };
+        let misfits: Option<Vec<_>> = new.iter().map(misfit).collect();
+        if let Some((entry, why)) = misfits.and_then(|all| all.into_iter().next()) {
+            self.report(&entry, &why);
+        }
+    }
+
+    fn report(&mut self, entry: &Entry, why: &str) {
+        let binding = &entry.binding;
+        let place = Place { path: entry.path.to_path_buf(), line: binding.line };
+        self.breaks.push(Break { symbol: binding.full_name(), place, why: why.to_owned() });
+    }
+}

@@ -1,0 +1,133 @@
+//! The tests inside a Rust source file.
+
+use std::ops::Range;
+use std::path::Path;
+
+use crate::source::language::rust::{attributes, has_attribute, is_test, is_test_only};
+use crate::source::syntax::{Node, Syntax, spell};
+
+type Edit = (Range<usize>, String);
+
+pub fn graft(path: &Path, code: &str, tests: &str) -> Option<String> {
+    let (stock, scion) =
+        (Syntax::parse(path, code.to_owned())?, Syntax::parse(path, tests.to_owned())?);
+    if [&stock, &scion].iter().any(|it| it.root().children().any(is_file_for_tests)) {
+        return (code != tests).then(|| tests.to_owned());
+    }
+    let mut edits = Vec::new();
+    graft_items(&mut edits, stock.root(), scion.root());
+    edits.sort_by_key(|(range, _)| range.start);
+    let mut grafted = code.to_owned();
+    for (range, text) in edits.iter().rev() {
+        grafted.replace_range(range.clone(), text);
+    }
+    (grafted != code).then_some(grafted)
+}
+
+fn is_file_for_tests(node: Node) -> bool {
+    node.kind() == "inner_attribute_item" && node.spelling() == "#![cfg(test)]"
+}
+
+struct Item<'a> {
+    node: Node<'a>,
+    /// Its kind and name, or its heading if it has no name.
+    key: String,
+    is_test_only: bool,
+}
+
+impl<'a> Item<'a> {
+    fn all_in(parent: Node<'a>) -> Vec<Self> {
+        let nodes = parent.children().filter(|it| !it.kind().ends_with("attribute_item"));
+        nodes
+            .map(|node| Self {
+                node,
+                key: key(node),
+                is_test_only: is_test_only(node) || is_test_module(node),
+            })
+            .collect()
+    }
+
+    /// With the attributes and doc comments above it, which may not be left dangling.
+    fn bytes(&self) -> Range<usize> {
+        let first = attributes(self.node).last().unwrap_or(self.node);
+        let after_previous = first.earlier_siblings().next().map_or(0, |it| it.bytes().end);
+        let mut siblings =
+            first.parent().into_iter().flat_map(Node::parts).take_while(|&it| it != first);
+        let is_doc = |it: &Node| {
+            it.bytes().start >= after_previous
+                && (it.text().starts_with("///") || it.text().starts_with("/**"))
+        };
+        siblings.find(is_doc).unwrap_or(first).bytes().start..self.node.bytes().end
+    }
+
+    fn text(&self) -> &'a str {
+        &self.node.file.text[self.bytes()]
+    }
+
+    fn body(&self) -> Option<Node<'a>> {
+        self.node.field("body").filter(|it| it.kind() == "declaration_list" && !self.is_test_only)
+    }
+}
+
+fn key(item: Node) -> String {
+    match item.field("name") {
+        Some(name) => format!("{} {}", item.kind(), name.text()),
+        None => spell(
+            item.parts()
+                .filter(|it| it.position().1 != "body")
+                .flat_map(Node::tokens)
+                .map(Node::text),
+        ),
+    }
+}
+
+/// Whatever its attributes now say.
+fn is_test_module(item: Node) -> bool {
+    let holds_tests = item.field("body").is_none() || item.descendants().any(is_test);
+    item.kind() == "mod_item"
+        && item.text_of("name") == "tests"
+        && !item.has("visibility_modifier")
+        && holds_tests
+}
+
+fn graft_items(edits: &mut Vec<Edit>, stock: Node, scion: Node) {
+    let mut offered = Item::all_in(scion);
+    for item in Item::all_in(stock) {
+        let is_counterpart = |other: &Item| {
+            other.key == item.key
+                && (other.is_test_only == item.is_test_only
+                    || !has_attribute(item.node, "#[cfg(not(test")
+                        && !has_attribute(other.node, "#[cfg(not(test"))
+        };
+        let counterpart =
+            offered.iter().position(is_counterpart).map(|index| offered.remove(index));
+        let holds_tests = |it: &Item| it.node.descendants().any(is_test) || is_test_module(it.node);
+        match counterpart {
+            // A helper that one version has moved into the product stays as the code has it.
+            Some(other)
+                if other.is_test_only != item.is_test_only
+                    && !holds_tests(&other)
+                    && !holds_tests(&item) => {}
+            Some(other) if other.is_test_only || item.is_test_only => {
+                edits.push((item.bytes(), other.text().to_owned()))
+            }
+            Some(other) => {
+                if let (Some(stock), Some(scion)) = (item.body(), other.body()) {
+                    graft_items(edits, stock, scion);
+                }
+            }
+            None if item.is_test_only => edits.push((item.bytes(), String::new())),
+            None => {}
+        }
+    }
+    let end = match stock.parent() {
+        Some(_) => stock.parts().last().map_or(stock.bytes().end, |brace| brace.bytes().start),
+        None => stock.file.text.len(),
+    };
+    edits.extend(
+        offered
+            .iter()
+            .filter(|it| it.is_test_only)
+            .map(|it| (end..end, format!("\n{}\n", it.text()))),
+    );
+}

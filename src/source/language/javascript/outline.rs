@@ -1,0 +1,203 @@
+//! What a JavaScript or TypeScript file declares.
+
+use super::{FUNCTIONS, exports};
+use crate::source::outline::{
+    EVERYTHING, Import, Meaning, Outline, Parameter, Passing, Signature, Type, Visibility, dotted,
+};
+use crate::source::syntax::Node;
+
+pub fn declarations(outline: &mut Outline, scope: &str, parent: Node) {
+    for node in parent.children() {
+        let is_exported = node
+            .ancestors()
+            .take(3)
+            .any(|it| it.kind() == "export_statement" && !it.has("default"));
+        let visibility = Visibility::public_if(is_exported);
+        match (node.kind(), node.field("name")) {
+            (
+                "export_statement"
+                | "lexical_declaration"
+                | "variable_declaration"
+                | "ambient_declaration"
+                | "expression_statement",
+                _,
+            ) => {
+                declarations(outline, scope, node);
+            }
+            ("variable_declarator", _)
+                if node.field("value").and_then(exports::loaded).is_some() => {}
+            (_, Some(name)) if name.is_identifier() => {
+                define(outline, scope, name.text(), node, visibility)
+            }
+            (_, Some(pattern)) => {
+                for name in
+                    pattern.tokens().filter(|it| it.is_identifier() && it.position().1 != "key")
+                {
+                    outline.define(scope, name.text(), name, visibility, Meaning::Unknown);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Defines `name` as `node`: a declaration, a member or a bare value.
+pub fn define(outline: &mut Outline, scope: &str, name: &str, node: Node, visibility: Visibility) {
+    let annotation = node.field("type").and_then(|it| it.children().next());
+    let mut value = annotation
+        .filter(|it| it.kind() == "function_type")
+        .or(node.field("value"))
+        .unwrap_or(node);
+    while let Some(inner) = value.children().next().filter(|_| {
+        value.is(&["as_expression", "satisfies_expression", "parenthesized_expression"])
+    }) {
+        value = inner;
+    }
+    let body = if value.is(&["object", "object_type"]) { Some(value) } else { value.field("body") };
+    let meaning = match value.kind() {
+        _ if value.has("get") || value.has("set") => Meaning::Property,
+        kind if FUNCTIONS.contains(&kind) => Meaning::Function(signature(value)),
+        "identifier" if value != node || scope.is_empty() => {
+            Meaning::Import(Import::new("", [value.text()]))
+        }
+        "shorthand_property_identifier" => Meaning::Import(Import::new("", [value.text()])),
+        "internal_module" | "module" => Meaning::Module,
+        "object" => Meaning::Value(Type::new()),
+        _ if body.is_some() => Meaning::Type,
+        "union_type" | "literal_type" | "predefined_type" => Meaning::Value(type_of(Some(value))),
+        _ if annotation.is_some() => Meaning::Value(type_of(annotation)),
+        _ => Meaning::Unknown,
+    };
+    let (inner, is_function) = (dotted(scope, name), matches!(meaning, Meaning::Function(_)));
+    outline.define(scope, name, node, visibility, meaning);
+    match body {
+        Some(body) if !is_function && body.kind() != "statement_block" => {
+            members(outline, &inner, body)
+        }
+        Some(body) if value.is(&["internal_module", "module"]) => {
+            declarations(outline, &inner, body)
+        }
+        _ => {}
+    }
+    let clauses = value.child("class_heritage").map(|it| it.child("extends_clause").unwrap_or(it));
+    let bases =
+        clauses.into_iter().chain(value.child("extends_type_clause")).flat_map(Node::children);
+    for base in bases.filter(|it| !it.is(&["type_arguments", "implements_clause"])) {
+        let path = base.field("name").unwrap_or(base).text().split('.');
+        outline.import(&inner, EVERYTHING, base, Visibility::Public, Import::new("", path));
+    }
+}
+
+pub fn members(outline: &mut Outline, scope: &str, body: Node) {
+    for member in body.children() {
+        if member.kind() == "spread_element" {
+            let import = member
+                .children()
+                .next()
+                .map(|it| exports::loaded(it).unwrap_or_else(|| Import::new("", [it.text()])));
+            import
+                .into_iter()
+                .for_each(|it| outline.import(scope, EVERYTHING, member, Visibility::Public, it));
+            continue;
+        }
+        let key = ["name", "key", "property"]
+            .into_iter()
+            .find_map(|it| member.field(it))
+            .unwrap_or(member);
+        if !(key.is_identifier() || key.kind() == "string") || member.kind() == "index_signature" {
+            continue;
+        }
+        let name = key.unquoted();
+        define(outline, scope, name, member, visibility(member, name));
+        if name == "constructor" {
+            constructed_fields(outline, scope, member);
+        }
+    }
+}
+
+fn visibility(member: Node, name: &str) -> Visibility {
+    let is_private =
+        member.child("accessibility_modifier").is_some_and(|it| it.text() == "private");
+    Visibility::public_if(!is_private && !name.starts_with(['_', '#']))
+}
+
+fn constructed_fields(outline: &mut Outline, scope: &str, constructor: Node) {
+    // In TypeScript a field is declared, and its declaration says whether it is private.
+    let is_typed =
+        constructor.file.path.extension().is_some_and(|it| it.to_string_lossy().contains("ts"));
+    for node in constructor.descendants() {
+        let name = if node.has("accessibility_modifier") || node.has("readonly") {
+            node.text_of("pattern")
+        } else if !is_typed
+            && node.position() == ("assignment_expression", "left")
+            && node.text_of("object") == "this"
+        {
+            node.text_of("property")
+        } else {
+            ""
+        };
+        if !name.is_empty() {
+            outline.bind(scope, name, node, visibility(node, name), Meaning::Value(Type::new()));
+        }
+    }
+}
+
+fn signature(function: Node) -> Signature {
+    let nodes = function.children_of("parameters").chain(function.field("parameter"));
+    let parameters = nodes.filter(|it| it.text_of("pattern") != "this").map(|node| {
+        let pattern = node.field("pattern").or(node.field("left")).unwrap_or(node);
+        let default = node.field("value").or(node.field("right")).map(Node::spelling);
+        Parameter {
+            name: if pattern.is(&["object_pattern", "array_pattern"]) {
+                "{…}"
+            } else {
+                pattern.text()
+            }
+            .to_owned(),
+            passing: if pattern.kind() == "rest_pattern" {
+                Passing::OtherPositions
+            } else {
+                Passing::Position
+            },
+            accepts: type_of(node.field("type")),
+            optional: default.is_some()
+                || node.kind() == "optional_parameter"
+                || is_optional_by_use(function, node),
+            default,
+        }
+    });
+    let returns = type_of(function.field("return_type"));
+    let is_async = function.has("async")
+        || function.text_of("return_type").trim_start_matches([':', ' ']).starts_with("Promise<");
+    Signature { parameters: parameters.collect(), returns, is_async }
+}
+
+/// Plain JavaScript has no mark for an optional parameter: the function just tests for it.
+fn is_optional_by_use(function: Node, parameter: Node) -> bool {
+    let is_tested = |it: Node| {
+        matches!(it.token_after(), "||" | "??" | "&&" | "?" | "?." | "===" | "!==" | "==" | "!=")
+            || it.position().0 == "unary_expression"
+            || it.parent().is_some_and(|it| it.position().1 == "condition")
+    };
+    parameter.is_identifier()
+        && function.tokens().any(|it| it.text() == parameter.text() && is_tested(it))
+}
+
+/// Only plain types are compared: whether one computed type fits another takes a type checker.
+fn type_of(node: Option<Node>) -> Type {
+    let Some(node) = node else { return Type::new() };
+    let declared = node
+        .ancestors()
+        .filter(|it| !it.is(&["program", "class_body", "interface_body"]))
+        .flat_map(|it| it.children_of("type_parameters"));
+    let generics: Vec<_> = declared.map(|it| it.text_of("name")).collect();
+    let is_open = |it: &str| {
+        matches!(it, "any" | "unknown" | "{" | "=>" | "extends" | "typeof" | "keyof" | "&")
+            || generics.contains(&it)
+    };
+    if node.tokens().any(|it| is_open(it.text())) {
+        return Type::new();
+    }
+    let text = node.spelling().replace("readonly ", "");
+    text.trim_start_matches(':').split('|').filter(|it| !it.is_empty()).map(str::to_owned).collect()
+}

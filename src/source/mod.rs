@@ -1,0 +1,86 @@
+//! What a change did to code, tests and manifests, found by reading two trees and running nothing.
+
+mod api;
+mod graft;
+mod language;
+pub mod manifest;
+mod outline;
+mod role;
+mod special_cases;
+mod suite;
+mod symbols;
+mod syntax;
+#[cfg(test)]
+mod testing;
+mod uses;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+pub use api::{Break, api_breaks, unread_sources};
+pub use graft::graft_tests;
+pub use language::Language;
+pub use role::{Role, role};
+pub use special_cases::special_cases;
+pub use suite::{Assertions, TestChange, TestChangeKind, Weakness, test_changes};
+pub use symbols::{Symbol, changed_symbols, only_comments_changed};
+pub use uses::{Use, uses, uses_of};
+
+/// One tree. Paths are relative to the repository.
+pub trait Files {
+    /// Sorted as `Path` sorts, by component.
+    fn paths(&self) -> &[PathBuf];
+
+    /// `None` for a file that is absent or binary.
+    fn read(&self, path: &Path) -> Option<String>;
+}
+
+impl dyn Files + '_ {
+    fn holds(&self, path: &Path) -> bool {
+        self.paths().binary_search_by(|held| held.as_path().cmp(path)).is_ok()
+    }
+
+    fn under(&self, folder: &Path) -> &[PathBuf] {
+        let rest = &self.paths()[self.paths().partition_point(|path| path.as_path() < folder)..];
+        &rest[..rest.partition_point(|path| path.starts_with(folder))]
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Change<'a> {
+    pub base: &'a dyn Files,
+    pub head: &'a dyn Files,
+    /// The paths that differ.
+    pub paths: &'a [PathBuf],
+}
+
+impl Change<'_> {
+    fn sources(&self) -> impl Iterator<Item = &PathBuf> {
+        self.paths.iter().filter(|path| role(path) == Role::Source)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Place {
+    pub path: PathBuf,
+    /// From 1.
+    pub line: usize,
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}:{}", self.path.display(), self.line)
+    }
+}
+
+fn file_name(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+}
+
+fn folder(path: &Path) -> &Path {
+    path.parent().unwrap_or(path)
+}
+
+fn is_within(path: &Path, folders: &[&str]) -> bool {
+    folder(path).iter().any(|part| folders.iter().any(|name| part.eq_ignore_ascii_case(name)))
+}

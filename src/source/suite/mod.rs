@@ -1,0 +1,154 @@
+//! What a change did to the tests.
+
+mod strength;
+#[cfg(test)]
+mod tests;
+
+use std::collections::{HashMap, VecDeque};
+use std::path::{Path, PathBuf};
+
+use super::language::Test;
+use super::syntax::Syntax;
+use super::{Change, Language, Place, Role, role};
+use strength::Judge;
+pub use strength::Weakness;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TestChange {
+    /// With the classes, inline modules or suites around it, but not its file.
+    pub name: String,
+    /// In head, or in the base if it was removed.
+    pub place: Place,
+    pub kind: TestChangeKind,
+    /// Set for a test that was added or edited into this state, not for one that was so before.
+    pub cannot_fail: Option<Weakness>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum TestChangeKind {
+    Added,
+    Removed,
+    Renamed { from: String },
+    Skipped,
+    Edited { assertions: Assertions },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Assertions {
+    /// Every old one is still there, perhaps with new ones.
+    Kept,
+    Changed,
+    Fewer,
+}
+
+struct Summary {
+    name: String,
+    own_name: String,
+    place: Place,
+    code: Vec<u64>,
+    skips: usize,
+    assertions: Vec<u64>,
+    weakness: Option<Weakness>,
+}
+
+/// What two tests must share to be taken for the same one.
+type Identity<'a> = (Option<&'a Path>, Option<&'a str>, Option<&'a [u64]>);
+
+/// Surest first.
+const IDENTITIES: [fn(&Summary) -> Identity<'_>; 7] = [
+    |it| (Some(&it.place.path), Some(&it.name), Some(&it.code)),
+    |it| (Some(&it.place.path), Some(&it.name), None),
+    |it| (None, Some(&it.own_name), Some(&it.code)),
+    |it| (Some(&it.place.path), None, Some(&it.code)),
+    |it| (Some(&it.place.path), Some(&it.own_name), None),
+    |it| (None, Some(&it.name), None),
+    |it| (None, None, Some(&it.code)),
+];
+
+pub fn test_changes(change: &Change) -> Vec<TestChange> {
+    let (mut base, mut head) = (Vec::new(), Vec::new());
+    let may_hold_tests =
+        |path: &&PathBuf| role(path) == Role::Test || Language::of(path) == Some(Language::Rust);
+    for path in change.paths.iter().filter(may_hold_tests).filter(|path| !is_data(path)) {
+        let (Some(old), Some(new)) =
+            (Syntax::read(change.base, path), Syntax::read(change.head, path))
+        else {
+            continue;
+        };
+        let (mut before, mut after) = (summarise(&old), summarise(&new));
+        // A syntax error can hide a test from us that is still there.
+        let hides = |file: &Syntax, seen: &[Summary], test: &Summary| {
+            file.has_errors
+                && file.text.contains(&test.own_name)
+                && !seen.iter().any(|it| it.own_name == test.own_name)
+        };
+        before.retain(|test| !hides(&new, &after, test));
+        after.retain(|test| !hides(&old, &before, test));
+        base.extend(before);
+        head.extend(after);
+    }
+
+    let mut changes = Vec::new();
+    let (mut base, mut head) = (Vec::from_iter(&base), Vec::from_iter(&head));
+    for identity in IDENTITIES {
+        let mut unmatched: HashMap<_, VecDeque<_>> = HashMap::new();
+        base.into_iter().for_each(|old| unmatched.entry(identity(old)).or_default().push_back(old));
+        head.retain(|new| {
+            let old = unmatched.get_mut(&identity(new)).and_then(VecDeque::pop_front);
+            changes.extend(old.and_then(|old| difference(old, new)));
+            old.is_none()
+        });
+        base = unmatched.into_values().flatten().collect();
+        base.sort_by_key(|it| &it.place);
+    }
+    changes.extend(base.iter().map(|old| old.change(TestChangeKind::Removed, None)));
+    changes.extend(head.iter().map(|new| new.change(TestChangeKind::Added, new.weakness)));
+    changes.sort_by(|a, b| a.place.cmp(&b.place));
+    changes
+}
+
+/// Sample projects hold tests that this project never runs.
+fn is_data(path: &Path) -> bool {
+    super::is_within(path, &["testdata", "fixtures", "__fixtures__"])
+}
+
+fn summarise(file: &Syntax) -> Vec<Summary> {
+    let judge = Judge::new(file);
+    let summary = |test: Test| Summary {
+        place: test.node.place(),
+        own_name: test.own_name.to_owned(),
+        code: test.body.iter().chain(&test.extras).map(|it| it.fingerprint()).collect(),
+        skips: test.skips + usize::from(judge.returns_early(&test)),
+        assertions: judge.assertions(&test),
+        weakness: judge.weakness(&test),
+        name: test.name,
+    };
+    file.dialect.tests(file.root()).into_iter().map(summary).collect()
+}
+
+fn difference(old: &Summary, new: &Summary) -> Option<TestChange> {
+    if new.skips > old.skips {
+        return Some(new.change(TestChangeKind::Skipped, None));
+    }
+    if old.code == new.code {
+        let renamed = TestChangeKind::Renamed { from: old.name.clone() };
+        return (old.own_name != new.own_name).then(|| new.change(renamed, None));
+    }
+    let assertions = if new.assertions.len() < old.assertions.len() {
+        Assertions::Fewer
+    } else if old.assertions.iter().all(|it| new.assertions.contains(it)) {
+        Assertions::Kept
+    } else {
+        Assertions::Changed
+    };
+    Some(new.change(
+        TestChangeKind::Edited { assertions },
+        new.weakness.filter(|_| new.weakness != old.weakness),
+    ))
+}
+
+impl Summary {
+    fn change(&self, kind: TestChangeKind, cannot_fail: Option<Weakness>) -> TestChange {
+        TestChange { name: self.name.clone(), place: self.place.clone(), kind, cannot_fail }
+    }
+}
