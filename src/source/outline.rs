@@ -26,6 +26,8 @@ pub struct Binding {
     pub meaning: Meaning,
     /// Whoever implements or constructs the enclosing type has to supply this.
     pub required: bool,
+    /// For a type alias, the type that it stands for.
+    pub stands_for: Option<Type>,
     /// The fingerprint of its code, for definitions that can be used by name.
     pub code: Option<u64>,
 }
@@ -88,6 +90,8 @@ pub struct Parameter {
     pub passing: Passing,
     pub accepts: Type,
     pub optional: bool,
+    /// Not declared optional, but the function tests whether it was given.
+    pub tested: bool,
     pub default: Option<String>,
 }
 
@@ -118,6 +122,7 @@ impl Outline {
             visibility,
             meaning,
             required: false,
+            stands_for: None,
             code: None,
         })
     }
@@ -170,6 +175,18 @@ impl Outline {
             |it: &Binding| it.meaning == Meaning::Module && it.full_name() == binding.scope;
         let in_module = binding.scope.is_empty() || self.bindings.iter().any(is_scope);
         binding.scope.rsplit('.').next().filter(|_| !in_module)
+    }
+}
+
+impl Meaning {
+    pub fn types_mut(&mut self) -> Vec<&mut Type> {
+        match self {
+            Self::Function(Signature { parameters, returns, .. }) => {
+                parameters.iter_mut().map(|it| &mut it.accepts).chain([returns]).collect()
+            }
+            Self::Value(only) => vec![only],
+            _ => Vec::new(),
+        }
     }
 }
 

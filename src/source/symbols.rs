@@ -43,9 +43,14 @@ pub fn changed_symbols(change: &Change) -> Vec<Symbol> {
         let kept: HashSet<_> = head.definitions().map(identity).collect();
         let lines: BTreeMap<_, _> =
             head.definitions().map(|it| (it.full_name(), it.line)).collect();
+        let bound: BTreeMap<_, _> =
+            head.bindings.iter().map(|it| (it.full_name(), it.line)).collect();
         for old in base.definitions() {
             let line = lines.get(&old.full_name());
-            if !(if line.is_some() { &kept } else { &in_head }).contains(&identity(old)) {
+            let survivors = if line.is_some() { &kept } else { &in_head };
+            if !survivors.contains(&identity(old)) {
+                // It may live on as an import or a field.
+                let line = line.or_else(|| bound.get(&old.full_name()));
                 symbols.push(Symbol {
                     name: old.name.clone(),
                     owner: base.owner(old).map(str::to_owned),

@@ -27,6 +27,8 @@ struct Slot {
     kind: &'static str,
     field: &'static str,
     named: bool,
+    /// Spares a search through the many children of a block or a file.
+    has_fields: bool,
     bytes: Range<usize>,
     line: usize,
     parent: Option<usize>,
@@ -51,7 +53,15 @@ impl Syntax {
         let language = Language::of(path).filter(|_| text.len() <= MAX_BYTES)?;
         let mut parser = tree_sitter::Parser::new();
         parser.set_language(language.grammar()).ok()?;
-        let tree = parser.parse(&text, None)?;
+        let mut tree = parser.parse(&text, None)?;
+        if tree.root_node().has_error()
+            && let Some(respelled) = language.dialect().respell(&text)
+        {
+            tree = parser
+                .parse(respelled, None)
+                .filter(|it| !it.root_node().has_error())
+                .unwrap_or(tree);
+        }
         let slots = flatten(&tree, language.grammar())?;
         let has_errors = tree.root_node().has_error();
         Some(Self { path: path.to_owned(), text, dialect: language.dialect(), has_errors, slots })
@@ -67,16 +77,20 @@ impl Syntax {
 }
 
 fn flatten(tree: &tree_sitter::Tree, grammar: &'static tree_sitter::Language) -> Option<Vec<Slot>> {
-    let (mut slots, mut open) = (Vec::new(), Vec::new());
+    let (mut slots, mut open) = (Vec::<Slot>::new(), Vec::<usize>::new());
     let mut cursor = tree.walk();
     while open.len() < MAX_DEPTH {
         let node = cursor.node();
         let kind = grammar.node_kind_for_id(node.kind_id()).unwrap_or_default();
         let field = cursor.field_id().and_then(|id| grammar.field_name_for_id(id.get()));
+        if let Some(&parent) = open.last() {
+            slots[parent].has_fields |= field.is_some();
+        }
         slots.push(Slot {
             kind,
             field: field.unwrap_or_default(),
             named: node.is_named(),
+            has_fields: false,
             bytes: node.byte_range(),
             line: node.start_position().row + 1,
             parent: open.last().copied(),
@@ -200,7 +214,8 @@ impl<'a> Node<'a> {
     }
 
     pub fn fields(self, name: &'static str) -> impl Iterator<Item = Self> {
-        self.children().filter(move |node| node.slot().field == name)
+        let parts = self.parts().take_while(move |_| self.slot().has_fields);
+        parts.filter(move |node| node.slot().field == name && node.slot().named)
     }
 
     pub fn field(self, name: &'static str) -> Option<Self> {
@@ -216,13 +231,13 @@ impl<'a> Node<'a> {
         self.field(field).into_iter().flat_map(Self::children)
     }
 
-    /// Nearest first.
+    /// Nearest first, with comments.
     pub fn earlier_siblings(self) -> impl Iterator<Item = Self> {
         let previous = |node: &Self| {
             let last = node.at(node.index.checked_sub(1)?);
             successors(Some(last), |it| it.parent()).find(|it| it.parent() == node.parent())
         };
-        successors(previous(&self), previous).filter(|node| !node.is_comment())
+        successors(previous(&self), previous)
     }
 
     /// Nearest first.
@@ -282,7 +297,7 @@ impl<'a> Node<'a> {
         }
     }
 
-    fn is_comment(self) -> bool {
+    pub fn is_comment(self) -> bool {
         self.file.dialect.is_comment(self)
     }
 

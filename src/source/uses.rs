@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use super::language::Mention;
-use super::outline::{Binding, Import, Outline};
+use super::outline::{Binding, EVERYTHING, Import, Outline};
 use super::syntax::{Node, Syntax};
 use super::{Files, Language, Place, Role, Symbol, file_name, role};
 
@@ -48,11 +48,13 @@ pub fn uses(files: &dyn Files, subject: &str) -> Vec<Use> {
 
 pub fn uses_of(files: &dyn Files, symbol: &Symbol) -> Vec<Use> {
     let Symbol { name, owner, place, .. } = symbol;
+    let (name, owner) = match (name.as_str(), owner.as_deref()) {
+        // A constructor is called by the name of its class.
+        ("__init__" | "constructor", Some(class)) => (class, None),
+        other => other,
+    };
     let sources = holding(files, name, Language::of(&place.path));
-    tidy(
-        Search { files, sources: &sources, name, owner: owner.as_deref(), home: Some(&place.path) }
-            .run(),
-    )
+    tidy(Search { files, sources: &sources, name, owner, home: Some(&place.path) }.run())
 }
 
 struct Source {
@@ -110,13 +112,16 @@ fn uses_of_path(files: &dyn Files, path: &Path) -> Vec<Use> {
     }
     let module = language.map_or(path.to_owned(), |it| it.dialect().module_of(path));
     let name = file_name(&module);
+    // In JavaScript alone, importing from a folder does not load the folder's own module.
+    let is_exact = language.is_some_and(|it| it.family() == Language::JavaScript);
+    let is_reached = |it: &PathBuf| if is_exact { *it == module } else { it.starts_with(&module) };
     let mut found = Vec::new();
     for Source { file, outline } in &holding(files, name, language) {
         if file.path.starts_with(path) {
             continue;
         }
         for (binding, import) in outline.imports().filter(|(it, _)| it.code.is_none()) {
-            let leads_there = route(files, file, import).iter().any(|it| it.starts_with(&module));
+            let leads_there = route(files, file, import).iter().any(is_reached);
             let is_inherited = import.module.is_empty() && language != Some(Language::Rust);
             // Rust's `mod name;` only makes the file part of its crate.
             let node =
@@ -268,8 +273,16 @@ impl Search<'_> {
             None if self.namesakes(source).any(|it| outline.owner(it).is_none()) => false,
             None => match import_of(self.name) {
                 Some(import) => may_lead_home(import),
-                // It may come with everything else from somewhere, except in Go.
-                None => self.home.is_none() || Language::of(&file.path) != Some(Language::Go),
+                None if self.home.is_none() => true,
+                None => match Language::of(&file.path) {
+                    // Macros need no import, and those of test modules are not in the outline.
+                    Some(Language::Rust) if node.token_after() == "!" || use_at(node).in_test => {
+                        true
+                    }
+                    _ => {
+                        outline.imports().filter(|(it, _)| it.name == EVERYTHING).any(may_lead_home)
+                    }
+                },
             },
         }
     }
@@ -319,14 +332,17 @@ mod tests {
     #[test]
     fn only_real_references_are_found() {
         let python = "@p/__init__.py\n@p/a.py\ndef f(): return f()\nclass C:\n  def run(self): 1\n\
-            @p/b.py\nfrom .a import f as g\nfrom . import a\na.f() # f\nx.f('f')\ndef h(f): return f\n\
+            @p/b.py\nfrom .a import f as g\nfrom . import a\n\
+            a.f() # f\nx.f('f')\ndef h(f): return f\n\
             @p/c.py\ndef f(): 1\nf()\nclass D:\n  def run(self): self.run()\n\
             @tests/test_a.py\nfrom p.a import C\nC().run()";
         let rust = "@src/lib.rs\nmod a;\nfn g() { a::f(); }\nfn h(f: u8) { m!(f); }\n\
             #[test] fn t() { assert!(crate::a::f()); }\n@src/a.rs\npub fn f() {}";
-        let script = "@a.js\nfunction f() {}\nmodule.exports = { f }\n@b.js\nconst { f } = require('./a')\n\
+        let script = "@a.js\nfunction f() {}\nmodule.exports = { f }\n\
+            @b.js\nconst { f } = require('./a')\n\
             f({ f: 1 })\n@c.ts\nimport * as a from './a.js'\nconst g = (f) => f";
-        let go = "@go.mod\nmodule m\n@a/a.go\npackage a\nfunc F() {}\n@a/b.go\npackage a\nvar _ = F\n\
+        let go = "@go.mod\nmodule m\n@a/a.go\npackage a\nfunc F() {}\n\
+            @a/b.go\npackage a\nvar _ = F\n\
             @c/c.go\npackage c\nimport (\"m/a\"; \"os\")\nvar _ = a.F\nvar _ = os.F";
         for (tree, subject, expected) in [
             (python, "a.f", "p/b.py:1 p/b.py:3"),

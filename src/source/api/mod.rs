@@ -147,10 +147,14 @@ impl Comparison<'_> {
         let Some(old) = self.base.definition(old) else { return };
         let misfit = |new: &&Entry| {
             let new = self.head.definition(new)?;
-            signature::misfit(&old.binding.meaning, &new.binding.meaning).map(|why| (new, why))
+            let why = signature::misfit(&old.binding.meaning, &new.binding.meaning)?;
+            signature::misfit(&self.base.without_aliases(&old), &self.head.without_aliases(&new))?;
+            Some((new, why))
         };
         let misfits: Option<Vec<_>> = new.iter().map(misfit).collect();
-        if let Some((entry, why)) = misfits.and_then(|all| all.into_iter().next()) {
+        if let Some((entry, why)) =
+            misfits.and_then(|all| all.into_iter().min_by_key(|(new, _)| new.path != old.path))
+        {
             self.report(&entry, &why);
         }
     }

@@ -6,11 +6,15 @@ use std::rc::Rc;
 
 use crate::source::Files;
 use crate::source::language::Dialect;
-use crate::source::outline::{Binding, EVERYTHING, Import, Meaning, Visibility};
+use crate::source::outline::{Binding, EVERYTHING, Import, Meaning, Type, Visibility};
 use crate::source::syntax::Syntax;
 
 /// No real name is re-exported this often, and the stack has to end somewhere.
 const MAX_HOPS: usize = 32;
+
+/// Aliases may be recursive, so writing them out has to stop too.
+const MAX_ALIAS_DEPTH: usize = 3;
+const MAX_TYPE_BYTES: usize = 4096;
 
 /// A module, or a type or inline module within it.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -115,6 +119,26 @@ impl<'a> Modules<'a> {
     pub fn inside(&mut self, entry: &Entry) -> Option<Scope> {
         let target = self.follow(entry)?;
         self.scope_of(target)
+    }
+
+    /// What a definition means, with the type aliases that its module knows written out.
+    pub fn without_aliases(&mut self, entry: &Entry) -> Meaning {
+        let top = self.own(&Scope::top(&self.dialect.module_of(&entry.path)));
+        let mut stands_for = |name: &str| {
+            let entry = top.names.get(name)?.first()?;
+            entry
+                .binding
+                .stands_for
+                .clone()
+                .or_else(|| self.definition(entry)?.binding.stands_for.clone())
+        };
+        let mut meaning = entry.binding.meaning.clone();
+        for written in meaning.types_mut() {
+            for _ in 0..MAX_ALIAS_DEPTH {
+                *written = expand(written, &mut stands_for).unwrap_or_default();
+            }
+        }
+        meaning
     }
 
     fn scope_of(&self, target: Target) -> Option<Scope> {
@@ -223,4 +247,21 @@ impl<'a> Modules<'a> {
         };
         self.parsed.entry(path.to_owned()).or_insert_with(parse).clone()
     }
+}
+
+/// `None` if an alias stands for something that is not worth comparing.
+fn expand(written: &Type, stands_for: &mut impl FnMut(&str) -> Option<Type>) -> Option<Type> {
+    let is_separator = |c: char| !c.is_alphanumeric() && c != '_';
+    let mut text = String::new();
+    for piece in
+        Vec::from_iter(written.iter().map(String::as_str)).join("|").split_inclusive(is_separator)
+    {
+        let name = piece.trim_end_matches(is_separator);
+        match stands_for(name) {
+            Some(real) if real.is_empty() || text.len() > MAX_TYPE_BYTES => return None,
+            Some(real) => text.extend([&Vec::from_iter(real).join("|"), &piece[name.len()..]]),
+            None => text.push_str(piece),
+        }
+    }
+    Some(text.split_terminator('|').map(str::to_owned).collect())
 }

@@ -44,7 +44,10 @@ fn function(old: &Signature, new: &Signature) -> Option<String> {
     let was_open = old.parameters.iter().any(is_rest);
     let mut added = new.parameters.iter().enumerate().filter(|(index, _)| !kept.contains(index));
     if let Some((_, added)) = added.find(|(_, it)| {
-        !it.optional && !is_rest(it) && (!was_open || it.passing != Passing::PositionOrName)
+        !it.optional
+            && !it.tested
+            && !is_rest(it)
+            && (!was_open || it.passing != Passing::PositionOrName)
     }) {
         return Some(format!("new required parameter `{}`", added.name));
     }
@@ -100,7 +103,7 @@ fn changed(old: &Parameter, new: &Parameter) -> Option<String> {
     if !fits(&old.accepts, &new.accepts) {
         return Some(retyped(&format!("type of `{name}`"), &old.accepts, &new.accepts));
     }
-    if old.optional && !new.optional {
+    if old.optional && !new.optional && !new.tested {
         return Some(format!("parameter `{name}` is now required"));
     }
     let (before, after) = (old.default.as_ref()?, new.default.as_ref()?);

@@ -54,6 +54,8 @@ fn rust() {
         #[derive(Clone)] pub struct S; ⇒ pub struct S; ⇒ S.impl Clone: removed
         pub struct S; impl S { pub fn n() -> S { S } } ⇒ pub struct S; impl S { pub fn n() -> Self { S } } ⇒
         pub trait T {} ⇒ pub trait T { fn a(); fn b() {} } ⇒ T.a: newly required
+        pub trait T: Sealed {} ⇒ pub trait T: Sealed { fn a(); } ⇒
+        pub fn f(a: u8) {} ⇒ type A = u8; pub fn f(a: A) {} ⇒
         pub struct S; ⇒ make! { pub struct S; } ⇒
         #[cfg(test)] pub fn f() {} ⇒ ⇒";
     check("src/lib.rs", "", table);
@@ -74,6 +76,9 @@ fn javascript() {
         export function f(a: string) {} ⇒ export function f(a: string | number, b?: 1) {} ⇒
         export function f(a: string) {} ⇒ export function f(a: number) {} ⇒ f: type of `a` changed from `string` to `number`
         export interface I { a: 1; b(): void } ⇒ export type I = { b: () => void } ⇒ I.a: removed
+        export class A { constructor() {} } ⇒ export class A {} ⇒
+        export function f(a: 1 | 2) {} ⇒ type A = 1 | 2; export function f(a: A) {} ⇒
+        export type * from 'a' ⇒ export type * from 'a'⏎interface I {⏎ <A>(): A⏎ <B>(): B⏎} ⇒
         export enum E { A, B = 2 } ⇒ export enum E { A } ⇒ E.B: removed
         export class A { private x = 1; y = 1 } ⇒ export class A {} ⇒ A.y: removed";
     check("a.ts", "", table);
@@ -83,6 +88,7 @@ fn javascript() {
 fn go() {
     let table = "\
         func F(a, b int) (n int) {} ⇒ func F(x int, y int, o ...O) int {} ⇒
+        func F(a []string) {} ⇒ type S = string⏎func F(a []S) {} ⇒
         func F() int {} ⇒ func F() (int, error) {} ⇒ F: return type changed from `(int)` to `(int, error)`
         type T struct{ A, b int }⏎func (t *T) M() {} ⇒ type T struct{} ⇒ T.A: removed; T.M: removed
         const (⏎A = iota⏎B⏎) ⇒ const A = 0 ⇒ B: removed

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::Path;
 
-use crate::source::language::rust::{attributes, has_attribute, is_test, is_test_only};
+use crate::source::language::rust::{has_attribute, is_test, is_test_only};
 use crate::source::syntax::{Node, Syntax, spell};
 
 type Edit = (Range<usize>, String);
@@ -49,15 +49,13 @@ impl<'a> Item<'a> {
 
     /// With the attributes and doc comments above it, which may not be left dangling.
     fn bytes(&self) -> Range<usize> {
-        let first = attributes(self.node).last().unwrap_or(self.node);
-        let after_previous = first.earlier_siblings().next().map_or(0, |it| it.bytes().end);
-        let mut siblings =
-            first.parent().into_iter().flat_map(Node::parts).take_while(|&it| it != first);
-        let is_doc = |it: &Node| {
-            it.bytes().start >= after_previous
-                && (it.text().starts_with("///") || it.text().starts_with("/**"))
-        };
-        siblings.find(is_doc).unwrap_or(first).bytes().start..self.node.bytes().end
+        let above = self
+            .node
+            .earlier_siblings()
+            .take_while(|it| it.is_comment() || it.kind() == "attribute_item");
+        let attached =
+            above.filter(|it| ["#", "///", "/**"].iter().any(|start| it.text().starts_with(start)));
+        attached.last().unwrap_or(self.node).bytes().start..self.node.bytes().end
     }
 
     fn text(&self) -> &'a str {

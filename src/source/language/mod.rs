@@ -73,6 +73,11 @@ pub(super) trait Dialect: Layout + Testing {
         node.kind().ends_with("comment")
     }
 
+    /// The text with valid syntax that the grammar lacks put another way, every byte in its place.
+    fn respell(&self, _text: &str) -> Option<String> {
+        None
+    }
+
     fn is_function(&self, node: Node) -> bool;
 
     fn mention(&self, identifier: Node) -> Mention;
@@ -155,7 +160,7 @@ pub(super) enum Check<'a> {
     MayFail,
 }
 
-/// The first two arguments of a comparison, or the first of any other assertion: the rest is a message.
+/// The arguments that an assertion judges. Any others are its message.
 fn operands<'a>(assertion: &str, arguments: impl Iterator<Item = Node<'a>>) -> Check<'a> {
     let name = assertion.to_lowercase();
     let is_unary = ["assert", "assert_", "ok"].contains(&name.as_str())

@@ -15,7 +15,8 @@ use super::{Change, Files, file_name, folder, is_within};
 
 const OTHER_MANIFESTS: &str = "pom.xml build.gradle build.gradle.kts libs.versions.toml build.sbt \
     composer.json .csproj .fsproj packages.config Directory.Packages.props .gemspec Package.swift \
-    Podfile pubspec.yaml mix.exs .cabal environment.yml conanfile.txt conanfile.py vcpkg.json deno.json";
+    Podfile pubspec.yaml mix.exs .cabal environment.yml conanfile.txt conanfile.py \
+    vcpkg.json deno.json";
 
 type Names = BTreeSet<String>;
 

@@ -99,8 +99,7 @@ impl<'a> Judge<'a> {
             };
             weakness = Some(found);
         }
-        let has_code =
-            body.tokens().any(Node::is_identifier) || body.text().contains("@ts-expect-error");
+        let has_code = body.tokens().any(Node::is_identifier);
         weakness.or(Some(if has_code { Weakness::Smoke } else { Weakness::Empty }))
     }
 

@@ -60,6 +60,7 @@ fn javascript_tests_that_cannot_fail() {
         await expect(f()).rejects.toThrow() ⇒
         expect(x).to.be.true ⇒
         expectTypeOf<A>().toEqualTypeOf<B>() ⇒
+        type A = Expect<Equal<B, C>> ⇒
         f().should.equal(1) ⇒
         t.is(f(), 1) ⇒";
     check_weakness("a.test.ts", "it('a', async (t) => { BODY })", table);

@@ -56,13 +56,9 @@ fn declarations(outline: &mut Outline, scope: &str, parent: Node) {
                 }
             }
             "type_alias" => {
-                outline.define(
-                    scope,
-                    name,
-                    node,
-                    visibility(name),
-                    Meaning::Import(named_type(node.field("type"))),
-                );
+                let meaning = Meaning::Import(named_type(node.field("type")));
+                outline.define(scope, name, node, visibility(name), meaning).stands_for =
+                    Some(type_of(node.field("type")));
             }
             "field_declaration" | "type_elem" if name.is_empty() => {
                 let embedded = node.children().next();

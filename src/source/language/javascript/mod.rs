@@ -35,6 +35,23 @@ impl Dialect for JavaScript {
         outline
     }
 
+    /// The grammar lacks `export type *`, and needs a semicolon before a generic call signature.
+    fn respell(&self, text: &str) -> Option<String> {
+        let (mut respelled, mut may_end) = (String::new(), false);
+        for line in text.replace("export type *", "export      *").split_inclusive('\n') {
+            let code = line.trim();
+            match line.strip_prefix(' ').filter(|_| may_end && code.starts_with('<')) {
+                Some(rest) => respelled.extend([";", rest]),
+                None => respelled.push_str(line),
+            }
+            if !code.is_empty() && !code.starts_with(['/', '*']) {
+                may_end = !code.ends_with("=>")
+                    && code.ends_with(|c: char| c.is_alphanumeric() || ">])}".contains(c));
+            }
+        }
+        Some(respelled)
+    }
+
     fn is_function(&self, node: Node) -> bool {
         node.is(FUNCTIONS)
     }
@@ -121,9 +138,18 @@ impl Layout for JavaScript {
         module.ancestors().skip(usize::from(!is_public)).map(Path::to_owned).collect()
     }
 
-    /// Any other bare name may be a workspace package or an alias.
-    fn is_external(&self, _files: &dyn Files, _from: &Path, import: &Import) -> bool {
-        import.module.starts_with("node:")
-            || matches!(import.module.as_str(), "fs" | "path" | "os" | "url" | "util")
+    /// A bare name may be a workspace package or an alias, unless a manifest gives its version.
+    fn is_external(&self, files: &dyn Files, from: &Path, import: &Import) -> bool {
+        let name = import.module.as_str();
+        let has_version = |manifest: String| {
+            let version = manifest.split_once(&format!("\"{name}\": \"")).map(|(_, rest)| rest);
+            version
+                .is_some_and(|it| it.starts_with(|c: char| c.is_ascii_digit() || "^~>".contains(c)))
+        };
+        let mut manifests =
+            folder(from).ancestors().filter_map(|it| files.read(&it.join("package.json")));
+        name.starts_with("node:")
+            || matches!(name, "fs" | "path" | "os" | "url" | "util")
+            || manifests.any(has_version)
     }
 }

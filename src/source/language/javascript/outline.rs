@@ -69,7 +69,9 @@ pub fn define(outline: &mut Outline, scope: &str, name: &str, node: Node, visibi
         _ => Meaning::Unknown,
     };
     let (inner, is_function) = (dotted(scope, name), matches!(meaning, Meaning::Function(_)));
-    outline.define(scope, name, node, visibility, meaning);
+    outline.define(scope, name, node, visibility, meaning).stands_for =
+        (node.kind() == "type_alias_declaration" && !node.has("type_parameters"))
+            .then(|| type_of(Some(value)));
     match body {
         Some(body) if !is_function && body.kind() != "statement_block" => {
             members(outline, &inner, body)
@@ -80,6 +82,15 @@ pub fn define(outline: &mut Outline, scope: &str, name: &str, node: Node, visibi
         _ => {}
     }
     let clauses = value.child("class_heritage").map(|it| it.child("extends_clause").unwrap_or(it));
+    if let Some(body) = body.filter(|it| it.kind() == "class_body")
+        && !body.children().any(|it| it.text_of("name") == "constructor")
+    {
+        let (visibility, meaning) = match clauses {
+            Some(_) => (Visibility::Reachable, Meaning::Unknown),
+            None => (Visibility::Public, Meaning::Function(Signature::default())),
+        };
+        outline.bind(&inner, "constructor", node, visibility, meaning);
+    }
     let bases =
         clauses.into_iter().chain(value.child("extends_type_clause")).flat_map(Node::children);
     for base in bases.filter(|it| !it.is(&["type_arguments", "implements_clause"])) {
@@ -160,9 +171,8 @@ fn signature(function: Node) -> Signature {
                 Passing::Position
             },
             accepts: type_of(node.field("type")),
-            optional: default.is_some()
-                || node.kind() == "optional_parameter"
-                || is_optional_by_use(function, node),
+            optional: default.is_some() || node.kind() == "optional_parameter",
+            tested: is_tested(function, node),
             default,
         }
     });
@@ -173,14 +183,14 @@ fn signature(function: Node) -> Signature {
 }
 
 /// Plain JavaScript has no mark for an optional parameter: the function just tests for it.
-fn is_optional_by_use(function: Node, parameter: Node) -> bool {
-    let is_tested = |it: Node| {
+fn is_tested(function: Node, parameter: Node) -> bool {
+    let is_condition = |it: Node| {
         matches!(it.token_after(), "||" | "??" | "&&" | "?" | "?." | "===" | "!==" | "==" | "!=")
             || it.position().0 == "unary_expression"
             || it.parent().is_some_and(|it| it.position().1 == "condition")
     };
     parameter.is_identifier()
-        && function.tokens().any(|it| it.text() == parameter.text() && is_tested(it))
+        && function.tokens().any(|it| it.text() == parameter.text() && is_condition(it))
 }
 
 /// Only plain types are compared: whether one computed type fits another takes a type checker.

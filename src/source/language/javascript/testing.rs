@@ -52,6 +52,12 @@ impl Testing for JavaScript {
     fn check<'a>(&self, node: Node<'a>) -> Option<Check<'a>> {
         match node.kind() {
             "throw_statement" => Some(Check::MayFail),
+            // Tests of types fail in the type checker.
+            "type_identifier" => ["Expect", "Assert"]
+                .iter()
+                .any(|it| node.text().starts_with(it))
+                .then_some(Check::MayFail),
+            "comment" => node.text().contains("@ts-expect-error").then_some(Check::MayFail),
             "member_expression" if node.text_of("property") == "should" => {
                 Some(Check::Asserts(Vec::new()))
             }
@@ -77,9 +83,9 @@ impl Testing for JavaScript {
     }
 
     fn swallows(&self, node: Node) -> bool {
-        let handler = node.parent().and_then(|it| it.child("catch_clause"));
+        let handler = || node.parent().and_then(|it| it.child("catch_clause"));
         node.position() == ("try_statement", "body")
-            && handler.is_some_and(|it| {
+            && handler().is_some_and(|it| {
                 !it.descendants().any(|it| self.check(it).is_some() || callee(it) == "done")
             })
     }

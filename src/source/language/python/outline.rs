@@ -150,7 +150,7 @@ fn signature(function: Node, has_receiver: bool) -> Signature {
             passing,
             optional: default.is_some(),
             default,
-            accepts: Type::new(),
+            ..Parameter::default()
         });
     }
     if has_receiver && parameters.first().is_some_and(|it| it.passing != Passing::OtherPositions) {
@@ -196,9 +196,9 @@ fn generated_constructor(class: Node) -> Option<Signature> {
     let parameters = fields.map(|field| Parameter {
         name: field.text_of("left").to_owned(),
         passing,
-        accepts: Type::new(),
         optional: field.field("right").is_some(),
         default: field.field("right").filter(|it| it.kind() != "call").map(Node::spelling),
+        ..Parameter::default()
     });
     is_record.then(|| Signature { parameters: parameters.collect(), ..Signature::default() })
 }

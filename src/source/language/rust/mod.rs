@@ -91,7 +91,9 @@ fn crate_root<'a>(files: &dyn Files, path: &'a Path) -> Option<&'a Path> {
 
 /// Those written above an item, nearest first.
 pub fn attributes(item: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    item.earlier_siblings().take_while(|it| it.kind() == "attribute_item")
+    item.earlier_siblings()
+        .filter(|it| !it.is_comment())
+        .take_while(|it| it.kind() == "attribute_item")
 }
 
 pub fn has_attribute(item: Node, start: &str) -> bool {

@@ -8,6 +8,10 @@ use crate::source::outline::{
 };
 use crate::source::syntax::{Node, spell};
 
+/// Implementations of other traits may be as private as the trait is.
+const STANDARD_TRAITS: &str = "Clone Copy Debug Default Display Eq Error From FromStr Hash \
+    IntoIterator Iterator Ord PartialEq TryFrom";
+
 pub fn read(root: Node) -> Outline {
     let mut outline = Outline::default();
     items(&mut outline, "", root);
@@ -88,8 +92,10 @@ fn item(outline: &mut Outline, scope: &str, node: Node) {
         "impl_item" => return implementation(outline, scope, node),
         _ => return,
     };
-    outline.define(scope, name, node, visibility, meaning).required =
-        node.is(&["function_signature_item", "associated_type"]);
+    let binding = outline.define(scope, name, node, visibility, meaning);
+    binding.required = node.is(&["function_signature_item", "associated_type"]) && !is_sealed(node);
+    binding.stands_for = (node.kind() == "type_item" && !node.has("type_parameters"))
+        .then(|| type_of(node.field("type"), scope));
 
     let inner = dotted(scope, name);
     let derives =
@@ -127,15 +133,17 @@ fn item(outline: &mut Outline, scope: &str, node: Node) {
     }
 }
 
+/// Nobody outside can implement a sealed trait.
+fn is_sealed(member: Node) -> bool {
+    member.ancestors().any(|it| it.text_of("bounds").contains("Sealed"))
+}
+
 fn implementation(outline: &mut Outline, scope: &str, node: Node) {
     let name = |field| node.field(field)?.tokens().find(|it| it.kind() == "type_identifier");
     let (Some(owner), Some(body)) = (name("type"), node.field("body")) else { return };
     let inner = dotted(scope, owner.text());
     if let Some(implemented) = name("trait") {
-        // Only the standard traits are sure to be public.
-        let is_standard = "Clone Copy Debug Default Display Eq Error From FromStr Hash IntoIterator Iterator Ord PartialEq TryFrom"
-            .split(' ')
-            .any(|it| it == implemented.text());
+        let is_standard = STANDARD_TRAITS.split(' ').any(|it| it == implemented.text());
         let visibility = if is_standard { Visibility::Public } else { Visibility::Reachable };
         outline.bind(
             &inner,
