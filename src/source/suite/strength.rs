@@ -104,7 +104,9 @@ impl<'a> Judge<'a> {
     }
 
     fn is_swallowed(&self, node: Node) -> bool {
-        node.ancestors().any(|it| self.file.dialect.swallows(it))
+        // No handler catches what fails in the type checker.
+        let runs = !node.is(&["comment", "type_identifier"]);
+        runs && node.ancestors().any(|it| self.file.dialect.swallows(it))
     }
 
     /// Whether `node` calls or passes on something that may assert.

@@ -61,6 +61,7 @@ fn javascript_tests_that_cannot_fail() {
         expect(x).to.be.true ⇒
         expectTypeOf<A>().toEqualTypeOf<B>() ⇒
         type A = Expect<Equal<B, C>> ⇒
+        try { /* @ts-expect-error */ f(1) } catch {} ⇒
         f().should.equal(1) ⇒
         t.is(f(), 1) ⇒";
     check_weakness("a.test.ts", "it('a', async (t) => { BODY })", table);
