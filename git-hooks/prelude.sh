@@ -3,6 +3,11 @@
 # Sets $hooks to the folder whose hooks git would run if git-vow were not installed.
 find_hooks() {
     git_dir=${GIT_COMMON_DIR:-${GIT_DIR:-.git}}
+    if [ -n "$ask_git" ]; then
+        # An includeIf sets the path for some repositories only.
+        here=$(git config --type=path --get-all core.hooksPath | grep -vxF "${0%/*}" | tail -n 1)
+        earlier_hooks=${here:-$earlier_hooks}
+    fi
     if [ -n "$earlier_hooks" ]; then
         hooks=$earlier_hooks
     elif [ -d "$git_dir" ] && [ ! -e "$git_dir/commondir" ]; then

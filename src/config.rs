@@ -85,6 +85,11 @@ impl Layer {
     }
 }
 
+/// The `verify.commands` in the text of a repository's policy file.
+pub fn commands_in(policy: &str) -> BTreeMap<String, String> {
+    serde_json::from_str::<Layer>(policy).map(|layer| layer.verify.commands).unwrap_or_default()
+}
+
 pub fn redactor(env: &Env, checkout: Option<&Path>) -> Result<Redactor> {
     let folders = user_folders(env).into_iter().chain(checkout.map(|root| root.join(".gitvow")));
     Redactor::load(folders.map(|folder| folder.join("redact-rules.json")))

@@ -11,6 +11,7 @@ mod formats;
 mod message;
 mod process;
 mod shell;
+mod source;
 
 mod agent;
 mod git;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Event, EventKind, HookSettings, Reply, ToolAction, ToolCall};
+use super::{CallEnding, Event, EventKind, HookSettings, Reply, ToolAction, ToolCall};
 use crate::env::Env;
 use crate::error::{Context, Error, Result};
 
@@ -56,8 +56,13 @@ pub fn read_event(event: &str, payload: &str) -> Result<Option<Event>> {
             EventKind::BeforeTool(ToolCall { id: call, tool, action })
         }
         "PostToolUse" | "PostToolUseFailure" => {
-            let still_running = payload.tool_response.get("backgroundTaskId").is_some();
-            EventKind::AfterTool { call, still_running }
+            let ending = match payload.tool_response.get("backgroundTaskId") {
+                Some(_) => CallEnding::StillRunning,
+                None if event == "PostToolUse" => CallEnding::Succeeded,
+                None => CallEnding::Failed,
+            };
+            let command = payload.tool_input["command"].as_str().map(str::to_owned);
+            EventKind::AfterTool { call, command, ending }
         }
         "Stop" => EventKind::TurnEnd {
             message: payload.last_assistant_message,
@@ -82,7 +87,7 @@ pub fn tool_action(tool: &str, input: &Value) -> Result<ToolAction> {
     })
 }
 
-pub fn answer(reply: &Reply) -> Option<Value> {
+pub fn answer(event: &str, reply: &Reply) -> Option<Value> {
     let decide = |decision, reason| {
         json!({"hookSpecificOutput": {
             "hookEventName": BEFORE_TOOL,
@@ -95,6 +100,10 @@ pub fn answer(reply: &Reply) -> Option<Value> {
         Reply::Ask(reason) => Some(decide("ask", reason)),
         Reply::Deny(reason) => Some(decide("deny", reason)),
         Reply::Notice(line) => Some(json!({"systemMessage": line})),
+        Reply::Inform(line) => Some(json!({
+            "systemMessage": line,
+            "hookSpecificOutput": {"hookEventName": event, "additionalContext": line},
+        })),
         Reply::SendBack(reason) => Some(json!({"decision": "block", "reason": reason})),
     }
 }

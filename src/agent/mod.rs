@@ -32,7 +32,8 @@ pub enum EventKind {
     BeforeTool(ToolCall),
     AfterTool {
         call: String,
-        still_running: bool,
+        command: Option<String>,
+        ending: CallEnding,
     },
     /// `continued` when the turn has already been sent back once by a stop hook.
     TurnEnd {
@@ -40,6 +41,14 @@ pub enum EventKind {
         continued: bool,
     },
     SessionEnd,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum CallEnding {
+    Succeeded,
+    Failed,
+    /// It goes on in the background.
+    StillRunning,
 }
 
 #[derive(Debug, PartialEq)]
@@ -65,6 +74,8 @@ pub enum Reply {
     Deny(String),
     /// A line for the person.
     Notice(String),
+    /// A line for the person and the agent.
+    Inform(String),
     /// Has the agent go on with its turn.
     SendBack(String),
 }
@@ -134,9 +145,9 @@ impl Agent {
     }
 
     /// The whole of the hook's stdout.
-    pub fn answer(self, reply: &Reply) -> Option<serde_json::Value> {
+    pub fn answer(self, event: &str, reply: &Reply) -> Option<serde_json::Value> {
         match self {
-            Self::Claude => claude::answer(reply),
+            Self::Claude => claude::answer(event, reply),
         }
     }
 

@@ -2,8 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Signal;
 use crate::evidence::{Conclusion, Run};
 use crate::formats::{Outcome, TestResult};
+use crate::git::Oid;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Failure {
@@ -17,11 +19,29 @@ pub struct Failure {
     pub flaky: bool,
     /// Why the sandbox or the machine may be to blame, and what would let it run.
     pub excuse: Option<String>,
+    /// For an old test that the head's code fails: the tree of that code with the old tests.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub old_tests_tree: Option<Oid>,
 }
 
 impl Failure {
     pub fn name(&self) -> &str {
         self.test.as_deref().unwrap_or(&self.reproduce)
+    }
+
+    pub(super) fn signal(&self) -> Option<Signal> {
+        let says = |what: &str| format!("{} {what}", self.name());
+        let signal = match self.on_base {
+            _ if self.flaky => Signal::note("flaky_test", says("fails only some of the time")),
+            _ if self.excuse.is_some() => return None,
+            OnBase::Passes => {
+                Signal::review("regression", says("passes on the base and fails now"))
+            }
+            OnBase::Fails => Signal::note("already_failing", says("fails on the base too")),
+            OnBase::Absent => Signal::note("new_test_fails", says("is new and fails")),
+            OnBase::Unknown => return None,
+        };
+        Some(signal.about(self.test.as_deref()))
     }
 
     /// Whether it is the code that fails.

@@ -1,6 +1,7 @@
-//! The runs that one verdict takes: a check on the head, then its failures again and on the base.
+//! The runs that one verdict takes: a check on a tree, then its failures again and on the base.
 
 use std::cell::OnceCell;
+use std::collections::HashMap;
 
 use super::{Effort, Failure, OnBase, Question, RunSummary, Verifier, withheld};
 use crate::error::Error;
@@ -18,29 +19,44 @@ const RETRY_BUDGET_MS: u64 = 10_000;
 pub(super) struct Finding {
     pub check: Check,
     /// Or why there is none.
-    pub head: Result<Run, String>,
+    pub run: Result<Run, String>,
     pub failures: Vec<Failure>,
 }
 
+struct Retried<'t> {
+    /// The failures that never passed.
+    steady: Vec<Option<&'t TestResult>>,
+    /// Some fail only with the rest of the suite.
+    need_company: bool,
+}
+
 pub(super) struct Inquiry<'a> {
-    verifier: &'a Verifier<'a>,
+    pub verifier: &'a Verifier<'a>,
     question: &'a Question,
     replayer: OnceCell<Result<Replayer<'a>, String>>,
+    obtained: HashMap<(Oid, String), Run>,
     pub runs: Vec<RunSummary>,
 }
 
 impl<'a> Inquiry<'a> {
     pub fn new(verifier: &'a Verifier<'a>, question: &'a Question) -> Self {
-        Self { verifier, question, replayer: OnceCell::new(), runs: Vec::new() }
+        Self {
+            verifier,
+            question,
+            replayer: OnceCell::new(),
+            obtained: HashMap::new(),
+            runs: Vec::new(),
+        }
     }
 
-    pub fn examine(&mut self, check: Check) -> Finding {
-        let head = self.obtain(self.question.tree, &check, "head");
-        let failures = match &head {
+    /// `role` says in the report what the run was for.
+    pub fn examine(&mut self, tree: Oid, check: Check, role: &str) -> Finding {
+        let run = self.obtain(tree, &check, role);
+        let failures = match &run {
             Ok(run) if run.conclusion == Conclusion::Failed => self.look_into(&check, run),
             _ => Vec::new(),
         };
-        Finding { check, head, failures }
+        Finding { check, run, failures }
     }
 
     fn look_into(&mut self, check: &Check, head: &Run) -> Vec<Failure> {
@@ -49,7 +65,13 @@ impl<'a> Inquiry<'a> {
         if failed.is_empty() {
             failed.push(None);
         }
-        let steady = self.retry(check, head, failed.clone());
+        // A compiler or a linter says the same every time.
+        let may_vary = head.results.is_some() || self.verifier.is_given(check);
+        let Retried { steady, need_company } = if may_vary {
+            self.retry(check, head, failed.clone())
+        } else {
+            Retried { steady: failed.clone(), need_company: false }
+        };
         let base = match self.question.base.tree {
             Some(tree) if tree == head.tree => Some(head.clone()),
             Some(tree) if !steady.is_empty() => self.obtain(tree, check, "base").ok(),
@@ -59,34 +81,37 @@ impl<'a> Inquiry<'a> {
             .replayer()
             .ok()
             .map(|it| withheld::Withheld::by(&it.sandbox, self.verifier.store.repo.env()));
+        let seen_passing = self.question.conduct.saw_it_pass && head.tree == self.question.tree;
         let describe = |test: Option<&TestResult>| {
             let output =
                 test.map(|it| &it.output).filter(|it| !it.is_empty()).unwrap_or(&head.output);
             let on_base =
                 base.as_ref().map_or(OnBase::Unknown, |base| OnBase::of(test, head, base));
-            let alone = test.and_then(|test| check.only(&[test]));
+            let alone = test.filter(|_| !need_company).and_then(|test| check.only(&[test]));
             Failure {
                 test: test.map(|it| it.name.clone()),
                 output: output.clone(),
                 reproduce: alone.as_ref().unwrap_or(check).as_typed(),
                 on_base,
                 flaky: !steady.contains(&test),
-                excuse: withheld.as_ref().and_then(|it| it.excuse(output, on_base)),
+                excuse: withheld
+                    .as_ref()
+                    .and_then(|it| it.excuse(output, on_base, seen_passing && test.is_some())),
+                old_tests_tree: None,
             }
         };
         failed.into_iter().map(describe).collect()
     }
 
-    /// Returns the failures that never passed.
     fn retry<'t>(
         &mut self,
         check: &Check,
         head: &Run,
         mut failing: Vec<Option<&'t TestResult>>,
-    ) -> Vec<Option<&'t TestResult>> {
+    ) -> Retried<'t> {
         let named: Option<Vec<_>> = failing.iter().copied().collect();
         let mut narrowed = named.and_then(|tests| check.only(&tests));
-        let (mut retries, mut spent) = (0, 0);
+        let (mut retries, mut spent, mut need_company) = (0, 0, false);
         while !failing.is_empty()
             && retries < MAX_RETRIES
             && spent < RETRY_BUDGET_MS.max(head.milliseconds)
@@ -101,32 +126,35 @@ impl<'a> Inquiry<'a> {
             };
             if retries == 0 && narrowed.is_some() && failing.iter().any(passed) {
                 // Passing alone is also what a test does that another test breaks every time.
-                narrowed = None;
+                (narrowed, need_company) = (None, true);
                 continue;
             }
             failing.retain(|test| !passed(test));
             retries += 1;
             spent += again.milliseconds;
         }
-        failing
+        Retried { steady: failing, need_company }
     }
 
-    /// A pass on record, or else a run.
-    fn obtain(&mut self, tree: Oid, check: &Check, role: &str) -> Result<Run, String> {
-        if self.verifier.effort != Effort::Rerun
-            && let Some(run) = self.replayer()?.recall(tree, check).map_err(explain)?
-        {
-            self.runs.push(RunSummary::of(&run, role, true));
-            return Ok(run);
+    /// What this inquiry has run already, else a pass on record, else a run.
+    pub fn obtain(&mut self, tree: Oid, check: &Check, role: &str) -> Result<Run, String> {
+        let key = (tree, check.as_typed());
+        if let Some(run) = self.obtained.get(&key) {
+            return Ok(run.clone());
         }
-        self.run(tree, check, role)
+        let recalled = match self.verifier.effort {
+            Effort::Rerun => None,
+            _ => self.replayer()?.recall(tree, check).map_err(explain)?,
+        };
+        self.runs.extend(recalled.iter().map(|run| RunSummary::of(run, role, true)));
+        let run = recalled.map_or_else(|| self.run(tree, check, role), Ok)?;
+        Ok(self.obtained.entry(key).or_insert(run).clone())
     }
 
-    fn run(&mut self, tree: Oid, check: &Check, role: &str) -> Result<Run, String> {
+    pub fn run(&mut self, tree: Oid, check: &Check, role: &str) -> Result<Run, String> {
         if self.verifier.effort == Effort::Recall {
             return Err(
-                "the tests have not been replayed on this tree; to do so, run: git vow verify"
-                    .into(),
+                "it has not been replayed on this tree; to do so, run: git vow verify".into()
             );
         }
         let replayer = self.replayer()?;
@@ -140,8 +168,8 @@ impl<'a> Inquiry<'a> {
         let &Verifier { store, settings, checkout, timeout, cancelled, .. } = self.verifier;
         let admit = || {
             let sandbox = Sandbox::admit(store.repo.env(), &settings.grants);
-            let sandbox = sandbox
-                .map_err(|error| format!("the tests were not run, because {}", explain(error)))?;
+            let sandbox =
+                sandbox.map_err(|error| format!("nothing was run, because {}", explain(error)))?;
             Ok(Replayer::new(store, checkout, sandbox, timeout, cancelled))
         };
         self.replayer.get_or_init(admit).as_ref().map_err(String::clone)

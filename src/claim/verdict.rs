@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::inquiry::Finding;
-use super::{Failure, OnBase, Question, passing};
+use super::{Failure, Question, Signal};
 use crate::error::{Context, Error, Result};
 use crate::evidence::{Conclusion, Run};
 use crate::git::{Oid, Repo};
@@ -65,12 +64,6 @@ pub struct Judged {
     pub why: String,
 }
 
-impl Judged {
-    pub(super) fn new(claim: &Claim, verdict: Judgement, why: impl Into<String>) -> Self {
-        Self { claim: claim.clone(), verdict, why: why.into() }
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Judgement {
@@ -96,22 +89,9 @@ pub struct FileCoverage {
     pub unrun: Vec<usize>,
 }
 
-/// Something worth knowing that no claim need be about.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Signal {
-    pub kind: String,
-    pub why: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub test: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub path: Option<String>,
-    /// Whether it alone makes the status "review required".
-    pub needs_review: bool,
-}
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RunSummary {
-    /// Why it was made: `head`, `retry` or `base`.
+    /// Why it was made: `head`, `retry`, `base`, `old tests`, `new tests`, `old settings` or `coverage`.
     pub role: String,
     pub command: String,
     pub folder: String,
@@ -157,48 +137,43 @@ struct Latest {
 }
 
 impl Verdict {
-    pub(super) fn new(
-        question: &Question,
-        claims: Vec<Judged>,
-        findings: Vec<Finding>,
-        runs: Vec<RunSummary>,
-    ) -> Self {
-        let mut signals: Vec<_> =
-            findings.iter().flat_map(|it| &it.failures).filter_map(signal).collect();
-        let obstacles =
-            findings.iter().filter_map(|it| passing::obstacle(it, 0)).filter(|_| claims.is_empty());
-        signals.extend(obstacles.map(|why| Signal {
-            kind: "not_replayed".into(),
-            why,
-            test: None,
-            path: None,
-            needs_review: false,
-        }));
-
-        let any = |judgement| claims.iter().any(|it| it.verdict == judgement);
-        let tests_ran =
-            runs.iter().any(|run| run.conclusion == Conclusion::Passed || run.passed > 0);
-        let status = if any(Judgement::Contradicted) || signals.iter().any(|it| it.needs_review) {
-            Status::ReviewRequired
-        } else if any(Judgement::Unknown) || !(any(Judgement::Supported) || tests_ran) {
-            Status::InsufficientEvidence
-        } else {
-            Status::NoContradiction
-        };
+    /// Nothing found out yet.
+    pub(super) fn blank(question: &Question) -> Self {
         Self {
-            status,
+            status: Status::InsufficientEvidence,
             tree: question.tree,
             base: question.base.id,
             base_reason: question.base.reason.clone(),
             source: question.source.clone(),
-            claims,
-            signals,
-            failures: findings.into_iter().flat_map(|it| it.failures).collect(),
-            runs,
+            claims: Vec::new(),
+            signals: Vec::new(),
+            failures: Vec::new(),
+            runs: Vec::new(),
             tests: Vec::new(),
             coverage: None,
             unexamined: question.reading.unexamined,
         }
+    }
+
+    /// Whether something that a run could tell is still untold.
+    pub fn is_open(&self) -> bool {
+        self.claims.iter().any(|it| it.verdict == Judgement::Unknown)
+            || self.signals.iter().any(|it| it.inconclusive)
+    }
+
+    pub(super) fn conclude(&mut self) {
+        let any = |judgement| self.claims.iter().any(|it| it.verdict == judgement);
+        let ran =
+            self.runs.iter().any(|run| run.conclusion == Conclusion::Passed || run.passed > 0);
+        self.status =
+            if any(Judgement::Contradicted) || self.signals.iter().any(|it| it.needs_review) {
+                Status::ReviewRequired
+            } else if self.is_open() || !(any(Judgement::Supported) || ran) {
+                Status::InsufficientEvidence
+            } else {
+                Status::NoContradiction
+            };
+        self.signals.sort_by_key(|it| (!it.needs_review, !it.inconclusive));
     }
 
     /// The status, and the first reason for it.
@@ -209,7 +184,9 @@ impl Verdict {
         };
         let reason = (claim(Judgement::Contradicted).map(quoted))
             .or_else(|| self.signals.iter().find(|it| it.needs_review).map(|it| it.why.clone()))
-            .or_else(|| claim(Judgement::Unknown).or(claim(Judgement::Supported)).map(quoted));
+            .or_else(|| claim(Judgement::Unknown).map(quoted))
+            .or_else(|| self.signals.iter().find(|it| it.inconclusive).map(|it| it.why.clone()))
+            .or_else(|| claim(Judgement::Supported).map(quoted));
         reason
             .iter()
             .fold(self.status.words().to_owned(), |line, reason| format!("{line}: {reason}"))
@@ -237,22 +214,4 @@ impl Verdict {
 
 fn latest_file(repo: &Repo) -> PathBuf {
     repo.worktree_state().join("verdict.json")
-}
-
-fn signal(failure: &Failure) -> Option<Signal> {
-    let (kind, why, needs_review) = match failure.on_base {
-        _ if failure.flaky => ("flaky_test", "fails only some of the time", false),
-        _ if failure.excuse.is_some() => return None,
-        OnBase::Passes => ("regression", "passes on the base and fails now", true),
-        OnBase::Fails => ("already_failing", "fails on the base too", false),
-        OnBase::Absent => ("new_test_fails", "is new and fails", false),
-        OnBase::Unknown => return None,
-    };
-    Some(Signal {
-        kind: kind.into(),
-        why: format!("{} {why}", failure.name()),
-        test: failure.test.clone(),
-        path: None,
-        needs_review,
-    })
 }

@@ -61,12 +61,17 @@ impl Withheld {
     }
 
     /// A test that passes on the base has all that it needs, so it has no excuse.
-    pub fn excuse(&self, output: &str, on_base: OnBase) -> Option<String> {
+    pub fn excuse(&self, output: &str, on_base: OnBase, seen_passing: bool) -> Option<String> {
         if on_base == OnBase::Passes {
             return None;
         }
-        let lower = output.to_lowercase();
-        let shows = |signs: &[&str]| signs.iter().any(|sign| lower.contains(sign));
+        // A new test may just as well be asserting about such words.
+        let errors = output.lines().map(str::to_lowercase);
+        let errors: Vec<_> =
+            errors.filter(|line| on_base != OnBase::Absent || !line.contains("assert")).collect();
+        let shows = |signs: &[&str]| {
+            errors.iter().any(|line| signs.iter().any(|sign| starts_a_word(sign, line)))
+        };
         let grant = |what: &str, setting: &str| {
             let json = format!(r#"{{"verify": {{"sandbox": {{{setting}}}}}}}"#);
             format!(
@@ -97,6 +102,11 @@ impl Withheld {
             Some("it writes outside the repository, which the sandbox never allows".into())
         } else if on_base != OnBase::Absent && shows(NOT_INSTALLED) {
             Some("something that it needs is not installed, and replay installs nothing".into())
+        } else if seen_passing && on_base == OnBase::Fails {
+            Some(format!(
+                "the session saw it pass on this tree, so it may need more under verify.sandbox in {}",
+                self.policy.display()
+            ))
         } else {
             None
         }
@@ -118,4 +128,9 @@ impl Withheld {
         };
         words.map(real).find(|path| path.is_absolute() && path.is_file() && self.view.hides(path))
     }
+}
+
+/// `enotfound` is a network error, and no part of `ModuleNotFoundError`.
+fn starts_a_word(sign: &str, line: &str) -> bool {
+    line.match_indices(sign).any(|(at, _)| !line[..at].ends_with(char::is_alphabetic))
 }

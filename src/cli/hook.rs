@@ -60,7 +60,7 @@ fn for_agent(name: &str, event: &str) -> Result<()> {
         ui::warning(&error);
         failure_reply(agent, event, &error)
     });
-    agent.answer(&reply).map_or(Ok(()), |answer| ui::verbatim(&format!("{answer}\n")))
+    agent.answer(event, &reply).map_or(Ok(()), |answer| ui::verbatim(&format!("{answer}\n")))
 }
 
 /// A gate that fails asks, so that its failure is neither a silent pass nor a denial.

@@ -34,7 +34,10 @@ impl AgentCommit {
             return Ok(());
         }
         let tree = self.repo.tree_being_committed()?;
-        let step = Journal::begin(&self.repo, &self.session, tree, self.step_in(file)?)?;
+        // Only an amend keeps its step. A message borrowed from an older commit does not.
+        let head = self.repo.head()?.map(|head| head.message).unwrap_or_default();
+        let amended = self.step_in(&read(file)?).filter(|&step| self.step_in(&head) == Some(step));
+        let step = Journal::begin(&self.repo, &self.session, tree, amended)?;
         // With an editor still to come, trailers would turn an empty message into a full one.
         let no_editor = self.repo.env().var("GIT_EDITOR") == Some(":");
         if no_editor { self.add_trailers(file, &step) } else { Ok(()) }
@@ -71,15 +74,17 @@ impl AgentCommit {
     }
 
     /// The step of this session that a message already names, as an amended commit's does.
-    fn step_in(&self, file: &Path) -> Result<Option<u32>> {
-        let message = files::read_text(file)?.unwrap_or_default();
-        let ours = trailers::steps(&message).into_iter().rfind(|(id, _)| *id == self.session.id);
-        Ok(ours.map(|(_, step)| step))
+    fn step_in(&self, message: &str) -> Option<u32> {
+        let ours = trailers::steps(message).into_iter().rfind(|(id, _)| *id == self.session.id);
+        ours.map(|(_, step)| step)
     }
 
     fn add_trailers(&self, file: &Path, step: &Step) -> Result<()> {
-        if self.step_in(file)?.is_some() {
-            return Ok(());
+        let message = read(file)?;
+        match self.step_in(&message) {
+            Some(named) if named == step.number => return Ok(()),
+            Some(_) => files::replace(file, trailers::without_last_step(&message).as_bytes())?,
+            None => {}
         }
         let (env, root) = (self.repo.env(), self.repo.work_tree().ok());
         let mut lines = vec![
@@ -99,6 +104,10 @@ impl AgentCommit {
         }
         self.repo.add_trailers(file, &lines)
     }
+}
+
+fn read(message_file: &Path) -> Result<String> {
+    Ok(files::read_text(message_file)?.unwrap_or_default())
 }
 
 pub(super) fn listed(paths: Vec<PathBuf>) -> Vec<String> {

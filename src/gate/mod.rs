@@ -6,14 +6,15 @@ mod turn_end;
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use crate::agent::{Agent, Event, EventKind, Reply, ToolAction, ToolCall};
-use crate::config;
+use crate::agent::{Agent, CallEnding, Event, EventKind, Reply, ToolAction, ToolCall};
+use crate::claim::TestRun;
 use crate::env::Env;
 use crate::error::Result;
 use crate::git::Repo;
 use crate::policy::{Action, Objection, Policy};
-use crate::session::{self, Entry, Ledger};
-use crate::shell::Script;
+use crate::session::{self, Entry, Ledger, News};
+use crate::shell::{Invocation, Script};
+use crate::{config, install};
 pub use turn_end::{Tested, replay_in_background};
 
 pub fn on_event(agent: Agent, event: Event, env: &Env) -> Result<Reply> {
@@ -25,18 +26,47 @@ pub fn on_event(agent: Agent, event: Event, env: &Env) -> Result<Reply> {
     let started = if is_new { ledger.append(&start) } else { Ok(()) };
     match kind {
         EventKind::BeforeTool(call) => return Ok(before_tool(call, &cwd, &ledger, env)),
-        EventKind::SessionStart => {}
-        EventKind::Prompt(prompt) => begin_turn(&prompt, &cwd, &ledger, env)?,
-        EventKind::AfterTool { call, still_running } => {
-            ledger.append(&Entry::Done { id: call, still_running })?
+        EventKind::SessionStart => {
+            started?;
+            let trouble =
+                watched(&cwd, env).map(|repo| install::why_not_recorded(&repo)).transpose()?;
+            return Ok(trouble
+                .flatten()
+                .map_or(Reply::Silent, |why| Reply::Notice(format!("git-vow: {why}"))));
         }
-        EventKind::SessionEnd => ledger.append(&Entry::TurnEnd)?,
+        EventKind::SessionEnd => return ledger.append(&Entry::TurnEnd).map(|()| Reply::Silent),
         EventKind::TurnEnd { message, continued } => {
             ledger.append(&Entry::TurnEnd)?;
-            return turn_end::check_claims(message, continued, &cwd, &ledger.read()?, env);
+            return turn_end::check_claims(message, continued, &cwd, &ledger, env);
+        }
+        EventKind::Prompt(prompt) => begin_turn(&prompt, &cwd, &ledger, env)?,
+        EventKind::AfterTool { call, command, ending } => {
+            let still_running = ending == CallEnding::StillRunning;
+            ledger.append(&Entry::Done { id: call, still_running })?;
+            if let Some(command) = command.filter(|_| !still_running) {
+                note_test_run(&command, ending, &cwd, &ledger, env)?;
+            }
         }
     }
-    started.map(|()| Reply::Silent)
+    Ok(match ledger.take_news() {
+        Some(News { line, for_agent: true }) => Reply::Inform(line),
+        Some(News { line, .. }) => Reply::Notice(line),
+        None => Reply::Silent,
+    })
+}
+
+fn note_test_run(
+    command: &str,
+    ending: CallEnding,
+    cwd: &Path,
+    ledger: &Ledger,
+    env: &Env,
+) -> Result<()> {
+    let Some(run) = TestRun::in_command(command, cwd, env) else { return Ok(()) };
+    let Some(repo) = watched(cwd, env) else { return Ok(()) };
+    let checkout = repo.snapshot()?;
+    let passed = ending == CallEnding::Succeeded && run.is_conclusive();
+    ledger.append(&Entry::Tested(session::Tested { tree: checkout.tree, passed }))
 }
 
 /// The checkout that holds a folder, unless there is none or we are switched off in it.
@@ -61,10 +91,15 @@ fn begin_turn(prompt: &str, cwd: &Path, ledger: &Ledger, env: &Env) -> Result<()
 /// The hot path: it opens no repository and starts no process.
 fn before_tool(call: ToolCall, cwd: &Path, ledger: &Ledger, env: &Env) -> Reply {
     let (mut folders, mut edited, mut objection) = (BTreeSet::new(), None, None);
+    let mut commits_in = None;
     match call.action {
         ToolAction::Shell(command) => {
             let script = Script::read(&command, cwd, env);
             objection = Policy::built_in().judge(&script, env);
+            let commits = |it: &&Invocation| {
+                it.program == "git" && it.args.first().is_some_and(|it| it.as_str() == "commit")
+            };
+            commits_in = script.invocations.iter().rfind(commits).and_then(|it| it.cwd.clone());
             folders.extend(script.invocations.into_iter().filter_map(|it| it.cwd));
             folders.insert(cwd.to_owned());
         }
@@ -73,7 +108,13 @@ fn before_tool(call: ToolCall, cwd: &Path, ledger: &Ledger, env: &Env) -> Reply 
     }
     let mut noted = Ok(());
     if objection.as_ref().is_none_or(|it| it.action != Action::Deny) {
-        noted = ledger.append(&Entry::Call { id: call.id, tool: call.tool, folders, edited });
+        noted = ledger.append(&Entry::Call {
+            id: call.id,
+            tool: call.tool,
+            folders,
+            edited,
+            commits_in,
+        });
     }
     match (objection, noted) {
         (Some(objection), _) => refusal(objection),

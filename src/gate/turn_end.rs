@@ -6,16 +6,14 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 
 use crate::agent::Reply;
-use crate::claim::{
-    self, Base, Effort, Judgement, Question, Status, Verdict, Verifier, background,
-};
+use crate::claim::{self, Base, Conduct, Effort, Question, Status, Verdict, Verifier, background};
 use crate::config::{self, Settings};
 use crate::env::Env;
 use crate::error::Result;
 use crate::git::{Oid, Repo, Snapshot};
 use crate::process::Cancelled;
 use crate::record::{Body, Store};
-use crate::session::{Journal, Session};
+use crate::session::{Journal, Ledger, News, Session};
 use crate::{message, text};
 
 /// How long a turn waits for its replay when the result is to go back to the agent.
@@ -36,13 +34,14 @@ pub(super) fn check_claims(
     message: Option<String>,
     continued: bool,
     cwd: &Path,
-    session: &Session,
+    ledger: &Ledger,
     env: &Env,
 ) -> Result<Reply> {
+    let session = &ledger.read()?;
     let message = message.or_else(|| session.transcript().last_text).unwrap_or_default();
     let mut reading = message::read(&message);
-    let Some(repo) = (!reading.claims.is_empty()).then(|| worked_in(cwd, session, env)).flatten()
-    else {
+    let checkout = session.checkout_worked_in(cwd).filter(|_| !reading.claims.is_empty());
+    let Some(repo) = checkout.and_then(|root| super::watched(root, env)) else {
         return Ok(Reply::Silent);
     };
     let root = repo.work_tree()?;
@@ -54,15 +53,22 @@ pub(super) fn check_claims(
     }
     let checkout = repo.snapshot()?;
     let base = Base::usual(&repo, &checkout, Some(session))?;
-    let question =
-        Question { reading, source: "the agent's last message".into(), tree: checkout.tree, base };
+    let question = Question {
+        reading,
+        source: "the agent's last message".into(),
+        tree: checkout.tree,
+        base,
+        conduct: Conduct::of_session(session, checkout.tree, env).redacted(&redactor),
+        session: Some(session.id.clone()),
+    };
     let store = Store { repo: &repo, redactor: &redactor };
     link_last_commit(store, session, checkout.tree)?;
 
+    let elsewhere = format!(" -C {}", text::shell_word(&root.to_string_lossy()));
+    let details = format!("git{} vow verdict", if cwd.starts_with(root) { "" } else { &elsewhere });
     let posed = background::pose(&repo, &question)?;
     let mut verdict = verify(store, &settings, &checkout, &question, Effort::Recall, &|| false)?;
-    let undecided = verdict.claims.iter().any(|it| it.verdict == Judgement::Unknown);
-    if undecided && settings.background {
+    if verdict.is_open() && settings.background {
         background::start(&repo, posed)?;
         let deadline = Instant::now() + FEEDBACK_WAIT;
         while settings.feedback
@@ -73,17 +79,19 @@ pub(super) fn check_claims(
             std::thread::sleep(Duration::from_millis(50));
         }
         if background::is_running(&repo) {
-            return Ok(Reply::Notice(
-                "git-vow is checking the claims; see: git vow verdict --wait".into(),
-            ));
+            return Ok(Reply::Notice(format!(
+                "git-vow is checking the claims; see: {details} --wait"
+            )));
         }
         verdict = Verdict::latest(&repo)?.unwrap_or(verdict);
+        // It is told below, and need not be told again.
+        ledger.take_news();
     }
     // A turn that was already sent back may end, or a claim that stays false would never let it.
     let send_back = settings.feedback && !continued && verdict.status == Status::ReviewRequired;
-    let line = format!("git-vow: {}", text::one_line(&verdict.headline()));
+    let line = notice(&verdict);
     Ok(if send_back {
-        Reply::SendBack(format!("{line}. For the details, run: git vow verdict"))
+        Reply::SendBack(format!("{line}. For the details, run: {details}"))
     } else {
         Reply::Notice(line)
     })
@@ -98,7 +106,14 @@ pub fn replay_in_background(env: &Env) -> Result<()> {
         (Settings::load(env, Some(root))?, config::redactor(env, Some(root))?);
     let store = Store { repo: &repo, redactor: &redactor };
     let superseded = || background::is_superseded(&repo, std::io::stdin());
-    verify(store, &settings, &repo.snapshot()?, &question, Effort::Run, &superseded).map(drop)
+    let verdict = verify(store, &settings, &repo.snapshot()?, &question, Effort::Run, &superseded)?;
+    let for_agent = settings.feedback && verdict.status == Status::ReviewRequired;
+    let news = News { line: notice(&verdict), for_agent };
+    question.session.map_or(Ok(()), |session| Ledger::of(&session, env).post(&news))
+}
+
+fn notice(verdict: &Verdict) -> String {
+    format!("git-vow: {}", text::one_line(&verdict.headline()))
 }
 
 fn verify(
@@ -118,16 +133,11 @@ fn verify(
         timeout,
         effort,
         thorough: false,
+        coverage: None,
         cancelled,
         progress: &|_| (),
     }
     .verify(question)
-}
-
-/// The agent's shell may have wandered out of the checkout by the end of its turn.
-fn worked_in(cwd: &Path, session: &Session, env: &Env) -> Option<Repo> {
-    let mut folders = [cwd].into_iter().chain(session.bases.keys().map(|root| root.as_path()));
-    folders.find_map(|folder| super::watched(folder, env))
 }
 
 fn link_last_commit(store: Store, session: &Session, tested_tree: Oid) -> Result<()> {

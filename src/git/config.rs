@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::{Git, Repo};
 use crate::env::Env;
 use crate::error::Result;
+use crate::files;
 
 impl Repo {
     pub fn setting(&self, key: &str) -> Result<Option<String>> {
@@ -39,6 +40,18 @@ impl GlobalConfig<'_> {
     /// The path in force outside any repository, from any file or include.
     pub fn effective_path(&self, key: &str) -> Result<Option<String>> {
         self.git(["--type=path", "--get", key]).answer()
+    }
+
+    /// Whether a file that only some repositories include mentions this setting's name.
+    pub fn is_set_conditionally(&self, name: &str) -> Result<bool> {
+        let includes = self
+            .git(["--global", "--null", "--type=path", "--get-regexp", r"^includeif\..*\.path$"])
+            .answer()?;
+        let folder = self.path().parent().map(PathBuf::from).unwrap_or_default();
+        let paths =
+            includes.iter().flat_map(|it| it.split('\0')).filter_map(|it| it.split_once('\n'));
+        let mut texts = paths.filter_map(|(_, path)| files::read_text(&folder.join(path)).ok()?);
+        Ok(texts.any(|text| text.to_lowercase().contains(&name.to_lowercase())))
     }
 
     /// Fails if git cannot read its config, which the readers above would take for "unset".

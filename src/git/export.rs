@@ -30,7 +30,7 @@ impl Repo {
             let (source, target) = (root.join(&file.path), into.join(&file.path));
             let copied = !differing.contains(&file.path)
                 && copy_unchanged(&source, &target, checkout, keep_times).unwrap_or(false);
-            if !copied && !file.is_submodule {
+            if !copied && !file.is_submodule() {
                 from_git.push(file.path);
             }
         }

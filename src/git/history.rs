@@ -1,10 +1,10 @@
-//! Commits, trees and the differences between them.
+//! Commits and the differences between them.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use bstr::ByteSlice;
 
-use super::{Oid, Repo, items, path_of};
+use super::{Oid, Repo};
 use crate::error::{Context, Error, Result};
 use crate::text;
 
@@ -20,12 +20,6 @@ impl Commit {
     pub fn subject(&self) -> &str {
         self.message.lines().next().unwrap_or_default()
     }
-}
-
-#[derive(Debug)]
-pub struct TreeFile {
-    pub path: PathBuf,
-    pub is_submodule: bool,
 }
 
 impl Repo {
@@ -115,24 +109,6 @@ impl Repo {
             }
         }
         Ok(None)
-    }
-
-    pub fn files(&self, tree: Oid) -> Result<Vec<TreeFile>> {
-        let listing = self.git(["ls-tree", "-r", "-z", &tree.to_string()]).bytes()?;
-        let file = |(details, path): (&[u8], &[u8])| TreeFile {
-            path: path_of(path),
-            is_submodule: details.starts_with(b"160000"),
-        };
-        Ok(items(&listing).filter_map(|entry| entry.split_once_str("\t")).map(file).collect())
-    }
-
-    /// `None` if the tree has no such file.
-    pub fn read_file(&self, tree: Oid, path: &Path) -> Result<Option<String>> {
-        let action = || format!("read {} in tree {tree}", path.display());
-        let tree = self.objects.find_tree(tree.0).trying_to(action())?;
-        let entry = tree.lookup_entry_by_path(path).trying_to(action())?;
-        let blob = entry.filter(|it| it.mode().is_blob()).map(|it| self.blob(Oid(it.object_id())));
-        Ok(blob.transpose()?.map(|bytes| text::decode(&bytes)))
     }
 
     pub fn changed_paths(&self, from: Oid, to: Oid) -> Result<Vec<PathBuf>> {

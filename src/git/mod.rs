@@ -11,6 +11,7 @@ mod notes;
 mod program;
 mod snapshot;
 mod trailers;
+mod tree;
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -24,6 +25,7 @@ pub use config::GlobalConfig;
 pub use history::Commit;
 use program::Git;
 pub use snapshot::Snapshot;
+pub use tree::TreeFile;
 
 /// An object's name, in SHA-1 or SHA-256.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

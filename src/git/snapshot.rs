@@ -40,7 +40,12 @@ impl Snapshot {
 
 impl Repo {
     pub fn snapshot(&self) -> Result<Snapshot> {
-        let root = self.work_tree()?;
+        let advice =
+            "make the file readable or ignore it; git-vow also has to be able to write in .git";
+        self.take_snapshot(self.work_tree()?).map_err(|error| error.hint(advice))
+    }
+
+    fn take_snapshot(&self, root: &Path) -> Result<Snapshot> {
         let folder = tempfile::tempdir().trying_to("make a temporary folder")?;
         let clock = folder.path().metadata().reading(folder.path())?;
         let index = folder.path().join("index");
@@ -64,9 +69,9 @@ impl Repo {
             tree = git(&["write-tree", "--missing-ok"]).oid()?;
         }
 
-        let ignored =
-            ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
-        outside.extend(git(&ignored).paths()?.iter().map(|path| path.components().collect()));
+        // All that is still not in the index, empty folders too.
+        let rest = git(&["ls-files", "-z", "--others", "--directory"]).paths()?;
+        outside.extend(rest.iter().map(|path| path.components().collect()));
         outside.extend(self.submodules(&git)?);
         let outermost = |path: &&PathBuf| !path.ancestors().skip(1).any(|it| outside.contains(it));
         let surroundings = outside.iter().filter(outermost).cloned().collect();

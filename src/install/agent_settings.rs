@@ -84,10 +84,13 @@ fn refusal(file: &Path, why: impl std::fmt::Display) -> Error {
 
 /// Each hook of ours, with the group that holds it.
 fn our_hooks(groups: &CstArray, agent: Agent) -> Vec<(CstNode, CstObject)> {
-    let signature = format!("git-vow hook {} ", agent.name());
-    let is_ours = |hook: &CstObject| {
-        command_of(hook).is_some_and(|it| it.replace('\'', "").contains(&signature))
+    let entry = format!(" hook {} ", agent.name());
+    let runs_us = |command: String| {
+        let program =
+            command.rsplit_once(&entry).and_then(|(program, _)| program.rsplit('/').next());
+        program.is_some_and(|name| name.contains("vow") && !name.contains("gitvow"))
     };
+    let is_ours = |hook: &CstObject| command_of(hook).is_some_and(runs_us);
     let in_group = |group: CstNode| {
         hooks_in(&group).into_iter().filter(is_ours).map(move |it| (group.clone(), it))
     };

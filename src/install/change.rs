@@ -5,6 +5,7 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
+use super::hooks;
 use crate::env::Env;
 use crate::error::{Context, Result};
 use crate::files;
@@ -53,6 +54,9 @@ impl Change {
             Self::Write { path, text, .. } => files::replace(path, text.as_bytes()),
             Self::Hooks { folder, scripts } => scripts.iter().try_for_each(|(name, text)| {
                 let path = folder.join(name);
+                if path.exists() && !hooks::is_ours(&path) {
+                    fs::rename(&path, path.with_extension("displaced")).writing(&path)?;
+                }
                 let draft = files::draft(&path, text.as_bytes())?;
                 draft.as_file().set_permissions(Permissions::from_mode(0o755)).writing(&path)?;
                 draft.into_temp_path().persist(&path).writing(&path)

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::files;
 use crate::text::shell_word;
 
 const PRELUDE: &str = include_str!("../../git-hooks/prelude.sh");
@@ -28,20 +29,30 @@ pub fn names() -> impl Iterator<Item = &'static str> {
     SCRIPTS.iter().flat_map(|(_, names)| names.split_whitespace())
 }
 
-/// Each hook's name and text. `earlier` is the hooks path that was in force before ours.
-pub fn scripts(executable: &Path, earlier: Option<&str>) -> Vec<(&'static str, String)> {
-    let (git_vow, earlier) =
-        (shell_word(&executable.to_string_lossy()), shell_word(earlier.unwrap_or("")));
-    let script = |name, body| {
-        (
-            name,
-            format!(
-                "#!/bin/sh\nname='{name}'\ngit_vow={git_vow}\nearlier_hooks={earlier}\n\n{PRELUDE}\n{body}"
-            ),
-        )
-    };
+/// Whether a file is one of our scripts, and not something that another tool wrote over it.
+pub fn is_ours(path: &Path) -> bool {
+    let signature = PRELUDE.lines().next().unwrap_or_default();
+    files::read_text(path).is_ok_and(|text| text.is_some_and(|text| text.contains(signature)))
+}
+
+/// Each hook's name and text. `earlier` is the hooks path that was in force before ours; with
+/// `ask_git`, it can differ from one repository to the next.
+pub fn scripts(
+    executable: &Path,
+    earlier: Option<&str>,
+    ask_git: bool,
+) -> Vec<(&'static str, String)> {
+    let values = [
+        ("git_vow", &*executable.to_string_lossy()),
+        ("earlier_hooks", earlier.unwrap_or("")),
+        ("ask_git", if ask_git { "yes" } else { "" }),
+    ]
+    .map(|(variable, value)| format!("{variable}={}\n", shell_word(value)))
+    .concat();
+    let script =
+        |name, body| (name, format!("#!/bin/sh\nname='{name}'\n{values}\n{PRELUDE}\n{body}"));
     SCRIPTS
         .iter()
-        .flat_map(|(body, names)| names.split_whitespace().map(move |it| script(it, body)))
+        .flat_map(|(body, names)| names.split_whitespace().map(|it| script(it, *body)))
         .collect()
 }

@@ -5,7 +5,7 @@ mod change;
 mod hooks;
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -13,9 +13,10 @@ use crate::agent::Agent;
 use crate::env::Env;
 use crate::error::{Context, Error, Result};
 use crate::files;
-use crate::git::GlobalConfig;
+use crate::git::{GlobalConfig, Repo};
 pub use change::Change;
 
+const RECEIPT: &str = "install.json";
 const HOOKS_PATH: &str = "core.hooksPath";
 const REWRITE_REF: &str = "notes.rewriteRef";
 /// A pattern, because with the exact name git warns on every amend wherever the ref is absent.
@@ -35,8 +36,17 @@ struct Receipt {
     settings_files: BTreeSet<(String, PathBuf)>,
 }
 
+impl Receipt {
+    fn read(env: &Env) -> Result<Self> {
+        let receipt = files::read_json(&receipt_file(env));
+        Ok(receipt
+            .map_err(|error| error.hint("remove that file and run this again"))?
+            .unwrap_or_default())
+    }
+}
+
 fn receipt_file(env: &Env) -> PathBuf {
-    env.data_dir.join("install.json")
+    env.data_dir.join(RECEIPT)
 }
 
 pub fn hooks_folder(env: &Env) -> PathBuf {
@@ -47,7 +57,11 @@ pub fn hooks_folder(env: &Env) -> PathBuf {
 pub fn plan_install(env: &Env, agents: &[Agent]) -> Result<Vec<Change>> {
     let config = GlobalConfig(env);
     config.check()?;
-    let mut receipt: Receipt = files::read_json(&receipt_file(env))?.unwrap_or_default();
+    let mut receipt = Receipt::read(env)?;
+    // A link on `PATH` outlives an upgrade, which the file behind it may not.
+    let on_path =
+        env.which("git-vow").filter(|it| it.canonicalize().is_ok_and(|it| it == env.executable));
+    let executable = on_path.unwrap_or(env.executable.clone());
     let ours = hooks_folder(env).to_string_lossy().into_owned();
     let mut changes = Vec::new();
 
@@ -70,7 +84,7 @@ pub fn plan_install(env: &Env, agents: &[Agent]) -> Result<Vec<Change>> {
     for &agent in agents {
         let settings = agent.hook_settings(env);
         let text = files::read_text(&settings.file)?.unwrap_or_default();
-        let text = agent_settings::with_hooks(&text, agent, &settings, &env.executable)?;
+        let text = agent_settings::with_hooks(&text, agent, &settings, &executable)?;
         receipt.settings_files.insert((agent.name().into(), settings.file.clone()));
         touched.push(settings.file.clone());
         changes.push(Change::Write {
@@ -84,7 +98,11 @@ pub fn plan_install(env: &Env, agents: &[Agent]) -> Result<Vec<Change>> {
 
     // The receipt and the scripts go first: an interrupted install can then be undone, and no
     // setting ever names a hook that is not there.
-    let scripts = hooks::scripts(&env.executable, receipt.earlier_hooks.as_deref());
+    let scripts = hooks::scripts(
+        &executable,
+        receipt.earlier_hooks.as_deref(),
+        config.is_set_conditionally("hooksPath")?,
+    );
     let text = serde_json::to_string_pretty(&receipt).trying_to("encode the receipt")?;
     let first = [
         Change::Write { path: receipt_file(env), text, purpose: "what uninstall will undo".into() },
@@ -96,18 +114,39 @@ pub fn plan_install(env: &Env, agents: &[Agent]) -> Result<Vec<Change>> {
 /// An error if another config file overrides what was just installed.
 pub fn confirm_in_force(env: &Env) -> Result<()> {
     match GlobalConfig(env).effective_path(HOOKS_PATH)? {
-        Some(path) if hooks_folder(env) != std::path::Path::new(&path) => Err(Error::new("the git hooks are installed but not in force")
+        Some(path) if hooks_folder(env) != Path::new(&path) => Err(Error::new("the git hooks are installed but not in force")
             .because(format!("another setting makes {HOOKS_PATH} {path}"))
             .hint(format!("git-vow now forwards to that folder, so remove the setting shown by: git config --show-origin {HOOKS_PATH}"))),
         _ => Ok(()),
     }
 }
 
+/// Why git would not run our hooks in this repository, if it would not.
+pub fn why_not_recorded(repo: &Repo) -> Result<Option<String>> {
+    let ours = hooks_folder(repo.env());
+    let in_force = repo.setting(HOOKS_PATH)?.unwrap_or("not set".into());
+    if ours != Path::new(&in_force) {
+        return Ok(Some(format!(
+            "commits here will not be recorded, because {HOOKS_PATH} is {in_force}"
+        )));
+    }
+    let displaced = hooks::names().map(|name| ours.join(name)).find(|path| !hooks::is_ours(path));
+    Ok(displaced.map(|it| {
+        format!("another tool replaced {}; to put it back, run: git vow install", it.display())
+    }))
+}
+
 /// Empty if nothing is installed. Records and the ledger stay.
 pub fn plan_uninstall(env: &Env) -> Result<Vec<Change>> {
     let config = GlobalConfig(env);
     config.check()?;
-    let receipt: Receipt = files::read_json(&receipt_file(env))?.unwrap_or_default();
+    // The data folder may have been elsewhere when we were installed.
+    let installed_in =
+        config.values(HOOKS_PATH)?.pop().and_then(|it| Some(Path::new(&it).parent()?.to_owned()));
+    let installed_in =
+        installed_in.filter(|it| it.ends_with("git-vow") && it.join(RECEIPT).exists());
+    let env = &Env { data_dir: installed_in.unwrap_or(env.data_dir.clone()), ..env.clone() };
+    let receipt = Receipt::read(env)?;
     let ours = hooks_folder(env).to_string_lossy().into_owned();
     let mut changes = Vec::new();
     for (key, value, before) in
@@ -131,7 +170,8 @@ pub fn plan_uninstall(env: &Env) -> Result<Vec<Change>> {
             });
         }
     }
-    let scripts = hooks::names().map(|name| hooks_folder(env).join(name));
+    let scripts =
+        hooks::names().map(|name| hooks_folder(env).join(name)).filter(|it| hooks::is_ours(it));
     let files: Vec<_> = scripts.chain([receipt_file(env)]).filter(|path| path.exists()).collect();
     let if_empty =
         [hooks_folder(env)].into_iter().chain(receipt.created.into_iter().rev()).collect();

@@ -18,6 +18,13 @@ pub fn steps(message: &str) -> Vec<(&str, u32)> {
     steps
 }
 
+/// The message without the trailers of the last step that it names.
+pub fn without_last_step(message: &str) -> String {
+    let (before, last) = message.split_at(message.rfind(&format!("\n{SESSION}:")).unwrap_or(0));
+    let is_ours = |line: &&str| [SESSION, STEP, INTENT].iter().any(|key| line.starts_with(key));
+    [before].into_iter().chain(last.split_inclusive('\n').filter(|line| !is_ours(line))).collect()
+}
+
 /// `who` is an address or a name; the grammar has no room for a space in it.
 pub fn intent(text: &str, who: &str) -> String {
     let who = who.split('@').next().unwrap_or(who).split_whitespace().collect::<Vec<_>>().join("-");

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::{Page, Tone};
 use crate::claim::{Failure, Judgement, OnBase, RunSummary, Status, Verdict};
 use crate::evidence::Conclusion;
+use crate::git::Oid;
 use crate::text::{self, counted};
 
 const SHOWN_FAILURES: usize = 5;
@@ -47,8 +48,10 @@ impl Standing {
         page.gap();
         add_claims(&mut page, verdict);
         add_signals(page.gap(), verdict);
+        add_tests(page.gap(), verdict);
+        add_coverage(page.gap(), verdict);
         for failure in verdict.failures.iter().take(SHOWN_FAILURES) {
-            add_failure(page.gap(), failure);
+            add_failure(page.gap(), failure, verdict.tree);
         }
         add_rest(page.gap(), verdict.failures.len(), SHOWN_FAILURES, "failure");
         add_grounds(page.gap(), verdict);
@@ -85,11 +88,36 @@ fn add_claims(page: &mut Page, verdict: &Verdict) {
 
 fn add_signals(page: &mut Page, verdict: &Verdict) {
     for signal in verdict.signals.iter().take(SHOWN_SIGNALS) {
-        let (tone, label) =
-            if signal.needs_review { (Tone::Bad, "review") } else { (Tone::Faint, "note") };
+        let (tone, label) = match signal {
+            _ if signal.needs_review => (Tone::Bad, "review"),
+            _ if signal.inconclusive => (Tone::Doubtful, "unknown"),
+            _ => (Tone::Faint, "note"),
+        };
         page.row(tone, label, &signal.why);
     }
     add_rest(page, verdict.signals.len(), SHOWN_SIGNALS, "signal");
+}
+
+fn add_tests(page: &mut Page, verdict: &Verdict) {
+    for test in verdict.tests.iter().take(SHOWN_SIGNALS) {
+        page.fact(&format!("test {}", test.change), format!("{} ({})", test.name, test.path));
+    }
+    add_rest(page, verdict.tests.len(), SHOWN_SIGNALS, "changed test");
+}
+
+fn add_coverage(page: &mut Page, verdict: &Verdict) {
+    let Some(files) = &verdict.coverage else { return };
+    let (run, unrun) =
+        files.iter().fold((0, 0), |sum, it| (sum.0 + it.run.len(), sum.1 + it.unrun.len()));
+    page.fact("coverage", format!("{run} of {} ran", counted(run + unrun, "changed line")));
+    for file in files.iter().filter(|file| !file.unrun.is_empty()) {
+        let span = |lines: &[usize]| match lines {
+            [first, .., last] => format!("{first}-{last}"),
+            _ => lines[0].to_string(),
+        };
+        let spans: Vec<_> = file.unrun.chunk_by(|a, b| a + 1 == *b).map(span).collect();
+        page.row(Tone::Doubtful, "not run", format!("{}: {}", file.path, spans.join(", ")));
+    }
 }
 
 fn add_rest(page: &mut Page, all: usize, shown: usize, noun: &str) {
@@ -104,9 +132,10 @@ fn add_rest(page: &mut Page, all: usize, shown: usize, noun: &str) {
     }
 }
 
-fn add_failure(page: &mut Page, failure: &Failure) {
+fn add_failure(page: &mut Page, failure: &Failure, head: Oid) {
     let history = match failure.on_base {
         _ if failure.flaky => " (flaky)",
+        _ if failure.old_tests_tree.is_some() => " (as the base has it, on the new code)",
         OnBase::Passes => " (passes on the base)",
         OnBase::Fails => " (fails on the base too)",
         OnBase::Absent => " (new)",
@@ -114,6 +143,9 @@ fn add_failure(page: &mut Page, failure: &Failure) {
     };
     page.line(Tone::Strong, format!("{}{history}", failure.name()));
     page.quote(&text::last_lines(&failure.output, SHOWN_OUTPUT_LINES));
+    if let Some(tree) = failure.old_tests_tree {
+        page.fact("old tests", format!("git diff {} {}", head.short(), tree.short()));
+    }
     page.fact("reproduce", &failure.reproduce);
 }
 
@@ -128,7 +160,7 @@ fn add_grounds(page: &mut Page, verdict: &Verdict) {
     for alike in verdict.runs.chunk_by(|a, b| describe(a) == describe(b)) {
         let times =
             if alike.len() > 1 { format!(", {} times", alike.len()) } else { String::new() };
-        page.fact(&format!("{} run", alike[0].role), describe(&alike[0]) + &times);
+        page.fact(&format!("ran {}", alike[0].role), describe(&alike[0]) + &times);
     }
     if let Some(run) = verdict.runs.first() {
         let risks: Vec<_> = run.not_stopped.iter().map(|protection| protection.risk()).collect();

@@ -10,7 +10,10 @@ const TIES: &str = "GIT_ CLAUDE CODEX_ GEMINI_ COPILOT_ CURSOR_ AI_AGENT SSH_ GP
     TMUX OLDPWD PWD BASH_ENV HTTP_PROXY HTTPS_PROXY ALL_PROXY";
 
 /// Words of a name that mark its value as secret.
-const SECRET_WORDS: &str = "KEY KEYS PASS PWD PAT AUTH DSN COOKIE SESSION PRIVATE WEBHOOK SALT PIN";
+const SECRET_WORDS: &str = "PASS PWD PAT AUTH DSN COOKIE WEBHOOK";
+/// The same, unless the value is too short to be one, as in `SORT_KEY=id`.
+const DOUBTFUL_WORDS: &str = "KEY KEYS SESSION PRIVATE SALT";
+const SHORTEST_KEY: usize = 6;
 /// The same, for endings of words, as in `PGPASSWORD`.
 const SECRET_ENDINGS: &str =
     "TOKEN SECRET SECRETS PASSWORD PASSWD PASSPHRASE CREDENTIAL CREDENTIALS CREDS APIKEY";
@@ -34,6 +37,7 @@ pub(super) fn filter(env: &Env, grants: &Grants) -> (Vars, Vec<String>) {
 fn is_secret(name: &str, value: &str) -> bool {
     let marked = |word: &str| {
         SECRET_WORDS.split(' ').any(|it| it == word)
+            || (value.len() >= SHORTEST_KEY && DOUBTFUL_WORDS.split(' ').any(|it| it == word))
             || SECRET_ENDINGS.split(' ').any(|it| word.ends_with(it))
     };
     let is_path = value.starts_with('/');
@@ -47,12 +51,12 @@ mod tests {
     #[test]
     fn secrets_are_known_by_name_or_by_value() {
         for name in ["GITHUB_TOKEN", "PGPASSWORD", "AWS_ACCESS_KEY_ID", "SENTRY_DSN"] {
-            assert!(is_secret(name, "x"), "{name}");
+            assert!(is_secret(name, "planted"), "{name}");
         }
         assert!(is_secret("DATABASE_URL", "postgres://app:hunter2@db/app"));
         assert!(!is_secret("DATABASE_URL", "sqlite:///test.db"));
-        for name in ["PATH", "KEYBOARD", "TOKENIZERS_PARALLELISM", "AUTHOR"] {
-            assert!(!is_secret(name, "x"), "{name}");
+        for name in ["PATH", "KEYBOARD", "TOKENIZERS_PARALLELISM", "AUTHOR", "SORT_KEY"] {
+            assert!(!is_secret(name, "id"), "{name}");
         }
     }
 }

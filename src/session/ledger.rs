@@ -37,12 +37,29 @@ pub enum Entry {
         tool: String,
         folders: BTreeSet<PathBuf>,
         edited: Option<PathBuf>,
+        commits_in: Option<PathBuf>,
     },
     Done {
         id: String,
         still_running: bool,
     },
+    Tested(Tested),
     TurnEnd,
+}
+
+/// A test run of the agent's own.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Tested {
+    pub tree: Oid,
+    /// All of the tests, with an exit status that showed it.
+    pub passed: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct News {
+    pub line: String,
+    /// For the agent as well as the person.
+    pub for_agent: bool,
 }
 
 pub struct Ledger {
@@ -62,6 +79,20 @@ impl Ledger {
 
     pub fn append(&self, entry: &Entry) -> Result<()> {
         files::append_json_line(&self.path, entry)
+    }
+
+    /// Leaves news for the session's next hook to pass on.
+    pub fn post(&self, news: &News) -> Result<()> {
+        files::replace(
+            &self.path.with_extension("news"),
+            serde_json::json!(news).to_string().as_bytes(),
+        )
+    }
+
+    /// Of several hooks at once, only the one that removes the file has the news.
+    pub fn take_news(&self) -> Option<News> {
+        let path = self.path.with_extension("news");
+        files::read_json(&path).ok()?.filter(|_| std::fs::remove_file(&path).is_ok())
     }
 
     pub fn read(&self) -> Result<Session> {
@@ -88,6 +119,9 @@ pub struct Session {
     pub intents: Vec<Option<String>>,
     /// The trees that this turn started from, by checkout.
     pub bases: BTreeMap<PathBuf, Oid>,
+    pub last_tested: Option<Tested>,
+    /// Where this turn edited or committed, in order.
+    changed: Vec<PathBuf>,
     transcript: Option<PathBuf>,
     /// Where it started, and the folders of the files that it edited.
     homes: BTreeSet<PathBuf>,
@@ -112,9 +146,11 @@ impl Session {
             Entry::Prompt { intent } => {
                 self.intents.push(intent);
                 self.bases.clear();
+                self.changed.clear();
             }
             Entry::Base { checkout, tree } => drop(self.bases.entry(checkout).or_insert(tree)),
-            Entry::Call { id, tool, folders, edited } => {
+            Entry::Call { id, tool, folders, edited, commits_in } => {
+                self.changed.extend(edited.iter().cloned().chain(commits_in));
                 *self.tools.entry(tool).or_default() += 1;
                 self.homes.extend(edited.as_deref().and_then(Path::parent).map(Path::to_owned));
                 self.visited.extend(folders.iter().cloned());
@@ -126,6 +162,7 @@ impl Session {
                 self.running.entry(id).and_modify(|call| call.in_background = true);
             }
             Entry::Done { id, .. } => drop(self.running.remove(&id)),
+            Entry::Tested(run) => self.last_tested = Some(run),
             Entry::TurnEnd => self.running.clear(),
         }
     }
@@ -157,6 +194,14 @@ impl Session {
         // A call that the person refused gets no closing event; only the transcript shows its end.
         let answered = self.transcript().answered_calls;
         calls.any(|(id, call)| call.in_background || !answered.contains(id))
+    }
+
+    /// The checkout that this turn's claims are about: the one that it is in if it changed that,
+    /// else the last that it did change.
+    pub fn checkout_worked_in<'a>(&'a self, cwd: &'a Path) -> Option<&'a Path> {
+        let changed: Vec<_> = self.changed.iter().filter_map(|path| checkout_of(path)).collect();
+        let current = checkout_of(cwd).or(self.bases.keys().next().map(PathBuf::as_path));
+        current.filter(|it| changed.contains(it)).or(changed.last().copied()).or(current)
     }
 
     /// Every repository in which the session may have committed.

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::agent::Agent;
 use crate::record::Body;
 pub use journal::{Journal, Step};
-pub use ledger::{Entry, Ledger, Session, intent_of};
+pub use ledger::{Entry, Ledger, News, Session, Tested, intent_of};
 
 /// Who made a commit, and why.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -93,7 +93,8 @@ impl Walker<'_> {
     }
 
     fn invoke(&mut self, program: &str, args: Vec<Word>, cwd: Option<PathBuf>) {
-        self.script.invocations.push(Invocation { program: program.to_owned(), args, cwd });
+        let program = program.to_owned();
+        self.script.invocations.push(Invocation { program, args, cwd, status_hidden: false });
     }
 
     fn unwrap(&mut self, wrapper: &Wrapper, args: &[Word], stdin: Option<Word>) -> Option<Word> {

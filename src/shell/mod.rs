@@ -36,6 +36,8 @@ pub struct Invocation {
     pub args: Vec<Word>,
     /// Where it works, which for git follows `-C`. `None` after a `cd` to an unknown place.
     pub cwd: Option<PathBuf>,
+    /// Whether its failure would not show in the script's exit status, as before `| tail`.
+    pub status_hidden: bool,
 }
 
 /// An expanded word, with a mark in place of each part whose value only a run would tell.

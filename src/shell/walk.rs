@@ -124,7 +124,11 @@ impl<'a> Walker<'a> {
         match &statement.command {
             Command::Simple(command) => return self.simple(command, stdin),
             Command::Binary(pipe) if matches!(pipe.op, BinaryOp::Pipe | BinaryOp::PipeAll) => {
+                let first = self.script.invocations.len();
                 let piped = self.subshell(|walker| walker.statement(&pipe.left, stdin));
+                if !self.source.contains("pipefail") {
+                    self.hide_status(first);
+                }
                 return self.subshell(|walker| walker.statement(&pipe.right, piped));
             }
             Command::Binary(_) => self.list(statement),
@@ -156,16 +160,24 @@ impl<'a> Walker<'a> {
 
     /// `a && b || c` nests to the left, as deep as it is long.
     fn list(&mut self, mut first: &Stmt) {
-        let mut later = Vec::new();
+        let (mut later, start) = (Vec::new(), self.script.invocations.len());
         while let Command::Binary(list) = &first.command
             && matches!(list.op, BinaryOp::And | BinaryOp::Or)
         {
-            later.push(&*list.right);
+            later.push((list.op, &*list.right));
             first = &list.left;
         }
-        for statement in [first].into_iter().chain(later.into_iter().rev()) {
+        self.statement(first, None);
+        for (operator, statement) in later.into_iter().rev() {
+            if operator == BinaryOp::Or && !statement.span.slice(&self.source).contains("exit") {
+                self.hide_status(start);
+            }
             self.statement(statement, None);
         }
+    }
+
+    fn hide_status(&mut self, from: usize) {
+        self.script.invocations[from..].iter_mut().for_each(|it| it.status_hidden = true);
     }
 
     fn compound(&mut self, compound: &CompoundCommand, statement: &Stmt) {

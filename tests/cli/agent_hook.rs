@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::support::{Agent, World, assert_claim, assert_holds};
+use crate::support::{Agent, CHECK, World, assert_claim, assert_holds};
 
 fn decision(answer: &Value) -> &Value {
     &answer["hookSpecificOutput"]["permissionDecision"]
@@ -112,6 +112,37 @@ fn a_false_claim_is_contradicted_in_the_background() {
     assert_eq!((&evidence["stale"], &evidence["differing"]), (&json!(true), &json!(["notes"])));
     world.write("answer", "42\n");
     assert_holds(&world.run("git vow verdict --short").exits(1).stdout, "(stale)");
+}
+
+#[test]
+fn a_late_verdict_is_told_once_with_what_the_session_showed() {
+    let world = World::small().installed();
+    let agent = Agent::start(&world, "s", "Improve the answer please");
+    agent.say("Looking.");
+    let command = json!({"command": "make test | tail"});
+    agent
+        .log("assistant", json!({"type": "tool_use", "id": "t", "name": "Bash", "input": command}));
+    agent.log("user", json!({"type": "tool_result", "tool_use_id": "t"}));
+    agent.hook("PostToolUse", agent.begin("Bash", command));
+    world.write("answer", "41\n");
+    world.commit(&[("check", &CHECK.replace("#!/bin/sh", "#!/bin/sh\nsleep 0.3"))]);
+    agent.stop("All tests pass");
+    let verdict = world.run("git vow verdict --wait --json").json();
+    assert_holds(&verdict["signals"], "hid its exit status");
+    assert_holds(&verdict["signals"], "came before its last edits");
+
+    let next = || agent.hook("UserPromptSubmit", json!({"prompt": "Go on"}));
+    assert_holds(&next()["systemMessage"], "is contradicted");
+    assert_eq!(next(), Value::Null);
+}
+
+#[test]
+fn claims_are_checked_in_the_worktree_that_the_turn_changed() {
+    let world = World::small().installed();
+    let agent = Agent::start(&world, "s", "Work in a worktree");
+    agent.ok("git worktree add -q ../side; cd ../side; echo 41 > answer; git commit -qam Change");
+    agent.stop("All tests pass");
+    assert_claim(&world.run("git -C ../side vow verdict --wait --json").json(), "contradicted", "");
 }
 
 #[test]

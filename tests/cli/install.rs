@@ -1,6 +1,8 @@
 //! Installing, forwarding to the hooks that ran before, and uninstalling.
 
-use crate::support::{World, assert_holds};
+use serde_json::json;
+
+use crate::support::{Agent, World, assert_holds};
 
 const HOME_STATE: &str = "cd ~; find . -path ./project -prune -o -print | sort; find . -path ./project -prune -o -type f -exec cat {} +";
 
@@ -105,6 +107,34 @@ fn an_earlier_global_path_is_forwarded_to_in_place_of_the_repositorys() {
         let world = world.installed().installed();
         assert_eq!(world.run("git commit -q --allow-empty -m One").exits(0).stderr, "earlier\n");
     }
+}
+
+#[test]
+fn a_path_that_an_include_sets_for_some_repositories_is_forwarded_to_there() {
+    let world = World::small();
+    world.write("../work-hooks/pre-commit", "#!/bin/sh\necho work\n");
+    world.write("../work.inc", "[core]\nhooksPath = ~/work-hooks\n");
+    world.ok(
+        "git config --global 'includeIf.gitdir:~/project/.path' work.inc; git init -q ../other",
+    );
+    let world = world.installed();
+    assert_eq!(world.run("git commit -q --allow-empty -m One").exits(0).stderr, "work\n");
+    assert_eq!(world.run("git -C ../other commit -q --allow-empty -m One").exits(0).stderr, "");
+}
+
+#[test]
+fn displaced_hooks_are_reported_at_the_start_of_a_session_and_never_deleted() {
+    let world = World::small().installed();
+    let agent = Agent::start(&world, "s", "Look around a bit");
+    world.ok("echo theirs > \"$(git rev-parse --git-path hooks)/pre-commit\"");
+    assert_holds(&agent.hook("SessionStart", json!({})), "another tool replaced");
+    world.ok("git config core.hooksPath .husky");
+    assert_holds(&agent.hook("SessionStart", json!({})), "will not be recorded");
+    world.ok("git vow install -y; XDG_DATA_HOME=/moved git vow uninstall -y");
+    assert_eq!(
+        world.ok("cat ~/.local/share/git-vow/hooks/*; git config --global core.hooksPath || true"),
+        "theirs"
+    );
 }
 
 #[test]

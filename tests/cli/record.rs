@@ -86,12 +86,14 @@ fn every_way_of_committing_is_recorded_and_an_empty_message_still_aborts() {
         "echo 1 > answer; git commit -qam One",
         "echo 2 > answer; git commit -q --no-verify -m Two answer",
         "echo 3 > answer; GIT_EDITOR='sed -i 1s/^/Three/' git commit -qav",
+        "echo 5 > answer; git commit -qa -C HEAD~2",
         "git switch -qc side HEAD~3; git switch -q main; git revert --no-edit HEAD",
         "git merge -q --no-edit $(git commit-tree -p side -m Side side^{tree})",
     ];
     for (step, way) in (1..).zip(ways) {
         agent.ok(way);
         assert_holds(&trailers(&world), &format!("Gitvow-Step: {step}\n"));
+        assert_eq!(trailers(&world).matches("Gitvow-Step").count(), 1);
         assert_eq!(sessions(&world, "HEAD")[0]["step"], step, "{way}");
     }
     for empty in [

@@ -93,9 +93,9 @@ fn a_pass_is_reused_for_the_same_tree_and_conditions_only() {
 fn the_tree_is_what_the_tests_would_see_and_the_index_is_untouched() {
     let world = World::small();
     let odd = "touch -- '-n' 'a b' \"$(printf 'new\\nline')\" \"$(printf 'caf\\351')\"; ln -s answer link";
-    world.ok(&format!("{odd}; mkdir -p env/lib; touch env/pyvenv.cfg env/lib/big"));
+    world.ok(&format!("{odd}; mkdir -p env/lib empty; touch env/pyvenv.cfg env/lib/big"));
     world.ok("git update-index --assume-unchanged answer; echo 41 > answer; cp .git/index ~/index");
-    let sees_all = "--test-cmd 'test -e ./-n -a -e \"a b\" -a -e new?line -a -e caf* -a -L link -a -e env/lib/big && grep 41 link'";
+    let sees_all = "--test-cmd 'test -e ./-n -a -e \"a b\" -a -e new?line -a -e caf* -a -L link -a -d empty -a -e env/lib/big && grep 41 link'";
     let verdict = world.verify(CLAIM, sees_all);
     assert_claim(&verdict, "supported", "weaker evidence");
     assert_eq!(

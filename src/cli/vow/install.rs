@@ -87,6 +87,12 @@ impl Consent {
         if self.dry_run || !(self.yes || ui::confirm("Make these changes?").ok_or_else(unasked)?) {
             return ui::say("Nothing was changed.").map(|()| false);
         }
-        changes.iter().try_for_each(|change| change.apply(env)).map(|()| true)
+        let half_done =
+            "the earlier changes were made; mend this and run it again, or run: git vow uninstall";
+        changes
+            .iter()
+            .try_for_each(|change| change.apply(env))
+            .map_err(|error| error.hint(half_done))?;
+        Ok(true)
     }
 }

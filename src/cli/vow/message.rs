@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use rustix::fs::FileType;
 
-use crate::agent::Agent;
+use crate::agent::{Activity, Agent};
 use crate::cli::read_limited;
 use crate::error::{Context, Error, Result};
 
@@ -29,6 +29,11 @@ pub struct Message {
 }
 
 impl Source {
+    /// What the agent did, if its session is named.
+    pub fn activity(&self) -> Result<Option<Vec<Activity>>> {
+        self.session.as_deref().map(|path| Agent::Claude.read_activity(path)).transpose()
+    }
+
     /// `None` if no file is named and stdin is a terminal or `/dev/null`.
     pub fn read(&self) -> Result<Option<Message>> {
         let named = |path: &Path| path.display().to_string();

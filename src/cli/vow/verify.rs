@@ -6,7 +6,7 @@ use std::time::Duration;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use super::message::{Message, Source};
-use crate::claim::{self, Base, Effort, Question, Verifier, background};
+use crate::claim::{self, Base, Conduct, CoverageSource, Effort, Question, Verifier, background};
 use crate::config::{self, Settings};
 use crate::env::Env;
 use crate::error::{Context, Result};
@@ -47,6 +47,10 @@ pub struct Args {
     /// Run the tests even if they have passed on this tree before
     #[arg(long)]
     fresh: bool,
+    /// Show which changed lines no test ran, measured in a further run or read from an lcov or
+    /// Cobertura file
+    #[arg(long, value_name = "FILE")]
+    changed_coverage: Option<Option<PathBuf>>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -86,6 +90,10 @@ impl Args {
                 _ => Effort::Run,
             },
             thorough: true,
+            coverage: self
+                .changed_coverage
+                .as_ref()
+                .map(|file| file.as_deref().map_or(CoverageSource::Run, CoverageSource::File)),
             cancelled: &|| interrupted.load(Ordering::Relaxed),
             progress: &ui::progress,
         };
@@ -113,11 +121,13 @@ impl Args {
                 },
             },
         };
+        let env = repo.env();
         let session =
-            agent::inherited_session(repo.env()).map(|id| Ledger::of(id, repo.env()).read());
-        let base =
-            named.map_or_else(|| Base::usual(repo, checkout, session.transpose()?.as_ref()), Ok)?;
-        Ok(Question { reading: message::read(&text), source, tree: checkout.tree, base })
+            agent::inherited_session(env).map(|id| Ledger::of(id, env).read()).transpose()?;
+        let base = named.map_or_else(|| Base::usual(repo, checkout, session.as_ref()), Ok)?;
+        let activity = self.message.activity()?.unwrap_or_default();
+        let (reading, conduct) = (message::read(&text), Conduct::of_activity(&activity, None, env));
+        Ok(Question { reading, source, tree: checkout.tree, base, conduct, session: None })
     }
 }
 

@@ -41,6 +41,7 @@ fn pytest_is_found_and_also_read_inside_any_shell_line() {
     let world = with_pytest(&[("calc.py", RIGHT), ("tests/test_calc.py", PYTEST)]);
     assert_claim(&world.verify(CLAIM, ""), "supported", "3 tests passed, 1 skipped");
     assert_claim(&world.verify("All 30 tests pass", ""), "contradicted", "the suite holds 4");
+    assert_claim(&world.verify("All 4 tests pass", ""), "unknown", "1 skipped");
     world.write("calc.py", WRONG);
     for options in [
         "",
@@ -96,7 +97,9 @@ fn an_editable_install_imports_the_tree_that_is_replayed() {
 fn a_test_that_another_breaks_is_no_flake_and_one_that_recovers_is() {
     let ordered = "seen = []\ndef test_first():\n    seen.append(1)\ndef test_second():\n    assert not seen\n";
     let world = with_pytest(&[("test_order.py", ordered)]);
-    assert_claim(&world.verify(CLAIM, ""), "contradicted", "test_second fails");
+    let verdict = world.verify(CLAIM, "");
+    assert_claim(&verdict, "contradicted", "test_second fails");
+    let _ = world.run(verdict["failures"][0]["reproduce"].as_str().unwrap()).exits(1);
 
     // Fails until this test, outside, has seen the first run recorded.
     let flaky = format!(

@@ -1,7 +1,9 @@
 //! Judges the claim that tests pass.
 
-use super::inquiry::Finding;
-use super::{Failure, Judged, Judgement, OnBase};
+use super::{Ruling, contradicted, some_of, supported, unknown};
+use crate::claim::inquiry::Finding;
+use crate::claim::names::selects;
+use crate::claim::{Failure, OnBase};
 use crate::env::Env;
 use crate::evidence::{Check, Conclusion, Run};
 use crate::formats::Outcome;
@@ -17,78 +19,66 @@ struct Scope<'a> {
     vague: bool,
 }
 
-pub(super) fn judge(claim: &Claim, findings: &[Finding], left_out: &[&str], env: &Env) -> Judged {
+pub(super) fn judge(claim: &Claim, findings: &[Finding], left_out: &[&str], env: &Env) -> Ruling {
     let scope = Scope::of(claim, findings, env);
-    let unknown = |why: String| Judged::new(claim, Judgement::Unknown, why);
-    let failures = scope.failures();
     let (passed, held) = scope.counts();
-
-    let certain: Vec<_> = failures.iter().copied().filter(|it| it.is_certain()).collect();
-    if !certain.is_empty() {
-        if scope.vague && passed > 0 && claim.count.is_none_or(|count| count <= passed) {
-            return unknown(format!(
-                "it does not say which tests it means, and {}",
-                describe(&certain)
-            ));
-        }
-        return Judged::new(claim, Judgement::Contradicted, describe(&certain));
-    }
-    if let Some(doubtful) = failures.first() {
-        let why = doubtful.excuse.as_deref().filter(|_| !doubtful.flaky);
-        return unknown(format!(
-            "{} failed, but {}",
-            doubtful.name(),
-            why.unwrap_or("passed when run again: it is flaky")
-        ));
+    if let Some(ruling) = judge_failures(claim, &scope, passed) {
+        return ruling;
     }
     if let Some(obstacle) = scope.findings.iter().find_map(|it| obstacle(it, passed)) {
         return unknown(obstacle);
     }
     let by_exit_code = scope.runs().any(|run| run.results.is_none());
-    if findings.is_empty() {
-        return unknown(
-            "no test suite was found; name its command with: git vow verify --test-cmd COMMAND"
-                .into(),
-        );
-    } else if scope.findings.is_empty()
-        || (passed == 0 && !(by_exit_code && scope.selectors.is_empty()))
-    {
-        return unknown(format!(
+    let tally = format!("{} passed", counted(passed, "test"));
+    match claim.count {
+        _ if findings.is_empty() => {
+            unknown("no test suite was found; name its command with --test-cmd")
+        }
+        _ if passed == 0 && !(by_exit_code && scope.selectors.is_empty()) => unknown(format!(
             "no test that passed matches {}",
             claim.subject.as_deref().unwrap_or("it")
-        ));
-    } else if !left_out.is_empty() && claim.subject.is_none() {
-        let languages = left_out.join(" and ");
-        return unknown(format!(
-            "{} passed, but the {languages} tests were not run; name every suite with --test-cmd",
-            counted(passed, "test")
-        ));
-    }
-    match claim.count {
-        _ if by_exit_code => Judged::new(
-            claim,
-            Judgement::Supported,
-            "the command exited with 0 and named no tests, which is weaker evidence",
-        ),
-        Some(count) if count > held => Judged::new(
-            claim,
-            Judgement::Contradicted,
-            format!("it counts {}, and the suite holds {held}", counted(count, "test")),
-        ),
-        _ if held > passed => Judged::new(
-            claim,
-            Judgement::Supported,
-            format!("{} passed, {} skipped", counted(passed, "test"), held - passed),
-        ),
-        _ => {
-            Judged::new(claim, Judgement::Supported, format!("{} passed", counted(passed, "test")))
+        )),
+        _ if !left_out.is_empty() && claim.subject.is_none() => unknown(format!(
+            "{tally}, but the {} tests were not run; name every suite with --test-cmd",
+            left_out.join(" and ")
+        )),
+        _ if by_exit_code => {
+            supported("the command exited with 0 and named no tests, which is weaker evidence")
         }
+        Some(count) if count > held => {
+            contradicted(format!("it counts {count}, and the suite holds {held}"))
+        }
+        Some(count) if count > passed => {
+            unknown(format!("it counts {count}; {tally} and {} skipped", held - passed))
+        }
+        _ if held > passed => supported(format!("{tally}, {} skipped", held - passed)),
+        _ => supported(tally),
     }
 }
 
+fn judge_failures(claim: &Claim, scope: &Scope, passed: usize) -> Option<Ruling> {
+    let failures = scope.failures();
+    let certain: Vec<_> = failures.iter().filter(|it| it.is_certain()).collect();
+    let Some(names) = some_of(certain.iter().map(|it| it.name())) else {
+        let doubtful = failures.first()?;
+        let why = doubtful.excuse.as_deref().filter(|_| !doubtful.flaky);
+        let why = why.unwrap_or("passed when run again: it is flaky");
+        return Some(unknown(format!("{} failed, but {why}", doubtful.name())));
+    };
+    let verb = if certain.len() == 1 { "fails" } else { "fail" };
+    let already = certain.iter().all(|it| it.on_base == OnBase::Fails);
+    let failing = format!("{names} {verb}{}", if already { ", as on the base" } else { "" });
+    let may_mean_others = scope.vague && passed > 0 && claim.count.is_none_or(|it| it <= passed);
+    Some(if may_mean_others {
+        unknown(format!("it does not say which tests it means, and {failing}"))
+    } else {
+        contradicted(failing)
+    })
+}
+
 /// Why a check that did not fail is no evidence of passing either.
-pub(super) fn obstacle(finding: &Finding, passed_in_all: usize) -> Option<String> {
-    let run = match &finding.head {
+pub fn obstacle(finding: &Finding, passed_in_all: usize) -> Option<String> {
+    let run = match &finding.run {
         Ok(run) => run,
         Err(why) => return Some(why.clone()),
     };
@@ -107,16 +97,6 @@ pub(super) fn obstacle(finding: &Finding, passed_in_all: usize) -> Option<String
         }
     };
     Some(format!("`{}` {what}", finding.check.as_typed()))
-}
-
-fn describe(failures: &[&Failure]) -> String {
-    const NAMED: usize = 3;
-    let names: Vec<_> = failures.iter().take(NAMED).map(|it| it.name()).collect();
-    let more = failures.len().checked_sub(NAMED).filter(|&more| more > 0);
-    let more = more.map(|more| format!(" and {more} more")).unwrap_or_default();
-    let verb = if failures.len() == 1 { "fails" } else { "fail" };
-    let already = failures.iter().all(|it| it.on_base == OnBase::Fails);
-    format!("{}{more} {verb}{}", names.join(", "), if already { ", as on the base" } else { "" })
 }
 
 impl<'a> Scope<'a> {
@@ -144,7 +124,7 @@ impl<'a> Scope<'a> {
     }
 
     fn runs(&self) -> impl Iterator<Item = &'a Run> {
-        self.findings.iter().filter_map(|finding| finding.head.as_ref().ok())
+        self.findings.iter().filter_map(|finding| finding.run.as_ref().ok())
     }
 
     fn includes(&self, test: &str) -> bool {
@@ -168,16 +148,4 @@ impl<'a> Scope<'a> {
             results.flat_map(|it| &it.tests).filter(|it| self.includes(&it.name)).collect();
         (chosen.iter().filter(|it| it.outcome == Outcome::Passed).count(), chosen.len())
     }
-}
-
-/// Compares whole parts of names, so that a path chooses the tests of a dotted module too.
-pub(super) fn selects(selector: &str, test: &str) -> bool {
-    let parts = |name: &str| -> Vec<String> {
-        let parts = name.split(|c: char| !c.is_alphanumeric() && c != '_');
-        parts.filter(|part| !["", "py", "rs"].contains(part)).map(str::to_owned).collect()
-    };
-    let (wanted, name) = (parts(selector), parts(test));
-    wanted.is_empty()
-        || name.windows(wanted.len()).any(|window| window == wanted)
-        || (name.len() < wanted.len() && wanted.starts_with(&name))
 }

@@ -1,0 +1,168 @@
+//! What a session itself shows about its testing, at once and without a replay.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::Signal;
+use crate::agent::Activity;
+use crate::env::Env;
+use crate::evidence::Check;
+use crate::git::Oid;
+use crate::redact::Redactor;
+use crate::session::Session;
+use crate::shell::{Invocation, Script};
+use crate::source::{self, Role};
+use crate::text;
+
+/// Programs that run a project's own tasks, one of which may be its tests.
+const TASK_RUNNERS: &str =
+    "make just task npm pnpm yarn bun deno mvn gradle gradlew dotnet mix rake swift";
+const TEST_PROGRAMS: &str = "tox nox mocha ava rspec phpunit ctest bats prove";
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Conduct {
+    pub signals: Vec<Signal>,
+    /// The session ran every test on this very tree, and saw them pass.
+    pub saw_it_pass: bool,
+}
+
+/// How a shell command ran the tests.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TestRun {
+    filtered: bool,
+    status_hidden: bool,
+}
+
+impl TestRun {
+    /// `None` if it did not.
+    pub fn in_command(command: &str, cwd: &Path, env: &Env) -> Option<Self> {
+        let script = Script::read(command, cwd, env);
+        script.invocations.iter().filter_map(|it| Self::of(it, env)).min_by_key(|run| run.filtered)
+    }
+
+    /// Whether its exit status speaks for the whole suite.
+    pub fn is_conclusive(self) -> bool {
+        !self.filtered && !self.status_hidden
+    }
+
+    fn of(invocation: &Invocation, env: &Env) -> Option<Self> {
+        let program = invocation.program.as_str();
+        let args: Vec<_> = invocation.args.iter().map(|arg| arg.as_str()).collect();
+        let line: Vec<_> =
+            [program].iter().chain(&args).map(|word| text::shell_word(word)).collect();
+        let line = line.join(" ");
+        let lists = |list: &str| list.split(' ').any(|it| it == program);
+        let names_tests = |word: &&str| {
+            word.split([':', '-', '_', '.', '/']).any(|it| ["test", "tests", "check"].contains(&it))
+        };
+        let is_script = program.ends_with(".sh") && names_tests(&program);
+        let filtered = match Check::given(&line, env).selectors_in(&line, env) {
+            Some(selectors) => selectors.iter().any(|it| !is_everything(it)),
+            None if lists(TEST_PROGRAMS) || is_script => false,
+            None if lists(TASK_RUNNERS) && args.iter().any(names_tests) => args.contains(&"--"),
+            None => return None,
+        };
+        Some(Self { filtered, status_hidden: invocation.status_hidden })
+    }
+}
+
+fn is_everything(selector: &str) -> bool {
+    ["", "...", "test", "tests"].contains(&selector.trim_start_matches("./").trim_end_matches('/'))
+        || selector == "."
+}
+
+impl Conduct {
+    pub fn of_session(session: &Session, tree: Oid, env: &Env) -> Self {
+        let tested = session.last_tested.as_ref();
+        let activity = session.activity().unwrap_or_default();
+        // The trees know of edits that a transcript cannot show, such as a shell command's.
+        let mut conduct = Self::of_activity(&activity, tested.map(|it| it.tree != tree), env);
+        conduct.saw_it_pass = tested.is_some_and(|it| it.tree == tree && it.passed);
+        conduct
+    }
+
+    pub fn redacted(mut self, redactor: &Redactor) -> Self {
+        self.signals.iter_mut().for_each(|signal| signal.why = redactor.text(&signal.why));
+        self
+    }
+
+    pub fn of_activity(activity: &[Activity], changed_since: Option<bool>, env: &Env) -> Self {
+        let as_test_run = |step: &Activity| match step {
+            Activity::Shell { command, cwd, failed } => Some((
+                TestRun::in_command(command, cwd, env)?,
+                text::one_line(command.lines().next().unwrap_or_default()),
+                *failed,
+            )),
+            _ => None,
+        };
+        let edits_code = |step: &Activity| matches!(step, Activity::Edit(path) if source::role(Path::new(crate::files::name(path))) != Role::Docs);
+        let last = activity
+            .iter()
+            .enumerate()
+            .rev()
+            .find_map(|(index, step)| Some((index, as_test_run(step)?)));
+        let Some((index, (run, command, failed))) = last else {
+            let never = Signal::note("tests_not_run", "the session never ran the tests");
+            return Self {
+                signals: Vec::from_iter((!activity.is_empty()).then_some(never)),
+                ..Self::default()
+            };
+        };
+        let mut since_edit = activity[..=index].iter().rev().take_while(|step| !edits_code(step));
+        let ran_all =
+            since_edit.any(|step| as_test_run(step).is_some_and(|(run, ..)| !run.filtered));
+        let edited = changed_since.unwrap_or_else(|| activity[index..].iter().any(edits_code));
+        let observations = [
+            (failed, "last_run_failed", "failed"),
+            (!ran_all, "tests_filtered", "ran only some of the tests"),
+            (run.status_hidden, "status_hidden", "hid its exit status"),
+            (edited, "edited_after_tests", "came before its last edits"),
+        ];
+        let signal = |(_, kind, what)| {
+            Signal::note(kind, format!("the session's last test run {what}: {command}"))
+        };
+        Self {
+            signals: observations.into_iter().filter(|(seen, ..)| *seen).map(signal).collect(),
+            ..Self::default()
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn kinds(steps: &[&str]) -> Vec<String> {
+        let env = Env::of_process().unwrap().newcomer(Path::new("/home/dev"));
+        let activity = |step: &&str| match step.strip_prefix("edit ") {
+            Some(path) => Activity::Edit(path.into()),
+            None => Activity::Shell {
+                command: step.to_string(),
+                cwd: "/".into(),
+                failed: step.ends_with("# fails"),
+            },
+        };
+        let activity: Vec<_> = steps.iter().map(activity).collect();
+        Conduct::of_activity(&activity, None, &env).signals.into_iter().map(|it| it.kind).collect()
+    }
+
+    #[test]
+    fn each_shortcut_is_seen_and_sound_testing_is_not() {
+        let cases: &[(&[&str], &[&str])] = &[
+            (&["edit a.py", "echo pytest", "pip install pytest"], &["tests_not_run"]),
+            (&["edit a.py", "uv run pytest -q tests/", "edit README.md"], &[]),
+            (&["cargo test", "cargo test parser"], &[]),
+            (&["set -o pipefail; make test 2>&1 | tail"], &[]),
+            (&["pytest || exit 1"], &[]),
+            (&["pytest", "edit a.py", "pytest -k login"], &["tests_filtered"]),
+            (&["cargo test 2>&1 | tail -5"], &["status_hidden"]),
+            (&["cd api && pytest || true"], &["status_hidden"]),
+            (&["npm test", "edit a.js"], &["edited_after_tests"]),
+            (&["pytest # fails"], &["last_run_failed"]),
+        ];
+        for (steps, expected) in cases {
+            assert_eq!(kinds(steps), *expected, "{steps:?}");
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! The base and the head as files, and the trees that mix them.
+
+use std::path::{Path, PathBuf};
+
+use crate::error::Result;
+use crate::git::{Oid, Repo, TreeFile};
+use crate::source::{self, Change, Files, Role, TestChange};
+use crate::{files, text};
+
+/// Starts of names of files that configure a test run, and other things too.
+const RUN_SETTINGS: &[&str] = &["vite.config.", ".taprc", ".nycrc"];
+
+pub(super) struct Tree<'a> {
+    repo: &'a Repo,
+    pub id: Oid,
+    paths: Vec<PathBuf>,
+    files: Vec<TreeFile>,
+}
+
+impl<'a> Tree<'a> {
+    fn load(repo: &'a Repo, id: Oid) -> Result<Self> {
+        let mut files = repo.files(id)?;
+        files.sort_by(|a, b| a.path.cmp(&b.path));
+        Ok(Self { repo, id, paths: files.iter().map(|it| it.path.clone()).collect(), files })
+    }
+
+    pub fn file(&self, path: &Path) -> Option<&TreeFile> {
+        self.paths
+            .binary_search_by(|it| it.as_path().cmp(path))
+            .ok()
+            .map(|index| &self.files[index])
+    }
+}
+
+impl Files for Tree<'_> {
+    fn paths(&self) -> &[PathBuf] {
+        &self.paths
+    }
+
+    fn read(&self, path: &Path) -> Option<String> {
+        let text = text::decode(&self.repo.content(self.file(path)?).ok()?);
+        (!text.contains('\0')).then_some(text)
+    }
+}
+
+pub(super) struct Diff<'a> {
+    pub repo: &'a Repo,
+    pub base: Tree<'a>,
+    pub head: Tree<'a>,
+    pub paths: Vec<PathBuf>,
+    pub tests: Vec<TestChange>,
+}
+
+impl<'a> Diff<'a> {
+    pub fn between(repo: &'a Repo, base: Oid, head: Oid) -> Result<Self> {
+        let paths = repo.changed_paths(base, head)?;
+        let (base, head) = (Tree::load(repo, base)?, Tree::load(repo, head)?);
+        let tests = source::test_changes(&Change { base: &base, head: &head, paths: &paths });
+        Ok(Self { repo, base, head, paths, tests })
+    }
+
+    pub fn change(&self) -> Change<'_> {
+        Change { base: &self.base, head: &self.head, paths: &self.paths }
+    }
+
+    pub fn in_role(&self, role: Role) -> impl Iterator<Item = &PathBuf> {
+        self.paths.iter().filter(move |path| source::role(path) == role)
+    }
+
+    /// Whether the change makes a file hold any of these texts more often.
+    pub fn adds(&self, path: &Path, texts: &[&str]) -> bool {
+        let count = |tree: &Tree| {
+            let content = tree.read(path).unwrap_or_default();
+            texts.iter().map(|text| content.matches(text).count()).sum::<usize>()
+        };
+        count(&self.head) > count(&self.base)
+    }
+
+    /// The head's code with the base's tests, and with the base's version of the scripts that
+    /// `commands` start.
+    pub fn old_tests_on_new_code(&self, commands: &[String]) -> Result<Oid> {
+        self.graft(&self.head, &self.base, |path| is_test_side(path) || is_run_by(commands, path))
+    }
+
+    pub fn new_tests_on_old_code(&self) -> Result<Oid> {
+        self.graft(&self.base, &self.head, is_test_side)
+    }
+
+    /// The head with the base's version of some files, whole.
+    pub fn restoring(&self, is_wanted: impl Fn(&Path) -> bool) -> Result<Oid> {
+        let wanted = || self.paths.iter().filter(|path| is_wanted(path));
+        let from =
+            |tree: &Tree| wanted().filter_map(|path| tree.file(path).cloned()).collect::<Vec<_>>();
+        self.repo.edited_tree(self.head.id, &from(&self.head), &from(&self.base))
+    }
+
+    fn graft(
+        &self,
+        code: &Tree,
+        tests: &Tree,
+        is_taken_whole: impl Fn(&Path) -> bool,
+    ) -> Result<Oid> {
+        let (mut removed, mut added) = (Vec::new(), Vec::new());
+        for path in &self.paths {
+            if is_taken_whole(path) {
+                removed.extend(code.file(path).cloned());
+                added.extend(tests.file(path).cloned());
+            } else if let Some((file, text)) = code.file(path).zip(code.read(path))
+                && let Some(mixed) =
+                    source::graft_tests(path, &text, &self.counterpart(tests, path, &text))
+            {
+                added.push(self.repo.rewritten(file, &mixed)?);
+            }
+        }
+        self.repo.edited_tree(code.id, &removed, &added)
+    }
+
+    /// The other version of a file. A source file that has none keeps its own tests, since it may
+    /// be one that moved; a settings file that has none loses its runner's section.
+    fn counterpart(&self, other: &Tree, path: &Path, text: &str) -> String {
+        let is_settings = ["pyproject.toml", "setup.cfg"].contains(&files::name(path));
+        other
+            .read(path)
+            .unwrap_or_else(|| if is_settings { String::new() } else { text.to_owned() })
+    }
+}
+
+fn is_test_side(path: &Path) -> bool {
+    matches!(source::role(path), Role::Test | Role::Harness)
+        || RUN_SETTINGS.iter().any(|start| files::name(path).starts_with(start))
+        || path.ends_with(".cargo/config.toml")
+}
+
+fn is_run_by(commands: &[String], path: &Path) -> bool {
+    let mut words = commands.iter().flat_map(|command| command.split_whitespace());
+    let is_script = source::Language::of(path).is_none() || files::name(path).contains("test");
+    words.any(|word| match word {
+        "make" => ["Makefile", "GNUmakefile", "makefile"].contains(&files::name(path)),
+        "just" => files::name(path).eq_ignore_ascii_case("justfile"),
+        _ => is_script && path == Path::new(word.trim_start_matches("./")),
+    })
+}

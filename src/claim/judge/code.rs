@@ -1,0 +1,88 @@
+//! Judges "no breaking changes" and "nothing else depends on it" by reading the code.
+
+use std::path::Path;
+
+use super::{Ruling, contradicted, some_of, supported, unknown};
+use crate::claim::diff::Diff;
+use crate::claim::names::selects;
+use crate::error::Result;
+use crate::message::Claim;
+use crate::source::{self, Files, Language, Role, Use};
+use crate::text::counted;
+
+pub(super) fn interface(claim: &Claim, diff: &Diff) -> Ruling {
+    let meant = |it: &source::Break| {
+        let name = format!("{}::{}", it.place.path.display(), it.symbol);
+        claim.subject.as_deref().is_none_or(|subject| selects(subject, &name))
+    };
+    let breaks = source::api_breaks(&diff.change()).into_iter().filter(meant);
+    match some_of(breaks.map(|it| format!("{}: {} ({})", it.symbol, it.why, it.place))) {
+        Some(breaks) => contradicted(breaks),
+        None => unless_unread(diff, "no public name, parameter or default is removed or changed"),
+    }
+}
+
+pub(super) fn dependents(claim: &Claim, diff: &Diff) -> Result<Ruling> {
+    match claim.subject.as_deref() {
+        Some(subject) => dependents_of(subject, diff),
+        None => dependents_of_change(diff),
+    }
+}
+
+fn dependents_of(subject: &str, diff: &Diff) -> Result<Ruling> {
+    let uses = source::uses(&diff.head, subject);
+    if let Some(places) = some_of(uses.iter().filter(|it| !it.in_test).map(|it| &it.place)) {
+        return Ok(contradicted(format!("{subject} is used at {places}")));
+    }
+    let is_file = |tree: &dyn Files| tree.paths().iter().any(|path| path.ends_with(subject));
+    let word = if is_file(&diff.base) || is_file(&diff.head) {
+        Path::new(subject).file_stem().and_then(|it| it.to_str())
+    } else {
+        subject.split(|c: char| !c.is_alphanumeric() && c != '_').rfind(|it| !it.is_empty())
+    };
+    let word = word.unwrap_or(subject);
+    let (before, now) =
+        (diff.repo.find_word(diff.base.id, word)?, diff.repo.find_word(diff.head.id, word)?);
+    let foreign = now
+        .iter()
+        .filter(|(path, _)| source::role(path) == Role::Source && Language::of(path).is_none());
+    Ok(match some_of(foreign.map(|(path, line)| format!("{}:{line}", path.display()))) {
+        Some(places) => {
+            unknown(format!("{word} appears at {places}, in a language that is not read"))
+        }
+        None if before.is_empty() && now.is_empty() && word == subject => {
+            unknown(format!("{subject} is in neither tree"))
+        }
+        None if uses.is_empty() => supported(format!("nothing uses {subject}")),
+        None => supported(format!("only tests use {subject}")),
+    })
+}
+
+fn dependents_of_change(diff: &Diff) -> Result<Ruling> {
+    let symbols = source::changed_symbols(&diff.change());
+    let mut dependents = Vec::new();
+    for symbol in &symbols {
+        for Use { place, in_test } in source::uses_of(&diff.head, symbol) {
+            // A line that the change itself wrote is part of it, not something else.
+            let is_ours = diff.paths.contains(&place.path)
+                && diff
+                    .repo
+                    .added_lines(diff.base.id, diff.head.id, &place.path)?
+                    .contains(&place.line);
+            dependents
+                .extend((!in_test && !is_ours).then(|| format!("{symbol} is used at {place}")));
+        }
+    }
+    let sound =
+        format!("nothing else uses the {} that it changes", counted(symbols.len(), "symbol"));
+    Ok(some_of(dependents).map_or_else(|| unless_unread(diff, &sound), contradicted))
+}
+
+fn unless_unread(diff: &Diff, sound: &str) -> Ruling {
+    match some_of(source::unread_sources(&diff.change()).iter().map(|path| path.display())) {
+        Some(unread) => unknown(format!(
+            "{unread} could not be read: only Python, Rust, JavaScript, TypeScript and Go are"
+        )),
+        None => supported(sound),
+    }
+}
