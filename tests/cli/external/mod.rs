@@ -2,6 +2,7 @@
 
 mod bubblewrap;
 mod claude_code;
+mod faults;
 mod model;
 mod python;
 
