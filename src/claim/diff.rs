@@ -103,7 +103,10 @@ impl<'a> Diff<'a> {
         let (mut removed, mut added) = (Vec::new(), Vec::new());
         for path in &self.paths {
             if is_taken_whole(path) {
-                removed.extend(code.file(path).cloned());
+                // A Rust module runs only where it is declared, and a declaration may remain.
+                let is_module =
+                    files::name(path).ends_with(".rs") && path.iter().any(|it| it == "src");
+                removed.extend(code.file(path).filter(|_| !is_module).cloned());
                 added.extend(tests.file(path).cloned());
             } else if let Some((file, text)) = code.file(path).zip(code.read(path))
                 && let Some(mixed) =

@@ -148,10 +148,18 @@ impl Comparison {
             })
         };
         let is_doc_test = |test: &TestResult| test.name.contains(" (line ");
+        // A module that moved with its tests is in the mixed tree twice.
+        let is_listed =
+            |test: &TestResult| diff.tests.iter().any(|it| leaf(&it.name) == leaf(&test.name));
+        let running: BTreeSet<_> = tests_of(head)
+            .filter(|it| it.outcome != Outcome::Skipped)
+            .map(|it| leaf(&it.name))
+            .collect();
+        lost.retain(|test| is_listed(test) || !running.contains(leaf(&test.name)));
         lost.retain(|test| !renamed(test) && !reported(test) && !is_doc_test(test));
         // When the head does not build or load, its own failure says why its tests are missing.
         if head.iter().any(|run| run.conclusion == Conclusion::Failed) {
-            lost.retain(|test| diff.tests.iter().any(|it| leaf(&it.name) == leaf(&test.name)));
+            lost.retain(|test| is_listed(test));
         }
         let is_skipped = |test: &TestResult| tests_of(head).any(|it| it.is_same_test(test));
         let replaced = added.len() >= lost.len();

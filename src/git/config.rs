@@ -9,7 +9,7 @@ use crate::files;
 
 impl Repo {
     pub fn setting(&self, key: &str) -> Result<Option<String>> {
-        self.git(["config", "--get", key]).answer()
+        self.git_as_configured().args(["config", "--get", key]).answer()
     }
 
     /// `vow.enabled`: whether sessions are recorded and checked here.

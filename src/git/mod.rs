@@ -128,9 +128,16 @@ impl Repo {
         self.git_dir.join("vow")
     }
 
+    /// Our own reads and writes are none of the user's hooks' business.
     fn git<S: AsRef<OsStr>>(&self, args: impl IntoIterator<Item = S>) -> Git {
+        let mut git = self.git_as_configured();
+        git.args(["-c", "core.hooksPath=/dev/null"]).args(args);
+        git
+    }
+
+    fn git_as_configured(&self) -> Git {
         let mut git = Git::new(&self.env);
-        git.repository(&self.git_dir, self.work_tree.as_deref()).args(args);
+        git.repository(&self.git_dir, self.work_tree.as_deref());
         git
     }
 

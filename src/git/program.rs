@@ -33,11 +33,10 @@ impl Git {
         Self { command, input: Vec::new() }
     }
 
-    /// Our own reads and writes are none of the user's hooks' business.
     pub fn repository(&mut self, git_dir: &Path, work_tree: Option<&Path>) -> &mut Self {
         self.command.env("GIT_DIR", git_dir).current_dir(work_tree.unwrap_or(git_dir));
         self.command.envs(work_tree.map(|folder| ("GIT_WORK_TREE", folder)));
-        self.args(["-c", "core.hooksPath=/dev/null"])
+        self
     }
 
     pub fn args<S: AsRef<OsStr>>(&mut self, args: impl IntoIterator<Item = S>) -> &mut Self {

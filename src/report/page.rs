@@ -2,7 +2,7 @@
 
 use crate::text;
 
-const LABEL_WIDTH: usize = 14;
+const LABEL_WIDTH: usize = 13;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tone {

@@ -160,7 +160,7 @@ fn add_grounds(page: &mut Page, verdict: &Verdict) {
     for alike in verdict.runs.chunk_by(|a, b| describe(a) == describe(b)) {
         let times =
             if alike.len() > 1 { format!(", {} times", alike.len()) } else { String::new() };
-        page.fact(&format!("ran {}", alike[0].role), describe(&alike[0]) + &times);
+        page.fact("run", format!("{}: {}{times}", alike[0].role, describe(&alike[0])));
     }
     if let Some(run) = verdict.runs.first() {
         let risks: Vec<_> = run.not_stopped.iter().map(|protection| protection.risk()).collect();
@@ -182,5 +182,5 @@ fn describe(run: &RunSummary) -> String {
     }
     facts.extend(run.cached.then(|| "reused".to_owned()));
     let place = if run.folder.is_empty() { String::new() } else { format!(" in {}", run.folder) };
-    format!("{}{place}: {}", run.command, facts.join(", "))
+    format!("{}{place} ({})", run.command, facts.join(", "))
 }
