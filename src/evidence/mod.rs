@@ -4,8 +4,6 @@ mod check;
 mod coverage;
 mod detect;
 mod fingerprint;
-mod pending;
-pub use pending::*;
 mod python;
 mod run;
 mod runner;
