@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::runner::{self, Runner};
+use super::{Purpose, Tools};
 use crate::env::Env;
 use crate::formats::TestResult;
 use crate::shell::Script;
@@ -10,9 +11,6 @@ use crate::text;
 
 /// With more failures than this, naming them is no quicker than running everything.
 const MAX_NAMED_TESTS: usize = 50;
-
-const SUBCOMMANDS: &str = "test t discover run nextest";
-const VALUED: &str = "-n -j -m -p -c -W -s --tb --cov --maxfail --features --package --test --jobs --manifest-path --exclude --test-threads";
 
 #[derive(Clone, Debug)]
 pub struct Check {
@@ -22,6 +20,10 @@ pub struct Check {
     pub folder: String,
     pub(super) runner: Option<&'static dyn Runner>,
     pub(super) control: Control,
+    pub(super) purpose: Purpose,
+    pub(super) tools: Tools,
+    /// Whether it also measures coverage.
+    pub(super) measures: bool,
 }
 
 /// How far we can steer the runner by adding to the command.
@@ -35,9 +37,26 @@ pub(super) enum Control {
 }
 
 impl Check {
+    /// One whose runner, if it has any, shows only in what it leaves behind.
+    pub(super) fn plain(purpose: Purpose, folder: &Path, command: String) -> Self {
+        let (folder, tools) = (folder.to_string_lossy().into_owned(), Tools::in_line(&command));
+        Self {
+            command,
+            folder,
+            runner: None,
+            control: Control::None,
+            purpose,
+            tools,
+            measures: false,
+        }
+    }
+
     pub(super) fn detected(runner: &'static dyn Runner, folder: &Path, command: String) -> Self {
-        let folder = folder.to_string_lossy().into_owned();
-        Self { command, folder, runner: Some(runner), control: Control::Full }
+        Self {
+            runner: Some(runner),
+            control: Control::Full,
+            ..Self::plain(Purpose::Test, folder, command)
+        }
     }
 
     /// A person's or the configuration's own shell line, run at the repository's root.
@@ -45,9 +64,24 @@ impl Check {
         let script = Script::read(command, Path::new("/"), env);
         let runner =
             script.invocations.iter().find_map(runner::recognise).map(|(runner, _)| runner);
-        let is_one_command = script.is_one_command && runner.is_some();
+        let is_one_command = script.is_one_command && runner.is_some_and(|it| it.names_tests());
         let control = if is_one_command { Control::Options } else { Control::None };
-        Self { command: command.trim().to_owned(), folder: String::new(), runner, control }
+        Self { runner, control, ..Self::plain(Purpose::Test, Path::new(""), command.trim().into()) }
+    }
+
+    /// The same check, measuring coverage where its runner can and reading any report it writes.
+    pub fn covering(&self) -> Self {
+        Self { measures: true, ..self.clone() }
+    }
+
+    /// A short name for what it runs, such as `clippy` or `npm run lint`.
+    pub fn tool(&self) -> &str {
+        self.tools.first().unwrap_or(&self.command)
+    }
+
+    /// Whether a claim's words or command name its tool, or one that its script starts.
+    pub fn is_named_by(&self, text: &str) -> bool {
+        self.tools.are_named_by(text)
     }
 
     /// If `line` starts this check's runner: the names and paths by which it chooses tests.
@@ -55,16 +89,7 @@ impl Check {
         let script = Script::read(line, Path::new("/"), env);
         let (runner, args) = script.invocations.iter().find_map(runner::recognise)?;
         let is_ours = self.runner.is_none_or(|ours| ours.language() == runner.language());
-        // The value of an option chooses nothing, unless the option is a filter.
-        let follows_option =
-            |index: usize| index > 0 && VALUED.split(' ').any(|it| it == args[index - 1]);
-        let chooses = |(index, arg): &(usize, &String)| {
-            !arg.starts_with(['-', '+'])
-                && !follows_option(*index)
-                && !SUBCOMMANDS.split(' ').any(|it| it == *arg)
-        };
-        is_ours
-            .then(|| args.iter().enumerate().filter(chooses).map(|(_, arg)| arg.clone()).collect())
+        is_ours.then(|| runner.vocabulary().selectors(&args))
     }
 
     pub fn starts_a_runner(&self) -> bool {
@@ -81,7 +106,9 @@ impl Check {
         let possible =
             self.control == Control::Full && (1..=MAX_NAMED_TESTS).contains(&tests.len());
         let arguments = self.runner.filter(|_| possible)?.select(tests)?;
-        let command = with_arguments(&self.command, &arguments);
+        // npm keeps options to itself unless they follow `--`.
+        let separator = if self.command.starts_with("npm ") { " --" } else { "" };
+        let command = with_arguments(&format!("{}{separator}", self.command), &arguments);
         Some(Self { command, control: Control::Options, ..self.clone() })
     }
 
@@ -97,12 +124,46 @@ impl Check {
 
     /// The line that really runs, with the options that make the runner name every test.
     pub(super) fn instrumented(&self, outbox: &Path) -> String {
-        let runner = self.runner.filter(|_| self.control != Control::None);
-        let options = runner.map(|runner| runner.report_options(&self.command, outbox));
-        with_arguments(&self.command, &options.unwrap_or_default())
+        self.runner.map_or_else(|| self.command.clone(), |it| it.instrument(self, outbox))
+    }
+
+    /// The command, with these at its end if they would reach the runner there.
+    pub(super) fn with_options(&self, options: &[String]) -> String {
+        with_arguments(&self.command, if self.control == Control::None { &[] } else { options })
     }
 }
 
 fn with_arguments(command: &str, arguments: &[String]) -> String {
     arguments.iter().fold(command.to_owned(), |line, it| format!("{line} {}", text::shell_word(it)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_runner_is_seen_behind_wrappers_with_the_words_that_choose_tests() {
+        let env = Env::of_process().unwrap();
+        let selectors = |line| Check::given(line, &env).selectors_in(line, &env);
+        let cases: &[(&str, &[&str])] = &[
+            ("uv run pytest -s test -n 4 -k add", &["test", "add"]),
+            ("python3 -m unittest discover -s tests", &[]),
+            ("cargo +beta test -p core add -- --skip slow", &["add"]),
+            ("cargo nextest run -P ci add", &["add"]),
+            ("env CI=1 npx jest -c a.js src/a -t=adds", &["src/a", "adds"]),
+            ("pnpm exec vitest run --reporter dot a.test.ts", &["a.test.ts"]),
+            ("node --import tsx --test test/a.ts", &["test/a.ts"]),
+            ("npm run test -- a.test.js", &["a.test.js"]),
+            ("timeout 60 go test -count 1 ./... -run 'TestA|TestB'", &["TestA", "TestB"]),
+            ("go test -race ./store/...", &["./store/..."]),
+        ];
+        for (line, expected) in cases {
+            assert_eq!(selectors(line).unwrap(), *expected, "{line}");
+        }
+        for line in
+            ["npm i jest", "npm run lint", "node a.js", "go vet", "go test -c", "vitest list"]
+        {
+            assert_eq!(selectors(line), None, "{line}");
+        }
+    }
 }

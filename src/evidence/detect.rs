@@ -1,25 +1,43 @@
 //! Finds a tree's test suites, with no configuration and without running anything.
 
+mod package;
+mod purpose;
+mod tools;
+
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::Check;
-use super::runner::ECOSYSTEMS;
+pub use super::coverage::coverage_from_text;
+use super::runner::{ECOSYSTEMS, Ecosystem};
 use crate::env::Env;
 use crate::error::Result;
 use crate::files;
 use crate::git::{Oid, Repo, Snapshot};
+pub(super) use package::Package;
+pub use purpose::{Purpose, detect_for};
+pub(super) use tools::Tools;
 
-/// A project inside one of these is a sample or someone else's, not a suite of this repository.
-const ASIDES: &str = "test tests testdata fixtures examples example samples docs doc vendor \
-    third_party benches benchmarks fuzz templates";
+/// Folders of tests. A project inside one is a fixture.
+const TEST_FOLDERS: &str = "test tests __tests__";
+/// What is inside one of these is a sample or someone else's, not a suite of this repository.
+const ASIDES: &str = "testdata fixtures __fixtures__ examples example samples docs doc vendor \
+    third_party node_modules benches benchmarks fuzz templates";
 
-/// Endings of test files whose runners we do not find by ourselves.
-const OTHER_TESTS: &[(&str, &str)] = &[
+/// Endings of test files, by which we notice a suite that no check runs.
+const TEST_FILES: &[(&str, &str)] = &[
     ("Go", "_test.go"),
-    ("JavaScript", ".test.js .spec.js .test.jsx .test.mjs .test.ts .spec.ts .test.tsx"),
+    (
+        "JavaScript",
+        ".test.js .spec.js .test.jsx .spec.jsx .test.mjs .test.cjs .test.ts .spec.ts .test.mts \
+        .test.tsx .spec.tsx",
+    ),
     ("Ruby", "_spec.rb _test.rb"),
     ("Java", "Test.java Test.kt"),
+    ("PHP", "Test.php"),
+    ("C#", "Tests.cs"),
+    ("Elixir", "_test.exs"),
+    ("Swift", "Tests.swift"),
 ];
 
 #[derive(Debug, Default)]
@@ -30,6 +48,7 @@ pub struct Suites {
 }
 
 /// One project's folder in a tree.
+#[derive(Clone, Copy)]
 pub(super) struct Project<'a> {
     repo: &'a Repo,
     tree: Oid,
@@ -57,98 +76,90 @@ impl Project<'_> {
     pub fn read(&self, file: impl AsRef<Path>) -> Result<Option<String>> {
         self.repo.read_file(self.tree, &self.folder.join(file))
     }
+
+    /// `make` with the first of these targets that the project's Makefile has.
+    fn make(&self, purpose: Purpose, targets: &[&str]) -> Result<Option<Check>> {
+        let name = ["GNUmakefile", "makefile", "Makefile"].into_iter().find(|it| self.has(it));
+        let makefile = name.map(|it| self.read(it)).transpose()?.flatten().unwrap_or_default();
+        let rules = makefile.lines().filter(|line| !line.starts_with(['\t', '#']));
+        let heads = rules.filter_map(|line| line.split_once(':'));
+        let heads = heads.filter(|(head, rest)| !head.contains('=') && !rest.starts_with('='));
+        let defined: Vec<_> = heads.flat_map(|(head, _)| head.split_whitespace()).collect();
+        let target = targets.iter().find(|it| defined.contains(it));
+        Ok(target.map(|it| Check::plain(purpose, self.folder, format!("make {it}"))))
+    }
+
+    /// What `find` gives for each of an ecosystem's projects that no outer one takes care of.
+    fn survey(
+        &self,
+        ecosystem: &Ecosystem,
+        find: impl Fn(&Project) -> Result<Vec<Check>>,
+    ) -> Result<Vec<Check>> {
+        let marked = self.paths.iter().filter(|it| ecosystem.markers.contains(&files::name(it)));
+        let folders: BTreeSet<_> = marked.filter_map(|it| it.parent()).collect();
+        let (mut checks, mut enclosing) = (Vec::new(), Vec::new());
+        for folder in folders {
+            let is_enclosed = enclosing.iter().any(|outer| folder.starts_with(outer));
+            if is_enclosed || is_under(folder, ASIDES) || is_under(folder, TEST_FOLDERS) {
+                continue;
+            }
+            let project = Project { folder, ..*self };
+            let found = find(&project)?;
+            enclosing
+                .extend((!found.is_empty() && (ecosystem.encloses)(&project)).then_some(folder));
+            checks.extend(found);
+        }
+        Ok(checks)
+    }
+}
+
+fn at_root<T>(
+    repo: &Repo,
+    tree: Oid,
+    checkout: &Snapshot,
+    examine: impl FnOnce(&Project) -> Result<T>,
+) -> Result<T> {
+    let paths = &repo.files(tree)?.into_iter().map(|file| file.path).collect();
+    let (root, surroundings) = (repo.work_tree()?, &checkout.surroundings[..]);
+    examine(&Project { repo, tree, paths, root, folder: Path::new(""), surroundings })
 }
 
 pub fn detect(repo: &Repo, tree: Oid, checkout: &Snapshot) -> Result<Suites> {
-    let paths: BTreeSet<_> = repo.files(tree)?.into_iter().map(|file| file.path).collect();
-    let (root, surroundings) = (repo.work_tree()?, &checkout.surroundings[..]);
-    let project = |folder| Project { repo, tree, paths: &paths, root, folder, surroundings };
-    let mut checks = Vec::new();
-    for ecosystem in ECOSYSTEMS {
-        for folder in project_folders(&paths, ecosystem.markers) {
-            checks.extend((ecosystem.tests)(&project(folder))?);
-        }
-    }
-    if checks.is_empty() {
-        // A few scripts with their tests need no manifest.
+    at_root(repo, tree, checkout, |root| {
+        let mut checks = Vec::new();
         for ecosystem in ECOSYSTEMS {
-            checks.extend((ecosystem.tests)(&project(Path::new("")))?);
+            checks.extend(root.survey(ecosystem, ecosystem.tests)?);
         }
-    }
-    let has_tests = |endings: &str| {
-        paths.iter().any(|path| endings.split(' ').any(|it| files::name(path).ends_with(it)))
-    };
-    let left_out = OTHER_TESTS.iter().filter(|(_, endings)| has_tests(endings));
-    Ok(Suites { checks, left_out: left_out.map(|(language, _)| *language).collect() })
+        if checks.is_empty() {
+            // A few scripts with their tests need no manifest.
+            for ecosystem in ECOSYSTEMS {
+                checks.extend((ecosystem.tests)(root)?);
+            }
+        }
+        if checks.is_empty() {
+            checks.extend(root.make(Purpose::Test, &["test"])?);
+        }
+        Ok(Suites { left_out: left_out(root.paths, &checks), checks })
+    })
 }
 
-/// The outermost folders that hold a marker.
-fn project_folders<'a>(paths: &'a BTreeSet<PathBuf>, markers: &[&str]) -> Vec<&'a Path> {
-    let marked = paths.iter().filter(|path| markers.contains(&files::name(path)));
-    let is_aside =
-        |folder: &Path| folder.iter().any(|part| ASIDES.split_whitespace().any(|it| part == it));
-    let folders: BTreeSet<_> =
-        marked.filter_map(|it| it.parent()).filter(|it| !is_aside(it)).collect();
-    let outermost =
-        |folder: &&Path| !folder.ancestors().skip(1).any(|outer| folders.contains(outer));
-    folders.iter().copied().filter(outermost).collect()
+/// A Makefile's target is the project's own word for all of its tests.
+fn left_out(paths: &BTreeSet<PathBuf>, checks: &[Check]) -> Vec<&'static str> {
+    let is_run = |path: &Path, language| {
+        let around = checks.iter().filter(|check| path.starts_with(&check.folder));
+        around.map(|check| check.runner).any(|it| it.is_none_or(|it| it.language() == language))
+    };
+    let is_missed = |&&(language, endings): &&(&'static str, &str)| {
+        let is_test =
+            |path: &Path| endings.split_whitespace().any(|it| files::name(path).ends_with(it));
+        paths.iter().any(|path| is_test(path) && !is_under(path, ASIDES) && !is_run(path, language))
+    };
+    TEST_FILES.iter().filter(is_missed).map(|(language, _)| *language).collect()
+}
+
+fn is_under(path: &Path, folders: &str) -> bool {
+    path.iter().any(|part| folders.split_whitespace().any(|it| part == it))
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::testing;
-
-    fn commands(setup: &str) -> Vec<String> {
-        let mut project = testing::Project::new(&format!(
-            "put() {{ mkdir -p \"$(dirname \"$1\")\"; printf \"${{2-}}\" > \"$1\"; }}\n{setup}"
-        ));
-        // A PATH with git alone, so that this machine's Pythons have no say.
-        project.sh("mkdir ~/bin; ln -s \"$(command -v git)\" ~/bin/git; ln -s git ~/bin/python3");
-        project.env.vars.insert("PATH".into(), project.env.home.join("bin").into());
-        let repo = project.repo();
-        let checkout = repo.snapshot().unwrap();
-        detect(&repo, checkout.tree, &checkout)
-            .unwrap()
-            .checks
-            .iter()
-            .map(Check::as_typed)
-            .collect()
-    }
-
-    const VENV: &str = "echo .venv > .gitignore; put .venv/pyvenv.cfg; put .venv/lib/python3.9/site-packages/pytest/x";
-
-    #[test]
-    fn suites_are_found_in_each_usual_layout() {
-        let cases: &[(&str, &[&str])] = &[
-            ("put README.md", &[]),
-            ("put test_a.py 'import unittest'", &["python3 -m unittest"]),
-            ("put tests/test_a.py 'import unittest'", &["python3 -m unittest discover -s tests"]),
-            ("put tests/test_a.py 'def test_a(): pass'", &["python3 -m pytest"]),
-            (
-                "put src/a.py; put tests/test_a.py 'import pytest'",
-                &["PYTHONPATH=src python3 -m pytest"],
-            ),
-            ("put manage.py; put app/tests.py", &["python3 manage.py test"]),
-            (&format!("{VENV}; put test_a.py"), &[".venv/bin/python -m pytest"]),
-            (
-                "put Cargo.toml '[workspace]'; put a/Cargo.toml",
-                &["cargo test --workspace --no-fail-fast"],
-            ),
-            (
-                "put Cargo.toml; put tests/x/setup.py; put tests/x/test_a.py",
-                &["cargo test --no-fail-fast"],
-            ),
-            (
-                &format!("{VENV}; put api/setup.py; put api/test_a.py; put core/Cargo.toml"),
-                &[
-                    "cd ./api && ../.venv/bin/python -m pytest",
-                    "cd ./core && cargo test --no-fail-fast",
-                ],
-            ),
-        ];
-        for (setup, expected) in cases {
-            assert_eq!(commands(setup), *expected, "{setup}");
-        }
-    }
-}
+mod tests;

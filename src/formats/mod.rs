@@ -1,8 +1,17 @@
 //! What test runners report, read into one shape.
 
+pub mod coverage;
+pub mod go;
+pub mod jest;
+pub mod junit;
 pub mod libtest;
+pub mod nextest;
+pub mod node;
 pub mod pytest;
+pub mod tap;
 pub mod unittest;
+
+use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
@@ -18,7 +27,7 @@ pub enum Outcome {
 pub struct TestResult {
     /// As the runner names it.
     pub name: String,
-    /// The test binary, for runners whose names are unique only within one.
+    /// What tells it from others of the same name: its test binary, or its place among them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub target: Option<String>,
     pub outcome: Outcome,
@@ -30,6 +39,12 @@ pub struct TestResult {
 impl TestResult {
     pub fn new(name: impl Into<String>, outcome: Outcome) -> Self {
         Self { name: name.into(), target: None, outcome, output: String::new() }
+    }
+
+    /// Keeps the output only of a failure.
+    fn with_output(name: impl Into<String>, outcome: Outcome, output: &str) -> Self {
+        let output = if outcome == Outcome::Failed { output.to_owned() } else { String::new() };
+        Self { output, ..Self::new(name, outcome) }
     }
 
     pub fn is_same_test(&self, other: &Self) -> bool {
@@ -72,6 +87,24 @@ impl Results {
         self.tests.iter().filter(|test| test.outcome == Outcome::Failed)
     }
 }
+
+/// Numbers repeated names, so that a failure is never taken for its namesake that passed.
+impl FromIterator<TestResult> for Results {
+    fn from_iter<I: IntoIterator<Item = TestResult>>(tests: I) -> Self {
+        let (mut results, mut seen) = (Self::default(), HashMap::new());
+        for mut test in tests {
+            let count = seen.entry(test.name.clone()).and_modify(|it| *it += 1).or_insert(1);
+            test.target = (*count > 1).then(|| format!("#{count}"));
+            results.add(test);
+        }
+        results
+    }
+}
+
+/// Between a file or package and a test in it.
+pub const IN_FILE: &str = "::";
+/// Between a group and a test in it.
+pub const IN_GROUP: &str = " > ";
 
 #[cfg(test)]
 fn outline(results: &Results) -> Vec<String> {

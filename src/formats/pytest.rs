@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use roxmltree::{Document, Node};
 
-use super::{Outcome, Results, TestResult};
+use super::{Outcome, Results, TestResult, junit};
 
 /// `is_file` says whether a path exists, counting from where pytest ran. `None` if it never did.
 pub fn read(report: Option<&str>, output: &str, is_file: impl Fn(&str) -> bool) -> Option<Results> {
@@ -44,16 +44,7 @@ pub fn read(report: Option<&str>, output: &str, is_file: impl Fn(&str) -> bool) 
 
 fn read_case(case: Node, is_file: impl Fn(&str) -> bool) -> TestResult {
     let [class, name] = ["classname", "name"].map(|it| case.attribute(it).unwrap_or_default());
-    let child = |tags: &[&str]| case.children().find(|it| tags.contains(&it.tag_name().name()));
-    let id = node_id(class, name, is_file);
-    match child(&["failure", "error"]) {
-        Some(failure) => {
-            let output = failure.text().or(failure.attribute("message")).unwrap_or_default();
-            TestResult { output: output.to_owned(), ..TestResult::new(id, Outcome::Failed) }
-        }
-        None if child(&["skipped"]).is_some() => TestResult::new(id, Outcome::Skipped),
-        None => TestResult::new(id, Outcome::Passed),
-    }
+    junit::result(case, node_id(class, name, is_file))
 }
 
 /// pytest writes `a/b.py::C::t` as class `a.b.C` and name `t`, and a file that could not be

@@ -1,17 +1,23 @@
 //! What we know of each test runner, a file for each ecosystem.
 
-mod python;
-mod rust;
+pub(super) mod go;
+pub(super) mod javascript;
+pub(super) mod python;
+pub(super) mod rust;
+mod traces;
+mod words;
 
-use std::path::{Path, PathBuf};
+use std::ffi::OsStr;
+use std::path::Path;
 
-use super::Check;
 use super::detect::Project;
+use super::{Check, Control, Purpose};
 use crate::env::Vars;
 use crate::error::Result;
-use crate::formats::{Results, TestResult};
-use crate::sandbox::Scratch;
-use crate::shell::Invocation;
+use crate::formats::{Results, TestResult, junit, tap};
+pub(super) use traces::Traces;
+use words::Vocabulary;
+pub(super) use words::recognise;
 
 pub(super) trait Runner: std::fmt::Debug + Sync {
     fn language(&self) -> &'static str;
@@ -19,13 +25,20 @@ pub(super) trait Runner: std::fmt::Debug + Sync {
     /// Whether these words start it. They begin with its program, or a module that Python runs.
     fn is_started_by(&self, words: &[&str]) -> bool;
 
-    /// Variables that make it report. They are set for every test run, since a script or a
-    /// Makefile may start it where we cannot see.
-    fn report_variables(&self, _vars: &mut Vars, _outbox: &Path) {}
+    fn vocabulary(&self) -> Vocabulary;
 
-    /// Options that make it name every test, for the end of `command`.
-    fn report_options(&self, _command: &str, _outbox: &Path) -> Vec<String> {
-        Vec::new()
+    /// Whether every run of it that reaches its end reports its tests.
+    fn names_tests(&self) -> bool {
+        true
+    }
+
+    /// Sets what makes it report. This is done for every test run, since a script or a Makefile
+    /// may start it where we cannot see.
+    fn prepare(&self, _setup: &mut Setup) {}
+
+    /// The check's command, with the options that make it name every test.
+    fn instrument(&self, check: &Check, _outbox: &Path) -> String {
+        check.command.clone()
     }
 
     /// Arguments that choose these tests.
@@ -35,53 +48,89 @@ pub(super) trait Runner: std::fmt::Debug + Sync {
     fn read(&self, traces: &Traces) -> Option<Results>;
 }
 
-/// What a finished command left behind.
-pub(super) struct Traces<'a> {
-    pub output: &'a str,
-    pub scratch: &'a Scratch,
-    /// The tree, on our side of the sandbox and on the command's.
-    pub export: &'a Path,
-    pub root: &'a Path,
-    /// Our side of the folder in which it ran.
-    pub folder: PathBuf,
-}
-
-/// Sets the variables for a run. Without `overlays`, the user's caches are read-only.
-pub(super) fn prepare(_check: &Check, vars: &mut Vars, outbox: &Path, _overlays: bool) {
-    ALL.iter().for_each(|runner| runner.report_variables(vars, outbox));
-}
-
-pub(super) fn results(check: &Check, traces: &Traces) -> Option<Results> {
-    match check.runner {
-        Some(runner) if check.reports_tests() => runner.read(traces),
-        _ => ALL.iter().filter_map(|runner| runner.read(traces)).reduce(Results::merge),
-    }
-}
-
-pub(super) const ALL: &[&dyn Runner] = &[&python::Pytest, &python::Unittest, &rust::CargoTest];
+const ALL: &[&dyn Runner] = &[
+    &python::Pytest,
+    &python::Unittest,
+    &rust::CargoTest,
+    &rust::Nextest,
+    &javascript::Jest,
+    &javascript::Vitest,
+    &javascript::NodeTest,
+    &javascript::TestScript,
+    &go::GoTest,
+];
 
 /// A language's way of laying out a project.
 pub(super) struct Ecosystem {
     /// Files that mark a project's folder.
     pub markers: &'static [&'static str],
+    /// Whether a project's commands also take care of the projects inside its folder.
+    pub encloses: fn(&Project) -> bool,
     pub tests: fn(&Project) -> Result<Vec<Check>>,
 }
 
-pub(super) const ECOSYSTEMS: &[Ecosystem] = &[python::ECOSYSTEM, rust::ECOSYSTEM];
+pub(super) const ECOSYSTEMS: &[Ecosystem] =
+    &[python::ECOSYSTEM, rust::ECOSYSTEM, javascript::ECOSYSTEM, go::ECOSYSTEM];
 
-/// Programs that run a tool from a project's environment, as `uv run pytest` does.
-const LAUNCHERS: &str = "uv uvx poetry pdm hatch pipenv rye pixi conda coverage python pypy";
+/// A run that is about to start.
+pub(super) struct Setup<'a> {
+    check: &'a Check,
+    vars: &'a mut Vars,
+    outbox: &'a Path,
+    /// Without them, the user's caches and large ignored folders are read-only.
+    overlays: bool,
+}
 
-/// The runner that a command starts, and the words after its name.
-pub(super) fn recognise(invocation: &Invocation) -> Option<(&'static dyn Runner, Vec<String>)> {
-    let program =
-        invocation.program.trim_end_matches(|c: char| c.is_ascii_digit() || "-.".contains(c));
-    let args: Vec<_> = invocation.args.iter().map(|arg| arg.as_str()).collect();
-    let names = args.iter().map(|arg| arg.rsplit('/').next().unwrap_or_default());
-    let words: Vec<_> = [program].into_iter().chain(names).collect();
-    let launches = LAUNCHERS.split(' ').any(|it| it == program) && !words.contains(&"install");
-    (0..if launches { words.len() } else { 1 }).find_map(|start| {
-        let runner = ALL.iter().copied().find(|runner| runner.is_started_by(&words[start..]))?;
-        Some((runner, args[start..].iter().map(|arg| arg.to_string()).collect()))
-    })
+impl Setup<'_> {
+    fn set(&mut self, name: &str, value: impl AsRef<OsStr>) {
+        self.vars.insert(name.into(), value.as_ref().into());
+    }
+
+    fn append(&mut self, name: &str, words: &str) {
+        self.vars.entry(name.into()).or_default().push(format!(" {words}"));
+    }
+
+    fn remove(&mut self, names: &[&str]) {
+        self.vars.retain(|name, _| !names.iter().any(|it| name == it));
+    }
+}
+
+/// Sets the variables for a run. Without `overlays`, the user's caches are read-only.
+pub(super) fn prepare(check: &Check, vars: &mut Vars, outbox: &Path, overlays: bool) {
+    let mut setup = Setup { check, vars, outbox, overlays };
+    go::prepare_toolchain(&mut setup);
+    javascript::prepare_toolchain(&mut setup);
+    if check.purpose != Purpose::Test {
+        return;
+    }
+    ALL.iter().for_each(|runner| runner.prepare(&mut setup));
+    setup.set("GIT_VOW_JUNIT", outbox.join("junit.xml"));
+    if check.measures {
+        setup.set("GIT_VOW_COVERAGE", outbox.join("coverage.out"));
+    }
+    if check.measures || !check.reports_tests() {
+        traces::mark_start(outbox);
+    }
+}
+
+pub(super) fn results(check: &Check, traces: &Traces) -> Option<Results> {
+    match check.runner {
+        _ if check.purpose != Purpose::Test => None,
+        Some(runner) if check.reports_tests() && runner.language() != javascript::LANGUAGE => {
+            runner.read(traces)
+        }
+        // A package's script may start another runner on another tree.
+        _ => {
+            let known = ALL.iter().filter_map(|runner| runner.read(traces));
+            known.reduce(Results::merge).or_else(|| of_any_runner(traces))
+        }
+    }
+}
+
+/// Only in the absence of a runner that we know, which may write these as well.
+fn of_any_runner(traces: &Traces) -> Option<Results> {
+    let reports = traces.written(|name| name.ends_with(".xml"));
+    let reports = reports.iter().filter_map(|(_, xml)| junit::read(xml, |it| traces.portable(it)));
+    let tests = reports.reduce(Results::merge).map(|it| it.tests.into_iter().collect());
+    tests.or_else(|| tap::read(&traces.portable(traces.output)))
 }

@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::{Check, Ecosystem, Project, Runner, Traces};
-use crate::env::Vars;
+use super::{Check, Ecosystem, Project, Runner, Setup, Traces, Vocabulary};
 use crate::error::Result;
 use crate::evidence::python::Interpreter;
 use crate::formats::{Results, TestResult, pytest, unittest};
@@ -22,6 +21,7 @@ pub const ECOSYSTEM: Ecosystem = Ecosystem {
         "requirements.txt",
         "manage.py",
     ],
+    encloses: |_| true,
     tests,
 };
 
@@ -110,6 +110,40 @@ fn needs_src_on_path(project: &Project, interpreter: &Interpreter) -> bool {
         && !interpreter.editable_folders().iter().any(|it| it.starts_with(project.root))
 }
 
+/// `command` under coverage.py, if the check asks for that and the sandbox finds it installed.
+fn measured(check: &Check, command: String, outbox: &Path) -> String {
+    let split = split_for_coverage(&command).filter(|_| check.measures && check.reports_tests());
+    let Some((coverage, program)) = split else { return command };
+    let [data, report, other_data, other_report] =
+        ["coverage.db", "coverage.lcov", "plugin.db", "plugin.lcov"]
+            .map(|name| text::shell_word(&outbox.join(name).to_string_lossy()));
+    // The project's settings could leave files out. pytest-cov, where the project turns it on,
+    // suspends our measurement, so its own is reported too.
+    let ours = format!("--rcfile=/dev/null --data-file={data}");
+    format!(
+        "if {coverage} --version >/dev/null 2>&1; then
+            export COVERAGE_FILE={other_data}
+            {coverage} run {ours} --source=. {program}
+            status=$?
+            {coverage} lcov {ours} -i -o {report} >/dev/null 2>&1
+            [ -e {other_data} ] && {coverage} lcov -i -o {other_report} >/dev/null 2>&1
+            exit $status
+        fi
+        {command}"
+    )
+}
+
+/// How to start the coverage.py that lies beside the runner, and what it should then run.
+fn split_for_coverage(command: &str) -> Option<(String, String)> {
+    let start = [" -m pytest", " -m unittest", " manage.py"].iter().find_map(|it| command.find(it));
+    if let Some((python, program)) = start.map(|start| command.split_at(start)) {
+        let is_plain = !python.contains("coverage");
+        return is_plain.then(|| (format!("{python} -m coverage"), program.to_owned()));
+    }
+    let (before, arguments) = command.split_once("pytest")?;
+    Some((format!("{before}coverage"), format!("-m pytest{arguments}")))
+}
+
 #[derive(Debug)]
 pub struct Pytest;
 
@@ -122,11 +156,19 @@ impl Runner for Pytest {
         matches!(words[0], "pytest" | "py.test")
     }
 
-    fn report_variables(&self, vars: &mut Vars, outbox: &Path) {
-        let report = format!("--junitxml={}", outbox.join(PYTEST_REPORT).display());
-        vars.entry("PYTEST_ADDOPTS".into())
-            .or_default()
-            .push(format!(" {}", text::shell_word(&report)));
+    fn vocabulary(&self) -> Vocabulary {
+        let valued = "-n -m -p -c -o -r -W --tb --cov --cov-report --maxfail --durations --color \
+            --timeout --rootdir --ignore --deselect --junitxml";
+        Vocabulary { subcommands: "", valued, filters: "-k" }
+    }
+
+    fn prepare(&self, setup: &mut Setup) {
+        let report = format!("--junitxml={}", setup.outbox.join(PYTEST_REPORT).display());
+        setup.append("PYTEST_ADDOPTS", &text::shell_word(&report));
+    }
+
+    fn instrument(&self, check: &Check, outbox: &Path) -> String {
+        measured(check, check.command.clone(), outbox)
     }
 
     fn select(&self, tests: &[&TestResult]) -> Option<Vec<String>> {
@@ -151,8 +193,14 @@ impl Runner for Unittest {
         matches!(words, ["unittest", ..] | ["manage.py", "test", ..])
     }
 
-    fn report_options(&self, command: &str, _: &Path) -> Vec<String> {
-        vec![if command.contains("manage.py") { "-v2" } else { "-v" }.into()]
+    fn vocabulary(&self) -> Vocabulary {
+        let valued = "-s -t -p --start-directory --pattern --settings --parallel --verbosity";
+        Vocabulary { subcommands: "discover test", valued, filters: "-k" }
+    }
+
+    fn instrument(&self, check: &Check, outbox: &Path) -> String {
+        let verbose = if check.command.contains("manage.py") { "-v2" } else { "-v" };
+        measured(check, check.with_options(&[verbose.into()]), outbox)
     }
 
     fn select(&self, tests: &[&TestResult]) -> Option<Vec<String>> {

@@ -2,8 +2,12 @@
 
 mod bubblewrap;
 mod claude_code;
+mod go;
+mod javascript;
 mod model;
+mod nextest;
 mod python;
+mod runners;
 
 use crate::support::{World, assert_holds};
 

@@ -1,0 +1,53 @@
+//! A project's `package.json`.
+
+use serde_json::Value;
+
+use super::{Check, Project, Purpose};
+use crate::error::Result;
+
+pub struct Package<'a> {
+    project: &'a Project<'a>,
+    /// Null if it is missing or broken.
+    manifest: Value,
+}
+
+impl<'a> Package<'a> {
+    pub fn of(project: &'a Project<'a>) -> Result<Self> {
+        let manifest = project.read("package.json")?.and_then(|it| serde_json::from_str(&it).ok());
+        Ok(Self { project, manifest: manifest.unwrap_or_default() })
+    }
+
+    pub fn is_workspace(project: &Project) -> bool {
+        project.has("pnpm-workspace.yaml")
+            || project.has("lerna.json")
+            || Package::of(project).is_ok_and(|it| it.has_key("workspaces"))
+    }
+
+    pub fn has_key(&self, key: &str) -> bool {
+        self.manifest.get(key).is_some()
+    }
+
+    pub fn script(&self, name: &str) -> Option<&str> {
+        self.manifest["scripts"][name].as_str().filter(|script| !script.trim().is_empty())
+    }
+
+    pub fn depends_on(&self, name: &str) -> bool {
+        ["dependencies", "devDependencies"].iter().any(|it| self.manifest[it].get(name).is_some())
+    }
+
+    /// npm runs any package's scripts, and unlike the others it never installs anything first.
+    /// Only Yarn's Plug'n'Play needs its own manager.
+    pub fn run(&self, script: &str, purpose: Purpose) -> Check {
+        let Project { root, folder, .. } = self.project;
+        let command = match script {
+            _ if folder.ancestors().any(|it| root.join(it).join(".pnp.cjs").exists()) => {
+                format!("yarn run {script}")
+            }
+            "test" => "npm test".to_owned(),
+            _ => format!("npm run {script}"),
+        };
+        let mut check = Check::plain(purpose, folder, command);
+        check.tools.add_line(self.script(script).unwrap_or_default());
+        check
+    }
+}

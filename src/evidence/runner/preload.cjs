@@ -1,0 +1,132 @@
+// Loaded into every Node process of a replay. In one that is a test runner, it asks for a report
+// beside this file, and turns off watching and the writing of snapshots.
+'use strict';
+const fs = require('fs');
+const path = require('path');
+
+const { env } = process;
+const stem = path.join(__dirname, `${Date.now()}-${process.pid}`);
+const lcov = `${stem}.coverage/lcov.info`;
+const UNWANTED = /^(-u|--(update|updateSnapshot|update-snapshot|test-update-snapshots|watch|watchAll|ui|ci|json|run)(=.*)?)$/;
+
+// Tests may start runners of their own, which are no part of the suite.
+function stopSpreading() {
+  env.NODE_OPTIONS = (env.NODE_OPTIONS ?? '').replace(` --require=${JSON.stringify(__filename)}`, '');
+}
+
+// An empty report is what a runner leaves that exits before its end.
+function startReport(kind) {
+  const report = `${stem}.${kind}`;
+  fs.writeFileSync(report, '');
+  env.CI = 'true';
+  if (env.GIT_VOW_COVERAGE) process.on('exit', anchorCoverage.bind(null, process.cwd()));
+  return report;
+}
+
+// Only this process knows the folder that the report's paths count from.
+function anchorCoverage(folder) {
+  if (!fs.existsSync(lcov)) return;
+  const anchor = (_, file) => `SF:${path.resolve(folder, file)}`;
+  fs.writeFileSync(lcov, fs.readFileSync(lcov, 'utf8').replace(/^SF:(.*)$/gm, anchor));
+}
+
+// Takes out the options, with their values, that ours would clash with.
+function without(args, valued) {
+  const isValue = (index) => valued.test(args[index - 1] ?? '') && !args[index - 1].includes('=');
+  return args.filter((arg, index) => !UNWANTED.test(arg) && !valued.test(arg) && !isValue(index));
+}
+
+function setArguments(args, options) {
+  const end = args.includes('--') ? args.indexOf('--') : args.length;
+  process.argv.splice(2, Infinity, ...args.slice(0, end), ...options, ...args.slice(end));
+  stopSpreading();
+}
+
+function jest() {
+  let args = without(process.argv.slice(2), /^--outputFile(=|$)/);
+  const options = ['--ci', '--json', '--watchAll=false', `--outputFile=${startReport('jest.json')}`];
+  if (env.GIT_VOW_COVERAGE) {
+    args = without(args, /^--coverage(Directory|Threshold)(=|$)/);
+    args = args.filter((arg) => !/^--(no-)?coverage(=|$)/.test(arg));
+    options.push('--coverage', '--coverageReporters=lcovonly', '--coverageThreshold={}');
+    options.push(`--coverageDirectory=${path.dirname(lcov)}`);
+  }
+  setArguments(args, options);
+}
+
+function vitest(script) {
+  let args = without(process.argv.slice(2), /^--outputFile(\.json)?(=|$)/).filter((it) => it !== '-w');
+  if (['list', 'bench', 'init'].includes(args[0])) return;
+  if (['watch', 'dev'].includes(args[0])) args[0] = 'run';
+  const options = ['--run', '--reporter=default', '--reporter=json'];
+  options.push(`--outputFile.json=${startReport('vitest.json')}`);
+  delete env.UPDATE_SNAPSHOT;
+  const folders = require('module').createRequire(script).resolve.paths('x');
+  const isInstalled = (name) => folders.some((it) => fs.existsSync(`${it}/@vitest/coverage-${name}`));
+  const provider = env.GIT_VOW_COVERAGE && ['v8', 'istanbul'].find(isInstalled);
+  if (provider) {
+    args = without(args, /^--coverage\.(provider|reportsDirectory)(=|$)/);
+    args = args.filter((arg) => !/^--(no-)?coverage(\.enabled)?(=|$)/.test(arg));
+    options.push('--coverage.enabled', '--coverage.reportOnFailure', '--coverage.reporter=lcovonly');
+    options.push(`--coverage.provider=${provider}`, `--coverage.reportsDirectory=${path.dirname(lcov)}`);
+  }
+  setArguments(args, options);
+}
+
+// Node has read its own options by now, so it is started again with ours.
+function nodeTest() {
+  env.GIT_VOW_NODE_REPORT = startReport('node.jsonl');
+  const given = process.execArgv.filter((arg) => !UNWANTED.test(arg));
+  const count = (option) => given.filter((arg) => arg.split('=')[0] === option).length;
+  const reporter = (name, to) => [`--test-reporter=${name}`, `--test-reporter-destination=${to}`];
+  const options = count('--test-reporter') ? [] : ['--test-reporter=spec'];
+  if (!count('--test-reporter-destination')) options.push('--test-reporter-destination=stdout');
+  options.push(...reporter(__filename, 'stdout'));
+  if (env.GIT_VOW_COVERAGE && 'lcov' in require('node:test/reporters')) {
+    fs.mkdirSync(path.dirname(lcov));
+    options.push('--experimental-test-coverage', ...reporter('lcov', lcov));
+  }
+  const args = [...given, ...options, ...process.argv.slice(1)];
+  process.exit(require('child_process').spawnSync(process.execPath, args, { stdio: 'inherit' }).status ?? 1);
+}
+
+const nodeReport = env.GIT_VOW_NODE_REPORT;
+const record = (event) => fs.appendFileSync(nodeReport, `${JSON.stringify(event)}\n`);
+
+// Node passes a file that exits with 0, however early.
+function nodeTestFile() {
+  stopSpreading();
+  delete env.GIT_VOW_NODE_REPORT;
+  const file = process.argv[1];
+  let drained = false;
+  process.on('beforeExit', () => (drained = true));
+  process.on('exit', () => drained || record({ type: 'exit', file }));
+}
+
+// This file is also the reporter that `nodeTest` names.
+module.exports = async function* (events) {
+  for await (const { type, data } of events) {
+    if (!/^test:(enqueue|start|pass|fail|stderr)$/.test(type)) continue;
+    const { name, nesting, details, message } = data;
+    const file = data.file?.startsWith('file:') ? require('url').fileURLToPath(data.file) : data.file;
+    const error = details?.error && require('util').inspect(details.error.cause ?? details.error);
+    const skipped = [data.skip, data.todo].some((it) => it !== undefined && it !== false);
+    const isFile = nesting === 0 && path.resolve(name) === file;
+    const kind = isFile ? 'file' : details?.type === 'suite' ? 'suite' : 'test';
+    record({ type: type.slice(5), kind, file: file && path.resolve(file), name, nesting, skipped, text: error ?? message });
+  }
+  record({ type: 'end' });
+};
+
+if (require('worker_threads').isMainThread) {
+  const script = fs.existsSync(process.argv[1] ?? '') ? fs.realpathSync(process.argv[1]) : '';
+  if (nodeReport) {
+    if (env.NODE_TEST_CONTEXT) nodeTestFile();
+  } else if (process.execArgv.includes('--test')) {
+    nodeTest();
+  } else if (/\/(jest(-cli)?\/bin\/jest|react-scripts\/scripts\/test)\.js$/.test(script)) {
+    jest();
+  } else if (script.endsWith('/vitest/vitest.mjs')) {
+    vitest(script);
+  }
+}

@@ -1,0 +1,74 @@
+//! What a finished command left behind. It is untrusted, so only plain files are read.
+
+use std::fs::{self, Metadata};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use walkdir::{DirEntry, WalkDir};
+
+use crate::files;
+use crate::sandbox::Scratch;
+
+const START_MARK: &str = "start";
+/// File times advance in ticks of at most this.
+const CLOCK_TICK: Duration = Duration::from_millis(10);
+const MAX_REPORT_BYTES: u64 = 256 << 20;
+
+pub struct Traces<'a> {
+    pub output: &'a str,
+    pub scratch: &'a Scratch,
+    /// The tree, on our side of the sandbox and on the command's.
+    pub export: &'a Path,
+    pub root: &'a Path,
+    /// Our side of the folder in which it ran.
+    pub folder: PathBuf,
+}
+
+/// Lets [`Traces::written`] tell a run's reports from those that came with the tree.
+pub(super) fn mark_start(outbox: &Path) {
+    let _ = fs::write(outbox.join(START_MARK), "");
+    std::thread::sleep(CLOCK_TICK);
+}
+
+impl Traces<'_> {
+    /// The reports in the outbox whose names end like this, in name order.
+    pub(super) fn reports(&self, ending: &str) -> Vec<String> {
+        let paths = files::children(&self.scratch.outbox());
+        let names = paths.iter().map(|it| files::name(it)).filter(|it| it.ends_with(ending));
+        names.filter_map(|name| self.scratch.collect(name)).collect()
+    }
+
+    /// The files with a wanted name that the run wrote in the outbox or, failing that, in the
+    /// tree; each with its text.
+    pub fn written(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<(PathBuf, String)> {
+        let outbox = self.scratch.outbox();
+        let Ok(start) = outbox.join(START_MARK).symlink_metadata() else { return Vec::new() };
+        // Unlike the time of modification, this one is not carried over from the checkout.
+        let changed = |it: &Metadata| (it.ctime(), it.ctime_nsec());
+        let is_new = |it: Metadata| {
+            it.is_file() && changed(&it) > changed(&start) && it.len() <= MAX_REPORT_BYTES
+        };
+        let may_hold_reports = |entry: &DirEntry| {
+            !["node_modules", ".git", "go-cache"].contains(&files::name(entry.path()))
+        };
+        let search = |folder: &Path| -> Vec<_> {
+            let walk = WalkDir::new(folder).follow_root_links(false).sort_by_file_name();
+            let entries = walk.into_iter().filter_entry(may_hold_reports).flatten();
+            entries
+                .filter(|it| is_wanted(files::name(it.path())) && it.metadata().is_ok_and(is_new))
+                .filter_map(|it| Some((it.path().to_owned(), files::read_text(it.path()).ok()??)))
+                .collect()
+        };
+        Some(search(&outbox)).filter(|it| !it.is_empty()).unwrap_or_else(|| search(self.export))
+    }
+
+    /// With the tree's paths counted from where the command ran, as they are on any machine.
+    pub(super) fn portable(&self, text: &str) -> String {
+        let folder = self.folder.strip_prefix(self.export).unwrap_or(Path::new(""));
+        folder.ancestors().enumerate().fold(text.to_owned(), |text, (levels, folder)| {
+            let absolute = self.root.join(folder).join("");
+            text.replace(&*absolute.to_string_lossy(), &"../".repeat(levels))
+        })
+    }
+}

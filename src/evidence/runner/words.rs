@@ -1,0 +1,66 @@
+//! Finds a runner in a command's words, and among its arguments those that choose tests.
+
+use super::{ALL, Runner};
+use crate::shell::Invocation;
+
+/// Programs that run a tool from a project's environment, as `uv run pytest` does.
+const LAUNCHERS: &str = "uv uvx poetry pdm hatch pipenv rye pixi conda coverage python pypy \
+    npm npx pnpm pnpx yarn bun bunx corepack node cross-env dotenv c8 nyc mise";
+/// After one of these, a runner's name is that of a package.
+const PACKAGE_VERBS: &str = "install i add remove uninstall update upgrade ls list why view show";
+
+/// The runner that a command starts, and the words after its name.
+pub fn recognise(invocation: &Invocation) -> Option<(&'static dyn Runner, Vec<String>)> {
+    let is_version = |c: char| c.is_ascii_digit() || "-.".contains(c);
+    let program = match invocation.program.as_str() {
+        launcher if has_word(LAUNCHERS, launcher) => launcher,
+        versioned => versioned.trim_end_matches(is_version),
+    };
+    let args: Vec<_> = invocation.args.iter().map(|arg| arg.as_str()).collect();
+    let names = args.iter().map(|arg| arg.rsplit('/').next().unwrap_or_default());
+    let words: Vec<_> = [program].into_iter().chain(names).collect();
+    let verb = words.iter().position(|word| has_word(PACKAGE_VERBS, word));
+    let starts = if has_word(LAUNCHERS, program) { verb.unwrap_or(words.len()) } else { 1 };
+    (0..starts).find_map(|start| {
+        let runner = ALL.iter().copied().find(|runner| runner.is_started_by(&words[start..]))?;
+        Some((runner, args[start..].iter().map(|arg| arg.to_string()).collect()))
+    })
+}
+
+/// A runner's own words, each list parted by spaces.
+pub struct Vocabulary {
+    pub subcommands: &'static str,
+    /// Options whose value chooses no tests.
+    pub valued: &'static str,
+    /// Options whose value is a pattern of test names.
+    pub filters: &'static str,
+}
+
+impl Vocabulary {
+    pub fn selectors(&self, args: &[String]) -> Vec<String> {
+        let mut selectors = Vec::new();
+        let mut args = args.iter().map(String::as_str);
+        let mut subcommands: Vec<_> = self.subcommands.split_whitespace().collect();
+        while let Some(arg) = args.next() {
+            let (option, attached) = arg.split_once('=').map_or((arg, None), |(a, b)| (a, Some(b)));
+            if has_word(self.filters, option) {
+                selectors.extend(
+                    attached.or_else(|| args.next()).into_iter().flat_map(|it| it.split('|')),
+                );
+            } else if has_word(self.valued, arg) {
+                args.next();
+            } else if selectors.is_empty() && subcommands.contains(&arg) {
+                subcommands.retain(|it| *it != arg);
+            } else if !arg.starts_with(['-', '+']) {
+                selectors.push(arg);
+            }
+        }
+        // `./...` and `.` narrow nothing.
+        let narrows = |selector: &&str| selector.contains(char::is_alphanumeric);
+        selectors.into_iter().filter(narrows).map(str::to_owned).collect()
+    }
+}
+
+fn has_word(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|it| it == word)
+}
