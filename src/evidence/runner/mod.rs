@@ -7,6 +7,7 @@ pub(super) mod rust;
 mod traces;
 mod words;
 
+use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::path::Path;
 
@@ -15,6 +16,7 @@ use super::{Check, Control, Purpose};
 use crate::env::Vars;
 use crate::error::Result;
 use crate::formats::{Results, TestResult, junit, tap};
+use crate::text;
 pub(super) use traces::Traces;
 use words::Vocabulary;
 pub(super) use words::recognise;
@@ -32,8 +34,7 @@ pub(super) trait Runner: std::fmt::Debug + Sync {
         true
     }
 
-    /// Sets what makes it report. This is done for every test run, since a script or a Makefile
-    /// may start it where we cannot see.
+    /// Sets what makes it report, even if a script or a Makefile starts it where we cannot see.
     fn prepare(&self, _setup: &mut Setup) {}
 
     /// The check's command, with the options that make it name every test.
@@ -103,7 +104,10 @@ pub(super) fn prepare(check: &Check, vars: &mut Vars, outbox: &Path, overlays: b
     if check.purpose != Purpose::Test {
         return;
     }
-    ALL.iter().for_each(|runner| runner.prepare(&mut setup));
+    // Where we know the suite's language, any other runner is one that a test starts for itself.
+    let language = check.runner.filter(|_| check.reports_tests()).map(|it| it.language());
+    let possible = ALL.iter().filter(|runner| language.is_none_or(|it| it == runner.language()));
+    possible.for_each(|runner| runner.prepare(&mut setup));
     setup.set("GIT_VOW_JUNIT", outbox.join("junit.xml"));
     if check.measures {
         setup.set("GIT_VOW_COVERAGE", outbox.join("coverage.out"));
@@ -129,7 +133,10 @@ pub(super) fn results(check: &Check, traces: &Traces) -> Option<Results> {
 
 /// Only in the absence of a runner that we know, which may write these as well.
 fn of_any_runner(traces: &Traces) -> Option<Results> {
-    let reports = traces.written(|name| name.ends_with(".xml"));
+    let mut reports = traces.written(|name| name.ends_with(".xml"));
+    // A script may copy its report to the place that we name.
+    let mut seen = HashSet::new();
+    reports.retain(|(_, xml)| seen.insert(text::digest(xml)));
     let reports = reports.iter().filter_map(|(_, xml)| junit::read(xml, |it| traces.portable(it)));
     let tests = reports.reduce(Results::merge).map(|it| it.tests.into_iter().collect());
     tests.or_else(|| tap::read(&traces.portable(traces.output)))

@@ -39,8 +39,7 @@ impl Traces<'_> {
         names.filter_map(|name| self.scratch.collect(name)).collect()
     }
 
-    /// The files with a wanted name that the run wrote in the outbox or, failing that, in the
-    /// tree; each with its text.
+    /// The files with a wanted name that the run wrote in the outbox or the tree, with their text.
     pub fn written(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<(PathBuf, String)> {
         let outbox = self.scratch.outbox();
         let Ok(start) = outbox.join(START_MARK).symlink_metadata() else { return Vec::new() };
@@ -52,15 +51,13 @@ impl Traces<'_> {
         let may_hold_reports = |entry: &DirEntry| {
             !["node_modules", ".git", "go-cache"].contains(&files::name(entry.path()))
         };
-        let search = |folder: &Path| -> Vec<_> {
-            let walk = WalkDir::new(folder).follow_root_links(false).sort_by_file_name();
-            let entries = walk.into_iter().filter_entry(may_hold_reports).flatten();
-            entries
-                .filter(|it| is_wanted(files::name(it.path())) && it.metadata().is_ok_and(is_new))
-                .filter_map(|it| Some((it.path().to_owned(), files::read_text(it.path()).ok()??)))
-                .collect()
-        };
-        Some(search(&outbox)).filter(|it| !it.is_empty()).unwrap_or_else(|| search(self.export))
+        let walk = |folder| WalkDir::new(folder).follow_root_links(false).sort_by_file_name();
+        [&outbox, self.export]
+            .into_iter()
+            .flat_map(|folder| walk(folder).into_iter().filter_entry(may_hold_reports).flatten())
+            .filter(|it| is_wanted(files::name(it.path())) && it.metadata().is_ok_and(is_new))
+            .filter_map(|it| Some((it.path().to_owned(), files::read_text(it.path()).ok()??)))
+            .collect()
     }
 
     /// With the tree's paths counted from where the command ran, as they are on any machine.
