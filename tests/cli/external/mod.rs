@@ -3,8 +3,12 @@
 mod bubblewrap;
 mod claude_code;
 mod faults;
+mod go;
+mod javascript;
 mod model;
+mod nextest;
 mod python;
+mod runners;
 
 use crate::support::{World, assert_holds};
 
