@@ -56,6 +56,17 @@ impl Ledger {
         Self { id: session.to_owned(), path }
     }
 
+    /// The session last active among those that worked in `repo`. A ledger does not hold its
+    /// session's id, so that is empty.
+    pub fn latest_in(repo: &Repo) -> Option<Session> {
+        let mut paths = files::children(&repo.env().data_dir.join("sessions"));
+        paths.sort_by_cached_key(|path| path.metadata().and_then(|it| it.modified()).ok());
+        let ledgers = paths.into_iter().rev().map(|path| Self { id: String::new(), path });
+        let mut is_here = same_repository(repo);
+        let mut sessions = ledgers.filter_map(|ledger| ledger.read().ok());
+        sessions.find(|it| it.homes.union(&it.visited).any(|folder| is_here(folder)))
+    }
+
     pub fn exists(&self) -> bool {
         self.path.exists()
     }

@@ -93,7 +93,8 @@ impl Walker<'_> {
     }
 
     fn invoke(&mut self, program: &str, args: Vec<Word>, cwd: Option<PathBuf>) {
-        self.script.invocations.push(Invocation { program: program.to_owned(), args, cwd });
+        let (program, assigned) = (program.to_owned(), self.scope.assigned.clone());
+        self.script.invocations.push(Invocation { program, args, cwd, assigned });
     }
 
     fn unwrap(&mut self, wrapper: &Wrapper, args: &[Word], stdin: Option<Word>) -> Option<Word> {
@@ -104,6 +105,8 @@ impl Walker<'_> {
         match wrapper.program {
             "command" if parsed.has(&["-v", "-V"]) => None,
             "env" => self.subshell(|walker| {
+                let names = parsed.operands.iter().map_while(|word| word.0.split_once('='));
+                walker.scope.assigned.extend(names.map(|(name, _)| name.to_owned()));
                 parsed.values(&["-C", "--chdir"]).for_each(|folder| walker.enter(folder));
                 for line in parsed.values(&["-S", "--split-string"]) {
                     walker.text(&format!("{} {}", line.0, joined(&command).0));

@@ -20,6 +20,8 @@ pub struct Script {
     pub unreadable: Vec<String>,
     /// Whether words added at the end would be further arguments of its only command.
     pub is_one_command: bool,
+    /// The names of the variables that it exports.
+    pub exported: Vec<String>,
 }
 
 impl Script {
@@ -36,6 +38,8 @@ pub struct Invocation {
     pub args: Vec<Word>,
     /// Where it works, which for git follows `-C`. `None` after a `cd` to an unknown place.
     pub cwd: Option<PathBuf>,
+    /// The names of the variables set for it alone, as by `A=1 program` or `env A=1 program`.
+    pub assigned: Vec<String>,
 }
 
 /// An expanded word, with a mark in place of each part whose value only a run would tell.

@@ -29,6 +29,8 @@ pub(super) struct Scope {
     pub parameters: Option<Vec<Word>>,
     /// A sourced file may have set any variable.
     pub sourced: bool,
+    /// The variables set for the command being visited alone.
+    pub assigned: Vec<String>,
     functions: HashMap<String, (Rc<str>, Rc<Stmt>)>,
 }
 
@@ -129,6 +131,11 @@ impl<'a> Walker<'a> {
             }
             Command::Binary(_) => self.list(statement),
             Command::Decl(declaration) => {
+                if declaration.variant.as_str() == "export" {
+                    self.script
+                        .exported
+                        .extend(declaration.operands.iter().filter_map(declared_name));
+                }
                 for operand in &declaration.operands {
                     match operand {
                         DeclOperand::Assignment(assignment) => self.assign(assignment),
@@ -265,6 +272,8 @@ impl<'a> Walker<'a> {
         command.assignments.iter().for_each(|assignment| self.assign(assignment));
         let (name, args) = words.split_first()?;
 
+        let inherited = self.scope.assigned.len();
+        self.scope.assigned.extend(command.assignments.iter().map(|it| it.target.name.to_string()));
         let mut printed = None;
         if !name.is_known() {
             self.unreadable(command.span.slice(&self.source.clone()));
@@ -277,9 +286,18 @@ impl<'a> Walker<'a> {
         } else {
             printed = self.launch(&words, stdin);
         }
+        self.scope.assigned.truncate(inherited);
         if let Some(outer) = outer {
             self.scope.variables = outer;
         }
         printed
+    }
+}
+
+fn declared_name(operand: &DeclOperand) -> Option<String> {
+    match operand {
+        DeclOperand::Assignment(assignment) => Some(assignment.target.name.to_string()),
+        DeclOperand::Name(variable) => Some(variable.name.to_string()),
+        DeclOperand::Flag(_) | DeclOperand::Dynamic(_) => None,
     }
 }
