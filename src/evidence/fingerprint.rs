@@ -4,7 +4,7 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use super::{Check, python};
+use super::{Check, Preparation, python};
 use crate::error::Result;
 use crate::git::{Repo, Snapshot};
 use crate::sandbox::Sandbox;
@@ -56,6 +56,13 @@ pub(super) fn of_machine(repo: &Repo, checkout: &Snapshot, sandbox: &Sandbox) ->
         }
     }
     Ok(text::digest(facts + &describe(watched)))
+}
+
+pub(super) fn with_preparation(machine: String, preparation: Option<&Preparation>) -> String {
+    match preparation {
+        Some(preparation) => text::digest(machine + &preparation.substance()),
+        None => machine,
+    }
 }
 
 pub(super) fn of_check(machine: &str, check: &Check, repo: &Repo) -> Result<String> {

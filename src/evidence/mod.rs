@@ -1,13 +1,16 @@
 //! Runs a check on a tree, in the sandbox, and keeps the result as evidence.
 
 mod check;
+mod clients;
 mod coverage;
 mod detect;
 mod fingerprint;
+mod preparation;
 mod python;
 mod run;
 mod runner;
 mod stage;
+mod workshop;
 
 use std::cell::OnceCell;
 use std::time::{Duration, Instant};
@@ -20,8 +23,11 @@ use crate::sandbox::Sandbox;
 pub use check::*;
 pub use coverage::Coverage;
 pub use detect::*;
+pub use preparation::{Preparation, StepKind, TOOLS_VARIABLE, VIRTUAL_ENVIRONMENT};
 pub use run::{Conclusion, Run};
 use stage::Stage;
+use workshop::Workshop;
+pub use workshop::machine_path;
 
 pub struct Replayer<'a> {
     store: Store<'a>,
@@ -30,6 +36,8 @@ pub struct Replayer<'a> {
     timeout: Duration,
     cancelled: Cancelled<'a>,
     machine: OnceCell<String>,
+    preparation: Option<&'a Preparation>,
+    workshop: OnceCell<Result<Workshop>>,
 }
 
 impl<'a> Replayer<'a> {
@@ -40,7 +48,13 @@ impl<'a> Replayer<'a> {
         timeout: Duration,
         cancelled: Cancelled<'a>,
     ) -> Self {
-        Self { store, checkout, sandbox, timeout, cancelled, machine: OnceCell::new() }
+        let (machine, workshop) = (OnceCell::new(), OnceCell::new());
+        Self { store, checkout, sandbox, timeout, cancelled, machine, preparation: None, workshop }
+    }
+
+    /// Replays in a clean environment, which is set up on the checkout's tree before the first run.
+    pub fn prepared_by(self, preparation: Option<&'a Preparation>) -> Self {
+        Self { preparation, ..self }
     }
 
     /// A pass of the same check in the same conditions, unless it has also been seen not to pass.
@@ -84,12 +98,23 @@ impl<'a> Replayer<'a> {
         Ok(run)
     }
 
+    /// A set-up that failed is not tried again.
+    fn workshop(&self) -> Result<Option<&Workshop>> {
+        let Some(preparation) = self.preparation else { return Ok(None) };
+        match self.workshop.get_or_init(|| Workshop::build(self, preparation)) {
+            Ok(workshop) => Ok(Some(workshop)),
+            Err(Error { what, why, hint }) => {
+                Err(Error { what: what.clone(), why: why.clone(), hint: hint.clone() })
+            }
+        }
+    }
+
     fn conditions(&self, check: &Check) -> Result<String> {
         let machine = match self.machine.get() {
             Some(known) => known,
             None => {
                 let fresh = fingerprint::of_machine(self.store.repo, self.checkout, &self.sandbox)?;
-                self.machine.get_or_init(|| fresh)
+                self.machine.get_or_init(|| fingerprint::with_preparation(fresh, self.preparation))
             }
         };
         fingerprint::of_check(machine, check, self.store.repo)

@@ -1,4 +1,5 @@
-//! A tree laid out for one run, with the checkout's ignored files around it.
+//! A tree laid out for one run, with the checkout's ignored files around it, or else with what
+//! a set-up made.
 //!
 //! Where the sandbox can mount, the tree appears at the checkout's own path. Otherwise it lies in
 //! a temporary folder, and what pointed into the checkout is pointed there.
@@ -11,42 +12,64 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::runner::{self, Traces};
+use super::workshop::Workshop;
 use super::{Check, Coverage, Replayer, coverage, python};
 use crate::env::Vars;
 use crate::error::{Context, Result};
 use crate::files;
 use crate::formats::Results;
 use crate::git::Oid;
-use crate::sandbox::{self, Access, Finished, Job, Scratch, View};
+use crate::sandbox::{self, Access, Finished, Job, Sandbox, Scratch, View};
 
 /// An ignored path up to this size is copied, which needs no mount and leaves it writable.
 const COPY_LIMIT_BYTES: u64 = 4 << 20;
 const COPY_LIMIT_FILES: usize = 200;
 /// Never worth having: Python trusts bytecode by whole seconds, and can run a stale file.
-const LEFT_BEHIND: &[&str] = &["__pycache__", ".pytest_cache", "incremental", ".git"];
+pub(super) const LEFT_BEHIND: &[&str] = &["__pycache__", ".pytest_cache", "incremental", ".git"];
+/// In the scratch folder: where the repository's objects appear.
+const OBJECTS: &str = "objects";
 
 pub(super) struct Stage<'a> {
     replayer: &'a Replayer<'a>,
+    workshop: Option<&'a Workshop>,
     scratch: Scratch,
     checkout: &'a Path,
     /// The tree on our side of the sandbox.
-    export: PathBuf,
-    view: View,
+    pub export: PathBuf,
+    pub view: View,
     borrowed: Vec<&'a Path>,
 }
 
 impl<'a> Stage<'a> {
     pub fn set(replayer: &'a Replayer<'a>, tree: Oid) -> Result<Self> {
-        let (repo, sandbox) = (replayer.store.repo, &replayer.sandbox);
+        let workshop = replayer.workshop()?;
+        let mut stage = Self::lay(replayer, &replayer.sandbox, tree, workshop, &[])?;
+        if let Some(workshop) = workshop {
+            stage.furnish(workshop).trying_to("lay out what the set-up made")?;
+        }
+        Ok(stage)
+    }
+
+    /// The folders in `also` are readable wherever they lie.
+    pub fn lay(
+        replayer: &'a Replayer<'a>,
+        sandbox: &Sandbox,
+        tree: Oid,
+        workshop: Option<&'a Workshop>,
+        also: &[PathBuf],
+    ) -> Result<Self> {
+        let repo = replayer.store.repo;
         let (checkout, surroundings) = (repo.work_tree()?, &replayer.checkout.surroundings);
         let scratch = Scratch::new()?;
-        let export = scratch.folder("tree")?.join(checkout.strip_prefix("/").unwrap_or(checkout));
+        let floor =
+            workshop.map_or_else(|| scratch.folder("tree"), |it| it.clear_floor(&scratch))?;
+        let export = floor.join(checkout.strip_prefix("/").unwrap_or(checkout));
         // At another path, what was built for the checkout holds the wrong paths.
         repo.export(tree, replayer.checkout, &export, sandbox.can_mount())?;
-        let objects = scratch.path().join("objects");
+        let objects = scratch.path().join(OBJECTS);
         repo.lend_history(&export, &objects)?;
 
-        let mut needed = vec![checkout.to_owned()];
+        let mut needed = [&[checkout.to_owned()], also].concat();
         for environment in python::virtual_environments(checkout, surroundings) {
             needed.extend(sandbox::toolchain_of(&environment.join("bin/python")));
             needed.push(environment);
@@ -63,8 +86,14 @@ impl<'a> Stage<'a> {
             view.set(&export, Access::Writable);
         }
 
-        let mut stage = Self { replayer, scratch, checkout, export, view, borrowed: Vec::new() };
-        for path in surroundings.iter().filter(|path| !LEFT_BEHIND.contains(&files::name(path))) {
+        let mut stage =
+            Self { replayer, workshop, scratch, checkout, export, view, borrowed: Vec::new() };
+        let files = if workshop.is_some() { repo.files(tree)? } else { Vec::new() };
+        let is_wanted = |path: &&PathBuf| match workshop {
+            Some(_) => files.iter().any(|file| file.is_submodule && file.path == **path),
+            None => !LEFT_BEHIND.contains(&files::name(path)),
+        };
+        for path in surroundings.iter().filter(is_wanted) {
             if stage.has_room_for(path) && !sandbox::is_credential(&checkout.join(path), repo.env())
             {
                 stage.borrow(path).trying_to(format_args!("lay out {}", path.display()))?;
@@ -74,20 +103,36 @@ impl<'a> Stage<'a> {
     }
 
     pub fn perform(&self, check: &Check) -> Result<Finished> {
-        let Replayer { sandbox, timeout, cancelled, .. } = self.replayer;
-        let outbox = self.scratch.outbox();
+        let (sandbox, outbox) = (&self.replayer.sandbox, self.scratch.outbox());
         let mut vars = self.variables();
         runner::prepare(check, &mut vars, &outbox, sandbox.overlays);
-        let shell = self.replayer.store.repo.env().which("bash").unwrap_or("/bin/sh".into());
-        let folder = self.root().join(&check.folder);
         // An older tree may lack the folder; the command then fails there like any other.
-        fs::create_dir_all(self.export.join(&check.folder)).writing(&folder)?;
+        let folder = self.export.join(&check.folder);
+        fs::create_dir_all(&folder).writing(&folder)?;
+        self.execute(sandbox, &check.instrumented(&outbox), &check.folder, vars, &self.scratch)
+    }
+
+    /// A scratch folder serves one command.
+    pub fn execute(
+        &self,
+        sandbox: &Sandbox,
+        line: &str,
+        folder: &str,
+        vars: Vars,
+        scratch: &Scratch,
+    ) -> Result<Finished> {
+        let Replayer { store, timeout, cancelled, .. } = self.replayer;
+        let env = store.repo.env();
+        let shell = env.which("bash").unwrap_or("/bin/sh".into());
+        let line = self.workshop.map_or_else(|| line.to_owned(), |it| it.redirect(line, env));
+        // A back end without mounts makes this link anew for each command.
+        let _ = fs::remove_file(self.scratch.path().join(OBJECTS));
         sandbox.run(Job {
-            argv: vec![shell.into(), "-c".into(), check.instrumented(&outbox).into()],
-            cwd: folder,
+            argv: vec![shell.into(), "-c".into(), line.into()],
+            cwd: self.root().join(folder),
             vars,
             view: self.view.clone(),
-            scratch: &self.scratch,
+            scratch,
             timeout: *timeout,
             cancelled,
         })
@@ -139,9 +184,31 @@ impl<'a> Stage<'a> {
         }
     }
 
+    /// Copies, so that no run sees what an earlier one wrote.
+    fn furnish(&mut self, workshop: &Workshop) -> io::Result<()> {
+        self.view.set(&workshop.tools, Access::Throwaway);
+        for path in workshop.products.iter().filter(|path| self.has_room_for(path)) {
+            let target = self.export.join(path);
+            fs::create_dir_all(target.parent().unwrap_or(&target))?;
+            copy(&workshop.built.join(path), &target)?;
+        }
+        // A test command may name the checkout's environment, as `.venv/bin/python` does.
+        let Some(ours) = workshop.virtual_environment() else { return Ok(()) };
+        let theirs =
+            python::virtual_environments(self.checkout, &self.replayer.checkout.surroundings);
+        for path in theirs.iter().filter_map(|it| it.strip_prefix(self.checkout).ok()) {
+            let link = self.export.join(path);
+            if self.has_room_for(path) && link.parent().is_some_and(Path::exists) {
+                symlink(&ours, link)?;
+            }
+        }
+        Ok(())
+    }
+
     fn variables(&self) -> Vars {
         let (sandbox, env) = (&self.replayer.sandbox, self.replayer.store.repo.env());
-        let (mut vars, _) = sandbox.variables();
+        let mut vars =
+            self.workshop.map_or_else(|| sandbox.variables().0, |it| it.variables(sandbox));
         if !sandbox.grants.network {
             // These would wait for the network before they use what they already have.
             vars.extend(
@@ -152,7 +219,7 @@ impl<'a> Stage<'a> {
         if !sandbox.overlays {
             vars.remove(std::ffi::OsStr::new("CARGO_TARGET_DIR"));
         }
-        if !sandbox.can_mount() {
+        if !sandbox.can_mount() && self.workshop.is_none() {
             let sites = python::all_sites(self.checkout, &self.replayer.checkout.surroundings, env);
             let editable = sites.iter().flat_map(|site| python::editable_folders(site));
             let given = env.var_os("PYTHONPATH").into_iter().flat_map(std::env::split_paths);
