@@ -26,6 +26,7 @@ mod policy;
 mod session;
 
 mod claim;
+mod environment;
 mod install;
 
 mod demo;
