@@ -7,6 +7,7 @@
 mod agent_hook;
 mod architecture;
 mod containment;
+mod environment;
 mod external;
 mod install;
 mod promise;

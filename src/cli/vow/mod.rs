@@ -1,11 +1,14 @@
 //! `git vow`, a file for each command.
 
+mod audit_env;
+mod capture;
 mod check;
 mod claims;
 mod demo;
 mod install;
 mod message;
 mod redact;
+mod reproduce;
 mod show;
 mod verdict;
 mod verify;
@@ -21,6 +24,8 @@ pub enum Cli {
     Verify(verify::Args),
     Verdict(verdict::Args),
     Claims(claims::Args),
+    Capture(capture::Args),
+    AuditEnv(audit_env::Args),
     Show(show::Args),
     Check(check::Args),
     Redact(redact::Args),
@@ -36,6 +41,8 @@ impl Cli {
             Self::Verdict(args) => args.run(env),
             Self::Check(args) => args.run(env),
             Self::Claims(args) => args.run(env).map(|()| 0),
+            Self::Capture(args) => args.run(env).map(|()| 0),
+            Self::AuditEnv(args) => args.run(env),
             Self::Show(args) => args.run(env).map(|()| 0),
             Self::Redact(args) => args.run(env).map(|()| 0),
             Self::Install(args) => args.run(env).map(|()| 0),

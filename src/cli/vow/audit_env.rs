@@ -1,0 +1,88 @@
+use std::path::{Path, PathBuf};
+
+use crate::agent::{self, Activity, Agent};
+use crate::env::Env;
+use crate::environment::{Audit, Recipe, Undeclared};
+use crate::error::{Error, Result};
+use crate::git::Repo;
+use crate::record::Store;
+use crate::report::{Page, Tone};
+use crate::session::Ledger;
+use crate::{config, text, ui};
+
+/// List what a session installed or exported that nothing declares
+///
+/// The session is the one that this command runs in, or else the latest that worked in this
+/// repository. Its commands are read, never run.
+///
+/// Exits with 1 if something is undeclared.
+#[derive(clap::Args)]
+pub struct Args {
+    /// Read this .jsonl transcript
+    #[arg(long, value_name = "FILE")]
+    session: Option<PathBuf>,
+    /// Count what this recipe installs and sets as declared
+    #[arg(long, value_name = "FILE")]
+    recipe: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub fn run(self, env: &Env) -> Result<u8> {
+        let repo = Repo::current(env)?;
+        let recipe = self.recipe.as_deref().map(Recipe::read).transpose()?;
+        let activity = activity(&repo, self.session.as_deref())?.ok_or_else(|| {
+            Error::new("there is no session to audit")
+                .because("none on record worked in this repository, or its transcript is gone")
+                .hint("name a transcript with: git vow audit-env --session FILE.jsonl")
+        })?;
+        let redactor = config::redactor(env, Some(repo.work_tree()?))?;
+        let store = Store { repo: &repo, redactor: &redactor };
+        let audit = Audit::of(store, repo.snapshot()?.tree, &activity, recipe.as_ref())?;
+        ui::report(&audit, self.json, |audit| {
+            let mut page = Page::default();
+            describe(&mut page, audit);
+            page
+        })?;
+        Ok(u8::from(!audit.undeclared.is_empty()))
+    }
+}
+
+/// Of the transcript named, else of the inherited session, else of the latest here.
+pub(super) fn activity(repo: &Repo, transcript: Option<&Path>) -> Result<Option<Vec<Activity>>> {
+    if let Some(path) = transcript {
+        let activity = Agent::Claude.read_activity(path)?;
+        if activity.is_empty() {
+            return Err(Error::new(format!("{} holds no prompt or tool call", path.display()))
+                .hint("name the .jsonl transcript that the agent's client wrote"));
+        }
+        return Ok(Some(activity));
+    }
+    let session = match agent::inherited_session(repo.env()) {
+        Some(id) => Some(Ledger::of(id, repo.env()).read()?),
+        None => Ledger::latest_in(repo),
+    };
+    Ok(session.and_then(|it| it.activity()))
+}
+
+pub(super) fn describe(page: &mut Page, audit: &Audit) {
+    let commands = text::counted(audit.commands, "command");
+    if audit.undeclared.is_empty() {
+        page.line(Tone::Good, format!("Nothing undeclared in the session's {commands}"));
+    } else {
+        let things = text::counted(audit.undeclared.len(), "undeclared thing");
+        page.line(Tone::Doubtful, format!("{things} in the session's {commands}"));
+        for Undeclared { kind, name, by } in &audit.undeclared {
+            page.row(Tone::Doubtful, &text::label(kind), format!("{name} ({by})"));
+        }
+        page.line(Tone::Faint, "Add what the tests need to a manifest or a recipe.");
+    }
+    if audit.unreadable > 0 {
+        page.line(
+            Tone::Faint,
+            format!("{} could not be read in full.", text::counted(audit.unreadable, "command")),
+        );
+    }
+}

@@ -1,0 +1,59 @@
+use std::path::PathBuf;
+
+use crate::env::Env;
+use crate::environment::{self, Capsule};
+use crate::error::Result;
+use crate::git::Repo;
+use crate::record::Store;
+use crate::report::{Page, Tone};
+use crate::{config, files, text, ui};
+
+/// Record the toolchains and packages that the tests run with
+///
+/// The record is kept as evidence on the current tree, for `git vow verify --from-capsule`. It
+/// holds the names of relevant variables, never their values. No program of the checkout is run.
+#[derive(clap::Args)]
+pub struct Args {
+    /// Also write it to this file, as JSON
+    #[arg(long, value_name = "FILE")]
+    export: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub fn run(self, env: &Env) -> Result<()> {
+        let repo = Repo::current(env)?;
+        let redactor = config::redactor(env, Some(repo.work_tree()?))?;
+        let capsule =
+            environment::capture(Store { repo: &repo, redactor: &redactor }, &repo.snapshot()?)?;
+        if let Some(file) = &self.export {
+            let json = format!("{:#}\n", serde_json::json!(capsule));
+            files::replace(&env.cwd.join(file), json.as_bytes())?;
+        }
+        ui::report(&capsule, self.json, |capsule| {
+            let mut page =
+                Page::of(Tone::Strong, format!("Captured on tree {}", capsule.tree.short()));
+            describe(&mut page, capsule);
+            page
+        })
+    }
+}
+
+pub(super) fn describe(page: &mut Page, capsule: &Capsule) {
+    page.fact("platform", &capsule.platform);
+    for project in &capsule.projects {
+        let version =
+            capsule.toolchains.get(&project.ecosystem).map_or("not found", String::as_str);
+        let mut line = format!("{version}, {}", text::counted(project.packages.len(), "package"));
+        if !project.folder.as_os_str().is_empty() {
+            line += &format!(" for {}", project.folder.display());
+        }
+        page.fact(&text::label(project.ecosystem), line);
+    }
+    if capsule.projects.is_empty() {
+        page.fact("packages", "none: this tree has no Python, Node, Rust or Go project");
+    }
+    page.fact("variables", capsule.variables.join(" "));
+}
