@@ -170,7 +170,8 @@ impl<'a> Inquiry<'a> {
             let sandbox = Sandbox::admit(store.repo.env(), &settings.grants);
             let sandbox =
                 sandbox.map_err(|error| format!("nothing was run, because {}", explain(error)))?;
-            Ok(Replayer::new(store, checkout, sandbox, timeout, cancelled))
+            Ok(Replayer::new(store, checkout, sandbox, timeout, cancelled)
+                .prepared_by(self.verifier.preparation))
         };
         self.replayer.get_or_init(admit).as_ref().map_err(String::clone)
     }

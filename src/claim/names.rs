@@ -4,7 +4,7 @@
 pub(super) fn family(name: &str) -> &str {
     let name = name.split_once(" (line ").map_or(name, |(item, _)| item);
     let name = name.split_once('[').filter(|_| name.ends_with(']')).map_or(name, |(test, _)| test);
-    let go_test = name.find("Test").filter(|_| !name.contains(' ') && !name.contains(".py"));
+    let go_test = name.find("::Test").filter(|_| !name.contains(' '));
     let subtest = go_test.and_then(|start| Some(start + name[start..].find('/')?));
     &name[..subtest.unwrap_or(name.len())]
 }
@@ -39,8 +39,8 @@ mod tests {
             ("tests/test_a.py::TestA::test_b[1.5-x/y]", "test_b"),
             ("tests.test_a.TestA.test_b", "test_b"),
             ("parser::tests::reads", "reads"),
-            ("example.com/m/pkg.TestAdd/negative", "TestAdd"),
-            ("test/a.test.js > sums > adds 1.5 and 2", "adds 1.5 and 2"),
+            ("example.com/m/pkg::TestAdd/negative", "TestAdd"),
+            ("test/a.test.js::sums > adds 1.5 and 2", "adds 1.5 and 2"),
         ] {
             assert_eq!(leaf(name), expected);
         }

@@ -11,7 +11,7 @@ use super::tampering::{self, Comparison};
 use super::{CoverageSource, Failure, OnBase, Question, Signal, Verdict, coverage, edits};
 use crate::config::{self, Settings};
 use crate::error::{Error, Result};
-use crate::evidence::{self, Check, Purpose, Suites};
+use crate::evidence::{self, Check, Preparation, Purpose, Suites};
 use crate::git::{Oid, Snapshot};
 use crate::message::{Claim, Kind};
 use crate::process::Cancelled;
@@ -39,6 +39,8 @@ pub struct Verifier<'a> {
     pub checkout: &'a Snapshot,
     /// In place of the configured or detected ones.
     pub test_commands: &'a [String],
+    /// How to build a clean environment, in place of the checkout's own.
+    pub preparation: Option<&'a Preparation>,
     pub timeout: Duration,
     pub effort: Effort,
     /// Whether to look for regressions that no claim is about.

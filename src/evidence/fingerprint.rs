@@ -4,13 +4,17 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use super::{Check, python};
+use walkdir::{DirEntry, WalkDir};
+
+use super::{Check, Preparation, python};
 use crate::error::Result;
 use crate::git::{Repo, Snapshot};
 use crate::sandbox::Sandbox;
 use crate::shell::Script;
 use crate::{files, text};
 
+/// Of each ignored folder, such as one of generated code.
+const MAX_IGNORED_FILES: usize = 10_000;
 const TOOLCHAIN_PROGRAMS: &str = "sh cc python python3 pytest cargo rustc node go";
 
 /// Starts of the names of variables that only describe a terminal, a shell or a CI job. Any other
@@ -51,11 +55,28 @@ pub(super) fn of_machine(repo: &Repo, checkout: &Snapshot, sandbox: &Sandbox) ->
             watched.extend(
                 packages.chain([".package-lock.json", ".modules.yaml"].map(|it| path.join(it))),
             );
-        } else if path.is_file() && !files::name(&path).starts_with(".coverage") {
-            watched.push(path);
+        } else {
+            let entries = WalkDir::new(path).sort_by_file_name().into_iter();
+            let entries = entries.filter_entry(|it| !is_derived(it.path())).flatten();
+            watched.extend(entries.take(MAX_IGNORED_FILES).map(DirEntry::into_path));
         }
     }
     Ok(text::digest(facts + &describe(watched)))
+}
+
+/// Ignored files that a run writes and that change no result, or that are counted otherwise.
+fn is_derived(path: &Path) -> bool {
+    let name = files::name(path);
+    ["__pycache__", ".git", ".hypothesis"].contains(&name)
+        || name.starts_with(".coverage")
+        || ["CACHEDIR.TAG", "pyvenv.cfg"].iter().any(|marker| path.join(marker).exists())
+}
+
+pub(super) fn with_preparation(machine: String, preparation: Option<&Preparation>) -> String {
+    match preparation {
+        Some(preparation) => text::digest(machine + &preparation.substance()),
+        None => machine,
+    }
 }
 
 pub(super) fn of_check(machine: &str, check: &Check, repo: &Repo) -> Result<String> {

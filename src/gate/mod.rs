@@ -12,9 +12,10 @@ use crate::env::Env;
 use crate::error::Result;
 use crate::git::Repo;
 use crate::policy::{Action, Objection, Policy};
+use crate::record::Store;
 use crate::session::{self, Entry, Ledger, News};
 use crate::shell::{Invocation, Script};
-use crate::{config, install};
+use crate::{config, environment, install};
 pub use turn_end::{Tested, replay_in_background};
 
 pub fn on_event(agent: Agent, event: Event, env: &Env) -> Result<Reply> {
@@ -66,7 +67,9 @@ fn note_test_run(
     let Some(repo) = watched(cwd, env) else { return Ok(()) };
     let checkout = repo.snapshot()?;
     let passed = ending == CallEnding::Succeeded && run.is_conclusive();
-    ledger.append(&Entry::Tested(session::Tested { tree: checkout.tree, passed }))
+    ledger.append(&Entry::Tested(session::Tested { tree: checkout.tree, passed }))?;
+    let redactor = config::redactor(env, Some(repo.work_tree()?))?;
+    environment::capture(Store { repo: &repo, redactor: &redactor }, &checkout).map(drop)
 }
 
 /// The checkout that holds a folder, unless there is none or we are switched off in it.

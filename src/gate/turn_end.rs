@@ -130,6 +130,7 @@ fn verify(
         settings,
         checkout,
         test_commands: &[],
+        preparation: None,
         timeout,
         effort,
         thorough: false,

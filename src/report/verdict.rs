@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::{Page, Tone};
 use crate::claim::{Failure, Judgement, OnBase, RunSummary, Status, Verdict};
+use crate::environment::Pack;
 use crate::evidence::Conclusion;
 use crate::git::Oid;
 use crate::text::{self, counted};
@@ -17,6 +18,8 @@ const SHOWN_OUTPUT_LINES: usize = 25;
 pub struct Standing {
     #[serde(flatten)]
     pub verdict: Verdict,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pack: Option<Pack>,
     /// The work tree is no longer the tree that it is about.
     pub stale: bool,
     /// A replay that will replace it is under way.
@@ -55,6 +58,7 @@ impl Standing {
         }
         add_rest(page.gap(), verdict.failures.len(), SHOWN_FAILURES, "failure");
         add_grounds(page.gap(), verdict);
+        self.pack.iter().for_each(|pack| super::environment::add_pack(&mut page, pack));
         page
     }
 }

@@ -20,6 +20,8 @@ pub struct Script {
     pub unreadable: Vec<String>,
     /// Whether words added at the end would be further arguments of its only command.
     pub is_one_command: bool,
+    /// The names of the variables that it exports.
+    pub exported: Vec<String>,
 }
 
 impl Script {
@@ -38,6 +40,8 @@ pub struct Invocation {
     pub cwd: Option<PathBuf>,
     /// Whether its failure would not show in the script's exit status, as before `| tail`.
     pub status_hidden: bool,
+    /// The names of the variables set for it alone, as by `A=1 program` or `env A=1 program`.
+    pub assigned: Vec<String>,
 }
 
 /// An expanded word, with a mark in place of each part whose value only a run would tell.

@@ -8,6 +8,7 @@ mod agent_hook;
 mod architecture;
 mod claims;
 mod containment;
+mod environment;
 mod external;
 mod install;
 mod promise;

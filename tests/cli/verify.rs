@@ -78,6 +78,10 @@ fn a_pass_is_reused_for_the_same_tree_and_conditions_only() {
     assert!(!was_reused(&world.verify(CLAIM, "--test-cmd 'sh check'")));
     world.write("settings.local", "");
     assert!(!was_reused(&world.verify(CLAIM, "")));
+    world.ok("rm settings.local; mkdir settings.local; touch settings.local/generated");
+    assert!(!was_reused(&world.verify(CLAIM, "")));
+    world.write("settings.local/generated", "changed");
+    assert!(!was_reused(&world.verify(CLAIM, "")));
     world.set("FEATURE", "on");
     assert!(!was_reused(&world.verify(CLAIM, "")));
     world.write("../.local/lib/python3.9/site-packages/new-1.0.dist-info/RECORD", "");

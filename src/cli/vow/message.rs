@@ -20,7 +20,7 @@ pub struct Source {
     transcript: Option<PathBuf>,
     /// Take the agent's last message from its session's .jsonl transcript
     #[arg(long, value_name = "FILE")]
-    session: Option<PathBuf>,
+    pub session: Option<PathBuf>,
 }
 
 pub struct Message {

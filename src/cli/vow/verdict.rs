@@ -35,7 +35,8 @@ impl Args {
                 .because("no agent has ended a turn here with a claim")
                 .hint("check one by hand with: echo \"All tests pass\" | git vow verify")
         })?;
-        let standing = Standing { stale: repo.snapshot()?.tree != verdict.tree, running, verdict };
+        let standing =
+            Standing { stale: repo.snapshot()?.tree != verdict.tree, running, verdict, pack: None };
         ui::report(
             &standing,
             self.json,

@@ -6,6 +6,7 @@ use std::time::Duration;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use super::message::{Message, Source};
+use super::reproduce;
 use crate::claim::{self, Base, Conduct, CoverageSource, Effort, Question, Verifier, background};
 use crate::config::{self, Settings};
 use crate::env::Env;
@@ -51,6 +52,12 @@ pub struct Args {
     /// Cobertura file
     #[arg(long, value_name = "FILE")]
     changed_coverage: Option<Option<PathBuf>>,
+    #[command(flatten)]
+    environment: reproduce::Options,
+    /// Also report coverage, the captured environment, the set-up, and what the session left
+    /// undeclared
+    #[arg(long)]
+    evidence_pack: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -72,6 +79,7 @@ impl Args {
         }
         let checkout = repo.snapshot()?;
         let question = self.question(message, &repo, &checkout)?;
+        let plan = self.environment.plan(&repo, checkout.tree)?;
 
         let interrupted = Arc::new(AtomicBool::new(false));
         for signal in [SIGINT, SIGTERM, SIGHUP] {
@@ -82,7 +90,8 @@ impl Args {
             store: Store { repo: &repo, redactor: &redactor },
             settings: &settings,
             checkout: &checkout,
-            test_commands: &self.test_cmd,
+            test_commands: plan.test_commands(&self.test_cmd),
+            preparation: plan.preparation.as_ref(),
             timeout: Duration::from_secs(self.test_timeout),
             effort: match (self.no_run, self.fresh) {
                 (true, _) => Effort::Recall,
@@ -90,15 +99,18 @@ impl Args {
                 _ => Effort::Run,
             },
             thorough: true,
-            coverage: self
-                .changed_coverage
-                .as_ref()
-                .map(|file| file.as_deref().map_or(CoverageSource::Run, CoverageSource::File)),
+            coverage: match &self.changed_coverage {
+                Some(Some(file)) => Some(CoverageSource::File(file)),
+                wanted => (wanted.is_some() || self.evidence_pack).then_some(CoverageSource::Run),
+            },
             cancelled: &|| interrupted.load(Ordering::Relaxed),
             progress: &ui::progress,
         };
-        let standing =
-            Standing { verdict: verifier.verify(&question)?, stale: false, running: false };
+        let verdict = verifier.verify(&question)?;
+        let pack = self
+            .evidence_pack
+            .then(|| plan.pack(verifier.store, checkout.tree, self.message.session.as_deref()));
+        let standing = Standing { verdict, pack: pack.transpose()?, stale: false, running: false };
         ui::report(&standing, self.json, Standing::page)?;
         Ok(super::exit_code(standing.verdict.status))
     }

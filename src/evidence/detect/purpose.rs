@@ -9,7 +9,7 @@ use crate::evidence::runner::{go, javascript, python, rust};
 use crate::git::{Oid, Repo, Snapshot};
 use crate::{files, text};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Purpose {
     Test,

@@ -9,6 +9,7 @@ mod model;
 mod nextest;
 mod python;
 mod runners;
+mod setup;
 
 use crate::support::{World, assert_holds};
 
