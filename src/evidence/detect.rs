@@ -24,20 +24,21 @@ const TEST_FOLDERS: &str = "test tests __tests__";
 const ASIDES: &str = "testdata fixtures __fixtures__ examples example samples docs doc vendor \
     third_party node_modules benches benchmarks fuzz templates";
 
-/// Endings of test files, by which we notice a suite that no check runs.
+/// Names of test files, by which we notice a suite that no check runs.
 const TEST_FILES: &[(&str, &str)] = &[
-    ("Go", "_test.go"),
+    ("Python", "test_*.py *_test.py"),
+    ("Go", "*_test.go"),
     (
         "JavaScript",
-        ".test.js .spec.js .test.jsx .spec.jsx .test.mjs .test.cjs .test.ts .spec.ts .test.mts \
-        .test.tsx .spec.tsx",
+        "*.test.js *.spec.js *.test.jsx *.spec.jsx *.test.mjs *.test.cjs *.test.ts *.spec.ts \
+        *.test.mts *.test.tsx *.spec.tsx",
     ),
-    ("Ruby", "_spec.rb _test.rb"),
-    ("Java", "Test.java Test.kt"),
-    ("PHP", "Test.php"),
-    ("C#", "Tests.cs"),
-    ("Elixir", "_test.exs"),
-    ("Swift", "Tests.swift"),
+    ("Ruby", "*_spec.rb *_test.rb"),
+    ("Java", "*Test.java *Test.kt"),
+    ("PHP", "*Test.php"),
+    ("C#", "*Tests.cs"),
+    ("Elixir", "*_test.exs"),
+    ("Swift", "*Tests.swift"),
 ];
 
 #[derive(Debug, Default)]
@@ -149,12 +150,16 @@ fn left_out(paths: &BTreeSet<PathBuf>, checks: &[Check]) -> Vec<&'static str> {
         let around = checks.iter().filter(|check| path.starts_with(&check.folder));
         around.map(|check| check.runner).any(|it| it.is_none_or(|it| it.language() == language))
     };
-    let is_missed = |&&(language, endings): &&(&'static str, &str)| {
-        let is_test =
-            |path: &Path| endings.split_whitespace().any(|it| files::name(path).ends_with(it));
-        paths.iter().any(|path| is_test(path) && !is_under(path, ASIDES) && !is_run(path, language))
+    let is_missed = |(language, patterns): &&(&'static str, &str)| {
+        let mut tests = paths.iter().filter(|path| is_named_like(files::name(path), patterns));
+        tests.any(|path| !is_under(path, ASIDES) && !is_run(path, *language))
     };
     TEST_FILES.iter().filter(is_missed).map(|(language, _)| *language).collect()
+}
+
+fn is_named_like(name: &str, patterns: &str) -> bool {
+    let mut patterns = patterns.split_whitespace().filter_map(|it| it.split_once('*'));
+    patterns.any(|(start, end)| name.starts_with(start) && name.ends_with(end))
 }
 
 fn is_under(path: &Path, folders: &str) -> bool {

@@ -77,3 +77,53 @@ impl Report {
         Some(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const COBERTURA: &str = r#"<?xml version="1.0" ?>
+<coverage version="7.18.0" lines-valid="4" lines-covered="3" line-rate="0.75">
+<sources>
+<source>/project</source>
+</sources>
+<packages>
+<package name="pkg" line-rate="0.75">
+<classes>
+<class name="calc.py" filename="pkg/calc.py" line-rate="0.75">
+<methods/>
+<lines>
+<line number="1" hits="1"/>
+<line number="2" hits="1"/>
+<line number="3" hits="1"/>
+<line number="4" hits="0"/>
+</lines>
+</class>
+</classes>
+</package>
+</packages>
+</coverage>"#;
+
+    const LCOV: &str = "SF:pkg/calc.py
+DA:1,1
+DA:2,1
+DA:3,1
+DA:4,0
+LF:4
+LH:3
+FN:2,2,add
+FNDA:1,add
+FN:4,4,no
+FNDA:0,no
+FNF:2
+FNH:1
+end_of_record";
+
+    #[test]
+    fn both_of_coverage_pys_reports_say_the_same() {
+        let lines = BTreeMap::from([(1, true), (2, true), (3, true), (4, false)]);
+        for text in [COBERTURA, LCOV] {
+            assert_eq!(read(text).unwrap().files, [("pkg/calc.py".into(), lines.clone())].into());
+        }
+    }
+}

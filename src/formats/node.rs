@@ -89,7 +89,12 @@ impl Reader {
         if outcome == Outcome::Failed {
             self.open.iter_mut().for_each(|parent| parent.child_failed = true);
         }
-        let counts = if outcome == Outcome::Failed { !child_failed } else { event.kind != "suite" };
+        let counts = match outcome {
+            Outcome::Passed => event.kind != "suite",
+            Outcome::Failed => !child_failed,
+            // The tests of a skipped suite are never announced, so it stands for them.
+            Outcome::Skipped => true,
+        };
         self.tests.extend(
             counts.then(|| TestResult::with_output(name, outcome, &jest::tidy(&event.text))),
         );

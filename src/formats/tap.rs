@@ -6,18 +6,23 @@ use super::{IN_GROUP, Outcome, Results, TestResult};
 pub fn read(output: &str) -> Option<Results> {
     let mut tests: Vec<(usize, TestResult)> = Vec::new();
     let (mut planned, mut seen, mut has_version, mut bailed) = (None, 0, false, false);
-    let mut in_details = false;
+    let (mut in_details, mut heading, has_headings) = (false, None, has_headings(output));
     for line in output.lines() {
         let text = line.trim_start();
         let depth = line.len() - text.len();
         if in_details || (text == "---" && depth > 0) {
             in_details = text != "...";
             explain(&mut tests, text);
-        } else if let Some(test) = test_point(text) {
+        } else if let Some(mut test) = test_point(text) {
+            if let Some(heading) = heading {
+                test.name = format!("{heading}{IN_GROUP}{}", test.name);
+            }
             seen += usize::from(depth == 0);
             add(&mut tests, depth, test);
         } else if let Some(count) = plan(line) {
             planned = Some(count.saturating_add(planned.unwrap_or(0)));
+        } else if has_headings && line.starts_with("# ") {
+            heading = line.strip_prefix("# ");
         } else if text.starts_with("# ") {
             explain(&mut tests, text);
         } else {
@@ -28,6 +33,13 @@ pub fn read(output: &str) -> Option<Results> {
     let results: Results = tests.into_iter().map(|(_, test)| test).collect();
     let cut_short = bailed || planned.is_none_or(|planned| seen < planned);
     (has_version || planned.is_some()).then_some(Results { cut_short, ..results })
+}
+
+/// tape reports assertions, under a comment that names their test. Elsewhere a comment explains
+/// the failure before it.
+fn has_headings(output: &str) -> bool {
+    let first = output.lines().skip_while(|line| !line.starts_with("TAP version ")).nth(1);
+    first.is_some_and(|line| line.starts_with("# ")) && !output.contains("# Subtest")
 }
 
 fn plan(line: &str) -> Option<usize> {
@@ -90,6 +102,13 @@ ok 3
         let expected = ["Passed add > zero", "Failed add > sum", "Skipped later", "Passed 3"];
         assert_eq!(outline(&results), expected);
         assert!(results.tests[1].output.contains("6 is not 5") && !results.cut_short);
+    }
+
+    #[test]
+    fn tapes_assertions_are_named_after_their_test() {
+        let results =
+            read("TAP version 13\n# adds\nok 1 should be equal\n1..1\n# tests 1").unwrap();
+        assert_eq!(outline(&results), ["Passed adds > should be equal"]);
     }
 
     #[test]

@@ -73,8 +73,9 @@ fn suites_are_found_in_each_usual_layout() {
 
 #[test]
 fn tests_that_no_check_runs_are_owned_up_to() {
-    let setup = "put a/go.mod; put a/a_test.go; put web/a.spec.ts; put vendor/a_spec.rb";
-    assert_eq!(examine(setup, detect).left_out, ["JavaScript"]);
+    let setup =
+        "put a/go.mod; put a/a_test.go; put web/a.spec.ts; put test_a.py; put vendor/a_spec.rb";
+    assert_eq!(examine(setup, detect).left_out, ["Python", "JavaScript"]);
 }
 
 #[test]

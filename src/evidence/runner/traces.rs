@@ -69,3 +69,25 @@ impl Traces<'_> {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_plain_files_that_the_run_wrote_are_read() {
+        let scratch = Scratch::new().unwrap();
+        let [tree, outside] = ["tree", "outside"].map(|name| scratch.folder(name).unwrap());
+        fs::write(tree.join("old.xml"), "old").unwrap();
+        mark_start(&scratch.outbox());
+        fs::write(tree.join("new.xml"), "new").unwrap();
+        fs::write(outside.join("secret.xml"), "secret").unwrap();
+        std::os::unix::fs::symlink(outside.join("secret.xml"), tree.join("link.xml")).unwrap();
+        std::os::unix::fs::symlink(&outside, tree.join("folder")).unwrap();
+
+        let (export, root) = (&tree, &tree);
+        let traces = Traces { output: "", scratch: &scratch, export, root, folder: tree.clone() };
+        let written = traces.written(|name| name.ends_with(".xml"));
+        assert_eq!(written, [(tree.join("new.xml"), "new".into())]);
+    }
+}
