@@ -13,6 +13,8 @@ use super::{environment, read_limited};
 use crate::agent::{Agent, Reply};
 use crate::error::{Error, Result};
 use crate::gate::{self, commit::AgentCommit};
+use crate::git::Repo;
+use crate::record::signature;
 use crate::sandbox::{probe, supervisor};
 use crate::ui;
 
@@ -26,6 +28,7 @@ pub fn run(args: &[OsString]) -> u8 {
         "supervise" => (contained(|| supervisor::serve(&environment()?)), HELPER_FAILED),
         "probe" => (contained(|| probe::attempt_escapes(word(1))).map(|()| 0), HELPER_FAILED),
         "replay" => (contained(|| gate::replay_in_background(&environment()?)).map(|()| 0), 0),
+        "git" if word(1) == "pre-push" => (contained(|| before_push(word(2))).map(|()| 0), 0),
         "git" => (contained(|| for_git(word(1), args.get(2).map(Path::new))).map(|()| 0), 0),
         caller => (for_agent(caller, word(1)).map(|()| 0), 0),
     };
@@ -43,6 +46,16 @@ fn for_git(hook: &str, message: Option<&Path>) -> Result<()> {
         ("post-commit" | "post-merge", _) => commit.record(),
         _ => Ok(()),
     }
+}
+
+/// The only place that signs, because a hardware key asks for a touch each time.
+fn before_push(remote: &str) -> Result<()> {
+    let updates = read_limited(std::io::stdin(), "the refs being pushed", MAX_PAYLOAD_MIB)?;
+    let repo = Repo::current(&environment()?)?;
+    if !repo.is_enabled()? {
+        return Ok(());
+    }
+    signature::sign_pushed(&repo, remote, &updates, &ui::progress)
 }
 
 fn for_agent(name: &str, event: &str) -> Result<()> {

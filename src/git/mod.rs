@@ -9,6 +9,7 @@ mod export;
 mod history;
 mod notes;
 mod program;
+mod push;
 mod snapshot;
 mod trailers;
 

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::evidence::Run;
 use crate::gate::Tested;
 use crate::git::{Commit, Oid, Repo};
-use crate::record::{Note, trailers};
+use crate::record::{Note, Record, Seal, trailers};
 use crate::session::SessionRecord;
 use crate::text::{self, counted};
 
@@ -40,8 +40,19 @@ struct EvidenceView {
     stale: bool,
     /// Paths in which that tree differs from the commit, where that was recorded.
     differing: Vec<String>,
+    #[serde(flatten)]
+    gist: Gist,
+    /// Records on that tree that are neither sealed nor signed.
+    unverified_records: usize,
+}
+
+/// What the record that speaks for a tree says.
+#[derive(Serialize)]
+struct Gist {
     status: Option<Status>,
     summary: String,
+    #[serde(flatten)]
+    seal: Seal,
 }
 
 impl CommitView {
@@ -64,14 +75,15 @@ impl CommitView {
         for tree in trees.filter(|tree| seen.insert(*tree)) {
             let differing =
                 tested.iter().rfind(|it| it.tested_tree == tree).map(|it| it.differing.clone());
-            evidence.extend(summarise(&Note::of_tree(repo, tree)?).map(|(status, summary)| {
-                EvidenceView {
-                    tree,
-                    stale: tree != commit.tree,
-                    differing: differing.unwrap_or_default(),
-                    status,
-                    summary,
-                }
+            let note = Note::of_tree(repo, tree)?;
+            let findings = note.records.iter().filter(|it| !it.is_signature());
+            let unverified_records = findings.filter(|it| !it.seal.is_verified()).count();
+            evidence.extend(Gist::of(&note).map(|gist| EvidenceView {
+                tree,
+                stale: tree != commit.tree,
+                differing: differing.unwrap_or_default(),
+                gist,
+                unverified_records,
             }));
         }
 
@@ -122,24 +134,39 @@ impl CommitView {
                 format!("{} of the note could not be read", counted(self.damaged_lines, "line")),
             );
         }
-        for evidence in &self.evidence {
-            let tone = evidence
-                .status
-                .filter(|_| !evidence.stale)
-                .map_or(Tone::Faint, super::verdict::tone_of);
-            let label = if evidence.stale { "stale" } else { "evidence" };
-            page.row(tone, label, format!("tree {}: {}", evidence.tree.short(), evidence.summary));
-            page.fact("differs in", evidence.differing.join(", "));
-        }
+        self.evidence.iter().for_each(|evidence| evidence.add_to(&mut page));
         page
     }
 }
 
-fn summarise(note: &Note) -> Option<(Option<Status>, String)> {
-    let verdict =
-        note.bodies::<Verdict>().next_back().map(|(_, it)| (Some(it.status), it.headline()));
-    let run = || note.bodies::<Run>().next_back();
-    verdict.or_else(|| {
-        run().map(|(_, run)| (None, format!("{}: {}", run.command, text::label(run.conclusion))))
-    })
+impl EvidenceView {
+    fn add_to(&self, page: &mut Page) {
+        let Gist { status, summary, seal } = &self.gist;
+        let (tone, label) = match seal {
+            Seal::Unverified => (Tone::Doubtful, "unverified"),
+            _ if self.stale => (Tone::Faint, "stale"),
+            _ => (status.map_or(Tone::Faint, super::verdict::tone_of), "evidence"),
+        };
+        page.row(tone, label, format!("tree {}: {summary}", self.tree.short()));
+        page.fact("differs in", self.differing.join(", ")).fact("seal", seal.to_string());
+        if seal.is_verified() && self.unverified_records > 0 {
+            let records = counted(self.unverified_records, "record");
+            page.row(Tone::Doubtful, "unverified", format!("{records} on this tree, ignored"));
+        }
+    }
+}
+
+impl Gist {
+    /// The last verdict, or else the last run. An unverified one speaks only if no other can.
+    fn of(note: &Note) -> Option<Self> {
+        let gists = note.records.iter().filter_map(Self::of_record);
+        gists.max_by_key(|it| (it.seal.is_verified(), it.status.is_some()))
+    }
+
+    fn of_record(record: &Record) -> Option<Self> {
+        let verdict = record.body().map(|it: Verdict| (Some(it.status), it.headline()));
+        let run = |run: Run| (None, format!("{}: {}", run.command, text::label(run.conclusion)));
+        let (status, summary) = verdict.or_else(|| record.body().map(run))?;
+        Some(Self { status, summary, seal: record.seal.clone() })
+    }
 }

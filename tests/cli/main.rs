@@ -11,6 +11,7 @@ mod external;
 mod install;
 mod promise;
 mod record;
+mod seals;
 mod shapes;
 mod support;
 mod verify;

@@ -4,6 +4,7 @@ mod bubblewrap;
 mod claude_code;
 mod model;
 mod python;
+mod signatures;
 
 use crate::support::{World, assert_holds};
 

@@ -1,0 +1,105 @@
+//! Vouches for evidence to teammates, who do not have the key that sealed it.
+//!
+//! A push makes one signature however many trees it holds. What is signed is the root of a Merkle
+//! tree, so each tree's note has all that is needed to check it, and little about the others.
+
+use serde::{Deserialize, Serialize};
+
+use super::ssh::{AllowedSigners, SigningKey};
+use super::{Body, EVIDENCE_NOTES, Note, Record, Seal, add_evidence, merkle};
+use crate::error::Result;
+use crate::git::{Oid, Repo};
+use crate::text::counted;
+
+#[derive(Serialize, Deserialize)]
+struct Signature {
+    /// The digests of the records on this tree that it covers.
+    records: Vec<String>,
+    /// Leads from those to the root.
+    proof: Vec<String>,
+    /// As `ssh-keygen -Y sign` wrote it.
+    signature: String,
+}
+
+impl Body for Signature {
+    const KIND: &'static str = "signature";
+}
+
+impl Record {
+    pub fn is_signature(&self) -> bool {
+        self.kind == Signature::KIND
+    }
+
+    fn digest(&self) -> Option<String> {
+        self.canonical().map(|it| merkle::hash(&it))
+    }
+}
+
+/// Signs what we have sealed and not yet signed, if git has an SSH signing key. `updates` is what
+/// git tells a pre-push hook.
+pub fn sign_pushed(
+    repo: &Repo,
+    remote: &str,
+    updates: &str,
+    progress: &dyn Fn(&str),
+) -> Result<()> {
+    let Some(key) = SigningKey::configured(repo)? else { return Ok(()) };
+    let (mut trees, mut leaves) = (Vec::new(), Vec::new());
+    for tree in &repo.pushed_trees(remote, updates)? & &repo.annotated(EVIDENCE_NOTES)? {
+        let records = unsigned(repo, tree)?;
+        if !records.is_empty() {
+            leaves.push(merkle::leaf(&records));
+            trees.push((tree, records));
+        }
+    }
+    if trees.is_empty() {
+        return Ok(());
+    }
+    progress(&format!("git-vow: signing the evidence about {}", counted(trees.len(), "tree")));
+    let (root, proofs) = merkle::grow(&leaves);
+    let signature = key.sign(&statement(&root))?;
+    for ((tree, records), proof) in trees.into_iter().zip(proofs) {
+        // Past the redactor, which could take a signature for a secret.
+        let body = Signature { records, proof, signature: signature.clone() };
+        add_evidence(repo, tree, Record::new(tree, &body)?)?;
+    }
+    Ok(())
+}
+
+fn unsigned(repo: &Repo, tree: Oid) -> Result<Vec<String>> {
+    let note = Note::of_tree(repo, tree)?;
+    let ours = note.records.iter().filter(|record| record.seal == Seal::Sealed);
+    let (signatures, findings): (Vec<_>, Vec<_>) = ours.partition(|it| it.is_signature());
+    let signatures = signatures.into_iter().filter_map(Record::body::<Signature>);
+    let signed: Vec<_> = signatures.flat_map(|it| it.records).collect();
+    Ok(findings.into_iter().filter_map(Record::digest).filter(|it| !signed.contains(it)).collect())
+}
+
+/// Marks the unverified records that an allowed signer has signed. Starts no process if there are
+/// none, as on the machine that made them.
+pub(super) fn credit_signers(repo: &Repo, records: &mut [&mut Record]) -> Result<()> {
+    let signatures: Vec<Signature> = records.iter().filter_map(|it| it.body()).collect();
+    let doubted = records.iter_mut().filter(|it| !it.seal.is_verified() && !it.is_signature());
+    let mut doubted: Vec<_> = doubted.filter_map(|it| Some((it.digest()?, it))).collect();
+    if signatures.is_empty() || doubted.is_empty() {
+        return Ok(());
+    }
+    let Some(allowed) = AllowedSigners::configured(repo)? else { return Ok(()) };
+    for Signature { records, proof, signature } in signatures {
+        let is_covered = |digest: &String| records.contains(digest);
+        if !doubted.iter().any(|(digest, _)| is_covered(digest)) {
+            continue;
+        }
+        let root = merkle::root(merkle::leaf(&records), &proof);
+        let Some(signer) = allowed.signer_of(&statement(&root), &signature)? else { continue };
+        for (_, record) in doubted.extract_if(.., |(digest, _)| is_covered(digest)) {
+            record.seal = Seal::Signed { signer: signer.clone() };
+        }
+    }
+    Ok(())
+}
+
+/// No commit, tag or push certificate starts like this, so neither can pass for the other.
+fn statement(root: &str) -> String {
+    format!("git-vow evidence 1\n{root}\n")
+}

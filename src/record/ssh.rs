@@ -1,0 +1,119 @@
+//! SSH signatures, made and checked with git's own settings and the calls that git makes.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use crate::error::{Context, Error, Result};
+use crate::git::Repo;
+use crate::{files, process, text};
+
+/// Git's own, since allowed signers are often limited to it with `namespaces="git"`.
+const NAMESPACE: &str = "git";
+
+struct Keygen<'a> {
+    repo: &'a Repo,
+    program: String,
+}
+
+impl<'a> Keygen<'a> {
+    fn of(repo: &'a Repo) -> Result<Self> {
+        let program = repo.path_setting("gpg.ssh.program")?;
+        Ok(Self { repo, program: program.unwrap_or_else(|| "ssh-keygen".into()) })
+    }
+
+    fn command(&self, operation: &str) -> Command {
+        let mut command = self.repo.env().command(&self.program);
+        // Where git reads a relative path in its settings from.
+        command.current_dir(self.repo.work_tree().unwrap_or(self.repo.common_dir()));
+        command.args(["-Y", operation]);
+        command
+    }
+}
+
+pub struct SigningKey<'a> {
+    keygen: Keygen<'a>,
+    /// A path, or a public key whose other half an agent holds.
+    setting: String,
+}
+
+impl<'a> SigningKey<'a> {
+    pub fn configured(repo: &'a Repo) -> Result<Option<Self>> {
+        if repo.setting("gpg.format")?.as_deref() != Some("ssh") {
+            return Ok(None);
+        }
+        let setting = repo.path_setting("user.signingKey")?.filter(|it| !it.is_empty());
+        setting.map(|setting| Ok(Self { keygen: Keygen::of(repo)?, setting })).transpose()
+    }
+
+    pub fn sign(&self, statement: &str) -> Result<String> {
+        self.try_to_sign(statement).map_err(|why| {
+            Error::new("the evidence is not signed, but the push goes ahead")
+                .because(why)
+                .hint("see whether git can sign, with: git commit-tree -S -m test 'HEAD^{tree}'")
+        })
+    }
+
+    fn try_to_sign(&self, statement: &str) -> Result<String> {
+        let folder = tempfile::tempdir().trying_to("make a temporary folder")?;
+        let (message, public) = (folder.path().join("message"), folder.path().join("key.pub"));
+        fs::write(&message, statement).writing(&message)?;
+        let mut sign = self.keygen.command("sign");
+        sign.args(["-n", NAMESPACE, "-f"]);
+        if let Some(literal) = self.literal() {
+            fs::write(&public, literal).writing(&public)?;
+            sign.arg(public).arg("-U");
+        } else {
+            sign.arg(&self.setting);
+        }
+        let ran = process::output(sign.arg(&message), &[])
+            .trying_to(format_args!("run {}", self.keygen.program))?;
+        let signature = files::read_text(&message.with_extension("sig"))?;
+        signature.filter(|it| ran.status.success() && !it.is_empty()).ok_or_else(|| {
+            Error::new(format!("{} failed", self.keygen.program)).because(text::decode(&ran.stderr))
+        })
+    }
+
+    fn literal(&self) -> Option<&str> {
+        let bare = self.setting.starts_with("ssh-").then_some(self.setting.as_str());
+        self.setting.strip_prefix("key::").or(bare)
+    }
+}
+
+pub struct AllowedSigners<'a> {
+    keygen: Keygen<'a>,
+    file: PathBuf,
+    revoked: Option<String>,
+}
+
+impl<'a> AllowedSigners<'a> {
+    pub fn configured(repo: &'a Repo) -> Result<Option<Self>> {
+        let Some(file) = repo.path_setting("gpg.ssh.allowedSignersFile")? else { return Ok(None) };
+        let revoked = repo.path_setting("gpg.ssh.revocationFile")?;
+        Ok(Some(Self { keygen: Keygen::of(repo)?, file: file.into(), revoked }))
+    }
+
+    /// `None` also where it cannot be checked, which leaves the evidence unverified.
+    pub fn signer_of(&self, statement: &str, signature: &str) -> Result<Option<String>> {
+        let mut file = tempfile::NamedTempFile::new().trying_to("make a temporary file")?;
+        std::io::Write::write_all(&mut file, signature.as_bytes()).writing(file.path())?;
+        let ask = |operation| {
+            let mut command = self.keygen.command(operation);
+            command.arg("-f").arg(&self.file).arg("-s").arg(file.path());
+            command
+        };
+        let holds_for = |principal: &&str| {
+            let mut verify = ask("verify");
+            verify.args(["-n", NAMESPACE, "-I", principal]);
+            verify.args(self.revoked.iter().flat_map(|file| ["-r", file]));
+            answer(&mut verify, statement).is_some()
+        };
+        let principals = answer(&mut ask("find-principals"), "").unwrap_or_default();
+        Ok(principals.lines().find(holds_for).map(str::to_owned))
+    }
+}
+
+fn answer(command: &mut Command, input: &str) -> Option<String> {
+    let ran = process::output(command, input.as_bytes()).ok()?;
+    ran.status.success().then(|| text::decode(&ran.stdout))
+}
