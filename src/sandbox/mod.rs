@@ -5,12 +5,14 @@
 //! tried to get out of it.
 
 mod bubblewrap;
+mod group;
 mod landlock_alone;
 mod machine;
 pub mod probe;
 #[cfg(target_os = "linux")]
 mod restrict;
 mod scratch;
+mod seatbelt;
 pub mod supervisor;
 mod variables;
 mod view;
@@ -31,7 +33,7 @@ pub use scratch::Scratch;
 use supervisor::Orders;
 pub use view::{Access, View};
 
-/// Names the one back end to try: `bubblewrap`, `landlock` or `none`.
+/// Names the one back end to try: `bubblewrap`, `landlock`, `seatbelt` or `none`.
 const CHOICE_VARIABLE: &str = "GIT_VOW_SANDBOX";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,6 +41,7 @@ const CHOICE_VARIABLE: &str = "GIT_VOW_SANDBOX";
 pub enum Backend {
     Bubblewrap,
     Landlock,
+    Seatbelt,
 }
 
 impl Backend {
@@ -46,6 +49,7 @@ impl Backend {
         match self {
             Self::Bubblewrap => "bubblewrap",
             Self::Landlock => "landlock",
+            Self::Seatbelt => "seatbelt",
         }
     }
 }
@@ -90,14 +94,16 @@ impl<'a> Sandbox<'a> {
     pub fn admit(env: &'a Env, grants: &'a Grants) -> Result<Self> {
         let (bubblewrap, landlock) = (Backend::Bubblewrap, Backend::Landlock);
         let candidates: &[_] = match env.var(CHOICE_VARIABLE) {
+            None if cfg!(target_os = "macos") => &[(Backend::Seatbelt, false)],
             None => &[(bubblewrap, true), (bubblewrap, false), (landlock, false)],
             Some("bubblewrap") => &[(bubblewrap, true), (bubblewrap, false)],
             Some("landlock") => &[(landlock, false)],
+            Some("seatbelt") => &[(Backend::Seatbelt, false)],
             Some(other) => {
                 return Err(Error::new("there is no sandbox")
                     .because(format!("{CHOICE_VARIABLE} is {other}"))
                     .hint(format!(
-                        "unset {CHOICE_VARIABLE}, or set it to bubblewrap or landlock"
+                        "unset {CHOICE_VARIABLE}, or set it to bubblewrap, landlock or seatbelt"
                     )));
             }
         };
@@ -135,6 +141,7 @@ impl<'a> Sandbox<'a> {
         let (command, orders) = match self.backend {
             Backend::Bubblewrap => bubblewrap::prepare(self, job)?,
             Backend::Landlock => landlock_alone::prepare(self, job)?,
+            Backend::Seatbelt => seatbelt::prepare(self, job)?,
         };
         let action = format!("start {}", self.backend.name());
         let orders = serde_json::to_string(&orders).trying_to(&action)? + "\n";

@@ -6,7 +6,7 @@ use std::ffi::OsString;
 use serde::{Deserialize, Serialize};
 
 use crate::env::Env;
-use crate::error::Result;
+use crate::error::{Context, Result};
 
 pub const ARGUMENTS: [&str; 2] = ["hook", "supervise"];
 
@@ -21,16 +21,25 @@ pub(super) struct Orders {
     /// No namespaces stand around us, so Landlock must be there.
     pub alone: bool,
     pub deny_network: bool,
-}
-
-#[cfg(not(target_os = "linux"))]
-pub fn serve(_: &Env) -> Result<u8> {
-    Err(crate::error::Error::new("Landlock needs Linux"))
+    /// Seatbelt stands around us, on a system with neither Landlock nor a subreaper.
+    pub by_group: bool,
 }
 
 /// Returns the command's exit code.
-#[cfg(target_os = "linux")]
 pub fn serve(env: &Env) -> Result<u8> {
+    let line = std::io::stdin().lines().next().transpose().trying_to("read orders")?;
+    let orders: Orders =
+        serde_json::from_str(&line.unwrap_or_default()).trying_to("read orders")?;
+    if orders.by_group { super::group::supervise(env, &orders) } else { supervise(env, &orders) }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn supervise(_: &Env, _: &Orders) -> Result<u8> {
+    Err(crate::error::Error::new("Landlock needs Linux"))
+}
+
+#[cfg(target_os = "linux")]
+fn supervise(env: &Env, orders: &Orders) -> Result<u8> {
     use std::io::{self, Read};
     use std::process::Stdio;
     use std::sync::mpsc;
@@ -38,17 +47,13 @@ pub fn serve(env: &Env) -> Result<u8> {
 
     use rustix::process::{WaitOptions, getpid, set_child_subreaper, wait};
 
-    use crate::error::Context;
-
-    let line = io::stdin().lines().next().unwrap_or(Ok(String::new())).trying_to("read orders")?;
-    let orders: Orders = serde_json::from_str(&line).trying_to("read orders")?;
     // Orphans become our children, so not even `setsid` takes a process out of reach.
     set_child_subreaper(Some(getpid())).trying_to("adopt orphans")?;
 
     // Landlock, seccomp and capabilities bind one thread and what it starts, which leaves this
     // one free, and out of the command's reach.
     let start = || {
-        super::restrict::this_thread(&orders)?;
+        super::restrict::this_thread(orders)?;
         let (program, args) =
             orders.argv.split_first().ok_or("it is empty").trying_to("run a command")?;
         std::fs::write(&orders.started_marker, "").trying_to("write to the outbox")?;

@@ -12,6 +12,7 @@ mod install;
 mod promise;
 mod record;
 mod seals;
+mod seatbelt;
 mod shapes;
 mod support;
 mod verify;
