@@ -17,6 +17,7 @@ mod git;
 mod promise;
 mod redact;
 
+mod forge;
 mod record;
 mod sandbox;
 

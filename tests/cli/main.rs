@@ -6,6 +6,7 @@
 
 mod agent_hook;
 mod architecture;
+mod ci;
 mod containment;
 mod external;
 mod install;

@@ -1,0 +1,111 @@
+//! `--ci`, against a stand-in for `gh`. No test reaches a forge.
+
+use serde_json::{Value, json};
+
+use crate::support::{World, assert_holds};
+
+/// Answers each call with the next script in `~/answers`, and then stays with the last.
+const GH: &str = r#"#!/bin/sh
+echo "$*" >> ~/calls
+answer=$(ls ~/answers/* | head -n "$(wc -l < ~/calls)" | tail -n 1)
+. "$answer"
+"#;
+
+fn answering(answers: &[String]) -> World {
+    let mut world = World::small();
+    world.write("../bin/gh", GH);
+    for (index, answer) in answers.iter().enumerate() {
+        world.write(format!("../answers/{index}"), answer);
+    }
+    let mut path = world.home.join("bin:").into_os_string();
+    path.push(&world.vars["PATH"]);
+    world.set("PATH", path);
+    world
+}
+
+/// As `gh api --paginate` prints them: one object a page, with nothing between.
+fn pages(pages: &[&[(u64, &str, &str)]]) -> String {
+    let run = |&(id, name, state): &(u64, &str, &str)| {
+        let done = !["queued", "in_progress"].contains(&state);
+        json!({
+            "id": id, "name": name, "html_url": format!("https://example.com/runs/{id}"),
+            "status": if done { "completed" } else { state }, "conclusion": done.then_some(state),
+        })
+    };
+    let total = pages.concat().len();
+    let page = |runs: &&[_]| {
+        json!({"total_count": total, "check_runs": Vec::from_iter(runs.iter().map(run))})
+            .to_string()
+    };
+    format!("printf %s '{}'", pages.iter().map(page).collect::<String>())
+}
+
+fn ci(world: &World, options: &str) -> Value {
+    world.verify("Done", &format!("--no-run {options}"))["ci"].take()
+}
+
+#[test]
+fn every_page_is_read_and_the_latest_run_of_a_name_counts() {
+    let world = answering(&[pages(&[
+        &[(9, "test", "success"), (2, "lint", "neutral")],
+        &[(1, "test", "failure"), (3, "docs", "skipped")],
+    ])]);
+    assert_eq!(ci(&world, ""), Value::Null);
+    let (ci, head) = (ci(&world, "--ci"), world.ok("git rev-parse HEAD"));
+    assert_eq!((&ci["state"], &ci["sha"]), (&json!("passed"), &json!(head)));
+    assert_eq!(ci["runs"][2]["url"], "https://example.com/runs/9");
+    assert_eq!(
+        world.read("../calls"),
+        format!("api --paginate repos/{{owner}}/{{repo}}/commits/{head}/check-runs?per_page=100\n")
+    );
+    assert_holds(&world.run("git vow verdict").stdout, "1 of 3 check runs succeeded");
+    assert_holds(&world.run("git vow verdict --markdown").stdout, "(https://example.com/runs/9)");
+}
+
+#[test]
+fn each_answer_has_its_state() {
+    let refusal = |code: u8, words: &str| format!("echo '{words}' >&2; exit {code}");
+    let cases = [
+        (pages(&[&[(1, "a", "timed_out"), (2, "b", "queued")]]), "failed", "a (timed out)"),
+        (pages(&[&[(1, "a", "success"), (2, "b", "in_progress")]]), "pending", "b (in progress)"),
+        (pages(&[&[(1, "a", "skipped")]]), "none", "no check gave a result"),
+        (pages(&[&[]]), "none", "no check runs"),
+        (refusal(1, "gh: No commit found for SHA: 1 (HTTP 422)"), "none", "git push"),
+        (refusal(4, "To get started with GitHub CLI"), "unavailable", "gh auth login"),
+        (refusal(1, "gh: Bad credentials (HTTP 401)"), "unavailable", "gh auth login"),
+        (pages(&[&[(1, "a", "success")]]) + "; exit 1", "unavailable", "exited with 1"),
+        ("echo '<html>'".into(), "unavailable", "could not read"),
+        ("true".into(), "unavailable", "no answer"),
+    ];
+    for (answer, state, why) in cases {
+        let ci = ci(&answering(&[answer]), "--ci");
+        assert_eq!(ci["state"], state, "{ci}");
+        assert_holds(&ci["why"], why);
+    }
+}
+
+#[test]
+fn without_gh_it_is_unavailable() {
+    let mut world = World::small();
+    world.ok("mkdir ~/bin; for it in git git-vow sh; do ln -s $(command -v $it) ~/bin; done");
+    world.set("PATH", world.home.join("bin"));
+    assert_holds(&ci(&world, "--ci")["why"], "gh is not on PATH");
+}
+
+#[test]
+fn waiting_ends_with_a_result_or_with_the_time() {
+    let states = ["queued", "success"].map(|state| pages(&[&[(1, "test", state)]]));
+    let world = answering(&[&[pages(&[&[]])], &states[..]].concat());
+    assert_eq!(ci(&world, "--ci-wait 600")["state"], "passed");
+    assert_eq!(ci(&answering(&states[..1]), "--ci-wait 1")["state"], "pending");
+}
+
+#[test]
+fn another_commit_is_named_by_revision_or_by_full_id() {
+    let world = answering(&[pages(&[&[]])]);
+    world.commit(&[("more", "")]);
+    assert_eq!(ci(&world, "--ci-sha HEAD~")["tree"], world.ok("git rev-parse HEAD~:"));
+    let unfetched = "1".repeat(40);
+    assert_eq!(ci(&world, &format!("--ci-sha {unfetched}"))["sha"], unfetched);
+    world.feed("git vow verify --ci-sha ../../user", "Done").fails_with(3, "no commit called");
+}
