@@ -5,6 +5,7 @@
 //! cannot read a sparse index.
 
 mod config;
+mod diff;
 mod export;
 mod history;
 mod notes;
@@ -22,6 +23,7 @@ use serde::{Deserialize, Serialize};
 use crate::env::Env;
 use crate::error::{Context, Error, Result};
 pub use config::GlobalConfig;
+pub use diff::{DiffLine, FileChange};
 pub use history::Commit;
 use program::Git;
 pub use snapshot::Snapshot;

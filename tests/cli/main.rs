@@ -8,6 +8,7 @@ mod agent_hook;
 mod architecture;
 mod ci;
 mod containment;
+mod documents;
 mod external;
 mod install;
 mod promise;

@@ -1,0 +1,62 @@
+//! The options that write a verdict as a document.
+
+use std::path::{Path, PathBuf};
+
+use crate::error::{Context, Error, Result};
+use crate::git::Repo;
+use crate::report::verdict::Standing;
+use crate::report::{Page, html, markdown};
+use crate::{config, ui};
+
+const STDOUT: &str = "-";
+
+#[derive(clap::Args)]
+pub struct Documents {
+    /// Write Markdown for a pull request to this file, or else to stdout
+    #[arg(long, value_name = "PATH", num_args = 0..=1, default_missing_value = STDOUT)]
+    markdown: Option<PathBuf>,
+    /// Write one self-contained page, with the diff, to this file, or else to stdout
+    #[arg(long, value_name = "PATH", num_args = 0..=1, default_missing_value = STDOUT)]
+    html: Option<PathBuf>,
+}
+
+impl Documents {
+    /// Writes those that were asked for. Unless one takes stdout, the usual report goes there.
+    pub fn report(
+        &self,
+        repo: &Repo,
+        standing: &Standing,
+        as_json: bool,
+        page: impl FnOnce(&Standing) -> Page,
+    ) -> Result<()> {
+        let on_stdout = self.markdown.iter().chain(&self.html).filter(|it| is_stdout(it)).count();
+        if on_stdout + usize::from(as_json) > 1 {
+            return Err(Error::new("only one of --json, --markdown and --html can go to stdout")
+                .hint(
+                    "name a file for the others, as in: git vow verdict --json --html out.html",
+                ));
+        }
+        if let Some(path) = &self.markdown {
+            write(path, &markdown::render(standing))?;
+        }
+        if let Some(path) = &self.html {
+            let redactor = config::redactor(repo.env(), Some(repo.work_tree()?))?;
+            write(path, &html::render(standing, repo, &redactor)?)?;
+        }
+        if on_stdout == 0 { ui::report(standing, as_json, page) } else { Ok(()) }
+    }
+}
+
+fn is_stdout(path: &Path) -> bool {
+    path == Path::new(STDOUT)
+}
+
+fn write(path: &Path, document: &str) -> Result<()> {
+    if is_stdout(path) {
+        return ui::verbatim(document);
+    }
+    std::fs::write(path, document).writing(path).map_err(|error| {
+        error
+            .hint("the verdict is kept; give --markdown or --html another path in: git vow verdict")
+    })
+}
