@@ -26,9 +26,11 @@ mod evidence;
 mod policy;
 mod session;
 
-mod claim;
 mod environment;
+mod forge;
 mod install;
+
+mod claim;
 
 mod demo;
 mod gate;

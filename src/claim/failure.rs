@@ -29,6 +29,17 @@ impl Failure {
         self.test.as_deref().unwrap_or(&self.reproduce)
     }
 
+    pub fn history(&self) -> Option<&'static str> {
+        Some(match self.on_base {
+            _ if self.flaky => "fails only some of the time",
+            _ if self.old_tests_tree.is_some() => "as the base has it, on the new code",
+            OnBase::Passes => "passes on the base",
+            OnBase::Fails => "fails on the base too",
+            OnBase::Absent => "is new",
+            OnBase::Unknown => return None,
+        })
+    }
+
     pub(super) fn signal(&self) -> Option<Signal> {
         let says = |what: &str| format!("{} {what}", self.name());
         let signal = match self.on_base {

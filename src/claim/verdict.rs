@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::{Failure, Question, Signal};
 use crate::error::{Context, Error, Result};
 use crate::evidence::{Conclusion, Run};
+use crate::forge::Ci;
 use crate::git::{Oid, Repo};
 use crate::message::Claim;
-use crate::record::{Body, Note, Record, Store};
+use crate::record::{Body, Note, Seal, Store};
 use crate::sandbox::{Backend, Protection};
 use crate::{files, text};
 
@@ -30,6 +31,9 @@ pub struct Verdict {
     /// `None` unless it was asked for and could be measured.
     #[serde(default)]
     pub coverage: Option<Vec<FileCoverage>>,
+    /// `None` unless it was asked for.
+    #[serde(default)]
+    pub ci: Option<Ci>,
     /// Statements in the message that are no claim we know.
     pub unexamined: usize,
 }
@@ -151,6 +155,7 @@ impl Verdict {
             runs: Vec::new(),
             tests: Vec::new(),
             coverage: None,
+            ci: None,
             unexamined: question.reading.unexamined,
         }
     }
@@ -193,11 +198,12 @@ impl Verdict {
     }
 
     /// The last one given in this worktree.
-    pub fn latest(repo: &Repo) -> Result<Option<Self>> {
+    pub fn latest(repo: &Repo) -> Result<Option<(Self, Seal)>> {
         let Some(Latest { tree, id }) = files::read_json(&latest_file(repo))? else {
             return Ok(None);
         };
-        Ok(Note::of_tree(repo, tree)?.records.iter().find(|it| it.id == id).and_then(Record::body))
+        let record = Note::of_tree(repo, tree)?.records.into_iter().find(|it| it.id == id);
+        Ok(record.and_then(|it| Some((it.body()?, it.seal))))
     }
 
     /// Returns it as kept, with secrets masked.

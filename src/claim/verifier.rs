@@ -12,6 +12,7 @@ use super::{CoverageSource, Failure, OnBase, Question, Signal, Verdict, coverage
 use crate::config::{self, Settings};
 use crate::error::{Error, Result};
 use crate::evidence::{self, Check, Preparation, Purpose, Suites};
+use crate::forge::Ci;
 use crate::git::{Oid, Snapshot};
 use crate::message::{Claim, Kind};
 use crate::process::Cancelled;
@@ -41,6 +42,7 @@ pub struct Verifier<'a> {
     pub test_commands: &'a [String],
     /// How to build a clean environment, in place of the checkout's own.
     pub preparation: Option<&'a Preparation>,
+    pub ci: Option<&'a Ci>,
     pub timeout: Duration,
     pub effort: Effort,
     /// Whether to look for regressions that no claim is about.
@@ -117,6 +119,7 @@ impl Verifier<'_> {
             diff: diff.as_ref(),
             findings: &findings,
             left_out: &left_out,
+            ci: self.ci.filter(|ci| ci.tree == Some(question.tree)),
             added_tests: comparison.added.as_deref(),
         };
         verdict.claims = claims.iter().map(|claim| case.judge(claim)).collect::<Result<_>>()?;
@@ -125,6 +128,8 @@ impl Verifier<'_> {
             .signals
             .extend(verdict.failures.iter().filter_map(Failure::signal).chain(comparison.signals));
         verdict.failures.extend(comparison.failures);
+        verdict.signals.extend(self.ci.and_then(|ci| judge::ci_signal(ci, question.tree)));
+        verdict.ci = self.ci.cloned();
         verdict.runs = inquiry.runs;
         verdict.conclude();
         verdict.keep(self.store)

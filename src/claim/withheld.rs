@@ -79,7 +79,7 @@ impl Withheld {
                 self.policy.display()
             )
         };
-        let denied = self.backend == Backend::Landlock && shows(DENIED);
+        let denied = self.backend != Backend::Bubblewrap && shows(DENIED);
         let mut words = output.split(|c: char| !c.is_alphanumeric() && c != '_');
         if let Some(name) = words.find(|word| self.secrets.iter().any(|it| it == word)) {
             Some(grant(&format!("the variable {name}"), &format!(r#""env": ["{name}"]"#)))
@@ -95,7 +95,7 @@ impl Withheld {
             ))
         } else if denied {
             Some(
-                "Landlock denied it something; with bubblewrap installed, replay allows more"
+                "the sandbox denied it something; on Linux, it allows more once bubblewrap is installed"
                     .into(),
             )
         } else if shows(READ_ONLY) {

@@ -24,6 +24,8 @@ pub struct Check {
     pub(super) tools: Tools,
     /// Whether it also measures coverage.
     pub(super) measures: bool,
+    /// Whether its runner can fail without the line failing, as before `| tail`.
+    pub(super) hides_status: bool,
 }
 
 /// How far we can steer the runner by adding to the command.
@@ -48,6 +50,7 @@ impl Check {
             purpose,
             tools,
             measures: false,
+            hides_status: false,
         }
     }
 
@@ -66,17 +69,19 @@ impl Check {
             script.invocations.iter().find_map(runner::recognise).map(|(runner, _)| runner);
         let is_one_command = script.is_one_command && runner.is_some_and(|it| it.names_tests());
         let control = if is_one_command { Control::Options } else { Control::None };
-        Self { runner, control, ..Self::plain(Purpose::Test, Path::new(""), command.trim().into()) }
+        let hides_status =
+            script.invocations.iter().any(|it| it.status_hidden && runner::recognise(it).is_some());
+        Self {
+            runner,
+            control,
+            hides_status,
+            ..Self::plain(Purpose::Test, Path::new(""), command.trim().into())
+        }
     }
 
     /// The same check, measuring coverage where its runner can and reading any report it writes.
     pub fn covering(&self) -> Self {
         Self { measures: true, ..self.clone() }
-    }
-
-    /// A short name for what it runs, such as `clippy` or `npm run lint`.
-    pub fn tool(&self) -> &str {
-        self.tools.first().unwrap_or(&self.command)
     }
 
     /// Whether a claim's words or command name its tool, or one that its script starts.

@@ -8,7 +8,6 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::Check;
-pub use super::coverage::coverage_from_text;
 use super::runner::{ECOSYSTEMS, Ecosystem};
 use crate::env::Env;
 use crate::error::Result;

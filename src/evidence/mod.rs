@@ -20,9 +20,11 @@ use crate::git::{Oid, Snapshot};
 use crate::process::{Cancelled, Ending};
 use crate::record::{Note, Store};
 use crate::sandbox::Sandbox;
-pub use check::*;
-pub use coverage::Coverage;
-pub use detect::*;
+pub use check::Check;
+use check::Control;
+pub use coverage::{Coverage, coverage_from_text};
+use detect::Tools;
+pub use detect::{Purpose, Suites, detect, detect_for};
 pub use preparation::{Preparation, StepKind, TOOLS_VARIABLE, VIRTUAL_ENVIRONMENT};
 pub use run::{Conclusion, Run};
 use stage::Stage;
@@ -62,7 +64,7 @@ impl<'a> Replayer<'a> {
         let conditions = self.conditions(check)?;
         let note = Note::of_tree(self.store.repo, tree)?;
         let same = |run: &Run| run.tree == tree && run.conditions == conditions;
-        let mut runs: Vec<_> = note.bodies::<Run>().map(|(_, run)| run).filter(same).collect();
+        let mut runs: Vec<_> = note.verified::<Run>().filter(same).collect();
         let failed = runs.iter().any(|run| run.conclusion == Conclusion::Failed);
         Ok(runs.pop().filter(|last| !failed && last.conclusion == Conclusion::Passed))
     }

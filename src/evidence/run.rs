@@ -51,7 +51,7 @@ pub enum Conclusion {
     Failed,
     /// None was found, or all were skipped.
     NoTests,
-    /// It exited with success before its runner had finished.
+    /// It exited with success, and its runner never reported its end.
     CutShort,
     NotStarted,
     TimedOut,
@@ -66,7 +66,7 @@ impl Conclusion {
             (_, Some(results)) if results.failed > 0 => Self::Failed,
             (Some(0), Some(results)) if results.cut_short => Self::CutShort,
             (Some(0 | NOTHING_COLLECTED), Some(results)) if results.passed == 0 => Self::NoTests,
-            (Some(0), None) if check.reports_tests() => Self::CutShort,
+            (Some(0), None) if check.reports_tests() || check.hides_status => Self::CutShort,
             (Some(0), _) => Self::Passed,
             (Some(126 | 127), None) => Self::NotStarted,
             _ => Self::Failed,

@@ -83,7 +83,9 @@ pub(super) fn check_claims(
                 "git-vow is checking the claims; see: {details} --wait"
             )));
         }
-        verdict = Verdict::latest(&repo)?.unwrap_or(verdict);
+        verdict = Verdict::latest(&repo)?
+            .filter(|(_, seal)| seal.is_verified())
+            .map_or(verdict, |it| it.0);
         // It is told below, and need not be told again.
         ledger.take_news();
     }
@@ -131,6 +133,7 @@ fn verify(
         checkout,
         test_commands: &[],
         preparation: None,
+        ci: None,
         timeout,
         effort,
         thorough: false,

@@ -3,10 +3,11 @@
 use serde::Serialize;
 
 use super::{Page, Tone};
-use crate::claim::{Failure, Judgement, OnBase, RunSummary, Status, Verdict};
+use crate::claim::{Failure, Judgement, RunSummary, Signal, Status, Verdict};
 use crate::environment::Pack;
 use crate::evidence::Conclusion;
 use crate::git::Oid;
+use crate::record::Seal;
 use crate::text::{self, counted};
 
 const SHOWN_FAILURES: usize = 5;
@@ -24,11 +25,17 @@ pub struct Standing {
     pub stale: bool,
     /// A replay that will replace it is under way.
     pub running: bool,
+    #[serde(flatten)]
+    pub seal: Seal,
 }
 
 impl Standing {
     pub fn one_line(&self) -> Page {
-        let remark = [(self.stale, " (stale)"), (self.running, " (replay running)")];
+        let remark = [
+            (!self.seal.is_verified(), " (unverified)"),
+            (self.stale, " (stale)"),
+            (self.running, " (replay running)"),
+        ];
         let remark: String = remark.iter().filter(|(holds, _)| *holds).map(|(_, it)| *it).collect();
         Page::of(tone_of(self.verdict.status), self.verdict.headline() + &remark)
     }
@@ -36,6 +43,9 @@ impl Standing {
     pub fn page(&self) -> Page {
         let verdict = &self.verdict;
         let mut page = Page::of(tone_of(verdict.status), verdict.status.words().to_uppercase());
+        if !self.seal.is_verified() {
+            page.line(Tone::Doubtful, super::outline::UNVERIFIED);
+        }
         if self.stale {
             page.line(
                 Tone::Doubtful,
@@ -71,17 +81,29 @@ pub fn tone_of(status: Status) -> Tone {
     }
 }
 
+pub(super) fn tone_of_claim(judgement: Judgement) -> Tone {
+    match judgement {
+        Judgement::Supported => Tone::Good,
+        Judgement::Contradicted => Tone::Bad,
+        Judgement::Unknown => Tone::Doubtful,
+        Judgement::Unchecked => Tone::Faint,
+    }
+}
+
+pub(super) fn weight(signal: &Signal) -> (Tone, &'static str) {
+    match signal {
+        _ if signal.needs_review => (Tone::Bad, "review"),
+        _ if signal.inconclusive => (Tone::Doubtful, "unknown"),
+        _ => (Tone::Faint, "note"),
+    }
+}
+
 fn add_claims(page: &mut Page, verdict: &Verdict) {
     if verdict.claims.is_empty() {
         page.fact("claims", "none found");
     }
     for judged in &verdict.claims {
-        let tone = match judged.verdict {
-            Judgement::Supported => Tone::Good,
-            Judgement::Contradicted => Tone::Bad,
-            Judgement::Unknown => Tone::Doubtful,
-            Judgement::Unchecked => Tone::Faint,
-        };
+        let tone = tone_of_claim(judged.verdict);
         page.row(
             tone,
             &text::label(judged.verdict),
@@ -92,11 +114,7 @@ fn add_claims(page: &mut Page, verdict: &Verdict) {
 
 fn add_signals(page: &mut Page, verdict: &Verdict) {
     for signal in verdict.signals.iter().take(SHOWN_SIGNALS) {
-        let (tone, label) = match signal {
-            _ if signal.needs_review => (Tone::Bad, "review"),
-            _ if signal.inconclusive => (Tone::Doubtful, "unknown"),
-            _ => (Tone::Faint, "note"),
-        };
+        let (tone, label) = weight(signal);
         page.row(tone, label, &signal.why);
     }
     add_rest(page, verdict.signals.len(), SHOWN_SIGNALS, "signal");
@@ -137,14 +155,7 @@ fn add_rest(page: &mut Page, all: usize, shown: usize, noun: &str) {
 }
 
 fn add_failure(page: &mut Page, failure: &Failure, head: Oid) {
-    let history = match failure.on_base {
-        _ if failure.flaky => " (flaky)",
-        _ if failure.old_tests_tree.is_some() => " (as the base has it, on the new code)",
-        OnBase::Passes => " (passes on the base)",
-        OnBase::Fails => " (fails on the base too)",
-        OnBase::Absent => " (new)",
-        OnBase::Unknown => "",
-    };
+    let history = failure.history().map(|it| format!(" ({it})")).unwrap_or_default();
     page.line(Tone::Strong, format!("{}{history}", failure.name()));
     page.quote(&text::last_lines(&failure.output, SHOWN_OUTPUT_LINES));
     if let Some(tree) = failure.old_tests_tree {
@@ -166,6 +177,7 @@ fn add_grounds(page: &mut Page, verdict: &Verdict) {
             if alike.len() > 1 { format!(", {} times", alike.len()) } else { String::new() };
         page.fact("run", format!("{}: {}{times}", alike[0].role, describe(&alike[0])));
     }
+    page.fact("CI", verdict.ci.as_ref().map(ToString::to_string).unwrap_or_default());
     if let Some(run) = verdict.runs.first() {
         let risks: Vec<_> = run.not_stopped.iter().map(|protection| protection.risk()).collect();
         let gaps = if risks.is_empty() {

@@ -6,13 +6,17 @@
 
 mod agent_hook;
 mod architecture;
+mod ci;
 mod claims;
 mod containment;
+mod documents;
 mod environment;
 mod external;
 mod install;
 mod promise;
 mod record;
+mod seals;
+mod seatbelt;
 mod shapes;
 mod support;
 mod verify;

@@ -1,5 +1,6 @@
 //! A verdict for each kind of claim.
 
+mod ci;
 mod code;
 mod extent;
 mod passing;
@@ -15,7 +16,9 @@ use super::{Judged, Judgement};
 use crate::env::Env;
 use crate::error::Result;
 use crate::evidence::Purpose;
+use crate::forge::Ci;
 use crate::message::{Claim, Kind};
+pub(super) use ci::signal as ci_signal;
 pub(super) use passing::obstacle;
 pub(super) use tools::{chosen_checks, purpose_of};
 
@@ -29,6 +32,8 @@ pub(super) struct Case<'a> {
     pub findings: &'a BTreeMap<Purpose, Vec<Finding>>,
     /// Languages whose tests were not run.
     pub left_out: &'a [&'a str],
+    /// Only if it is about this very tree.
+    pub ci: Option<&'a Ci>,
     /// The tests that ran on the head and not on the base, if that is known.
     pub added_tests: Option<&'a [String]>,
 }
@@ -37,7 +42,7 @@ impl Case<'_> {
     pub fn judge(&self, claim: &Claim) -> Result<Judged> {
         let findings =
             purpose_of(claim).and_then(|it| self.findings.get(&it)).map_or(&[][..], Vec::as_slice);
-        let (verdict, why) = match (claim.kind, self.diff) {
+        let ruling = match (claim.kind, self.diff) {
             (Kind::TestsPass, _) => passing::judge(claim, findings, self.left_out, self.env),
             (Kind::BuildOk | Kind::LintOk | Kind::TypesOk, _) => tools::judge(claim, findings),
             (_, None) => unknown("there is no base to compare with; name one with --base"),
@@ -49,6 +54,8 @@ impl Case<'_> {
             (Kind::NoApiChange, Some(diff)) => code::interface(claim, diff),
             (Kind::NoDependents, Some(diff)) => code::dependents(claim, diff)?,
         };
+        let (verdict, why) =
+            self.ci.and_then(|ci| ci::overrule(claim, &ruling, ci)).unwrap_or(ruling);
         Ok(Judged { claim: claim.clone(), verdict, why })
     }
 }

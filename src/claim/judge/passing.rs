@@ -87,7 +87,7 @@ pub fn obstacle(finding: &Finding, passed_in_all: usize) -> Option<String> {
         Conclusion::Passed | Conclusion::Failed => return None,
         Conclusion::NoTests if passed_in_all > 0 => return None,
         Conclusion::NoTests => "ran no tests, which is not a pass".into(),
-        Conclusion::CutShort => "exited before its tests had finished".into(),
+        Conclusion::CutShort => "exited before its tests had finished, or hid their result".into(),
         Conclusion::NotStarted => format!("could not start ({last_words})"),
         Conclusion::TimedOut => {
             format!(

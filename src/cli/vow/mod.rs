@@ -3,8 +3,10 @@
 mod audit_env;
 mod capture;
 mod check;
+mod ci;
 mod claims;
 mod demo;
+mod documents;
 mod install;
 mod message;
 mod redact;

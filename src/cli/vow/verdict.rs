@@ -1,4 +1,4 @@
-use crate::claim::{Verdict, background};
+use crate::claim::{Status, Verdict, background};
 use crate::env::Env;
 use crate::error::{Error, Result};
 use crate::git::Repo;
@@ -17,6 +17,8 @@ pub struct Args {
     /// Print one line
     #[arg(long, conflicts_with = "json")]
     short: bool,
+    #[command(flatten)]
+    documents: super::documents::Documents,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -30,18 +32,25 @@ impl Args {
             background::wait(&repo)?;
         }
         let running = background::is_running(&repo);
-        let verdict = Verdict::latest(&repo)?.ok_or_else(|| {
+        let (verdict, seal) = Verdict::latest(&repo)?.ok_or_else(|| {
             Error::new("there is no verdict yet")
                 .because("no agent has ended a turn here with a claim")
                 .hint("check one by hand with: echo \"All tests pass\" | git vow verify")
         })?;
-        let standing =
-            Standing { stale: repo.snapshot()?.tree != verdict.tree, running, verdict, pack: None };
-        ui::report(
+        let standing = Standing {
+            stale: repo.snapshot()?.tree != verdict.tree,
+            running,
+            verdict,
+            seal,
+            pack: None,
+        };
+        self.documents.report(
+            &repo,
             &standing,
             self.json,
             if self.short { Standing::one_line } else { Standing::page },
         )?;
-        Ok(super::exit_code(standing.verdict.status))
+        let status = standing.seal.is_verified().then_some(standing.verdict.status);
+        Ok(super::exit_code(status.unwrap_or(Status::InsufficientEvidence)))
     }
 }

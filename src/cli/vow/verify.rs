@@ -12,7 +12,7 @@ use crate::config::{self, Settings};
 use crate::env::Env;
 use crate::error::{Context, Result};
 use crate::git::{Repo, Snapshot};
-use crate::record::Store;
+use crate::record::{Seal, Store};
 use crate::report::verdict::Standing;
 use crate::session::Ledger;
 use crate::{agent, message, ui};
@@ -58,6 +58,10 @@ pub struct Args {
     /// undeclared
     #[arg(long)]
     evidence_pack: bool,
+    #[command(flatten)]
+    ci: super::ci::CiOptions,
+    #[command(flatten)]
+    documents: super::documents::Documents,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -79,6 +83,7 @@ impl Args {
         }
         let checkout = repo.snapshot()?;
         let question = self.question(message, &repo, &checkout)?;
+        let ci = self.ci.read(&repo)?;
         let plan = self.environment.plan(&repo, checkout.tree)?;
 
         let interrupted = Arc::new(AtomicBool::new(false));
@@ -92,6 +97,7 @@ impl Args {
             checkout: &checkout,
             test_commands: plan.test_commands(&self.test_cmd),
             preparation: plan.preparation.as_ref(),
+            ci: ci.as_ref(),
             timeout: Duration::from_secs(self.test_timeout),
             effort: match (self.no_run, self.fresh) {
                 (true, _) => Effort::Recall,
@@ -110,8 +116,14 @@ impl Args {
         let pack = self
             .evidence_pack
             .then(|| plan.pack(verifier.store, checkout.tree, self.message.session.as_deref()));
-        let standing = Standing { verdict, pack: pack.transpose()?, stale: false, running: false };
-        ui::report(&standing, self.json, Standing::page)?;
+        let standing = Standing {
+            verdict,
+            pack: pack.transpose()?,
+            stale: false,
+            running: false,
+            seal: Seal::Sealed,
+        };
+        self.documents.report(&repo, &standing, self.json, Standing::page)?;
         Ok(super::exit_code(standing.verdict.status))
     }
 

@@ -96,7 +96,11 @@ fn other_checks_are_those_that_the_project_configures() {
     ];
     for (setup, purpose, expected) in cases {
         let checks = examine(setup, |repo, tree, it| detect_for(*purpose, repo, tree, it));
-        assert_eq!(checks.iter().map(Check::tool).collect::<Vec<_>>(), *expected, "{setup}");
+        assert_eq!(checks.len(), expected.len(), "{setup}");
+        assert!(
+            checks.iter().zip(*expected).all(|(check, tool)| check.is_named_by(tool)),
+            "{setup}"
+        );
     }
     let lint = &examine(scripts, |repo, tree, it| detect_for(Purpose::Lint, repo, tree, it))[0];
     assert!(lint.is_named_by("ESLint is clean") && lint.is_named_by("`pnpm lint` passes"));

@@ -23,10 +23,6 @@ impl Tools {
         self.0.extend(line.split(['&', '|', ';', '\n']).flat_map(names));
     }
 
-    pub fn first(&self) -> Option<&str> {
-        self.0.first().map(String::as_str)
-    }
-
     pub fn are_named_by(&self, text: &str) -> bool {
         let text = words(text);
         let names = self.0.iter().map(|name| words(name)).filter(|name| !name.is_empty());

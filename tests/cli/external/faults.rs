@@ -61,5 +61,5 @@ fn node() {
 #[test]
 #[ignore = "needs Go"]
 fn go() {
-    assert_corpus(include_str!("../../corpus/faults/go.txt"), "go version");
+    assert_corpus(include_str!("../../corpus/faults/go.txt"), "go test ./...");
 }

@@ -1,6 +1,7 @@
 //! The external group: `cargo test --test cli external -- --ignored`. A missing tool is a failure.
 
 mod bubblewrap;
+mod chromium;
 mod claude_code;
 mod faults;
 mod go;
@@ -10,6 +11,7 @@ mod nextest;
 mod python;
 mod runners;
 mod setup;
+mod signatures;
 
 use crate::support::{World, assert_holds};
 
