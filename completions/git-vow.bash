@@ -16,6 +16,12 @@ _git__vow() {
             ",$1")
                 cmd="git__vow"
                 ;;
+            git__vow,audit-env)
+                cmd="git__vow__subcmd__audit__subcmd__env"
+                ;;
+            git__vow,capture)
+                cmd="git__vow__subcmd__capture"
+                ;;
             git__vow,check)
                 cmd="git__vow__subcmd__check"
                 ;;
@@ -50,12 +56,52 @@ _git__vow() {
 
     case "${cmd}" in
         git__vow)
-            opts="-h -V --help --version verify verdict claims show check redact install uninstall demo"
+            opts="-h -V --help --version verify verdict claims capture audit-env show check redact install uninstall demo"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        git__subcmd__vow__subcmd__audit__subcmd__env)
+            opts="-h --session --recipe --json --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --session)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --recipe)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        git__subcmd__vow__subcmd__capture)
+            opts="-h --export --json --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --export)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -174,12 +220,20 @@ _git__vow() {
             return 0
             ;;
         git__subcmd__vow__subcmd__verdict)
-            opts="-h --wait --short --json --help"
+            opts="-h --wait --short --markdown --html --json --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --markdown)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --html)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -188,7 +242,7 @@ _git__vow() {
             return 0
             ;;
         git__subcmd__vow__subcmd__verify)
-            opts="-h --transcript --session --repo --base --test-cmd --test-timeout --no-run --fresh --json --help"
+            opts="-h --transcript --session --repo --base --test-cmd --test-timeout --no-run --fresh --changed-coverage --from-capsule --recipe --setup --evidence-pack --ci --ci-sha --ci-wait --markdown --html --json --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -215,6 +269,34 @@ _git__vow() {
                     return 0
                     ;;
                 --test-timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --changed-coverage)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --recipe)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --setup)
+                    COMPREPLY=($(compgen -W "none auto" -- "${cur}"))
+                    return 0
+                    ;;
+                --ci-sha)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --ci-wait)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --markdown)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --html)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

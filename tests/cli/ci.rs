@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{World, assert_holds};
+use crate::support::{World, assert_claim, assert_holds};
 
 /// Answers each call with the next script in `~/answers`, and then stays with the last.
 const GH: &str = r#"#!/bin/sh
@@ -108,4 +108,17 @@ fn another_commit_is_named_by_revision_or_by_full_id() {
     let unfetched = "1".repeat(40);
     assert_eq!(ci(&world, &format!("--ci-sha {unfetched}"))["sha"], unfetched);
     world.feed("git vow verify --ci-sha ../../user", "Done").fails_with(3, "no commit called");
+}
+
+#[test]
+fn ci_bears_on_claims_only_about_its_own_tree() {
+    let world = answering(&[pages(&[&[(1, "unit tests", "failure"), (2, "lint", "success")]])]);
+    assert_claim(
+        &world.verify("All tests pass", "--ci"),
+        "contradicted",
+        "unit tests failed in CI",
+    );
+    assert_claim(&world.verify("Lint is clean", "--ci"), "supported", "lint passed in CI");
+    world.write("uncommitted", "");
+    assert_claim(&world.verify("All tests pass", "--ci"), "supported", "exited with 0");
 }

@@ -23,7 +23,7 @@ use crate::error::Result;
 #[derive(clap::Parser)]
 #[command(name = "git-vow", bin_name = "git vow", version)]
 pub enum Cli {
-    Verify(verify::Args),
+    Verify(Box<verify::Args>),
     Verdict(verdict::Args),
     Claims(claims::Args),
     Capture(capture::Args),

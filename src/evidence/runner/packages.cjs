@@ -7,6 +7,7 @@ const path = require('path');
 
 const CACHES = ['.cache', '.tmp', '.vite', '.vite-temp', '.vitest'];
 
+/** @type {(source: string, target: string) => void} */
 function mirror(source, target) {
   fs.mkdirSync(target);
   for (const entry of fs.readdirSync(source, { withFileTypes: true })) {

@@ -10,11 +10,13 @@ const lcov = `${stem}.coverage/lcov.info`;
 const UNWANTED = /^(-u|--(update|updateSnapshot|update-snapshot|test-update-snapshots|watch|watchAll|ui|ci|json|run)(=.*)?)$/;
 
 // Tests may start runners of their own, which are no part of the suite.
+/** @type {() => void} */
 function stopSpreading() {
   env.NODE_OPTIONS = (env.NODE_OPTIONS ?? '').replace(` --require=${JSON.stringify(__filename)}`, '');
 }
 
 // An empty report is what a runner leaves that exits before its end.
+/** @type {(kind: string) => string} */
 function startReport(kind) {
   const report = `${stem}.${kind}`;
   fs.writeFileSync(report, '');
@@ -24,24 +26,30 @@ function startReport(kind) {
 }
 
 // Only this process knows the folder that the report's paths count from.
+/** @type {(folder: string) => void} */
 function anchorCoverage(folder) {
   if (!fs.existsSync(lcov)) return;
+  /** @type {(line: string, file: string) => string} */
   const anchor = (_, file) => `SF:${path.resolve(folder, file)}`;
   fs.writeFileSync(lcov, fs.readFileSync(lcov, 'utf8').replace(/^SF:(.*)$/gm, anchor));
 }
 
 // Takes out the options, with their values, that ours would clash with.
+/** @type {(args: string[], valued: RegExp) => string[]} */
 function without(args, valued) {
+  /** @type {(index: number) => boolean} */
   const isValue = (index) => valued.test(args[index - 1] ?? '') && !args[index - 1].includes('=');
   return args.filter((arg, index) => !UNWANTED.test(arg) && !valued.test(arg) && !isValue(index));
 }
 
+/** @type {(args: string[], options: string[]) => void} */
 function setArguments(args, options) {
   const end = args.includes('--') ? args.indexOf('--') : args.length;
   process.argv.splice(2, Infinity, ...args.slice(0, end), ...options, ...args.slice(end));
   stopSpreading();
 }
 
+/** @type {() => void} */
 function jest() {
   let args = without(process.argv.slice(2), /^--outputFile(=|$)/);
   const options = ['--ci', '--json', '--watchAll=false', `--outputFile=${startReport('jest.json')}`];
@@ -54,6 +62,7 @@ function jest() {
   setArguments(args, options);
 }
 
+/** @type {(script: string) => void} */
 function vitest(script) {
   let args = without(process.argv.slice(2), /^--outputFile(\.json)?(=|$)/).filter((it) => it !== '-w');
   if (['list', 'bench', 'init'].includes(args[0])) return;
@@ -61,7 +70,8 @@ function vitest(script) {
   const options = ['--run', '--reporter=default', '--reporter=json'];
   options.push(`--outputFile.json=${startReport('vitest.json')}`);
   delete env.UPDATE_SNAPSHOT;
-  const folders = require('module').createRequire(script).resolve.paths('x');
+  const folders = require('module').createRequire(script).resolve.paths('x') ?? [];
+  /** @type {(name: string) => boolean} */
   const isInstalled = (name) => folders.some((it) => fs.existsSync(`${it}/@vitest/coverage-${name}`));
   const provider = env.GIT_VOW_COVERAGE && ['v8', 'istanbul'].find(isInstalled);
   if (provider) {
@@ -74,10 +84,13 @@ function vitest(script) {
 }
 
 // Node has read its own options by now, so it is started again with ours.
+/** @type {() => void} */
 function nodeTest() {
   env.GIT_VOW_NODE_REPORT = startReport('node.jsonl');
   const given = process.execArgv.filter((arg) => !UNWANTED.test(arg));
+  /** @type {(option: string) => number} */
   const count = (option) => given.filter((arg) => arg.split('=')[0] === option).length;
+  /** @type {(name: string, to: string) => string[]} */
   const reporter = (name, to) => [`--test-reporter=${name}`, `--test-reporter-destination=${to}`];
   const options = count('--test-reporter') ? [] : ['--test-reporter=spec'];
   if (!count('--test-reporter-destination')) options.push('--test-reporter-destination=stdout');
@@ -90,10 +103,12 @@ function nodeTest() {
   process.exit(require('child_process').spawnSync(process.execPath, args, { stdio: 'inherit' }).status ?? 1);
 }
 
-const nodeReport = env.GIT_VOW_NODE_REPORT;
+const nodeReport = env.GIT_VOW_NODE_REPORT ?? '';
+/** @type {(event: object) => void} */
 const record = (event) => fs.appendFileSync(nodeReport, `${JSON.stringify(event)}\n`);
 
 // Node passes a file that exits with 0, however early.
+/** @type {() => void} */
 function nodeTestFile() {
   stopSpreading();
   delete env.GIT_VOW_NODE_REPORT;
@@ -104,6 +119,13 @@ function nodeTestFile() {
 }
 
 // This file is also the reporter that `nodeTest` names.
+/**
+ * @typedef {{type?: string, error?: Error}} Details
+ * @typedef {{name: string, nesting: number, file?: string, message?: string, details?: Details,
+ *   skip?: boolean | string, todo?: boolean | string}} TestData
+ * @param {AsyncIterable<{type: string, data: TestData}>} events
+ */
+// eslint-disable-next-line require-yield -- Node wants a generator, and the report goes to a file.
 module.exports = async function* (events) {
   for await (const { type, data } of events) {
     if (!/^test:(enqueue|start|pass|fail|stderr)$/.test(type)) continue;

@@ -133,3 +133,30 @@ fn a_claim_about_some_tests_is_judged_on_those() {
         assert_claim(&world.verify(message, ""), expected, "");
     }
 }
+
+#[test]
+#[ignore = "needs pytest and coverage.py"]
+fn changed_lines_that_no_test_ran_are_listed() {
+    let world = with_pytest(&[("calc.py", RIGHT), ("tests/test_calc.py", PYTEST)]);
+    world.require("python3 -m coverage --version");
+    world.write("calc.py", "def add(a, b):\n    if a < 0:\n        return 0\n    return a + b\n");
+    world.write("unused.py", "# Nothing imports this.\nRATE = 1\n");
+    let expected = serde_json::json!([
+        {"path": "calc.py", "run": [2], "unrun": [3]},
+        {"path": "unused.py", "run": [], "unrun": [2]},
+    ]);
+    assert_eq!(world.verify(CLAIM, "--changed-coverage")["coverage"], expected);
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn a_new_test_that_passes_without_the_change_is_noted_and_its_cases_are_counted() {
+    let world =
+        with_pytest(&[("calc.py", RIGHT), ("test_old.py", "def test_old():\n    assert 1 + 1\n")]);
+    world.write("calc.py", &RIGHT.replace("a + b", "b + a"));
+    world.write("test_calc.py", &PYTEST[..PYTEST.find("@pytest.mark.skip").unwrap()]);
+    let verdict = world.verify("Added 3 tests.", "");
+    assert_claim(&verdict, "supported", "adds 3 tests");
+    assert_eq!(verdict["signals"][0]["kind"], "new_test_passes_on_base", "{verdict:#}");
+    assert_eq!(verdict["status"], "no_contradiction");
+}
