@@ -13,7 +13,7 @@ use crate::sandbox::Sandbox;
 /// With the first run, a test that passes half the time fails them all once in 128 times.
 const MAX_RETRIES: u32 = 6;
 /// Retries stop once they have taken this long, or as long as the first run if that is more.
-const RETRY_BUDGET_MS: u64 = 10_000;
+const RETRY_BUDGET_MS: u64 = 60_000;
 
 /// What became of one check.
 pub(super) struct Finding {
