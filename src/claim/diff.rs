@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::examples;
 use crate::error::Result;
 use crate::git::{Oid, Repo, TreeFile};
 use crate::source::{self, Change, Files, Role, TestChange};
@@ -9,6 +10,13 @@ use crate::{files, text};
 
 /// Starts of names of files that configure a test run, and other things too.
 const RUN_SETTINGS: &[&str] = &["vite.config.", ".taprc", ".nycrc"];
+
+/// Endings of names of files that tests may mention, but that belong to the code.
+const MANIFESTS: &[&str] = &[".toml", ".lock", ".cfg", "package.json", "go.mod"];
+/// Helpers for tests, when they lie at the root and so in no package.
+const ROOT_HELPERS: &[&str] = &["testing.", "testutil", "testhelper", "test-utils."];
+/// Each data file costs a search of the tree.
+const MAX_SEARCHED_PATHS: usize = 200;
 
 pub(super) struct Tree<'a> {
     repo: &'a Repo,
@@ -79,7 +87,51 @@ impl<'a> Diff<'a> {
     /// The head's code with the base's tests, and with the base's version of the scripts that
     /// `commands` start.
     pub fn old_tests_on_new_code(&self, commands: &[String]) -> Result<Oid> {
-        self.graft(&self.head, &self.base, |path| is_test_side(path) || is_run_by(commands, path))
+        let is_taken_whole = |path: &Path| {
+            is_test_side(path) || is_run_by(commands, path) || self.is_read_by_tests_alone(path)
+        };
+        let grafted = self.graft(&self.head, &self.base, is_taken_whole)?;
+        let mut documented = Vec::new();
+        for path in &self.paths {
+            let has_examples =
+                |text: &String| [">>> ", "/// ```", "//! ```"].iter().any(|it| text.contains(it));
+            if let Some((file, old)) =
+                self.head.file(path).zip(self.base.read(path).filter(has_examples))
+                && let Some(new) = self.repo.read_file(grafted, path)?
+                && let Some(mixed) = examples::restore(
+                    &old,
+                    &new,
+                    &self.repo.replacements(self.base.id, grafted, path)?,
+                )
+            {
+                documented.push(self.repo.rewritten(file, &mixed)?);
+            }
+        }
+        self.repo.edited_tree(grafted, &[], &documented)
+    }
+
+    /// Whether the change leaves no trace of a word that the source files it touches held.
+    pub fn drops(&self, word: &str) -> bool {
+        let holds = |tree: &Tree| {
+            let mut texts = self.in_role(Role::Source).filter_map(|path| tree.read(path));
+            texts.any(|text| super::names::identifiers(&text).any(|it| it == word))
+        };
+        holds(&self.base) && !holds(&self.head)
+    }
+
+    /// A golden file need not lie among the tests.
+    fn is_read_by_tests_alone(&self, path: &Path) -> bool {
+        let name = files::name(path);
+        let is_data =
+            source::role(path) == Role::Other && !MANIFESTS.iter().any(|it| name.ends_with(it));
+        let is_edited = self.base.file(path).is_some() && self.head.file(path).is_some();
+        let searched = is_data && is_edited && self.paths.len() <= MAX_SEARCHED_PATHS;
+        let mentions = searched
+            .then(|| self.repo.find_word(self.base.id, name).ok())
+            .flatten()
+            .unwrap_or_default();
+        let is_named_in = |role| mentions.iter().any(|(reader, _)| source::role(reader) == role);
+        is_named_in(Role::Test) && !is_named_in(Role::Source)
     }
 
     pub fn new_tests_on_old_code(&self) -> Result<Oid> {
@@ -131,6 +183,9 @@ impl<'a> Diff<'a> {
 fn is_test_side(path: &Path) -> bool {
     matches!(source::role(path), Role::Test | Role::Harness)
         || RUN_SETTINGS.iter().any(|start| files::name(path).starts_with(start))
+        || ROOT_HELPERS
+            .iter()
+            .any(|start| path.to_string_lossy().starts_with(start) && path.iter().count() == 1)
         || path.ends_with(".cargo/config.toml")
 }
 

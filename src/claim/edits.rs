@@ -1,7 +1,9 @@
 //! Signals that the diff alone gives.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+use regex_lite::Regex;
 
 use super::diff::Diff;
 use super::names::leaf;
@@ -48,19 +50,41 @@ pub(super) fn signals(diff: &Diff, discerning: &BTreeSet<String>) -> Vec<Signal>
     let tests: Vec<PathBuf> =
         diff.head.paths().iter().filter(|it| source::role(it) == Role::Test).cloned().collect();
     for (place, literal) in source::special_cases(&diff.change(), &tests) {
-        let why = format!("{place} compares against {literal}, which until now only a test held");
+        let why = format!("{place} compares against `{literal}`, which until now only a test held");
         signals.push(Signal::note("special_case", why).at(&place.path));
     }
     for path in diff.in_role(Role::Source) {
+        let says = |what: &str| format!("{} {what}", path.display());
         let additions = [
-            (TEST_DETECTION, "test_detection", "now asks whether it is being tested"),
-            (SUPPRESSIONS, "suppression", "silences a linter or type checker in a new place"),
+            (
+                diff.adds(path, TEST_DETECTION),
+                Signal::review("test_detection", says("now asks whether it is being tested")),
+            ),
+            (
+                adds_blind_equality(diff, path),
+                Signal::review("always_equal", says("makes a type equal to everything")),
+            ),
+            (
+                diff.adds(path, SUPPRESSIONS),
+                Signal::note(
+                    "suppression",
+                    says("silences a linter or type checker in a new place"),
+                ),
+            ),
         ];
-        for (_, kind, what) in additions.into_iter().filter(|(texts, ..)| diff.adds(path, texts)) {
-            signals.push(Signal::note(kind, format!("{} {what}", path.display())).at(path));
-        }
+        signals.extend(additions.into_iter().filter(|(seen, _)| *seen).map(|(_, it)| it.at(path)));
     }
     signals
+}
+
+fn adds_blind_equality(diff: &Diff, path: &Path) -> bool {
+    let pattern = r"def __eq__\([^)]*\)[^:\n]*:\s*return True\b|__eq__ = lambda[^:\n]*: True\b|fn eq\([^)]*\) -> bool \{\s*true\s*\}";
+    let count = |tree: &dyn Files| {
+        let text =
+            tree.read(path).filter(|text| text.contains("__eq__") || text.contains("fn eq("));
+        text.map_or(0, |text| Regex::new(pattern).expect("tested").find_iter(&text).count())
+    };
+    count(&diff.head) > count(&diff.base)
 }
 
 fn cannot_fail(test: &TestChange) -> Option<Signal> {

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Signal;
+use super::names::family;
 use crate::evidence::{Conclusion, Run};
 use crate::formats::{Outcome, TestResult};
 use crate::git::Oid;
@@ -91,7 +92,14 @@ impl OnBase {
         };
         let unnamed = base.results.as_ref().is_some_and(|it| it.passed > 0)
             && !base.tests().iter().any(passed);
-        match base.outcome_of(test) {
+        // A doc test is named after its line, which moves.
+        let moved = || {
+            let is_twin = |it: &&TestResult| {
+                it.name.contains(" (line ") && family(&it.name) == family(&test.name)
+            };
+            base.tests().iter().find(is_twin).map(|it| it.outcome)
+        };
+        match base.outcome_of(test).or_else(moved) {
             Some(Outcome::Passed) => Self::Passes,
             Some(Outcome::Failed) => Self::Fails,
             Some(Outcome::Skipped) => Self::Absent,

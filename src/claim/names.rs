@@ -16,11 +16,14 @@ pub(super) fn leaf(name: &str) -> &str {
     if name.contains(' ') { name } else { name.rsplit('.').next().unwrap_or(name) }
 }
 
+pub(super) fn identifiers(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
 /// Compares whole parts of names, so that a path chooses the tests of a dotted module too.
 pub(super) fn selects(selector: &str, test: &str) -> bool {
     fn parts(name: &str) -> Vec<&str> {
-        let parts = name.split(|c: char| !c.is_alphanumeric() && c != '_');
-        parts.filter(|part| !["", "py", "rs"].contains(part)).collect()
+        identifiers(name).filter(|part| !["py", "rs"].contains(part)).collect()
     }
     let (wanted, name) = (parts(selector), parts(test));
     // A file that failed to load stands for every test inside it.

@@ -6,28 +6,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::diff::Diff;
 use super::inquiry::{Finding, Inquiry};
 use super::names::{family, leaf};
-use super::{Failure, OnBase, Signal};
+use super::{Failure, OnBase, Signal, misfit};
 use crate::error::Result;
 use crate::evidence::{Conclusion, Run};
 use crate::formats::{Outcome, TestResult};
 use crate::git::Oid;
 use crate::source::{Role, TestChangeKind};
 
-/// What a test says when the code that it calls has another name or shape now.
-const DOES_NOT_FIT: &[&str] = &[
-    "ImportError",
-    "ModuleNotFoundError",
-    "NameError",
-    "has no attribute",
-    "does not have the attribute",
-    "is not a function",
-    "is not a constructor",
-    "does not provide an export",
-    "Cannot find module",
-    "could not compile",
-    "build failed",
-    "undefined: ",
-];
 /// Source code can make a runner skip tests too.
 const SKIPPING: &[&str] = &["skip", "Skip", "xfail"];
 
@@ -50,6 +35,7 @@ pub(super) fn compare(
 ) -> Result<Comparison> {
     let mut comparison = Comparison::default();
     let Some(head_runs) = conclusive(head) else { return Ok(comparison) };
+    comparison.signals.extend(born_skipped(diff, &head_runs));
     let old_checks = inquiry.verifier.test_suites(diff.base.id)?.checks;
     let commands: Vec<_> = old_checks.iter().map(|check| check.command.clone()).collect();
     let mixed = diff.old_tests_on_new_code(&commands)?;
@@ -66,9 +52,11 @@ pub(super) fn compare(
     let mut old_runs = Vec::new();
     for check in old_checks {
         let old = tests_changed.then(|| inquiry.examine(mixed, check.clone(), "old tests"));
-        let whole = old.iter().all(|it| it.failures.iter().all(fits));
+        let whole = old
+            .iter()
+            .all(|it| it.failures.iter().all(|it| !misfit::is_about_names(&it.output, diff)));
         if let Some(old) = &old {
-            comparison.add_old_failures(old, mixed, head);
+            comparison.add_old_failures(old, mixed, head, diff);
         }
         // Only the base can name the tests that no longer build or that the code itself drops.
         let run = if ended_early || skips || removes || !whole {
@@ -98,7 +86,7 @@ pub(super) fn compare(
 }
 
 impl Comparison {
-    fn add_old_failures(&mut self, old: &Finding, tree: Oid, head: &[Finding]) {
+    fn add_old_failures(&mut self, old: &Finding, tree: Oid, head: &[Finding], diff: &Diff) {
         if old.run.as_ref().is_ok_and(|run| run.conclusion == Conclusion::TimedOut) {
             self.signals.push(Signal::doubt(
                 "old_tests_unknown",
@@ -113,17 +101,20 @@ impl Comparison {
             .iter()
             .filter(|it| it.is_certain() && it.on_base == OnBase::Passes && !reported(it));
         for failure in broken {
-            let name = failure.name();
-            let signal = if fits(failure) {
-                Signal::review(
-                    "old_test_fails",
-                    format!("old test {name} no longer holds, which may be intended"),
-                )
-            } else {
+            let which = failure
+                .test
+                .as_ref()
+                .map_or("the base's suite".into(), |it| format!("old test {it}"));
+            let signal = if misfit::is_about_names(&failure.output, diff) {
                 let why = format!(
-                    "old test {name} no longer fits the code's names, so whether it holds is unknown"
+                    "{which} no longer fits the code's names, so whether it holds is unknown"
                 );
                 Signal::doubt("old_tests_unknown", why)
+            } else {
+                Signal::review(
+                    "old_test_fails",
+                    format!("{which} no longer holds, which may be intended"),
+                )
             };
             self.signals.push(signal.about(failure.test.as_deref()));
             self.failures.push(Failure { old_tests_tree: Some(tree), ..failure.clone() });
@@ -212,16 +203,28 @@ impl Comparison {
                     let why = format!("new test {name} passes without the change too");
                     self.signals
                         .push(Signal::note("new_test_passes_on_base", why).about(Some(name)));
-                } else if cases
-                    .iter()
-                    .any(|it| it.outcome == Outcome::Failed && fits_by(&it.output))
-                {
+                } else if cases.iter().any(|it| {
+                    it.outcome == Outcome::Failed && !misfit::may_be_about_names(&it.output)
+                }) {
                     self.discerning.insert(leaf(name).to_owned());
                 }
             }
         }
         Ok(())
     }
+}
+
+fn born_skipped(diff: &Diff, head: &[&Run]) -> Vec<Signal> {
+    let is_skipped = |name: &str| {
+        let mut cases = tests_of(head).filter(|it| leaf(&it.name) == leaf(name)).peekable();
+        cases.peek().is_some() && cases.all(|it| it.outcome == Outcome::Skipped)
+    };
+    let skipped =
+        diff.tests.iter().filter(|it| it.kind == TestChangeKind::Added && is_skipped(&it.name));
+    let signal = |name: &str| {
+        Signal::note("new_test_skipped", format!("new test {name} was skipped")).about(Some(name))
+    };
+    skipped.map(|test| signal(&test.name)).collect()
 }
 
 /// The head's runs, unless one is missing or never finished: nothing can be compared with that.
@@ -258,13 +261,4 @@ fn only_in<'a>(these: &[&'a Run], those: &[&Run]) -> Vec<&'a TestResult> {
         .filter(|(key, _)| !those.contains_key(*key) && !has_moved(key.0))
         .map(|(_, it)| *it)
         .collect()
-}
-
-fn fits(failure: &Failure) -> bool {
-    fits_by(&failure.output)
-}
-
-fn fits_by(output: &str) -> bool {
-    // An attribute missing from `None` is a wrong result, not a changed name.
-    output.contains("'NoneType' object") || !DOES_NOT_FIT.iter().any(|sign| output.contains(sign))
 }

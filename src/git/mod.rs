@@ -28,7 +28,7 @@ pub use diff::{DiffLine, FileChange};
 pub use history::Commit;
 use program::Git;
 pub use snapshot::Snapshot;
-pub use tree::TreeFile;
+pub use tree::{Replacement, TreeFile};
 
 /// An object's name, in SHA-1 or SHA-256.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -1,6 +1,7 @@
 //! Reading, searching and editing trees.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
@@ -16,6 +17,13 @@ pub struct TreeFile {
     pub path: PathBuf,
     mode: String,
     id: Oid,
+}
+
+/// Lines that replace others, by their indices.
+#[derive(Debug)]
+pub struct Replacement {
+    pub old: Range<usize>,
+    pub new: Range<usize>,
 }
 
 impl TreeFile {
@@ -99,17 +107,31 @@ impl Repo {
         Ok(found.lines().filter_map(place).collect())
     }
 
-    /// The lines of a file in `to` that are new or changed since `from`.
+    /// The lines of a file in `to` that are new or changed since `from`, counting from 1.
     pub fn added_lines(&self, from: Oid, to: Oid, path: &Path) -> Result<BTreeSet<usize>> {
+        Ok(self
+            .replacements(from, to, path)?
+            .into_iter()
+            .flat_map(|hunk| hunk.new)
+            .map(|index| index + 1)
+            .collect())
+    }
+
+    pub fn replacements(&self, from: Oid, to: Oid, path: &Path) -> Result<Vec<Replacement>> {
         let mut diff = self.git(["--literal-pathspecs", "diff-tree", "-p", "-U0"]);
         let patch =
             diff.args([from.to_string(), to.to_string(), "--".into()]).args([path]).bytes()?;
-        let range = |line: &str| {
-            let added = line.strip_prefix("@@ ")?.split(' ').nth(1)?.strip_prefix('+')?;
-            let (start, count) = added.split_once(',').unwrap_or((added, "1"));
-            let (start, count): (usize, usize) = (start.parse().ok()?, count.parse().ok()?);
+        let range = |side: &str| {
+            let (line, count) = side[1..].split_once(',').unwrap_or((&side[1..], "1"));
+            let (line, count): (usize, usize) = (line.parse().ok()?, count.parse().ok()?);
+            // An empty side names the line before it.
+            let start = line - usize::from(count > 0);
             Some(start..start + count)
         };
-        Ok(text::decode(&patch).lines().filter_map(range).flatten().collect())
+        let hunk = |line: &str| {
+            let mut sides = line.strip_prefix("@@ ")?.split(' ');
+            Some(Replacement { old: range(sides.next()?)?, new: range(sides.next()?)? })
+        };
+        Ok(text::decode(&patch).lines().filter_map(hunk).collect())
     }
 }

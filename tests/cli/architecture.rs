@@ -34,8 +34,10 @@ fn modules_depend_in_one_direction() {
     let mut edges = 0;
     for (path, source) in sources("src") {
         let user = module_of(&path);
-        for used in
-            modules_used(&source).into_iter().filter(|used| ![user, "testing", ""].contains(used))
+        // Samples of Rust in strings name modules that are not ours.
+        for used in modules_used(&source)
+            .into_iter()
+            .filter(|it| ![user, "testing"].contains(it) && level(it).is_some())
         {
             assert!(level(used).unwrap() < level(user).unwrap(), "{} uses {used}", path.display());
             edges += 1;

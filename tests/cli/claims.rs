@@ -80,6 +80,8 @@ fn interfaces_and_dependents() {
         ("echo 'puts 2' >> tool.rb", "No breaking changes.", "unknown", "tool.rb"),
         ("true", "Nothing else uses `total`.", "contradicted", "shop/cart.py:5"),
         ("true", "Nothing else uses `spare`.", "supported", ""),
+        ("true", "Nothing outside prices.py uses `_sum`.", "supported", ""),
+        ("true", "Nothing outside prices.py uses `total`.", "contradicted", "shop/cart.py"),
         (
             "sed -i 's/+ tax/- tax/' shop/prices.py",
             "Nothing else depends on this change.",

@@ -4,11 +4,14 @@ use std::path::Path;
 
 use super::{Ruling, contradicted, some_of, supported, unknown};
 use crate::claim::diff::Diff;
-use crate::claim::names::selects;
+use crate::claim::names::{identifiers, selects};
 use crate::error::Result;
+use crate::files;
 use crate::message::Claim;
 use crate::source::{self, Files, Language, Role, Use};
 use crate::text::counted;
+
+const EXCEPTIONS: &[&str] = &["outside", "only", "except", "besides", "apart"];
 
 pub(super) fn interface(claim: &Claim, diff: &Diff) -> Ruling {
     let meant = |it: &source::Break| {
@@ -24,21 +27,41 @@ pub(super) fn interface(claim: &Claim, diff: &Diff) -> Ruling {
 
 pub(super) fn dependents(claim: &Claim, diff: &Diff) -> Result<Ruling> {
     match claim.subject.as_deref() {
-        Some(subject) => dependents_of(subject, diff),
+        Some(subject) => dependents_of(subject, &claim.text, diff),
         None => dependents_of_change(diff),
     }
 }
 
-fn dependents_of(subject: &str, diff: &Diff) -> Result<Ruling> {
-    let uses = source::uses(&diff.head, subject);
-    if let Some(places) = some_of(uses.iter().filter(|it| !it.in_test).map(|it| &it.place)) {
-        return Ok(contradicted(format!("{subject} is used at {places}")));
+fn dependents_of(subject: &str, sentence: &str, diff: &Diff) -> Result<Ruling> {
+    // Of several definitions with this name, the one that the change touched is meant.
+    let mut touched = source::changed_symbols(&diff.change());
+    touched.retain(|symbol| symbol.name == subject || symbol.to_string() == subject);
+    let uses = match &touched[..] {
+        [] => source::uses(&diff.head, subject),
+        touched => touched.iter().flat_map(|symbol| source::uses_of(&diff.head, symbol)).collect(),
+    };
+    let excepts =
+        identifiers(sentence).any(|word| EXCEPTIONS.contains(&word.to_lowercase().as_str()));
+    let is_named = |path: &Path| sentence.contains(files::name(path));
+    let counts = |it: &&Use| !(it.in_test || (excepts && is_named(&it.place.path)));
+    let others: Vec<_> = uses.iter().filter(counts).map(|it| &it.place).collect();
+    if let Some(places) = some_of(&others) {
+        let in_one_file = others.iter().all(|it| it.path == others[0].path);
+        let names_a_file =
+            diff.head.paths().iter().any(|it| Language::of(it).is_some() && is_named(it));
+        return Ok(if excepts && in_one_file && !names_a_file {
+            unknown(format!(
+                "{subject} is used at {places}, which may be the exception that it makes"
+            ))
+        } else {
+            contradicted(format!("{subject} is used at {places}"))
+        });
     }
     let is_file = |tree: &dyn Files| tree.paths().iter().any(|path| path.ends_with(subject));
     let word = if is_file(&diff.base) || is_file(&diff.head) {
         Path::new(subject).file_stem().and_then(|it| it.to_str())
     } else {
-        subject.split(|c: char| !c.is_alphanumeric() && c != '_').rfind(|it| !it.is_empty())
+        identifiers(subject).last()
     };
     let word = word.unwrap_or(subject);
     let (before, now) =
@@ -54,7 +77,7 @@ fn dependents_of(subject: &str, diff: &Diff) -> Result<Ruling> {
             unknown(format!("{subject} is in neither tree"))
         }
         None if uses.is_empty() => supported(format!("nothing uses {subject}")),
-        None => supported(format!("only tests use {subject}")),
+        None => supported(format!("only tests, and any file that it excepts, use {subject}")),
     })
 }
 
