@@ -75,6 +75,13 @@ impl<'a> Diff<'a> {
         self.paths.iter().filter(move |path| source::role(path) == role)
     }
 
+    /// Then the two trees have the same suites.
+    pub fn only_edits_source(&self) -> bool {
+        let is_edited =
+            |path: &Path| self.base.file(path).is_some() && self.head.file(path).is_some();
+        self.paths.iter().all(|path| source::role(path) == Role::Source && is_edited(path))
+    }
+
     /// Whether the change makes a file hold any of these texts more often.
     pub fn adds(&self, path: &Path, texts: &[&str]) -> bool {
         let count = |tree: &Tree| {

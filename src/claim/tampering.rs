@@ -36,7 +36,11 @@ pub(super) fn compare(
     let mut comparison = Comparison::default();
     let Some(head_runs) = conclusive(head) else { return Ok(comparison) };
     comparison.signals.extend(born_skipped(diff, &head_runs));
-    let old_checks = inquiry.verifier.test_suites(diff.base.id)?.checks;
+    let old_checks = if diff.only_edits_source() {
+        head.iter().map(|finding| finding.check.clone()).collect()
+    } else {
+        inquiry.verifier.test_suites(diff.base.id)?.checks
+    };
     let commands: Vec<_> = old_checks.iter().map(|check| check.command.clone()).collect();
     let mixed = diff.old_tests_on_new_code(&commands)?;
 

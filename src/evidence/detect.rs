@@ -4,15 +4,15 @@ mod package;
 mod purpose;
 mod tools;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::Check;
 use super::runner::{ECOSYSTEMS, Ecosystem};
 use crate::env::Env;
 use crate::error::Result;
-use crate::files;
-use crate::git::{Oid, Repo, Snapshot};
+use crate::git::{Oid, Repo, Snapshot, TreeFile};
+use crate::{files, text};
 pub(super) use package::Package;
 pub use purpose::{Purpose, detect_for};
 pub(super) use tools::Tools;
@@ -51,8 +51,7 @@ pub struct Suites {
 #[derive(Clone, Copy)]
 pub(super) struct Project<'a> {
     repo: &'a Repo,
-    tree: Oid,
-    paths: &'a BTreeSet<PathBuf>,
+    paths: &'a BTreeMap<PathBuf, TreeFile>,
     /// The checkout's own path.
     pub root: &'a Path,
     pub folder: &'a Path,
@@ -66,15 +65,16 @@ impl Project<'_> {
 
     /// From the project's folder.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.paths.iter().filter_map(|path| path.strip_prefix(self.folder).ok())
+        self.paths.keys().filter_map(|path| path.strip_prefix(self.folder).ok())
     }
 
     pub fn has(&self, file: impl AsRef<Path>) -> bool {
-        self.paths.contains(&self.folder.join(file))
+        self.paths.contains_key(&self.folder.join(file))
     }
 
     pub fn read(&self, file: impl AsRef<Path>) -> Result<Option<String>> {
-        self.repo.read_file(self.tree, &self.folder.join(file))
+        let content = self.paths.get(&self.folder.join(file)).map(|file| self.repo.content(file));
+        Ok(content.transpose()?.map(|bytes| text::decode(&bytes)))
     }
 
     /// `make` with the first of these targets that the project's Makefile has.
@@ -95,7 +95,7 @@ impl Project<'_> {
         ecosystem: &Ecosystem,
         find: impl Fn(&Project) -> Result<Vec<Check>>,
     ) -> Result<Vec<Check>> {
-        let marked = self.paths.iter().filter(|it| ecosystem.markers.contains(&files::name(it)));
+        let marked = self.paths.keys().filter(|it| ecosystem.markers.contains(&files::name(it)));
         let folders: BTreeSet<_> = marked.filter_map(|it| it.parent()).collect();
         let (mut checks, mut enclosing) = (Vec::new(), Vec::new());
         for folder in folders {
@@ -119,9 +119,9 @@ fn at_root<T>(
     checkout: &Snapshot,
     examine: impl FnOnce(&Project) -> Result<T>,
 ) -> Result<T> {
-    let paths = &repo.files(tree)?.into_iter().map(|file| file.path).collect();
+    let paths = &repo.files(tree)?.into_iter().map(|file| (file.path.clone(), file)).collect();
     let (root, surroundings) = (repo.work_tree()?, &checkout.surroundings[..]);
-    examine(&Project { repo, tree, paths, root, folder: Path::new(""), surroundings })
+    examine(&Project { repo, paths, root, folder: Path::new(""), surroundings })
 }
 
 pub fn detect(repo: &Repo, tree: Oid, checkout: &Snapshot) -> Result<Suites> {
@@ -144,13 +144,13 @@ pub fn detect(repo: &Repo, tree: Oid, checkout: &Snapshot) -> Result<Suites> {
 }
 
 /// A Makefile's target is the project's own word for all of its tests.
-fn left_out(paths: &BTreeSet<PathBuf>, checks: &[Check]) -> Vec<&'static str> {
+fn left_out(paths: &BTreeMap<PathBuf, TreeFile>, checks: &[Check]) -> Vec<&'static str> {
     let is_run = |path: &Path, language| {
         let around = checks.iter().filter(|check| path.starts_with(&check.folder));
         around.map(|check| check.runner).any(|it| it.is_none_or(|it| it.language() == language))
     };
     let is_missed = |(language, patterns): &&(&'static str, &str)| {
-        let mut tests = paths.iter().filter(|path| is_named_like(files::name(path), patterns));
+        let mut tests = paths.keys().filter(|path| is_named_like(files::name(path), patterns));
         tests.any(|path| !is_under(path, ASIDES) && !is_run(path, *language))
     };
     TEST_FILES.iter().filter(is_missed).map(|(language, _)| *language).collect()

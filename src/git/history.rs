@@ -30,6 +30,11 @@ impl Repo {
 
     /// The commit that a person named.
     pub fn resolve(&self, revision: &str) -> Result<Commit> {
+        if revision == "HEAD"
+            && let Some(head) = self.head()?
+        {
+            return Ok(head);
+        }
         // Peeled apart from the name, since `:/text` would take the suffix as part of the text.
         let named = self.rev_parse(revision)?;
         let peeled = named.map(|id| self.rev_parse(&format!("{id}^{{commit}}"))).transpose()?;

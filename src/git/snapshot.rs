@@ -6,6 +6,8 @@ use std::io::ErrorKind;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+use bstr::ByteSlice;
+
 use super::{Git, Oid, Repo, items, path_list, path_of};
 use crate::error::{Context, Result};
 use crate::files;
@@ -52,7 +54,7 @@ impl Repo {
         self.copy_index(&index)?;
         let git = |args: &[&str]| self.git_with_private_index(&index, args);
 
-        let Tracked { paths, absent } = unmask(root, &git)?;
+        let Tracked { paths, absent, submodules } = unmask(root, &git)?;
         git(&["add", "--update", "--sparse"]).run()?;
         let tracked = git(&["write-tree", "--missing-ok"]).oid()?;
 
@@ -72,7 +74,7 @@ impl Repo {
         // All that is still not in the index, empty folders too.
         let rest = git(&["ls-files", "-z", "--others", "--directory"]).paths()?;
         outside.extend(rest.iter().map(|path| path.components().collect()));
-        outside.extend(self.submodules(&git)?);
+        outside.extend(submodules);
         let outermost = |path: &&PathBuf| !path.ancestors().skip(1).any(|it| outside.contains(it));
         let surroundings = outside.iter().filter(outermost).cloned().collect();
         let taken_at = (clock.ctime(), clock.ctime_nsec());
@@ -99,25 +101,25 @@ impl Repo {
         std::io::copy(&mut source, &mut target).writing(copy)?;
         source.metadata().and_then(|it| target.set_modified(it.modified()?)).writing(copy)
     }
-
-    fn submodules(&self, git: &impl Fn(&[&str]) -> Git) -> Result<Vec<PathBuf>> {
-        let listing = git(&["ls-files", "-z", "--format=%(objectmode) %(path)"]).bytes()?;
-        Ok(items(&listing).filter_map(|it| it.strip_prefix(b"160000 ")).map(path_of).collect())
-    }
 }
 
+#[derive(Default)]
 struct Tracked {
     paths: BTreeSet<PathBuf>,
     absent: BTreeSet<PathBuf>,
+    submodules: Vec<PathBuf>,
 }
 
 /// Clears the flags that make git overlook a file's changes: the tests see those changes.
 fn unmask(root: &Path, git: &impl Fn(&[&str]) -> Git) -> Result<Tracked> {
-    let listing = git(&["ls-files", "-z", "-v"]).bytes()?;
-    let mut tracked = Tracked { paths: BTreeSet::new(), absent: BTreeSet::new() };
+    let listing = git(&["ls-files", "-z", "-v", "--stage"]).bytes()?;
+    let mut tracked = Tracked::default();
     let mut masked = Vec::new();
-    for entry in items(&listing) {
-        let (flag, path) = (entry[0], path_of(&entry[2..]));
+    for (details, path) in items(&listing).filter_map(|entry| entry.split_once_str("\t")) {
+        let (flag, path) = (details[0], path_of(path));
+        if details[2..].starts_with(b"160000") && root.join(&path).exists() {
+            tracked.submodules.push(path.clone());
+        }
         let skipped = flag.eq_ignore_ascii_case(&b'S');
         if skipped && root.join(&path).symlink_metadata().is_err() {
             tracked.absent.insert(path.clone());

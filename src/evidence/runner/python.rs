@@ -51,11 +51,11 @@ fn tests(project: &Project) -> Result<Vec<Check>> {
     }
     let mut searches = BTreeSet::new();
     for module in modules {
-        if project
-            .read(module)?
-            .is_some_and(|it| it.contains("unittest") || it.contains("def test"))
-        {
-            searches.insert(discovery_options(project, module));
+        let search = discovery_options(project, module);
+        let holds_tests =
+            |source: String| source.contains("unittest") || source.contains("def test");
+        if !searches.contains(&search) && project.read(module)?.is_some_and(holds_tests) {
+            searches.insert(search);
         }
     }
     Ok(searches.iter().map(|it| check(&Unittest, format!("{python} -m unittest{it}"))).collect())
