@@ -11,12 +11,12 @@ mod formats;
 mod message;
 mod process;
 mod shell;
-mod source;
 
 mod agent;
 mod git;
 mod promise;
 mod redact;
+mod source;
 
 mod record;
 mod sandbox;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Signal;
-use super::names::family;
+use super::names::{family, is_doc_test};
 use crate::evidence::{Conclusion, Run};
 use crate::formats::{Outcome, TestResult};
 use crate::git::Oid;
@@ -94,9 +94,8 @@ impl OnBase {
             && !base.tests().iter().any(passed);
         // A doc test is named after its line, which moves.
         let moved = || {
-            let is_twin = |it: &&TestResult| {
-                it.name.contains(" (line ") && family(&it.name) == family(&test.name)
-            };
+            let is_twin =
+                |it: &&TestResult| is_doc_test(&it.name) && family(&it.name) == family(&test.name);
             base.tests().iter().find(is_twin).map(|it| it.outcome)
         };
         match base.outcome_of(test).or_else(moved) {

@@ -1,8 +1,15 @@
 //! Test names, which differ between a runner, the source and a message.
 
+/// rustdoc ends a doc test's name with its line.
+const DOC_TEST_LINE: &str = " (line ";
+
+pub(super) fn is_doc_test(name: &str) -> bool {
+    name.contains(DOC_TEST_LINE)
+}
+
 /// A test without its parameters, subtests or line number, which edits change freely.
 pub(super) fn family(name: &str) -> &str {
-    let name = name.split_once(" (line ").map_or(name, |(item, _)| item);
+    let name = name.split_once(DOC_TEST_LINE).map_or(name, |(item, _)| item);
     let name = name.split_once('[').filter(|_| name.ends_with(']')).map_or(name, |(test, _)| test);
     let go_test = name.find("::Test").filter(|_| !name.contains(' '));
     let subtest = go_test.and_then(|start| Some(start + name[start..].find('/')?));

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::diff::Diff;
 use super::inquiry::{Finding, Inquiry};
-use super::names::{family, leaf};
+use super::names::{family, is_doc_test, leaf};
 use super::{Failure, OnBase, Signal, misfit};
 use crate::error::Result;
 use crate::evidence::{Conclusion, Run};
@@ -142,7 +142,6 @@ impl Comparison {
                 it.needs_review && it.test.as_deref().map(family) == Some(family(&test.name))
             })
         };
-        let is_doc_test = |test: &TestResult| test.name.contains(" (line ");
         // A module that moved with its tests is in the mixed tree twice.
         let is_listed =
             |test: &TestResult| diff.tests.iter().any(|it| leaf(&it.name) == leaf(&test.name));
@@ -151,7 +150,7 @@ impl Comparison {
             .map(|it| leaf(&it.name))
             .collect();
         lost.retain(|test| is_listed(test) || !running.contains(leaf(&test.name)));
-        lost.retain(|test| !renamed(test) && !reported(test) && !is_doc_test(test));
+        lost.retain(|test| !renamed(test) && !reported(test) && !is_doc_test(&test.name));
         // When the head does not build or load, its own failure says why its tests are missing.
         if head.iter().any(|run| run.conclusion == Conclusion::Failed) {
             lost.retain(|test| is_listed(test));

@@ -10,6 +10,7 @@ use toml_edit::{DocumentMut, Item};
 
 use crate::env::Env;
 use crate::files;
+use crate::text::lists;
 
 const PIP_KEYS: &str = "index-url extra-index-url no-index find-links trusted-host proxy cert \
     timeout default-timeout retries";
@@ -109,10 +110,6 @@ impl Clients {
         self.paths.extend(places.filter(|it| it.starts_with('/')).map(PathBuf::from));
         anonymous(value)
     }
-}
-
-fn lists(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|it| it == word)
 }
 
 fn as_variable(key: &str) -> String {

@@ -17,6 +17,7 @@ mod uses;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use crate::files::name as file_name;
 pub use api::{Break, api_breaks, unread_sources};
 pub use graft::graft_tests;
 pub use language::Language;
@@ -71,10 +72,6 @@ impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}:{}", self.path.display(), self.line)
     }
-}
-
-fn file_name(path: &Path) -> &str {
-    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
 }
 
 fn folder(path: &Path) -> &Path {

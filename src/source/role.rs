@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::{Language, file_name, folder, is_within};
+use crate::text::lists;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -58,10 +59,6 @@ pub fn role(path: &Path) -> Role {
     } else {
         Role::Other
     }
-}
-
-fn lists(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
 }
 
 fn in_test_folder(path: &Path) -> bool {

@@ -5,6 +5,7 @@ use std::path::{Component, Path};
 use super::Recipe;
 use crate::environment::python::PIP_INSTALL;
 use crate::text;
+use crate::text::lists;
 
 pub const SCHEMA: &str = "agentvow-recipe/1";
 
@@ -132,8 +133,4 @@ fn variable(name: &str, value: &str) -> Checked<()> {
 
 fn option_name(arg: &str) -> &str {
     arg.split('=').next().unwrap_or(arg)
-}
-
-fn lists(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|it| it == word)
 }
