@@ -10,7 +10,7 @@ hand_over() {
     exit 0
 }
 
-if ! [ -x "$git_vow" ] || ! git show-ref --quiet --verify refs/notes/vow-evidence; then
+if ! [ -x "$git_vow" ]; then
     hand_over "$@"
 fi
 
@@ -20,4 +20,4 @@ printf %s "${updates%.}" | (hand_over "$@") || exit
 
 # Failing to sign never stops a push.
 printf %s "${updates%.}" | "$git_vow" hook git "$name" "$@"
-exit 0
+[ $? != 10 ]

@@ -14,7 +14,6 @@ mod shell;
 
 mod agent;
 mod git;
-mod promise;
 mod redact;
 mod source;
 
@@ -23,17 +22,27 @@ mod sandbox;
 
 mod config;
 mod evidence;
-mod policy;
+
 mod session;
 
+mod authorship;
 mod environment;
 mod forge;
-mod install;
+mod policy;
+mod promise;
+mod rewrite;
+mod sharing;
+mod undo;
 
 mod claim;
+mod install;
+
+mod card;
+mod history;
 
 mod demo;
 mod gate;
+mod selftest;
 
 mod report;
 

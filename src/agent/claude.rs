@@ -43,26 +43,30 @@ struct Payload {
     stop_hook_active: Option<bool>,
 }
 
-pub fn read_event(event: &str, payload: &str) -> Result<Option<Event>> {
+pub fn read_event(event: &str, payload: &str, env: &Env) -> Result<Option<Event>> {
     let action = format!("read Claude Code's {event} payload");
     let payload: Payload = serde_json::from_str(payload).trying_to(&action)?;
-    let call = payload.tool_use_id.unwrap_or_default();
+    let call = || -> Result<ToolCall> {
+        let tool = payload.tool_name.clone().ok_or("it names no tool").trying_to(&action)?;
+        let (id, input) = (payload.tool_use_id.clone(), payload.tool_input.clone());
+        Ok(ToolCall {
+            id: id.unwrap_or_default(),
+            action: tool_action(&tool, &input)?,
+            tool,
+            input,
+        })
+    };
     let kind = match event {
         "SessionStart" => EventKind::SessionStart,
         "UserPromptSubmit" => EventKind::Prompt(payload.prompt.unwrap_or_default()),
-        BEFORE_TOOL => {
-            let tool = payload.tool_name.ok_or("it names no tool").trying_to(&action)?;
-            let action = tool_action(&tool, &payload.tool_input)?;
-            EventKind::BeforeTool(ToolCall { id: call, tool, action })
-        }
+        BEFORE_TOOL => EventKind::BeforeTool(call()?),
         "PostToolUse" | "PostToolUseFailure" => {
             let ending = match payload.tool_response.get("backgroundTaskId") {
                 Some(_) => CallEnding::StillRunning,
                 None if event == "PostToolUse" => CallEnding::Succeeded,
                 None => CallEnding::Failed,
             };
-            let command = payload.tool_input["command"].as_str().map(str::to_owned);
-            EventKind::AfterTool { call, command, ending }
+            EventKind::AfterTool { call: call()?, ending }
         }
         "Stop" => EventKind::TurnEnd {
             message: payload.last_assistant_message,
@@ -72,7 +76,8 @@ pub fn read_event(event: &str, payload: &str) -> Result<Option<Event>> {
         _ => return Ok(None),
     };
     let Payload { session_id: session, cwd, transcript_path: transcript, .. } = payload;
-    Ok(Some(Event { session, cwd, transcript, kind }))
+    let has_dialog = env.var("CLAUDE_CODE_SESSION_ATTENDED") == Some("1");
+    Ok(Some(Event { session, cwd, transcript, has_dialog, kind }))
 }
 
 pub fn tool_action(tool: &str, input: &Value) -> Result<ToolAction> {
@@ -81,8 +86,9 @@ pub fn tool_action(tool: &str, input: &Value) -> Result<ToolAction> {
         ("Bash" | "Monitor", Some(command), _) => ToolAction::Shell(command.to_owned()),
         ("Bash", None, _) => return Err(Error::new("the Bash call holds no command")),
         ("Write" | "Edit" | "MultiEdit" | "NotebookEdit", _, Some(path)) => {
-            ToolAction::Edit(path.into())
+            ToolAction::Edit(vec![path.into()])
         }
+        _ if tool.starts_with("mcp__") => ToolAction::Mcp(tool.to_owned()),
         _ => ToolAction::Other,
     })
 }

@@ -78,7 +78,9 @@ pub fn read_activity(path: &Path) -> Result<Vec<Activity>> {
             let ended =
                 (!failed || exited) && line.tool_use_result.get("backgroundTaskId").is_none();
             activity.extend(match call {
-                Some((Ok(ToolAction::Edit(path)), _)) if !failed => Some(Activity::Edit(path)),
+                Some((Ok(ToolAction::Edit(mut paths)), _)) if !failed => {
+                    paths.pop().map(Activity::Edit)
+                }
                 Some((Ok(ToolAction::Shell(command)), cwd)) if ended => {
                     Some(Activity::Shell { command, cwd, failed })
                 }

@@ -22,6 +22,8 @@ pub struct Event {
     pub session: String,
     pub cwd: PathBuf,
     pub transcript: Option<PathBuf>,
+    /// Whether an ask is certain to reach a person as a dialog.
+    pub has_dialog: bool,
     pub kind: EventKind,
 }
 
@@ -31,8 +33,7 @@ pub enum EventKind {
     Prompt(String),
     BeforeTool(ToolCall),
     AfterTool {
-        call: String,
-        command: Option<String>,
+        call: ToolCall,
         ending: CallEnding,
     },
     /// `continued` when the turn has already been sent back once by a stop hook.
@@ -55,13 +56,18 @@ pub enum CallEnding {
 pub struct ToolCall {
     pub id: String,
     pub tool: String,
+    /// As the client gave it.
+    pub input: serde_json::Value,
     pub action: ToolAction,
 }
 
 #[derive(Debug, PartialEq)]
 pub enum ToolAction {
     Shell(String),
-    Edit(PathBuf),
+    /// Every file that it writes, moves or deletes.
+    Edit(Vec<PathBuf>),
+    /// Named as Claude Code names it, whatever the client: `mcp__server__tool`.
+    Mcp(String),
     Other,
 }
 
@@ -119,6 +125,11 @@ impl Agent {
         }
     }
 
+    /// Whether git runs its hook files under this agent's shell.
+    pub fn runs_git_hooks(self) -> bool {
+        true
+    }
+
     pub fn is_installed(self, env: &Env) -> bool {
         let has_folder = self.hook_settings(env).file.parent().is_some_and(Path::exists);
         has_folder || env.which(self.name()).is_some()
@@ -138,9 +149,9 @@ impl Agent {
     }
 
     /// `None` for an event that we have no use for.
-    pub fn read_event(self, event: &str, payload: &str) -> Result<Option<Event>> {
+    pub fn read_event(self, event: &str, payload: &str, env: &Env) -> Result<Option<Event>> {
         match self {
-            Self::Claude => claude::read_event(event, payload),
+            Self::Claude => claude::read_event(event, payload, env),
         }
     }
 

@@ -5,22 +5,22 @@
 
 use std::ffi::OsString;
 use std::panic::{self, UnwindSafe};
-use std::path::Path;
 
 use clap::ValueEnum;
 
 use super::{environment, read_limited};
 use crate::agent::{Agent, Reply};
 use crate::error::{Error, Result};
-use crate::gate::{self, commit::AgentCommit};
-use crate::git::Repo;
-use crate::record::signature;
+use crate::gate;
+use crate::gate::git_hook::{self, Hook, Passage};
 use crate::sandbox::{probe, supervisor};
 use crate::ui;
 
 const MAX_PAYLOAD_MIB: u64 = 64;
 /// A sandbox helper that fails must not look like a command that passed.
 const HELPER_FAILED: u8 = 125;
+/// The one status on which a hook script stops git, so that a crash of ours does not.
+const REFUSED: u8 = 10;
 
 pub fn run(args: &[OsString]) -> u8 {
     let word = |index: usize| args.get(index).and_then(|arg| arg.to_str()).unwrap_or_default();
@@ -28,8 +28,7 @@ pub fn run(args: &[OsString]) -> u8 {
         "supervise" => (contained(|| supervisor::serve(&environment()?)), HELPER_FAILED),
         "probe" => (contained(|| probe::attempt_escapes(word(1))).map(|()| 0), HELPER_FAILED),
         "replay" => (contained(|| gate::replay_in_background(&environment()?)).map(|()| 0), 0),
-        "git" if word(1) == "pre-push" => (contained(|| before_push(word(2))).map(|()| 0), 0),
-        "git" => (contained(|| for_git(word(1), args.get(2).map(Path::new))).map(|()| 0), 0),
+        "git" => (contained(|| for_git(word(1), args.get(2..).unwrap_or_default())), 0),
         caller => (for_agent(caller, word(1)).map(|()| 0), 0),
     };
     outcome.unwrap_or_else(|error| {
@@ -38,24 +37,21 @@ pub fn run(args: &[OsString]) -> u8 {
     })
 }
 
-fn for_git(hook: &str, message: Option<&Path>) -> Result<()> {
-    let Some(commit) = AgentCommit::in_progress(&environment()?)? else { return Ok(()) };
-    match (hook, message) {
-        ("prepare-commit-msg", Some(file)) => commit.prepare_message(file),
-        ("commit-msg", Some(file)) => commit.finish_message(file),
-        ("post-commit" | "post-merge", _) => commit.record(),
-        _ => Ok(()),
-    }
-}
-
-/// The only place that signs, because a hardware key asks for a touch each time.
-fn before_push(remote: &str) -> Result<()> {
-    let updates = read_limited(std::io::stdin(), "the refs being pushed", MAX_PAYLOAD_MIB)?;
-    let repo = Repo::current(&environment()?)?;
-    if !repo.is_enabled()? {
-        return Ok(());
-    }
-    signature::sign_pushed(&repo, remote, &updates, &ui::progress)
+fn for_git(name: &str, args: &[OsString]) -> Result<u8> {
+    let input = match name {
+        "pre-push" | "post-rewrite" => {
+            read_limited(std::io::stdin(), "git's input", MAX_PAYLOAD_MIB)?
+        }
+        _ => String::new(),
+    };
+    let hook = Hook { name, args, input: &input, env: &environment()?, tell: &ui::aside };
+    Ok(match git_hook::run(&hook)? {
+        Passage::Open => 0,
+        Passage::Refused(why) => {
+            ui::aside(&why);
+            REFUSED
+        }
+    })
 }
 
 fn for_agent(name: &str, event: &str) -> Result<()> {
@@ -66,8 +62,11 @@ fn for_agent(name: &str, event: &str) -> Result<()> {
         })?;
     let reply = contained(|| {
         let payload = read_limited(std::io::stdin(), "the hook's payload", MAX_PAYLOAD_MIB)?;
-        let Some(event) = agent.read_event(event, &payload)? else { return Ok(Reply::Silent) };
-        gate::on_event(agent, event, &environment()?)
+        let env = environment()?;
+        let Some(event) = agent.read_event(event, &payload, &env)? else {
+            return Ok(Reply::Silent);
+        };
+        gate::on_event(agent, event, &env)
     });
     let reply = reply.unwrap_or_else(|error| {
         ui::warning(&error);

@@ -13,6 +13,17 @@ use crate::{agent, files, text};
 const MAX_PLAN_CHARS: usize = 600;
 const MAX_LISTED_PATHS: usize = 1000;
 
+/// Called for every hook but `pre-push`, whoever runs git.
+pub fn on_hook(hook: &super::git_hook::Hook) -> Result<()> {
+    let Some(commit) = AgentCommit::in_progress(hook.env)? else { return Ok(()) };
+    match (hook.name, hook.args.first().map(Path::new)) {
+        ("prepare-commit-msg", Some(file)) => commit.prepare_message(file),
+        ("commit-msg", Some(file)) => commit.finish_message(file),
+        ("post-commit" | "post-merge", _) => commit.record(),
+        _ => Ok(()),
+    }
+}
+
 pub struct AgentCommit {
     repo: Repo,
     session: Session,

@@ -4,14 +4,22 @@
 //! gix reports reftable refs as absent, reads a partial clone's missing objects as no change, and
 //! cannot read a sparse index.
 
-mod config;
+pub mod committing;
+pub mod config;
 mod diff;
 mod export;
 mod history;
-mod notes;
+pub mod keeping;
+pub mod log;
+pub mod notes;
+pub mod pending;
 mod program;
 mod push;
+pub mod remote;
+pub mod revision;
+pub mod rewriting;
 mod snapshot;
+pub mod tracked;
 mod trailers;
 mod tree;
 

@@ -11,16 +11,18 @@ const PRELUDE: &str = include_str!("../../git-hooks/prelude.sh");
 const SCRIPTS: &[(&str, &str)] = &[
     (
         include_str!("../../git-hooks/record.sh"),
-        "prepare-commit-msg commit-msg post-commit post-merge",
+        "pre-commit pre-merge-commit prepare-commit-msg commit-msg post-commit post-merge \
+         applypatch-msg post-applypatch",
     ),
+    (include_str!("../../git-hooks/post-rewrite.sh"), "post-rewrite"),
     (include_str!("../../git-hooks/pre-push.sh"), "pre-push"),
     (include_str!("../../git-hooks/proc-receive.sh"), "proc-receive"),
     (include_str!("../../git-hooks/push-to-checkout.sh"), "push-to-checkout"),
     (
         include_str!("../../git-hooks/forward.sh"),
-        "applypatch-msg pre-applypatch post-applypatch pre-commit pre-merge-commit pre-rebase \
+        "pre-applypatch pre-rebase \
          post-checkout pre-receive update post-receive post-update reference-transaction \
-         pre-auto-gc post-rewrite sendemail-validate post-index-change p4-changelist \
+         pre-auto-gc sendemail-validate post-index-change p4-changelist \
          p4-prepare-changelist p4-post-changelist p4-pre-submit",
     ),
 ];

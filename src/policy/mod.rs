@@ -1,59 +1,82 @@
-//! From a shell command to the gate's decision. The rules are data, in `policy.json`.
+//! From a tool call or a change to the gate's objections. The rules are data, in `policy.json`.
 
+mod commands;
 mod rule;
+
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::agent::{ToolAction, ToolCall};
 use crate::env::Env;
+use crate::error::Result;
+use crate::git::{Oid, Repo};
 use crate::shell::Script;
-use rule::Rule;
+use commands::Rules;
 
 /// In rising order of strictness.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Action {
+    /// Runs, and is recorded.
+    Observe,
+    /// Runs, and goes on the card of the next commit.
+    AskAtCommit,
     Ask,
     Deny,
 }
 
-/// Why a command may not simply run.
-#[derive(Debug, Serialize)]
+/// Why a call may not simply run.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Objection {
     pub action: Action,
     pub rule: String,
     pub reason: String,
     pub safer: Option<String>,
+    /// In the grammar of trailers: `run PROGRAM (REASON) @ TARGET` or `edit PATH`.
+    pub finding: String,
+    /// What a yes is good for: the command with its target, or a push's remote and branch.
+    pub covers: String,
 }
 
-#[derive(Deserialize)]
+#[derive(Debug, Default)]
+pub struct Ruling {
+    /// The strictest first.
+    pub objections: Vec<Objection>,
+    /// What a shell command was read as.
+    pub script: Script,
+}
+
+/// Something in a change that waits for the card.
+#[derive(Clone, Debug)]
+pub struct Concern {
+    pub action: Action,
+    /// In the grammar of trailers, such as `edit PATH` or `route R in PATH`.
+    pub finding: String,
+    pub path: PathBuf,
+    pub reason: String,
+    pub evidence: Vec<String>,
+}
+
 pub struct Policy {
-    rules: Vec<Rule>,
+    rules: Rules,
 }
 
 impl Policy {
-    pub fn built_in() -> Self {
-        serde_json::from_str(include_str!("../../policy.json")).expect("a test reads it")
+    /// The policy in force in a folder.
+    pub fn load(_env: &Env, _folder: &Path) -> Result<Self> {
+        Ok(Self { rules: Rules::built_in() })
     }
 
-    /// The strictest objection, and of equals the first.
-    pub fn judge(&self, script: &Script, env: &Env) -> Option<Objection> {
-        let broken = |rule: &&Rule| script.invocations.iter().any(|it| rule.matches(it, env));
-        let strictest = self.rules.iter().filter(broken).rev().max_by_key(|rule| rule.action);
-        strictest.map(Rule::objection).or_else(|| self.suspect(script))
+    pub fn concerns(&self, _repo: &Repo, _from: Oid, _to: Oid) -> Result<Vec<Concern>> {
+        Ok(Vec::new())
     }
+}
 
-    /// Unreadable text asks only if it names something that a rule is about.
-    fn suspect(&self, script: &Script) -> Option<Objection> {
-        let mut words =
-            script.unreadable.iter().flat_map(|text| text.split(|c: char| !c.is_alphanumeric()));
-        let word = words.find(|&word| self.rules.iter().any(|rule| rule.keyword() == word))?;
-        Some(Objection {
-            action: Action::Ask,
-            rule: "unreadable".into(),
-            reason: format!("part of this command cannot be read, and it mentions `{word}`"),
-            safer: None,
-        })
-    }
+pub fn judge(call: &ToolCall, cwd: &Path, env: &Env) -> Ruling {
+    let ToolAction::Shell(command) = &call.action else { return Ruling::default() };
+    let script = Script::read(command, cwd, env);
+    Ruling { objections: Rules::built_in().judge(&script, env).into_iter().collect(), script }
 }
 
 #[cfg(test)]

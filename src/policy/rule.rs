@@ -56,7 +56,15 @@ impl Rule {
     pub fn objection(&self) -> Objection {
         let (rule, reason, safer) =
             (self.id.clone(), self.reason.clone(), Some(self.safer.clone()));
-        Objection { action: self.action, rule, reason, safer }
+        let finding = format!("run {} ({reason})", self.command[0]);
+        Objection {
+            action: self.action,
+            rule,
+            reason,
+            safer,
+            finding,
+            covers: self.command.join(" "),
+        }
     }
 
     fn grammar(&self) -> Grammar<'static> {

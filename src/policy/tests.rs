@@ -4,17 +4,18 @@ use std::path::Path;
 
 use serde_json::Value;
 
+use super::commands::Rules;
 use super::*;
 
 fn judge(command: &str) -> Option<Objection> {
     let env = Env::of_process().unwrap().newcomer(Path::new("/home/dev"));
-    Policy::built_in().judge(&Script::read(command, Path::new("/home/dev/project"), &env), &env)
+    Rules::built_in().judge(&Script::read(command, Path::new("/home/dev/project"), &env), &env)
 }
 
 #[test]
 fn each_rule_agrees_with_its_examples_and_its_safer_way_passes() {
     let policy: Value = serde_json::from_str(include_str!("../../policy.json")).unwrap();
-    for (rule, json) in Policy::built_in().rules.iter().zip(policy["rules"].as_array().unwrap()) {
+    for (rule, json) in Rules::built_in().rules.iter().zip(policy["rules"].as_array().unwrap()) {
         for (list, expected) in [("matches", true), ("spares", false)] {
             for example in json["examples"][list].as_array().unwrap() {
                 let objection = judge(example.as_str().unwrap());

@@ -1,5 +1,6 @@
 //! Records: immutable lines of JSON, kept in notes. `docs/formats.md` specifies them.
 
+pub mod decision;
 mod merkle;
 mod seal;
 pub mod signature;

@@ -1,14 +1,21 @@
 //! Results as people read them. Nothing here prints.
 
+pub mod card;
 pub mod commit;
 mod diff;
 pub mod environment;
+pub mod history;
 pub mod html;
 pub mod markdown;
+pub mod notes;
 mod outline;
 mod page;
+pub mod policy;
+pub mod promise;
+pub mod status;
 #[cfg(test)]
 mod tests;
 pub mod verdict;
+pub mod work;
 
 pub use page::{Page, Tone};

@@ -5,18 +5,30 @@
 #![cfg(test)]
 
 mod agent_hook;
+mod agents;
 mod architecture;
+mod authorship;
+mod card;
 mod ci;
 mod claims;
 mod containment;
 mod documents;
 mod environment;
 mod external;
+mod gate;
+mod history;
+mod hooks;
 mod install;
+mod policy;
 mod promise;
 mod record;
+mod rewrites;
 mod seals;
 mod seatbelt;
 mod shapes;
+mod sharing;
+mod status;
 mod support;
+mod undo;
 mod verify;
+mod vows;

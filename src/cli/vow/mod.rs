@@ -1,19 +1,20 @@
 //! `git vow`, a file for each command.
 
+mod agents;
 mod audit_env;
 mod capture;
-mod check;
+mod card;
 mod ci;
 mod claims;
-mod demo;
 mod documents;
-mod install;
+mod history;
 mod message;
-mod redact;
+mod policy;
 mod reproduce;
-mod show;
+mod setup;
 mod verdict;
 mod verify;
+mod work;
 
 use crate::claim::Status;
 use crate::env::Env;
@@ -28,12 +29,18 @@ pub enum Cli {
     Claims(claims::Args),
     Capture(capture::Args),
     AuditEnv(audit_env::Args),
-    Show(show::Args),
-    Check(check::Args),
-    Redact(redact::Args),
-    Install(install::Install),
-    Uninstall(install::Uninstall),
-    Demo(demo::Args),
+    #[command(flatten)]
+    Policy(policy::Command),
+    #[command(flatten)]
+    Card(card::Command),
+    #[command(flatten)]
+    History(history::Command),
+    #[command(flatten)]
+    Work(work::Command),
+    #[command(flatten)]
+    Setup(setup::Command),
+    #[command(flatten)]
+    Agents(agents::Command),
 }
 
 impl Cli {
@@ -41,15 +48,15 @@ impl Cli {
         match self {
             Self::Verify(args) => args.run(env),
             Self::Verdict(args) => args.run(env),
-            Self::Check(args) => args.run(env),
             Self::Claims(args) => args.run(env).map(|()| 0),
             Self::Capture(args) => args.run(env).map(|()| 0),
             Self::AuditEnv(args) => args.run(env),
-            Self::Show(args) => args.run(env).map(|()| 0),
-            Self::Redact(args) => args.run(env).map(|()| 0),
-            Self::Install(args) => args.run(env).map(|()| 0),
-            Self::Uninstall(args) => args.run(env).map(|()| 0),
-            Self::Demo(args) => args.run(env).map(|()| 0),
+            Self::Policy(command) => command.run(env),
+            Self::Card(command) => command.run(env),
+            Self::History(command) => command.run(env),
+            Self::Work(command) => command.run(env),
+            Self::Setup(command) => command.run(env),
+            Self::Agents(command) => command.run(env),
         }
     }
 }

@@ -3,9 +3,13 @@
 mod bubblewrap;
 mod chromium;
 mod claude_code;
+mod clients;
 mod faults;
+mod gits;
 mod go;
 mod javascript;
+mod managers;
+mod manual;
 mod model;
 mod nextest;
 mod python;

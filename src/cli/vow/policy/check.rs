@@ -1,9 +1,9 @@
 use serde_json::json;
 
+use crate::agent::{ToolAction, ToolCall};
 use crate::env::Env;
 use crate::error::Result;
-use crate::policy::{Action, Policy};
-use crate::shell::Script;
+use crate::policy::{self, Action};
 use crate::{text, ui};
 
 /// Ask the gate about a shell command, without running it
@@ -26,9 +26,17 @@ impl Args {
             [script] => script.clone(),
             words => words.iter().map(|word| text::shell_word(word)).collect::<Vec<_>>().join(" "),
         };
-        let objection = Policy::built_in().judge(&Script::read(&script, &env.cwd, env), env);
+        let objection = {
+            let call = ToolCall {
+                id: String::new(),
+                tool: "Bash".into(),
+                input: json!({"command": script}),
+                action: ToolAction::Shell(script),
+            };
+            policy::judge(&call, &env.cwd, env).objections.into_iter().next()
+        };
         let decision = match objection.as_ref().map(|objection| objection.action) {
-            None => "allow",
+            None | Some(Action::Observe | Action::AskAtCommit) => "allow",
             Some(Action::Ask) => "confirm",
             Some(Action::Deny) => "deny",
         };

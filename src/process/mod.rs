@@ -1,5 +1,7 @@
 //! Child processes: running one to its end, and stopping one that takes too long.
 
+pub mod ancestry;
+
 use std::collections::VecDeque;
 use std::io::{self, Read, Write};
 use std::process::{Command, Output, Stdio};

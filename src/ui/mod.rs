@@ -1,5 +1,8 @@
 //! The only module that prints or prompts.
 
+pub mod meter;
+pub mod prompt;
+
 use std::io::{self, IsTerminal, Write};
 
 use anstyle::{AnsiColor, Style};
@@ -36,6 +39,11 @@ pub fn progress(line: &str) {
     if io::stderr().is_terminal() {
         let _ = write_page(&mut anstream::stderr(), &Page::of(Tone::Faint, line));
     }
+}
+
+/// From a git hook, whose stdout is not ours to use.
+pub fn aside(lines: &str) {
+    let _ = writeln!(anstream::stderr(), "{}", text::inert(lines));
 }
 
 pub fn error(error: &Error) {

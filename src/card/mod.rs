@@ -1,0 +1,1 @@
+//! The one interruption of a commit: its findings and the vows.

@@ -1,0 +1,13 @@
+//! The card and the vows.
+
+use crate::env::Env;
+use crate::error::Result;
+
+#[derive(clap::Subcommand)]
+pub enum Command {}
+
+impl Command {
+    pub fn run(self, env: &Env) -> Result<u8> {
+        match self {}
+    }
+}

@@ -1,0 +1,19 @@
+//! The gate and its policy.
+
+mod check;
+
+use crate::env::Env;
+use crate::error::Result;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Check(check::Args),
+}
+
+impl Command {
+    pub fn run(self, env: &Env) -> Result<u8> {
+        match self {
+            Self::Check(args) => args.run(env),
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! The commit that git is making now.

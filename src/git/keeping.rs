@@ -1,0 +1,1 @@
+//! Trees that we write and keep ourselves.

@@ -1,0 +1,1 @@
+//! Work that exists only here, and where a push would go.

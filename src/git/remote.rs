@@ -1,0 +1,1 @@
+//! Exchanging refs with a remote.

@@ -1,0 +1,1 @@
+//! Texts kept under a ref, and checkouts of other commits.

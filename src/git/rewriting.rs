@@ -1,0 +1,1 @@
+//! What git is rewriting, and what became of each commit.

@@ -1,0 +1,1 @@
+//! Files as the index and our own refs hold them.

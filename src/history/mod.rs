@@ -1,0 +1,1 @@
+//! Reading the record of many commits, ours and other tools'.

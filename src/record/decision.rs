@@ -1,0 +1,1 @@
+//! Answers to findings, as records and as trailers.

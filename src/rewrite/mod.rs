@@ -1,0 +1,1 @@
+//! Keeping each record on its commit when history is rewritten.

@@ -1,0 +1,1 @@
+//! Every feature, driven through each agent's payloads in a throwaway repository.

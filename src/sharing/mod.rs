@@ -1,0 +1,1 @@
+//! Notes that go with branches: pushing, fetching and forgetting.
