@@ -8,7 +8,7 @@ use super::{Action, Objection};
 use crate::env::Env;
 use crate::shell::{Arguments, Grammar, Invocation};
 
-#[derive(Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 pub(super) struct Rule {
     pub id: String,
     pub action: Action,
@@ -24,7 +24,7 @@ pub(super) struct Rule {
     pub safer: String,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Condition {
     /// The spellings of one option.

@@ -100,6 +100,7 @@ impl Walker<'_> {
             cwd,
             assigned,
             status_hidden: false,
+            writes: Vec::new(),
         });
     }
 

@@ -22,11 +22,47 @@ pub struct Script {
     pub is_one_command: bool,
     /// The names of the variables that it exports.
     pub exported: Vec<String>,
+    /// The commands that run text from elsewhere: `eval`, `source`, `sh FILE` and `$PROGRAM`.
+    pub indirect: Vec<String>,
+}
+
+/// A change to a file or a folder.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Write {
+    /// Absolute. It may hold wildcards, and a mark for each part that only a run would tell.
+    pub path: PathBuf,
+    pub change: Change,
+    /// Whether all that is beneath the path changes too.
+    pub recursive: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Change {
+    Edit,
+    Replace,
+    Remove,
+    MoveAway,
+    Mode,
+}
+
+impl Write {
+    /// Whether it may change this file or folder, or something in the folder.
+    pub fn touches(&self, path: &Path) -> bool {
+        self.path.starts_with(path) || (self.recursive && path.starts_with(&self.path))
+    }
 }
 
 impl Script {
     pub fn read(text: &str, cwd: &Path, env: &Env) -> Self {
         walk::Walker::new(cwd, env).finish(text)
+    }
+
+    pub fn writes(&self) -> impl Iterator<Item = &Write> {
+        self.invocations.iter().flat_map(|it| &it.writes)
+    }
+
+    pub fn only_reads(&self) -> bool {
+        false
     }
 }
 
@@ -42,6 +78,7 @@ pub struct Invocation {
     pub status_hidden: bool,
     /// The names of the variables set for it alone, as by `A=1 program` or `env A=1 program`.
     pub assigned: Vec<String>,
+    pub writes: Vec<Write>,
 }
 
 /// An expanded word, with a mark in place of each part whose value only a run would tell.
