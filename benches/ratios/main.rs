@@ -1,0 +1,35 @@
+//! Every speed figure in the docs: `cargo bench`, or `cargo bench -- AREA…` for some of them.
+//!
+//! `SCALE=10` multiplies the sizes, to show what grows faster than the job.
+
+#![expect(clippy::disallowed_methods, reason = "the benchmark's settings come from outside")]
+
+mod gate;
+mod harness;
+mod history;
+mod hooks;
+mod notes;
+mod promise;
+mod verify;
+mod work;
+
+use harness::{Bench, Result};
+
+type Area = fn(&Bench) -> Result;
+
+const AREAS: &[(&str, Area)] = &[
+    ("gate", gate::run),
+    ("hooks", hooks::run),
+    ("work", work::run),
+    ("notes", notes::run),
+    ("history", history::run),
+    ("promise", promise::run),
+    ("verify", verify::run),
+];
+
+fn main() -> Result {
+    let named: Vec<_> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
+    let wanted =
+        AREAS.iter().filter(|(name, _)| named.is_empty() || named.iter().any(|it| it == name));
+    wanted.into_iter().try_for_each(|(name, run)| run(&Bench::new(name)?))
+}
