@@ -1,4 +1,14 @@
-//! Settings: the built-in ones, then the user's, then the repository's.
+//! The policy files, layered: built-in, then the user's, then the repository's.
+
+mod file;
+mod layer;
+mod merge;
+mod pattern;
+mod rules;
+mod settings;
+mod stock;
+pub mod trust;
+mod typos;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -6,82 +16,106 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use crate::env::Env;
-use crate::error::Result;
-use crate::files;
+use crate::error::{Error, Result};
+use crate::git::tracked::Checkout;
 use crate::redact::Redactor;
-use crate::sandbox::Grants;
+pub use file::PolicyFile;
+pub use layer::Layer;
+pub use merge::Loosening;
+pub use pattern::Pattern;
+pub use rules::{CommandRule, McpRule, PathRule, Provider, Question, When};
+pub use settings::{Mode, Price, Settings};
+pub use typos::nearest;
 
-#[derive(Debug)]
-pub struct Settings {
-    pub intent_trailer: bool,
-    pub grants: Grants,
-    /// By name, such as `test`.
-    pub commands: BTreeMap<String, String>,
-    pub background: bool,
-    pub feedback: bool,
+/// From the root of a checkout.
+pub const REPOSITORY_POLICY: &str = ".gitvow/policy.json";
+pub const BUILT_IN_POLICY: &str = include_str!("../../policy.json");
+
+/// Every policy file that applies in one place, and what they come to.
+#[derive(Debug, Default)]
+pub struct Config {
+    /// Those that could be read, the lowest layer first.
+    pub files: Vec<PolicyFile>,
+    /// Why the others could not.
+    pub faults: Vec<Error>,
+    /// Without the built-in prices, which the gate has no time to read.
+    pub settings: Settings,
+    /// What the repository's file sets that counts only with trust.
+    pub loosenings: Vec<Loosening>,
+    pub is_trusted: bool,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Layer {
-    intent: IntentLayer,
-    verify: VerifyLayer,
-}
+impl Config {
+    pub fn load(env: &Env, checkout: Option<&Path>) -> Self {
+        let mut config = Self::default();
+        for folder in user_folders(env) {
+            config.add(PolicyFile::read(&folder.join("policy.json")), |_| true);
+        }
+        // Where the home folder is itself a checkout, its file has been read as the user's.
+        if let Some(root) = checkout.filter(|root| *root != env.home) {
+            let mut verdict = (Vec::new(), false);
+            config.add(repository_file(root, env), |loosenings| {
+                let digest = trust::digest(loosenings);
+                verdict =
+                    (loosenings.to_vec(), trust::is_trusted(env, root, trust::POLICY, &digest));
+                verdict.1
+            });
+            (config.loosenings, config.is_trusted) = verdict;
+        }
+        config
+    }
 
-#[derive(Default, Deserialize)]
-struct IntentLayer {
-    trailer: Option<bool>,
-}
+    /// `may_loosen` is asked only if the file would.
+    fn add(
+        &mut self,
+        file: Result<Option<PolicyFile>>,
+        may_loosen: impl FnOnce(&[Loosening]) -> bool,
+    ) {
+        match file {
+            Ok(Some(file)) => {
+                merge::apply(&file.layer, &mut self.settings, may_loosen);
+                self.files.push(file);
+            }
+            Ok(None) => {}
+            Err(fault) => self.faults.push(fault),
+        }
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct VerifyLayer {
-    sandbox: Option<Grants>,
-    commands: BTreeMap<String, String>,
-    background: Option<bool>,
-    feedback: Option<bool>,
+    pub fn sound(mut self) -> Result<Self> {
+        self.faults.pop().map_or(Ok(self), Err)
+    }
 }
 
 impl Settings {
+    /// Fails if any layer is broken. `Config::load` gives what the other layers say.
     pub fn load(env: &Env, checkout: Option<&Path>) -> Result<Self> {
-        let mut settings = Self {
-            intent_trailer: true,
-            grants: Grants::default(),
-            commands: BTreeMap::new(),
-            background: true,
-            feedback: false,
-        };
-        for folder in user_folders(env) {
-            settings.apply(read_layer(&folder)?);
+        #[derive(Deserialize)]
+        struct BuiltIn {
+            #[serde(default)]
+            pricing: layer::Prices,
         }
-        if let Some(checkout) = checkout {
-            settings.apply(read_layer(&checkout.join(".gitvow"))?.untrusted());
-        }
+        let mut settings = Config::load(env, checkout).sound()?.settings;
+        let BuiltIn { pricing } = serde_json::from_str(BUILT_IN_POLICY).expect("a test reads it");
+        settings.pricing = pricing.0.into_iter().chain(settings.pricing).collect();
         Ok(settings)
-    }
-
-    fn apply(&mut self, Layer { intent, verify }: Layer) {
-        self.intent_trailer = intent.trailer.unwrap_or(self.intent_trailer);
-        self.grants = verify.sandbox.unwrap_or_else(|| std::mem::take(&mut self.grants));
-        self.commands.extend(verify.commands);
-        self.background = verify.background.unwrap_or(self.background);
-        self.feedback = verify.feedback.unwrap_or(self.feedback);
     }
 }
 
-impl Layer {
-    /// A cloned repository may tighten the settings but not loosen them. Its commands stay,
-    /// because they run only in the sandbox.
-    fn untrusted(self) -> Self {
-        Self {
-            intent: IntentLayer { trailer: self.intent.trailer.filter(|published| !published) },
-            verify: VerifyLayer {
-                sandbox: None,
-                commands: self.verify.commands,
-                background: None,
-                feedback: self.verify.feedback.filter(|&on| on),
-            },
-        }
+/// Deleting the file must not be a way to switch its rules off.
+pub fn repository_file(root: &Path, env: &Env) -> Result<Option<PolicyFile>> {
+    let path = root.join(REPOSITORY_POLICY);
+    if path.exists() {
+        return PolicyFile::read(&path);
+    }
+    match Checkout::at(root) {
+        Some(checkout) if checkout.tracks(REPOSITORY_POLICY, env)? => Err(Error::new(format!(
+            "{} is tracked, but missing from the work tree",
+            path.display()
+        ))
+        .hint(format!(
+            "bring it back with: git restore --ignore-skip-worktree-bits :/{REPOSITORY_POLICY}"
+        ))),
+        _ => Ok(None),
     }
 }
 
@@ -99,34 +133,9 @@ pub fn user_policy_file(env: &Env) -> PathBuf {
     env.config_dir.join("policy.json")
 }
 
-fn user_folders(env: &Env) -> [PathBuf; 2] {
+pub fn user_folders(env: &Env) -> [PathBuf; 2] {
     [env.home.join(".gitvow"), env.config_dir.clone()]
 }
 
-fn read_layer(folder: &Path) -> Result<Layer> {
-    let layer = files::read_json(&folder.join("policy.json"));
-    Ok(layer.map_err(|error| error.hint("mend the file, or remove it"))?.unwrap_or_default())
-}
-
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_repository_can_tighten_the_settings_but_not_loosen_them() {
-        let home = tempfile::tempdir().unwrap();
-        let env = Env::of_process().unwrap().newcomer(home.path());
-        let checkout = home.path().join("project");
-        let user = r#"{"verify": {"sandbox": {"env": ["A"]}, "feedback": true}}"#;
-        let repository = r#"{"intent": {"trailer": false}, "verify": {"feedback": false,
-            "background": false, "sandbox": {"network": true}, "commands": {"test": "make check"}}}"#;
-        files::replace(&user_policy_file(&env), user.as_bytes()).unwrap();
-        files::replace(&checkout.join(".gitvow/policy.json"), repository.as_bytes()).unwrap();
-
-        let settings = Settings::load(&env, Some(&checkout)).unwrap();
-        assert!(!settings.grants.network && settings.background && settings.feedback);
-        assert_eq!(settings.grants.env, ["A"]);
-        assert!(!settings.intent_trailer);
-        assert_eq!(settings.commands["test"], "make check");
-    }
-}
+mod tests;

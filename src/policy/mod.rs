@@ -16,6 +16,7 @@ use commands::Rules;
 
 /// In rising order of strictness.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Action {
     /// Runs, and is recorded.
@@ -68,9 +69,22 @@ impl Policy {
         Ok(Self { rules: Rules::built_in() })
     }
 
+    /// The strictest tier that a change to this file, named from the root, falls under.
+    pub fn path_action(&self, _path: &Path) -> Option<Action> {
+        None
+    }
+
     pub fn concerns(&self, _repo: &Repo, _from: Oid, _to: Oid) -> Result<Vec<Concern>> {
         Ok(Vec::new())
     }
+}
+
+/// What is wrong with the policy in a folder, a line each: faults, mistyped keys, missing trust.
+pub fn warnings(env: &Env, folder: &Path) -> Vec<String> {
+    let checkout = crate::git::tracked::Checkout::around(folder);
+    let config = crate::config::Config::load(env, checkout.as_ref().map(|it| &*it.root));
+    let faults = config.faults.iter().map(ToString::to_string);
+    faults.chain(config.files.iter().flat_map(|file| file.typos())).collect()
 }
 
 pub fn judge(call: &ToolCall, cwd: &Path, env: &Env) -> Ruling {

@@ -1,0 +1,76 @@
+//! Reading one policy file, and saying exactly where it is wrong.
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+
+use super::{Layer, stock, typos};
+use crate::error::{Context, Error, Result};
+use crate::files;
+
+const MAX_BYTES: u64 = 1 << 20;
+
+#[derive(Debug)]
+pub struct PolicyFile {
+    pub path: PathBuf,
+    pub layer: Layer,
+    text: String,
+}
+
+impl PolicyFile {
+    /// `None` if there is none, or it is gitvow's unedited default, which our own rules replace.
+    pub fn read(path: &Path) -> Result<Option<Self>> {
+        let metadata = match path.metadata() {
+            Err(error)
+                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
+            {
+                return Ok(None);
+            }
+            metadata => metadata.reading(path)?,
+        };
+        // A cloned repository can link the name to a device that never ends.
+        if !metadata.is_file() || metadata.len() > MAX_BYTES {
+            return Err(fault(path, "it must be a regular file of at most 1 MiB"));
+        }
+        let text = files::read_text(path)?.filter(|text| !stock::is_unedited(text));
+        text.map(|text| Self::of(path, text)).transpose()
+    }
+
+    pub fn of(path: &Path, text: String) -> Result<Self> {
+        if !text.trim_start().starts_with('{') {
+            return Err(fault(path, "line 1: it must hold a JSON object, if only {}"));
+        }
+        Ok(Self { path: path.to_owned(), layer: parse(path, &text)?, text })
+    }
+
+    /// The same text as another type, for the keys that only a later module can read.
+    pub fn view<T: DeserializeOwned>(&self) -> Result<T> {
+        parse(&self.path, &self.text)
+    }
+
+    /// A line for each key that means nothing, with the one that was probably meant.
+    pub fn typos(&self) -> Vec<String> {
+        let located = |typo| format!("{}, {typo}", self.path.display());
+        typos::find(&self.text).into_iter().map(located).collect()
+    }
+}
+
+fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
+    serde_json::from_str(text).map_err(|error| {
+        // Tracking the key costs time, so only a file that has failed pays for it.
+        let mut reader = serde_json::Deserializer::from_str(text);
+        let key = serde_path_to_error::deserialize::<_, T>(&mut reader).err();
+        let key = key.map(|it| it.path().to_string().trim_end_matches(['.', '?']).to_owned());
+        let key = key.filter(|it| !it.is_empty()).map(|it| format!(", key {it}"));
+        let message = error.to_string();
+        let problem = message.rsplit_once(" at line ").map_or(&*message, |(problem, _)| problem);
+        fault(path, &format!("line {}{}: {problem}", error.line(), key.unwrap_or_default()))
+    })
+}
+
+fn fault(path: &Path, why: &str) -> Error {
+    Error::new(format!("could not read {}", path.display()))
+        .because(why)
+        .hint("mend the file, or remove it")
+}

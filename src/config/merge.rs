@@ -1,0 +1,147 @@
+//! Laying one file over the settings so far. Anyone may tighten them; loosening takes trust.
+
+use std::fmt;
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::layer::{self, Layer, Moment};
+use super::settings::{Decisions, Review, Settings};
+use crate::sandbox::Grants;
+
+/// A setting that relaxes the gate, or has it run a program outside the sandbox.
+#[derive(Clone, Debug, Serialize)]
+pub struct Loosening {
+    pub key: &'static str,
+    pub value: Value,
+}
+
+impl fmt::Display for Loosening {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.key, self.value)
+    }
+}
+
+/// `may_loosen` is asked only if the layer would.
+pub fn apply(
+    layer: &Layer,
+    settings: &mut Settings,
+    may_loosen: impl FnOnce(&[Loosening]) -> bool,
+) {
+    let mut wary = Merge { is_trusted: false, withheld: Vec::new() };
+    let mut tightened = settings.clone();
+    wary.layer(layer, &mut tightened);
+    if !wary.withheld.is_empty() && may_loosen(&wary.withheld) {
+        Merge { is_trusted: true, withheld: Vec::new() }.layer(layer, settings);
+    } else {
+        *settings = tightened;
+    }
+}
+
+struct Merge {
+    is_trusted: bool,
+    withheld: Vec<Loosening>,
+}
+
+impl Merge {
+    fn layer(&mut self, layer: &Layer, to: &mut Settings) {
+        if !layer.disable.is_empty() && self.permits("disable", &layer.disable) {
+            to.disabled.extend(layer.disable.iter().map(|id| (id.clone(), to.depth)));
+        }
+        if !layer.providers.is_empty() && self.permits("providers", &layer.providers) {
+            to.providers.extend_from_slice(&layer.providers);
+        }
+        self.set("llm_classifier", &mut to.classifier, layer.llm_classifier.choice(), Option::eq);
+        self.decisions(&layer.decisions, &mut to.decisions);
+        self.review(&layer.review, &mut to.review);
+        self.intent(&layer.intent, to);
+        self.snapshots(&layer.snapshots, to);
+        self.verify(&layer.verify, to);
+        to.pricing.extend(layer.pricing.0.clone());
+        to.depth += 1;
+    }
+
+    fn decisions(&mut self, from: &layer::Decisions, to: &mut Decisions) {
+        let (threshold, days) = (from.rule_threshold, from.rule_decay_days);
+        let (threshold, days) = (threshold.map(usize::from), days.map(u32::from));
+        let indirect = from.indirect_commands.map(layer::Indirect::when);
+        self.set("decisions.mode", &mut to.mode, from.mode, PartialOrd::ge);
+        self.set("decisions.authorities", &mut to.authorities, from.authorities.clone(), Vec::eq);
+        self.set("decisions.rule_threshold", &mut to.rule_threshold, threshold, usize::ge);
+        self.set("decisions.rule_decay_days", &mut to.rule_decay_days, days, u32::le);
+        self.set("decisions.session_scope", &mut to.session_scope, from.session_scope, bool::le);
+        self.set("decisions.indirect_commands", &mut to.indirect_commands, indirect, Option::ge);
+        let branches = from.production_branches.as_deref();
+        self.list("decisions.production_branches", &mut to.production_branches, branches);
+    }
+
+    fn review(&mut self, from: &layer::Review, to: &mut Review) {
+        let so_far = [to.at_commit.then_some(Moment::Commit), to.at_stop.then_some(Moment::Stop)];
+        let mut when = so_far.into_iter().flatten().collect();
+        self.list("review.when", &mut when, from.when.as_deref());
+        to.at_commit = when.contains(&Moment::Commit);
+        to.at_stop = when.contains(&Moment::Stop);
+    }
+
+    /// Here the stricter setting is the one that publishes less.
+    fn intent(&mut self, from: &layer::Intent, to: &mut Settings) {
+        let intent = &mut to.intent;
+        self.set("intent.trailer", &mut to.intent_trailer, from.trailer, bool::le);
+        self.set("intent.from_prompt", &mut intent.from_prompt, from.from_prompt, bool::le);
+        intent.ask_when_missing = from.ask_when_missing.unwrap_or(intent.ask_when_missing);
+        intent.restate_after_minutes =
+            from.restate_after_minutes.unwrap_or(intent.restate_after_minutes);
+    }
+
+    fn snapshots(&mut self, from: &layer::Snapshots, to: &mut Settings) {
+        let (to, most) = (&mut to.snapshots, from.max_per_session);
+        self.set("snapshots.enabled", &mut to.enabled, from.enabled, bool::ge);
+        self.set("snapshots.max_per_session", &mut to.max_per_session, most, usize::ge);
+        to.exclude.extend_from_slice(&from.exclude);
+    }
+
+    fn verify(&mut self, from: &layer::Verify, to: &mut Settings) {
+        let grants = from.sandbox.as_ref().map(|layer::Sandbox { network, env, read }| Grants {
+            network: *network,
+            env: env.clone(),
+            read: read.clone(),
+        });
+        self.set("verify.sandbox", &mut to.grants, grants, |new, old| json!(new) == json!(old));
+        self.set("verify.background", &mut to.background, from.background, bool::eq);
+        self.set("verify.feedback", &mut to.feedback, from.feedback, bool::ge);
+        // These run only in the sandbox.
+        to.commands.extend(from.commands.clone());
+    }
+
+    fn set<T: Serialize>(
+        &mut self,
+        key: &'static str,
+        setting: &mut T,
+        value: Option<T>,
+        is_as_strict: impl Fn(&T, &T) -> bool,
+    ) {
+        if let Some(value) = value.filter(|it| is_as_strict(it, setting) || self.permits(key, it)) {
+            *setting = value;
+        }
+    }
+
+    /// A list to which anyone may add.
+    fn list<T>(&mut self, key: &'static str, setting: &mut Vec<T>, value: Option<&[T]>)
+    where
+        T: Clone + PartialEq + Serialize,
+    {
+        let Some(value) = value else { return };
+        setting.retain(|it| !value.contains(it));
+        if !setting.is_empty() && self.permits(key, &value) {
+            setting.clear();
+        }
+        setting.extend_from_slice(value);
+    }
+
+    fn permits(&mut self, key: &'static str, value: &impl Serialize) -> bool {
+        if !self.is_trusted {
+            self.withheld.push(Loosening { key, value: json!(value) });
+        }
+        self.is_trusted
+    }
+}

@@ -1,0 +1,188 @@
+//! Regular expressions as Python reads them, compiled only for a text that they could match.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use fancy_regex::{Expr, LookAround};
+use serde::Deserialize;
+
+use crate::error::{Context, Error, Result};
+
+/// A regular expression in Python's syntax.
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(with = "String", inline))]
+#[serde(try_from = "String")]
+pub struct Pattern {
+    written: String,
+    translated: String,
+    needs: Needs,
+    /// By `Anchor`.
+    engines: [Engines; 3],
+}
+
+#[derive(Clone, Copy)]
+enum Anchor {
+    Nowhere,
+    FirstWords,
+    BothEnds,
+}
+
+/// The first compiles far faster, but knows only ASCII, and no lookaround or backreferences.
+#[derive(Debug, Default)]
+struct Engines {
+    lite: OnceCell<Option<regex_lite::Regex>>,
+    fancy: OnceCell<Result<fancy_regex::Regex, String>>,
+}
+
+/// What every text that matches must hold.
+#[derive(Debug)]
+enum Needs {
+    /// In lower case.
+    Text(String),
+    All(Vec<Needs>),
+    Any(Vec<Needs>),
+}
+
+impl TryFrom<String> for Pattern {
+    type Error = Error;
+
+    fn try_from(written: String) -> Result<Self> {
+        let translated = written.clone();
+        let tree = Expr::parse_tree(&translated).trying_to(format_args!("read `{written}`"))?;
+        Ok(Self { needs: Needs::of(&tree.expr), written, translated, engines: Default::default() })
+    }
+}
+
+impl Pattern {
+    pub fn as_str(&self) -> &str {
+        &self.written
+    }
+
+    pub fn find(&self, text: &str) -> Result<Option<Range<usize>>> {
+        self.search(text, Anchor::Nowhere)
+    }
+
+    pub fn is_in(&self, text: &str) -> Result<bool> {
+        Ok(self.find(text)?.is_some())
+    }
+
+    /// Whether it matches at the start, and up to the end of a word.
+    pub fn begins(&self, text: &str) -> Result<bool> {
+        Ok(self.search(text, Anchor::FirstWords)?.is_some())
+    }
+
+    pub fn is_all_of(&self, text: &str) -> Result<bool> {
+        Ok(self.search(text, Anchor::BothEnds)?.is_some())
+    }
+
+    fn search(&self, text: &str, anchor: Anchor) -> Result<Option<Range<usize>>> {
+        if !self.needs.are_in(&text.to_ascii_lowercase()) {
+            return Ok(None);
+        }
+        let source = || match anchor {
+            Anchor::Nowhere => self.translated.clone(),
+            Anchor::FirstWords => format!(r"\A(?:{})\b", self.translated),
+            Anchor::BothEnds => format!(r"\A(?:{})\z", self.translated),
+        };
+        let Engines { lite, fancy } = &self.engines[anchor as usize];
+        if text.is_ascii()
+            && let Some(lite) = lite.get_or_init(|| regex_lite::Regex::new(&source()).ok())
+        {
+            return Ok(lite.find(text).map(|found| found.range()));
+        }
+        let action = format!("match `{}`", self.written);
+        let fancy =
+            fancy.get_or_init(|| fancy_regex::Regex::new(&source()).map_err(|it| it.to_string()));
+        let found = fancy.as_ref().trying_to(&action)?.find(text).trying_to(&action)?;
+        Ok(found.map(|found| found.range()))
+    }
+}
+
+impl Needs {
+    fn of(expr: &Expr) -> Self {
+        match expr {
+            Expr::Literal { val, .. } if val.is_ascii() => Self::Text(val.to_ascii_lowercase()),
+            Expr::Concat(parts) => Self::All(Self::of_sequence(parts)),
+            Expr::Alt(choices) => Self::Any(choices.iter().map(Self::of).collect()),
+            Expr::Group(inner) => Self::of(inner),
+            Expr::AtomicGroup(inner)
+            | Expr::Repeat { child: inner, lo: 1.., .. }
+            | Expr::LookAround(inner, LookAround::LookAhead | LookAround::LookBehind) => {
+                Self::All(vec![Self::of(inner)])
+            }
+            _ => Self::All(Vec::new()),
+        }
+    }
+
+    /// Letters that stand side by side make one text.
+    fn of_sequence(parts: &[Expr]) -> Vec<Self> {
+        let mut needs = Vec::new();
+        for part in parts.iter().map(Self::of) {
+            match (needs.last_mut(), part) {
+                (Some(Self::Text(so_far)), Self::Text(next)) => so_far.push_str(&next),
+                (_, part) => needs.push(part),
+            }
+        }
+        needs
+    }
+
+    fn are_in(&self, text: &str) -> bool {
+        match self {
+            Self::Text(needed) => text.contains(needed),
+            Self::All(needs) => needs.iter().all(|it| it.are_in(text)),
+            Self::Any(needs) => needs.iter().any(|it| it.are_in(text)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn pattern(source: &str) -> Pattern {
+        Pattern::try_from(source.to_owned()).unwrap()
+    }
+
+    /// Whether each engine was started.
+    fn engines_after(source: &str, text: &str) -> (bool, bool) {
+        let pattern = pattern(source);
+        pattern.find(text).unwrap();
+        let Engines { lite, fancy } = &pattern.engines[0];
+        (lite.get().is_some(), fancy.get().is_some())
+    }
+
+    #[test]
+    fn nothing_is_compiled_that_is_not_needed() {
+        assert_eq!(engines_after(r"(?i)\b(wipe|erase)-all\b(?!x)", "ls --all"), (false, false));
+        assert_eq!(engines_after(r"(?i)\b(wipe|erase)-all\b", "WIPE-ALL"), (true, false));
+        assert_eq!(engines_after(r"wipe(?!.*--dry-run)", "wipe"), (true, true));
+    }
+
+    #[test]
+    fn letters_beyond_ascii_are_letters() {
+        assert!(pattern(r"(?i)^école\w+$").is_in("ÉCOLEé").unwrap());
+        assert!(!pattern(r"\bdrop\b").is_in("édrop").unwrap());
+    }
+
+    #[test]
+    fn anchors_hold_around_alternatives_and_flags() {
+        assert!(pattern("(?i)a|ab").is_all_of("AB").unwrap());
+        assert!(!pattern("a|b").is_all_of("ab").unwrap());
+        assert!(pattern(r"env\s+drop|x").begins("env drop now").unwrap());
+        assert!(!pattern("nuke").begins("nukes").unwrap());
+    }
+
+    proptest! {
+        #[test]
+        fn the_shortcut_never_changes_the_answer(
+            source in r"([abC][?*+]?|\((\?[=!i:]:?)?(a|bC|a\|b|ab\|)\)[?*+]?|\||\.|\\b){1,5}",
+            text in "[abcC :]{0,6}",
+        ) {
+            if let Ok(whole) = fancy_regex::Regex::new(&source) {
+                prop_assert_eq!(pattern(&source).is_in(&text).unwrap(), whole.is_match(text.as_str()).unwrap());
+            }
+        }
+    }
+}

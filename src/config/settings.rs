@@ -1,0 +1,127 @@
+//! What the layers come to.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Provider, When};
+use crate::sandbox::Grants;
+
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub decisions: Decisions,
+    pub review: Review,
+    pub intent: Intent,
+    pub intent_trailer: bool,
+    pub snapshots: Snapshots,
+    /// By a model's name, or the start of it.
+    pub pricing: BTreeMap<String, Price>,
+    pub grants: Grants,
+    /// By name, such as `test`.
+    pub commands: BTreeMap<String, String>,
+    pub background: bool,
+    pub feedback: bool,
+    /// Ids of rules that are turned off, each with the number of files below the one that says so.
+    pub disabled: Vec<(String, usize)>,
+    pub providers: Vec<Provider>,
+    /// A command line.
+    pub classifier: Option<String>,
+    /// How many files have been applied.
+    pub(super) depth: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Decisions {
+    pub mode: Mode,
+    pub authorities: Vec<String>,
+    pub production_branches: Vec<String>,
+    pub rule_threshold: usize,
+    pub rule_decay_days: u32,
+    pub session_scope: bool,
+    pub indirect_commands: Option<When>,
+}
+
+/// `open` stops an agent's commit once. `strict` stops anyone's until all is answered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Mode {
+    Open,
+    Strict,
+}
+
+/// When an agent must take the vows.
+#[derive(Clone, Copy, Debug)]
+pub struct Review {
+    pub at_commit: bool,
+    pub at_stop: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Intent {
+    pub from_prompt: bool,
+    pub ask_when_missing: bool,
+    /// 0 is never.
+    pub restate_after_minutes: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Snapshots {
+    pub enabled: bool,
+    pub max_per_session: usize,
+    pub exclude: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default)]
+pub struct Price {
+    pub input: f64,
+    /// Also of reasoning.
+    pub output: f64,
+    pub cache_read: f64,
+    pub cache_write: f64,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            decisions: Decisions {
+                mode: Mode::Open,
+                authorities: Vec::new(),
+                production_branches: ["main", "master", "production"].map(String::from).into(),
+                rule_threshold: 3,
+                rule_decay_days: 90,
+                session_scope: true,
+                indirect_commands: None,
+            },
+            review: Review { at_commit: true, at_stop: false },
+            intent: Intent { from_prompt: true, ask_when_missing: true, restate_after_minutes: 60 },
+            intent_trailer: true,
+            snapshots: Snapshots { enabled: true, max_per_session: 200, exclude: Vec::new() },
+            pricing: BTreeMap::new(),
+            grants: Grants::default(),
+            commands: BTreeMap::new(),
+            background: true,
+            feedback: false,
+            disabled: Vec::new(),
+            providers: Vec::new(),
+            classifier: None,
+            depth: 0,
+        }
+    }
+}
+
+impl Decisions {
+    /// Whether this person's answers count. `who` is an email, its local part or a name, in any
+    /// case, and a trailer has hyphens for a name's spaces.
+    pub fn is_authority(&self, who: &str) -> bool {
+        let plain = |name: &str| name.trim().to_lowercase().replace(' ', "-");
+        let is_local_part = |part: &str, email: &str| email.split('@').next() == Some(part);
+        let who = plain(who);
+        let mut authorities = self.authorities.iter().map(|it| plain(it));
+        self.authorities.is_empty()
+            || authorities
+                .any(|it| it == who || is_local_part(&it, &who) || is_local_part(&who, &it))
+    }
+}
