@@ -1,94 +1,190 @@
-//! A notes ref that many processes can add to without losing each other's work.
+//! Notes as sets of lines, in a ref that many processes can change without losing each other's work.
 
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::time::Duration;
 
-use bstr::ByteSlice;
+use bstr::{BString, ByteSlice};
+use gix::ObjectId;
 use gix::note::plumbing::State;
 
 use super::{Oid, Repo};
 use crate::error::{Context, Error, Result};
-use crate::files;
+use crate::{files, text};
 
 /// Only a writer that ignores our lock, such as git copying notes, makes an attempt fail.
 const ATTEMPTS: u32 = 20;
+const READ: &str = "read the notes";
+const WRITE: &str = "write the notes";
 
+/// A notes ref.
 pub struct Notes<'a> {
     repo: &'a Repo,
     name: &'a str,
+}
+
+/// The notes of one commit of such a ref, with any edits so far. Only the folders on the way to a
+/// note are read or written, so the number of other notes hardly matters.
+pub struct NotesTree<'a> {
+    repo: &'a Repo,
+    pub tip: Option<Oid>,
+    tree: Oid,
+    state: RefCell<State>,
+    keeps_history: bool,
 }
 
 impl Repo {
     pub fn notes<'a>(&'a self, name: &'a str) -> Notes<'a> {
         Notes { repo: self, name }
     }
+
+    pub fn notes_at(&self, tip: Option<Oid>) -> Result<NotesTree<'_>> {
+        let tree = tip.map_or(Ok(self.empty_tree()), |tip| self.commit(tip).map(|it| it.tree))?;
+        if self.may_lack_trees() {
+            // Has git fetch any that the clone left out.
+            self.git(["ls-tree", "-r", "-d", &tree.to_string()]).run()?;
+        }
+        let state = RefCell::new(State::new(tree.0, &self.objects).trying_to(READ)?);
+        Ok(NotesTree { repo: self, tip, tree, state, keeps_history: true })
+    }
+
+    fn may_lack_trees(&self) -> bool {
+        let filter = |remote| self.own_setting(&format!("remote.{remote}.partialCloneFilter"));
+        self.objects.remote_names().into_iter().filter_map(filter).any(|it| it.contains("tree"))
+    }
+
+    /// The refs in these folders, by their full names.
+    pub fn tips_under(&self, folders: &[&str]) -> Result<BTreeMap<String, Oid>> {
+        if self.own_setting("extensions.refStorage").is_some_and(|it| it != "files") {
+            let mut list = self.git(["for-each-ref", "--format=%(objectname) %(refname)"]);
+            let listing = text::decode(&list.args(folders).bytes()?);
+            let pairs = listing.lines().filter_map(|line| line.split_once(' '));
+            return pairs.map(|(id, name)| Ok((name.to_owned(), Oid::parse(id)?))).collect();
+        }
+        let (store, mut tips) = (self.objects.references().trying_to(READ)?, BTreeMap::new());
+        for &folder in folders {
+            for found in store.prefixed(folder).trying_to(READ)?.flatten() {
+                let name = found.name().as_bstr().to_string();
+                tips.extend(found.try_id().map(|id| (name, Oid(id.detach()))));
+            }
+        }
+        Ok(tips)
+    }
 }
 
-impl Notes<'_> {
+impl<'a> Notes<'a> {
+    pub fn open(&self) -> Result<NotesTree<'a>> {
+        self.repo.notes_at(self.repo.reference(self.name)?)
+    }
+
     /// Empty if the object has no note.
     pub fn read(&self, object: Oid) -> Result<Vec<u8>> {
-        Ok(self.load(self.repo.reference(self.name)?, object)?.1)
+        self.open()?.read(object)
+    }
+
+    /// The objects that have a note, without reading any.
+    pub fn objects(&self) -> Result<BTreeSet<Oid>> {
+        Ok(self.open()?.blobs()?.into_keys().collect())
     }
 
     /// Every annotated object, with its note.
     pub fn all(&self) -> Result<Vec<(Oid, Vec<u8>)>> {
-        let listing = self.repo.git(["notes", "--ref", self.name, "list"]).bytes()?;
-        let pairs = listing.lines().filter_map(|line| line.split_once_str(" "));
-        pairs
-            .map(|(note, object)| Ok((Oid::parse(object)?, self.repo.blob(Oid::parse(note)?)?)))
-            .collect()
+        let blobs = self.open()?.blobs()?.into_iter();
+        blobs.map(|(object, blob)| Ok((object, self.repo.blob(blob)?))).collect()
     }
 
-    /// Adds a line to an object's note, unless it is there already.
-    pub fn append(&self, object: Oid, line: &str) -> Result<()> {
+    /// Makes any number of changes in one step. `change` runs again if another writer gets in first.
+    pub fn edit<T>(
+        &self,
+        message: &str,
+        mut change: impl FnMut(&mut NotesTree) -> Result<T>,
+    ) -> Result<T> {
         let _lock = files::lock(&self.repo.shared_state().join("notes.lock"))?;
         let mut refusal = String::new();
         for attempt in 0..ATTEMPTS {
-            let tip = self.repo.reference(self.name)?;
-            let (mut state, mut note) = self.load(tip, object)?;
-            if note.lines().any(|existing| existing == line.as_bytes()) {
-                return Ok(());
-            }
-            if note.last().is_some_and(|&byte| byte != b'\n') {
-                note.push(b'\n');
-            }
-            note.extend(line.bytes().chain([b'\n']));
-            let commit = self.commit(&mut state, tip, object, &note)?;
-            let expected = tip.map_or_else(String::new, |tip| tip.to_string());
-            let mut swap = self.repo.git(["update-ref", self.name, &commit.to_string(), &expected]);
-            match swap.attempt()? {
-                Ok(_) => return Ok(()),
+            let mut notes = self.open()?;
+            let outcome = change(&mut notes)?;
+            let Some(commit) = notes.commit(message)? else { return Ok(outcome) };
+            let expected = notes.tip.map_or_else(String::new, |tip| tip.to_string());
+            let mut swap = self.repo.git(["update-ref", "-m", message, self.name]);
+            match swap.args([commit.to_string(), expected]).attempt()? {
+                Ok(_) if notes.keeps_history => return Ok(outcome),
+                Ok(_) => return self.expire_reflog().map(|()| outcome),
                 Err(why) => refusal = why,
             }
             std::thread::sleep(Duration::from_millis(2) * attempt);
         }
-        Err(Error::new(format!("could not update {}", self.name)).because(refusal))
+        Err(Error::new(format!("could not update {}", self.name))
+            .because(refusal)
+            .hint("once that is mended, add what was missed with: git vow-notes repair"))
     }
 
-    fn load(&self, tip: Option<Oid>, object: Oid) -> Result<(State, Vec<u8>)> {
-        let tree = tip.map_or(Ok(self.repo.empty_tree()), |tip| {
-            Ok::<_, Error>(self.repo.commit(tip)?.tree)
-        })?;
-        if self.repo.is_partial_clone() {
-            // Has git fetch any of the trees that the clone left out.
-            self.repo.git(["ls-tree", "-r", "-d", &tree.to_string()]).run()?;
+    fn expire_reflog(&self) -> Result<()> {
+        // Fails for a ref that has no reflog, which is as good.
+        self.repo.git(["reflog", "expire", "--expire=all", self.name]).attempt().map(drop)
+    }
+}
+
+impl NotesTree<'_> {
+    pub fn blob(&self, object: Oid) -> Result<Option<Oid>> {
+        Ok(self.state.borrow_mut().get(&object.0, &self.repo.objects).trying_to(READ)?.map(Oid))
+    }
+
+    fn read(&self, object: Oid) -> Result<Vec<u8>> {
+        self.blob(object)?.map_or(Ok(Vec::new()), |blob| self.repo.blob(blob))
+    }
+
+    /// Without blank lines and repeats.
+    pub fn lines(&self, object: Oid) -> Result<Vec<String>> {
+        let (note, mut seen) = (text::decode(&self.read(object)?), HashSet::new());
+        let lines = note.lines().map(str::trim).filter(|it| !it.is_empty() && seen.insert(*it));
+        Ok(lines.map(str::to_owned).collect())
+    }
+
+    /// Adds the lines that are not there yet, and counts them.
+    pub fn add(&mut self, object: Oid, lines: impl IntoIterator<Item = String>) -> Result<usize> {
+        let mut present: HashSet<_> = self.lines(object)?.into_iter().collect();
+        let new: Vec<_> = lines.into_iter().filter(|line| present.insert(line.clone())).collect();
+        if !new.is_empty() {
+            let mut note = self.read(object)?;
+            note.extend(note.last().is_some_and(|&byte| byte != b'\n').then_some(b'\n'));
+            note.extend(joined(&new));
+            self.write(object, &note)?;
         }
-        let action = || format!("read {}", self.name);
-        let mut state = State::new(tree.0, &self.repo.objects).trying_to(action())?;
-        let blob = state.get(&object.0, &self.repo.objects).trying_to(action())?;
-        let note = blob.map(|id| self.repo.blob(Oid(id))).transpose()?;
-        Ok((state, note.unwrap_or_default()))
+        Ok(new.len())
     }
 
-    fn commit(
-        &self,
-        state: &mut State,
-        parent: Option<Oid>,
-        object: Oid,
-        note: &[u8],
-    ) -> Result<Oid> {
-        let (objects, action) = (&self.repo.objects, || format!("write to {}", self.name));
-        let blob = objects.write_blob(note).trying_to(action())?.detach();
-        let tree = state.replace(object.0, blob, objects).trying_to(action())?.tree;
+    /// With no lines, the note goes.
+    pub fn set(&mut self, object: Oid, lines: &[String]) -> Result<()> {
+        if lines.is_empty() { self.link(object, None) } else { self.write(object, &joined(lines)) }
+    }
+
+    fn write(&mut self, object: Oid, note: &[u8]) -> Result<()> {
+        let blob = self.repo.objects.write_blob(note).trying_to(WRITE)?;
+        self.link(object, Some(Oid(blob.detach())))
+    }
+
+    pub fn link(&mut self, object: Oid, blob: Option<Oid>) -> Result<()> {
+        // An edit that changes nothing could still change the fan-out, and so make a commit.
+        if self.blob(object)? != blob {
+            let blob = blob.map(|it| it.0);
+            self.state.get_mut().edit(object.0, blob, &self.repo.objects).trying_to(WRITE)?;
+        }
+        Ok(())
+    }
+
+    /// The next commit will have no parent, so that what was taken out can no longer be reached.
+    pub fn drop_history(&mut self) {
+        self.keeps_history = false;
+    }
+
+    /// `None` if there is nothing to commit. Moves no ref.
+    pub fn commit(&mut self, message: &str) -> Result<Option<Oid>> {
+        let objects = &self.repo.objects;
+        let tree = self.state.get_mut().write(objects).trying_to(WRITE)?;
+        if tree == self.tree.0 && (self.keeps_history || self.tip.is_none()) {
+            return Ok(None);
+        }
         // Our own name, so that recording works where the user has set no identity.
         let signature = gix::actor::Signature {
             name: "git-vow".into(),
@@ -97,13 +193,58 @@ impl Notes<'_> {
         };
         let commit = gix::objs::Commit {
             tree,
-            parents: parent.map(|parent| parent.0).into_iter().collect(),
+            parents: self.tip.filter(|_| self.keeps_history).map(|it| it.0).into_iter().collect(),
             author: signature.clone(),
             committer: signature,
             encoding: None,
-            message: "Add a record\n".into(),
+            message: format!("{message}\n").into(),
             extra_headers: Vec::new(),
         };
-        Ok(Oid(objects.write_object(&commit).trying_to(action())?.detach()))
+        Ok(Some(Oid(objects.write_object(&commit).trying_to(WRITE)?.detach())))
     }
+
+    /// Each annotated object with its note's id, as they were before any edit.
+    pub fn blobs(&self) -> Result<BTreeMap<Oid, Oid>> {
+        let mut found = BTreeMap::new();
+        self.collect(self.tree.0, None, b"", &mut found).map(|()| found)
+    }
+
+    /// Those of `blobs` that `other` does not have in the same place.
+    pub fn blobs_unlike(&self, other: &NotesTree) -> Result<BTreeMap<Oid, Oid>> {
+        let mut found = BTreeMap::new();
+        self.collect(self.tree.0, Some(other.tree.0), b"", &mut found).map(|()| found)
+    }
+
+    fn collect(
+        &self,
+        folder: ObjectId,
+        other: Option<ObjectId>,
+        prefix: &[u8],
+        found: &mut BTreeMap<Oid, Oid>,
+    ) -> Result<()> {
+        let others = other.map(|it| self.entries(it)).transpose()?.unwrap_or_default();
+        for (name, entry @ (is_folder, id)) in self.entries(folder)? {
+            let (other, path) = (others.get(&name), [prefix, name.as_bytes()].concat());
+            let is_whole = path.len() >= id.kind().len_in_hex();
+            if other == Some(&entry) {
+                continue;
+            } else if is_folder && name.len() == 2 && !is_whole {
+                self.collect(id, other.filter(|it| it.0).map(|it| it.1), &path, found)?;
+            } else if !is_folder {
+                let object = Oid::parse(path).ok().filter(|it| it.0.kind() == id.kind());
+                found.extend(object.map(|object| (object, Oid(id))));
+            }
+        }
+        Ok(())
+    }
+
+    fn entries(&self, folder: ObjectId) -> Result<BTreeMap<BString, (bool, ObjectId)>> {
+        let tree = self.repo.objects.find_tree(folder).trying_to(READ)?;
+        let entries = tree.decode().trying_to(READ)?.entries.into_iter();
+        Ok(entries.map(|it| (it.filename.into(), (it.mode.is_tree(), it.oid.into()))).collect())
+    }
+}
+
+fn joined(lines: &[String]) -> Vec<u8> {
+    lines.iter().flat_map(|line| line.bytes().chain([b'\n'])).collect()
 }

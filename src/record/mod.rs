@@ -1,13 +1,17 @@
 //! Records: immutable lines of JSON, kept in notes. `docs/formats.md` specifies them.
 
 pub mod decision;
+mod forgotten;
+pub mod journal;
 mod merkle;
+mod note;
+mod published;
+mod reader;
 mod seal;
 pub mod signature;
 mod ssh;
+mod store;
 pub mod trailers;
-
-use std::collections::BTreeMap;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -15,11 +19,14 @@ use serde_json::{Map, Value};
 use time::OffsetDateTime;
 
 use crate::error::{Context, Result};
-use crate::git::{Commit, Oid, Repo};
-use crate::redact::Redactor;
+use crate::git::Oid;
 use crate::{env, text};
-use seal::Key;
+pub use forgotten::Forgotten;
+pub use note::Note;
+pub use published::Extent;
+pub use reader::{Records, Shelf, TRACKING};
 pub use seal::Seal;
+pub use store::{Store, place};
 
 pub const COMMIT_NOTES: &str = "refs/notes/vow";
 pub const EVIDENCE_NOTES: &str = "refs/notes/vow-evidence";
@@ -44,12 +51,18 @@ pub struct Record {
     /// Earlier records that this one hides.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub supersedes: Vec<String>,
+    /// A copy for publishing, of a record with the same id that holds more.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub abridged: bool,
     /// Of all the other fields. Only evidence has one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     hmac: Option<String>,
     /// Worked out on reading, never taken from the note.
     #[serde(skip)]
     pub seal: Seal,
+    /// The line that it was read from, so that a copy is the same to the byte.
+    #[serde(skip)]
+    read_from: Option<String>,
     #[serde(flatten)]
     pub fields: Map<String, Value>,
 }
@@ -70,7 +83,9 @@ impl Record {
             tree: Some(tree),
             patch_id: None,
             supersedes: Vec::new(),
+            abridged: false,
             hmac: None,
+            read_from: None,
             seal: Seal::Unverified,
             fields,
         })
@@ -84,12 +99,35 @@ impl Record {
         serde_json::from_value(fields.into()).ok()
     }
 
-    fn line(&self) -> Result<String> {
-        serde_json::to_string(self).trying_to("encode a record")
+    /// `None` for a line that is no record.
+    pub fn parse(line: &str) -> Option<Self> {
+        Some(Self { read_from: Some(line.to_owned()), ..serde_json::from_str(line).ok()? })
     }
 
-    fn with_id(self) -> Result<Self> {
-        Ok(Self { id: text::digest(self.line()?), ..self })
+    pub fn line(&self) -> String {
+        // Cannot fail: every key is a string, and the time is the clock's or was read from JSON.
+        self.read_from.clone().unwrap_or_else(|| serde_json::to_string(self).unwrap_or_default())
+    }
+
+    /// The session and step that it belongs to, if it names both.
+    pub fn step(&self) -> Option<(&str, u32)> {
+        let step = self.fields.get("step")?.as_u64()?.try_into().ok()?;
+        Some((self.fields.get("session")?.as_str()?, step))
+    }
+
+    /// What all versions of it share: each amend writes another record of the same kind and step.
+    pub fn lineage(&self) -> String {
+        let of_step = |(session, step)| text::digest(format!("{} {step} {session}", self.kind));
+        self.step().map_or_else(|| self.id.clone(), of_step)
+    }
+
+    /// A tree that was checked in the place of the commit's own.
+    pub fn tested_tree(&self) -> Option<Oid> {
+        Oid::deserialize(self.fields.get("tested_tree")?).ok()
+    }
+
+    fn with_id(self) -> Self {
+        Self { id: text::digest(self.line()), ..self }
     }
 
     /// What seals and signatures are made over: no HMAC, no spaces, and keys in order.
@@ -98,112 +136,6 @@ impl Record {
         value.as_object_mut()?.remove("hmac");
         value.sort_all_objects();
         Some(value.to_string())
-    }
-}
-
-/// Writes records. Every string passes the redactor on its way in.
-#[derive(Clone, Copy)]
-pub struct Store<'a> {
-    pub repo: &'a Repo,
-    pub redactor: &'a Redactor,
-}
-
-impl Store<'_> {
-    pub fn add_to_commit(
-        &self,
-        commit: &Commit,
-        body: &impl Body,
-        supersedes: Vec<String>,
-    ) -> Result<Record> {
-        let patch_id = self.repo.patch_id(self.repo.parent_tree(commit)?, commit.tree)?;
-        let draft = self.draft(commit.tree, body)?;
-        let record = Record { commit: Some(commit.id), patch_id, supersedes, ..draft }.with_id()?;
-        self.repo.notes(COMMIT_NOTES).append(commit.id, &record.line()?)?;
-        Ok(record)
-    }
-
-    pub fn add_to_tree(&self, tree: Oid, body: &impl Body) -> Result<Record> {
-        add_evidence(self.repo, tree, self.draft(tree, body)?)
-    }
-
-    fn draft(&self, tree: Oid, body: &impl Body) -> Result<Record> {
-        let mut record = Record::new(tree, body)?;
-        record.fields.values_mut().for_each(|value| self.redactor.json(value));
-        Ok(record)
-    }
-}
-
-fn add_evidence(repo: &Repo, tree: Oid, draft: Record) -> Result<Record> {
-    let record = Key::read_or_make(repo.env())?.seal(draft.with_id()?);
-    repo.notes(EVIDENCE_NOTES).append(tree, &record.line()?)?;
-    Ok(record)
-}
-
-/// A note's records, oldest first.
-#[derive(Debug, Default)]
-pub struct Note {
-    pub records: Vec<Record>,
-    /// Lines that are no record. They stay in the note.
-    pub damaged: usize,
-}
-
-impl Note {
-    pub fn of_commit(repo: &Repo, commit: Oid) -> Result<Self> {
-        Ok(Self::parse(&repo.notes(COMMIT_NOTES).read(commit)?))
-    }
-
-    /// The evidence about a tree, with each record's seal checked.
-    pub fn of_tree(repo: &Repo, tree: Oid) -> Result<Self> {
-        let mut note = Self::every_line(&repo.notes(EVIDENCE_NOTES).read(tree)?);
-        // A record that was written for another tree says nothing about this one.
-        let mut own: Vec<_> = note.records.iter_mut().filter(|it| it.tree == Some(tree)).collect();
-        if let Some(key) = Key::read(repo.env())? {
-            own.iter_mut().filter(|it| key.has_sealed(it)).for_each(|it| it.seal = Seal::Sealed);
-        }
-        signature::credit_signers(repo, &mut own)?;
-        Ok(note.settled())
-    }
-
-    /// Checks no seals, so every record is unverified.
-    pub fn parse(bytes: &[u8]) -> Self {
-        Self::every_line(bytes).settled()
-    }
-
-    fn every_line(bytes: &[u8]) -> Self {
-        let mut note = Self::default();
-        for line in text::decode(bytes).lines().filter(|line| !line.trim().is_empty()) {
-            match serde_json::from_str(line) {
-                Ok(record) => note.records.push(record),
-                Err(_) => note.damaged += 1,
-            }
-        }
-        note
-    }
-
-    /// Drops duplicates and superseded records. None gives way to one that is less well vouched
-    /// for, or a forged line could hide a failure.
-    fn settled(mut self) -> Self {
-        self.records.sort_by_key(|record| record.seal.rank());
-        let mut hidden_up_to = BTreeMap::new();
-        for record in &self.records {
-            let hidden = record.supersedes.iter().map(|id| (id.clone(), record.seal.rank()));
-            hidden_up_to.extend(hidden);
-        }
-        let by_id: BTreeMap<_, _> =
-            self.records.into_iter().map(|record| (record.id.clone(), record)).collect();
-        let stands = |it: &Record| hidden_up_to.get(&it.id).is_none_or(|&up| up < it.seal.rank());
-        let mut records: Vec<_> = by_id.into_values().filter(stands).collect();
-        records.sort_by_key(|record| record.at);
-        Self { records, ..self }
-    }
-
-    pub fn bodies<B: Body>(&self) -> impl DoubleEndedIterator<Item = (&Record, B)> {
-        self.records.iter().filter_map(|record| Some((record, record.body()?)))
-    }
-
-    /// Only what is sealed or signed: the evidence that may be reused.
-    pub fn verified<B: Body>(&self) -> impl DoubleEndedIterator<Item = B> {
-        self.records.iter().filter(|record| record.seal.is_verified()).filter_map(Record::body)
     }
 }
 

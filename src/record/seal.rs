@@ -85,7 +85,7 @@ impl Key {
 
     pub fn seal(&self, record: Record) -> Record {
         let hmac = self.mac(&record).map(|mac| hex::encode(mac.finalize().into_bytes()));
-        Record { hmac, seal: Seal::Sealed, ..record }
+        Record { hmac, seal: Seal::Sealed, read_from: None, ..record }
     }
 
     pub fn has_sealed(&self, record: &Record) -> bool {
@@ -122,7 +122,8 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
-    use crate::record::{Body, EVIDENCE_NOTES, Note, add_evidence};
+    use crate::record::store::add_evidence;
+    use crate::record::{Body, EVIDENCE_NOTES, Note};
     use crate::testing::Project;
 
     #[derive(Serialize, serde::Deserialize)]
@@ -137,7 +138,7 @@ mod tests {
     fn add(project: &Project, facts: Value) -> Record {
         let repo = project.repo();
         let tree = repo.resolve("HEAD").unwrap().tree;
-        add_evidence(&repo, tree, Record::new(tree, &Finding { facts }).unwrap()).unwrap()
+        add_evidence(&repo, vec![Record::new(tree, &Finding { facts }).unwrap()]).unwrap().remove(0)
     }
 
     fn verified(project: &Project) -> Vec<Value> {
@@ -178,6 +179,7 @@ mod tests {
         let edits = json!({
             "v": 2, "id": "x", "kind": "run", "at": null, "commit": other, "tree": other,
             "patch_id": other, "supersedes": ["x"], "facts": 1, "added": 1, "hmac": "",
+            "abridged": true,
         });
         for (field, value) in edits.as_object().unwrap() {
             let mut edited = record.clone();
@@ -194,8 +196,8 @@ mod tests {
         twin.fields["facts"] = json!("passed");
         let hider = Record { id: "x".into(), supersedes: vec![real.id.clone()], ..twin.clone() };
         for forged in [twin, hider] {
-            let (repo, line) = (project.repo(), forged.line().unwrap());
-            repo.notes(EVIDENCE_NOTES).append(real.tree.unwrap(), &line).unwrap();
+            let (repo, tree) = (project.repo(), real.tree.unwrap());
+            repo.notes(EVIDENCE_NOTES).edit("Forge", |it| it.add(tree, [forged.line()])).unwrap();
         }
         assert_eq!(verified(&project), ["failed"]);
     }

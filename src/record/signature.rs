@@ -3,10 +3,13 @@
 //! A push makes one signature however many trees it holds. What is signed is the root of a Merkle
 //! tree, so each tree's note has all that is needed to check it, and little about the others.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::ssh::{AllowedSigners, SigningKey};
-use super::{Body, EVIDENCE_NOTES, Note, Record, Seal, add_evidence, merkle};
+use super::store::add_evidence;
+use super::{Body, Extent, Record, Records, Seal, merkle};
 use crate::error::Result;
 use crate::git::{Oid, Repo};
 use crate::text::counted;
@@ -35,44 +38,40 @@ impl Record {
     }
 }
 
-/// Signs what we have sealed and not yet signed, if git has an SSH signing key. `updates` is what
-/// git tells a pre-push hook.
-pub fn sign_pushed(
+/// Signs what we have sealed about these trees and not yet signed, if git has an SSH signing key.
+/// A signature covers a whole record, so it is made over the form that will be published.
+pub fn sign(
     repo: &Repo,
-    remote: &str,
-    updates: &str,
+    trees: &BTreeSet<Oid>,
+    extent: Extent,
     progress: &dyn Fn(&str),
 ) -> Result<()> {
-    let Some(key) = SigningKey::configured(repo)? else { return Ok(()) };
-    let (mut trees, mut leaves) = (Vec::new(), Vec::new());
-    for tree in &repo.pushed_trees(remote, updates)? & &repo.annotated(EVIDENCE_NOTES)? {
-        let records = unsigned(repo, tree)?;
-        if !records.is_empty() {
-            leaves.push(merkle::leaf(&records));
-            trees.push((tree, records));
-        }
+    let (records, mut due) = (Records::open(repo)?, Vec::new());
+    for &tree in trees {
+        let digests = unsigned(&records.published_evidence(tree, extent)?);
+        due.extend((!digests.is_empty()).then_some((tree, digests)));
     }
-    if trees.is_empty() {
+    if due.is_empty() {
         return Ok(());
     }
-    progress(&format!("git-vow: signing the evidence about {}", counted(trees.len(), "tree")));
+    let Some(key) = SigningKey::configured(repo)? else { return Ok(()) };
+    progress(&format!("git-vow: signing the evidence about {}", counted(due.len(), "tree")));
+    let leaves: Vec<_> = due.iter().map(|(_, digests)| merkle::leaf(digests)).collect();
     let (root, proofs) = merkle::grow(&leaves);
     let signature = key.sign(&statement(&root))?;
-    for ((tree, records), proof) in trees.into_iter().zip(proofs) {
-        // Past the redactor, which could take a signature for a secret.
-        let body = Signature { records, proof, signature: signature.clone() };
-        add_evidence(repo, tree, Record::new(tree, &body)?)?;
-    }
-    Ok(())
+    // Past the redactor, which could take a signature for a secret.
+    let drafts = due.into_iter().zip(proofs).map(|((tree, records), proof)| {
+        Record::new(tree, &Signature { records, proof, signature: signature.clone() })
+    });
+    add_evidence(repo, drafts.collect::<Result<_>>()?).map(drop)
 }
 
-fn unsigned(repo: &Repo, tree: Oid) -> Result<Vec<String>> {
-    let note = Note::of_tree(repo, tree)?;
-    let ours = note.records.iter().filter(|record| record.seal == Seal::Sealed);
+fn unsigned(evidence: &[Record]) -> Vec<String> {
+    let ours = evidence.iter().filter(|record| record.seal == Seal::Sealed);
     let (signatures, findings): (Vec<_>, Vec<_>) = ours.partition(|it| it.is_signature());
     let signatures = signatures.into_iter().filter_map(Record::body::<Signature>);
     let signed: Vec<_> = signatures.flat_map(|it| it.records).collect();
-    Ok(findings.into_iter().filter_map(Record::digest).filter(|it| !signed.contains(it)).collect())
+    findings.into_iter().filter_map(Record::digest).filter(|it| !signed.contains(it)).collect()
 }
 
 /// Marks the unverified records that an allowed signer has signed. Starts no process if there are

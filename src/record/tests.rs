@@ -2,6 +2,8 @@ use std::process::Stdio;
 
 use super::*;
 use crate::env::Env;
+use crate::git::Repo;
+use crate::redact::Redactor;
 use crate::testing::Project;
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -106,4 +108,30 @@ fn a_secret_never_reaches_the_object_database() {
     remark(&project.repo(), "DB_PASSWORD=hunter2".into());
     let objects = project.sh("git cat-file --batch-all-objects --batch");
     assert!(objects.contains("DB_PASSWORD=[REDACTED:secret]") && !objects.contains("hunter2"));
+}
+
+#[test]
+fn many_records_are_added_in_one_write() {
+    let project = Project::new("");
+    let (repo, bodies) = (project.repo(), ["a", "b", "c"].map(|it| Remark { text: it.into() }));
+    let (store, head) =
+        (Store { repo: &repo, redactor: &Redactor::default() }, repo.resolve("HEAD").unwrap());
+    store.add_all_to_commit(&head, &bodies).unwrap();
+    store.add_all_to_tree(head.tree, &bodies).unwrap();
+
+    assert_eq!(remarks(&repo), ["a", "b", "c"]);
+    assert_eq!(Note::of_tree(&repo, head.tree).unwrap().verified::<Remark>().count(), 3);
+    assert_eq!(project.sh("git rev-list --count notes/vow notes/vow-evidence"), "2\n");
+}
+
+#[test]
+fn the_latest_version_of_a_step_stands_for_the_others() {
+    let line = |id: &str, kind: &str, step: u8| {
+        let at = format!("2026-01-01T00:00:0{id}Z");
+        serde_json::json!({"v": 1, "id": id, "kind": kind, "at": at, "session": "s", "step": step})
+            .to_string()
+    };
+    let lines = [line("3", "a", 1), line("1", "a", 1), line("2", "b", 1), line("4", "a", 2)];
+    let note = Note::parse(lines.join("\n").as_bytes());
+    assert_eq!(Vec::from_iter(note.records.iter().map(|it| it.id.as_str())), ["2", "3", "4"]);
 }

@@ -1,0 +1,77 @@
+//! Which of a note's lines stand.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{Body, Record, Records};
+use crate::error::Result;
+use crate::git::{Oid, Repo};
+use crate::text;
+
+/// A note's records, oldest first.
+#[derive(Debug, Default)]
+pub struct Note {
+    pub records: Vec<Record>,
+    /// Lines that are no record. They stay in the note.
+    pub damaged: usize,
+}
+
+impl Note {
+    pub fn of_commit(repo: &Repo, commit: Oid) -> Result<Self> {
+        Records::open(repo)?.of_commit(commit)
+    }
+
+    /// The evidence about a tree, with each record's seal checked.
+    pub fn of_tree(repo: &Repo, tree: Oid) -> Result<Self> {
+        Records::open(repo)?.of_tree(tree)
+    }
+
+    /// Checks no seals, so every record is unverified.
+    pub fn parse(bytes: &[u8]) -> Self {
+        Self::of_lines(text::decode(bytes).lines().filter(|it| !it.trim().is_empty())).settled()
+    }
+
+    /// Every line, whether it stands or not.
+    pub fn of_lines(lines: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let mut note = Self::default();
+        for line in lines {
+            match Record::parse(line.as_ref()) {
+                Some(record) => note.records.push(record),
+                None => note.damaged += 1,
+            }
+        }
+        note
+    }
+
+    /// Drops copies, superseded records and earlier versions. None gives way to one that is less
+    /// well vouched for, or a forged line could hide a failure.
+    pub fn settled(mut self) -> Self {
+        let mut hidden_up_to = HashMap::new();
+        for record in &self.records {
+            for id in &record.supersedes {
+                let rank = hidden_up_to.entry(id.clone()).or_default();
+                *rank = record.seal.rank().max(*rank);
+            }
+        }
+        self.records.retain(|it| hidden_up_to.get(&it.id).is_none_or(|&up| up < it.seal.rank()));
+        // Among equal copies the first stays, and local lines come first.
+        self.keep_best(|it| it.id.clone(), |it| (it.seal.rank(), !it.abridged));
+        self.keep_best(Record::lineage, |it| (it.seal.rank(), it.at, it.id.clone()));
+        self.records.sort_by(|a, b| (a.at, &a.id).cmp(&(b.at, &b.id)));
+        self
+    }
+
+    fn keep_best<M: Ord>(&mut self, group: fn(&Record) -> String, merit: fn(&Record) -> M) {
+        self.records.sort_by_cached_key(|record| std::cmp::Reverse(merit(record)));
+        let mut seen = HashSet::new();
+        self.records.retain(|record| seen.insert(group(record)));
+    }
+
+    pub fn bodies<B: Body>(&self) -> impl DoubleEndedIterator<Item = (&Record, B)> {
+        self.records.iter().filter_map(|record| Some((record, record.body()?)))
+    }
+
+    /// Only what is sealed or signed: the evidence that may be reused.
+    pub fn verified<B: Body>(&self) -> impl DoubleEndedIterator<Item = B> {
+        self.records.iter().filter(|record| record.seal.is_verified()).filter_map(Record::body)
+    }
+}

@@ -1,0 +1,130 @@
+//! Writing records.
+
+use std::collections::{BTreeMap, HashSet};
+use std::slice;
+
+use time::OffsetDateTime;
+
+use super::seal::Key;
+use super::{Body, COMMIT_NOTES, EVIDENCE_NOTES, Forgotten, Record, journal};
+use crate::error::Result;
+use crate::git::{Commit, Oid, Repo};
+use crate::redact::Redactor;
+
+/// Every string passes the redactor on its way in.
+#[derive(Clone, Copy)]
+pub struct Store<'a> {
+    pub repo: &'a Repo,
+    pub redactor: &'a Redactor,
+}
+
+impl Store<'_> {
+    pub fn add_to_commit(
+        &self,
+        commit: &Commit,
+        body: &impl Body,
+        supersedes: Vec<String>,
+    ) -> Result<Record> {
+        let draft = self.draft_for(commit, self.patch_id(commit)?, body)?;
+        let record = Record { supersedes, ..draft }.with_id();
+        self.add_all(slice::from_ref(&record)).map(|_| record)
+    }
+
+    pub fn add_all_to_commit(&self, commit: &Commit, bodies: &[impl Body]) -> Result<Vec<Record>> {
+        let patch_id = if bodies.is_empty() { None } else { self.patch_id(commit)? };
+        let drafts = bodies.iter().map(|body| self.draft_for(commit, patch_id, body));
+        let records = drafts.map(|draft| draft.map(Record::with_id)).collect::<Result<Vec<_>>>()?;
+        self.add_all(&records).map(|_| records)
+    }
+
+    /// A record that is not yet written. Clones that give the same time get the same id.
+    pub fn dated(&self, commit: &Commit, body: &impl Body, at: OffsetDateTime) -> Result<Record> {
+        let draft = self.draft_for(commit, self.patch_id(commit)?, body)?;
+        Ok(Record { at: Some(at), ..draft }.with_id())
+    }
+
+    /// Puts each record on the commit that it names, and counts those that were new.
+    pub fn add_all(&self, records: &[Record]) -> Result<usize> {
+        let placed = records.iter().filter_map(|record| Some((record.commit?, record)));
+        Ok(place(self.repo, placed)?.values().sum())
+    }
+
+    pub fn add_to_tree(&self, tree: Oid, body: &impl Body) -> Result<Record> {
+        Ok(self.add_all_to_tree(tree, slice::from_ref(body))?.remove(0))
+    }
+
+    pub fn add_all_to_tree(&self, tree: Oid, bodies: &[impl Body]) -> Result<Vec<Record>> {
+        let drafts = bodies.iter().map(|body| self.draft(tree, body));
+        add_evidence(self.repo, drafts.collect::<Result<_>>()?)
+    }
+
+    fn patch_id(&self, commit: &Commit) -> Result<Option<Oid>> {
+        self.repo.patch_id(self.repo.parent_tree(commit)?, commit.tree)
+    }
+
+    fn draft_for(
+        &self,
+        commit: &Commit,
+        patch_id: Option<Oid>,
+        body: &impl Body,
+    ) -> Result<Record> {
+        Ok(Record { commit: Some(commit.id), patch_id, ..self.draft(commit.tree, body)? })
+    }
+
+    fn draft(&self, tree: Oid, body: &impl Body) -> Result<Record> {
+        let mut record = Record::new(tree, body)?;
+        record.fields.values_mut().for_each(|value| self.redactor.json(value));
+        Ok(record)
+    }
+}
+
+/// Puts records on commits in one write, but for any that are there already or were forgotten.
+/// Says how many each commit gained.
+pub fn place<'a>(
+    repo: &Repo,
+    records: impl IntoIterator<Item = (Oid, &'a Record)>,
+) -> Result<BTreeMap<Oid, usize>> {
+    let by_commit = grouped(records);
+    if by_commit.is_empty() {
+        return Ok(BTreeMap::new());
+    }
+    let mut is_journaled = false;
+    repo.notes(COMMIT_NOTES).edit("Add records", |notes| {
+        let (forgotten, mut gained) = (Forgotten::listed_in(repo, [&*notes])?, BTreeMap::new());
+        for (&commit, records) in &by_commit {
+            let lines = notes.lines(commit)?;
+            let mut ids: HashSet<_> =
+                lines.iter().filter_map(|it| Record::parse(it)).map(|it| it.id).collect();
+            let is_new = |it: &&Record| !forgotten.covers(it) && ids.insert(it.id.clone());
+            let new: Vec<_> = records.iter().copied().filter(is_new).collect();
+            if !is_journaled {
+                journal::write_ahead(repo, commit, new.iter().copied())?;
+            }
+            let count = notes.add(commit, new.iter().map(|it| it.line()))?;
+            gained.extend((count > 0).then_some((commit, count)));
+        }
+        is_journaled = true;
+        Ok(gained)
+    })
+}
+
+/// Seals the drafts and puts each on its tree, in one write.
+pub(super) fn add_evidence(repo: &Repo, drafts: Vec<Record>) -> Result<Vec<Record>> {
+    let key = Key::read_or_make(repo.env())?;
+    let records: Vec<_> = drafts.into_iter().map(|draft| key.seal(draft.with_id())).collect();
+    let by_tree = grouped(records.iter().filter_map(|record| Some((record.tree?, record))));
+    repo.notes(EVIDENCE_NOTES).edit("Add evidence", |notes| {
+        by_tree.iter().try_for_each(|(&tree, records)| {
+            notes.add(tree, records.iter().map(|it| it.line())).map(drop)
+        })
+    })?;
+    Ok(records)
+}
+
+fn grouped<'a>(
+    records: impl IntoIterator<Item = (Oid, &'a Record)>,
+) -> BTreeMap<Oid, Vec<&'a Record>> {
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    records.into_iter().for_each(|(object, record)| groups.entry(object).or_default().push(record));
+    groups
+}
