@@ -7,8 +7,8 @@ use crate::env::Env;
 use crate::error::Result;
 use crate::git::Repo;
 use crate::record::{Store, trailers};
-use crate::session::{Journal, Ledger, Session, SessionRecord, Step};
-use crate::{agent, files, text};
+use crate::session::{Journal, Session, SessionRecord, Step};
+use crate::{files, text};
 
 const MAX_PLAN_CHARS: usize = 600;
 const MAX_LISTED_PATHS: usize = 1000;
@@ -32,11 +32,8 @@ pub struct AgentCommit {
 impl AgentCommit {
     /// `None` for anyone else's commit, which we then leave no trace on.
     pub fn in_progress(env: &Env) -> Result<Option<Self>> {
-        let ledger = agent::inherited_session(env).map(|id| Ledger::of(id, env));
-        let Some(ledger) = ledger.filter(Ledger::exists) else { return Ok(None) };
-        let (repo, session) = (Repo::current(env)?, ledger.read()?);
-        let is_ours = session.is_committing_in(&repo) && repo.is_enabled()?;
-        Ok(is_ours.then_some(Self { repo, session }))
+        let repo = Repo::current(env)?;
+        Ok(crate::session::committing(&repo)?.map(|session| Self { repo, session }))
     }
 
     /// `prepare-commit-msg`, the one hook that `--no-verify` does not skip.
@@ -79,6 +76,7 @@ impl AgentCommit {
             plan: transcript.last_text.map(|it| text::head(&redactor.text(&it), MAX_PLAN_CHARS)),
             tools: session.tools.clone(),
             files: listed(repo.changed_paths(repo.parent_tree(&head)?, head.tree)?),
+            ..Default::default()
         };
         Store { repo, redactor: &redactor }.add_to_commit(&head, &record, Vec::new())?;
         journal.complete(step, head.id)

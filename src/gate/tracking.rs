@@ -16,7 +16,9 @@ use crate::{config, environment};
 
 pub fn begin_session(at: &Occasion) -> Result<()> {
     let (agent, cwd, transcript) = (at.agent, at.cwd.clone(), at.transcript.clone());
-    at.ledger.append(&Entry::Start { agent, cwd, transcript })
+    let session = at.ledger.id().to_owned();
+    at.ledger.append(&Entry::Start { session, agent, cwd, transcript })?;
+    session::register_client(agent, &at.ledger, at.env)
 }
 
 pub fn begin_turn(prompt: &str, Occasion { cwd, ledger, env, .. }: &Occasion) -> Result<()> {
@@ -48,14 +50,21 @@ pub fn begin_call(call: &ToolCall, script: &Script, at: &Occasion) -> Result<()>
     let commits_in = script.invocations.iter().rfind(commits).and_then(|it| it.cwd.clone());
     let mut folders: BTreeSet<_> =
         script.invocations.iter().filter_map(|it| it.cwd.clone()).collect();
-    let mut edited = None;
+    let mut edited = Vec::new();
     match &call.action {
         ToolAction::Shell(_) => drop(folders.insert(at.cwd.clone())),
-        ToolAction::Edit(paths) => edited = paths.first().map(|path| at.cwd.join(path)),
+        ToolAction::Edit(paths) => edited = paths.iter().map(|path| at.cwd.join(path)).collect(),
         _ => {}
     }
     let (id, tool) = (call.id.clone(), call.tool.clone());
-    at.ledger.append(&Entry::Call { id, tool, folders, edited, commits_in })
+    at.ledger.append(&Entry::Call(session::Call {
+        id,
+        tool,
+        folders,
+        edited,
+        commits_in,
+        ..Default::default()
+    }))
 }
 
 pub fn end_call(call: &ToolCall, ending: CallEnding, at: &Occasion) -> Result<()> {

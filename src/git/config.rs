@@ -14,8 +14,7 @@ impl Repo {
 
     /// `vow.enabled`: whether sessions are recorded and checked here.
     pub fn is_enabled(&self) -> Result<bool> {
-        let enabled = self.git(["config", "--type=bool", "--get", "vow.enabled"]).answer()?;
-        Ok(enabled.is_none_or(|value| value == "true"))
+        Ok(self.switch("vow.enabled")?.unwrap_or(true))
     }
 }
 

@@ -8,8 +8,10 @@ pub mod committing;
 pub mod config;
 mod diff;
 mod export;
+mod glance;
 mod history;
 pub mod keeping;
+mod locate;
 pub mod log;
 pub mod notes;
 pub mod pending;
@@ -82,38 +84,6 @@ pub struct Repo {
 }
 
 impl Repo {
-    /// The repository that git would use here, `GIT_DIR` and all.
-    pub fn current(env: &Env) -> Result<Self> {
-        Self::open(env, Git::inheriting)
-    }
-
-    /// The repository that holds `folder`, whatever a calling hook's variables point at.
-    pub fn containing(folder: &Path, env: &Env) -> Result<Self> {
-        let cwd = env.cwd.join(folder).canonicalize().reading(folder)?;
-        Self::open(&Env { cwd, ..env.clone() }, Git::new)
-    }
-
-    fn open(env: &Env, git: fn(&Env) -> Git) -> Result<Self> {
-        let mut located = git(env);
-        located.args(["rev-parse", "--is-inside-work-tree", "--show-cdup", "--absolute-git-dir"]);
-        let answer = located.attempt()?.map_err(|why| {
-            Error::new(format!("{} is not in a git repository that can be used", env.cwd.display()))
-                .because(why)
-                .hint("change to a repository's folder, or make one here with: git init")
-        })?;
-        let (work_tree, git_dir) = match answer.splitn_str(3, "\n").collect::<Vec<_>>()[..] {
-            [b"true", up, git_dir] => {
-                let root = env.cwd.join(path_of(up));
-                (Some(root.canonicalize().reading(&root)?), line_path(git_dir))
-            }
-            _ => (None, line_path(&git(env).args(["rev-parse", "--absolute-git-dir"]).bytes()?)),
-        };
-        let options = gix::open::Options::isolated().open_path_as_is(true);
-        let objects = gix::open_opts(&git_dir, options).reading(&git_dir)?;
-        let common_dir = objects.common_dir().canonicalize().reading(&git_dir)?;
-        Ok(Self { env: env.clone(), objects, git_dir, common_dir, work_tree })
-    }
-
     pub fn env(&self) -> &Env {
         &self.env
     }

@@ -12,6 +12,7 @@ use crate::{process, text};
 /// What git exports to hooks to say which repository and index they are about.
 const REPOSITORY_VARIABLES: &[&str] =
     &["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX"];
+const PROMPT_VARIABLE: &str = "GIT_TERMINAL_PROMPT";
 
 pub(super) struct Git {
     command: Command,
@@ -29,7 +30,7 @@ impl Git {
 
     pub fn inheriting(env: &Env) -> Self {
         let mut command = env.command("git");
-        command.env("GIT_TERMINAL_PROMPT", "0");
+        command.env(PROMPT_VARIABLE, "0");
         Self { command, input: Vec::new() }
     }
 
@@ -41,6 +42,12 @@ impl Git {
 
     pub fn args<S: AsRef<OsStr>>(&mut self, args: impl IntoIterator<Item = S>) -> &mut Self {
         self.command.args(args);
+        self
+    }
+
+    /// Lets git ask for a password, unless the user has said that it may not.
+    pub fn prompting(&mut self, env: &Env) -> &mut Self {
+        self.command.env(PROMPT_VARIABLE, env.var(PROMPT_VARIABLE).unwrap_or("1"));
         self
     }
 

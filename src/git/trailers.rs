@@ -21,7 +21,9 @@ impl Repo {
         let mut git = self.git(["interpret-trailers", "--no-divider", "--where=end"]);
         git.args(["--if-exists=add", "--if-missing=add"]);
         for (key, value) in trailers {
-            git.args([format!("--trailer={key}: {}", text::one_line(value))]);
+            // A no-break space is kept: it stops a value from being read as two fields.
+            let parts: Vec<_> = value.split('\u{a0}').map(text::one_line).collect();
+            git.args([format!("--trailer={key}: {}", parts.join("\u{a0}"))]);
         }
         files::replace(file, &git.input(message).bytes()?)
     }

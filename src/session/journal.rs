@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::Session;
+use super::{IntentSource, Session};
 use crate::error::Result;
 use crate::git::{Oid, Repo};
 use crate::{files, text};
@@ -15,6 +15,7 @@ pub struct Step {
     pub number: u32,
     pub tree: Oid,
     pub intent: Option<String>,
+    pub intent_source: Option<IntentSource>,
     /// How many turns the session had begun.
     pub turns: usize,
     /// `None` until the commit exists.
@@ -37,20 +38,32 @@ impl Journal {
         let _lock = files::lock(&repo.shared_state().join("journal.lock"))?;
         let journal = Self::open(repo, &session.id)?;
         let earlier = |wanted: u32| journal.steps.iter().rfind(|step| step.number == wanted);
-        let step = match (number.and_then(earlier), journal.pending(tree)) {
-            (Some(amended), _) => Step { tree, commit: None, ..amended.clone() },
-            (None, Some(retried)) => retried.clone(),
-            (None, None) => {
-                let last = journal.steps.iter().rfind(|step| step.commit.is_some());
-                let intent = session.intent_since(last.map_or(0, |step| step.turns));
-                let intent =
-                    intent.map(str::to_owned).or(last.and_then(|step| step.intent.clone()));
+        let is_spent = |number| journal.committed().any(|it| it.number == number);
+        let retried = journal.pending(tree).map(|it| it.number).filter(|&it| !is_spent(it));
+        let step = match number.and_then(earlier) {
+            Some(amended) => Step { tree, commit: None, ..amended.clone() },
+            None => {
+                let number = number.or(retried);
                 let number = number.map_or_else(|| journal.next_number(repo, session), Ok)?;
-                Step { number, tree, intent, turns: session.intents.len(), commit: None }
+                let (intent, intent_source) = journal.intent(session).unzip();
+                let turns = session.intents.len();
+                Step { number, tree, intent, intent_source, turns, commit: None }
             }
         };
         files::append_json_line(&journal.path, &step)?;
         Ok(step)
+    }
+
+    /// What the session's work since its last commit here is for.
+    pub fn intent(&self, session: &Session) -> Option<(String, IntentSource)> {
+        let last = self.committed().next_back();
+        let since = session.intents.since(last.map_or(0, |step| step.turns));
+        let unchanged = || Some((last?.intent.as_deref()?, IntentSource::Prompt));
+        since.or_else(unchanged).map(|(intent, source)| (intent.to_owned(), source))
+    }
+
+    pub fn committed(&self) -> impl DoubleEndedIterator<Item = &Step> {
+        self.steps.iter().filter(|step| step.commit.is_some())
     }
 
     /// The step begun for this tree, if no commit has completed it.

@@ -1,65 +1,46 @@
 //! A session's events, kept outside any repository: one session can reach several, and the gate
 //! then has none to open.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::io::{ErrorKind, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use time::OffsetDateTime;
 
-use crate::agent::{Activity, Agent, Transcript};
-use crate::env::Env;
-use crate::error::Result;
-use crate::git::{Oid, Repo};
-use crate::redact::Redactor;
+use super::{Entry, Session};
+use crate::env::{self, Env};
+use crate::error::{Context, Result};
+use crate::git::Repo;
 use crate::{files, text};
 
-const MAX_INTENT_CHARS: usize = 200;
-
-#[derive(Debug, Serialize, Deserialize)]
-#[serde(tag = "event", rename_all = "snake_case")]
-pub enum Entry {
-    Start {
-        agent: Agent,
-        cwd: PathBuf,
-        transcript: Option<PathBuf>,
-    },
-    Prompt {
-        intent: Option<String>,
-    },
-    /// The tree that this turn found in a checkout.
-    Base {
-        checkout: PathBuf,
-        tree: Oid,
-    },
-    /// The folders that a shell command works in, or the file that an edit writes.
-    Call {
-        id: String,
-        tool: String,
-        folders: BTreeSet<PathBuf>,
-        edited: Option<PathBuf>,
-        commits_in: Option<PathBuf>,
-    },
-    Done {
-        id: String,
-        still_running: bool,
-    },
-    Tested(Tested),
-    TurnEnd,
-}
-
-/// A test run of the agent's own.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Tested {
-    pub tree: Oid,
-    /// All of the tests, with an exit status that showed it.
-    pub passed: bool,
-}
+/// How much of a ledger is read again before what it adds up to is saved.
+const CHECKPOINT_BYTES: usize = 16 << 10;
+/// How long a ledger outlives its last event.
+pub const LIFETIME: Duration = Duration::from_secs(90 * 24 * 60 * 60);
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct News {
     pub line: String,
     /// For the agent as well as the person.
     pub for_agent: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Dated<E> {
+    #[serde(default, with = "time::serde::rfc3339::option")]
+    pub at: Option<OffsetDateTime>,
+    #[serde(flatten)]
+    pub entry: E,
+}
+
+/// What the first `length` bytes of a ledger add up to.
+#[derive(Default, Serialize, Deserialize)]
+struct Checkpoint {
+    length: u64,
+    session: Session,
 }
 
 pub struct Ledger {
@@ -69,19 +50,40 @@ pub struct Ledger {
 
 impl Ledger {
     pub fn of(session: &str, env: &Env) -> Self {
-        let path = env.data_dir.join("sessions").join(text::digest(session) + ".jsonl");
-        Self { id: session.to_owned(), path }
+        Self { id: session.to_owned(), path: folder(env).join(text::digest(session) + ".jsonl") }
     }
 
-    /// The session last active among those that worked in `repo`. A ledger does not hold its
-    /// session's id, so that is empty.
-    pub fn latest_in(repo: &Repo) -> Option<Session> {
-        let mut paths = files::children(&repo.env().data_dir.join("sessions"));
+    /// Every session on this machine, the last active first.
+    pub fn sessions(env: &Env) -> impl Iterator<Item = (Self, Session)> + use<> {
+        let mut paths = ledgers(env);
         paths.sort_by_cached_key(|path| path.metadata().and_then(|it| it.modified()).ok());
-        let ledgers = paths.into_iter().rev().map(|path| Self { id: String::new(), path });
-        let mut is_here = same_repository(repo);
-        let mut sessions = ledgers.filter_map(|ledger| ledger.read().ok());
-        sessions.find(|it| it.homes.union(&it.visited).any(|folder| is_here(folder)))
+        paths.into_iter().rev().filter_map(|path| {
+            // The first ledgers did not hold their session's id.
+            let ledger = Self { id: path.file_stem()?.to_str()?.to_owned(), path };
+            let session = ledger.read().ok()?;
+            Some((Self { id: session.id.clone(), ..ledger }, session))
+        })
+    }
+
+    /// The session last active among those that worked in `repo`.
+    pub fn latest_in(repo: &Repo) -> Option<Session> {
+        Self::sessions(repo.env()).map(|(_, session)| session).find(|it| it.worked_in(repo))
+    }
+
+    /// Removes the ledgers whose time is up, and the files beside them.
+    pub fn expire(env: &Env) {
+        let has_expired = |path: &Path| super::is_older(path, LIFETIME);
+        let paths = files::children(&folder(env));
+        for path in paths.iter().filter(|path| has_expired(path)) {
+            let ledger = path.with_extension("jsonl");
+            if has_expired(&ledger) || !ledger.exists() {
+                let _ = fs::remove_file(path);
+            }
+        }
+    }
+
+    pub fn id(&self) -> &str {
+        &self.id
     }
 
     pub fn exists(&self) -> bool {
@@ -89,159 +91,89 @@ impl Ledger {
     }
 
     pub fn append(&self, entry: &Entry) -> Result<()> {
-        files::append_json_line(&self.path, entry)
+        files::append_json_line(&self.path, &Dated { at: Some(env::now()), entry })
+    }
+
+    /// Keeps an event of another module's: a variant of an enum that is tagged by `event`.
+    pub fn note(&self, event: &impl Serialize) -> Result<()> {
+        files::append_json_line(&self.beside("noted"), event)
+    }
+
+    /// The noted events of one type, in order. They are apart from the calls, which are many.
+    pub fn noted<T: DeserializeOwned>(&self) -> Result<Vec<T>> {
+        files::read_json_lines(&self.beside("noted"))
     }
 
     /// Leaves news for the session's next hook to pass on.
     pub fn post(&self, news: &News) -> Result<()> {
-        files::replace(
-            &self.path.with_extension("news"),
-            serde_json::json!(news).to_string().as_bytes(),
-        )
+        files::replace(&self.beside("news"), serde_json::json!(news).to_string().as_bytes())
     }
 
     /// Of several hooks at once, only the one that removes the file has the news.
     pub fn take_news(&self) -> Option<News> {
-        let path = self.path.with_extension("news");
-        files::read_json(&path).ok()?.filter(|_| std::fs::remove_file(&path).is_ok())
+        let path = self.beside("news");
+        files::read_json(&path).ok()?.filter(|_| fs::remove_file(&path).is_ok())
+    }
+
+    /// The whole ledger. Hooks use `read`, whose cost does not grow with it.
+    pub fn entries(&self) -> Result<Vec<Dated<Entry>>> {
+        files::read_json_lines(&self.path)
     }
 
     pub fn read(&self) -> Result<Session> {
-        let mut session = Session { id: self.id.clone(), ..Session::default() };
-        files::read_json_lines(&self.path)?.into_iter().for_each(|entry| session.apply(entry));
-        Ok(session)
-    }
-}
-
-/// The first line of a prompt, unless it is a command to the client.
-pub fn intent_of(prompt: &str, redactor: &Redactor) -> Option<String> {
-    let line = prompt.lines().map(text::one_line).find(|line| !line.is_empty())?;
-    let is_command = line.starts_with(['/', '!', '<']);
-    // Masked before it is cut, or half a secret could be left.
-    (!is_command).then(|| text::head(&redactor.text(&line), MAX_INTENT_CHARS))
-}
-
-#[derive(Debug, Default)]
-pub struct Session {
-    pub id: String,
-    pub agent: Option<Agent>,
-    pub tools: BTreeMap<String, usize>,
-    /// One for each turn.
-    pub intents: Vec<Option<String>>,
-    /// The trees that this turn started from, by checkout.
-    pub bases: BTreeMap<PathBuf, Oid>,
-    pub last_tested: Option<Tested>,
-    /// Where this turn edited or committed, in order.
-    changed: Vec<PathBuf>,
-    transcript: Option<PathBuf>,
-    /// Where it started, and the folders of the files that it edited.
-    homes: BTreeSet<PathBuf>,
-    /// Every folder that any of its commands worked in.
-    visited: BTreeSet<PathBuf>,
-    running: BTreeMap<String, RunningCall>,
-}
-
-#[derive(Debug)]
-struct RunningCall {
-    folders: BTreeSet<PathBuf>,
-    in_background: bool,
-}
-
-impl Session {
-    fn apply(&mut self, entry: Entry) {
-        match entry {
-            Entry::Start { agent, cwd, transcript } => {
-                (self.agent, self.transcript) = (Some(agent), transcript);
-                self.homes.insert(cwd);
-            }
-            Entry::Prompt { intent } => {
-                self.intents.push(intent);
-                self.bases.clear();
-                self.changed.clear();
-            }
-            Entry::Base { checkout, tree } => drop(self.bases.entry(checkout).or_insert(tree)),
-            Entry::Call { id, tool, folders, edited, commits_in } => {
-                self.changed.extend(edited.iter().cloned().chain(commits_in));
-                *self.tools.entry(tool).or_default() += 1;
-                self.homes.extend(edited.as_deref().and_then(Path::parent).map(Path::to_owned));
-                self.visited.extend(folders.iter().cloned());
-                if !folders.is_empty() {
-                    self.running.insert(id, RunningCall { folders, in_background: false });
-                }
-            }
-            Entry::Done { id, still_running: true } => {
-                self.running.entry(id).and_modify(|call| call.in_background = true);
-            }
-            Entry::Done { id, .. } => drop(self.running.remove(&id)),
-            Entry::Tested(run) => self.last_tested = Some(run),
-            Entry::TurnEnd => self.running.clear(),
+        let saved = files::read_json(&self.beside("sum")).ok().flatten();
+        let length = self.path.metadata().map_or(0, |it| it.len());
+        let mut sum: Checkpoint =
+            saved.filter(|it: &Checkpoint| it.length <= length).unwrap_or_default();
+        let rest = self.bytes_from(sum.length).reading(&self.path)?;
+        // The last line may still be on its way, so no checkpoint covers it.
+        let (whole, last) = rest.split_at(memchr::memrchr(b'\n', &rest).unwrap_or(0));
+        apply(&mut sum.session, whole);
+        if whole.len() > CHECKPOINT_BYTES {
+            sum.length += whole.len() as u64;
+            // A git hook inside an agent's sandbox cannot write here, and need not.
+            let _ = super::save(&self.beside("sum"), &sum);
         }
-    }
-
-    /// Empty if the client has not written it yet.
-    pub fn transcript(&self) -> Transcript {
-        let source = self.agent.zip(self.transcript.as_deref());
-        source.and_then(|(agent, path)| agent.read_transcript(path).ok()).unwrap_or_default()
-    }
-
-    /// `None` if there is no transcript to tell.
-    pub fn activity(&self) -> Option<Vec<Activity>> {
-        self.agent?.read_activity(self.transcript.as_deref()?).ok()
-    }
-
-    /// Whether a commit being made in `repo` right now is this session's. A person's commit, or a
-    /// test suite's in a scratch repository, inherits the same environment but fails this test.
-    pub fn is_committing_in(&self, repo: &Repo) -> bool {
-        let mut is_here = same_repository(repo);
-        let at_home = !self.running.is_empty() && self.homes.iter().any(|it| is_here(it));
-        let mut calls = self
-            .running
-            .iter()
-            .filter(|(_, call)| at_home || call.folders.iter().any(|it| is_here(it)))
-            .peekable();
-        if calls.peek().is_none() {
-            return false;
+        apply(&mut sum.session, last);
+        if sum.session.id.is_empty() {
+            sum.session.id.clone_from(&self.id);
         }
-        // A call that the person refused gets no closing event; only the transcript shows its end.
-        let answered = self.transcript().answered_calls;
-        calls.any(|(id, call)| call.in_background || !answered.contains(id))
+        Ok(sum.session)
     }
 
-    /// The checkout that this turn's claims are about: the one that it is in if it changed that,
-    /// else the last that it did change.
-    pub fn checkout_worked_in<'a>(&'a self, cwd: &'a Path) -> Option<&'a Path> {
-        let changed: Vec<_> = self.changed.iter().filter_map(|path| checkout_of(path)).collect();
-        let current = checkout_of(cwd).or(self.bases.keys().next().map(PathBuf::as_path));
-        current.filter(|it| changed.contains(it)).or(changed.last().copied()).or(current)
+    pub(super) fn beside(&self, extension: &str) -> PathBuf {
+        self.path.with_extension(extension)
     }
 
-    /// Every repository in which the session may have committed.
-    pub fn repositories(&self, env: &Env) -> Vec<Repo> {
-        let roots: BTreeSet<_> =
-            self.homes.union(&self.visited).filter_map(|it| checkout_of(it)).collect();
-        roots.into_iter().filter_map(|root| Repo::containing(root, env).ok()).collect()
-    }
-
-    /// What the work since turn `since` is for: the first prompt that says more than "go on".
-    pub fn intent_since(&self, since: usize) -> Option<&str> {
-        let prompts = self.intents.iter().skip(since).flatten();
-        let telling = prompts.clone().find(|prompt| prompt.split(' ').count() >= 3);
-        telling.or(prompts.clone().next().filter(|_| since == 0)).map(String::as_str)
-    }
-}
-
-fn checkout_of(folder: &Path) -> Option<&Path> {
-    folder.ancestors().find(|candidate| candidate.join(".git").exists())
-}
-
-/// Asks git once for each checkout, however many of its folders are named.
-fn same_repository(repo: &Repo) -> impl FnMut(&Path) -> bool {
-    let mut known = BTreeMap::from_iter(repo.work_tree().map(|root| (root.to_owned(), true)));
-    move |folder| {
-        let is_same = |root| {
-            Repo::containing(root, repo.env()).is_ok_and(|it| it.common_dir() == repo.common_dir())
+    fn bytes_from(&self, offset: u64) -> std::io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let mut file = match File::open(&self.path) {
+            Err(error)
+                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
+            {
+                return Ok(bytes);
+            }
+            file => file?,
         };
-        checkout_of(folder)
-            .is_some_and(|root| *known.entry(root.to_owned()).or_insert_with(|| is_same(root)))
+        file.seek(SeekFrom::Start(offset))?;
+        file.read_to_end(&mut bytes).map(|_| bytes)
     }
+}
+
+fn apply(session: &mut Session, lines: &[u8]) {
+    let lines = text::decode(lines);
+    lines
+        .lines()
+        .filter_map(|line| serde_json::from_str(line).ok())
+        .for_each(|it| session.apply(it));
+}
+
+fn folder(env: &Env) -> PathBuf {
+    env.data_dir.join("sessions")
+}
+
+fn ledgers(env: &Env) -> Vec<PathBuf> {
+    let mut paths = files::children(&folder(env));
+    paths.retain(|path| path.extension().is_some_and(|it| it == "jsonl"));
+    paths
 }

@@ -1,0 +1,83 @@
+//! Finding a repository: by looking in the plain cases, and by asking git in all others.
+
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use bstr::ByteSlice;
+
+use super::{Git, Repo, line_path, path_of};
+use crate::env::Env;
+use crate::error::{Context, Error, Result};
+
+/// With one of these set, git does not just walk up to the nearest `.git`.
+const STEERING_VARIABLES: &[&str] =
+    &["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_CEILING_DIRECTORIES"];
+
+impl Repo {
+    /// The repository that git would use here, `GIT_DIR` and all.
+    pub fn current(env: &Env) -> Result<Self> {
+        Self::in_plain_sight(env).map_or_else(|| Self::ask_git(env, Git::inheriting), Ok)
+    }
+
+    /// The repository that holds `folder`, whatever a calling hook's variables point at.
+    pub fn containing(folder: &Path, env: &Env) -> Result<Self> {
+        let env = Env { cwd: env.cwd.join(folder).canonicalize().reading(folder)?, ..env.clone() };
+        Self::in_plain_sight(&env).map_or_else(|| Self::ask_git(&env, Git::new), Ok)
+    }
+
+    /// A checkout of the user's own, laid out as `git init` or `git worktree add` leaves it.
+    fn in_plain_sight(env: &Env) -> Option<Self> {
+        if STEERING_VARIABLES.iter().any(|name| env.var_os(name).is_some()) {
+            return None;
+        }
+        let cwd = env.cwd.canonicalize().ok()?;
+        // A folder that holds a `HEAD` may be a repository itself.
+        let root =
+            cwd.ancestors().find(|it| it.join(".git").exists() || it.join("HEAD").exists())?;
+        let git_dir = git_dir_of(root)?;
+        let user = rustix::process::geteuid().as_raw();
+        let is_own = |path: &Path| path.metadata().is_ok_and(|it| it.uid() == user);
+        let device = |path: &Path| path.metadata().ok().map(|it| it.dev());
+        if !is_own(root) || !is_own(&git_dir) || device(root) != device(&cwd) {
+            return None;
+        }
+        let repo = Self::at(env, git_dir, Some(root.to_owned())).ok()?;
+        let is_bare = repo.objects.config_snapshot().boolean("core.bare") == Some(true);
+        let is_main = repo.git_dir == repo.common_dir;
+        (!(is_bare && is_main) && repo.own_setting("core.worktree").is_none()).then_some(repo)
+    }
+
+    fn ask_git(env: &Env, git: fn(&Env) -> Git) -> Result<Self> {
+        let mut located = git(env);
+        located.args(["rev-parse", "--is-inside-work-tree", "--show-cdup", "--absolute-git-dir"]);
+        let answer = located.attempt()?.map_err(|why| {
+            Error::new(format!("{} is not in a git repository that can be used", env.cwd.display()))
+                .because(why)
+                .hint("change to a repository's folder, or make one here with: git init")
+        })?;
+        let (work_tree, git_dir) = match answer.splitn_str(3, "\n").collect::<Vec<_>>()[..] {
+            [b"true", up, git_dir] => {
+                let root = env.cwd.join(path_of(up));
+                (Some(root.canonicalize().reading(&root)?), line_path(git_dir))
+            }
+            _ => (None, line_path(&git(env).args(["rev-parse", "--absolute-git-dir"]).bytes()?)),
+        };
+        Self::at(env, git_dir, work_tree)
+    }
+
+    fn at(env: &Env, git_dir: PathBuf, work_tree: Option<PathBuf>) -> Result<Self> {
+        let options = gix::open::Options::isolated().open_path_as_is(true);
+        let objects = gix::open_opts(&git_dir, options).reading(&git_dir)?;
+        let common_dir = objects.common_dir().canonicalize().reading(&git_dir)?;
+        Ok(Self { env: env.clone(), objects, git_dir, common_dir, work_tree })
+    }
+}
+
+fn git_dir_of(root: &Path) -> Option<PathBuf> {
+    let dot_git = root.join(".git");
+    if dot_git.is_dir() {
+        return dot_git.canonicalize().ok();
+    }
+    let link = std::fs::read(dot_git).ok()?;
+    root.join(path_of(link.strip_prefix(b"gitdir: ")?.trim_end())).canonicalize().ok()
+}

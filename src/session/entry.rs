@@ -1,0 +1,78 @@
+//! The events in a ledger.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::agent::Agent;
+use crate::git::Oid;
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub enum Entry {
+    Start {
+        #[serde(default)]
+        session: String,
+        agent: Agent,
+        cwd: PathBuf,
+        transcript: Option<PathBuf>,
+    },
+    Prompt {
+        intent: Option<String>,
+    },
+    /// `git vow intent`.
+    Stated {
+        intent: String,
+    },
+    /// The tree that this turn found in a checkout.
+    Base {
+        checkout: PathBuf,
+        tree: Oid,
+    },
+    Call(Call),
+    Done {
+        id: String,
+        still_running: bool,
+    },
+    Tested(Tested),
+    TurnEnd,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Call {
+    pub id: String,
+    pub tool: String,
+    /// The folders that a shell command works in.
+    pub folders: BTreeSet<PathBuf>,
+    /// The files that an edit writes.
+    #[serde(deserialize_with = "one_or_many")]
+    pub edited: Vec<PathBuf>,
+    pub commits_in: Option<PathBuf>,
+    /// The checkouts that it may change, each with the commit that it was on.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub checkouts: BTreeMap<PathBuf, Option<Oid>>,
+}
+
+/// A test run of the agent's own.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Tested {
+    pub tree: Oid,
+    /// All of the tests, with an exit status that showed it.
+    pub passed: bool,
+}
+
+/// The first ledgers held one path or null.
+fn one_or_many<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Vec<PathBuf>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged)]
+    enum Paths {
+        Many(Vec<PathBuf>),
+        One(Option<PathBuf>),
+    }
+    Ok(match Paths::deserialize(from)? {
+        Paths::Many(paths) => paths,
+        Paths::One(path) => Vec::from_iter(path),
+    })
+}

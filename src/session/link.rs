@@ -1,0 +1,109 @@
+//! Which session a process belongs to: by its environment, then by its ancestors.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Ledger, Session};
+use crate::agent::{self, Agent};
+use crate::env::Env;
+use crate::error::Result;
+use crate::git::Repo;
+use crate::process::ancestry::{self, Ancestor, Identity};
+use crate::{files, text};
+
+const SHELLS: &str = "sh bash dash zsh ksh ash fish";
+
+/// A process that calls an agent's hooks, and the session that it last called them for.
+#[derive(PartialEq, Serialize, Deserialize)]
+struct Client {
+    session: String,
+    /// Otherwise it may be an editor or a script, under which a person works too.
+    is_agent_alone: bool,
+}
+
+/// Called from an agent's hook, so that the commands its client starts lead back to the session.
+pub fn register_client(agent: Agent, ledger: &Ledger, env: &Env) -> Result<()> {
+    let Some(parent) = ancestry::ancestors(env).find(|it| !is_go_between(it)) else {
+        return Ok(());
+    };
+    let path = client_file(&parent.identity, env);
+    let client =
+        Client { session: ledger.id().to_owned(), is_agent_alone: is_client(&parent.words, agent) };
+    let known = files::read_json(&path).ok().flatten();
+    if known.as_ref() == Some(&client) { Ok(()) } else { super::save(&path, &client) }
+}
+
+/// The session whose shell this is.
+pub fn inherited(env: &Env) -> Option<Ledger> {
+    let by_ancestry = || nearest_client(env).filter(|it| it.is_agent_alone).map(|it| it.session);
+    let session = agent::inherited_session(env).map(String::from).or_else(by_ancestry)?;
+    Some(Ledger::of(&session, env))
+}
+
+/// The session that is making a commit in `repo` right now. `None` for anyone else's commit.
+pub fn committing(repo: &Repo) -> Result<Option<Session>> {
+    let env = repo.env();
+    let named = agent::inherited_session(env).map(String::from);
+    let by_environment = named.map(|session| Client { session, is_agent_alone: true });
+    // An agent that another one started has the variables of both, so its process comes next.
+    let by_ancestry = std::iter::once_with(|| nearest_client(env)).flatten();
+    for client in by_environment.into_iter().chain(by_ancestry) {
+        let session = Ledger::of(&client.session, env).read()?;
+        let commands = session.commands_in(repo);
+        if commands.iter().any(|it| client.is_agent_alone || it.commits_in.is_some()) {
+            return Ok(repo.is_enabled()?.then_some(session));
+        }
+    }
+    Ok(None)
+}
+
+pub(super) fn clients_folder(env: &Env) -> PathBuf {
+    env.data_dir.join("clients")
+}
+
+fn client_file(process: &Identity, env: &Env) -> PathBuf {
+    clients_folder(env).join(text::digest(format!("{} {}", process.pid, process.started)))
+}
+
+fn nearest_client(env: &Env) -> Option<Client> {
+    let mut ancestors = clients_folder(env).exists().then(|| ancestry::ancestors(env))?;
+    ancestors.find_map(|it| files::read_json(&client_file(&it.identity, env)).ok()?)
+}
+
+/// The `sh -c` or the `git` through which a client starts a hook.
+fn is_go_between(process: &Ancestor) -> bool {
+    let Some((program, args)) = process.words.split_first() else { return false };
+    let program = files::name(Path::new(program));
+    let mut options = args.iter().take_while(|it| it.starts_with('-'));
+    program == "git" || text::lists(SHELLS, program) && options.any(|it| it.ends_with('c'))
+}
+
+/// Whether a command line is the agent's own program, or an interpreter that runs its package.
+fn is_client(words: &[String], agent: Agent) -> bool {
+    let name = match agent.name() {
+        "cursor" => "cursor-agent",
+        "factory" => "droid",
+        name => name,
+    };
+    words.iter().filter(|word| !word.starts_with('-')).take(2).any(|path| {
+        let package = path.rsplit_once("/@").and_then(|(_, scoped)| scoped.split('/').nth(1));
+        Path::new(path).file_stem().is_some_and(|it| it == name)
+            || package.is_some_and(|it| it.starts_with(name))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_client_is_known_by_its_program_or_package_and_not_by_a_folder() {
+        let is_claude = |line: &str| {
+            is_client(&line.split(' ').map(String::from).collect::<Vec<_>>(), Agent::Claude)
+        };
+        assert!(is_claude("claude -p hello"));
+        assert!(is_claude("node --no-warnings /lib/node_modules/@anthropic-ai/claude-code/cli.js"));
+        assert!(!is_claude("/home/claude/bin/python /home/claude/drive.py claude"));
+    }
+}

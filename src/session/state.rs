@@ -1,0 +1,163 @@
+//! What a session's events add up to.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use time::OffsetDateTime;
+
+use super::intent::Intents;
+use super::{Call, Dated, Entry, Tested};
+use crate::agent::{Activity, Agent, Transcript};
+use crate::env::Env;
+use crate::git::{Oid, Repo};
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Session {
+    pub id: String,
+    pub agent: Option<Agent>,
+    #[serde(with = "time::serde::rfc3339::option")]
+    pub started: Option<OffsetDateTime>,
+    #[serde(with = "time::serde::rfc3339::option")]
+    pub last_active: Option<OffsetDateTime>,
+    pub tools: BTreeMap<String, usize>,
+    pub intents: Intents,
+    /// The trees that this turn started from, by checkout.
+    pub bases: BTreeMap<PathBuf, Oid>,
+    pub last_tested: Option<Tested>,
+    pub transcript_path: Option<PathBuf>,
+    /// The folders in which this turn edited or committed, the latest last.
+    changed: Vec<PathBuf>,
+    /// Where it started, and the folders of the files that it edited.
+    homes: BTreeSet<PathBuf>,
+    /// Every folder that any of its commands worked in.
+    visited: BTreeSet<PathBuf>,
+    running: BTreeMap<String, RunningCall>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct RunningCall {
+    pub call: Call,
+    #[serde(with = "time::serde::rfc3339::option")]
+    pub since: Option<OffsetDateTime>,
+    in_background: bool,
+}
+
+impl Session {
+    pub(super) fn apply(&mut self, Dated { at, entry }: Dated<Entry>) {
+        (self.started, self.last_active) = (self.started.or(at), at);
+        match entry {
+            Entry::Start { session, agent, cwd, transcript } => {
+                (self.id, self.agent) = (session, Some(agent));
+                self.transcript_path = transcript.or(self.transcript_path.take());
+                self.homes.insert(cwd);
+            }
+            Entry::Prompt { intent } => {
+                self.intents.begin_turn(intent);
+                self.bases.clear();
+                self.changed.clear();
+            }
+            Entry::Stated { intent } => self.intents.stated = Some(intent),
+            Entry::Base { checkout, tree } => drop(self.bases.entry(checkout).or_insert(tree)),
+            Entry::Call(call) => self.begin_call(call, at),
+            Entry::Done { id, still_running: true } => {
+                self.running.entry(id).and_modify(|call| call.in_background = true);
+            }
+            Entry::Done { id, .. } => drop(self.running.remove(&id)),
+            Entry::Tested(run) => self.last_tested = Some(run),
+            Entry::TurnEnd => self.running.clear(),
+        }
+    }
+
+    fn begin_call(&mut self, call: Call, since: Option<OffsetDateTime>) {
+        let edited_in = || call.edited.iter().filter_map(|file| file.parent());
+        for folder in edited_in().chain(call.commits_in.as_deref()) {
+            self.changed.retain(|it| it != folder);
+            self.changed.push(folder.to_owned());
+        }
+        *self.tools.entry(call.tool.clone()).or_default() += 1;
+        self.homes.extend(edited_in().map(Path::to_owned));
+        self.visited.extend(call.folders.iter().cloned());
+        self.running.insert(call.id.clone(), RunningCall { call, since, in_background: false });
+    }
+
+    pub fn agent_name(&self) -> &str {
+        self.agent.map_or("unknown", Agent::name)
+    }
+
+    /// Empty if the client has not written it yet.
+    pub fn transcript(&self) -> Transcript {
+        let source = self.agent.zip(self.transcript_path.as_deref());
+        source.and_then(|(agent, path)| agent.read_transcript(path).ok()).unwrap_or_default()
+    }
+
+    /// `None` if there is no transcript to tell.
+    pub fn activity(&self) -> Option<Vec<Activity>> {
+        self.agent?.read_activity(self.transcript_path.as_deref()?).ok()
+    }
+
+    /// The calls that have not been seen to end.
+    pub fn running(&self) -> impl Iterator<Item = &RunningCall> {
+        self.running.values()
+    }
+
+    /// The shell commands that may be making a commit in `repo` right now. A person's commit, or
+    /// a test suite's in a scratch repository, inherits the same environment but has none.
+    pub(super) fn commands_in(&self, repo: &Repo) -> Vec<&Call> {
+        let mut is_here = same_repository(repo);
+        let mut commands: Vec<_> =
+            self.running().filter(|it| !it.call.folders.is_empty()).collect();
+        if !commands.is_empty() && !self.homes.iter().any(|it| is_here(it)) {
+            commands.retain(|it| it.call.folders.iter().any(|it| is_here(it)));
+        }
+        if !commands.is_empty() {
+            // A call that the person refused gets no closing event; only the transcript shows its end.
+            let answered = self.transcript().answered_calls;
+            commands.retain(|it| it.in_background || !answered.contains(&it.call.id));
+        }
+        commands.into_iter().map(|it| &it.call).collect()
+    }
+
+    /// The checkout that this turn's claims are about: the one that it is in if it changed that,
+    /// else the last that it did change.
+    pub fn checkout_worked_in<'a>(&'a self, cwd: &'a Path) -> Option<&'a Path> {
+        let changed: Vec<_> = self.changed.iter().filter_map(|path| checkout_of(path)).collect();
+        let current = checkout_of(cwd).or(self.bases.keys().next().map(PathBuf::as_path));
+        current.filter(|it| changed.contains(it)).or(changed.last().copied()).or(current)
+    }
+
+    pub fn checkouts(&self) -> BTreeSet<&Path> {
+        self.homes.union(&self.visited).filter_map(|it| checkout_of(it)).collect()
+    }
+
+    pub fn worked_in(&self, repo: &Repo) -> bool {
+        self.checkouts().into_iter().any(same_repository(repo))
+    }
+
+    /// Every repository in which the session may have committed.
+    pub fn repositories(&self, env: &Env) -> Vec<Repo> {
+        self.checkouts().into_iter().filter_map(|root| Repo::containing(root, env).ok()).collect()
+    }
+
+    /// What the work since turn `since` is for.
+    pub fn intent_since(&self, since: usize) -> Option<&str> {
+        self.intents.since(since).map(|(intent, _)| intent)
+    }
+}
+
+/// The root of the checkout that holds a path, which need not exist.
+pub fn checkout_of(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|candidate| candidate.join(".git").exists())
+}
+
+/// Opens each checkout once, however many of its folders are named.
+fn same_repository(repo: &Repo) -> impl FnMut(&Path) -> bool {
+    let mut known = BTreeMap::from_iter(repo.work_tree().map(|root| (root.to_owned(), true)));
+    move |folder| {
+        let is_same = |root| {
+            Repo::containing(root, repo.env()).is_ok_and(|it| it.common_dir() == repo.common_dir())
+        };
+        checkout_of(folder)
+            .is_some_and(|root| *known.entry(root.to_owned()).or_insert_with(|| is_same(root)))
+    }
+}
