@@ -1,182 +1,181 @@
 //! Coding agents' hook payloads, answers and transcripts, in one vocabulary.
 
-mod claude;
-mod claude_transcript;
+mod adapter;
+mod client;
+mod event;
+mod hook;
+mod patch;
+mod payload;
+mod settings;
+mod tool;
+mod transcript;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::env::Env;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use client::Client;
+pub use event::{CallEnding, Event, EventKind, Moment, Reply};
+pub use hook::Response;
+pub use settings::{Declaration, Scope};
+pub use tool::{Texts, ToolAction, ToolCall};
+pub use transcript::{Activity, Tokens, Transcript, Usage};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Agent {
     /// Claude Code
     Claude,
-}
-
-#[derive(Debug)]
-pub struct Event {
-    pub session: String,
-    pub cwd: PathBuf,
-    pub transcript: Option<PathBuf>,
-    /// Whether an ask is certain to reach a person as a dialog.
-    pub has_dialog: bool,
-    pub kind: EventKind,
-}
-
-#[derive(Debug, PartialEq)]
-pub enum EventKind {
-    SessionStart,
-    Prompt(String),
-    BeforeTool(ToolCall),
-    AfterTool {
-        call: ToolCall,
-        ending: CallEnding,
-    },
-    /// `continued` when the turn has already been sent back once by a stop hook.
-    TurnEnd {
-        message: Option<String>,
-        continued: bool,
-    },
-    SessionEnd,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum CallEnding {
-    Succeeded,
-    Failed,
-    /// It goes on in the background.
-    StillRunning,
-}
-
-#[derive(Debug, PartialEq)]
-pub struct ToolCall {
-    pub id: String,
-    pub tool: String,
-    /// As the client gave it.
-    pub input: serde_json::Value,
-    pub action: ToolAction,
-}
-
-#[derive(Debug, PartialEq)]
-pub enum ToolAction {
-    Shell(String),
-    /// Every file that it writes, moves or deletes.
-    Edit(Vec<PathBuf>),
-    /// Named as Claude Code names it, whatever the client: `mcp__server__tool`.
-    Mcp(String),
-    Other,
-}
-
-/// What a hook tells the agent's client. There is no "allow": it would skip the client's own
-/// permission prompt.
-#[derive(Debug, PartialEq)]
-pub enum Reply {
-    Silent,
-    Ask(String),
-    Deny(String),
-    /// A line for the person.
-    Notice(String),
-    /// A line for the person and the agent.
-    Inform(String),
-    /// Has the agent go on with its turn.
-    SendBack(String),
-}
-
-/// What the end of a transcript says.
-#[derive(Debug, Default)]
-pub struct Transcript {
-    /// The latest thing the agent said.
-    pub last_text: Option<String>,
-    pub model: Option<String>,
-    /// Tool calls that have their result, even if that is the person's refusal.
-    pub answered_calls: Vec<String>,
-}
-
-/// One thing that happened in a session.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Activity {
-    Prompt,
-    Edit(PathBuf),
-    /// A command that ran to its end, which one that was refused or sent to the background did not.
-    Shell {
-        command: String,
-        cwd: PathBuf,
-        failed: bool,
-    },
-}
-
-/// Where an agent's hooks are declared, and how.
-pub struct HookSettings {
-    pub file: PathBuf,
-    /// Each event, with the seconds that its hook may take.
-    pub events: &'static [(&'static str, u32)],
+    /// Codex CLI
+    Codex,
+    /// Gemini CLI
+    Gemini,
+    /// Copilot CLI
+    Copilot,
+    /// Cursor, from its documentation
+    Cursor,
+    /// Factory Droid, from its documentation
+    Factory,
+    /// OpenCode, from its documentation
+    Opencode,
+    /// Reached through the program `gitvow-agent-NAME`.
+    #[value(skip)]
+    External(&'static str),
 }
 
 impl Agent {
-    pub const ALL: [Self; 1] = [Self::Claude];
+    pub const ALL: [Self; 7] = [
+        Self::Claude,
+        Self::Codex,
+        Self::Gemini,
+        Self::Copilot,
+        Self::Cursor,
+        Self::Factory,
+        Self::Opencode,
+    ];
+
+    /// A built-in agent, or else one whose adapter is on this machine.
+    pub fn named(name: &str, env: &Env) -> Result<Self> {
+        let agent = Self::from_name(name);
+        if agent.is_built_in() || agent.is_installed(env) {
+            return Ok(agent);
+        }
+        Err(Error::new(format!("there is no agent named {name:?}"))
+            .because(format!("it is not built in, and gitvow-agent-{name} is not on PATH"))
+            .hint(format!("name one of: {}", Self::ALL.map(Self::name).join(", "))))
+    }
+
+    /// As a record names it, whether or not its adapter is still there.
+    pub fn from_name(name: &str) -> Self {
+        let built_in = Self::ALL.into_iter().find(|agent| agent.name() == name);
+        // Leaked so that an agent is `Copy`; a process meets few names.
+        built_in.unwrap_or_else(|| Self::External(name.to_owned().leak()))
+    }
+
+    /// The agent that wrote a transcript. Cursor and Factory Droid write Claude Code's format.
+    pub fn of_transcript(path: &Path) -> Result<Self> {
+        transcript::author(path)
+    }
+
+    fn is_built_in(self) -> bool {
+        !matches!(self, Self::External(_))
+    }
+
+    fn client(self) -> &'static Client {
+        match self {
+            Self::Claude => &client::CLAUDE,
+            Self::Codex => &client::CODEX,
+            Self::Gemini => &client::GEMINI,
+            Self::Copilot => &client::COPILOT,
+            Self::Cursor => &client::CURSOR,
+            Self::Factory => &client::FACTORY,
+            Self::Opencode => &client::OPENCODE,
+            Self::External(_) => &client::ADAPTED,
+        }
+    }
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Claude => "claude",
-        }
+        if let Self::External(name) = self { name } else { self.client().name }
+    }
+
+    /// As its makers write it.
+    pub fn title(self) -> &'static str {
+        if let Self::External(name) = self { name } else { self.client().title }
+    }
+
+    /// Whether our tests run the real client. The others are supported from their documentation.
+    pub fn is_tested(self) -> bool {
+        matches!(self, Self::Claude | Self::Codex | Self::Gemini | Self::Copilot)
     }
 
     /// Whether git runs its hook files under this agent's shell.
     pub fn runs_git_hooks(self) -> bool {
-        true
+        self != Self::Gemini
     }
 
     pub fn is_installed(self, env: &Env) -> bool {
-        let has_folder = self.hook_settings(env).file.parent().is_some_and(Path::exists);
-        has_folder || env.which(self.name()).is_some()
-    }
-
-    pub fn hook_settings(self, env: &Env) -> HookSettings {
         match self {
-            Self::Claude => claude::hook_settings(env),
+            Self::External(name) => adapter::Adapter::find(name, env).is_ok(),
+            _ => (self.client().home)(env).exists() || env.which(self.client().program).is_some(),
         }
     }
 
-    /// Whether this event asks for the gate's answer.
-    pub fn is_gated(self, event: &str) -> bool {
-        match self {
-            Self::Claude => event == claude::BEFORE_TOOL,
-        }
-    }
-
-    /// `None` for an event that we have no use for.
-    pub fn read_event(self, event: &str, payload: &str, env: &Env) -> Result<Option<Event>> {
-        match self {
-            Self::Claude => claude::read_event(event, payload, env),
-        }
-    }
-
-    /// The whole of the hook's stdout.
-    pub fn answer(self, event: &str, reply: &Reply) -> Option<serde_json::Value> {
-        match self {
-            Self::Claude => claude::answer(event, reply),
-        }
+    /// What the person has to do before the client runs our hooks.
+    pub fn left_to_do(self) -> Option<&'static str> {
+        self.client().left_to_do
     }
 
     pub fn read_transcript(self, path: &Path) -> Result<Transcript> {
-        match self {
-            Self::Claude => claude_transcript::read_end(path),
-        }
+        transcript::read_end(path, self.client().format)
     }
 
     /// The whole session, in order.
     pub fn read_activity(self, path: &Path) -> Result<Vec<Activity>> {
-        match self {
-            Self::Claude => claude_transcript::read_activity(path),
-        }
+        transcript::read_activity(path, self.client().format)
+    }
+
+    /// Adds the requests that the transcript, and its subagents', gained since the last tally.
+    pub fn tally_usage(self, transcript: &Path, usage: &mut Usage) -> Result<()> {
+        usage.catch_up(transcript, self.client().format)
+    }
+
+    pub fn hook_settings(self, env: &Env) -> HookSettings {
+        HookSettings { file: self.settings_file(Scope::User, env).unwrap_or_default() }
     }
 }
 
-/// The session whose shell this process descends from, if any.
+pub struct HookSettings {
+    pub file: std::path::PathBuf,
+}
+
+impl Serialize for Agent {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+impl<'de> Deserialize<'de> for Agent {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer).map(|name| Self::from_name(&name))
+    }
+}
+
+/// The sessions whose shells this process descends from: several, if one agent started another.
+pub fn inherited_sessions(env: &Env) -> impl Iterator<Item = &str> {
+    Agent::ALL.into_iter().filter_map(|agent| env.var(agent.client().session_variable?))
+}
+
 pub fn inherited_session(env: &Env) -> Option<&str> {
-    env.var(claude::SESSION_VARIABLE)
+    inherited_sessions(env).next()
+}
+
+/// The variables that give an agent's shell away. Factory Droid documents none.
+pub fn shell_variables() -> impl Iterator<Item = &'static str> {
+    let clients = Agent::ALL.into_iter().map(Agent::client);
+    clients.flat_map(|client| [client.session_variable, client.marker]).flatten()
+}
+
+pub fn is_in_shell(env: &Env) -> bool {
+    shell_variables().any(|name| env.var_os(name).is_some())
 }

@@ -1,153 +1,188 @@
 //! Our entries in an agent's settings file, edited so that all else stays as the user wrote it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode};
-use jsonc_parser::{ParseOptions, json};
+use serde_json::Value;
 
-use crate::agent::{Agent, HookSettings};
+use crate::agent::{Agent, Declaration, Scope};
+use crate::env::Env;
 use crate::error::{Error, Result};
-use crate::text::shell_word;
 
-/// Returns the file's new text.
+/// Its methods take the file's text and return the new one; none of them writes.
+pub struct SettingsFile<'a> {
+    pub agent: Agent,
+    pub path: PathBuf,
+    scope: Scope<'a>,
+    env: &'a Env,
+}
+
+/// A hook's command, and the node that goes if the hook does.
+struct Hook {
+    command: String,
+    node: CstNode,
+}
+
+impl<'a> SettingsFile<'a> {
+    pub fn of(agent: Agent, scope: Scope<'a>, env: &'a Env) -> Result<Self> {
+        Ok(Self { agent, path: agent.settings_file(scope, env)?, scope, env })
+    }
+
+    pub fn has_hooks(&self, text: &str) -> bool {
+        self.without_hooks(text).is_ok_and(|rest| rest != text)
+    }
+
+    pub fn with_hooks(&self, text: &str, executable: &Path) -> Result<String> {
+        let (entries, version_key) =
+            match self.agent.declaration(self.scope, executable, self.env)? {
+                Declaration::Entries { entries, version_key } => (entries, version_key),
+                Declaration::Plugin(ours) if text.is_empty() || self.has_hooks(text) => {
+                    return Ok(ours);
+                }
+                Declaration::Plugin(_) => return Err(self.refusal("it is not git-vow's plugin")),
+            };
+        let root = self.parse(text)?;
+        let misshapen = |what: &str| self.refusal(format!("{what} has an unexpected shape"));
+        let top = root.object_value_or_create().ok_or_else(|| misshapen("its top level"))?;
+        if let Some(key) = version_key.filter(|key| top.get(key).is_none()) {
+            top.append(&key, CstInputValue::Number("1".into()));
+        }
+        let hooks = top.object_value_or_create("hooks").ok_or_else(|| misshapen("\"hooks\""))?;
+        for group in entries.chunk_by(|a, b| a.0 == b.0) {
+            let event = &group[0].0;
+            let list = hooks.array_value_or_create(event).ok_or_else(|| misshapen(event))?;
+            self.declare(&list, group.iter().map(|(_, entry)| entry).collect());
+        }
+        Ok(root.to_string())
+    }
+
+    /// Entries that are there keep their place, and whatever the user changed but the command.
+    fn declare(&self, list: &CstArray, entries: Vec<&Value>) {
+        let is_ours = |command: &str| self.agent.is_our_command(command);
+        let strings = list.elements().into_iter().flat_map(|entry| strings_in(&entry));
+        let present: Vec<_> = strings.filter(|(text, _)| is_ours(text)).collect();
+        if present.is_empty() {
+            return entries.into_iter().for_each(|entry| drop(list.append(input_value(entry))));
+        }
+        let wanted: Vec<_> = entries.into_iter().flat_map(texts).filter(|it| is_ours(it)).collect();
+        for ((old, node), new) in present.into_iter().zip(wanted.into_iter().cycle()) {
+            if let Some(literal) = node.as_string_lit().filter(|_| old != new) {
+                literal.replace_with(CstInputValue::String(new.to_owned()));
+            }
+        }
+    }
+
+    /// Empty, or `{}`, if nothing else was in the file.
+    pub fn without_hooks(&self, text: &str) -> Result<String> {
+        self.without_commands(text, |command| self.agent.is_our_command(command))
+    }
+
+    /// Also removes what was there only to hold those hooks.
+    pub fn without_commands(&self, text: &str, goes: impl Fn(&str) -> bool) -> Result<String> {
+        if self.agent == Agent::Opencode {
+            return Ok(if text.lines().any(goes) { String::new() } else { text.to_owned() });
+        }
+        let root = self.parse(text)?;
+        let top = root.object_value();
+        let Some(section) = top.as_ref().and_then(|top| top.get("hooks")) else {
+            return Ok(text.to_owned());
+        };
+        let mut removed_any = false;
+        for event in section.object_value().iter().flat_map(CstObject::properties) {
+            let Some(list) = event.array_value() else { continue };
+            while let Some(hook) = hooks_in(&list).into_iter().find(|it| goes(&it.command)) {
+                hook.node.remove();
+                removed_any = true;
+                if list.elements().is_empty() {
+                    event.clone().remove();
+                    break;
+                }
+            }
+        }
+        if removed_any && section.object_value().is_some_and(|it| it.properties().is_empty()) {
+            section.remove();
+            let lone_version = top.filter(|it| it.properties().len() == 1);
+            lone_version.and_then(|it| it.get("version")).into_iter().for_each(|it| it.remove());
+        }
+        Ok(root.to_string())
+    }
+
+    fn parse(&self, text: &str) -> Result<CstRootNode> {
+        let options = ParseOptions {
+            allow_loose_object_property_names: false,
+            allow_missing_commas: false,
+            allow_single_quoted_strings: false,
+            ..ParseOptions::default()
+        };
+        CstRootNode::parse(text, &options).map_err(|why| self.refusal(why))
+    }
+
+    fn refusal(&self, why: impl std::fmt::Display) -> Error {
+        let file = self.path.display();
+        Error::new(format!("{file} cannot be read as settings, so nothing was changed"))
+            .because(why)
+            .hint("mend the file and run this again")
+    }
+}
+
+/// An entry of an event's list is a hook, or a group of them that goes with its last.
+fn hooks_in(list: &CstArray) -> Vec<Hook> {
+    let nodes = list.elements().into_iter().flat_map(|entry| {
+        let group = entry.as_object().and_then(|it| it.array_value("hooks"));
+        group.map(|it| it.elements()).filter(|it| it.len() > 1).unwrap_or_else(|| vec![entry])
+    });
+    let hooks = |node: CstNode| {
+        strings_in(&node).into_iter().map(move |(command, _)| Hook { command, node: node.clone() })
+    };
+    nodes.flat_map(hooks).collect()
+}
+
+/// At any depth, because clients differ on the key that holds a command.
+fn strings_in(node: &CstNode) -> Vec<(String, CstNode)> {
+    match node.as_string_lit() {
+        Some(literal) => Vec::from_iter(literal.decoded_value().ok().map(|it| (it, node.clone()))),
+        None => node.children().iter().flat_map(strings_in).collect(),
+    }
+}
+
+fn texts(value: &Value) -> Vec<&str> {
+    match value {
+        Value::Array(list) => list.iter().flat_map(texts).collect(),
+        Value::Object(fields) => fields.values().flat_map(texts).collect(),
+        _ => Vec::from_iter(value.as_str()),
+    }
+}
+
+fn input_value(value: &Value) -> CstInputValue {
+    match value {
+        Value::Null => CstInputValue::Null,
+        Value::Bool(value) => CstInputValue::Bool(*value),
+        Value::Number(number) => CstInputValue::Number(number.to_string()),
+        Value::String(text) => CstInputValue::String(text.clone()),
+        Value::Array(list) => CstInputValue::Array(list.iter().map(input_value).collect()),
+        Value::Object(fields) => CstInputValue::Object(
+            fields.iter().map(|(key, value)| (key.clone(), input_value(value))).collect(),
+        ),
+    }
+}
+
 pub fn with_hooks(
     text: &str,
     agent: Agent,
-    settings: &HookSettings,
+    settings: &crate::agent::HookSettings,
     executable: &Path,
 ) -> Result<String> {
-    let root = parse(text, &settings.file)?;
-    let misshapen = |what: &str| refusal(&settings.file, format!("{what} has an unexpected shape"));
-    let top = root.object_value_or_create().ok_or_else(|| misshapen("its top level"))?;
-    let hooks = top.object_value_or_create("hooks").ok_or_else(|| misshapen("\"hooks\""))?;
-    for &(event, timeout) in settings.events {
-        let groups = hooks.array_value_or_create(event).ok_or_else(|| misshapen(event))?;
-        let command =
-            format!("{} hook {} {event}", shell_word(&executable.to_string_lossy()), agent.name());
-        let ours = our_hooks(&groups, agent);
-        for (_, hook) in &ours {
-            if command_of(hook).as_ref() != Some(&command) {
-                hook.get("command")
-                    .iter()
-                    .for_each(|it| it.set_value(CstInputValue::String(command.clone())));
-            }
-        }
-        if ours.is_empty() {
-            groups.append(
-                json!({"hooks": [{"type": "command", "command": command, "timeout": timeout}]}),
-            );
-        }
-    }
-    Ok(root.to_string())
+    let env = &Env::of_process().map_err(|why| Error::new(why.to_string()))?;
+    SettingsFile { agent, path: settings.file.clone(), scope: Scope::User, env }
+        .with_hooks(text, executable)
 }
 
-/// Also removes what was there only to hold our entries.
-pub fn without_hooks(text: &str, agent: Agent, settings: &HookSettings) -> Result<String> {
-    let root = parse(text, &settings.file)?;
-    let Some(section) = root.object_value().and_then(|top| top.get("hooks")) else {
-        return Ok(text.to_owned());
-    };
-    let events = section.object_value().map(|hooks| hooks.properties()).unwrap_or_default();
-    let mut removed_any = false;
-    for (event, groups) in events.iter().filter_map(|event| Some((event, event.array_value()?))) {
-        let ours = our_hooks(&groups, agent);
-        for (group, hook) in &ours {
-            let alone = hooks_in(group).len() == 1;
-            if alone { group.clone().remove() } else { hook.clone().remove() }
-        }
-        removed_any |= !ours.is_empty();
-        if !ours.is_empty() && groups.elements().is_empty() {
-            event.clone().remove();
-        }
-    }
-    if removed_any && section.object_value().is_some_and(|hooks| hooks.properties().is_empty()) {
-        section.remove();
-    }
-    Ok(root.to_string())
-}
-
-fn parse(text: &str, file: &Path) -> Result<CstRootNode> {
-    let options = ParseOptions {
-        allow_loose_object_property_names: false,
-        allow_missing_commas: false,
-        allow_single_quoted_strings: false,
-        ..ParseOptions::default()
-    };
-    CstRootNode::parse(text, &options).map_err(|why| refusal(file, why))
-}
-
-fn refusal(file: &Path, why: impl std::fmt::Display) -> Error {
-    Error::new(format!("{} cannot be read as settings, so nothing was changed", file.display()))
-        .because(why)
-        .hint("mend the file and run this again")
-}
-
-/// Each hook of ours, with the group that holds it.
-fn our_hooks(groups: &CstArray, agent: Agent) -> Vec<(CstNode, CstObject)> {
-    let entry = format!(" hook {} ", agent.name());
-    let runs_us = |command: String| {
-        let program =
-            command.rsplit_once(&entry).and_then(|(program, _)| program.rsplit('/').next());
-        program.is_some_and(|name| name.contains("vow") && !name.contains("gitvow"))
-    };
-    let is_ours = |hook: &CstObject| command_of(hook).is_some_and(runs_us);
-    let in_group = |group: CstNode| {
-        hooks_in(&group).into_iter().filter(is_ours).map(move |it| (group.clone(), it))
-    };
-    groups.elements().into_iter().flat_map(in_group).collect()
-}
-
-fn hooks_in(group: &CstNode) -> Vec<CstObject> {
-    let hooks = group.as_object().and_then(|group| group.array_value("hooks"));
-    hooks.iter().flat_map(CstArray::elements).filter_map(|hook| hook.as_object()).collect()
-}
-
-fn command_of(hook: &CstObject) -> Option<String> {
-    hook.get("command")?.value()?.as_string_lit()?.decoded_value().ok()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    const SETTINGS: fn() -> HookSettings =
-        || HookSettings { file: "settings.json".into(), events: &[("Stop", 9), ("Start", 9)] };
-
-    fn install(text: &str, executable: &str) -> Result<String> {
-        with_hooks(text, Agent::Claude, &SETTINGS(), executable.as_ref())
-    }
-
-    #[test]
-    fn removing_our_entries_gives_back_the_users_text() {
-        for text in [
-            "{}\n",
-            "{\n  \"model\": \"x\"\n}\n",
-            "{\r\n\t// mine\r\n\t\"z\": 1,\r\n\t\"a\": [1, 2]\r\n}",
-            "{\n  \"hooks\": {\n    \"Stop\": [\n      {\"hooks\": [{\"command\": \"say done\"}]}\n    ]\n  }\n}\n",
-        ] {
-            let installed = install(text, "/opt/my tools/git-vow").unwrap();
-            assert_eq!(installed.matches("'/opt/my tools/git-vow' hook claude").count(), 2);
-            assert_eq!(install(&installed, "/opt/my tools/git-vow").unwrap(), installed);
-            assert_eq!(without_hooks(&installed, Agent::Claude, &SETTINGS()).unwrap(), text);
-        }
-    }
-
-    #[test]
-    fn a_moved_executable_replaces_the_old_one() {
-        let moved = install(&install("", "/old/git-vow").unwrap(), "/new/git-vow").unwrap();
-        assert_eq!(moved, install("", "/new/git-vow").unwrap());
-    }
-
-    #[test]
-    fn a_file_that_we_do_not_understand_is_refused() {
-        for text in [
-            "{\"a\": ",
-            "[]",
-            "{\"hooks\": []}",
-            "{\"hooks\": {\"Stop\": 1}}",
-            "{\"a\": 1 \"b\": 2}",
-        ] {
-            assert!(install(text, "/git-vow").is_err(), "{text}");
-        }
-    }
+pub fn without_hooks(
+    text: &str,
+    agent: Agent,
+    settings: &crate::agent::HookSettings,
+) -> Result<String> {
+    let env = &Env::of_process().map_err(|why| Error::new(why.to_string()))?;
+    SettingsFile { agent, path: settings.file.clone(), scope: Scope::User, env }.without_hooks(text)
 }

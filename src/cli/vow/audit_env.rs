@@ -54,7 +54,7 @@ impl Args {
 /// Of the transcript named, else of the inherited session, else of the latest here.
 pub(super) fn activity(repo: &Repo, transcript: Option<&Path>) -> Result<Option<Vec<Activity>>> {
     if let Some(path) = transcript {
-        let activity = Agent::Claude.read_activity(path)?;
+        let activity = Agent::of_transcript(path)?.read_activity(path)?;
         if activity.is_empty() {
             return Err(Error::new(format!("{} holds no prompt or tool call", path.display()))
                 .hint("name the .jsonl transcript that the agent's client wrote"));

@@ -31,16 +31,20 @@ pub struct Message {
 impl Source {
     /// What the agent did, if its session is named.
     pub fn activity(&self) -> Result<Option<Vec<Activity>>> {
-        self.session.as_deref().map(|path| Agent::Claude.read_activity(path)).transpose()
+        self.session
+            .as_deref()
+            .map(|path| Agent::of_transcript(path)?.read_activity(path))
+            .transpose()
     }
 
     /// `None` if no file is named and stdin is a terminal or `/dev/null`.
     pub fn read(&self) -> Result<Option<Message>> {
         let named = |path: &Path| path.display().to_string();
         let (text, source) = match (&self.transcript, &self.session) {
-            (_, Some(path)) => {
-                (Agent::Claude.read_transcript(path)?.last_text.unwrap_or_default(), named(path))
-            }
+            (_, Some(path)) => (
+                Agent::of_transcript(path)?.read_transcript(path)?.last_text.unwrap_or_default(),
+                named(path),
+            ),
             (Some(path), _) if path != Path::new("-") => (
                 read_limited(File::open(path).reading(path)?, "the message", MAX_MESSAGE_MIB)?,
                 named(path),

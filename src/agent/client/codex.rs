@@ -1,0 +1,39 @@
+//! Codex CLI.
+
+use super::{ALIKE, Client, claude};
+use crate::agent::payload::Payload;
+use crate::agent::transcript::{self, Format};
+use crate::agent::{CallEnding, ToolAction, ToolCall};
+
+pub const CODEX: Client = Client {
+    name: "codex",
+    title: "Codex CLI",
+    program: "codex",
+    home: |env| env.folder("CODEX_HOME", ".codex"),
+    user_file: "hooks.json",
+    project_file: ".codex/hooks.json",
+    left_to_do: Some(
+        "Codex skips hooks until you trust them: start codex and answer \"Hooks need review\"",
+    ),
+    session_variable: Some("CODEX_SESSION_ID"),
+    marker: Some("CODEX_THREAD_ID"),
+    events: claude::COMMON_EVENTS,
+    ending,
+    format: Format::Codex,
+    ..ALIKE
+};
+
+fn ending(call: &ToolCall, payload: &Payload) -> CallEnding {
+    match call.action {
+        // The payload holds a command's output, and only the transcript its exit code.
+        ToolAction::Shell(_) => payload
+            .transcript()
+            .and_then(|path| transcript::ending_of(&call.id, &path, Format::Codex))
+            .unwrap_or(CallEnding::Unknown),
+        ToolAction::Edit(_) => match payload.text(&["tool_response"]) {
+            Some(response) if !response.starts_with("Exit code: 0") => CallEnding::Unknown,
+            _ => CallEnding::Succeeded,
+        },
+        _ => CallEnding::Succeeded,
+    }
+}

@@ -1,0 +1,91 @@
+//! Copilot CLI.
+
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use super::{ALIKE, Client, Layout, claude};
+use crate::agent::payload::{Payload, first_text};
+use crate::agent::transcript::{self, Format};
+use crate::agent::{CallEnding, Moment, Reply, ToolAction, ToolCall, tool};
+use crate::env::Env;
+use crate::files;
+
+const BUILT_IN_SERVER: &str = "github-mcp-server";
+
+pub const COPILOT: Client = Client {
+    name: "copilot",
+    title: "Copilot CLI",
+    program: "copilot",
+    home,
+    user_file: "hooks/git-vow.json",
+    project_file: ".github/hooks/git-vow.json",
+    layout: Layout::Copilot,
+    session_variable: Some("COPILOT_AGENT_SESSION_ID"),
+    marker: Some("COPILOT_CLI"),
+    events: &[
+        ("sessionStart", Moment::SessionStart),
+        ("userPromptSubmitted", Moment::Prompt),
+        ("preToolUse", Moment::BeforeTool),
+        ("postToolUse", Moment::AfterTool),
+        ("postToolUseFailure", Moment::FailedTool),
+        ("agentStop", Moment::TurnEnd),
+        ("sessionEnd", Moment::SessionEnd),
+    ],
+    mcp_name,
+    ending,
+    answer,
+    transcript: transcript_path,
+    format: Format::Copilot,
+    ..ALIKE
+};
+
+fn home(env: &Env) -> PathBuf {
+    env.folder("COPILOT_HOME", ".copilot")
+}
+
+/// Only the last event of a turn names it.
+fn transcript_path(payload: &Payload) -> Option<PathBuf> {
+    payload.transcript().or_else(|| {
+        let session = payload.session().ok().filter(|id| !id.contains('/'))?;
+        Some(home(payload.env).join("session-state").join(session).join("events.jsonl"))
+    })
+}
+
+/// `SERVER-TOOL`, where either may hold hyphens. Copilot's own tools have none.
+fn mcp_name(name: &str, payload: &Payload) -> Option<String> {
+    let (first, last) = (name.split_once('-')?, name.rsplit_once('-')?);
+    let config = files::read_json(&home(payload.env).join("mcp-config.json"));
+    let config: Value = config.ok().flatten().unwrap_or_default();
+    let configured = config["mcpServers"].as_object().into_iter().flat_map(|it| it.keys());
+    let servers = configured.map(String::as_str).chain([BUILT_IN_SERVER]);
+    let splits = servers.filter_map(|it| Some((it, name.strip_prefix(it)?.strip_prefix('-')?)));
+    let guess = if last.1.contains('_') { last } else { first };
+    let (server, tool) = splits.max_by_key(|(server, _)| server.len()).unwrap_or(guess);
+    Some(tool::mcp_name(server, tool))
+}
+
+/// The result's type is `success` even when a command fails.
+fn ending(call: &ToolCall, payload: &Payload) -> CallEnding {
+    let result = payload.json.get("toolResult").unwrap_or(&payload.json["tool_result"]);
+    let output = first_text(result, &["textResultForLlm", "text_result_for_llm"]);
+    match (first_text(result, &["resultType", "result_type"]), &call.action) {
+        (Some("failure" | "denied" | "rejected"), _) => CallEnding::Failed,
+        (_, ToolAction::Shell(_)) => transcript::copilot::ending(output.unwrap_or_default()),
+        _ => CallEnding::Succeeded,
+    }
+}
+
+/// Copilot shows no message of a hook's to the person.
+fn answer(event: &str, reply: &Reply) -> Option<Value> {
+    let decide = |decision: &str, reason: &str| {
+        Some(json!({"permissionDecision": decision, "permissionDecisionReason": reason}))
+    };
+    match reply {
+        Reply::Silent | Reply::Notice(_) => None,
+        Reply::Ask(reason) => decide("ask", reason),
+        Reply::Deny(reason) => decide("deny", reason),
+        Reply::Inform(line) => Some(json!({"additionalContext": line})),
+        Reply::SendBack(_) => claude::answer(event, reply),
+    }
+}

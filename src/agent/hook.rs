@@ -1,0 +1,158 @@
+//! One call of an agent's hook: its payload to events, and our reply to the client's own terms.
+
+use serde_json::Value;
+
+use super::adapter::Adapter;
+use super::payload::Payload;
+use super::{Agent, CallEnding, Event, EventKind, Moment, Reply, ToolAction, client, tool};
+use crate::env::Env;
+use crate::error::{Context, Result};
+
+/// Starts a reason that is sent back, because some clients then report it as the person's prompt.
+pub const OUR_VOICE: &str = "git-vow: ";
+
+/// All that a hook gives back to the client.
+#[derive(Debug, Default, PartialEq, serde::Deserialize)]
+#[serde(default)]
+pub struct Response {
+    pub stdout: String,
+    pub stderr: String,
+    pub exit_code: u8,
+}
+
+impl Agent {
+    /// Gives `handle` each event in a payload, with the agent that it really comes from.
+    pub fn serve(
+        self,
+        event: &str,
+        payload: &str,
+        env: &Env,
+        handle: impl Fn(Agent, Event) -> Result<Reply>,
+    ) -> Result<Reply> {
+        let mut gravest = Reply::Silent;
+        for (sender, event) in self.read_events(event, payload, env)? {
+            let continued = matches!(event.kind, EventKind::TurnEnd { continued: true, .. });
+            let reply = match handle(sender, event)? {
+                // Codex and Gemini would go on for as long as a hook sent them back.
+                Reply::SendBack(reason) if continued => Reply::Notice(reason),
+                Reply::SendBack(reason) if !reason.starts_with(OUR_VOICE) => {
+                    Reply::SendBack(format!("{OUR_VOICE}{reason}"))
+                }
+                reply => reply,
+            };
+            gravest = std::cmp::max_by_key(gravest, reply, Reply::gravity);
+        }
+        Ok(gravest)
+    }
+
+    pub fn read_event(self, event: &str, payload: &str, env: &Env) -> Result<Option<Event>> {
+        Ok(self.read_events(event, payload, env)?.pop().map(|(_, event)| event))
+    }
+
+    /// Whether this event asks for the gate's answer.
+    pub fn is_gated(self, event: &str) -> bool {
+        match self {
+            Self::External(_) => Adapter::may_precede_a_tool(event),
+            _ => self.client().moment(event) == Some(Moment::BeforeTool),
+        }
+    }
+
+    /// The JSON that a built-in agent's client reads from the hook's stdout.
+    pub fn answer(self, event: &str, reply: &Reply) -> Option<Value> {
+        (self.client().answer)(event, reply)
+    }
+
+    pub fn respond(self, event: &str, reply: &Reply, env: &Env) -> Response {
+        if let Self::External(name) = self {
+            return Adapter::respond(name, reply, env);
+        }
+        let stdout = self.answer(event, reply).map(|answer| format!("{answer}\n"));
+        Response { stdout: stdout.unwrap_or_default(), ..Response::default() }
+    }
+
+    /// None for an event that we have no use for, or that another of our hooks is told of too.
+    fn read_events(self, event: &str, payload: &str, env: &Env) -> Result<Vec<(Agent, Event)>> {
+        let action = format!("read {}'s {event} payload", self.title());
+        let json: Value = serde_json::from_str(payload).trying_to(&action)?;
+        let calls = match self {
+            Self::External(name) => Adapter::find(name, env)?.normalize(event, json)?,
+            Self::Cursor => vec![client::in_general_terms(event, json)],
+            _ => vec![(event.to_owned(), json)],
+        };
+        let mut events = Vec::new();
+        for (name, json) in calls {
+            let payload = Payload { json, env };
+            let sender = if self == Self::Claude { sender_to_claude(&payload) } else { self };
+            let Some(moment) = self.client().moment(&name) else { continue };
+            if !self.is_heard_elsewhere(sender, env) {
+                let event = sender.event_at(moment, &payload).trying_to(&action)?;
+                events.extend(event.map(|event| (sender, event)));
+            }
+        }
+        Ok(events)
+    }
+
+    fn event_at(self, moment: Moment, payload: &Payload) -> Result<Option<Event>> {
+        let client = self.client();
+        let (session, mut cwd) = (payload.session()?.to_owned(), payload.cwd()?);
+        let transcript = (client.transcript)(payload);
+        let kind = match moment {
+            Moment::SessionStart => EventKind::SessionStart,
+            Moment::Prompt => match persons_words(payload.text(&["prompt"]).unwrap_or_default()) {
+                Some(words) => EventKind::Prompt(words.to_owned()),
+                None => return Ok(None),
+            },
+            Moment::BeforeTool => EventKind::BeforeTool(payload.call(client.mcp_name)?),
+            Moment::AfterTool | Moment::FailedTool => {
+                let call = payload.call(client.mcp_name)?;
+                let ending = match moment {
+                    Moment::FailedTool => CallEnding::Failed,
+                    _ => (client.ending)(&call, payload),
+                };
+                EventKind::AfterTool { call, ending }
+            }
+            Moment::TurnEnd => {
+                let last_text = || self.read_transcript(transcript.as_deref()?).ok()?.last_text;
+                let message = match payload.text(&["prompt_response"]) {
+                    // Gemini gives all that the turn said, of which only the end is the report.
+                    Some(all) => last_text()
+                        .filter(|last| all.trim_end().ends_with(last.trim()))
+                        .or_else(|| Some(all.to_owned())),
+                    None => payload
+                        .text(&["last_assistant_message"])
+                        .map(str::to_owned)
+                        .or_else(last_text),
+                };
+                EventKind::TurnEnd { message, continued: (client.was_sent_back)(payload) }
+            }
+            Moment::SessionEnd => EventKind::SessionEnd,
+        };
+        if let EventKind::BeforeTool(call) | EventKind::AfterTool { call, .. } = &kind
+            && let (ToolAction::Shell(_), Some(folder)) = (&call.action, tool::folder(&call.input))
+        {
+            cwd.push(folder);
+        }
+        let has_dialog = (client.has_dialog)(payload);
+        Ok(Some(Event { session, cwd, transcript, has_dialog, kind }))
+    }
+}
+
+/// Copilot and Cursor also run the hooks in Claude Code's settings, with payloads of their own.
+fn sender_to_claude(payload: &Payload) -> Agent {
+    let has = |key: &str| payload.json.get(key).is_some();
+    if has("cursor_version") {
+        Agent::Cursor
+    } else if has("timestamp") && payload.transcript().is_none_or(|it| it.ends_with("events.jsonl"))
+    {
+        Agent::Copilot
+    } else {
+        Agent::Claude
+    }
+}
+
+/// Without the context that Gemini puts first; `None` if the words are ours.
+pub fn persons_words(prompt: &str) -> Option<&str> {
+    let context = prompt.strip_prefix("<hook_context>");
+    let words = context.and_then(|it| it.split_once("</hook_context>")).map_or(prompt, |it| it.1);
+    Some(words.trim_start()).filter(|words| !words.starts_with(OUR_VOICE))
+}

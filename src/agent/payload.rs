@@ -1,0 +1,63 @@
+//! A hook's input, under whichever names its client gives the fields.
+
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+use super::{ToolAction, ToolCall, tool};
+use crate::env::Env;
+use crate::error::{Error, Result};
+use crate::text;
+
+pub struct Payload<'a> {
+    pub json: Value,
+    pub env: &'a Env,
+}
+
+pub fn first_text<'a>(object: &'a Value, keys: &[&str]) -> Option<&'a str> {
+    keys.iter().find_map(|key| object[key].as_str())
+}
+
+impl Payload<'_> {
+    pub fn text(&self, keys: &[&str]) -> Option<&str> {
+        first_text(&self.json, keys)
+    }
+
+    pub fn session(&self) -> Result<&str> {
+        let id = self.text(&["conversation_id", "session_id", "sessionId"]);
+        id.ok_or_else(|| Error::new("it names no session"))
+    }
+
+    pub fn cwd(&self) -> Result<PathBuf> {
+        let given = self.text(&["cwd"]).filter(|it| !it.is_empty());
+        let cwd = given.or(self.json["workspace_roots"][0].as_str());
+        cwd.map(PathBuf::from).ok_or_else(|| Error::new("it names no folder"))
+    }
+
+    pub fn transcript(&self) -> Option<PathBuf> {
+        let path = self.text(&["transcript_path", "transcriptPath"]);
+        path.filter(|it| !it.is_empty()).map(PathBuf::from)
+    }
+
+    /// `mcp_name` is the client's way to tell the tools of MCP servers.
+    pub fn call(&self, mcp_name: fn(&str, &Payload) -> Option<String>) -> Result<ToolCall> {
+        let tool = self.text(&["tool_name", "toolName"]);
+        let tool = tool.ok_or_else(|| Error::new("it names no tool"))?.to_owned();
+        let input = unquoted(self.json.get("tool_input").unwrap_or(&self.json["toolArgs"]));
+        let action = match mcp_name(&tool, self) {
+            Some(name) => ToolAction::Mcp(name),
+            None => tool::action(&tool, &input)?,
+        };
+        let id = match self.text(&["tool_use_id"]) {
+            Some(id) => id.to_owned(),
+            None => text::digest(format!("{tool}{input}")),
+        };
+        Ok(ToolCall { id, tool, input, action })
+    }
+}
+
+/// Some clients send an object as a string of JSON.
+pub fn unquoted(value: &Value) -> Value {
+    let inner = value.as_str().and_then(|text| serde_json::from_str(text).ok());
+    inner.filter(Value::is_object).unwrap_or_else(|| value.clone())
+}

@@ -1,0 +1,114 @@
+//! Tool calls. Clients borrow each other's names for tools and arguments, so one table serves all.
+
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+use super::patch;
+use super::payload::first_text;
+use crate::error::{Error, Result};
+use crate::text;
+
+const SHELLS: &str = "bash shell run_shell_command execute exec_command monitor";
+const EDITORS: &str = "write edit multiedit notebookedit create delete replace strreplace \
+                       write_file apply_patch applypatch patch str_replace_editor";
+const PATH_KEYS: &[&str] = &["file_path", "notebook_path", "path", "filePath"];
+const PATCH_KEYS: &[&str] = &["command", "patch", "patchText", "input"];
+const ADDED_KEYS: &[&str] =
+    &["content", "contents", "file_text", "new_string", "new_str", "newString", "new_source"];
+const REMOVED_KEYS: &[&str] = &["old_string", "old_str", "oldString"];
+
+#[derive(Debug, PartialEq)]
+pub struct ToolCall {
+    /// The same before and after the call. Where the client gives none, equal calls share one.
+    pub id: String,
+    pub tool: String,
+    /// As the client gave it.
+    pub input: Value,
+    pub action: ToolAction,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum ToolAction {
+    Shell(String),
+    /// Every file that it writes, moves or deletes.
+    Edit(Vec<PathBuf>),
+    /// Named as Claude Code names it, whatever the client: `mcp__server__tool`.
+    Mcp(String),
+    Other,
+}
+
+/// What an edit says that it changes. Writing a whole file removes nothing that it names.
+#[derive(Debug, Default, PartialEq)]
+pub struct Texts {
+    pub added: String,
+    pub removed: String,
+}
+
+impl ToolCall {
+    pub fn texts(&self) -> Texts {
+        if !matches!(self.action, ToolAction::Edit(_)) {
+            return Texts::default();
+        }
+        if let Some(patch) = patch_in(&self.input) {
+            return patch::texts(patch);
+        }
+        let gather = |keys: &[&str]| {
+            let edits = self.input["edits"].as_array().into_iter().flatten().chain([&self.input]);
+            edits.filter_map(|edit| first_text(edit, keys)).collect::<Vec<_>>().join("\n")
+        };
+        Texts { added: gather(ADDED_KEYS), removed: gather(REMOVED_KEYS) }
+    }
+}
+
+/// An error for a shell call or an edit that cannot be read, which must not pass as harmless.
+pub fn action(tool: &str, input: &Value) -> Result<ToolAction> {
+    let name = tool.to_lowercase();
+    if name.starts_with("mcp__") {
+        return Ok(ToolAction::Mcp(tool.to_owned()));
+    }
+    if text::lists(SHELLS, &name) {
+        return match command(input) {
+            Some(command) => Ok(ToolAction::Shell(command)),
+            // These two also name tools that run no shell.
+            None if name == "monitor" || tool == "execute" => Ok(ToolAction::Other),
+            None => Err(Error::new(format!("the {tool} call holds no command"))),
+        };
+    }
+    if !text::lists(EDITORS, &name) || input["command"] == "view" {
+        return Ok(ToolAction::Other);
+    }
+    let paths = match patch_in(input) {
+        Some(patch) => patch::paths(patch),
+        None => Vec::from_iter(first_text(input, PATH_KEYS).map(PathBuf::from)),
+    };
+    if paths.is_empty() {
+        return Err(Error::new(format!("the {tool} call names no file")));
+    }
+    Ok(ToolAction::Edit(paths))
+}
+
+/// The folder that a shell call asks to run in, which may be relative.
+pub fn folder(input: &Value) -> Option<&str> {
+    first_text(input, &["dir_path", "working_directory", "workdir"]).filter(|it| !it.is_empty())
+}
+
+pub fn mcp_name(server: &str, tool: &str) -> String {
+    format!("mcp__{server}__{tool}")
+}
+
+/// A script, or a list of words as the script that runs them.
+pub fn command(input: &Value) -> Option<String> {
+    if let Some(script) = first_text(input, &["command", "cmd"]) {
+        return Some(script.to_owned());
+    }
+    let words: Vec<_> = input["command"].as_array()?.iter().filter_map(Value::as_str).collect();
+    Some(match words[..] {
+        [shell, "-c" | "-lc", script] if shell.ends_with("sh") => script.to_owned(),
+        _ => words.into_iter().map(text::shell_word).collect::<Vec<_>>().join(" "),
+    })
+}
+
+fn patch_in(input: &Value) -> Option<&str> {
+    input.as_str().or_else(|| first_text(input, PATCH_KEYS)).filter(|it| patch::is_patch(it))
+}
