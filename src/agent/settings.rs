@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::adapter::Adapter;
-use super::client::Layout;
+use super::client::{self, Layout};
 use super::{Agent, Moment};
 use crate::env::Env;
 use crate::error::Result;
@@ -92,6 +92,18 @@ impl Agent {
         })
     }
 
+    /// Why the client skips the hooks in a file that holds these settings, if we can tell.
+    pub fn why_skipped(self, file: &Path, settings: &Value, env: &Env) -> Option<String> {
+        if settings["disableAllHooks"] == true {
+            return Some(format!("{} sets disableAllHooks", file.display()));
+        }
+        if settings["hooksConfig"]["enabled"] == false {
+            return Some(format!("{} sets hooksConfig.enabled to false", file.display()));
+        }
+        let lacks_trust = self == Self::Codex && !client::codex_trusts(file, env);
+        lacks_trust.then(|| "they have not been trusted".to_owned())
+    }
+
     /// Whether a command in this agent's settings is one of ours, and not gitvow's.
     pub fn is_our_command(self, command: &str) -> bool {
         let before = command.rsplit_once(&format!(" hook {} ", self.name()));
@@ -103,6 +115,8 @@ impl Agent {
         match (self, moment) {
             // The most that Codex allows.
             (Self::Codex, Moment::SessionEnd) => 3,
+            // A call runs if its hook times out, so this outlasts providers and the classifier.
+            (_, Moment::BeforeTool) => 90,
             (_, Moment::TurnEnd) => 120,
             _ => 30,
         }

@@ -33,6 +33,12 @@ impl<'a> SettingsFile<'a> {
         self.without_hooks(text).is_ok_and(|rest| rest != text)
     }
 
+    /// Why the client would not run hooks that are in the file.
+    pub fn why_off(&self, text: &str) -> Option<String> {
+        let settings = self.parse(text).ok()?.value()?.to_serde_value()?;
+        self.agent.why_skipped(&self.path, &settings, self.env)
+    }
+
     pub fn with_hooks(&self, text: &str, executable: &Path) -> Result<String> {
         let (entries, version_key) =
             match self.agent.declaration(self.scope, executable, self.env)? {

@@ -1,9 +1,13 @@
 //! Codex CLI.
 
+use std::path::Path;
+
 use super::{ALIKE, Client, claude};
 use crate::agent::payload::Payload;
 use crate::agent::transcript::{self, Format};
 use crate::agent::{CallEnding, ToolAction, ToolCall};
+use crate::env::Env;
+use crate::files;
 
 pub const CODEX: Client = Client {
     name: "codex",
@@ -36,4 +40,10 @@ fn ending(call: &ToolCall, payload: &Payload) -> CallEnding {
         },
         _ => CallEnding::Succeeded,
     }
+}
+
+/// Whether the person has reviewed a before-tool hook in this file. Codex asks again if it changes.
+pub fn codex_trusts(file: &Path, env: &Env) -> bool {
+    let config = files::read_text(&(CODEX.home)(env).join("config.toml")).ok().flatten();
+    config.is_some_and(|it| it.contains(&format!("{}:pre_tool_use:", file.display())))
 }

@@ -17,7 +17,7 @@ use super::transcript::Format;
 use super::{CallEnding, Moment, Reply, ToolAction, ToolCall};
 use crate::env::Env;
 pub use claude::CLAUDE;
-pub use codex::CODEX;
+pub use codex::{CODEX, codex_trusts};
 pub use copilot::COPILOT;
 pub use cursor::{CURSOR, in_general_terms};
 pub use factory::FACTORY;
