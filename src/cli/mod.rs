@@ -20,20 +20,23 @@ use crate::{text, ui};
 const TOOL_ERROR: u8 = 3;
 
 pub fn vow() -> ExitCode {
-    // Hooks bypass the parser, whose exit code for a usage error is an agent's "block".
-    let args: Vec<_> = std::env::args_os().skip(1).collect();
-    match args.split_first() {
-        Some((first, rest)) if first == "hook" => hook::run(rest).into(),
-        _ => run(TOOL_ERROR, vow::Cli::run),
-    }
+    as_hook().unwrap_or_else(|| run(TOOL_ERROR, vow::Cli::run))
 }
 
 pub fn promise() -> ExitCode {
-    run(2, promise::Cli::run)
+    // The sandbox's helpers are whichever executable is running.
+    as_hook().unwrap_or_else(|| run(2, promise::Cli::run))
 }
 
 pub fn notes() -> ExitCode {
     run(TOOL_ERROR, notes::Cli::run)
+}
+
+/// Hooks bypass the parser, whose exit code for a usage error is an agent's "block".
+fn as_hook() -> Option<ExitCode> {
+    let args: Vec<_> = std::env::args_os().skip(1).collect();
+    let (first, rest) = args.split_first()?;
+    (first == "hook").then(|| hook::run(rest).into())
 }
 
 fn run<Cli: Parser>(failure: u8, command: fn(Cli, &Env) -> Result<u8>) -> ExitCode {

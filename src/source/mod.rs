@@ -2,6 +2,7 @@
 
 mod api;
 mod graft;
+mod imports;
 mod language;
 pub mod manifest;
 mod outline;
@@ -20,6 +21,7 @@ use std::path::{Path, PathBuf};
 use crate::files::name as file_name;
 pub use api::{Break, api_breaks, unread_sources};
 pub use graft::graft_tests;
+pub use imports::imported_by;
 pub use language::Language;
 pub use role::{Role, role};
 pub use special_cases::special_cases;

@@ -1,0 +1,31 @@
+//! The files of a tree that a file loads.
+
+use std::path::{Path, PathBuf};
+
+use super::syntax::Syntax;
+use super::{Files, Language, folder};
+
+/// What `path` imports directly, and what its language loads along with it.
+pub fn imported_by(files: &dyn Files, path: &Path) -> Vec<PathBuf> {
+    let Some(file) = Syntax::read(files, path) else { return Vec::new() };
+    let (dialect, outline) = (file.dialect, file.outline());
+    let mut modules = vec![dialect.module_of(path)];
+    for (_, import) in outline.imports().filter(|(_, import)| !import.module.is_empty()) {
+        for mut module in dialect.candidates(files, path, &import.module) {
+            // An imported name may be a module itself.
+            modules.push(module.clone());
+            for name in &import.path {
+                module.push(name);
+                modules.push(module.clone());
+            }
+        }
+    }
+    let mut loaded: Vec<_> = modules.iter().flat_map(|it| dialect.files_of(files, it)).collect();
+    if Language::of(path) == Some(Language::Python) {
+        let is_test = super::role(path) == super::Role::Test;
+        let names = ["__init__.py"].into_iter().chain(is_test.then_some("conftest.py"));
+        let implied = names.flat_map(|name| folder(path).ancestors().map(move |it| it.join(name)));
+        loaded.extend(implied.filter(|it| files.holds(it)));
+    }
+    loaded
+}
