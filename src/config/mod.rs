@@ -24,7 +24,7 @@ pub use layer::Layer;
 pub use merge::Loosening;
 pub use pattern::Pattern;
 pub use rules::{CommandRule, McpRule, PathRule, Provider, Question, When};
-pub use settings::{Mode, Price, Settings};
+pub use settings::{Decisions, Mode, Price, Settings};
 pub use typos::nearest;
 
 /// From the root of a checkout.
