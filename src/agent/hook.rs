@@ -49,6 +49,11 @@ impl Agent {
         Ok(self.read_events(event, payload, env)?.pop().map(|(_, event)| event))
     }
 
+    /// The client's name for a moment.
+    pub fn event_at(self, moment: Moment) -> Option<&'static str> {
+        self.client().events.iter().rfind(|(_, it)| *it == moment).map(|(name, _)| *name)
+    }
+
     /// Whether this event asks for the gate's answer.
     pub fn is_gated(self, event: &str) -> bool {
         match self {
@@ -85,14 +90,14 @@ impl Agent {
             let sender = if self == Self::Claude { sender_to_claude(&payload) } else { self };
             let Some(moment) = self.client().moment(&name) else { continue };
             if !self.is_heard_elsewhere(sender, env) {
-                let event = sender.event_at(moment, &payload).trying_to(&action)?;
+                let event = sender.event_in(moment, &payload).trying_to(&action)?;
                 events.extend(event.map(|event| (sender, event)));
             }
         }
         Ok(events)
     }
 
-    fn event_at(self, moment: Moment, payload: &Payload) -> Result<Option<Event>> {
+    fn event_in(self, moment: Moment, payload: &Payload) -> Result<Option<Event>> {
         let client = self.client();
         let (session, mut cwd) = (payload.session()?.to_owned(), payload.cwd()?);
         let transcript = (client.transcript)(payload);

@@ -4,9 +4,12 @@ mod adapter;
 mod client;
 mod event;
 mod hook;
+pub mod instructions;
 mod patch;
 mod payload;
 mod settings;
+#[cfg(test)]
+mod tests;
 mod tool;
 mod transcript;
 

@@ -192,3 +192,97 @@ pub fn without_hooks(
     let env = &Env::of_process().map_err(|why| Error::new(why.to_string()))?;
     SettingsFile { agent, path: settings.file.clone(), scope: Scope::User, env }.without_hooks(text)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn with_file(agent: Agent, scope: Scope, test: impl FnOnce(SettingsFile)) {
+        let env = Env::of_process().unwrap().newcomer(Path::new("/home/dev"));
+        test(SettingsFile::of(agent, scope, &env).unwrap());
+    }
+
+    #[test]
+    fn removing_our_entries_gives_back_the_users_text() {
+        let executable = Path::new("/opt/my tools/git-vow");
+        let texts = [
+            "{}\n",
+            "{\n  \"model\": \"x\"\n}\n",
+            "{\r\n\t// mine\r\n\t\"z\": 1,\r\n\t\"a\": [1, 2]\r\n}",
+            "{\n  \"hooks\": {\n    \"SessionEnd\": [\n      {\"hooks\": [{\"command\": \"say done\"}]}\n    ]\n  }\n}\n",
+        ];
+        let versioned = [
+            "{}\n",
+            "{\n  \"version\": 1,\n  \"hooks\": {\n    \"preToolUse\": [\n      {\"command\": \"./mine\"}\n    ]\n  }\n}\n",
+        ];
+        for agent in Agent::ALL {
+            let texts: &[&str] = match agent {
+                Agent::Opencode => &[""],
+                Agent::Copilot | Agent::Cursor => &versioned,
+                _ => &texts,
+            };
+            with_file(agent, Scope::User, |file| {
+                for text in texts {
+                    let installed = file.with_hooks(text, executable).unwrap();
+                    assert!(installed.contains("'/opt/my tools/git-vow' hook "));
+                    assert!(file.has_hooks(&installed) && !file.has_hooks(text));
+                    assert_eq!(file.with_hooks(&installed, executable).unwrap(), installed);
+                    assert_eq!(file.without_hooks(&installed).unwrap(), *text);
+                }
+            });
+        }
+    }
+
+    #[test]
+    fn a_moved_executable_replaces_the_old_one() {
+        for agent in Agent::ALL {
+            with_file(agent, Scope::User, |file| {
+                let install = |text: &str, at: &str| file.with_hooks(text, at.as_ref()).unwrap();
+                let moved = install(&install("", "/old/git-vow"), "/new/git-vow");
+                assert_eq!(moved, install("", "/new/git-vow"));
+            });
+        }
+    }
+
+    #[test]
+    fn a_shared_file_holds_no_path_of_this_machine() {
+        for agent in Agent::ALL {
+            with_file(agent, Scope::Project(Path::new("/repo")), |file| {
+                let text = file.with_hooks("", Path::new("/home/dev/bin/git-vow")).unwrap();
+                assert!(file.path.starts_with("/repo") && file.has_hooks(&text));
+                assert!(!text.contains("/home/dev"));
+            });
+        }
+    }
+
+    #[test]
+    fn hooks_that_share_a_group_with_ours_stay() {
+        let group = |hooks: &str| format!(r#"{{"hooks": {{"Stop": [{{"hooks": [{hooks}]}}]}}}}"#);
+        let (theirs, ours) = (
+            r#"{"command": "gitvow hook claude Stop"}"#,
+            r#"{"command": "git-vow hook claude Stop"}"#,
+        );
+        with_file(Agent::Claude, Scope::User, |file| {
+            let rest = file.without_hooks(&group(&format!("{theirs}, {ours}")));
+            assert_eq!(rest.unwrap(), group(theirs));
+        });
+    }
+
+    #[test]
+    fn a_file_that_we_do_not_understand_is_refused() {
+        let texts = [
+            "{\"a\": ",
+            "[]",
+            "{\"hooks\": []}",
+            "{\"hooks\": {\"Stop\": 1}}",
+            "{\"a\": 1 \"b\": 2}",
+        ];
+        for agent in [Agent::Claude, Agent::Opencode] {
+            with_file(agent, Scope::User, |file| {
+                for text in texts {
+                    assert!(file.with_hooks(text, Path::new("/git-vow")).is_err(), "{text}");
+                }
+            });
+        }
+    }
+}

@@ -16,38 +16,39 @@ function tell(event, payload) {
   });
 }
 
-function watch(cwd) {
+function watch(folderOf) {
   const calls = new Map();
   const said = new Map();
+  const send = async (event, session_id, fields) =>
+    tell(event, { session_id, cwd: await folderOf(session_id), ...fields });
   return {
-    prompt: (session_id, prompt) => tell("UserPromptSubmit", { session_id, cwd, prompt }),
-    say: (session_id, text) => said.set(session_id, text),
-    async before(session_id, tool_use_id, tool_name, tool_input) {
-      const call = { session_id, cwd, tool_use_id, tool_name, tool_input };
-      const answer = (await tell("PreToolUse", call)).hookSpecificOutput;
+    prompt: (session, prompt) => send("UserPromptSubmit", session, { prompt }),
+    say: (session, text) => said.set(session, text),
+    async before(session, tool_use_id, tool_name, tool_input) {
+      const call = { tool_use_id, tool_name, tool_input };
+      const answer = (await send("PreToolUse", session, call)).hookSpecificOutput;
       if (answer?.permissionDecision) throw new Error(answer.permissionDecisionReason);
       calls.set(tool_use_id, call);
     },
-    async after(id, failed, exit_code) {
-      const call = calls.get(id);
-      if (!calls.delete(id)) return;
-      await tell(failed ? "PostToolUseFailure" : "PostToolUse", { ...call, tool_response: { exit_code } });
+    async after(session, id, failed, exit_code) {
+      const call = { ...calls.get(id), tool_response: { exit_code } };
+      if (calls.delete(id)) await send(failed ? "PostToolUseFailure" : "PostToolUse", session, call);
     },
-    async idle(session_id) {
-      const last_assistant_message = said.get(session_id);
-      said.delete(session_id);
-      await tell("Stop", { session_id, cwd, last_assistant_message });
+    async idle(session) {
+      const last_assistant_message = said.get(session);
+      said.delete(session);
+      await send("Stop", session, { last_assistant_message });
     },
   };
 }
 
 async function version1({ directory }) {
-  const vow = watch(directory);
+  const vow = watch(() => directory);
   return {
     "chat.message": ({ sessionID }, { parts }) =>
       vow.prompt(sessionID, parts.find((part) => part.type === "text" && !part.synthetic)?.text),
     "tool.execute.before": ({ sessionID, callID, tool }, { args }) => vow.before(sessionID, callID, tool, args),
-    "tool.execute.after": ({ callID }, output) => vow.after(callID, false, output?.metadata?.exit),
+    "tool.execute.after": ({ sessionID, callID }, output) => vow.after(sessionID, callID, false, output?.metadata?.exit),
     "experimental.text.complete": async ({ sessionID }, { text }) => vow.say(sessionID, text),
     "shell.env": async ({ sessionID }, { env }) => {
       if (sessionID) env.GIT_VOW_SESSION = sessionID;
@@ -59,10 +60,14 @@ async function version1({ directory }) {
 }
 
 async function version2(context) {
-  const vow = watch(context.location.directory);
+  // One service may hold the sessions of several projects.
+  const vow = watch(async (sessionID) => {
+    const session = await context.session.get({ sessionID }).catch(() => undefined);
+    return (session?.location ?? context.location).directory;
+  });
   await context.tool.hook("execute.before", (call) => vow.before(call.sessionID, call.id, call.tool, call.input));
   await context.tool.hook("execute.after", (call) =>
-    vow.after(call.id, call.status !== "completed", call.result?.metadata?.exit),
+    vow.after(call.sessionID, call.id, call.status !== "completed", call.result?.metadata?.exit),
   );
   await context.session.hook("prompt", async ({ sessionID, prompt }) => {
     await vow.prompt(sessionID, prompt?.text);

@@ -2,7 +2,6 @@
 
 mod bubblewrap;
 mod chromium;
-mod claude_code;
 mod clients;
 mod faults;
 mod gits;

@@ -1,0 +1,53 @@
+use crate::agent::Agent;
+use crate::env::Env;
+use crate::error::Result;
+use crate::report::{Page, Tone};
+use crate::selftest::{self, Report, Trial};
+use crate::ui;
+
+/// Drive every feature through each agent's payloads, in a throwaway repository
+///
+/// The hooks, git and the sandbox are real; the agent is played. Nothing outside a temporary
+/// folder is changed. To check your own set-up, use `git vow status`.
+///
+/// Exits with 1 if a check fails.
+///
+/// Example: git vow selftest --agent codex
+#[derive(clap::Args)]
+pub struct Args {
+    /// Play only this agent; may be repeated [default: all]
+    #[arg(long, value_enum)]
+    agent: Vec<Agent>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub fn run(self, env: &Env) -> Result<u8> {
+        let agents = if self.agent.is_empty() { &Agent::ALL[..] } else { &self.agent };
+        let report = selftest::run(agents, env, &|agent| ui::progress(agent.title()))?;
+        ui::report(&report, self.json, page)?;
+        Ok(u8::from(!report.passed))
+    }
+}
+
+fn page(report: &Report) -> Page {
+    let mut page = Page::default();
+    for Trial { agent, checks } in &report.agents {
+        let source = if agent.is_tested() { "" } else { " (payloads from its documentation)" };
+        page.line(Tone::Strong, format!("{}{source}", agent.title()));
+        for check in checks {
+            match &check.failure {
+                None => page.row(Tone::Good, "ok", check.name),
+                Some(why) => page.row(Tone::Bad, "failed", check.name).quote(why),
+            };
+        }
+        page.gap();
+    }
+    match report.passed {
+        true => page.line(Tone::Good, "Every check passed."),
+        false => page.line(Tone::Bad, "A check failed, and later ones may have failed with it."),
+    };
+    page
+}
