@@ -153,6 +153,7 @@ fn only_an_attended_claude_code_has_a_dialog() {
         heard(agent, name, payload, env).unwrap().1.has_dialog
     };
     let mut call = captured(Agent::Claude, "10");
+    env.vars.insert("CLAUDE_CODE_SESSION_ATTENDED".into(), "0".into());
     assert!(!has_dialog(Agent::Claude, &call, &env));
     env.vars.insert("CLAUDE_CODE_SESSION_ATTENDED".into(), "1".into());
     assert!(has_dialog(Agent::Claude, &call, &env));

@@ -123,7 +123,8 @@ impl Actor {
         }
         let action = format!("run the {event} hook");
         let mut hook = self.env.command(&self.env.executable);
-        hook.args(["hook", self.agent.name(), event]);
+        // Nobody is there to answer a dialog.
+        hook.args(["hook", self.agent.name(), event]).env("CLAUDE_CODE_SESSION_ATTENDED", "0");
         let ran = process::output(&mut hook, payload.to_string().as_bytes()).trying_to(&action)?;
         if !ran.status.success() || !ran.stderr.is_empty() {
             return Err(text::decode(&ran.stderr)).trying_to(&action);

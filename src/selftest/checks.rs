@@ -30,7 +30,12 @@ pub const ALL: &[(&str, Check)] = &[
 ];
 
 const IDENTITY: &str = "[user]\n\tname = Selftest\n\temail = selftest@example.com\n";
-const PROMISES: &str = "promises:\n  - title: The answer is 42\n    verify: grep -qx 42 answer\n";
+const PROMISES: &str = "\
+- id: answer
+  title: The answer is 42
+  verifiers:
+  - {run: grep -qx 42 answer, scope: repo}
+";
 const POLICY: &str = r#"{"verify": {"commands": {"test": "grep -qx 42 answer"}}}"#;
 const INTENT: &str = "Improve the answer";
 const SECRET: &str = "Zq8vTn3xLw5r";
@@ -139,7 +144,7 @@ fn verdict(actor: &Actor) -> Result<()> {
 }
 
 fn promise(actor: &Actor) -> Result<()> {
-    holds(actor.person_reads("git promise verify --json")?, "broken")
+    holds(&actor.person_reads("git promise verify --json")?["failed"], "The answer is 42")
 }
 
 fn rewrite(actor: &Actor) -> Result<()> {

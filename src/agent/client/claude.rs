@@ -46,8 +46,9 @@ pub const COMMON_EVENTS: &[(&str, Moment)] = &[
     ("SessionEnd", Moment::SessionEnd),
 ];
 
+/// Where Claude Code cannot ask after all, it refuses, so a call that ran had its dialog.
 fn has_dialog(payload: &Payload) -> bool {
-    payload.env.var("CLAUDE_CODE_SESSION_ATTENDED") == Some("1")
+    payload.env.var("CLAUDE_CODE_SESSION_ATTENDED") != Some("0")
         && payload.json["permission_mode"] != "dontAsk"
 }
 
