@@ -4,12 +4,12 @@ use serde_json::Value;
 
 use super::adapter::Adapter;
 use super::payload::Payload;
-use super::{Agent, CallEnding, Event, EventKind, Moment, Reply, ToolAction, client, tool};
+use super::send_back::{self, persons_words};
+use super::{
+    Agent, CallEnding, Event, EventKind, Moment, Reply, ToolAction, ToolCall, client, tool,
+};
 use crate::env::Env;
 use crate::error::{Context, Result};
-
-/// Starts a reason that is sent back, because some clients then report it as the person's prompt.
-pub const OUR_VOICE: &str = "git-vow: ";
 
 /// All that a hook gives back to the client.
 #[derive(Debug, Default, PartialEq, serde::Deserialize)]
@@ -31,15 +31,7 @@ impl Agent {
     ) -> Result<Reply> {
         let mut gravest = Reply::Silent;
         for (sender, event) in self.read_events(event, payload, env)? {
-            let continued = matches!(event.kind, EventKind::TurnEnd { continued: true, .. });
-            let reply = match handle(sender, event)? {
-                // Codex and Gemini would go on for as long as a hook sent them back.
-                Reply::SendBack(reason) if continued => Reply::Notice(reason),
-                Reply::SendBack(reason) if !reason.starts_with(OUR_VOICE) => {
-                    Reply::SendBack(format!("{OUR_VOICE}{reason}"))
-                }
-                reply => reply,
-            };
+            let reply = send_back::at_most_once(sender, event, env, |it| handle(sender, it))?;
             gravest = std::cmp::max_by_key(gravest, reply, Reply::gravity);
         }
         Ok(gravest)
@@ -117,17 +109,7 @@ impl Agent {
                 EventKind::AfterTool { call, ending }
             }
             Moment::TurnEnd => {
-                let last_text = || self.read_transcript(transcript.as_deref()?).ok()?.last_text;
-                let message = match payload.text(&["prompt_response"]) {
-                    // Gemini gives all that the turn said, of which only the end is the report.
-                    Some(all) => last_text()
-                        .filter(|last| all.trim_end().ends_with(last.trim()))
-                        .or_else(|| Some(all.to_owned())),
-                    None => payload
-                        .text(&["last_assistant_message"])
-                        .map(str::to_owned)
-                        .or_else(last_text),
-                };
+                let message = self.last_message(payload);
                 EventKind::TurnEnd { message, continued: (client.was_sent_back)(payload) }
             }
             Moment::SessionEnd => EventKind::SessionEnd,
@@ -137,8 +119,28 @@ impl Agent {
         {
             cwd.push(folder);
         }
+        // The record of a commit takes the plan and the usage from the transcript.
+        if let EventKind::BeforeTool(ToolCall { action: ToolAction::Shell(command), .. }) = &kind
+            && command.contains("commit")
+        {
+            (client.await_transcript)(payload);
+        }
         let has_dialog = (client.has_dialog)(payload);
         Ok(Some(Event { session, cwd, transcript, has_dialog, kind }))
+    }
+
+    fn last_message(self, payload: &Payload) -> Option<String> {
+        if let Some(given) = payload.text(&["last_assistant_message"]) {
+            return Some(given.to_owned());
+        }
+        (self.client().await_transcript)(payload);
+        let transcript = (self.client().transcript)(payload);
+        let last = transcript.and_then(|path| self.read_transcript(&path).ok()?.last_text);
+        // Gemini gives all that the turn said, of which only the end is the report.
+        match (payload.text(&["prompt_response"]), last) {
+            (Some(all), Some(last)) if all.trim_end().ends_with(last.trim()) => Some(last),
+            (all, last) => all.map(str::to_owned).or(last),
+        }
     }
 }
 
@@ -153,11 +155,4 @@ fn sender_to_claude(payload: &Payload) -> Agent {
     } else {
         Agent::Claude
     }
-}
-
-/// Without the context that Gemini puts first; `None` if the words are ours.
-pub fn persons_words(prompt: &str) -> Option<&str> {
-    let context = prompt.strip_prefix("<hook_context>");
-    let words = context.and_then(|it| it.split_once("</hook_context>")).map_or(prompt, |it| it.1);
-    Some(words.trim_start()).filter(|words| !words.starts_with(OUR_VOICE))
 }

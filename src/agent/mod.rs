@@ -7,6 +7,7 @@ mod hook;
 pub mod instructions;
 mod patch;
 mod payload;
+mod send_back;
 mod settings;
 #[cfg(test)]
 mod tests;

@@ -179,14 +179,19 @@ fn ask_goes_only_to_clients_that_honour_it_and_allow_to_none() {
 
 #[test]
 fn a_turn_is_sent_back_once_and_the_reason_is_no_prompt() {
-    let env = env_at("/home/dev");
+    let home = tempfile::tempdir().unwrap();
+    let env = env_at(&home);
     let reply = |number| {
         let (name, payload) = captured(Agent::Gemini, number);
         let send_back = |_, _| Ok(Reply::SendBack("take the vows".into()));
         Agent::Gemini.serve(&name, &payload.to_string(), &env, send_back).unwrap()
     };
-    assert_eq!(reply("26"), Reply::SendBack("git-vow: take the vows".into()));
+    let sent_back = Reply::SendBack("git-vow: take the vows".into());
+    assert_eq!(reply("26"), sent_back);
+    assert_eq!(reply("26"), Reply::Notice("take the vows".into()));
     assert_eq!(reply("51"), Reply::Notice("take the vows".into()));
+    reply("02");
+    assert_eq!(reply("26"), sent_back, "a new prompt starts a new turn");
 
     let prompted = |prompt: &str| {
         let payload = json!({"session_id": "s", "cwd": "/", "prompt": prompt});
@@ -319,4 +324,22 @@ fn subagents_count_and_an_overlong_line_hides_nothing_after_it() {
         assert_eq!(usage.by_model["m"].output, 10);
     }
     assert_eq!(Agent::Claude.read_transcript(&main).unwrap().last_text.unwrap(), "Done");
+}
+
+#[test]
+fn copilots_last_message_is_waited_for() {
+    let folder = tempfile::tempdir().unwrap();
+    let log = folder.path().join("events.jsonl");
+    let now = crate::env::now().unix_timestamp() * 1000 + 999;
+    let said = |text| json!({"type": "assistant.message", "data": {"content": text}});
+    files::append_json_line(&log, &said("Earlier")).unwrap();
+    let payload = json!({"sessionId": "s", "cwd": "/", "timestamp": now, "transcriptPath": log});
+    std::thread::scope(|scope| {
+        let hook = scope.spawn(|| heard(Agent::Copilot, "agentStop", &payload, &env_at(&folder)));
+        std::thread::sleep(std::time::Duration::from_millis(100));
+        for line in [said("Last"), json!({"type": "hook.start", "timestamp": now})] {
+            files::append_json_line(&log, &line).unwrap();
+        }
+        assert_eq!(outline(hook.join().unwrap().map(|it| it.1)), "Last, false");
+    });
 }

@@ -33,6 +33,7 @@ pub const CLAUDE: Client = Client {
     ending,
     answer,
     transcript: |payload| payload.transcript(),
+    await_transcript: |_| (),
     format: Format::Claude,
 };
 

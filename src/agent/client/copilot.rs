@@ -1,6 +1,7 @@
 //! Copilot CLI.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
@@ -12,6 +13,7 @@ use crate::env::Env;
 use crate::files;
 
 const BUILT_IN_SERVER: &str = "github-mcp-server";
+const LONGEST_LAG: Duration = Duration::from_secs(3);
 
 pub const COPILOT: Client = Client {
     name: "copilot",
@@ -36,6 +38,7 @@ pub const COPILOT: Client = Client {
     ending,
     answer,
     transcript: transcript_path,
+    await_transcript,
     format: Format::Copilot,
     ..ALIKE
 };
@@ -50,6 +53,16 @@ fn transcript_path(payload: &Payload) -> Option<PathBuf> {
         let session = payload.session().ok().filter(|id| !id.contains('/'))?;
         Some(home(payload.env).join("session-state").join(session).join("events.jsonl"))
     })
+}
+
+/// Copilot writes its log about a tenth of a second late, and logs the start of each hook.
+fn await_transcript(payload: &Payload) {
+    let fired = transcript::copilot::time_of(&payload.json);
+    let Some((fired, path)) = fired.zip(transcript_path(payload)) else { return };
+    let is_recent = || (crate::env::now() - fired).abs() < LONGEST_LAG;
+    while is_recent() && !transcript::copilot::reaches(&path, fired) {
+        std::thread::sleep(Duration::from_millis(20));
+    }
 }
 
 /// `SERVER-TOOL`, where either may hold hyphens. Copilot's own tools have none.

@@ -46,6 +46,8 @@ pub struct Client {
     pub ending: fn(&ToolCall, &Payload) -> CallEnding,
     pub answer: fn(&str, &Reply) -> Option<Value>,
     pub transcript: fn(&Payload) -> Option<PathBuf>,
+    /// Returns once the transcript holds all that came before this event.
+    pub await_transcript: fn(&Payload),
     pub format: Format,
 }
 

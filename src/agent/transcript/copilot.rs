@@ -1,11 +1,15 @@
 //! Copilot's event logs.
 
+use std::path::Path;
+
 use serde_json::Value;
+use time::OffsetDateTime;
+use time::format_description::well_known::Rfc3339;
 
 use super::usage::{Request, count};
-use super::{Fact, Tokens, text_of};
+use super::{Fact, Lines, TAILS, Tokens, text_of};
 use crate::agent::CallEnding;
-use crate::agent::hook::persons_words;
+use crate::agent::send_back::persons_words;
 
 pub fn facts(line: &Value) -> Vec<Option<Fact>> {
     let data = &line["data"];
@@ -47,6 +51,22 @@ pub fn ending(report: &str) -> CallEnding {
         Some((_, code)) => CallEnding::of_status(code.parse().ok()),
         None => CallEnding::StillRunning,
     }
+}
+
+/// Of a line or a payload, which gives it as text or in milliseconds.
+pub fn time_of(event: &Value) -> Option<OffsetDateTime> {
+    match &event["timestamp"] {
+        Value::String(text) => OffsetDateTime::parse(text, &Rfc3339).ok(),
+        number => {
+            OffsetDateTime::from_unix_timestamp_nanos(i128::from(number.as_i64()?) * 1_000_000).ok()
+        }
+    }
+}
+
+/// Whether the log has been written up to a hook that started at `time`.
+pub fn reaches(log: &Path, time: OffsetDateTime) -> bool {
+    let starts = Lines::last(log, TAILS[0]).map(|lines| lines.holding("\"hook.start\""));
+    starts.is_ok_and(|mut lines| lines.any(|line| time_of(&line) >= Some(time)))
 }
 
 /// `session.shutdown` gives the totals again.

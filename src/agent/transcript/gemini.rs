@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::usage::{Request, count};
 use super::{Fact, Tokens, items, text_of};
 use crate::agent::CallEnding;
-use crate::agent::hook::persons_words;
+use crate::agent::send_back::persons_words;
 use crate::files;
 
 pub fn facts(line: &Value) -> Vec<Option<Fact>> {
