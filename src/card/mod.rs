@@ -1,1 +1,31 @@
 //! The one interruption of a commit: its findings and the vows.
+
+mod answer;
+mod checkpoint;
+mod desk;
+mod facts;
+mod finding;
+pub mod permission;
+mod precedent;
+mod text;
+mod ticket;
+pub mod vows;
+
+pub use answer::Request;
+pub use checkpoint::{Attempt, Outcome, Passed};
+pub use desk::Desk;
+pub use finding::Finding;
+pub use precedent::{Overview, Row};
+pub use ticket::{Committing, Expected, Ticket};
+
+/// What stops a commit, or a turn.
+#[derive(Debug)]
+pub struct Card {
+    pub findings: Vec<Row>,
+    /// The titles of promises whose last check on this tree failed.
+    pub broken_promises: Vec<String>,
+    pub vows: Option<vows::Challenge>,
+    pub strict: bool,
+    /// Whether it speaks to an agent.
+    pub for_agent: bool,
+}

@@ -6,10 +6,8 @@
 use std::ffi::OsString;
 use std::panic::{self, UnwindSafe};
 
-use clap::ValueEnum;
-
 use super::{environment, read_limited};
-use crate::agent::{Agent, Reply};
+use crate::agent::{Agent, Reply, Response};
 use crate::error::{Error, Result};
 use crate::gate;
 use crate::gate::git_hook::{self, Hook, Passage};
@@ -29,7 +27,8 @@ pub fn run(args: &[OsString]) -> u8 {
         "probe" => (contained(|| probe::attempt_escapes(word(1))).map(|()| 0), HELPER_FAILED),
         "replay" => (contained(|| gate::replay_in_background(&environment()?)).map(|()| 0), 0),
         "git" => (contained(|| for_git(word(1), args.get(2..).unwrap_or_default())), 0),
-        caller => (for_agent(caller, word(1)).map(|()| 0), 0),
+        "--agent" => (for_agent(word(1), word(2)), 0),
+        caller => (for_agent(caller, word(1)), 0),
     };
     outcome.unwrap_or_else(|error| {
         ui::warning(&error);
@@ -54,25 +53,28 @@ fn for_git(name: &str, args: &[OsString]) -> Result<u8> {
     })
 }
 
-fn for_agent(name: &str, event: &str) -> Result<()> {
-    let agent =
-        Agent::from_str(name, false).ok().filter(|_| !event.is_empty()).ok_or_else(|| {
-            Error::new("`git vow hook` takes an agent and an event, and is for agents to call")
-                .hint("set the hooks up with: git vow install")
-        })?;
+fn for_agent(name: &str, event: &str) -> Result<u8> {
+    if event.is_empty() {
+        return Err(Error::new(
+            "`git vow hook` takes an agent and an event, and is for agents to call",
+        )
+        .hint("set the hooks up with: git vow install"));
+    }
+    let env = environment()?;
+    let agent = Agent::named(name, &env)?;
     let reply = contained(|| {
         let payload = read_limited(std::io::stdin(), "the hook's payload", MAX_PAYLOAD_MIB)?;
-        let env = environment()?;
-        let Some(event) = agent.read_event(event, &payload, &env)? else {
-            return Ok(Reply::Silent);
-        };
-        gate::on_event(agent, event, &env)
+        agent.serve(event, &payload, &env, |sender, event| gate::on_event(sender, event, &env))
     });
     let reply = reply.unwrap_or_else(|error| {
         ui::warning(&error);
         failure_reply(agent, event, &error)
     });
-    agent.answer(event, &reply).map_or(Ok(()), |answer| ui::verbatim(&format!("{answer}\n")))
+    let Response { stdout, stderr, exit_code } = agent.respond(event, &reply, &env);
+    if !stderr.is_empty() {
+        ui::aside(stderr.trim_end());
+    }
+    ui::verbatim(&stdout).map(|()| exit_code)
 }
 
 /// A gate that fails asks, so that its failure is neither a silent pass nor a denial.

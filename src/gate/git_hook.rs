@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use super::{commit, push, rewrites};
+use super::{checkpoint, commit, push, rewrites};
 use crate::env::Env;
 use crate::error::Result;
 
@@ -32,6 +32,14 @@ pub fn run(hook: &Hook) -> Result<Passage> {
     if hook.name == "pre-push" {
         return push::before_push(hook);
     }
-    let recorded = commit::on_hook(hook);
-    rewrites::follow(hook).and(recorded).map(|()| Passage::Open)
+    let examined = match hook.name {
+        "prepare-commit-msg" => checkpoint::examine(hook),
+        _ => Ok(Passage::Open),
+    };
+    if let Ok(Passage::Refused(_)) = examined {
+        return examined;
+    }
+    // Each step runs even if one before it failed.
+    let steps = [commit::on_hook, checkpoint::follow, rewrites::follow].map(|step| step(hook));
+    steps.into_iter().collect::<Result<()>>().and(examined)
 }

@@ -1,22 +1,27 @@
 //! What each agent event and each git hook does, composed from the layers below.
 
+mod answers;
+mod before_tool;
+mod checkpoint;
 pub mod commit;
 pub mod git_hook;
 mod promises;
 mod push;
+mod review;
 mod rewrites;
 mod tracking;
 mod turn_end;
+mod unhooked;
 
 use std::path::{Path, PathBuf};
 
-use crate::agent::{Agent, Event, EventKind, Reply, ToolCall};
+use crate::agent::{Agent, CallEnding, Event, EventKind, Reply, ToolCall};
+use crate::card::{Desk, Ticket, permission};
 use crate::env::Env;
 use crate::error::Result;
 use crate::git::Repo;
-use crate::install;
-use crate::policy::{self, Action, Objection, Ruling};
 use crate::session::{Ledger, News};
+use crate::{install, policy};
 pub use turn_end::{Tested, replay_in_background};
 
 /// Whose event this is, and where.
@@ -36,24 +41,15 @@ pub fn on_event(agent: Agent, event: Event, env: &Env) -> Result<Reply> {
     // Installed in the middle of a session, we never saw it start.
     let is_new = kind == EventKind::SessionStart || !at.ledger.exists();
     let started = if is_new { tracking::begin_session(at) } else { Ok(()) };
+    let ticket = Ticket::take(&session, env);
     match kind {
-        EventKind::BeforeTool(call) => return Ok(before_tool(&call, at)),
-        EventKind::SessionStart => {
-            started?;
-            let trouble =
-                watched(&at.cwd, env).map(|repo| install::why_not_recorded(&repo)).transpose()?;
-            return Ok(trouble
-                .flatten()
-                .map_or(Reply::Silent, |why| Reply::Notice(format!("git-vow: {why}"))));
-        }
-        EventKind::SessionEnd => return tracking::end_session(at).map(|()| Reply::Silent),
-        EventKind::TurnEnd { message, continued } => {
-            tracking::end_turn(at)?;
-            return turn_end::check_claims(message, continued, &at.cwd, &at.ledger, env);
-        }
+        EventKind::BeforeTool(call) => return before_tool::answer(&call, at),
+        EventKind::SessionStart => return started.and_then(|()| greet(at)),
+        EventKind::SessionEnd => return end_session(at),
+        EventKind::TurnEnd { message, continued } => return end_turn(message, continued, at),
         EventKind::Prompt(prompt) => tracking::begin_turn(&prompt, at)?,
         EventKind::AfterTool { call, ending } => {
-            tracking::end_call(&call, ending, at)?;
+            after_tool(&call, ending, ticket, at)?;
             if let Some(advice) = promises::behind_edit(&call, at)? {
                 return Ok(Reply::Inform(advice));
             }
@@ -72,24 +68,52 @@ fn watched(folder: &Path, env: &Env) -> Option<Repo> {
     (repo.work_tree().is_ok() && repo.is_enabled().ok()?).then_some(repo)
 }
 
-fn before_tool(call: &ToolCall, at: &Occasion) -> Reply {
-    let Ruling { objections, script } = policy::judge(call, &at.cwd, at.env);
-    let objection = objections.into_iter().find(|it| it.action >= Action::Ask);
-    let is_denied = objection.as_ref().is_some_and(|it| it.action == Action::Deny);
-    let noted = if is_denied { Ok(()) } else { tracking::begin_call(call, &script, at) };
-    match (objection, noted) {
-        (Some(objection), _) => refusal(objection),
-        (None, Err(error)) => Reply::Notice(format!("git-vow: {error}")),
-        (None, Ok(())) => Reply::Silent,
+fn after_tool(
+    call: &ToolCall,
+    ending: CallEnding,
+    ticket: Option<Ticket>,
+    at: &Occasion,
+) -> Result<()> {
+    let noted = tracking::end_call(call, ending, at);
+    if let Some(ticket) = ticket.filter(|ticket| ticket.call == call.id) {
+        answers::note_confirmed(&ticket, at)?;
+        before_tool::note_confirmed(&ticket, at)?;
+        unhooked::after_commit(&ticket, at)?;
     }
+    noted
 }
 
-fn refusal(Objection { action, rule, reason, safer, .. }: Objection) -> Reply {
-    let safer = safer.map(|command| format!(" A safer way: {command}")).unwrap_or_default();
-    match action {
-        Action::Deny => Reply::Deny(format!("git-vow denied this ({rule}): {reason}.{safer}")),
-        _ => {
-            Reply::Ask(format!("git-vow wants a person to confirm this ({rule}): {reason}.{safer}"))
+/// A turn that was already sent back may end, or it might never.
+fn end_turn(message: Option<String>, continued: bool, at: &Occasion) -> Result<Reply> {
+    tracking::end_turn(at)?;
+    let verdict = turn_end::check_claims(message, continued, &at.cwd, &at.ledger, at.env);
+    let vows = if continued { None } else { review::at_stop(at)? };
+    Ok(match (vows, verdict) {
+        (None, verdict) => verdict?,
+        (Some(vows), Ok(Reply::SendBack(line))) => Reply::SendBack(format!("{line}\n\n{vows}")),
+        (Some(vows), Ok(Reply::Notice(line))) => {
+            at.ledger.post(&News { line, for_agent: false })?;
+            Reply::SendBack(vows)
         }
+        (Some(vows), _) => Reply::SendBack(vows),
+    })
+}
+
+fn greet(at: &Occasion) -> Result<Reply> {
+    let mut troubles = policy::warnings(at.env, &at.cwd);
+    if let Some(repo) = watched(&at.cwd, at.env) {
+        troubles.extend(install::why_not_recorded(&repo)?);
     }
+    let lines: Vec<_> = troubles.iter().map(|trouble| format!("git-vow: {trouble}")).collect();
+    Ok(if lines.is_empty() { Reply::Silent } else { Reply::Notice(lines.join("\n")) })
+}
+
+fn end_session(at: &Occasion) -> Result<Reply> {
+    tracking::end_session(at)?;
+    let repo = Repo::containing(&at.cwd, at.env).ok();
+    let desk = Desk::of(repo.as_ref(), at.env);
+    if desk.path.exists() {
+        permission::end_session(&desk, at.ledger.id())?;
+    }
+    Ok(Reply::Silent)
 }

@@ -118,6 +118,11 @@ impl Decision {
         matches!(self.answer, Answer::Open | Answer::Referred)
     }
 
+    /// Given by the person, and by one who may.
+    pub fn is_firm(&self) -> bool {
+        self.via != Some(Via::Relayed) && self.authority != Some(Authority::None)
+    }
+
     /// Any line counts, not only the closing block, because a squash leaves trailers in the middle.
     pub fn in_message(message: &str) -> Vec<Self> {
         let mut decisions = Vec::<Self>::new();

@@ -1,1 +1,220 @@
-//! Scenarios: card.
+//! Findings, and who answered them.
+
+use serde_json::{Value, json};
+
+use crate::support::{Agent, World, assert_holds};
+
+const COMMIT: &str = "git add -A && git commit -qm Work";
+
+fn world() -> World {
+    World::with(&[("src/auth.py", "allow = False\n")]).installed()
+}
+
+fn strict(authorities: &[&str]) -> World {
+    let world = world();
+    world.configure(json!({"decisions": {"mode": "strict", "authorities": authorities}}));
+    world
+}
+
+/// An agent whose commit of a change to `src/auth.py` has been stopped.
+fn stopped(world: &World) -> Agent<'_> {
+    let agent = Agent::start(world, "one", "Let everyone in");
+    let _ = agent.run("echo allow = True > src/auth.py").exits(0);
+    agent.run(COMMIT).fails_with(1, "1. edit src/auth.py");
+    agent
+}
+
+fn answers(world: &World) -> String {
+    world.ok("git log -1 --format=%B | grep -E '^Gitvow-(Acc|Dec|Ref|Rel|Op|Ob)' || true")
+}
+
+fn recorded(world: &World) -> Vec<Value> {
+    let records = world.run("git vow-notes show --json").json();
+    records.as_array().unwrap().iter().filter(|it| it["kind"] == "decision").cloned().collect()
+}
+
+#[test]
+fn open_mode_stops_once_and_a_later_answer_goes_into_that_commits_note() {
+    let world = world();
+    let agent = stopped(&world);
+    agent.ok(COMMIT);
+    assert_eq!(answers(&world), "Gitvow-Open: edit src/auth.py");
+    world.commit(&[("other", "")]);
+    let (head, listed) =
+        (world.ok("git rev-parse HEAD"), world.run("git vow decisions --json").json());
+    assert_eq!(listed["open"][0]["commit"], world.ok("git rev-parse HEAD~"));
+    assert_eq!(listed["findings"], json!([]));
+
+    assert_holds(&world.ok("git vow revisit HEAD~ accept --reason fine"), "accepted by dev: fine");
+    assert_eq!(world.run("git vow decisions --json").json()["open"], json!([]));
+    assert_eq!(world.ok("git rev-parse HEAD"), head);
+
+    agent.write("src/auth.py", "allow = 2\n");
+    agent.run(COMMIT).fails_with(1, "last time: accepted by dev: fine");
+}
+
+#[test]
+fn an_answer_goes_only_into_the_commit_of_its_content() {
+    let world = world();
+    let agent = stopped(&world);
+    world.ok("git vow decide 1 accept --scope staging --reason 'seen: ok'");
+    agent.write("notes", "");
+    agent.ok("git add notes && git commit -qm Notes notes");
+    assert_eq!(answers(&world), "");
+
+    agent.write("src/auth.py", "allow = 'all'\n");
+    agent.run(COMMIT).fails_with(1, "1. edit src/auth.py");
+    agent.write("src/auth.py", "allow = True\n");
+    agent.ok(COMMIT);
+    assert_eq!(answers(&world), "Gitvow-Accepted: edit src/auth.py by dev scope=staging: seen: ok");
+    let [record] = &recorded(&world)[..] else { panic!() };
+    assert_eq!(record["via"], "terminal");
+    assert_eq!(record["blob"], world.ok("git rev-parse HEAD:src/auth.py"));
+}
+
+#[test]
+fn an_amend_keeps_an_answer_until_the_content_changes() {
+    let world = world();
+    let agent = stopped(&world);
+    world.ok("git vow decide all accept");
+    agent.ok(COMMIT);
+    agent.write("notes", "");
+    agent.ok("git add notes && git commit -q --amend -m Reworded");
+    assert_eq!(answers(&world), "Gitvow-Accepted: edit src/auth.py by dev");
+
+    agent.write("src/auth.py", "allow = 'all'\n");
+    agent.run("git commit -qa --amend --no-edit").fails_with(1, "edit src/auth.py");
+    agent.ok("git commit -qa --amend --no-edit");
+    assert_eq!(answers(&world), "Gitvow-Open: edit src/auth.py");
+    assert_eq!(Vec::from_iter(recorded(&world).iter().map(|it| &it["answer"])), ["open"]);
+}
+
+#[test]
+fn an_agent_cannot_type_an_answer_into_its_message() {
+    let world = world();
+    stopped(&world).ok("git commit -qm Work -m 'Gitvow-Accepted: edit src/auth.py by dev'");
+    assert_eq!(answers(&world), "Gitvow-Open: edit src/auth.py");
+}
+
+#[test]
+fn the_persons_click_is_the_answer() {
+    let world = strict(&[]);
+    let agent = stopped(&world);
+    assert_holds(&agent.gate("git vow decide 1 accept").1, "edit src/auth.py");
+    // That dialog was refused, and this command is one that the gate cannot read.
+    agent.ok("\"$(echo git-vow | cat)\" decide 1 accept");
+    agent.run(COMMIT).fails_with(1, "as relayed by an agent");
+
+    let _ = agent.run_confirmed(&format!("git vow decide 1 accept && {COMMIT}")).exits(0);
+    assert_eq!(answers(&world), "Gitvow-Accepted: edit src/auth.py by dev");
+    assert_eq!(recorded(&world)[0]["via"], "dialog");
+}
+
+#[test]
+fn with_no_dialog_an_answer_is_marked_as_relayed_and_never_replaces_the_persons() {
+    let world = world();
+    let mut agent = stopped(&world);
+    agent.attended = false;
+    agent.ok("env -i PATH=\"$PATH\" HOME=\"$HOME\" git vow decide 1 accept");
+    agent.ok(COMMIT);
+    assert_eq!(
+        answers(&world),
+        "Gitvow-Accepted: edit src/auth.py by dev\nGitvow-Relayed: edit src/auth.py"
+    );
+
+    world.ok("git vow revisit HEAD decline");
+    agent.run("git vow revisit HEAD accept").fails_with(3, "only the person can change that");
+}
+
+#[test]
+fn strict_mode_stops_anyone_and_keeps_a_declined_change_out() {
+    let world = strict(&["lead@example.com"]);
+    world.write("src/auth.py", "allow = True\n");
+    world.write("notes", "");
+    for command in [COMMIT, "git commit -qnm Work", "git vow decide 1 accept; git commit -qm Work"]
+    {
+        world.run(command).fails_with(1, "DECISIONS REQUIRED");
+    }
+    world.ok("git config user.email Lead@example.com; git vow decide 1 decline");
+    world.run(COMMIT).fails_with(1, "declined by Lead");
+    world.ok("git commit -qm Notes notes");
+    assert_eq!(answers(&world), "");
+    world.ok("git vow decide 1 accept; git commit -qm Work");
+    assert_eq!(recorded(&world)[0]["authority"], "policy");
+}
+
+#[test]
+fn a_persons_commit_and_a_merge_of_it_pass_in_open_mode() {
+    let world = world();
+    world.ok("git switch -qc topic");
+    world.commit(&[("src/auth.py", "allow = True\n")]);
+    assert_eq!(answers(&world), "");
+    world.ok("git switch -q main");
+    Agent::start(&world, "one", "Merge the topic").ok("git merge -q --no-ff --no-edit topic");
+    assert_eq!(answers(&world), "");
+}
+
+#[test]
+fn a_yes_to_a_push_lasts_the_session_for_that_branch() {
+    let world = world();
+    world.ok("git init -q --bare ../remote; git remote add origin ../remote; git branch other");
+    let agent = Agent::start(&world, "one", "Publish the work");
+    assert_eq!(agent.gate("git push origin main").0, "ask");
+    let _ = agent.run_confirmed("git push -q origin main").exits(0);
+    assert_eq!(agent.gate("git push -u origin HEAD").0, "");
+    assert_eq!(agent.gate("git push origin other").0, "ask");
+    assert_eq!(Agent::start(&world, "two", "Publish it too").gate("git push origin main").0, "ask");
+
+    agent.ok("git commit -qm Next --allow-empty");
+    assert_holds(&answers(&world), "branch=main by dev scope=session");
+    assert_eq!(recorded(&world)[0]["via"], "dialog");
+}
+
+#[test]
+fn with_no_dialog_a_question_is_a_numbered_refusal() {
+    let world = world();
+    let mut agent = Agent::start(&world, "one", "Deploy the service");
+    agent.attended = false;
+    let (decision, reason) = agent.gate("kubectl apply -f a.yaml");
+    assert_eq!(decision, "deny");
+    assert_holds(&reason, "git vow decide 1 accept");
+    agent.ok("git vow decide 1 accept");
+    assert_eq!(agent.gate("kubectl apply -f a.yaml").0, "");
+    assert_eq!(agent.gate("kubectl apply -f b.yaml").0, "deny");
+
+    world.configure(json!({"decisions": {"mode": "strict"}}));
+    agent.ok("git vow decide all accept");
+    assert_holds(&agent.gate("kubectl apply -f b.yaml").1, "their own terminal");
+    world.ok("git vow decide all accept");
+    assert_eq!(agent.gate("kubectl apply -f b.yaml").0, "");
+}
+
+#[test]
+fn commands_of_the_lower_tiers_run_and_reach_the_next_commit() {
+    let world = world();
+    world.configure(json!({"bash_confirm": [
+        {"program": "touch", "verbs": ["seen"], "when": "observe", "reason": "looks"},
+        {"program": "touch", "verbs": ["asked"], "when": "commit", "reason": "stamps"},
+    ]}));
+    let agent = Agent::start(&world, "one", "Stamp the files");
+    agent.run(&format!("touch seen; touch asked; {COMMIT}")).fails_with(1, "1. run touch (stamps)");
+    world.ok("git vow decide 1 refer --to 'the owners'");
+    agent.ok(COMMIT);
+    assert_holds(&answers(&world), "Gitvow-Observed: run touch (looks)");
+    assert_holds(&answers(&world), "Gitvow-Referred: run touch (stamps) by dev to=the-owners");
+    agent.ok("git commit -qm Next --allow-empty");
+    assert_eq!(answers(&world), "");
+}
+
+#[test]
+fn the_hook_records_an_answer_whose_command_could_not() {
+    for (attended, via) in [(true, "dialog"), (false, "relayed")] {
+        let world = world();
+        let mut agent = stopped(&world);
+        agent.attended = attended;
+        let (call, _) = agent.propose("Bash", json!({"command": "git vow decide 1 accept"}));
+        agent.hook("PostToolUse", call);
+        agent.ok(COMMIT);
+        assert_eq!(recorded(&world)[0]["via"], via);
+    }
+}

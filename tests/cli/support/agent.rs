@@ -11,13 +11,15 @@ pub struct Agent<'a> {
     world: &'a World,
     pub session: &'a str,
     pub transcript: PathBuf,
+    /// Whether a person is there to answer a dialog.
+    pub attended: bool,
     calls: Cell<u32>,
 }
 
 impl<'a> Agent<'a> {
     pub fn start(world: &'a World, session: &'a str, prompt: &str) -> Self {
         let transcript = world.home.join(format!("{session}.jsonl"));
-        let agent = Self { world, session, transcript, calls: Cell::new(0) };
+        let agent = Self { world, session, transcript, attended: true, calls: Cell::new(0) };
         assert_eq!(agent.hook("SessionStart", json!({})), Value::Null);
         agent.prompt(prompt);
         agent
@@ -39,10 +41,31 @@ impl<'a> Agent<'a> {
 
     /// Announces a call, and returns its payload.
     pub fn begin(&self, tool: &str, input: Value) -> Value {
+        let (call, answer) = self.propose(tool, input);
+        assert_eq!(answer, Value::Null);
+        call
+    }
+
+    /// A call's payload, and the gate's answer to it.
+    pub fn propose(&self, tool: &str, input: Value) -> (Value, Value) {
         let id = format!("call-{}", self.calls.replace(self.calls.get() + 1));
         let call = json!({"tool_name": tool, "tool_use_id": id, "tool_input": input});
-        assert_eq!(self.hook("PreToolUse", call.clone()), Value::Null);
-        call
+        (call.clone(), self.hook("PreToolUse", call))
+    }
+
+    /// The gate's decision on a command and its reason, both empty if it has none. Runs nothing.
+    pub fn gate(&self, script: &str) -> (String, String) {
+        let answer = &self.propose("Bash", json!({"command": script})).1["hookSpecificOutput"];
+        let text = |key| answer[key].as_str().unwrap_or_default().to_owned();
+        (text("permissionDecision"), text("permissionDecisionReason"))
+    }
+
+    /// Runs a command that the gate asks about, as after the person's click.
+    #[track_caller]
+    pub fn run_confirmed(&self, script: &str) -> Ran {
+        let (call, answer) = self.propose("Bash", json!({"command": script}));
+        assert_eq!(answer["hookSpecificOutput"]["permissionDecision"], "ask", "{answer}");
+        self.finish(call, script)
     }
 
     pub fn write(&self, path: &str, content: &str) {
@@ -52,7 +75,10 @@ impl<'a> Agent<'a> {
     }
 
     pub fn run(&self, script: &str) -> Ran {
-        let mut call = self.begin("Bash", json!({"command": script}));
+        self.finish(self.begin("Bash", json!({"command": script})), script)
+    }
+
+    fn finish(&self, mut call: Value, script: &str) -> Ran {
         let ran = self.run_unseen(script);
         call["tool_response"] = json!({"stdout": format!("{}{}", ran.stdout, ran.stderr)});
         call["error"] = format!("Exit code {}\n{}{}", ran.code, ran.stdout, ran.stderr).into();
@@ -86,7 +112,9 @@ impl<'a> Agent<'a> {
             serde_json::from_str(&self.world.read(self.world.home.join(".claude/settings.json")))
                 .unwrap();
         let command = settings["hooks"][event][0]["hooks"][0]["command"].as_str().unwrap();
-        let ran = self.world.feed(command, payload.to_string()).exits(0);
+        let command =
+            format!("export CLAUDE_CODE_SESSION_ATTENDED={}; {command}", u8::from(self.attended));
+        let ran = self.world.feed(&command, payload.to_string()).exits(0);
         if ran.stdout.is_empty() { Value::Null } else { ran.json() }
     }
 }

@@ -73,7 +73,13 @@ impl World {
         Self::with(&[("answer", "42\n"), ("check", CHECK), (".gitvow/policy.json", USE_CHECK)])
     }
 
+    /// With the vows off, so that an agent's commit goes through at once.
     pub fn installed(self) -> Self {
+        self.write(self.home.join(".gitvow/policy.json"), r#"{"review": {"when": []}}"#);
+        self.installed_with_vows()
+    }
+
+    pub fn installed_with_vows(self) -> Self {
         self.ok("git vow install --user -y --agent claude");
         self
     }
@@ -103,7 +109,7 @@ impl World {
 
     /// The user's own `policy.json`.
     pub fn configure(&self, policy: Value) {
-        self.write(self.home.join(".gitvow/policy.json"), &policy.to_string());
+        self.write(self.home.join(".config/git-vow/policy.json"), &policy.to_string());
     }
 
     pub fn command(&self, script: &str) -> Command {

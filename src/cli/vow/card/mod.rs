@@ -1,13 +1,31 @@
 //! The card and the vows.
 
+mod answer;
+mod decisions;
+mod vows;
+
+use crate::card::Request;
 use crate::env::Env;
 use crate::error::Result;
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    Decisions(decisions::Args),
+    #[command(flatten)]
+    Answer(Request),
+    Rules(vows::Rules),
+    Review(vows::Review),
+    Consent(vows::Consent),
+}
 
 impl Command {
     pub fn run(self, env: &Env) -> Result<u8> {
-        match self {}
+        match self {
+            Self::Decisions(args) => args.run(env).map(|()| 0),
+            Self::Answer(request) => answer::run(&request, env).map(|()| 0),
+            Self::Rules(args) => args.run(env).map(|()| 0),
+            Self::Review(args) => args.run(env),
+            Self::Consent(args) => args.run(env),
+        }
     }
 }

@@ -1,0 +1,143 @@
+//! Something that a person should answer for, and exactly what it is about.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use crate::config::{Decisions, Mode};
+use crate::error::Result;
+use crate::git::{Oid, Repo};
+use crate::policy::{Action, Objection, Policy};
+use crate::record::decision::{Answer, Decision};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Finding {
+    /// `None` while it is on no card.
+    pub number: Option<u32>,
+    #[serde(rename = "finding")]
+    pub text: String,
+    pub reason: String,
+    pub evidence: Vec<String>,
+    pub subject: Subject,
+    /// Whether it has stopped a commit.
+    pub has_stopped: bool,
+    pub decision: Option<Decision>,
+}
+
+/// What an answer is bound to.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Subject {
+    /// With both ends, so that a yes to a version is no yes to going back to it later.
+    Change {
+        path: String,
+        from: Option<Oid>,
+        to: Option<Oid>,
+    },
+    Command {
+        session: String,
+        covers: String,
+        stage: Stage,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Stage {
+    /// It may not run without a yes.
+    Waiting,
+    /// The session's next commit will tell of it.
+    Ran,
+    Recorded,
+}
+
+impl Finding {
+    /// Everything in a change that the policy or the promises have a say in.
+    pub fn in_change(repo: &Repo, from: Oid, to: Oid) -> Result<Vec<Self>> {
+        let subject = |path: &Path| -> Result<_> {
+            let (from, to) = (repo.entry_at(from, path)?, repo.entry_at(to, path)?);
+            Ok(Subject::Change { path: path.to_string_lossy().into_owned(), from, to })
+        };
+        let mut findings = Vec::new();
+        for it in Policy::load(repo.env(), repo.work_tree()?)?.concerns(repo, from, to)? {
+            let finding = Self::new(&it.finding, it.reason, it.evidence, subject(&it.path)?);
+            findings.push(finding.at_tier(it.action));
+        }
+        let mut seen = std::collections::BTreeSet::new();
+        findings.retain(|it| seen.insert(it.text.clone()));
+        Ok(findings)
+    }
+
+    /// `call` is the command as the agent typed it, with secrets masked.
+    pub fn of_command(objection: &Objection, session: &str, call: &str, stage: Stage) -> Self {
+        let covers = crate::text::digest(format!("{}\n{}", objection.rule, objection.covers));
+        let subject = Subject::Command { session: session.to_owned(), covers, stage };
+        Self::new(&objection.finding, objection.reason.clone(), vec![call.to_owned()], subject)
+            .at_tier(objection.action)
+    }
+
+    fn new(text: &str, reason: String, evidence: Vec<String>, subject: Subject) -> Self {
+        let text = crate::text::one_line(text);
+        Self { number: None, text, reason, evidence, subject, has_stopped: false, decision: None }
+    }
+
+    fn at_tier(mut self, action: Action) -> Self {
+        self.decision = (action == Action::Observe).then(|| self.answered(Answer::Observed));
+        self
+    }
+
+    /// A decision bound to this finding's content, with nobody's name on it yet.
+    pub fn answered(&self, answer: Answer) -> Decision {
+        let (path, blob) = self.place().map_or((None, None), |(path, to)| (Some(path.into()), to));
+        Decision { finding: self.text.clone(), answer, path, blob, ..Decision::default() }
+    }
+
+    pub fn answer(&self) -> Answer {
+        self.decision.as_ref().map_or(Answer::Open, |decision| decision.answer)
+    }
+
+    /// Whether it has an answer that the policy takes.
+    pub fn is_settled(&self, rules: &Decisions) -> bool {
+        self.decision.as_ref().is_some_and(|it| rules.mode == Mode::Open || it.is_firm())
+    }
+
+    /// The path that it is about, and the content there.
+    pub fn place(&self) -> Option<(&str, Option<Oid>)> {
+        match &self.subject {
+            Subject::Change { path, to, .. } => Some((path, *to)),
+            Subject::Command { .. } => None,
+        }
+    }
+
+    pub fn session(&self) -> Option<&str> {
+        match &self.subject {
+            Subject::Command { session, .. } => Some(session),
+            Subject::Change { .. } => None,
+        }
+    }
+
+    pub fn stage(&self) -> Option<Stage> {
+        match self.subject {
+            Subject::Command { stage, .. } => Some(stage),
+            Subject::Change { .. } => None,
+        }
+    }
+
+    pub fn advance(&mut self, next: Stage) {
+        if let Subject::Command { stage, .. } = &mut self.subject {
+            *stage = next;
+        }
+    }
+
+    /// Whether an answer to one is an answer to the other.
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.identity() == other.identity()
+    }
+
+    pub fn identity(&self) -> String {
+        match &self.subject {
+            Subject::Change { from, to, .. } => format!("{}\n{from:?} {to:?}", self.text),
+            Subject::Command { session, covers, .. } => format!("{session}\n{covers}"),
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! What this repository decided before.
+
+use serde::Serialize;
+
+use super::desk::Desk;
+use super::finding::Finding;
+use crate::config::Decisions;
+use crate::error::Result;
+use crate::git::Oid;
+use crate::record::decision::{self, Answer, Decision};
+
+const SEARCHED_COMMITS: usize = 3000;
+
+/// A finding as the card shows it.
+#[derive(Debug, Serialize)]
+pub struct Row {
+    #[serde(flatten)]
+    pub finding: Finding,
+    pub last_time: Option<Precedent>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Precedent {
+    pub commit: Oid,
+    #[serde(flatten)]
+    pub decision: Decision,
+    /// How many answers in a row were the same, once that is enough to suggest a rule.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub run: Option<usize>,
+}
+
+/// Everything that waits for an answer.
+#[derive(Debug, Serialize)]
+pub struct Overview {
+    pub findings: Vec<Row>,
+    /// What commits left open or referred, newest first.
+    pub open: Vec<Precedent>,
+}
+
+impl Overview {
+    pub fn of(desk: &Desk) -> Result<Self> {
+        let open = history(desk, None)?.into_iter().filter(|(_, decision)| decision.is_open());
+        Ok(Self {
+            findings: Row::all(desk.current()?, desk)?,
+            open: open
+                .map(|(commit, decision)| Precedent { commit, decision, run: None })
+                .collect(),
+        })
+    }
+}
+
+fn history(desk: &Desk, depth: Option<usize>) -> Result<Vec<(Oid, Decision)>> {
+    let Some(repo) = desk.repo else { return Ok(Vec::new()) };
+    decision::standing(repo, &repo.commits_saying("Gitvow-", depth)?)
+}
+
+impl Row {
+    pub fn all(findings: Vec<Finding>, desk: &Desk) -> Result<Vec<Self>> {
+        let history =
+            if findings.is_empty() { Vec::new() } else { history(desk, Some(SEARCHED_COMMITS))? };
+        let rules = desk.rules();
+        let row = |finding| Self { last_time: precedent(&finding, &history, &rules), finding };
+        Ok(findings.into_iter().map(row).collect())
+    }
+}
+
+/// An answer that was relayed, scoped or not an authority's is shown, but makes no run.
+fn precedent(
+    finding: &Finding,
+    history: &[(Oid, Decision)],
+    rules: &Decisions,
+) -> Option<Precedent> {
+    let mut answers = history.iter().filter(|(_, it)| {
+        it.finding == finding.text && matches!(it.answer, Answer::Accepted | Answer::Declined)
+    });
+    let general = answers.clone().filter(|(_, it)| it.scope.is_none() && it.is_firm());
+    let (commit, decision) = answers.next()?.clone();
+    let run = general.take_while(|(_, it)| it.answer == decision.answer).count();
+    let run = (run >= rules.rule_threshold).then_some(run);
+    Some(Precedent { commit, decision, run })
+}

@@ -1,0 +1,107 @@
+//! The card in words. It is plain text, because most of its readers are agents.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::facts::CONSENT_FILES;
+use super::vows::Challenge;
+use super::{Card, Row};
+use crate::record::decision::{Answer, Authority, Decision, Via};
+use crate::text::{inert, label, one_line};
+
+/// More would push the vows out of what an agent's client shows.
+const MAX_ROWS: usize = 30;
+
+impl Display for Card {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if !self.findings.is_empty() {
+            writeln!(f, "{}\n", if self.strict { "DECISIONS REQUIRED" } else { "OPEN FINDINGS" })?;
+            self.findings.iter().take(MAX_ROWS).try_for_each(|row| writeln!(f, "{row}"))?;
+            if self.findings.len() > MAX_ROWS {
+                writeln!(f, "  `git vow decisions` lists all {}.\n", self.findings.len())?;
+            }
+            writeln!(f, "{}\n", self.how_to_answer())?;
+        }
+        if !self.broken_promises.is_empty() {
+            writeln!(f, "BROKEN PROMISES\n")?;
+            self.broken_promises.iter().try_for_each(|it| writeln!(f, "  {}", one_line(it)))?;
+            writeln!(f, "\n`git promise verify` shows why.\n")?;
+        }
+        self.vows.iter().try_for_each(|vows| write!(f, "{vows}"))
+    }
+}
+
+impl Card {
+    fn how_to_answer(&self) -> String {
+        let lead = match (self.for_agent, self.strict) {
+            (true, false) => "Show these to the person, and pass on each answer that they give:",
+            (true, true) => {
+                "Show these to the person. They answer in their own terminal, or in the dialog \
+                 that this command opens:"
+            }
+            (false, _) => "Answer each one:",
+        };
+        let otherwise = if self.strict {
+            "The commit waits until all are answered, and a declined change has to come out of it."
+        } else {
+            "Committing again without an answer records the finding as open."
+        };
+        format!("{lead}\n  git vow decide N accept|decline|refer [--reason TEXT]\n{otherwise}")
+    }
+}
+
+impl Display for Row {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Self { finding, last_time } = self;
+        writeln!(f, "{:3}. {}", finding.number.unwrap_or_default(), finding.text)?;
+        let mut detail = |name, text: &str| writeln!(f, "     {name}: {}", one_line(text));
+        detail("why", &finding.reason)?;
+        finding.evidence.iter().try_for_each(|line| detail("evidence", line))?;
+        if let Some(it) = last_time {
+            let run =
+                it.run.map(|run| format!("; the same {run} times running")).unwrap_or_default();
+            detail("last time", &format!("{} (in {}{run})", it.decision, it.commit.short()))?;
+        }
+        finding.decision.iter().try_for_each(|decision| detail("answer", &decision.to_string()))
+    }
+}
+
+/// Everything but the finding.
+impl Display for Decision {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(&label(self.answer))?;
+        let to = self.to.as_ref().filter(|_| self.answer == Answer::Referred);
+        for (word, name) in [("by", self.by.as_ref()), ("to", to), ("for", self.scope.as_ref())] {
+            name.iter().try_for_each(|name| write!(f, " {word} {name}"))?;
+        }
+        if self.via == Some(Via::Relayed) {
+            f.write_str(", as relayed by an agent")?;
+        }
+        if self.authority == Some(Authority::None) {
+            f.write_str(", who is not one of the policy's authorities")?;
+        }
+        self.reason.iter().try_for_each(|reason| write!(f, ": {reason}"))
+    }
+}
+
+impl Display for Challenge {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        writeln!(f, "SELF-REVIEW\n")?;
+        let text = inert(self.text.trim());
+        let mut facts: Vec<_> = self.facts.iter().collect();
+        for line in text.lines() {
+            writeln!(f, "{}", format!("  {line}").trim_end())?;
+            let is_vow =
+                line.trim_start().starts_with(|c: char| "-*+✓".contains(c) || c.is_numeric());
+            for fact in facts.extract_if(.., |fact| is_vow && fact.bears_on(line)) {
+                writeln!(f, "      => {}", one_line(&fact.says))?;
+            }
+        }
+        facts.iter().try_for_each(|fact| writeln!(f, "  => {}", one_line(&fact.says)))?;
+        writeln!(f)?;
+        if let Some(file) = CONSENT_FILES.iter().find(|file| text.contains(*file)) {
+            writeln!(f, "Do not write {file}: the command below takes its place.")?;
+        }
+        writeln!(f, "If every vow is true of this change, run this line and then carry on:")?;
+        write!(f, "git vow consent {}", self.code)
+    }
+}

@@ -1,0 +1,22 @@
+//! `decide` and `revisit`.
+
+use crate::card::{Desk, Request, Ticket};
+use crate::env::Env;
+use crate::error::Result;
+use crate::git::Repo;
+use crate::record::decision::Via;
+use crate::{agent, report, session, ui};
+
+pub fn run(request: &Request, env: &Env) -> Result<()> {
+    let repo = Repo::current(env).ok();
+    let desk = Desk::of(repo.as_ref(), env);
+    let resolved = request.resolve(&desk)?;
+    let is_agents = agent::is_in_shell(env) || session::inherited(env).is_some();
+    let unannounced = if is_agents { Via::Relayed } else { Via::Terminal };
+    let via = Ticket::announcing(&resolved.digest(), env).unwrap_or(unannounced);
+    if via == Via::Dialog && !desk.is_writable() {
+        return ui::say(".git is read-only here, so the answer is recorded when this call ends.");
+    }
+    let decisions = resolved.record(via)?;
+    ui::report(&decisions, request.reply().json, |it| report::card::answered(it, &desk.rules()))
+}

@@ -1,0 +1,21 @@
+use crate::card::{Desk, Overview};
+use crate::env::Env;
+use crate::error::Result;
+use crate::git::Repo;
+use crate::{report, ui};
+
+/// List the findings of the change in hand, and those that earlier commits left open
+#[derive(clap::Args)]
+#[command(after_long_help = "Example:\n  git vow decisions && git vow decide 1 accept")]
+pub struct Args {
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub fn run(self, env: &Env) -> Result<()> {
+        let repo = Repo::current(env).ok();
+        ui::report(&Overview::of(&Desk::of(repo.as_ref(), env))?, self.json, report::card::overview)
+    }
+}

@@ -1,0 +1,108 @@
+//! An agent's `decide`, `revisit` and `consent`.
+//!
+//! The hook records them as well as the command, because the hook runs outside the agent's sandbox,
+//! and the command may find `.git` read-only.
+
+use std::path::Path;
+
+use clap::Parser;
+
+use super::Occasion;
+use crate::card::{Desk, Expected, Request, Ticket, vows};
+use crate::config::Mode;
+use crate::error::Result;
+use crate::git::Repo;
+use crate::record::decision::{Answer, Via};
+use crate::shell::{Invocation, Script};
+use crate::text;
+
+/// Returns what a dialog has to ask. Whatever fails here fails again in the command, which says why.
+pub fn intercept(script: &Script, ticket: &mut Ticket, at: &Occasion) -> Vec<String> {
+    let mut questions = Vec::new();
+    for invocation in &script.invocations {
+        let Some(words) = our_words(invocation) else { continue };
+        let folder = invocation.cwd.as_deref().unwrap_or(&at.cwd);
+        match words[..] {
+            ["consent", ..] => drop(consent(&words, folder, at)),
+            ["decide" | "revisit", ..] => match announce(&words, folder, at) {
+                Ok(Some((expected, question))) => {
+                    ticket.answers.push(expected);
+                    questions.extend(question);
+                }
+                // What it would accept may exist by the time it runs.
+                _ if at.has_dialog && words.contains(&"accept") => {
+                    let command = text::one_line(&words.join(" "));
+                    questions
+                        .push(format!("git-vow: the agent wants to answer for you: {command}"));
+                }
+                _ => {}
+            },
+            _ => {}
+        }
+    }
+    questions
+}
+
+/// The call has run, so the person confirmed the answers that its dialog showed.
+pub fn note_confirmed(ticket: &Ticket, at: &Occasion) -> Result<()> {
+    for expected in ticket.answers.iter().filter(|it| it.via == Via::Dialog) {
+        let repo = Repo::containing(&expected.folder, at.env).ok();
+        let desk = Desk::of(repo.as_ref(), at.env);
+        let Some(request) = parse(&expected.words) else { continue };
+        if let Some(resolved) =
+            request.resolve(&desk).ok().filter(|it| it.digest() == expected.digest)
+        {
+            resolved.record(Via::Dialog)?;
+        }
+    }
+    Ok(())
+}
+
+fn our_words(invocation: &Invocation) -> Option<Vec<&str>> {
+    let mut words = invocation.args.iter().map(|word| word.as_str());
+    let is_ours = match invocation.program.as_str() {
+        "git" => words.next() == Some("vow"),
+        program => program == "git-vow",
+    };
+    is_ours.then(|| words.collect())
+}
+
+fn parse(words: &[impl AsRef<str>]) -> Option<Request> {
+    Request::try_parse_from(["git-vow"].into_iter().chain(words.iter().map(AsRef::as_ref))).ok()
+}
+
+fn consent(words: &[&str], folder: &Path, at: &Occasion) -> Result<()> {
+    let code = words.iter().skip(1).find(|word| !word.starts_with('-'));
+    vows::consent(&Repo::containing(folder, at.env)?, code.unwrap_or(&"")).map(drop)
+}
+
+fn announce(
+    words: &[&str],
+    folder: &Path,
+    at: &Occasion,
+) -> Result<Option<(Expected, Option<String>)>> {
+    let Some(request) = parse(words) else { return Ok(None) };
+    let repo = Repo::containing(folder, at.env).ok();
+    let desk = Desk::of(repo.as_ref(), at.env);
+    let (resolved, answer) = (request.resolve(&desk)?, request.reply().answer());
+    // In strict mode a referral lets a commit through too.
+    let lets_through = answer == Answer::Accepted
+        || (answer == Answer::Referred && desk.rules().mode == Mode::Strict);
+    let via = if at.has_dialog && lets_through { Via::Dialog } else { Via::Relayed };
+    if via == Via::Relayed {
+        // The command reports a refusal, and needs the ticket to know that it is an agent's.
+        let _ = resolved.record(via);
+    }
+    let question = (via == Via::Dialog).then(|| {
+        let findings = resolved.questions().join("\n  ");
+        format!(
+            "git-vow: a yes here records, as your own answer, that you {}:\n  {findings}",
+            text::label(answer)
+        )
+    });
+    let words = words.iter().map(|&word| word.to_owned()).collect();
+    Ok(Some((
+        Expected { folder: folder.to_owned(), words, digest: resolved.digest(), via },
+        question,
+    )))
+}

@@ -1,0 +1,108 @@
+//! The card in git's hooks.
+//!
+//! It comes in `prepare-commit-msg`: after every formatter, and `--no-verify` does not skip it.
+
+use std::path::Path;
+
+use bstr::ByteSlice;
+
+use super::git_hook::{Hook, Passage};
+use crate::card::{Attempt, Desk, Outcome, Passed};
+use crate::config::{Mode, Settings};
+use crate::error::{Context, Result};
+use crate::git::Repo;
+use crate::git::committing::Caller;
+use crate::record::{Store, decision};
+use crate::session::{self, Session};
+use crate::{files, text};
+
+/// An agent's commit does not pass a card that could not be made. A person's does, with a warning.
+pub fn examine(hook: &Hook) -> Result<Passage> {
+    let repo = &Repo::current(hook.env)?;
+    if !repo.is_enabled()? || repo.work_tree().is_err() {
+        return Ok(Passage::Open);
+    }
+    let session = session::committing(repo)?;
+    attempt(repo, session.as_ref()).or_else(|error| match session {
+        Some(_) => {
+            let next =
+                error.hint.as_ref().map(|hint| format!("\nnext: {hint}")).unwrap_or_default();
+            Ok(Passage::Refused(format!("git-vow could not check this commit: {error}{next}")))
+        }
+        None => Err(error),
+    })
+}
+
+fn attempt(repo: &Repo, session: Option<&Session>) -> Result<Passage> {
+    let (env, desk) = (repo.env(), Desk::of(Some(repo), repo.env()));
+    let settings = &Settings::load(env, Some(repo.work_tree()?))?;
+    let is_strict = settings.decisions.mode == Mode::Strict;
+    if session.is_none() && !desk.path.exists() && (!is_strict || is_scratch(repo)) {
+        return Ok(Passage::Open);
+    }
+    let caller = Caller::of_hook(env);
+    if repo.is_replaying_commits()? && !caller.is_plain_commit() {
+        return Passed::withdraw(&desk).map(|()| Passage::Open);
+    }
+    let attempt = Attempt {
+        repo,
+        settings,
+        session,
+        tree: repo.tree_being_committed()?,
+        head: repo.head()?,
+        amends: caller.amends(),
+        is_mechanical: caller.is_mechanical(),
+    };
+    Ok(match attempt.examine()? {
+        Outcome::Passed(passed) => passed.keep(&desk).map(|()| Passage::Open)?,
+        Outcome::Stopped(card) => {
+            let staged = " Its changes are staged, so finish it with `git commit`.";
+            let finish = if caller.is_mechanical() { staged } else { "" };
+            Passage::Refused(format!("git-vow stopped this commit.{finish}\n\n{card}"))
+        }
+    })
+}
+
+/// A repository that an agent's command made for itself, as a test suite does.
+fn is_scratch(repo: &Repo) -> bool {
+    let session = session::inherited(repo.env()).and_then(|ledger| ledger.read().ok());
+    session.is_some_and(|session| !session.worked_in(repo))
+}
+
+/// Adds the trailers and the records of a commit that passed.
+pub fn follow(hook: &Hook) -> Result<()> {
+    // With an editor still to come, trailers would turn an empty message into a full one.
+    let is_final = hook.name == "commit-msg"
+        || (hook.name == "prepare-commit-msg" && hook.env.var("GIT_EDITOR") == Some(":"));
+    if !is_final && !["post-commit", "post-merge"].contains(&hook.name) {
+        return Ok(());
+    }
+    let repo = &Repo::current(hook.env)?;
+    let desk = Desk::of(Some(repo), hook.env);
+    let Some(passed) = Passed::kept(&desk)? else { return Ok(()) };
+    match hook.args.first().filter(|_| is_final) {
+        Some(file) if passed.tree == repo.tree_being_committed()? => {
+            stamp(file.as_ref(), &passed, repo)
+        }
+        Some(_) => Ok(()),
+        None => match repo.head()?.filter(|head| head.tree == passed.tree) {
+            Some(head) => passed.record(&head, Store { repo, redactor: &desk.redactor()? }, &desk),
+            None => Ok(()),
+        },
+    }
+}
+
+fn stamp(file: &Path, passed: &Passed, repo: &Repo) -> Result<()> {
+    let (message, trailers) = (std::fs::read(file).reading(file)?, passed.trailers());
+    let wanted: String = trailers.iter().map(|(key, value)| format!("{key}: {value}\n")).collect();
+    let is_ours = |line: &&[u8]| {
+        let line = text::decode(line);
+        decision::is_trailer(&line) && (passed.replaces_trailers || wanted.contains(&line))
+    };
+    let (ours, rest): (Vec<_>, Vec<_>) = message.lines_with_terminator().partition(is_ours);
+    if ours.concat() == wanted.as_bytes() {
+        return Ok(());
+    }
+    files::replace(file, &rest.concat())?;
+    repo.add_trailers(file, &trailers)
+}
