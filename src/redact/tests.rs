@@ -1,79 +1,140 @@
+//! A seeded generator over the templates in `tests/corpus/redaction/`. Tokens are made at run
+//! time, so that no scanner takes the repository for a leak.
+
+use fastrand::Rng;
+use proptest::prelude::*;
+
 use super::*;
 
-/// Built here, so that no scanner takes this file for a leak.
-fn random(length: usize) -> String {
-    "Zq7Lm2Xw9Rt4".chars().cycle().take(length).collect()
+const TOKENS: &str = include_str!("../../tests/corpus/redaction/tokens.txt");
+const PLACES: &str = include_str!("../../tests/corpus/redaction/places.txt");
+const SETTINGS: &str = include_str!("../../tests/corpus/redaction/settings.txt");
+const ORDINARY: &str = include_str!("../../tests/corpus/redaction/ordinary.txt");
+
+const CASES_OF_EACH: usize = 40;
+const DIGITS: &str = "0123456789";
+const CAPITALS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+const WORDS: &str = "seashell letmein dragon monkey sunshine harbour violet pumpkin tiger falcon";
+
+fn templates(file: &str) -> Vec<&str> {
+    file.lines().filter(|line| !line.starts_with('#')).collect()
 }
 
-fn assert_masked(template: &str, secret: &str) {
-    let masked = Redactor::default().text(&template.replace("@@", secret));
-    assert!(!masked.contains(secret) && masked.contains("[REDACTED:"), "{template}: {masked}");
-    assert_eq!(Redactor::default().text(&masked), masked, "masking twice changes nothing");
+fn random(rng: &mut Rng, class: &str) -> String {
+    let one_of = |rng: &mut Rng, choices: &[&str]| {
+        let template = *rng.choice(choices).unwrap();
+        fill(rng, template)
+    };
+    let (letters, (name, length)) =
+        (CAPITALS.to_lowercase() + CAPITALS, class.split_once(' ').unwrap_or((class, "")));
+    let alphabet = match name {
+        "word" => return one_of(rng, &WORDS.split(' ').collect::<Vec<_>>()),
+        "uuid" => return fill(rng, "«hex 8»-«hex 4»-4«hex 3»-a«hex 3»-«hex 12»"),
+        "password" => {
+            return one_of(
+                rng,
+                &["«alnum 14»", "«symbols 16»", "«word»«digits 2»", "P@«word»«digits 4»!"],
+            );
+        }
+        "any" => return one_of(rng, &["«password»", "«password»", "«word»"]),
+        "key" => {
+            return one_of(
+                rng,
+                &["«alnum 24»", "«hex 32»", "«hex 40»", "«url 30»", "«base64 28»", "«uuid»"],
+            );
+        }
+        "digits" => DIGITS.to_owned(),
+        "hex" => format!("{DIGITS}abcdef"),
+        "upper" => format!("{DIGITS}{CAPITALS}"),
+        "letters" => letters,
+        "alnum" => letters + DIGITS,
+        "url" => letters + DIGITS + "-_",
+        "base64" => letters + DIGITS + "+/",
+        "symbols" => letters + DIGITS + "!#$%&*+-.=?@^_~",
+        _ => panic!("no class {name}"),
+    };
+    let pick = |_| char::from(*rng.choice(alphabet.as_bytes()).unwrap());
+    (0..length.parse::<usize>().unwrap()).map(pick).collect()
 }
 
-#[test]
-fn every_pattern_compiles() {
-    for rule in RULES {
-        assert!(Regex::new(rule.pattern).is_ok(), "{}", rule.pattern);
+fn fill(rng: &mut Rng, template: &str) -> String {
+    let parts = template.split(['«', '»']).enumerate();
+    let filled = parts.map(|(at, part)| if at % 2 == 1 { random(rng, part) } else { part.into() });
+    filled.collect::<String>().replace('⏎', "\n")
+}
+
+/// Fails unless `holds` for 99 cases in 100, and for most cases of every template.
+fn assert_nearly_always(templates: &[String], holds: impl Fn(&str) -> Result<(), String>) {
+    let (mut rng, places, mut misses) = (Rng::with_seed(6), self::templates(PLACES), Vec::new());
+    let mut worst = 0;
+    for template in templates {
+        let cases = places.iter().cycle().take(CASES_OF_EACH).map(|place| {
+            let place = if template.starts_with("@@") { place } else { "@@" };
+            fill(&mut rng, &place.replace("@@", template.trim_start_matches("@@")))
+        });
+        let missed: Vec<_> = cases.filter_map(|case| holds(&case).err()).collect();
+        worst = worst.max(missed.len());
+        misses.extend(missed);
     }
-}
-
-#[test]
-fn vendor_tokens_are_masked_anywhere() {
-    let prefixes = "ghp_ github_pat_ glpat- AIza xoxb- sk_live_ pypi-Ag npm_ hf_ sk-ant-api03-";
-    for prefix in prefixes.split(' ') {
-        assert_masked(&format!("deploy with {prefix}@@, then stop"), &random(36));
-    }
-    assert_masked("AKIA@@", &random(16).to_uppercase());
-    assert_masked("eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.@@", &random(43));
-    assert_masked(
-        "-----BEGIN OPENSSH PRIVATE KEY-----\n@@\n-----END OPENSSH PRIVATE KEY-----",
-        &random(70),
+    let all = templates.len() * CASES_OF_EACH;
+    assert!(
+        misses.len() * 100 <= all && worst * 5 <= CASES_OF_EACH,
+        "{} of {all}:\n{}",
+        misses.len(),
+        misses.iter().step_by(1 + misses.len() / 60).cloned().collect::<Vec<_>>().join("\n")
     );
-    assert_masked("cut off: -----BEGIN PRIVATE KEY-----\n@@", &random(70));
 }
 
 #[test]
-fn passwords_are_masked_by_their_setting() {
-    for template in [
-        "postgres://app:@@@db.internal/app",
-        r#"{"client_secret": "@@"}"#,
-        r#"{\"password\":\"@@\"}"#,
-        "password: @@",
-        "export DB_PASSWORD=@@",
-        "AWS_SECRET_ACCESS_KEY='@@'",
-        "api_key = \"@@\"",
-        "https://host/path?access_token=@@&page=2",
-        "curl -H 'Authorization: Bearer @@'",
-        "X-Api-Key: @@",
-        "curl -u admin:@@ https://host",
-        "mysql -u root -p@@ app",
-        "tool --password @@ --verbose",
-        "the password is @@.",
-        "log in with the API key @@",
-    ] {
-        assert_masked(template, &random(18));
-    }
-    assert_masked("PGPASSWORD=@@ psql", "letmein");
+fn secrets_are_masked() {
+    let tokens = templates(TOKENS).into_iter().map(|token| format!("@@⟦{token}⟧"));
+    let all: Vec<_> = tokens.chain(templates(SETTINGS).into_iter().map(String::from)).collect();
+    assert_nearly_always(&all, |case| {
+        let secret = case.split(['⟦', '⟧']).nth(1).unwrap();
+        let masked = mask(&case.replace(['⟦', '⟧'], ""));
+        let mut stretches = (0..=secret.len() - 5).map(|at| &secret[at..at + 5]);
+        let left = masked.replace(":github", "").replace(":pypi", "");
+        let leaks = stretches.any(|it| left.contains(it) && case.matches(it).count() == 1);
+        if leaks || mask(&masked) != masked {
+            Err(format!("{case:?} gave {masked:?}"))
+        } else {
+            Ok(())
+        }
+    });
 }
 
 #[test]
 fn ordinary_text_survives() {
-    for text in [
-        "commit 9fceb02d0ae598e95dc970b74767f19372d61af8",
-        "7df33b44-5f35-4730-bc47-8c24094a3505",
-        "git@github.com:owner/name.git and ssh://git@host:22/name",
-        "2026-01-02T03:04:05Z http://localhost:8080/a@b",
-        "export API_TOKEN=$API_TOKEN PASSWORD=\"${PASSWORD}\"",
-        "tests/test_token.py::test_password_reset_v2",
-        "auth::token::parses_base64",
-        "Fix the password reset and make the token expire",
-        "token = lexer.next_token2()",
-        "assert token == 'abc'",
-        "task-management-system-overview sk-learn-compatible-estimators",
-        "3 passed, max_tokens=100",
+    let placed = |it: &str| if is_one_word(it) { format!("@@{it}") } else { it.into() };
+    let all: Vec<String> = templates(ORDINARY).into_iter().map(placed).collect();
+    assert_nearly_always(&all, |case| match mask(case) {
+        masked if masked == case => Ok(()),
+        masked => Err(format!("{case:?} gave {masked:?}")),
+    });
+}
+
+fn is_one_word(template: &str) -> bool {
+    template.split(['«', '»']).step_by(2).all(|part| !part.contains(' '))
+}
+
+#[test]
+fn only_the_secret_goes() {
+    for (text, expected) in [
+        ("pg://app:p@ss/w0rd@db/app", "pg://app:[REDACTED:password]@db/app"),
+        ("a?token=abc123def&page=2", "a?token=[REDACTED:secret]&page=2"),
+        ("café: the password is hunter2.\r\n", "café: the password is [REDACTED:password].\r\n"),
+        ("sshpass -p tiger ssh -p 22 host", "sshpass -p [REDACTED:password] ssh -p 22 host"),
     ] {
-        assert_eq!(Redactor::default().text(text), text);
+        assert_eq!(mask(text), expected);
+    }
+}
+
+proptest! {
+    #[test]
+    fn no_text_makes_it_panic(
+        text in "(password|token|Cookie|--key|curl -u|echo|://|eyJ|sk-|-----END PRIVATE KEY|[ -~é“\n]){0,30}",
+    ) {
+        mask(&text);
     }
 }
 

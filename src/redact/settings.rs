@@ -1,0 +1,210 @@
+//! Secrets that a name gives away: in JSON, YAML, XML, the environment, code, flags and headers.
+
+use super::name::Name;
+use super::shape::{self, is_identifier_char};
+use super::value::{Value, is_placeholder, is_sentence};
+use super::{Secret, around, is_among, leading, place, runs, trailing};
+
+const SCHEMES: &str = "bearer basic token digest negotiate ntlm oauth apikey api-key key bot ssws \
+    splunk hmac dpop";
+const QUOTES: [char; 4] = ['"', '\'', '`', '\\'];
+const BLANKS: [char; 2] = [' ', '\t'];
+
+pub fn find(text: &str) -> Vec<Secret<'_>> {
+    let (mut secrets, mut done) = (Vec::new(), 0);
+    for name in runs(text, |c| is_identifier_char(c) || c == '-' || c == '.') {
+        if place(text, name).start < done {
+            continue;
+        }
+        let (before, after) = around(text, name);
+        for secret in (Setting { before, name, after }).secrets() {
+            done = place(text, secret.text).end;
+            secrets.push(secret);
+        }
+    }
+    secrets
+}
+
+#[derive(Clone, Copy)]
+struct Setting<'a> {
+    before: &'a str,
+    name: &'a str,
+    after: &'a str,
+}
+
+impl<'a> Setting<'a> {
+    fn secrets(self) -> Vec<Secret<'a>> {
+        let credential = |text| Secret { kind: "credential", text };
+        let last_word = self.name.rsplit(['-', '_', '.']).next().unwrap_or_default();
+        if last_word.eq_ignore_ascii_case("authorization") {
+            return self.authorization().map(credential).into_iter().collect();
+        }
+        if last_word.eq_ignore_ascii_case("cookie") {
+            return self.cookies().into_iter().map(credential).collect();
+        }
+        let found = self.strength().and_then(|name| Some((name, self.value(name)?)));
+        found.map(|(name, text)| Secret { kind: name.kind(), text }).into_iter().collect()
+    }
+
+    fn strength(self) -> Option<Name> {
+        let is_parameter = self.before.ends_with(['?', '&']);
+        let signs_url = is_parameter && self.name.to_ascii_lowercase().ends_with("signature");
+        let is_ours = self.before.ends_with("[REDACTED:");
+        let is_file = self.before.ends_with('/') && !self.after.starts_with('=');
+        let is_test_result = self.name == "PASS" && self.after.starts_with(':');
+        let named = Name::of(self.name).filter(|_| !is_ours && !is_file && !is_test_result);
+        named.or(signs_url.then_some(Name::Doubtful))
+    }
+
+    fn value(self, name: Name) -> Option<&'a str> {
+        let secret = |text, name, may_be_word| {
+            Value::read(text).filter(|it| it.is_secret(name, may_be_word)).map(|it| it.text)
+        };
+        if let Some(rest) = self.assigned() {
+            return self.assigned_value(rest, name);
+        }
+        if let Some(rest) = self.paired().or_else(|| self.element()) {
+            return secret(rest, name, true);
+        }
+        if let Some(rest) = self.argument() {
+            return secret(rest, name, false);
+        }
+        let is_flag = self.name.starts_with('-') && !self.name.starts_with("--no-");
+        let rest = self.after.strip_prefix(' ')?.trim_start_matches(BLANKS);
+        let is_word = is_sentence(leading(rest, |c| !c.is_whitespace()));
+        secret(rest, name, true)
+            .filter(|_| is_flag && !rest.starts_with("--") && !is_word)
+            .filter(|value| !value.starts_with('-') || shape::is_generated(value))
+    }
+
+    /// What follows `name =`, `"name":`, `['name'] =>` or `**name:**`.
+    fn assigned(self) -> Option<&'a str> {
+        let rest = self.after.trim_start_matches(QUOTES).trim_start_matches([']', '*']);
+        let rest = rest.trim_start_matches(BLANKS);
+        if rest.starts_with("::") || (rest.starts_with("==") && !self.is_exported()) {
+            return None;
+        }
+        let rest =
+            [":=", "=>", "?=", ":** ", ":", "="].iter().find_map(|it| rest.strip_prefix(it))?;
+        // `TOKEN= next` sets nothing.
+        let is_empty = self.after.starts_with("= ") && self.is_exported();
+        (!is_empty).then(|| past_type(rest).trim_start_matches(BLANKS))
+    }
+
+    fn assigned_value(self, rest: &'a str, name: Name) -> Option<&'a str> {
+        let rest = block_scalar(rest).unwrap_or(rest);
+        if let Some(token) = after_scheme(rest) {
+            return Value::read(token).filter(|it| it.is_secret(name, false)).map(|it| it.text);
+        }
+        let value = Value::read(rest)?;
+        let tail = leading(around(rest, value.text).1, |c| c != '\n' && c != '\r');
+        let is_tight = self.after.starts_with('=') && !self.after.starts_with("= ");
+        let is_argument = tail.starts_with([',', ')']) || self.before.ends_with('(');
+        let ends_line = tail.trim().is_empty() || tail.trim_start().starts_with('#');
+        let is_entry = self.starts_line() && ends_line && !value.text.contains('_');
+        let may_be_word = value.is_quoted || (is_tight && !is_argument) || is_entry;
+        // In `API_TOKEN=word` nothing but the secret can follow the sign.
+        let is_exported = self.is_exported() && !is_argument && shape::has_letter(value.text);
+        let is_credential = ["TOKEN", "KEY"].iter().any(|it| self.name.ends_with(it));
+        if name == Name::Key
+            && is_exported
+            && is_credential
+            && value.is_secret(Name::Password, true)
+        {
+            return Some(value.text);
+        }
+        let phrase = rest[..place(rest, tail).end].trim_end();
+        if name == Name::Password && !value.is_quoted && self.starts_line() && is_passphrase(phrase)
+        {
+            return Some(phrase);
+        }
+        let is_commit = name == Name::Doubtful && !is_tight && shape::is_commit_id(value.text);
+        (!is_commit && value.is_secret(name, may_be_word)).then_some(value.text)
+    }
+
+    /// `name: DB_PASSWORD` with `value: …` next, as Kubernetes and .NET have it.
+    fn paired(self) -> Option<&'a str> {
+        let is_gap = |c: char| c.is_whitespace() || QUOTES.contains(&c) || c == ',';
+        let rest = self.after.trim_start_matches(is_gap);
+        let key = leading(rest, char::is_alphabetic);
+        let setting = Self { after: &rest[key.len()..], name: key, ..self };
+        is_among("value default", key).then(|| setting.assigned())?
+    }
+
+    /// `<password>…</password>`.
+    fn element(self) -> Option<&'a str> {
+        let content = self.after.strip_prefix('>').filter(|_| self.before.ends_with(['<', ':']))?;
+        content[leading(content, |c| c != '<' && c != '\n').len()..]
+            .starts_with("</")
+            .then_some(content)
+    }
+
+    /// A string in `set_password("…")`, `setenv("TOKEN", "…")` or `token == "…"`.
+    fn argument(self) -> Option<&'a str> {
+        let rest = self.after.trim_start_matches(QUOTES).trim_start_matches(BLANKS);
+        let is_string = self.before.ends_with(QUOTES);
+        let rest = ["===", "==", "!=", "("]
+            .iter()
+            .find_map(|it| rest.strip_prefix(it))
+            .or_else(|| rest.strip_prefix(',').filter(|_| is_string))?;
+        Some(rest.trim_start_matches(BLANKS)).filter(|rest| rest.starts_with(QUOTES))
+    }
+
+    fn authorization(self) -> Option<&'a str> {
+        let rest = self.assigned().or_else(|| self.argument())?;
+        match after_scheme(rest) {
+            Some(token) => Value::read(token)
+                .filter(|it| it.is_literal() && (shape::is_unusual(it.text) || it.text.len() > 11))
+                .map(|it| it.text),
+            None => Value::read(rest).filter(|it| it.is_secret(Name::Key, false)).map(|it| it.text),
+        }
+    }
+
+    fn cookies(self) -> Vec<&'a str> {
+        let flag = || self.after.strip_prefix(' ').filter(|_| self.name.starts_with("--"));
+        let rest = self.assigned().or_else(flag).unwrap_or_default().trim_start_matches(QUOTES);
+        let list = leading(rest, |c| c != '\n' && c != '\r' && !QUOTES.contains(&c));
+        let pairs = list.split(';').map_while(|pair| pair.trim().split_once('='));
+        let values = pairs
+            .filter(|(name, _)| !name.contains(' ') && !is_among("path domain expires", name))
+            .map(|(_, value)| leading(value, |c| !c.is_whitespace()));
+        values.filter(|value| !is_placeholder(value) && shape::is_unusual(value)).collect()
+    }
+
+    fn starts_line(self) -> bool {
+        let indent = trailing(self.before, |c| BLANKS.contains(&c) || "-+\u{feff}".contains(c));
+        let before = &self.before[..self.before.len() - indent.len()];
+        before.is_empty() || before.ends_with('\n')
+    }
+
+    /// As in `NAME=value`.
+    fn is_exported(self) -> bool {
+        self.after.starts_with('=') && !self.name.contains(|c: char| c.is_ascii_lowercase())
+    }
+}
+
+/// From ` &str = "…"`, what follows the sign; anything else as it is.
+fn past_type(rest: &str) -> &str {
+    let declared = leading(rest, |c| c.is_ascii_alphabetic() || " &'<>[]|?".contains(c));
+    let value = rest[declared.len()..].strip_prefix("= ").filter(|_| declared.ends_with(' '));
+    value.unwrap_or(rest)
+}
+
+/// The first line under YAML's `|` or `>`.
+fn block_scalar(rest: &str) -> Option<&str> {
+    let below = rest.strip_prefix(['|', '>'])?.trim_start_matches(['-', '+', '\r']);
+    Some(below.strip_prefix('\n')?.trim_start())
+}
+
+/// What follows `Bearer` or its like.
+fn after_scheme(value: &str) -> Option<&str> {
+    let value = value.trim_start_matches(QUOTES);
+    let scheme = leading(value, |c| c.is_ascii_alphabetic() || c == '-');
+    let rest = value[scheme.len()..].strip_prefix(' ').filter(|_| is_among(SCHEMES, scheme))?;
+    Some(rest.trim_start_matches(BLANKS))
+}
+
+fn is_passphrase(text: &str) -> bool {
+    let is_plain = text.chars().all(|c| c.is_ascii_lowercase() || c == ' ');
+    is_plain && text.split(' ').count() >= 4 && !is_sentence(text)
+}
