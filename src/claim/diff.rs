@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::examples;
 use crate::error::Result;
-use crate::git::{Oid, Repo, TreeFile};
+use crate::evidence::Tree;
+use crate::files;
+use crate::git::{Oid, Repo};
 use crate::source::{self, Change, Files, Role, TestChange};
-use crate::{files, text};
 
 /// Starts of names of files that configure a test run, and other things too.
 const RUN_SETTINGS: &[&str] = &["vite.config.", ".taprc", ".nycrc"];
@@ -17,39 +18,6 @@ const MANIFESTS: &[&str] = &[".toml", ".lock", ".cfg", "package.json", "go.mod"]
 const ROOT_HELPERS: &[&str] = &["testing.", "testutil", "testhelper", "test-utils."];
 /// Each data file costs a search of the tree.
 const MAX_SEARCHED_PATHS: usize = 200;
-
-pub(super) struct Tree<'a> {
-    repo: &'a Repo,
-    pub id: Oid,
-    paths: Vec<PathBuf>,
-    files: Vec<TreeFile>,
-}
-
-impl<'a> Tree<'a> {
-    fn load(repo: &'a Repo, id: Oid) -> Result<Self> {
-        let mut files = repo.files(id)?;
-        files.sort_by(|a, b| a.path.cmp(&b.path));
-        Ok(Self { repo, id, paths: files.iter().map(|it| it.path.clone()).collect(), files })
-    }
-
-    pub fn file(&self, path: &Path) -> Option<&TreeFile> {
-        self.paths
-            .binary_search_by(|it| it.as_path().cmp(path))
-            .ok()
-            .map(|index| &self.files[index])
-    }
-}
-
-impl Files for Tree<'_> {
-    fn paths(&self) -> &[PathBuf] {
-        &self.paths
-    }
-
-    fn read(&self, path: &Path) -> Option<String> {
-        let text = text::decode(&self.repo.content(self.file(path)?).ok()?);
-        (!text.contains('\0')).then_some(text)
-    }
-}
 
 pub(super) struct Diff<'a> {
     pub repo: &'a Repo,

@@ -11,7 +11,6 @@ mod failure;
 mod inquiry;
 mod judge;
 mod misfit;
-mod names;
 mod signal;
 mod tampering;
 mod verdict;
@@ -20,6 +19,7 @@ mod withheld;
 
 use serde::{Deserialize, Serialize};
 
+use crate::evidence::names;
 use crate::git::Oid;
 use crate::message::Reading;
 pub use base::Base;

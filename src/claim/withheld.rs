@@ -5,29 +5,9 @@ use std::path::{Path, PathBuf};
 use super::OnBase;
 use crate::config;
 use crate::env::Env;
+use crate::evidence::symptoms::{DENIED, NETWORK, READ_ONLY, starts_a_word};
 use crate::sandbox::{Backend, Sandbox, View};
 
-const NETWORK: &[&str] = &[
-    "network is unreachable",
-    "connection refused",
-    "connectionrefused",
-    "econnrefused",
-    "enetunreach",
-    "eai_again",
-    "enotfound",
-    "temporary failure in name resolution",
-    "name or service not known",
-    "failed to lookup address",
-    "could not resolve host",
-    "could not connect to server",
-    "connection to server",
-    "can't connect to",
-    "--offline",
-    "offline mode",
-    "goproxy=off",
-];
-const READ_ONLY: &[&str] = &["read-only file system", "readonlyfilesystem"];
-const DENIED: &[&str] = &["permission denied", "permissiondenied", "eacces"];
 const NOT_INSTALLED: &[&str] = &[
     "no module named",
     "packagenotfounderror",
@@ -130,7 +110,3 @@ impl Withheld {
     }
 }
 
-/// `enotfound` is a network error, and no part of `ModuleNotFoundError`.
-fn starts_a_word(sign: &str, line: &str) -> bool {
-    line.match_indices(sign).any(|(at, _)| !line[..at].ends_with(char::is_alphabetic))
-}

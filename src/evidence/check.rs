@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::runner::{self, Runner};
-use super::{Purpose, Tools};
+use super::{Purpose, Selection, Tools};
 use crate::env::Env;
 use crate::formats::TestResult;
 use crate::shell::Script;
@@ -79,6 +79,17 @@ impl Check {
         }
     }
 
+    /// The same line, run in another folder.
+    pub fn within(self, folder: String) -> Self {
+        Self { folder, ..self }
+    }
+
+    /// The tests that it chooses. `is_folder` is asked about its arguments.
+    pub fn selection(&self, env: &Env, is_folder: impl Fn(&str) -> bool) -> Selection {
+        let script = Script::read(&self.command, Path::new("/"), env);
+        Selection::of(script.invocations.iter().filter_map(runner::recognise).collect(), is_folder)
+    }
+
     /// The same check, measuring coverage where its runner can and reading any report it writes.
     pub fn covering(&self) -> Self {
         Self { measures: true, ..self.clone() }
@@ -97,6 +108,12 @@ impl Check {
         is_ours.then(|| runner.vocabulary().selectors(&args))
     }
 
+    /// The programs that it starts, as far as its text tells.
+    pub fn programs(&self, env: &Env) -> impl Iterator<Item = String> + use<> {
+        let script = Script::read(&self.command, Path::new("/"), env);
+        script.invocations.into_iter().map(|it| it.program)
+    }
+
     pub fn starts_a_runner(&self) -> bool {
         self.runner.is_some()
     }
@@ -104,6 +121,11 @@ impl Check {
     /// Whether silence about tests means that something went wrong.
     pub(super) fn reports_tests(&self) -> bool {
         self.runner.is_some() && self.control != Control::None
+    }
+
+    /// Whether to look in the tree for reports that it wrote.
+    pub(super) fn may_leave_reports(&self) -> bool {
+        self.purpose == Purpose::Test && (self.measures || !self.reports_tests())
     }
 
     /// The same check on these tests alone, where that can be said.

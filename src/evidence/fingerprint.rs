@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::{Check, Preparation, python};
+use crate::env::Env;
 use crate::error::Result;
 use crate::git::{Repo, Snapshot};
-use crate::sandbox::Sandbox;
-use crate::shell::Script;
+use crate::sandbox::{self, Grants, Sandbox};
 use crate::{files, text};
 
 /// Of each ignored folder, such as one of generated code.
@@ -23,14 +23,20 @@ const INCIDENTAL: &str = "_ PATH SHLVL TERM COLOR LS_COLORS NO_COLOR LINES COLUM
     XDG_SESSION KITTY_ ITERM_ WEZTERM_ ALACRITTY_ GNOME_ KONSOLE_ VTE_ VSCODE_ STARSHIP_ ATUIN_ \
     GITHUB_ RUNNER_ INVOCATION_ID JOURNAL_STREAM SYSTEMD_";
 
-pub(super) fn of_machine(repo: &Repo, checkout: &Snapshot, sandbox: &Sandbox) -> Result<String> {
+pub fn of_machine(repo: &Repo, checkout: &Snapshot, sandbox: &Sandbox) -> Result<String> {
+    let host = of_host(repo, &checkout.surroundings, sandbox.grants)?;
+    Ok(text::digest(format!("{:?}", (host, sandbox.backend, repo.unfetched(checkout)))))
+}
+
+/// The part that takes no scan of the tree and no probe of a sandbox.
+pub fn of_host(repo: &Repo, surroundings: &[PathBuf], grants: &Grants) -> Result<String> {
     let (env, root) = (repo.env(), repo.work_tree()?);
-    let (mut vars, _) = sandbox.variables();
+    let (mut vars, _) = sandbox::variables(env, grants);
     vars.retain(|name, _| {
         !INCIDENTAL.split_whitespace().any(|it| name.to_string_lossy().starts_with(it))
     });
     let mut facts =
-        format!("{:?}", (sandbox.backend, sandbox.grants, vars, repo.unfetched(checkout)));
+        format!("{:?}", (grants, vars));
 
     let mut watched: Vec<PathBuf> =
         TOOLCHAIN_PROGRAMS.split(' ').filter_map(|it| env.which(it)).collect();
@@ -44,9 +50,9 @@ pub(super) fn of_machine(repo: &Repo, checkout: &Snapshot, sandbox: &Sandbox) ->
         env.home.join(".tool-versions"),
     ]);
     watched.push(env.folder("PYENV_ROOT", ".pyenv").join("version"));
-    let sites = python::all_sites(root, &checkout.surroundings, env);
+    let sites = python::all_sites(root, surroundings, env);
     watched.extend(sites.iter().flat_map(|site| files::children(site)));
-    for path in checkout.surroundings.iter().map(|path| root.join(path)) {
+    for path in surroundings.iter().map(|path| root.join(path)) {
         if path.join(".git").is_file() {
             let submodule = Repo::containing(&path, env).and_then(|it| it.snapshot());
             let _ = write!(facts, "{:?}", submodule.map(|it| it.tree).ok());
@@ -79,13 +85,16 @@ pub(super) fn with_preparation(machine: String, preparation: Option<&Preparation
     }
 }
 
-pub(super) fn of_check(machine: &str, check: &Check, repo: &Repo) -> Result<String> {
-    let script = Script::read(&check.command, repo.work_tree()?, repo.env());
-    let programs = script.invocations.iter().filter_map(|it| repo.env().which(&it.program));
-    Ok(text::digest(format!("{:?}", (machine, &check.command, &check.folder, describe(programs)))))
+pub fn of_check(machine: &str, check: &Check, env: &Env) -> String {
+    let programs = of_programs(check.programs(env), env);
+    text::digest(format!("{:?}", (machine, &check.command, &check.folder, programs)))
 }
 
-fn describe(paths: impl IntoIterator<Item = PathBuf>) -> String {
+pub fn of_programs(names: impl IntoIterator<Item = impl AsRef<str>>, env: &Env) -> String {
+    describe(names.into_iter().filter_map(|name| env.which(name.as_ref())))
+}
+
+pub fn describe(paths: impl IntoIterator<Item = PathBuf>) -> String {
     let stamp = |path: &Path| {
         let metadata = path.metadata().ok()?;
         // A folder's time moves whenever Python caches a module in it.

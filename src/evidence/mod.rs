@@ -1,25 +1,32 @@
 //! Runs a check on a tree, in the sandbox, and keeps the result as evidence.
 
+pub mod batch;
 mod check;
 mod clients;
 mod coverage;
 mod detect;
-mod fingerprint;
+pub mod fingerprint;
+mod lane;
+pub mod names;
 mod preparation;
 mod python;
 mod run;
 mod runner;
+mod selection;
 mod stage;
+pub mod symptoms;
+mod tree;
+mod watch;
 mod workshop;
 
 use std::cell::OnceCell;
 use std::time::{Duration, Instant};
 
-use crate::error::{Error, Result};
+use crate::error::{Context, Error, Result};
 use crate::git::{Oid, Snapshot};
-use crate::process::{Cancelled, Ending};
+use crate::process::{Cancelled, Ending, Terms};
 use crate::record::{Note, Store};
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, Scratch};
 pub use check::Check;
 use check::Control;
 pub use coverage::{Coverage, coverage_from_text};
@@ -27,7 +34,10 @@ use detect::Tools;
 pub use detect::{Purpose, Suites, detect, detect_for};
 pub use preparation::{Preparation, StepKind, TOOLS_VARIABLE, VIRTUAL_ENVIRONMENT};
 pub use run::{Conclusion, Run};
+pub use selection::Selection;
 use stage::Stage;
+pub use stage::Subject;
+pub use tree::Tree;
 use workshop::Workshop;
 pub use workshop::machine_path;
 
@@ -35,8 +45,7 @@ pub struct Replayer<'a> {
     store: Store<'a>,
     checkout: &'a Snapshot,
     pub sandbox: Sandbox<'a>,
-    timeout: Duration,
-    cancelled: Cancelled<'a>,
+    terms: Terms<'a>,
     machine: OnceCell<String>,
     preparation: Option<&'a Preparation>,
     workshop: OnceCell<Result<Workshop>>,
@@ -51,7 +60,8 @@ impl<'a> Replayer<'a> {
         cancelled: Cancelled<'a>,
     ) -> Self {
         let (machine, workshop) = (OnceCell::new(), OnceCell::new());
-        Self { store, checkout, sandbox, timeout, cancelled, machine, preparation: None, workshop }
+        let terms = Terms { timeout, cancelled, apart: false };
+        Self { store, checkout, sandbox, terms, machine, preparation: None, workshop }
     }
 
     /// Replays in a clean environment, which is set up on the checkout's tree before the first run.
@@ -70,16 +80,21 @@ impl<'a> Replayer<'a> {
     }
 
     pub fn run(&self, tree: Oid, check: &Check) -> Result<Run> {
-        let stage = Stage::set(self, tree)?;
-        let started = Instant::now();
-        let finished = stage.perform(check)?;
+        let stage = Stage::set(self.subject(tree), &self.sandbox, self.workshop()?)?;
+        // An older tree may lack the folder; the command then fails there like any other.
+        let folder = stage.export.join(&check.folder);
+        std::fs::create_dir_all(&folder).writing(&folder)?;
+        let since = check.may_leave_reports().then(|| stage.mark()).transpose()?;
+        let (scratch, started) = (Scratch::new()?, Instant::now());
+        let finished = stage.perform(check, &scratch, self.terms)?;
         let exit = match finished.ending {
             Ending::Exited(code) => Some(code),
             Ending::TimedOut => None,
             Ending::Cancelled => return Err(Error::new("the replay was interrupted")),
         };
         let output = crate::text::inert(&finished.output);
-        let results = stage.results(check, &output);
+        let traces = stage.traces(check, &scratch, &output, since);
+        let results = runner::results(check, &traces);
         let run = Run {
             tree,
             command: check.command.clone(),
@@ -92,12 +107,16 @@ impl<'a> Replayer<'a> {
             exit,
             milliseconds: started.elapsed().as_millis().try_into().unwrap_or(u64::MAX),
             results,
-            coverage: stage.coverage(check, &output),
+            coverage: coverage::read(check, &traces),
             output,
         };
         let run = run.trimmed(self.store.redactor);
         self.store.add_to_tree(tree, &run)?;
         Ok(run)
+    }
+
+    fn subject(&self, tree: Oid) -> Subject<'a> {
+        Subject { repo: self.store.repo, checkout: self.checkout, tree }
     }
 
     /// A set-up that failed is not tried again.
@@ -119,6 +138,6 @@ impl<'a> Replayer<'a> {
                 self.machine.get_or_init(|| fingerprint::with_preparation(fresh, self.preparation))
             }
         };
-        fingerprint::of_check(machine, check, self.store.repo)
+        Ok(fingerprint::of_check(machine, check, self.store.repo.env()))
     }
 }

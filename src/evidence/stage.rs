@@ -4,6 +4,7 @@
 //! Where the sandbox can mount, the tree appears at the checkout's own path. Otherwise it lies in
 //! a temporary folder, and what pointed into the checkout is pointed there.
 
+use std::cell::OnceCell;
 use std::fs::{self, File};
 use std::io;
 use std::os::unix::fs::symlink;
@@ -11,15 +12,15 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::runner::{self, Traces};
+use super::runner::{self, Moment, Traces};
 use super::workshop::Workshop;
-use super::{Check, Coverage, Replayer, coverage, python};
-use crate::env::Vars;
+use super::{Check, python};
+use crate::env::{Env, Vars};
 use crate::error::{Context, Result};
 use crate::files;
-use crate::formats::Results;
-use crate::git::Oid;
-use crate::sandbox::{self, Access, Finished, Job, Sandbox, Scratch, View};
+use crate::git::{Oid, Repo, Snapshot};
+use crate::process::{Finished, Terms};
+use crate::sandbox::{self, Access, Backend, Job, Sandbox, Scratch, View};
 
 /// An ignored path up to this size is copied, which needs no mount and leaves it writable.
 const COPY_LIMIT_BYTES: u64 = 4 << 20;
@@ -29,21 +30,30 @@ pub(super) const LEFT_BEHIND: &[&str] = &["__pycache__", ".pytest_cache", "incre
 /// In the scratch folder: where the repository's objects appear.
 const OBJECTS: &str = "objects";
 
+/// A tree, and the checkout that lends it what is no part of a tree.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub repo: &'a Repo,
+    pub checkout: &'a Snapshot,
+    pub tree: Oid,
+}
+
 pub(super) struct Stage<'a> {
-    replayer: &'a Replayer<'a>,
+    pub sandbox: &'a Sandbox<'a>,
     workshop: Option<&'a Workshop>,
     scratch: Scratch,
     checkout: &'a Path,
+    surroundings: &'a [PathBuf],
     /// The tree on our side of the sandbox.
     pub export: PathBuf,
     pub view: View,
     borrowed: Vec<&'a Path>,
+    variables: OnceCell<Vars>,
 }
 
 impl<'a> Stage<'a> {
-    pub fn set(replayer: &'a Replayer<'a>, tree: Oid) -> Result<Self> {
-        let workshop = replayer.workshop()?;
-        let mut stage = Self::lay(replayer, &replayer.sandbox, tree, workshop, &[])?;
+    pub fn set(subject: Subject<'a>, sandbox: &'a Sandbox<'a>, workshop: Option<&'a Workshop>) -> Result<Self> {
+        let mut stage = Self::lay(subject, sandbox, workshop, &[])?;
         if let Some(workshop) = workshop {
             stage.furnish(workshop).trying_to("lay out what the set-up made")?;
         }
@@ -52,20 +62,18 @@ impl<'a> Stage<'a> {
 
     /// The folders in `also` are readable wherever they lie.
     pub fn lay(
-        replayer: &'a Replayer<'a>,
-        sandbox: &Sandbox,
-        tree: Oid,
+        Subject { repo, checkout: snapshot, tree }: Subject<'a>,
+        sandbox: &'a Sandbox<'a>,
         workshop: Option<&'a Workshop>,
         also: &[PathBuf],
     ) -> Result<Self> {
-        let repo = replayer.store.repo;
-        let (checkout, surroundings) = (repo.work_tree()?, &replayer.checkout.surroundings);
+        let (checkout, surroundings) = (repo.work_tree()?, &snapshot.surroundings);
         let scratch = Scratch::new()?;
         let floor =
             workshop.map_or_else(|| scratch.folder("tree"), |it| it.clear_floor(&scratch))?;
         let export = floor.join(checkout.strip_prefix("/").unwrap_or(checkout));
         // At another path, what was built for the checkout holds the wrong paths.
-        repo.export(tree, replayer.checkout, &export, sandbox.can_mount())?;
+        repo.export(tree, snapshot, &export, sandbox.can_mount())?;
         let objects = scratch.path().join(OBJECTS);
         repo.lend_history(&export, &objects)?;
 
@@ -87,7 +95,7 @@ impl<'a> Stage<'a> {
         }
 
         let mut stage =
-            Self { replayer, workshop, scratch, checkout, export, view, borrowed: Vec::new() };
+            Self { sandbox, workshop, scratch, checkout, surroundings, export, view, borrowed: Vec::new(), variables: OnceCell::new() };
         let files = if workshop.is_some() { repo.files(tree)? } else { Vec::new() };
         let is_wanted = |path: &&PathBuf| match workshop {
             Some(_) => files.iter().any(|file| file.is_submodule() && file.path == **path),
@@ -102,17 +110,17 @@ impl<'a> Stage<'a> {
         Ok(stage)
     }
 
-    pub fn perform(&self, check: &Check) -> Result<Finished> {
-        let (sandbox, outbox) = (&self.replayer.sandbox, self.scratch.outbox());
-        let mut vars = self.variables();
-        runner::prepare(check, &mut vars, &outbox, sandbox.overlays);
-        // An older tree may lack the folder; the command then fails there like any other.
-        let folder = self.export.join(&check.folder);
-        fs::create_dir_all(&folder).writing(&folder)?;
-        self.execute(sandbox, &check.instrumented(&outbox), &check.folder, vars, &self.scratch)
+    /// A scratch folder serves one command.
+    pub fn perform(&self, check: &Check, scratch: &Scratch, terms: Terms) -> Result<Finished> {
+        let outbox = scratch.outbox();
+        let mut vars = self.variables.get_or_init(|| self.common_variables()).clone();
+        if self.sandbox.backend != Backend::None {
+            lend_identity(&mut vars, &outbox);
+        }
+        runner::prepare(check, &mut vars, &outbox, self.sandbox.overlays);
+        self.execute(self.sandbox, &check.instrumented(&outbox), &check.folder, vars, scratch, terms)
     }
 
-    /// A scratch folder serves one command.
     pub fn execute(
         &self,
         sandbox: &Sandbox,
@@ -120,40 +128,37 @@ impl<'a> Stage<'a> {
         folder: &str,
         vars: Vars,
         scratch: &Scratch,
+        terms: Terms,
     ) -> Result<Finished> {
-        let Replayer { store, timeout, cancelled, .. } = self.replayer;
-        let env = store.repo.env();
-        let shell = env.which("bash").unwrap_or("/bin/sh".into());
+        let env = sandbox.env;
         let line = self.workshop.map_or_else(|| line.to_owned(), |it| it.redirect(line, env));
         // A back end without mounts makes this link anew for each command.
         let _ = fs::remove_file(self.scratch.path().join(OBJECTS));
-        sandbox.run(Job {
-            argv: vec![shell.into(), "-c".into(), line.into()],
-            cwd: self.root().join(folder),
-            vars,
-            view: self.view.clone(),
-            scratch,
-            timeout: *timeout,
-            cancelled,
-        })
+        let (argv, cwd) = (in_shell(line, env), self.root().join(folder));
+        sandbox.run(Job { argv, cwd, vars, view: self.view.clone(), scratch, terms })
     }
 
-    pub fn results(&self, check: &Check, output: &str) -> Option<Results> {
-        runner::results(check, &self.traces(check, output))
+    /// A moment after all that has been laid out, and before anything that a command will write.
+    pub fn mark(&self) -> Result<Moment> {
+        Moment::mark(self.scratch.path())
     }
 
-    pub fn coverage(&self, check: &Check, output: &str) -> Option<Coverage> {
-        coverage::read(check, &self.traces(check, output))
-    }
-
-    fn traces<'t>(&'t self, check: &Check, output: &'t str) -> Traces<'t> {
+    /// Reports are looked for in the tree only `since` some moment.
+    pub fn traces<'t>(&'t self, check: &Check, scratch: &'t Scratch, output: &'t str, since: Option<Moment>) -> Traces<'t> {
         let (export, folder) = (&self.export, self.export.join(&check.folder));
-        Traces { output, scratch: &self.scratch, export, root: self.root(), folder }
+        Traces { output, scratch, export, root: self.root(), folder, since }
+    }
+
+    /// Whether a command would find this folder, in the tree or among what is borrowed.
+    pub fn has_folder(&self, folder: &Path) -> bool {
+        let is_borrowed = self.borrowed.iter().any(|it| folder.starts_with(it));
+        let root = if is_borrowed { self.checkout } else { &self.export };
+        root.join(folder).is_dir()
     }
 
     /// The tree on the command's side of the sandbox.
     fn root(&self) -> &Path {
-        if self.replayer.sandbox.can_mount() { self.checkout } else { &self.export }
+        if self.sandbox.can_mount() { self.checkout } else { &self.export }
     }
 
     pub fn borrowed(&self) -> Vec<String> {
@@ -167,7 +172,7 @@ impl<'a> Stage<'a> {
     }
 
     fn borrow(&mut self, path: &'a Path) -> io::Result<()> {
-        let sandbox = &self.replayer.sandbox;
+        let sandbox = self.sandbox;
         let (source, target) = (self.checkout.join(path), self.export.join(path));
         fs::create_dir_all(target.parent().unwrap_or(&target))?;
         self.borrowed.push(path);
@@ -195,7 +200,7 @@ impl<'a> Stage<'a> {
         // A test command may name the checkout's environment, as `.venv/bin/python` does.
         let Some(ours) = workshop.virtual_environment() else { return Ok(()) };
         let theirs =
-            python::virtual_environments(self.checkout, &self.replayer.checkout.surroundings);
+            python::virtual_environments(self.checkout, self.surroundings);
         for path in theirs.iter().filter_map(|it| it.strip_prefix(self.checkout).ok()) {
             let link = self.export.join(path);
             if self.has_room_for(path) && link.parent().is_some_and(Path::exists) {
@@ -205,8 +210,8 @@ impl<'a> Stage<'a> {
         Ok(())
     }
 
-    fn variables(&self) -> Vars {
-        let (sandbox, env) = (&self.replayer.sandbox, self.replayer.store.repo.env());
+    fn common_variables(&self) -> Vars {
+        let (sandbox, env) = (self.sandbox, self.sandbox.env);
         let mut vars =
             self.workshop.map_or_else(|| sandbox.variables().0, |it| it.variables(sandbox));
         if !sandbox.grants.network {
@@ -220,7 +225,7 @@ impl<'a> Stage<'a> {
             vars.remove(std::ffi::OsStr::new("CARGO_TARGET_DIR"));
         }
         if !sandbox.can_mount() && self.workshop.is_none() {
-            let sites = python::all_sites(self.checkout, &self.replayer.checkout.surroundings, env);
+            let sites = python::all_sites(self.checkout, self.surroundings, env);
             let editable = sites.iter().flat_map(|site| python::editable_folders(site));
             let given = env.var_os("PYTHONPATH").into_iter().flat_map(std::env::split_paths);
             let moved = |it: &PathBuf| Some(self.export.join(it.strip_prefix(self.checkout).ok()?));
@@ -231,16 +236,20 @@ impl<'a> Stage<'a> {
                 std::env::join_paths(paths).ok().map(|joined| ("PYTHONPATH".into(), joined)),
             );
         }
-        // The user's own git config is hidden, and suites that commit need an identity.
-        let identity = [("NAME", "git-vow replay"), ("EMAIL", "git-vow@localhost")];
-        let config = self.scratch.outbox().join("gitconfig");
-        let _ = fs::write(
-            &config,
-            identity.map(|(key, value)| format!("[user]\n{key} = {value}\n")).concat(),
-        );
-        vars.insert("GIT_CONFIG_GLOBAL".into(), config.into());
         vars
     }
+}
+
+pub(super) fn in_shell(line: String, env: &Env) -> Vec<std::ffi::OsString> {
+    let shell = env.which("bash").unwrap_or("/bin/sh".into());
+    vec![shell.into(), "-c".into(), line.into()]
+}
+
+/// The user's own git config is hidden, and suites that commit need an identity.
+fn lend_identity(vars: &mut Vars, outbox: &Path) {
+    let config = outbox.join("gitconfig");
+    let _ = fs::write(&config, "[user]\nname = git-vow replay\nemail = git-vow@localhost\n");
+    vars.insert("GIT_CONFIG_GLOBAL".into(), config.into());
 }
 
 /// Keeps relative paths such as `../library` working from the temporary folder.

@@ -16,8 +16,8 @@ use super::stage::{LEFT_BEHIND, Stage};
 use super::{Preparation, Replayer};
 use crate::env::{Env, Vars};
 use crate::error::{Context, Error, Result};
-use crate::process::Ending;
-use crate::sandbox::{Access, Finished, Grants, Sandbox, Scratch};
+use crate::process::{Ending, Finished};
+use crate::sandbox::{Access, Grants, Sandbox, Scratch};
 use crate::{files, text};
 
 const SHOWN_LINES: usize = 12;
@@ -79,8 +79,8 @@ impl Workshop {
         // What the user granted to the tests, they granted with the network closed.
         let network_alone = Grants { network: true, ..Grants::default() };
         let online = Sandbox::admit(repo.env(), &network_alone)?;
-        let tree = replayer.checkout.tree;
-        let mut stage = Stage::lay(replayer, &online, tree, Some(self), &clients.paths)?;
+        let subject = replayer.subject(replayer.checkout.tree);
+        let mut stage = Stage::lay(subject, &online, Some(self), &clients.paths)?;
         stage.view.set(&self.tools, Access::Writable);
         for file in &clients.private_files {
             if !stage.view.hides(file) {
@@ -102,7 +102,7 @@ impl Workshop {
                 }
             };
             let finished =
-                stage.execute(sandbox, &step.command, &step.folder, vars, &Scratch::new()?)?;
+                stage.execute(sandbox, &step.command, &step.folder, vars, &Scratch::new()?, replayer.terms)?;
             conclude(step, &finished, replayer)?;
             if let Some((path, _)) =
                 guarded.iter().find(|(it, was)| stamp(&stage.export.join(it)) != *was)

@@ -14,27 +14,28 @@ mod restrict;
 mod scratch;
 mod seatbelt;
 pub mod supervisor;
+mod unconfined;
 mod variables;
 mod view;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use crate::env::{Env, Vars};
 use crate::error::{Context, Error, Result};
-use crate::process::{self, Cancelled, Ending};
+use crate::process::{self, Ending, Finished, Terms};
 use crate::text;
 pub use machine::{is_credential, toolchain_of};
 pub use probe::Protection;
 pub use scratch::Scratch;
 use supervisor::Orders;
+pub use variables::filter as variables;
 pub use view::{Access, View};
 
 /// Names the one back end to try: `bubblewrap`, `landlock`, `seatbelt` or `none`.
-const CHOICE_VARIABLE: &str = "GIT_VOW_SANDBOX";
+pub const CHOICE_VARIABLE: &str = "GIT_VOW_SANDBOX";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -42,6 +43,8 @@ pub enum Backend {
     Bubblewrap,
     Landlock,
     Seatbelt,
+    /// The user has allowed the command to run outside any.
+    None,
 }
 
 impl Backend {
@@ -50,6 +53,7 @@ impl Backend {
             Self::Bubblewrap => "bubblewrap",
             Self::Landlock => "landlock",
             Self::Seatbelt => "seatbelt",
+            Self::None => "none",
         }
     }
 }
@@ -65,7 +69,7 @@ pub struct Grants {
 
 /// A back end that the probe has admitted.
 pub struct Sandbox<'a> {
-    env: &'a Env,
+    pub env: &'a Env,
     pub grants: &'a Grants,
     pub backend: Backend,
     /// Whether a folder can be made writable without copying it.
@@ -80,13 +84,7 @@ pub struct Job<'a> {
     pub vars: Vars,
     pub view: View,
     pub scratch: &'a Scratch,
-    pub timeout: Duration,
-    pub cancelled: Cancelled<'a>,
-}
-
-pub struct Finished {
-    pub ending: Ending,
-    pub output: String,
+    pub terms: Terms<'a>,
 }
 
 impl<'a> Sandbox<'a> {
@@ -121,6 +119,13 @@ impl<'a> Sandbox<'a> {
             .hint("on Linux, install bubblewrap, for example with: sudo apt install bubblewrap"))
     }
 
+    /// Confines nothing, and only sees to it that no process outlives its command.
+    pub fn none(env: &'a Env) -> Self {
+        static EVERYTHING: Grants = Grants { network: true, env: Vec::new(), read: Vec::new() };
+        let backend = Backend::None;
+        Self { env, grants: &EVERYTHING, backend, overlays: false, protections: Vec::new() }
+    }
+
     /// Whether a folder can be shown at another path than its own.
     pub fn can_mount(&self) -> bool {
         self.backend == Backend::Bubblewrap
@@ -133,25 +138,27 @@ impl<'a> Sandbox<'a> {
 
     /// The environment that a replay gets, and the names of the secrets left out of it.
     pub fn variables(&self) -> (Vars, Vec<String>) {
-        variables::filter(self.env, self.grants)
+        match self.backend {
+            Backend::None => (unconfined::variables(self.env), Vec::new()),
+            _ => variables::filter(self.env, self.grants),
+        }
     }
 
     pub fn run(&self, job: Job) -> Result<Finished> {
-        let Job { scratch, timeout, cancelled, .. } = job;
+        let Job { scratch, terms, .. } = job;
         let (command, orders) = match self.backend {
             Backend::Bubblewrap => bubblewrap::prepare(self, job)?,
             Backend::Landlock => landlock_alone::prepare(self, job)?,
             Backend::Seatbelt => seatbelt::prepare(self, job)?,
+            Backend::None => unconfined::prepare(self, job)?,
         };
         let action = format!("start {}", self.backend.name());
         let orders = serde_json::to_string(&orders).trying_to(&action)? + "\n";
-        let (ending, output) = process::supervised(command, orders.as_bytes(), timeout, cancelled)
-            .trying_to(&action)?;
-        let output = text::decode(&output);
-        if matches!(ending, Ending::Exited(_)) && !scratch.started_marker().exists() {
-            return Err(text::one_line(&output)).trying_to(action);
+        let finished = process::supervise(command, orders.as_bytes(), terms).trying_to(&action)?;
+        if matches!(finished.ending, Ending::Exited(_)) && !scratch.started_marker().exists() {
+            return Err(text::one_line(&(finished.output + &finished.errors))).trying_to(action);
         }
-        Ok(Finished { ending, output })
+        Ok(finished)
     }
 }
 

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Access, Job, Sandbox, Scratch, View};
 use crate::error::{Context, Error, Result};
+use crate::process::Terms;
 use crate::{files, text};
 
 pub const ARGUMENTS: [&str; 2] = ["hook", "probe"];
@@ -101,8 +102,7 @@ pub(super) fn examine(sandbox: &Sandbox) -> Result<Vec<Protection>> {
         vars,
         view,
         scratch: &scratch,
-        timeout: TIMEOUT,
-        cancelled: &|| false,
+        terms: Terms { timeout: TIMEOUT, cancelled: &|| false, apart: false },
     };
     let output = sandbox.run(job)?.output;
 

@@ -21,7 +21,9 @@ pub(super) struct Orders {
     /// No namespaces stand around us, so Landlock must be there.
     pub alone: bool,
     pub deny_network: bool,
-    /// Seatbelt stands around us, on a system with neither Landlock nor a subreaper.
+    /// The user has allowed the command everything.
+    pub unconfined: bool,
+    /// This system has neither Landlock nor a subreaper.
     pub by_group: bool,
 }
 
@@ -53,7 +55,9 @@ fn supervise(env: &Env, orders: &Orders) -> Result<u8> {
     // Landlock, seccomp and capabilities bind one thread and what it starts, which leaves this
     // one free, and out of the command's reach.
     let start = || {
-        super::restrict::this_thread(orders)?;
+        if !orders.unconfined {
+            super::restrict::this_thread(orders)?;
+        }
         let (program, args) =
             orders.argv.split_first().ok_or("it is empty").trying_to("run a command")?;
         std::fs::write(&orders.started_marker, "").trying_to("write to the outbox")?;

@@ -18,7 +18,7 @@ const SHORTEST_KEY: usize = 6;
 const SECRET_ENDINGS: &str =
     "TOKEN SECRET SECRETS PASSWORD PASSWD PASSPHRASE CREDENTIAL CREDENTIALS CREDS APIKEY";
 
-pub(super) fn filter(env: &Env, grants: &Grants) -> (Vars, Vec<String>) {
+pub fn filter(env: &Env, grants: &Grants) -> (Vars, Vec<String>) {
     let (mut kept, mut secrets) = (Vars::new(), Vec::new());
     for (os_name, value) in &env.vars {
         let name = os_name.to_string_lossy().into_owned();

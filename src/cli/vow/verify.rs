@@ -1,21 +1,17 @@
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
-
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use super::message::{Message, Source};
 use super::reproduce;
 use crate::claim::{self, Base, Conduct, CoverageSource, Effort, Question, Verifier, background};
 use crate::config::{self, Settings};
 use crate::env::Env;
-use crate::error::{Context, Result};
+use crate::error::Result;
 use crate::git::{Repo, Snapshot};
 use crate::record::{Seal, Store};
 use crate::report::verdict::Standing;
 use crate::session::Ledger;
-use crate::{agent, message, ui};
+use crate::{agent, message, process, ui};
 
 /// Check a message's claims by replaying the tests in a sandbox
 ///
@@ -86,11 +82,7 @@ impl Args {
         let ci = self.ci.read(&repo)?;
         let plan = self.environment.plan(&repo, checkout.tree)?;
 
-        let interrupted = Arc::new(AtomicBool::new(false));
-        for signal in [SIGINT, SIGTERM, SIGHUP] {
-            signal_hook::flag::register(signal, interrupted.clone())
-                .trying_to("watch for Ctrl-C")?;
-        }
+        let interrupted = process::interruption()?;
         let verifier = Verifier {
             store: Store { repo: &repo, redactor: &redactor },
             settings: &settings,
@@ -109,7 +101,7 @@ impl Args {
                 Some(Some(file)) => Some(CoverageSource::File(file)),
                 wanted => (wanted.is_some() || self.evidence_pack).then_some(CoverageSource::Run),
             },
-            cancelled: &|| interrupted.load(Ordering::Relaxed),
+            cancelled: &interrupted,
             progress: &ui::progress,
         };
         let verdict = verifier.verify(&question)?;

@@ -17,7 +17,7 @@ use crate::env::Vars;
 use crate::error::Result;
 use crate::formats::{Results, TestResult, junit, tap};
 use crate::text;
-pub(super) use traces::Traces;
+pub(super) use traces::{Moment, Traces};
 use words::Vocabulary;
 pub(super) use words::recognise;
 
@@ -111,9 +111,6 @@ pub(super) fn prepare(check: &Check, vars: &mut Vars, outbox: &Path, overlays: b
     setup.set("GIT_VOW_JUNIT", outbox.join("junit.xml"));
     if check.measures {
         setup.set("GIT_VOW_COVERAGE", outbox.join("coverage.out"));
-    }
-    if check.measures || !check.reports_tests() {
-        traces::mark_start(outbox);
     }
 }
 

@@ -7,10 +7,10 @@ use std::time::Duration;
 
 use walkdir::{DirEntry, WalkDir};
 
+use crate::error::{Context, Result};
 use crate::files;
 use crate::sandbox::Scratch;
 
-const START_MARK: &str = "start";
 /// File times advance in ticks of at most this.
 const CLOCK_TICK: Duration = Duration::from_millis(10);
 const MAX_REPORT_BYTES: u64 = 256 << 20;
@@ -23,12 +23,27 @@ pub struct Traces<'a> {
     pub root: &'a Path,
     /// Our side of the folder in which it ran.
     pub folder: PathBuf,
+    /// Tells its reports from those that came with the tree. With `None`, the tree is not searched.
+    pub since: Option<Moment>,
 }
 
-/// Lets [`Traces::written`] tell a run's reports from those that came with the tree.
-pub(super) fn mark_start(outbox: &Path) {
-    let _ = fs::write(outbox.join(START_MARK), "");
-    std::thread::sleep(CLOCK_TICK);
+/// A time by the file system's clock.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Moment(i64, i64);
+
+impl Moment {
+    /// Every change from here on is later.
+    pub fn mark(folder: &Path) -> Result<Self> {
+        let path = folder.join("mark");
+        let mark = fs::write(&path, "").and_then(|()| path.metadata()).writing(&path)?;
+        std::thread::sleep(CLOCK_TICK);
+        Ok(Self::of_change(&mark))
+    }
+
+    /// Unlike the time of modification, this one is not carried over from the checkout.
+    pub fn of_change(file: &Metadata) -> Self {
+        Self(file.ctime(), file.ctime_nsec())
+    }
 }
 
 impl Traces<'_> {
@@ -42,18 +57,15 @@ impl Traces<'_> {
     /// The files with a wanted name that the run wrote in the outbox or the tree, with their text.
     pub fn written(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<(PathBuf, String)> {
         let outbox = self.scratch.outbox();
-        let Ok(start) = outbox.join(START_MARK).symlink_metadata() else { return Vec::new() };
-        // Unlike the time of modification, this one is not carried over from the checkout.
-        let changed = |it: &Metadata| (it.ctime(), it.ctime_nsec());
         let is_new = |it: Metadata| {
-            it.is_file() && changed(&it) > changed(&start) && it.len() <= MAX_REPORT_BYTES
+            it.is_file() && Some(Moment::of_change(&it)) > self.since && it.len() <= MAX_REPORT_BYTES
         };
         let may_hold_reports = |entry: &DirEntry| {
             !["node_modules", ".git", "go-cache"].contains(&files::name(entry.path()))
         };
         let walk = |folder| WalkDir::new(folder).follow_root_links(false).sort_by_file_name();
-        [&outbox, self.export]
-            .into_iter()
+        std::iter::once(&*outbox)
+            .chain(self.since.map(|_| self.export))
             .flat_map(|folder| walk(folder).into_iter().filter_entry(may_hold_reports).flatten())
             .filter(|it| is_wanted(files::name(it.path())) && it.metadata().is_ok_and(is_new))
             .filter_map(|it| Some((it.path().to_owned(), files::read_text(it.path()).ok()??)))
@@ -79,14 +91,14 @@ mod tests {
         let scratch = Scratch::new().unwrap();
         let [tree, outside] = ["tree", "outside"].map(|name| scratch.folder(name).unwrap());
         fs::write(tree.join("old.xml"), "old").unwrap();
-        mark_start(&scratch.outbox());
+        let since = Moment::mark(scratch.path()).ok();
         fs::write(tree.join("new.xml"), "new").unwrap();
         fs::write(outside.join("secret.xml"), "secret").unwrap();
         std::os::unix::fs::symlink(outside.join("secret.xml"), tree.join("link.xml")).unwrap();
         std::os::unix::fs::symlink(&outside, tree.join("folder")).unwrap();
 
         let (export, root) = (&tree, &tree);
-        let traces = Traces { output: "", scratch: &scratch, export, root, folder: tree.clone() };
+        let traces = Traces { output: "", scratch: &scratch, export, root, folder: tree.clone(), since };
         let written = traces.written(|name| name.ends_with(".xml"));
         assert_eq!(written, [(tree.join("new.xml"), "new".into())]);
     }

@@ -8,6 +8,10 @@ const LAUNCHERS: &str = "uv uvx poetry pdm hatch pipenv rye pixi conda coverage 
     npm npx pnpm pnpx yarn bun bunx corepack node cross-env dotenv c8 nyc mise";
 /// After one of these, a runner's name is that of a package.
 const PACKAGE_VERBS: &str = "install i add remove uninstall update upgrade ls list why view show";
+/// Common long options that take no value in any runner that has them.
+const SWITCHES: &str = "-- --all --all-features --all-targets --bins --ci --coverage --doc --exact \
+    --exitfirst --frozen --ignored --include-ignored --lib --locked --no-fail-fast --no-header \
+    --nocapture --offline --quiet --release --run --runInBand --test --tests --verbose --workspace";
 
 /// The runner that a command starts, and the words after its name.
 pub fn recognise(invocation: &Invocation) -> Option<(&'static dyn Runner, Vec<String>)> {
@@ -38,8 +42,19 @@ pub struct Vocabulary {
 
 impl Vocabulary {
     pub fn selectors(&self, args: &[String]) -> Vec<String> {
+        self.selectors_among(args, |_| false)
+    }
+
+    /// Without any word that may be the value of an option that we do not know.
+    pub fn sure_selectors(&self, args: &[String]) -> Vec<String> {
+        self.selectors_among(args, |arg| {
+            arg.starts_with("--") && !arg.contains('=') && !has_word(SWITCHES, arg)
+        })
+    }
+
+    fn selectors_among(&self, args: &[String], may_take_value: fn(&str) -> bool) -> Vec<String> {
         let mut selectors = Vec::new();
-        let mut args = args.iter().map(String::as_str);
+        let mut args = args.iter().map(String::as_str).peekable();
         let mut subcommands: Vec<_> = self.subcommands.split_whitespace().collect();
         while let Some(arg) = args.next() {
             let (option, attached) = arg.split_once('=').map_or((arg, None), |(a, b)| (a, Some(b)));
@@ -49,6 +64,8 @@ impl Vocabulary {
                 );
             } else if has_word(self.valued, arg) {
                 args.next();
+            } else if may_take_value(arg) {
+                args.next_if(|value| !value.starts_with('-'));
             } else if selectors.is_empty() && subcommands.contains(&arg) {
                 subcommands.retain(|it| *it != arg);
             } else if !arg.starts_with(['-', '+']) {

@@ -3,12 +3,12 @@
 /// rustdoc ends a doc test's name with its line.
 const DOC_TEST_LINE: &str = " (line ";
 
-pub(super) fn is_doc_test(name: &str) -> bool {
+pub fn is_doc_test(name: &str) -> bool {
     name.contains(DOC_TEST_LINE)
 }
 
 /// A test without its parameters, subtests or line number, which edits change freely.
-pub(super) fn family(name: &str) -> &str {
+pub fn family(name: &str) -> &str {
     let name = name.split_once(DOC_TEST_LINE).map_or(name, |(item, _)| item);
     let name = name.split_once('[').filter(|_| name.ends_with(']')).map_or(name, |(test, _)| test);
     let go_test = name.find("::Test").filter(|_| !name.contains(' '));
@@ -17,18 +17,18 @@ pub(super) fn family(name: &str) -> &str {
 }
 
 /// A test's own name, without its file, module or suite.
-pub(super) fn leaf(name: &str) -> &str {
+pub fn leaf(name: &str) -> &str {
     let name = family(name);
     let name = [" > ", "::"].iter().fold(name, |name, it| name.rsplit(it).next().unwrap_or(name));
     if name.contains(' ') { name } else { name.rsplit('.').next().unwrap_or(name) }
 }
 
-pub(super) fn identifiers(text: &str) -> impl Iterator<Item = &str> {
+pub fn identifiers(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
 /// Compares whole parts of names, so that a path chooses the tests of a dotted module too.
-pub(super) fn selects(selector: &str, test: &str) -> bool {
+pub fn selects(selector: &str, test: &str) -> bool {
     fn parts(name: &str) -> Vec<&str> {
         identifiers(name).filter(|part| !["py", "rs"].contains(part)).collect()
     }

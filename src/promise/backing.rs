@@ -1,0 +1,103 @@
+//! Why a run does not back its promise, even if it exited with 0.
+
+use std::collections::BTreeSet;
+
+use super::past::Past;
+use crate::evidence::batch::Trial;
+use crate::evidence::names::{family, is_doc_test, leaf};
+use crate::evidence::symptoms::{DENIED, NETWORK, READ_ONLY, starts_a_word};
+use crate::evidence::{Conclusion, Selection};
+use crate::formats::{Outcome, Results};
+use crate::redact::Redactor;
+use crate::text::counted;
+
+const MAX_DETAIL_CHARS: usize = 500;
+/// In a command: signs that it needs the network, for when it fails without a word.
+const NETWORK_USERS: &[&str] = &["curl ", "wget ", "nc ", "ssh ", "ping ", "/dev/tcp/", "http://", "https://"];
+
+/// What is wrong with the run as such.
+pub fn failure(trial: &Trial, timeout: u64, redactor: &Redactor) -> Option<String> {
+    let failed_test = trial.results.iter().flat_map(Results::failures).next();
+    Some(match (trial.conclusion, trial.exit) {
+        (Conclusion::Passed, _) => return None,
+        (_, None) => format!("timed out after {timeout}s"),
+        (Conclusion::NoTests, Some(0)) => match trial.results.as_ref().map_or(0, |it| it.skipped) {
+            0 => "ran no tests".into(),
+            skipped => format!("ran no tests, and skipped {skipped}"),
+        },
+        (Conclusion::CutShort, _) => "exited with 0 before its tests had finished".into(),
+        (_, Some(0)) => {
+            format!("exited with 0, but {} failed", failed_test.map_or("a test", |it| &it.name))
+        }
+        (_, Some(code)) => match (last_line(&trial.stderr).or(last_line(&trial.stdout)), failed_test) {
+            // Go's last words are an event in the format that we asked it for.
+            (Some(line), Some(test)) if line.starts_with("{\"") => format!("{} failed", test.name),
+            (Some(line), _) => cut(&redactor.text(&cut(line, 10 * MAX_DETAIL_CHARS)), MAX_DETAIL_CHARS),
+            (None, _) => format!("exited {code} with no output"),
+        },
+    })
+}
+
+fn last_line(output: &str) -> Option<&str> {
+    output.lines().map(str::trim).rfind(|line| !line.is_empty())
+}
+
+fn cut(line: &str, limit: usize) -> String {
+    line.char_indices().nth(limit).map_or_else(|| line.to_owned(), |(end, _)| format!("{}...", &line[..end]))
+}
+
+/// Whether a failure looks like the sandbox's doing.
+pub fn may_need_more(run: &str, trial: &Trial) -> bool {
+    let shows = |text: &str, signs: &[&str]| {
+        let text = text.to_lowercase();
+        signs.iter().any(|sign| starts_a_word(sign, &text))
+    };
+    let signs = [NETWORK, READ_ONLY, DENIED].concat();
+    shows(run, NETWORK_USERS) || shows(&trial.stderr, &signs) || shows(&trial.stdout, &signs)
+}
+
+pub fn passed_tests(results: &Results) -> Vec<String> {
+    let passed = results.tests.iter().filter(|it| it.outcome == Outcome::Passed);
+    passed.map(|it| it.name.clone()).collect()
+}
+
+/// A test that the command asks for, and that did not run.
+pub fn missing_test(results: &Results, selection: &Selection) -> Option<String> {
+    let mut skipped = results.tests.iter().filter(|it| it.outcome == Outcome::Skipped);
+    if let Some(test) = skipped.find(|it| selection.asks_for(&it.name) && !is_doc_test(&it.name)) {
+        return Some(format!("backing test {} was skipped", test.name));
+    }
+    // A quiet runner gives only counts.
+    if results.tests.len() < results.passed + results.skipped {
+        let is_short = selection.is_narrow() && results.skipped > 0;
+        return is_short.then(|| format!("skipped {}", counted(results.skipped, "backing test")));
+    }
+    let name = selection.unanswered(&passed_tests(results))?;
+    Some(format!("no test ran for {name}: it was deleted or deselected"))
+}
+
+/// A test that backed the verifier's last pass, and does no longer. One that moved is not lost,
+/// and neither are some for which as many others came.
+pub fn lost_test(results: &Results, verifier: &str, past: &Past) -> Option<String> {
+    let now = passed_tests(results);
+    let precedent = (!now.is_empty()).then(|| past.last_pass(verifier))??;
+    let (then, now) = (families(&precedent.attempt.tests), families(&now));
+    let is_skipped = |name: &str| results.tests.iter().any(|it| family(&it.name) == name);
+    // A test that was tried out and never committed may go again.
+    let was_committed = |name: &str| {
+        let mentions = |tree| past.repo.find_word(tree, leaf(name)).unwrap_or_default();
+        precedent.committed.is_none_or(|tree| !mentions(tree).is_empty())
+    };
+    let gone: Vec<_> = then.difference(&now).copied().collect();
+    if let Some(name) = gone.iter().find(|name| is_skipped(name)) {
+        return Some(format!("backing test {name} was skipped"));
+    }
+    let new: BTreeSet<_> = now.difference(&then).map(|name| leaf(name)).collect();
+    let mut lost = gone.iter().filter(|name| now.len() < then.len() && !new.contains(leaf(name)));
+    let name = lost.find(|name| was_committed(name))?;
+    Some(format!("backing test {name} no longer runs: it was deleted or deselected"))
+}
+
+fn families(tests: &[String]) -> BTreeSet<&str> {
+    tests.iter().filter(|it| !is_doc_test(it)).map(|it| family(it)).collect()
+}

@@ -1,0 +1,112 @@
+//! The files that a verifier depends on, whether or not anyone wrote them down.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+
+use super::past::{Past, Precedent};
+use super::tree::normalised;
+use super::{Promises, Verifier};
+use crate::error::Result;
+use crate::evidence::{Check, Selection, Tree};
+use crate::git::{Commit, Oid, Repo};
+use crate::source::{self, Files, Language, Role};
+use crate::{files, text};
+
+/// Tools that read these go by the times of files, and open none that they have built before.
+const BUILD_FILES: &str = "Cargo.toml Makefile makefile GNUmakefile build.ninja CMakeLists.txt \
+    build.gradle build.gradle.kts pom.xml mix.exs Package.swift";
+
+pub struct Dependencies<'a> {
+    pub(super) promises: &'a Promises,
+    pub(super) repo: &'a Repo,
+    pub(super) tree: Tree<'a>,
+    past: Past<'a>,
+    test_files: OnceCell<Vec<PathBuf>>,
+    imports: RefCell<HashMap<PathBuf, Vec<PathBuf>>>,
+    max_parsed: usize,
+}
+
+impl<'a> Dependencies<'a> {
+    /// `head` is the commit that the tree is, or was made from.
+    pub fn new(promises: &'a Promises, repo: &'a Repo, tree: Oid, head: Option<Commit>) -> Result<Self> {
+        Ok(Self {
+            promises,
+            repo,
+            tree: Tree::load(repo, tree)?,
+            past: Past::before(repo, tree, head),
+            test_files: OnceCell::new(),
+            imports: RefCell::default(),
+            max_parsed: usize::MAX,
+        })
+    }
+
+    /// For when an answer in time is worth more than a whole one.
+    pub fn parsing_at_most(self, max_parsed: usize) -> Self {
+        Self { max_parsed, ..self }
+    }
+
+    pub(super) fn last_pass(&self, verifier: &Verifier) -> Option<Precedent<'_>> {
+        self.past.last_pass(&self.promises.key_of(verifier))
+    }
+
+    pub(super) fn selection(&self, verifier: &Verifier) -> Selection {
+        let (env, folder) = (self.repo.env(), self.promises.root.join(self.promises.folder_of(verifier)));
+        Check::given(&verifier.run, env).selection(env, |it| folder.join(it).is_dir())
+    }
+
+    /// The files of the tree that its command names, by path or as Python modules.
+    pub(super) fn named(&self, verifier: &Verifier) -> BTreeSet<PathBuf> {
+        let words = verifier.run.split(|c: char| c.is_whitespace() || ";&|<>()='\"".contains(c));
+        let (mut folder, mut previous) = (self.promises.folder_of(verifier), "");
+        let mut named = BTreeSet::new();
+        for word in words.filter(|it| !it.is_empty()) {
+            let path = normalised(&folder.join(word.split("::").next().unwrap_or(word)));
+            let module = folder.join(word.replace('.', "/"));
+            let modules = module.ancestors().take_while(|it| *it != folder && verifier.run.contains(" -m "));
+            let forms = modules.map(|it| it.with_extension("py")).chain([path.clone()]);
+            named.extend(forms.filter(|it| self.tree.file(it).is_some()));
+            if word.contains('*') {
+                let fits = |it: &&PathBuf| fast_glob::glob_match(&*path.to_string_lossy(), &*it.to_string_lossy());
+                named.extend(self.tree.paths().iter().filter(fits).cloned());
+            }
+            if std::mem::replace(&mut previous, word) == "cd" {
+                folder = path;
+            }
+        }
+        named
+    }
+
+    /// The code that it starts from, and all that this imports in turn.
+    pub(super) fn imported(&self, verifier: &Verifier) -> BTreeSet<PathBuf> {
+        let mut found = self.named(verifier);
+        found.retain(|it| Language::of(it).is_some());
+        if found.is_empty() {
+            found = self.chosen_test_files(verifier);
+        }
+        let (mut pending, mut imports) = (Vec::from_iter(found.clone()), self.imports.borrow_mut());
+        while let Some(path) = pending.pop() {
+            if imports.len() < self.max_parsed || imports.contains_key(&path) {
+                let loaded = imports.entry(path).or_insert_with_key(|it| source::imported_by(&self.tree, it));
+                pending.extend(loaded.iter().filter(|&it| found.insert(it.clone())).cloned());
+            }
+        }
+        found
+    }
+
+    fn chosen_test_files(&self, verifier: &Verifier) -> BTreeSet<PathBuf> {
+        let (selection, folder) = (self.selection(verifier), self.promises.folder_of(verifier));
+        if !selection.has_runner() {
+            return BTreeSet::new();
+        }
+        let is_test = |it: &&PathBuf| source::role(it) == Role::Test && Language::of(it).is_some();
+        let all = self.test_files.get_or_init(|| self.tree.paths().iter().filter(is_test).cloned().collect());
+        all.iter().filter(|it| it.starts_with(&folder) && selection.covers(it, "")).cloned().collect()
+    }
+}
+
+/// The folders from which a run that read these files may have built anything unseen.
+pub(super) fn built_folders(reads: &[String]) -> Vec<&Path> {
+    let manifests = reads.iter().map(Path::new).filter(|it| text::lists(BUILD_FILES, files::name(it)));
+    manifests.filter_map(Path::parent).collect()
+}

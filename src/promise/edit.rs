@@ -1,0 +1,92 @@
+//! What `add`, `rm`, `mv` and `edit` do to the list of promises.
+
+pub use super::model::Draft;
+use super::{Promise, Promises, Verifier};
+use crate::error::{Error, Result};
+use crate::text::{counted, shell_word};
+
+const NO_PARENT: [&str; 3] = ["root", "none", "null"];
+
+/// Verifiers count from 1.
+pub enum VerifierEdit {
+    Add(Draft),
+    /// Without a number: the only one, which is added if there is none.
+    Change(Option<usize>, Draft),
+    Remove(usize),
+}
+
+pub fn new_promise(
+    promises: &Promises,
+    title: &str,
+    parent: Option<&str>,
+    affects: Vec<String>,
+    verifier: Draft,
+) -> Result<Promise> {
+    let parent = parent.map(|it| find_parent(promises, it)).transpose()?.flatten();
+    let verifier = (verifier != Draft::default()).then(|| complete(verifier)).transpose()?;
+    Ok(Promise {
+        id: uuid::Uuid::new_v4().to_string(),
+        title: title.to_owned(),
+        parent: parent.map(|index| promises.all[index].id.clone()),
+        affects,
+        verifiers: Vec::from_iter(verifier),
+    })
+}
+
+/// The promises that are left without this one.
+pub fn without(promises: &Promises, index: usize, cascade: bool) -> Result<Vec<Promise>> {
+    let (doomed, Promise { id, title, .. }) = (promises.subtree(Some(index)), &promises.all[index]);
+    if doomed.len() > 1 && !cascade {
+        let beneath = counted(doomed.len() - 1, "promise");
+        return Err(Error::new(format!("\"{title}\" has {beneath} beneath it"))
+            .hint(format!("remove them too with: git promise rm {} --cascade", shell_word(id))));
+    }
+    let kept = promises.all.iter().enumerate().filter(|(it, _)| doomed.binary_search(it).is_err());
+    Ok(kept.map(|(_, promise)| promise.clone()).collect())
+}
+
+/// The id that a promise gets for its parent when it is moved there.
+pub fn new_parent(promises: &Promises, index: usize, parent: &str) -> Result<Option<String>> {
+    let Some(parent) = find_parent(promises, parent)? else { return Ok(None) };
+    if promises.subtree(Some(index)).contains(&parent) {
+        let [moved, target] = [index, parent].map(|it| &promises.all[it].title);
+        return Err(Error::new(format!("moving \"{moved}\" under \"{target}\" would make a cycle"))
+            .hint("choose a parent that is not beneath it, or: --parent root"));
+    }
+    Ok(Some(promises.all[parent].id.clone()))
+}
+
+fn find_parent(promises: &Promises, reference: &str) -> Result<Option<usize>> {
+    if NO_PARENT.contains(&&*reference.to_lowercase()) {
+        return Ok(None);
+    }
+    promises.find(reference).map(Some)
+}
+
+impl VerifierEdit {
+    pub fn apply(self, verifiers: &mut Vec<Verifier>) -> Result<()> {
+        let count = verifiers.len();
+        let which = |number: Option<usize>| match number {
+            None if count == 1 => Ok(0),
+            Some(number) if (1..=count).contains(&number) => Ok(number - 1),
+            _ => Err(Error::new(format!("this promise has {}", counted(count, "verifier")))
+                .hint("choose one with --verifier N, counting from 1, or use --add-verifier")),
+        };
+        match self {
+            Self::Add(draft) => verifiers.push(complete(draft)?),
+            Self::Change(None, draft) if count == 0 => verifiers.push(complete(draft)?),
+            Self::Change(number, draft) => {
+                let verifier = &mut verifiers[which(number)?];
+                *verifier = complete(draft.over(verifier))?;
+            }
+            Self::Remove(number) => drop(verifiers.remove(which(Some(number))?)),
+        }
+        Ok(())
+    }
+}
+
+fn complete(draft: Draft) -> Result<Verifier> {
+    draft.complete().map_err(|why| {
+        Error::new(why).hint("give it as: --verify COMMAND --scope SCOPE [--blocking|--no-blocking]")
+    })
+}

@@ -1,0 +1,173 @@
+//! A promise as its file states it.
+
+use serde::{Deserialize, Serialize};
+use serde_saphyr::Spanned;
+
+use crate::text;
+
+const DEFAULT_TIMEOUT_SECONDS: u64 = 300;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Promise {
+    pub id: String,
+    pub title: String,
+    pub parent: Option<String>,
+    pub affects: Vec<String>,
+    pub verifiers: Vec<Verifier>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Verifier {
+    pub run: String,
+    pub scope: Scope,
+    pub blocking: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cwd: Option<String>,
+    pub timeout: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Scope {
+    /// The source: sandboxed, blocking, and reused on the same tree
+    Repo,
+    /// What is built from it: sandboxed and blocking
+    Artifact,
+    /// A deployment: needs trust, and does not block
+    Deploy,
+    /// The running system: needs trust, and does not block
+    Runtime,
+    /// Someone else's system: needs trust, and must say whether it blocks
+    External,
+}
+
+impl Scope {
+    /// Whether it looks at more than the tree, and so cannot work in the sandbox.
+    pub fn is_worldly(self) -> bool {
+        !matches!(self, Self::Repo | Self::Artifact)
+    }
+
+    fn blocks_by_default(self) -> Option<bool> {
+        (self != Self::External).then_some(!self.is_worldly())
+    }
+}
+
+/// A verifier's fields, as far as a file or a command line gives them.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+pub struct Draft {
+    pub run: Option<String>,
+    pub scope: Option<Scope>,
+    pub blocking: Option<bool>,
+    pub cwd: Option<String>,
+    pub timeout: Option<u64>,
+}
+
+impl Draft {
+    pub fn complete(self) -> Result<Verifier, &'static str> {
+        let run = filled(self.run).ok_or("a verifier needs a command to `run`")?;
+        let scope = self
+            .scope
+            .ok_or("a verifier needs a `scope`: repo, artifact, deploy, runtime or external")?;
+        let blocking = (self.blocking.or(scope.blocks_by_default()))
+            .ok_or("an external verifier must say whether it is `blocking`")?;
+        match self.timeout.unwrap_or(DEFAULT_TIMEOUT_SECONDS) {
+            0 => Err("a `timeout` must be at least 1 second"),
+            timeout => Ok(Verifier { run, scope, blocking, cwd: filled(self.cwd), timeout }),
+        }
+    }
+
+    /// What is not given stays as it was, but a new scope brings its own default for blocking.
+    pub fn over(self, old: &Verifier) -> Self {
+        let keeps_scope = self.scope.is_none_or(|scope| scope == old.scope);
+        Self {
+            run: self.run.or_else(|| Some(old.run.clone())),
+            scope: self.scope.or(Some(old.scope)),
+            blocking: self.blocking.or(keeps_scope.then_some(old.blocking)),
+            cwd: self.cwd.or_else(|| old.cwd.clone()),
+            timeout: self.timeout.or(Some(old.timeout)),
+        }
+    }
+}
+
+#[derive(Deserialize)]
+struct File {
+    nodes: Option<Vec<Spanned<Entry>>>,
+}
+
+#[derive(Deserialize)]
+struct Entry {
+    id: Option<String>,
+    title: Option<String>,
+    parent: Option<String>,
+    affects: Option<Vec<String>>,
+    verifiers: Option<Vec<Spanned<Draft>>>,
+}
+
+/// Each promise with its line, or else what is wrong and on which line.
+pub(super) fn read(yaml: &str) -> Result<Vec<(Promise, u64)>, String> {
+    // The file's size is limited already, and aliases keep their own limits.
+    let budget = serde_saphyr::budget! {
+        max_events: usize::MAX,
+        max_nodes: usize::MAX,
+        enforce_alias_anchor_ratio: false,
+    };
+    let options = serde_saphyr::options! { budget: budget };
+    let file: Option<File> = serde_saphyr::from_str_with_options(yaml, options)
+        .map_err(|error| text::head(&error.without_snippet().to_string(), 500))?;
+    file.and_then(|it| it.nodes).unwrap_or_default().into_iter().map(promise).collect()
+}
+
+fn promise(entry: Spanned<Entry>) -> Result<(Promise, u64), String> {
+    let (line, Entry { id, title, parent, affects, verifiers }) =
+        (entry.referenced.line(), entry.value);
+    let lacks = |what| format!("line {line}: a promise needs {what}");
+    let verifier = |draft: Spanned<Draft>| {
+        draft.value.complete().map_err(|why| format!("line {}: {why}", draft.referenced.line()))
+    };
+    let promise = Promise {
+        id: filled(id).ok_or_else(|| lacks("an `id`"))?,
+        title: filled(title).ok_or_else(|| lacks("a `title`"))?,
+        parent,
+        affects: affects.unwrap_or_default(),
+        verifiers: verifiers.into_iter().flatten().map(verifier).collect::<Result<_, _>>()?,
+    };
+    Ok((promise, line))
+}
+
+fn filled(text: Option<String>) -> Option<String> {
+    text.filter(|text| !text.trim().is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn defaults_follow_the_scope_and_yes_is_a_boolean() {
+        let yaml = "nodes:\n- id: 7\n  title: no\n  affects:\n  verifiers:\n  - {run: true, scope: artifact}\n  - {run: b, scope: deploy}\n  - {run: c, scope: external, blocking: yes}\n";
+        let (promise, line) = &read(yaml).unwrap()[0];
+        assert_eq!((&*promise.id, &*promise.title, *line), ("7", "no", 2));
+        let facts = promise.verifiers.iter().map(|it| (&*it.run, it.blocking, it.timeout));
+        assert_eq!(Vec::from_iter(facts), [("true", true, 300), ("b", false, 300), ("c", true, 300)]);
+    }
+
+    #[test]
+    fn every_fault_names_its_line() {
+        for fault in [
+            "- {title: B}",
+            "- {id: b, title: ' '}",
+            "- {id: b, title: B, affects: word}",
+            "- {id: b, title: B, verifiers: [{run: x}]}",
+            "- {id: b, title: B, verifiers: [{run: x, scope: moon}]}",
+            "- {id: b, title: B, verifiers: [{run: x, scope: external}]}",
+            "- {id: b, title: B, verifiers: [{run: x, scope: repo, timeout: 0}]}",
+            "- {id: b, title: B, verifiers: [{run: x, scope: repo, timeout: 1.5}]}",
+            "- {id: b, id: c, title: B}",
+            "- id: b: c",
+            "- word",
+        ] {
+            let why = read(&format!("nodes:\n- {{id: a, title: A}}\n{fault}\n")).unwrap_err();
+            assert!(why.contains("line 3"), "{fault}: {why}");
+        }
+    }
+}

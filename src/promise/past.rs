@@ -1,0 +1,84 @@
+//! What verifiers did on the trees that led up to this one.
+
+use std::cell::OnceCell;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::attempt::{Attempt, Attempts};
+use crate::error::Result;
+use crate::files;
+use crate::git::{Commit, Oid, Repo};
+
+const SEARCHED_COMMITS: usize = 50;
+const REMEMBERED_DRAFTS: usize = 20;
+
+/// A work tree that was verified, with the commit that it was on.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+struct Draft {
+    tree: Oid,
+    head: Option<Oid>,
+}
+
+pub struct Past<'a> {
+    pub repo: &'a Repo,
+    /// Nearest first.
+    stops: Vec<Stop>,
+}
+
+struct Stop {
+    tree: Oid,
+    committed: Option<Oid>,
+    attempts: OnceCell<Attempts>,
+}
+
+pub struct Precedent<'a> {
+    pub attempt: &'a Attempt,
+    pub tree: Oid,
+    /// For a tree that may never have been committed: that of the commit beneath it.
+    pub committed: Option<Oid>,
+}
+
+impl<'a> Past<'a> {
+    /// Only along first parents: another branch's tests are not this one's to lose.
+    pub fn before(repo: &'a Repo, tree: Oid, head: Option<Commit>) -> Self {
+        let drafts = drafts(repo);
+        let made_on = |head| drafts.iter().filter(move |it| it.head == head).map(|it| it.tree);
+        let parent = |it: &Commit| repo.find_commit(*it.parents.first()?).ok()?;
+        let mut trees = vec![(tree, None)];
+        for commit in std::iter::successors(head, parent).take(SEARCHED_COMMITS) {
+            trees.extend(made_on(Some(commit.id)).map(|draft| (draft, Some(commit.tree))));
+            trees.push((commit.tree, None));
+        }
+        trees.extend(made_on(None).map(|draft| (draft, None)));
+        let stop = |(tree, committed)| Stop { tree, committed, attempts: OnceCell::new() };
+        Self { repo, stops: trees.into_iter().map(stop).collect() }
+    }
+
+    /// Lets later trees find the evidence about this one, though it is never committed.
+    pub fn remember(repo: &Repo, tree: Oid) -> Result<()> {
+        let head = repo.head()?;
+        if head.as_ref().is_some_and(|head| head.tree == tree) {
+            return Ok(());
+        }
+        let draft = Draft { tree, head: head.map(|it| it.id) };
+        let others = drafts(repo).into_iter().filter(|it| *it != draft);
+        let drafts: Vec<_> = [draft].into_iter().chain(others).take(REMEMBERED_DRAFTS).collect();
+        files::replace(&drafts_file(repo), serde_json::json!(drafts).to_string().as_bytes())
+    }
+
+    pub fn last_pass(&self, verifier: &str) -> Option<Precedent<'_>> {
+        self.stops.iter().find_map(|Stop { tree, committed, attempts }| {
+            let attempts = attempts.get_or_init(|| Attempts::on(self.repo, *tree).unwrap_or_default());
+            Some(Precedent { attempt: attempts.last_pass(verifier)?, tree: *tree, committed: *committed })
+        })
+    }
+}
+
+fn drafts(repo: &Repo) -> Vec<Draft> {
+    files::read_json(&drafts_file(repo)).ok().flatten().unwrap_or_default()
+}
+
+fn drafts_file(repo: &Repo) -> PathBuf {
+    repo.worktree_state().join("promises/trees.json")
+}

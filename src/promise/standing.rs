@@ -1,0 +1,96 @@
+//! How promises stand on a tree, by the evidence on record. Nothing here runs anything.
+
+use serde::Serialize;
+
+use super::attempt::Attempts;
+use super::{Book, Promises, Verifier};
+use crate::error::Result;
+use crate::git::{Oid, Repo};
+
+/// A promise has the last of its own and its children's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum State {
+    Pass,
+    /// It passed, by a record that is neither sealed here nor signed by an allowed signer.
+    Unverified,
+    NotRun,
+    Unbacked,
+    Fail,
+}
+
+impl State {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Pass => "pass",
+            Self::Unverified => "unverified",
+            Self::NotRun => "not run",
+            Self::Unbacked => "unbacked",
+            Self::Fail => "fail",
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Standing {
+    pub id: String,
+    pub title: String,
+    pub parent: Option<String>,
+    pub result: State,
+    /// Why its own verifiers failed.
+    pub detail: String,
+    pub affects: Vec<String>,
+    pub verifiers: Vec<Verifier>,
+    #[serde(skip)]
+    fails_itself: bool,
+}
+
+/// In file order. Without a tree, nothing has been run.
+pub fn standings(promises: &Promises, tree: Option<(&Repo, Oid)>) -> Result<Vec<Standing>> {
+    let attempts = tree.map(|(repo, tree)| Attempts::on(repo, tree)).transpose()?.unwrap_or_default();
+    let mut standings: Vec<_> = (0..promises.all.len()).map(|it| own_standing(promises, it, &attempts)).collect();
+    let results = promises.roll_up(standings.iter().map(|it| it.result).collect());
+    standings.iter_mut().zip(results).for_each(|(standing, result)| standing.result = result);
+    Ok(standings)
+}
+
+fn own_standing(promises: &Promises, index: usize, attempts: &Attempts) -> Standing {
+    let promise = promises.all[index].clone();
+    let mut result = if promises.is_unbacked(index) { State::Unbacked } else { State::Pass };
+    let mut details = Vec::new();
+    for key in promise.verifiers.iter().map(|it| promises.key_of(it)) {
+        let (verified, unverified) = (attempts.last(&key), attempts.last_unverified(&key));
+        result = result.max(match verified.or(unverified) {
+            None => State::NotRun,
+            Some(attempt) if !attempt.passed => {
+                details.push(&*attempt.detail);
+                State::Fail
+            }
+            Some(_) if verified.is_some() => State::Pass,
+            Some(_) => State::Unverified,
+        });
+    }
+    Standing {
+        id: promise.id,
+        title: promise.title,
+        parent: promise.parent,
+        result,
+        detail: details.join("; "),
+        affects: promise.affects,
+        verifiers: promise.verifiers,
+        fails_itself: result == State::Fail,
+    }
+}
+
+/// Of a tree's own promises. There are none if its file cannot be read.
+pub fn results(repo: &Repo, tree: Oid) -> Result<Vec<Standing>> {
+    match Book::of_tree(repo, tree)?.map(|book| book.promises()) {
+        Some(Ok(promises)) => standings(&promises, Some((repo, tree))),
+        _ => Ok(Vec::new()),
+    }
+}
+
+/// The titles of the promises whose own verifiers last failed on this tree.
+pub fn known_broken(repo: &Repo, tree: Oid) -> Result<Vec<String>> {
+    Ok(results(repo, tree)?.into_iter().filter(|it| it.fails_itself).map(|it| it.title).collect())
+}

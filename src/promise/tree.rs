@@ -1,0 +1,259 @@
+//! The promises of one file, and how they hang together. A promise is known by its index.
+
+use std::collections::HashMap;
+use std::iter::successors;
+use std::path::{Component, Path, PathBuf};
+
+use serde::Serialize;
+
+use super::{Book, Promise, Verifier, model};
+use crate::error::{Error, Result};
+use crate::text;
+
+const SHOWN_CANDIDATES: usize = 10;
+
+#[derive(Debug)]
+pub struct Promises {
+    pub all: Vec<Promise>,
+    /// Of the file, for messages.
+    pub name: String,
+    /// The checkout's; empty if there is none.
+    pub(super) root: PathBuf,
+    /// Where verifiers run unless they say otherwise.
+    pub(super) base: PathBuf,
+    lines: Vec<u64>,
+    parents: Vec<Option<usize>>,
+    children: Vec<Vec<usize>>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Problem {
+    pub id: String,
+    pub kind: &'static str,
+    pub message: String,
+    pub line: u64,
+}
+
+impl Promises {
+    pub(super) fn parse(book: &Book) -> Result<Self> {
+        let name = book.name();
+        let (all, lines): (Vec<_>, Vec<_>) =
+            model::read(&book.text).map_err(|why| unusable(&name, why))?.into_iter().unzip();
+        let mut by_id = HashMap::new();
+        for (index, promise) in all.iter().enumerate() {
+            if let Some(twin) = by_id.insert(&promise.id, index) {
+                let (id, line, other) = (&promise.id, lines[index], lines[twin]);
+                let why = format!("line {line}: two promises have the id {id}, here and on line {other}");
+                return Err(unusable(&name, why));
+            }
+        }
+        let parents: Vec<_> = all.iter().map(|it| by_id.get(it.parent.as_ref()?).copied()).collect();
+        let mut children = vec![Vec::new(); all.len()];
+        for (child, parent) in parents.iter().enumerate() {
+            parent.iter().for_each(|&parent| children[parent].push(child));
+        }
+        let (root, base) = (book.root.clone(), book.base.clone());
+        Ok(Self { all, name, root, base, lines, parents, children })
+    }
+
+    /// An error unless every promise leads up to a root.
+    pub fn sound(self) -> Result<Self> {
+        match self.problems().into_iter().find(|it| it.kind != "no_backing") {
+            Some(Problem { id, message, line, .. }) => {
+                let mend = format!("git promise mv {} --parent root", text::shell_word(&id));
+                Err(unusable(&self.name, format!("line {line}: {message}"))
+                    .hint(format!("give it another parent, or none with: {mend}")))
+            }
+            None => Ok(self),
+        }
+    }
+
+    /// In file order.
+    pub fn problems(&self) -> Vec<Problem> {
+        let mut is_in_cycle = vec![true; self.all.len()];
+        self.bottom_up().into_iter().for_each(|index| is_in_cycle[index] = false);
+        let mut problems = Vec::new();
+        for (index, Promise { id, title, parent, .. }) in self.all.iter().enumerate() {
+            let mut report = |kind, what: &str| {
+                let (message, line) = (format!("\"{title}\" {what}"), self.lines[index]);
+                problems.push(Problem { id: id.clone(), kind, message, line });
+            };
+            if let Some(missing) = parent.as_ref().filter(|_| self.parents[index].is_none()) {
+                report("dangling_parent", &format!("has the parent {missing}, which does not exist"));
+            }
+            if is_in_cycle[index] {
+                report("cycle", "is its own ancestor");
+            }
+            if self.is_unbacked(index) {
+                report("no_backing", "has no verifier and no promise beneath it");
+            }
+        }
+        problems
+    }
+
+    pub fn is_unbacked(&self, index: usize) -> bool {
+        self.all[index].verifiers.is_empty() && self.children[index].is_empty()
+    }
+
+    pub fn children(&self, index: usize) -> &[usize] {
+        &self.children[index]
+    }
+
+    /// Nearest first. A cycle is followed only so far.
+    pub fn ancestors(&self, index: usize) -> impl Iterator<Item = usize> {
+        let above = successors(self.parents[index], |&it| self.parents[it]);
+        above.take_while(move |&it| it != index).take(self.all.len())
+    }
+
+    /// The titles of the promises that fall with this one.
+    pub fn breaks(&self, index: usize) -> Vec<String> {
+        self.ancestors(index).map(|it| self.all[it].title.clone()).collect()
+    }
+
+    /// A promise, or else every root, and all beneath as a tree is printed, each with its depth.
+    pub fn outline(&self, top: Option<usize>) -> Vec<(usize, usize)> {
+        let is_top = |&index: &usize| top.map_or(self.parents[index].is_none(), |it| it == index);
+        let mut pending: Vec<_> = (0..self.all.len()).rev().filter(is_top).map(|it| (it, 0)).collect();
+        let mut outline = Vec::new();
+        while let Some((index, depth)) = pending.pop() {
+            outline.push((index, depth));
+            let children = self.children[index].iter().rev().filter(|it| !is_top(it));
+            pending.extend(children.map(|&child| (child, depth + 1)));
+        }
+        outline
+    }
+
+    /// The same promises, in file order.
+    pub fn subtree(&self, top: Option<usize>) -> Vec<usize> {
+        let mut indices: Vec<_> = self.outline(top).into_iter().map(|(index, _)| index).collect();
+        indices.sort_unstable();
+        indices
+    }
+
+    /// Children before their parents. Those in a cycle never get their turn.
+    fn bottom_up(&self) -> Vec<usize> {
+        let mut waiting: Vec<_> = self.children.iter().map(Vec::len).collect();
+        let mut ready: Vec<_> = (0..waiting.len()).filter(|&it| waiting[it] == 0).collect();
+        let mut order = Vec::new();
+        while let Some(index) = ready.pop() {
+            order.push(index);
+            if let Some(parent) = self.parents[index] {
+                waiting[parent] -= 1;
+                ready.extend((waiting[parent] == 0).then_some(parent));
+            }
+        }
+        order
+    }
+
+    /// Gives each promise the greatest of its own value and those beneath it.
+    pub(super) fn roll_up<T: Ord + Copy>(&self, mut values: Vec<T>) -> Vec<T> {
+        for index in self.bottom_up() {
+            if let Some(parent) = self.parents[index] {
+                values[parent] = values[parent].max(values[index]);
+            }
+        }
+        values
+    }
+
+    /// By its id, else the start of its id, else a part of its title.
+    pub fn find(&self, reference: &str) -> Result<usize> {
+        let lower = reference.to_lowercase();
+        let ways: [&dyn Fn(&Promise) -> bool; 4] = [
+            &|it| it.id == reference,
+            &|it| it.id.starts_with(reference),
+            &|it| it.title.to_lowercase() == lower,
+            &|it| it.title.to_lowercase().contains(&lower),
+        ];
+        for fits in ways.iter().filter(|_| !reference.trim().is_empty()) {
+            match &Vec::from_iter((0..self.all.len()).filter(|&it| fits(&self.all[it])))[..] {
+                [] => {}
+                [only] => return Ok(*only),
+                several => return Err(self.ambiguous(reference, several)),
+            }
+        }
+        Err(Error::new(format!("no promise matches \"{reference}\""))
+            .hint("see them all with: git promise list"))
+    }
+
+    fn ambiguous(&self, reference: &str, candidates: &[usize]) -> Error {
+        let row = |&it: &usize| format!("\n{}  {}", self.all[it].id, text::one_line(&self.all[it].title));
+        let rows: String = candidates.iter().take(SHOWN_CANDIDATES).map(row).collect();
+        Error::new(format!("\"{reference}\" is ambiguous"))
+            .because(format!("it matches {} promises:{rows}", candidates.len()))
+            .hint("give more of the title, or the id")
+    }
+
+    /// Where a verifier runs: from the root, or absolute if that is outside the checkout.
+    pub fn folder_of(&self, verifier: &Verifier) -> PathBuf {
+        let given = Path::new(verifier.cwd.as_deref().unwrap_or_default());
+        let real = given.is_absolute().then(|| given.canonicalize().ok()).flatten();
+        self.locate(&self.base.join(real.as_deref().unwrap_or(given)))
+    }
+
+    /// An absolute path without `.` and `..`, counted from the root if it lies beneath that.
+    pub(super) fn locate(&self, path: &Path) -> PathBuf {
+        let path = normalised(path);
+        path.strip_prefix(&self.root).unwrap_or(&path).to_owned()
+    }
+
+    /// What a verifier's evidence is filed under.
+    pub(super) fn key_of(&self, verifier: &Verifier) -> String {
+        let (scope, folder) = (text::label(verifier.scope), self.folder_of(verifier));
+        text::digest(format!("{scope}\0{}\0{}", folder.display(), verifier.run))
+    }
+
+    /// The commands that run outside the sandbox, as typed at the root.
+    pub fn unconfined(&self) -> Vec<String> {
+        let typed = |verifier: &Verifier| match &*self.folder_of(verifier).to_string_lossy() {
+            "" => verifier.run.clone(),
+            folder => format!("cd {} && {}", text::shell_word(folder), verifier.run),
+        };
+        let verifiers = self.all.iter().flat_map(|it| &it.verifiers);
+        verifiers.filter(|it| it.scope.is_worldly()).map(typed).collect()
+    }
+}
+
+fn unusable(name: &str, why: String) -> Error {
+    Error::new(format!("could not read {name}"))
+        .because(why)
+        .hint("mend that line, then run: git promise check")
+}
+
+pub(super) fn normalised(path: &Path) -> PathBuf {
+    path.components().fold(PathBuf::new(), |mut path, part| {
+        match part {
+            Component::ParentDir => drop(path.pop()),
+            Component::CurDir => {}
+            name => path.push(name),
+        }
+        path
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(nodes: &str) -> Promises {
+        Book::of_text(&format!("nodes: [{nodes}]")).promises().unwrap()
+    }
+
+    #[test]
+    fn a_reference_is_an_id_then_a_prefix_then_part_of_a_title() {
+        let promises = parse("{id: ab, title: Café opens}, {id: abc, title: ab}, {id: x1, title: Bar opens}");
+        let found = ["ab", "x", "CAFÉ", "bar"].map(|it| promises.find(it).unwrap());
+        assert_eq!(found, [0, 2, 0, 2]);
+        for (reference, complaint) in [("a", "ambiguous"), ("opens", "ambiguous"), ("", "no promise")] {
+            assert!(promises.find(reference).unwrap_err().what.contains(complaint));
+        }
+    }
+
+    #[test]
+    fn only_the_members_of_a_cycle_are_blamed_for_it() {
+        let promises = parse("{id: a, title: A, parent: b}, {id: b, title: B, parent: a}, {id: c, title: C, parent: a}");
+        let problems = promises.problems();
+        let kinds: Vec<_> = problems.iter().map(|it| (&*it.id, it.kind)).collect();
+        assert_eq!(kinds, [("a", "cycle"), ("b", "cycle"), ("c", "no_backing")]);
+        assert_eq!(promises.subtree(Some(0)), [0, 1, 2]);
+    }
+}

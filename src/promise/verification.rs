@@ -1,0 +1,244 @@
+//! Runs verifiers, each where its scope says, unless a pass on record will do.
+
+use std::cell::OnceCell;
+use std::path::Path;
+use std::time::Duration;
+
+use super::attempt::{self, Attempt, Attempts, NOT_STARTED, TIMED_OUT};
+use super::past::Past;
+use super::{Outcome, Promises, Scope, Verifier, backing};
+use crate::config::trust;
+use crate::env::Env;
+use crate::error::{Error, Result};
+use crate::evidence::batch::{self, Site, Task, Trial};
+use crate::evidence::{Check, Subject, fingerprint};
+use crate::process::Cancelled;
+use crate::record::Store;
+use crate::redact::Redactor;
+use crate::sandbox::{Backend, Grants, Sandbox};
+
+const NO_SANDBOX: &str = "to run it outside the sandbox, pass --no-sandbox";
+/// More would bloat the notes, and tell no more than that it depends on nearly everything.
+const MAX_KEPT_READS: usize = 5000;
+
+pub struct Verification<'a> {
+    pub promises: &'a Promises,
+    pub env: &'a Env,
+    pub redactor: &'a Redactor,
+    /// `None` outside a repository.
+    pub grounds: Option<Grounds<'a>>,
+    /// As if the repository were trusted.
+    pub trust: bool,
+    pub no_sandbox: bool,
+    pub fresh: bool,
+    /// Whether a test that backed an earlier pass may be gone.
+    pub accept_lost: bool,
+    pub workers: usize,
+    pub cancelled: Cancelled<'a>,
+    pub progress: &'a dyn Fn(Progress),
+}
+
+#[derive(Clone, Copy)]
+pub struct Grounds<'a> {
+    pub subject: Subject<'a>,
+    pub grants: &'a Grants,
+    /// Whether the tree stands for the checkout, and not for some commit.
+    pub is_checkout: bool,
+}
+
+pub struct Progress {
+    pub done: usize,
+    pub failed: usize,
+    pub total: usize,
+}
+
+pub fn default_workers() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from).saturating_mul(2).min(8)
+}
+
+/// What is worked out once, and only if some verifier needs it.
+struct Setting<'a> {
+    unconfined: Sandbox<'a>,
+    confined: OnceCell<Result<Confined<'a>>>,
+    is_trusted: OnceCell<bool>,
+    past: OnceCell<Option<Past<'a>>>,
+}
+
+struct Confined<'a> {
+    sandbox: Sandbox<'a>,
+    machine: String,
+    attempts: Attempts,
+}
+
+/// A verifier that is to be run.
+struct Job<'a> {
+    verifier: &'a Verifier,
+    key: String,
+    check: Check,
+    site: Site<'a>,
+    conditions: Option<String>,
+}
+
+enum Plan<'a> {
+    Run(Box<Job<'a>>),
+    Settled(Outcome),
+}
+
+impl<'a> Verification<'a> {
+    /// An outcome for each, in the same order. What was run is kept as evidence.
+    pub fn run(&self, verifiers: &[&Verifier]) -> Result<Vec<Outcome>> {
+        let setting = Setting {
+            unconfined: Sandbox::none(self.env),
+            confined: OnceCell::new(),
+            is_trusted: OnceCell::new(),
+            past: OnceCell::new(),
+        };
+        let (mut outcomes, mut jobs) = (vec![None; verifiers.len()], Vec::new());
+        for (slot, verifier) in verifiers.iter().enumerate() {
+            match self.plan(verifier, &setting) {
+                Plan::Run(job) => jobs.push((slot, *job)),
+                Plan::Settled(outcome) => outcomes[slot] = Some(outcome),
+            }
+        }
+        let tasks: Vec<_> = jobs.iter().map(|(_, job)| job.task()).collect();
+        let (mut attempts, mut failed) = (Vec::new(), 0);
+        (self.progress)(Progress { done: 0, failed, total: tasks.len() });
+        batch::run(&tasks, self.workers, self.env, self.cancelled, |index, trial| {
+            let (slot, job) = &jobs[index];
+            let (attempt, hint) = match trial {
+                Ok(trial) => self.judge(job, trial, &setting),
+                Err(error) => (job.failure(NOT_STARTED, format!("could not start: {error}")), None),
+            };
+            failed += usize::from(!attempt.passed);
+            outcomes[*slot] = Some(Outcome { hint, ..Outcome::of(job.verifier, &attempt) });
+            attempts.push(attempt);
+            (self.progress)(Progress { done: attempts.len(), failed, total: tasks.len() });
+        });
+        self.keep(attempts, &setting)?;
+        outcomes.into_iter().collect::<Option<_>>().ok_or_else(|| Error::new("the verifiers were interrupted"))
+    }
+
+    fn plan<'s>(&'s self, verifier: &'s Verifier, setting: &'s Setting<'a>) -> Plan<'s> {
+        let folder = self.promises.folder_of(verifier);
+        let (site, confined) = match self.site(verifier, &folder, setting) {
+            Ok(found) => found,
+            Err(why) => return Plan::Settled(Outcome::not_run(verifier, &why)),
+        };
+        let check = Check::given(&verifier.run, self.env).within(folder.to_string_lossy().into());
+        let (key, reusing) = (self.promises.key_of(verifier), confined.filter(|_| verifier.scope == Scope::Repo));
+        let conditions = reusing.map(|it| fingerprint::of_check(&it.machine, &check, self.env));
+        let recalled = reusing.zip(conditions.as_ref()).and_then(|(it, conditions)| it.attempts.reusable(&key, conditions));
+        match recalled.filter(|it| !self.fresh && it.duration_ms / 1000 < verifier.timeout) {
+            Some(pass) => Plan::Settled(Outcome { cached: true, ..Outcome::of(verifier, pass) }),
+            None => Plan::Run(Box::new(Job { verifier, key, check, site, conditions })),
+        }
+    }
+
+    /// Where a verifier may run, or else why it may not.
+    fn site<'s>(
+        &'s self,
+        verifier: &Verifier,
+        folder: &Path,
+        setting: &'s Setting<'a>,
+    ) -> Result<(Site<'s>, Option<&'s Confined<'a>>), String> {
+        let is_worldly = verifier.scope.is_worldly();
+        if is_worldly && !setting.is_trusted.get_or_init(|| self.is_trusted()) {
+            return Err("it would run outside the sandbox, and is not trusted; pass --trust, or run: git vow trust".into());
+        }
+        let may_leave = is_worldly || self.no_sandbox;
+        let in_place = Site::InPlace(&self.promises.root);
+        match self.grounds.filter(|_| folder.is_relative()) {
+            None if may_leave => Ok((in_place, None)),
+            None => Err(format!("its folder is not inside the repository; {NO_SANDBOX}")),
+            Some(grounds) if is_worldly && grounds.is_checkout => Ok((in_place, None)),
+            Some(grounds) if may_leave => Ok((Site::Copy(grounds.subject, &setting.unconfined), None)),
+            Some(grounds) => match setting.confined.get_or_init(|| self.confine(grounds)) {
+                Ok(it) => Ok((Site::Copy(grounds.subject, &it.sandbox), Some(it))),
+                Err(error) => Err(format!("{error}; {NO_SANDBOX}")),
+            },
+        }
+    }
+
+    fn is_trusted(&self) -> bool {
+        let digest = trust::digest(&self.promises.unconfined());
+        self.trust || (self.grounds.is_some() && trust::is_trusted(self.env, &self.promises.root, trust::PROMISES, &digest))
+    }
+
+    fn confine(&self, Grounds { subject, grants, .. }: Grounds<'a>) -> Result<Confined<'a>> {
+        let sandbox = Sandbox::admit(self.env, grants)?;
+        let machine = fingerprint::of_machine(subject.repo, subject.checkout, &sandbox)?;
+        Ok(Confined { sandbox, machine, attempts: Attempts::on(subject.repo, subject.tree)? })
+    }
+
+    /// With advice, if there is any to give.
+    fn judge(&self, job: &Job, trial: Trial, setting: &Setting<'a>) -> (Attempt, Option<&'static str>) {
+        let failed = |detail| Attempt {
+            duration_ms: trial.milliseconds,
+            ..job.failure(trial.exit.unwrap_or(TIMED_OUT), detail)
+        };
+        if let Some(detail) = backing::failure(&trial, job.verifier.timeout, self.redactor) {
+            let is_withheld = job.backend() != Backend::None && backing::may_need_more(&job.verifier.run, &trial);
+            let hint = "if it needs the network or anything else that the sandbox withholds, pass --no-sandbox";
+            return (failed(detail), is_withheld.then_some(hint));
+        }
+        if let Some(results) = &trial.results {
+            let folder = self.promises.root.join(&job.check.folder);
+            let selection = job.check.selection(self.env, |it| folder.join(it).is_dir());
+            if let Some(detail) = backing::missing_test(results, &selection) {
+                return (failed(detail), None);
+            }
+            let past = setting.past.get_or_init(|| self.past()).as_ref();
+            if let Some(detail) = past.and_then(|past| backing::lost_test(results, &job.key, past)) {
+                return (failed(detail), Some("if that is meant, say so once with --accept-lost"));
+            }
+        }
+        let blank = failed(String::new());
+        let tests = trial.results.as_ref().map(backing::passed_tests).unwrap_or_default();
+        let reads = trial.reads.filter(|it| it.len() <= MAX_KEPT_READS).unwrap_or_default();
+        (Attempt { passed: true, tests, reads, ..blank }, None)
+    }
+
+    /// A commit's result must not depend on which others were checked before it.
+    fn past(&self) -> Option<Past<'a>> {
+        let Subject { repo, tree, .. } = self.grounds.filter(|it| it.is_checkout)?.subject;
+        (!self.accept_lost && !repo.is_bisecting()).then(|| Past::before(repo, tree, repo.head().ok().flatten()))
+    }
+
+    fn keep(&self, mut attempts: Vec<Attempt>, setting: &Setting) -> Result<()> {
+        let Some(grounds) = self.grounds.filter(|_| !attempts.is_empty()) else { return Ok(()) };
+        let Subject { repo, tree, .. } = grounds.subject;
+        let sandbox = setting.confined.get().and_then(|it| Some(&it.as_ref().ok()?.sandbox));
+        let protections = &sandbox.unwrap_or(&setting.unconfined).protections;
+        attempts.sort_by(|a, b| a.verifier.cmp(&b.verifier));
+        attempt::keep(Store { repo, redactor: self.redactor }, tree, attempts, protections)?;
+        if grounds.is_checkout { Past::remember(repo, tree) } else { Ok(()) }
+    }
+}
+
+impl Job<'_> {
+    fn task(&self) -> Task<'_> {
+        Task { check: &self.check, timeout: Duration::from_secs(self.verifier.timeout), site: self.site }
+    }
+
+    fn backend(&self) -> Backend {
+        match self.site {
+            Site::Copy(_, sandbox) => sandbox.backend,
+            Site::InPlace(_) => Backend::None,
+        }
+    }
+
+    fn failure(&self, exit: i32, detail: String) -> Attempt {
+        Attempt {
+            verifier: self.key.clone(),
+            run: self.verifier.run.clone(),
+            passed: false,
+            exit,
+            duration_ms: 0,
+            detail,
+            sandbox: self.backend(),
+            conditions: self.conditions.clone(),
+            tests: Vec::new(),
+            reads: Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! Writes a change of the promises into their YAML, and touches no other byte of it.
+
+mod editor;
+mod layout;
+#[cfg(test)]
+mod tests;
+mod value;
+
+use std::collections::HashMap;
+
+use super::{Promise, Verifier, model};
+use crate::text;
+use editor::Editor;
+use layout::Node;
+use value::Value;
+
+type Fields = Vec<(&'static str, Value)>;
+
+/// `None` unless the new text reads back as exactly the `new` promises. Those that are not among
+/// the `old` must come last.
+pub(super) fn rewrite(yaml: &str, old: &[Promise], new: &[Promise]) -> Option<String> {
+    let mut yaml = yaml.to_owned();
+    if !Node::parse(&yaml)?.is_map() {
+        let newline = editor::newline_of(&yaml);
+        let gap = if yaml.is_empty() || yaml.ends_with('\n') { "" } else { newline };
+        yaml.extend([gap, "nodes: []", newline]);
+    }
+    let (root, mut editor) = (Node::parse(&yaml)?, Editor::new(&yaml));
+    let by_id: HashMap<_, _> = new.iter().map(|it| (&it.id, it)).collect();
+    for (index, before) in old.iter().enumerate() {
+        if let Some(after) = by_id.get(&before.id).filter(|after| **after != before) {
+            edit_promise(&mut editor, root.get("nodes")?.item(index)?, before, after)?;
+        }
+    }
+    let kept: Vec<_> = old.iter().map(|it| by_id.contains_key(&it.id)).collect();
+    let added = new.iter().skip(kept.iter().filter(|&&it| it).count());
+    if kept.contains(&false) || added.len() > 0 {
+        let all = || new.iter().map(promise_value).collect();
+        editor.edit_list(&root, "nodes", &kept, added.map(promise_value).collect(), all)?;
+    }
+    let edited = editor.finish()?;
+    model::read(&edited).ok()?.iter().map(|(promise, _)| promise).eq(new).then_some(edited)
+}
+
+fn edit_promise(editor: &mut Editor, node: &Node, old: &Promise, new: &Promise) -> Option<()> {
+    if old.title != new.title {
+        editor.set(node, "title", &Value::text(&new.title))?;
+    }
+    if old.parent != new.parent {
+        editor.set(node, "parent", &Value::optional(&new.parent))?;
+    }
+    edit_list(editor, node, "affects", &old.affects, &new.affects, |it| Value::text(it))?;
+    let in_place = node.get("verifiers").filter(|it| it.item(0).is_some());
+    let Some(list) = in_place.filter(|_| old.verifiers.len() == new.verifiers.len()) else {
+        return edit_list(editor, node, "verifiers", &old.verifiers, &new.verifiers, verifier_value);
+    };
+    for (index, (old, new)) in old.verifiers.iter().zip(&new.verifiers).enumerate() {
+        for ((key, was), (_, value)) in verifier_fields(old).iter().zip(verifier_fields(new)) {
+            // The default that a missing `blocking` stands for depends on the scope.
+            if *was != value || (*key == "blocking" && old.scope != new.scope) {
+                editor.set(list.item(index)?, key, &value)?;
+            }
+        }
+    }
+    Some(())
+}
+
+/// Keeps the old items that are wanted in their order, and adds the rest at the end.
+fn edit_list<T: PartialEq>(
+    editor: &mut Editor,
+    map: &Node,
+    key: &str,
+    old: &[T],
+    new: &[T],
+    value: fn(&T) -> Value,
+) -> Option<()> {
+    if old == new {
+        return Some(());
+    }
+    let mut wanted = new.iter().peekable();
+    let kept: Vec<_> = old.iter().map(|item| wanted.next_if_eq(&item).is_some()).collect();
+    editor.edit_list(map, key, &kept, wanted.map(value).collect(), || new.iter().map(value).collect())
+}
+
+fn promise_value(promise: &Promise) -> Value {
+    Value::Map(vec![
+        ("id", Value::text(&promise.id)),
+        ("title", Value::text(&promise.title)),
+        ("parent", Value::optional(&promise.parent)),
+        ("affects", Value::List(promise.affects.iter().map(|it| Value::text(it)).collect())),
+        ("verifiers", Value::List(promise.verifiers.iter().map(verifier_value).collect())),
+    ])
+}
+
+fn verifier_value(verifier: &Verifier) -> Value {
+    let mut fields = verifier_fields(verifier);
+    fields.retain(|(key, _)| *key != "cwd" || verifier.cwd.is_some());
+    Value::Map(fields)
+}
+
+fn verifier_fields(verifier: &Verifier) -> Fields {
+    vec![
+        ("run", Value::text(&verifier.run)),
+        ("scope", Value::text(&text::label(verifier.scope))),
+        ("blocking", Value::Literal(verifier.blocking.to_string())),
+        ("cwd", Value::optional(&verifier.cwd)),
+        ("timeout", Value::Literal(verifier.timeout.to_string())),
+    ]
+}
