@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Failure, Question, Signal};
+use super::{BrokenPromise, Failure, Question, Signal};
 use crate::error::{Context, Error, Result};
 use crate::evidence::{Conclusion, Run};
 use crate::forge::Ci;
@@ -28,6 +28,9 @@ pub struct Verdict {
     /// Tests that the change adds, removes, skips, renames or edits.
     #[serde(default)]
     pub tests: Vec<ChangedTest>,
+    /// Those that held on the base, and hold no longer.
+    #[serde(default)]
+    pub promises: Vec<BrokenPromise>,
     /// `None` unless it was asked for and could be measured.
     #[serde(default)]
     pub coverage: Option<Vec<FileCoverage>>,
@@ -154,6 +157,7 @@ impl Verdict {
             failures: Vec::new(),
             runs: Vec::new(),
             tests: Vec::new(),
+            promises: Vec::new(),
             coverage: None,
             ci: None,
             unexamined: question.reading.unexamined,

@@ -8,7 +8,9 @@ use super::diff::Diff;
 use super::inquiry::{Finding, Inquiry};
 use super::judge::{self, Case};
 use super::tampering::{self, Comparison};
-use super::{CoverageSource, Failure, OnBase, Question, Signal, Verdict, coverage, edits};
+use super::{
+    CoverageSource, Failure, OnBase, Question, Signal, Verdict, coverage, edits, promises,
+};
 use crate::config::{self, Settings};
 use crate::error::{Error, Result};
 use crate::evidence::{self, Check, Preparation, Purpose, Suites};
@@ -110,6 +112,9 @@ impl Verifier<'_> {
             }
             findings.insert(purpose, examined);
         }
+        let promises::Review { broken, signals } = promises::review(self, question)?;
+        verdict.promises = broken;
+        verdict.signals.extend(signals);
         if (self.cancelled)() {
             return Err(Error::new("the replay was interrupted"));
         }

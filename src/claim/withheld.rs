@@ -109,4 +109,3 @@ impl Withheld {
         words.map(real).find(|path| path.is_absolute() && path.is_file() && self.view.hides(path))
     }
 }
-

@@ -35,8 +35,7 @@ pub fn of_host(repo: &Repo, surroundings: &[PathBuf], grants: &Grants) -> Result
     vars.retain(|name, _| {
         !INCIDENTAL.split_whitespace().any(|it| name.to_string_lossy().starts_with(it))
     });
-    let mut facts =
-        format!("{:?}", (grants, vars));
+    let mut facts = format!("{:?}", (grants, vars));
 
     let mut watched: Vec<PathBuf> =
         TOOLCHAIN_PROGRAMS.split(' ').filter_map(|it| env.which(it)).collect();

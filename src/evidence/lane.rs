@@ -28,7 +28,10 @@ pub(super) struct Lane<'a> {
 #[derive(PartialEq)]
 enum Stamp {
     /// Its times move with whatever is made in it, so they do not count.
-    Folder { inode: u64, mode: u32 },
+    Folder {
+        inode: u64,
+        mode: u32,
+    },
     File(Moment),
 }
 

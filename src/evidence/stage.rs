@@ -52,7 +52,11 @@ pub(super) struct Stage<'a> {
 }
 
 impl<'a> Stage<'a> {
-    pub fn set(subject: Subject<'a>, sandbox: &'a Sandbox<'a>, workshop: Option<&'a Workshop>) -> Result<Self> {
+    pub fn set(
+        subject: Subject<'a>,
+        sandbox: &'a Sandbox<'a>,
+        workshop: Option<&'a Workshop>,
+    ) -> Result<Self> {
         let mut stage = Self::lay(subject, sandbox, workshop, &[])?;
         if let Some(workshop) = workshop {
             stage.furnish(workshop).trying_to("lay out what the set-up made")?;
@@ -94,8 +98,17 @@ impl<'a> Stage<'a> {
             view.set(&export, Access::Writable);
         }
 
-        let mut stage =
-            Self { sandbox, workshop, scratch, checkout, surroundings, export, view, borrowed: Vec::new(), variables: OnceCell::new() };
+        let mut stage = Self {
+            sandbox,
+            workshop,
+            scratch,
+            checkout,
+            surroundings,
+            export,
+            view,
+            borrowed: Vec::new(),
+            variables: OnceCell::new(),
+        };
         let files = if workshop.is_some() { repo.files(tree)? } else { Vec::new() };
         let is_wanted = |path: &&PathBuf| match workshop {
             Some(_) => files.iter().any(|file| file.is_submodule() && file.path == **path),
@@ -118,7 +131,14 @@ impl<'a> Stage<'a> {
             lend_identity(&mut vars, &outbox);
         }
         runner::prepare(check, &mut vars, &outbox, self.sandbox.overlays);
-        self.execute(self.sandbox, &check.instrumented(&outbox), &check.folder, vars, scratch, terms)
+        self.execute(
+            self.sandbox,
+            &check.instrumented(&outbox),
+            &check.folder,
+            vars,
+            scratch,
+            terms,
+        )
     }
 
     pub fn execute(
@@ -144,7 +164,13 @@ impl<'a> Stage<'a> {
     }
 
     /// Reports are looked for in the tree only `since` some moment.
-    pub fn traces<'t>(&'t self, check: &Check, scratch: &'t Scratch, output: &'t str, since: Option<Moment>) -> Traces<'t> {
+    pub fn traces<'t>(
+        &'t self,
+        check: &Check,
+        scratch: &'t Scratch,
+        output: &'t str,
+        since: Option<Moment>,
+    ) -> Traces<'t> {
         let (export, folder) = (&self.export, self.export.join(&check.folder));
         Traces { output, scratch, export, root: self.root(), folder, since }
     }
@@ -199,8 +225,7 @@ impl<'a> Stage<'a> {
         }
         // A test command may name the checkout's environment, as `.venv/bin/python` does.
         let Some(ours) = workshop.virtual_environment() else { return Ok(()) };
-        let theirs =
-            python::virtual_environments(self.checkout, self.surroundings);
+        let theirs = python::virtual_environments(self.checkout, self.surroundings);
         for path in theirs.iter().filter_map(|it| it.strip_prefix(self.checkout).ok()) {
             let link = self.export.join(path);
             if self.has_room_for(path) && link.parent().is_some_and(Path::exists) {

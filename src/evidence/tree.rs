@@ -39,4 +39,3 @@ impl Files for Tree<'_> {
         (!text.contains('\0')).then_some(text)
     }
 }
-

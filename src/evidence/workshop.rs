@@ -101,8 +101,14 @@ impl Workshop {
                     (&replayer.sandbox, self.variables(&online), stamped.collect())
                 }
             };
-            let finished =
-                stage.execute(sandbox, &step.command, &step.folder, vars, &Scratch::new()?, replayer.terms)?;
+            let finished = stage.execute(
+                sandbox,
+                &step.command,
+                &step.folder,
+                vars,
+                &Scratch::new()?,
+                replayer.terms,
+            )?;
             conclude(step, &finished, replayer)?;
             if let Some((path, _)) =
                 guarded.iter().find(|(it, was)| stamp(&stage.export.join(it)) != *was)

@@ -47,7 +47,9 @@ impl Repo {
         for path in changed.chain([self.git_dir.join("index")]) {
             match path.symlink_metadata() {
                 Ok(it) if it.is_dir() => return Ok(None),
-                Ok(it) => _ = write!(facts, "{:?}", (it.ino(), it.len(), it.ctime(), it.ctime_nsec())),
+                Ok(it) => {
+                    _ = write!(facts, "{:?}", (it.ino(), it.len(), it.ctime(), it.ctime_nsec()))
+                }
                 Err(_) => facts.push('-'),
             }
         }
@@ -88,7 +90,13 @@ impl Repo {
         let entry = format!("100644 blob {blob}\t{name}\n");
         let tree = self.git(["mktree"]).input(entry.into()).oid()?;
         let mut git = self.git(["-c", "user.name=git-vow", "-c", "user.email=git-vow@localhost"]);
-        git.args(["commit-tree", "--no-gpg-sign", "-m", &format!("Edit {name}"), &tree.to_string()]);
+        git.args([
+            "commit-tree",
+            "--no-gpg-sign",
+            "-m",
+            &format!("Edit {name}"),
+            &tree.to_string(),
+        ]);
         if let Some(parent) = old.map(|id| self.find_commit(id)).transpose()?.flatten() {
             git.args(["-p", &parent.id.to_string()]);
         }

@@ -105,7 +105,12 @@ pub fn supervise(mut command: Command, orders: &[u8], terms: Terms) -> io::Resul
 }
 
 /// As [`supervise`], for stdout and stderr interleaved.
-pub fn supervised(command: Command, orders: &[u8], timeout: Duration, cancelled: Cancelled) -> io::Result<(Ending, Vec<u8>)> {
+pub fn supervised(
+    command: Command,
+    orders: &[u8],
+    timeout: Duration,
+    cancelled: Cancelled,
+) -> io::Result<(Ending, Vec<u8>)> {
     let finished = supervise(command, orders, Terms { timeout, cancelled, apart: false })?;
     Ok((finished.ending, finished.output.into_bytes()))
 }

@@ -29,8 +29,15 @@ pub struct Affected<'a> {
 impl<'a> Affected<'a> {
     pub fn since(base: Oid, learned: &'a Dependencies<'a>) -> Result<Self> {
         let change = learned.repo.differences(base, learned.tree.id)?;
-        let queries = change.iter().filter(|it| !it.is_folder).map(|it| Query::of_path(&it.path)).collect();
-        Ok(Self { learned, change, queries, drift: RefCell::default(), mentions: RefCell::default() })
+        let queries =
+            change.iter().filter(|it| !it.is_folder).map(|it| Query::of_path(&it.path)).collect();
+        Ok(Self {
+            learned,
+            change,
+            queries,
+            drift: RefCell::default(),
+            mentions: RefCell::default(),
+        })
     }
 
     pub fn includes(&self, promise: &Promise, verifier: &Verifier) -> bool {
@@ -49,7 +56,8 @@ impl<'a> Affected<'a> {
         let drift = drifts.entry(read_on).or_insert_with(|| repo.differences(read_on, tree).ok());
         let Some(drift) = drift else { return true };
         let built = built_folders(reads);
-        let read: BTreeSet<_> = reads.iter().map(|it| Path::new(it.trim_start_matches("./"))).collect();
+        let read: BTreeSet<_> =
+            reads.iter().map(|it| Path::new(it.trim_start_matches("./"))).collect();
         self.change.iter().chain(&*drift).any(|Difference { path, is_edit, .. }| {
             // A run can tell that a file is there without opening it.
             let may_be_noticed = || {
@@ -58,7 +66,8 @@ impl<'a> Affected<'a> {
             };
             read.contains(&**path)
                 || (!self.is_promises_file(path)
-                    && (built.iter().any(|it| path.starts_with(it)) || (!is_edit && may_be_noticed())))
+                    && (built.iter().any(|it| path.starts_with(it))
+                        || (!is_edit && may_be_noticed())))
         })
     }
 
@@ -80,15 +89,22 @@ impl<'a> Affected<'a> {
     }
 
     /// Whether the command, or a file that it is known to use, holds the name of this one.
-    fn is_mentioned(&self, path: &Path, verifier: &Verifier, is_used: impl Fn(&Path) -> bool) -> bool {
+    fn is_mentioned(
+        &self,
+        path: &Path,
+        verifier: &Verifier,
+        is_used: impl Fn(&Path) -> bool,
+    ) -> bool {
         let name = files::name(path);
         let stem = name.split('.').next().filter(|it| !it.is_empty()).unwrap_or(name);
         let mut mentions = self.mentions.borrow_mut();
         let may_search = mentions.len() < MAX_SEARCHED_NAMES;
         let holders = mentions.entry(stem.to_owned()).or_insert_with(|| {
-            let places = may_search.then(|| self.learned.repo.find_word(self.learned.tree.id, stem).ok())??;
+            let places = may_search
+                .then(|| self.learned.repo.find_word(self.learned.tree.id, stem).ok())??;
             Some(places.into_iter().map(|(file, _)| file).collect())
         });
-        verifier.run.contains(stem) || holders.as_ref().is_none_or(|it| it.iter().any(|file| is_used(file)))
+        verifier.run.contains(stem)
+            || holders.as_ref().is_none_or(|it| it.iter().any(|file| is_used(file)))
     }
 }

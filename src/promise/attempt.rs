@@ -46,10 +46,16 @@ impl Body for Batch {
 }
 
 /// Passes get a record of their own: it holds no output, so a push leaves it whole and sealed.
-pub fn keep(store: Store, tree: Oid, attempts: Vec<Attempt>, protections: &[Protection]) -> Result<()> {
+pub fn keep(
+    store: Store,
+    tree: Oid,
+    attempts: Vec<Attempt>,
+    protections: &[Protection],
+) -> Result<()> {
     let (passes, failures): (Vec<_>, _) = attempts.into_iter().partition(|it| it.passed);
     let filled = [passes, failures].into_iter().filter(|results| !results.is_empty());
-    let batches: Vec<_> = filled.map(|results| Batch { results, protections: protections.to_vec() }).collect();
+    let batches: Vec<_> =
+        filled.map(|results| Batch { results, protections: protections.to_vec() }).collect();
     store.add_all_to_tree(tree, &batches).map(drop)
 }
 
@@ -64,8 +70,15 @@ impl Attempts {
     pub fn on(repo: &Repo, tree: Oid) -> Result<Self> {
         let (note, mut attempts) = (Note::of_tree(repo, tree)?, Self::default());
         for (record, batch) in note.bodies::<Batch>().filter(|(it, _)| it.tree == Some(tree)) {
-            let shelf = if record.seal.is_verified() { &mut attempts.verified } else { &mut attempts.unverified };
-            batch.results.into_iter().for_each(|it| shelf.entry(it.verifier.clone()).or_default().push(it));
+            let shelf = if record.seal.is_verified() {
+                &mut attempts.verified
+            } else {
+                &mut attempts.unverified
+            };
+            batch
+                .results
+                .into_iter()
+                .for_each(|it| shelf.entry(it.verifier.clone()).or_default().push(it));
         }
         Ok(attempts)
     }

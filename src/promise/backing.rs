@@ -13,7 +13,8 @@ use crate::text::counted;
 
 const MAX_DETAIL_CHARS: usize = 500;
 /// In a command: signs that it needs the network, for when it fails without a word.
-const NETWORK_USERS: &[&str] = &["curl ", "wget ", "nc ", "ssh ", "ping ", "/dev/tcp/", "http://", "https://"];
+const NETWORK_USERS: &[&str] =
+    &["curl ", "wget ", "nc ", "ssh ", "ping ", "/dev/tcp/", "http://", "https://"];
 
 /// What is wrong with the run as such.
 pub fn failure(trial: &Trial, timeout: u64, redactor: &Redactor) -> Option<String> {
@@ -29,12 +30,18 @@ pub fn failure(trial: &Trial, timeout: u64, redactor: &Redactor) -> Option<Strin
         (_, Some(0)) => {
             format!("exited with 0, but {} failed", failed_test.map_or("a test", |it| &it.name))
         }
-        (_, Some(code)) => match (last_line(&trial.stderr).or(last_line(&trial.stdout)), failed_test) {
-            // Go's last words are an event in the format that we asked it for.
-            (Some(line), Some(test)) if line.starts_with("{\"") => format!("{} failed", test.name),
-            (Some(line), _) => cut(&redactor.text(&cut(line, 10 * MAX_DETAIL_CHARS)), MAX_DETAIL_CHARS),
-            (None, _) => format!("exited {code} with no output"),
-        },
+        (_, Some(code)) => {
+            match (last_line(&trial.stderr).or(last_line(&trial.stdout)), failed_test) {
+                // Go's last words are an event in the format that we asked it for.
+                (Some(line), Some(test)) if line.starts_with("{\"") => {
+                    format!("{} failed", test.name)
+                }
+                (Some(line), _) => {
+                    cut(&redactor.text(&cut(line, 10 * MAX_DETAIL_CHARS)), MAX_DETAIL_CHARS)
+                }
+                (None, _) => format!("exited {code} with no output"),
+            }
+        }
     })
 }
 
@@ -43,7 +50,9 @@ fn last_line(output: &str) -> Option<&str> {
 }
 
 fn cut(line: &str, limit: usize) -> String {
-    line.char_indices().nth(limit).map_or_else(|| line.to_owned(), |(end, _)| format!("{}...", &line[..end]))
+    line.char_indices()
+        .nth(limit)
+        .map_or_else(|| line.to_owned(), |(end, _)| format!("{}...", &line[..end]))
 }
 
 /// Whether a failure looks like the sandbox's doing.

@@ -11,7 +11,7 @@ use crate::git::{Oid, Repo};
 use crate::{files, text};
 
 /// From the root, in the order in which they are tried.
-pub const FILE_NAMES: [&str; 2] = [FILE_NAME, ".gitvow/promises.yaml"];
+const FILE_NAMES: [&str; 2] = [FILE_NAME, ".gitvow/promises.yaml"];
 const FILE_NAME: &str = "promises.yaml";
 const PRIVATE_REF: &str = "refs/vow/promises";
 const MAX_MIB: usize = 64;
@@ -73,7 +73,11 @@ impl Location {
         change: impl FnOnce(&Promises, &mut Vec<Promise>) -> Result<T>,
     ) -> Result<T> {
         let rewritten = |text: &str| {
-            let (mark, text) = text.split_at(if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 });
+            let (mark, text) = text.split_at(if text.starts_with(BYTE_ORDER_MARK) {
+                BYTE_ORDER_MARK.len()
+            } else {
+                0
+            });
             let promises = self.book(repo, text.to_owned())?.promises()?;
             let mut wanted = promises.all.clone();
             let answer = change(&promises, &mut wanted)?;
@@ -151,7 +155,9 @@ fn root_of(repo: Option<&Repo>) -> &Path {
 }
 
 fn required(repo: Option<&Repo>) -> Result<&Repo> {
-    repo.ok_or_else(|| Error::new("--private needs a git repository").hint("make one with: git init"))
+    repo.ok_or_else(|| {
+        Error::new("--private needs a git repository").hint("make one with: git init")
+    })
 }
 
 fn within_limit(bytes: usize, name: &str) -> Result<()> {

@@ -29,7 +29,12 @@ pub struct Dependencies<'a> {
 
 impl<'a> Dependencies<'a> {
     /// `head` is the commit that the tree is, or was made from.
-    pub fn new(promises: &'a Promises, repo: &'a Repo, tree: Oid, head: Option<Commit>) -> Result<Self> {
+    pub fn new(
+        promises: &'a Promises,
+        repo: &'a Repo,
+        tree: Oid,
+        head: Option<Commit>,
+    ) -> Result<Self> {
         Ok(Self {
             promises,
             repo,
@@ -51,7 +56,8 @@ impl<'a> Dependencies<'a> {
     }
 
     pub(super) fn selection(&self, verifier: &Verifier) -> Selection {
-        let (env, folder) = (self.repo.env(), self.promises.root.join(self.promises.folder_of(verifier)));
+        let (env, folder) =
+            (self.repo.env(), self.promises.root.join(self.promises.folder_of(verifier)));
         Check::given(&verifier.run, env).selection(env, |it| folder.join(it).is_dir())
     }
 
@@ -63,11 +69,14 @@ impl<'a> Dependencies<'a> {
         for word in words.filter(|it| !it.is_empty()) {
             let path = normalised(&folder.join(word.split("::").next().unwrap_or(word)));
             let module = folder.join(word.replace('.', "/"));
-            let modules = module.ancestors().take_while(|it| *it != folder && verifier.run.contains(" -m "));
+            let modules =
+                module.ancestors().take_while(|it| *it != folder && verifier.run.contains(" -m "));
             let forms = modules.map(|it| it.with_extension("py")).chain([path.clone()]);
             named.extend(forms.filter(|it| self.tree.file(it).is_some()));
             if word.contains('*') {
-                let fits = |it: &&PathBuf| fast_glob::glob_match(&*path.to_string_lossy(), &*it.to_string_lossy());
+                let fits = |it: &&PathBuf| {
+                    fast_glob::glob_match(&*path.to_string_lossy(), &*it.to_string_lossy())
+                };
                 named.extend(self.tree.paths().iter().filter(fits).cloned());
             }
             if std::mem::replace(&mut previous, word) == "cd" {
@@ -87,7 +96,9 @@ impl<'a> Dependencies<'a> {
         let (mut pending, mut imports) = (Vec::from_iter(found.clone()), self.imports.borrow_mut());
         while let Some(path) = pending.pop() {
             if imports.len() < self.max_parsed || imports.contains_key(&path) {
-                let loaded = imports.entry(path).or_insert_with_key(|it| source::imported_by(&self.tree, it));
+                let loaded = imports
+                    .entry(path)
+                    .or_insert_with_key(|it| source::imported_by(&self.tree, it));
                 pending.extend(loaded.iter().filter(|&it| found.insert(it.clone())).cloned());
             }
         }
@@ -100,13 +111,19 @@ impl<'a> Dependencies<'a> {
             return BTreeSet::new();
         }
         let is_test = |it: &&PathBuf| source::role(it) == Role::Test && Language::of(it).is_some();
-        let all = self.test_files.get_or_init(|| self.tree.paths().iter().filter(is_test).cloned().collect());
-        all.iter().filter(|it| it.starts_with(&folder) && selection.covers(it, "")).cloned().collect()
+        let all = self
+            .test_files
+            .get_or_init(|| self.tree.paths().iter().filter(is_test).cloned().collect());
+        all.iter()
+            .filter(|it| it.starts_with(&folder) && selection.covers(it, ""))
+            .cloned()
+            .collect()
     }
 }
 
 /// The folders from which a run that read these files may have built anything unseen.
 pub(super) fn built_folders(reads: &[String]) -> Vec<&Path> {
-    let manifests = reads.iter().map(Path::new).filter(|it| text::lists(BUILD_FILES, files::name(it)));
+    let manifests =
+        reads.iter().map(Path::new).filter(|it| text::lists(BUILD_FILES, files::name(it)));
     manifests.filter_map(Path::parent).collect()
 }

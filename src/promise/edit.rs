@@ -50,8 +50,10 @@ pub fn new_parent(promises: &Promises, index: usize, parent: &str) -> Result<Opt
     let Some(parent) = find_parent(promises, parent)? else { return Ok(None) };
     if promises.subtree(Some(index)).contains(&parent) {
         let [moved, target] = [index, parent].map(|it| &promises.all[it].title);
-        return Err(Error::new(format!("moving \"{moved}\" under \"{target}\" would make a cycle"))
-            .hint("choose a parent that is not beneath it, or: --parent root"));
+        return Err(Error::new(format!(
+            "moving \"{moved}\" under \"{target}\" would make a cycle"
+        ))
+        .hint("choose a parent that is not beneath it, or: --parent root"));
     }
     Ok(Some(promises.all[parent].id.clone()))
 }
@@ -87,6 +89,7 @@ impl VerifierEdit {
 
 fn complete(draft: Draft) -> Result<Verifier> {
     draft.complete().map_err(|why| {
-        Error::new(why).hint("give it as: --verify COMMAND --scope SCOPE [--blocking|--no-blocking]")
+        Error::new(why)
+            .hint("give it as: --verify COMMAND --scope SCOPE [--blocking|--no-blocking]")
     })
 }

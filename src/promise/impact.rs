@@ -86,7 +86,10 @@ impl Query {
 pub fn of(promises: &Promises, queries: &[Query], learned: Option<&Dependencies>) -> Vec<Impact> {
     let impact = |promise: &Promise| {
         let mut why = as_written(promise, queries, &promises.root);
-        for (learned, verifier) in learned.iter().flat_map(|it| promise.verifiers.iter().map(move |verifier| (it, verifier))) {
+        for (learned, verifier) in learned
+            .iter()
+            .flat_map(|it| promise.verifiers.iter().map(move |verifier| (it, verifier)))
+        {
             why.extend(as_learned(verifier, queries, learned));
         }
         let mut seen = HashSet::new();
@@ -97,7 +100,12 @@ pub fn of(promises: &Promises, queries: &[Query], learned: Option<&Dependencies>
         let shown = why.iter().filter(|it| is_written(it) || !any_written).map(|it| &it.matched);
         let mut seen = HashSet::new();
         let matched: Vec<_> = shown.filter(|it| seen.insert(*it)).cloned().collect();
-        (!why.is_empty()).then(|| Impact { id: promise.id.clone(), title: promise.title.clone(), matched, why })
+        (!why.is_empty()).then(|| Impact {
+            id: promise.id.clone(),
+            title: promise.title.clone(),
+            matched,
+            why,
+        })
     };
     promises.all.iter().filter_map(impact).collect()
 }
@@ -127,13 +135,16 @@ fn as_learned(verifier: &Verifier, queries: &[Query], learned: &Dependencies) ->
     let read = reads.iter().filter(|it| !it.ends_with('/')).map(|it| (How::Read, Path::new(it)));
     let files: Vec<_> = imported.iter().map(|it| (How::Import, &**it)).chain(read).collect();
     let is_built = |path: &&PathBuf| {
-        matches!(source::role(path), Role::Source | Role::Test) && built.iter().any(|it| path.starts_with(it))
+        matches!(source::role(path), Role::Source | Role::Test)
+            && built.iter().any(|it| path.starts_with(it))
     };
     let mut matches = Vec::new();
     for query in queries.iter().filter(|it| it.may_name_files()) {
         let named = files.iter().copied().filter(|(_, file)| query.names(file));
         let built = query.exact.iter().filter(is_built).map(|it| (How::Build, &**it));
-        matches.extend(named.chain(built).map(|(how, file)| query.found(how, &file.to_string_lossy())));
+        matches.extend(
+            named.chain(built).map(|(how, file)| query.found(how, &file.to_string_lossy())),
+        );
     }
     matches
 }

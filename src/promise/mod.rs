@@ -19,7 +19,7 @@ mod weakening;
 mod yaml;
 
 pub use affected::Affected;
-pub use book::{Book, FILE_NAMES, Location};
+pub use book::{Book, Location};
 pub use dependencies::Dependencies;
 pub use model::{Promise, Scope, Verifier};
 pub use outcome::{Node, Outcome, Report, Summary, Verdict};

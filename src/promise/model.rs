@@ -148,7 +148,10 @@ mod tests {
         let (promise, line) = &read(yaml).unwrap()[0];
         assert_eq!((&*promise.id, &*promise.title, *line), ("7", "no", 2));
         let facts = promise.verifiers.iter().map(|it| (&*it.run, it.blocking, it.timeout));
-        assert_eq!(Vec::from_iter(facts), [("true", true, 300), ("b", false, 300), ("c", true, 300)]);
+        assert_eq!(
+            Vec::from_iter(facts),
+            [("true", true, 300), ("b", false, 300), ("c", true, 300)]
+        );
     }
 
     #[test]

@@ -36,7 +36,7 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    pub fn skipped(verifier: &Verifier) -> Self {
+    pub(super) fn skipped(verifier: &Verifier) -> Self {
         Self {
             run: verifier.run.clone(),
             scope: verifier.scope,
@@ -127,11 +127,17 @@ pub struct Report {
 
 impl Report {
     /// `outcomes` are those of all verifiers of the promises in `scope`, in file order.
-    pub fn of(promises: &Promises, scope: &[usize], outcomes: Vec<Outcome>, any_gates: bool) -> Self {
+    pub fn of(
+        promises: &Promises,
+        scope: &[usize],
+        outcomes: Vec<Outcome>,
+        any_gates: bool,
+    ) -> Self {
         let reused = outcomes.iter().filter(|it| it.cached).count();
         let blocks = outcomes.iter().any(|it| it.blocking && it.verdict == Verdict::Fail);
         let mut outcomes = outcomes.into_iter();
-        let mut nodes: Vec<_> = scope.iter().map(|&it| own_node(promises, it, &mut outcomes)).collect();
+        let mut nodes: Vec<_> =
+            scope.iter().map(|&it| own_node(promises, it, &mut outcomes)).collect();
 
         let mut verdicts = vec![Verdict::Pass; promises.all.len()];
         scope.iter().zip(&nodes).for_each(|(&index, node)| verdicts[index] = node.verdict);
@@ -140,7 +146,8 @@ impl Report {
             let node = &mut nodes[position];
             node.verdict = verdicts[index];
             if node.verdict == Verdict::Fail {
-                node.breaks = promises.ancestors(index).map(|it| promises.all[it].id.clone()).collect();
+                node.breaks =
+                    promises.ancestors(index).map(|it| promises.all[it].id.clone()).collect();
                 node.broken_titles = promises.breaks(index);
             }
             if node.detail.is_some() {
@@ -168,7 +175,11 @@ impl Report {
 }
 
 /// A promise as its own verifiers leave it.
-fn own_node(promises: &Promises, index: usize, outcomes: &mut impl Iterator<Item = Outcome>) -> Node {
+fn own_node(
+    promises: &Promises,
+    index: usize,
+    outcomes: &mut impl Iterator<Item = Outcome>,
+) -> Node {
     let promise = &promises.all[index];
     let verifiers: Vec<_> = outcomes.take(promise.verifiers.len()).collect();
     let failures = verifiers.iter().filter(|it| it.verdict == Verdict::Fail).map(|it| &*it.detail);

@@ -69,8 +69,13 @@ impl<'a> Past<'a> {
 
     pub fn last_pass(&self, verifier: &str) -> Option<Precedent<'_>> {
         self.stops.iter().find_map(|Stop { tree, committed, attempts }| {
-            let attempts = attempts.get_or_init(|| Attempts::on(self.repo, *tree).unwrap_or_default());
-            Some(Precedent { attempt: attempts.last_pass(verifier)?, tree: *tree, committed: *committed })
+            let attempts =
+                attempts.get_or_init(|| Attempts::on(self.repo, *tree).unwrap_or_default());
+            Some(Precedent {
+                attempt: attempts.last_pass(verifier)?,
+                tree: *tree,
+                committed: *committed,
+            })
         })
     }
 }

@@ -44,7 +44,11 @@ impl<'a> Shortcut<'a> {
         let answer: Answer = files::read_json(&self.file()).ok()??;
         let holds = answer.checkout == self.checkout
             && answer.conditions == self.conditions(&answer.surroundings, &answer.programs).ok()?;
-        holds.then_some(Report { summary: answer.summary, nodes: Vec::new(), reused: answer.verifiers })
+        holds.then_some(Report {
+            summary: answer.summary,
+            nodes: Vec::new(),
+            reused: answer.verifiers,
+        })
     }
 
     /// For a report on all promises, in the sandbox.
@@ -53,10 +57,14 @@ impl<'a> Shortcut<'a> {
         let is_reusable = report.summary.verdict == Verdict::Pass
             && outcomes().all(|it| it.scope == Scope::Repo)
             && surroundings.iter().all(|it| it.to_str().is_some());
-        if !is_reusable || repo.checkout_digest()?.as_ref() != Some(&self.checkout) || repo.overlooks_files()? {
+        if !is_reusable
+            || repo.checkout_digest()?.as_ref() != Some(&self.checkout)
+            || repo.overlooks_files()?
+        {
             return Ok(());
         }
-        let programs = outcomes().flat_map(|it| Check::given(&it.run, repo.env()).programs(repo.env()));
+        let programs =
+            outcomes().flat_map(|it| Check::given(&it.run, repo.env()).programs(repo.env()));
         let programs = programs.chain(["bwrap".into()]).collect();
         let answer = Answer {
             conditions: self.conditions(surroundings, &programs)?,

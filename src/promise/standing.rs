@@ -47,8 +47,10 @@ pub struct Standing {
 
 /// In file order. Without a tree, nothing has been run.
 pub fn standings(promises: &Promises, tree: Option<(&Repo, Oid)>) -> Result<Vec<Standing>> {
-    let attempts = tree.map(|(repo, tree)| Attempts::on(repo, tree)).transpose()?.unwrap_or_default();
-    let mut standings: Vec<_> = (0..promises.all.len()).map(|it| own_standing(promises, it, &attempts)).collect();
+    let attempts =
+        tree.map(|(repo, tree)| Attempts::on(repo, tree)).transpose()?.unwrap_or_default();
+    let mut standings: Vec<_> =
+        (0..promises.all.len()).map(|it| own_standing(promises, it, &attempts)).collect();
     let results = promises.roll_up(standings.iter().map(|it| it.result).collect());
     standings.iter_mut().zip(results).for_each(|(standing, result)| standing.result = result);
     Ok(standings)

@@ -43,11 +43,13 @@ impl Promises {
         for (index, promise) in all.iter().enumerate() {
             if let Some(twin) = by_id.insert(&promise.id, index) {
                 let (id, line, other) = (&promise.id, lines[index], lines[twin]);
-                let why = format!("line {line}: two promises have the id {id}, here and on line {other}");
+                let why =
+                    format!("line {line}: two promises have the id {id}, here and on line {other}");
                 return Err(unusable(&name, why));
             }
         }
-        let parents: Vec<_> = all.iter().map(|it| by_id.get(it.parent.as_ref()?).copied()).collect();
+        let parents: Vec<_> =
+            all.iter().map(|it| by_id.get(it.parent.as_ref()?).copied()).collect();
         let mut children = vec![Vec::new(); all.len()];
         for (child, parent) in parents.iter().enumerate() {
             parent.iter().for_each(|&parent| children[parent].push(child));
@@ -79,7 +81,10 @@ impl Promises {
                 problems.push(Problem { id: id.clone(), kind, message, line });
             };
             if let Some(missing) = parent.as_ref().filter(|_| self.parents[index].is_none()) {
-                report("dangling_parent", &format!("has the parent {missing}, which does not exist"));
+                report(
+                    "dangling_parent",
+                    &format!("has the parent {missing}, which does not exist"),
+                );
             }
             if is_in_cycle[index] {
                 report("cycle", "is its own ancestor");
@@ -93,10 +98,6 @@ impl Promises {
 
     pub fn is_unbacked(&self, index: usize) -> bool {
         self.all[index].verifiers.is_empty() && self.children[index].is_empty()
-    }
-
-    pub fn children(&self, index: usize) -> &[usize] {
-        &self.children[index]
     }
 
     /// Nearest first. A cycle is followed only so far.
@@ -113,7 +114,8 @@ impl Promises {
     /// A promise, or else every root, and all beneath as a tree is printed, each with its depth.
     pub fn outline(&self, top: Option<usize>) -> Vec<(usize, usize)> {
         let is_top = |&index: &usize| top.map_or(self.parents[index].is_none(), |it| it == index);
-        let mut pending: Vec<_> = (0..self.all.len()).rev().filter(is_top).map(|it| (it, 0)).collect();
+        let mut pending: Vec<_> =
+            (0..self.all.len()).rev().filter(is_top).map(|it| (it, 0)).collect();
         let mut outline = Vec::new();
         while let Some((index, depth)) = pending.pop() {
             outline.push((index, depth));
@@ -176,7 +178,8 @@ impl Promises {
     }
 
     fn ambiguous(&self, reference: &str, candidates: &[usize]) -> Error {
-        let row = |&it: &usize| format!("\n{}  {}", self.all[it].id, text::one_line(&self.all[it].title));
+        let row =
+            |&it: &usize| format!("\n{}  {}", self.all[it].id, text::one_line(&self.all[it].title));
         let rows: String = candidates.iter().take(SHOWN_CANDIDATES).map(row).collect();
         Error::new(format!("\"{reference}\" is ambiguous"))
             .because(format!("it matches {} promises:{rows}", candidates.len()))
@@ -240,17 +243,22 @@ mod tests {
 
     #[test]
     fn a_reference_is_an_id_then_a_prefix_then_part_of_a_title() {
-        let promises = parse("{id: ab, title: Café opens}, {id: abc, title: ab}, {id: x1, title: Bar opens}");
+        let promises =
+            parse("{id: ab, title: Café opens}, {id: abc, title: ab}, {id: x1, title: Bar opens}");
         let found = ["ab", "x", "CAFÉ", "bar"].map(|it| promises.find(it).unwrap());
         assert_eq!(found, [0, 2, 0, 2]);
-        for (reference, complaint) in [("a", "ambiguous"), ("opens", "ambiguous"), ("", "no promise")] {
+        for (reference, complaint) in
+            [("a", "ambiguous"), ("opens", "ambiguous"), ("", "no promise")]
+        {
             assert!(promises.find(reference).unwrap_err().what.contains(complaint));
         }
     }
 
     #[test]
     fn only_the_members_of_a_cycle_are_blamed_for_it() {
-        let promises = parse("{id: a, title: A, parent: b}, {id: b, title: B, parent: a}, {id: c, title: C, parent: a}");
+        let promises = parse(
+            "{id: a, title: A, parent: b}, {id: b, title: B, parent: a}, {id: c, title: C, parent: a}",
+        );
         let problems = promises.problems();
         let kinds: Vec<_> = problems.iter().map(|it| (&*it.id, it.kind)).collect();
         assert_eq!(kinds, [("a", "cycle"), ("b", "cycle"), ("c", "no_backing")]);

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::attempt::{self, Attempt, Attempts, NOT_STARTED, TIMED_OUT};
 use super::past::Past;
-use super::{Outcome, Promises, Scope, Verifier, backing};
+use super::{Outcome, Promise, Promises, Scope, Verifier, backing};
 use crate::config::trust;
 use crate::env::Env;
 use crate::error::{Error, Result};
@@ -85,6 +85,20 @@ enum Plan<'a> {
 }
 
 impl<'a> Verification<'a> {
+    /// An outcome for each, which for those that are not wanted is a skip.
+    pub fn run_wanted(&self, all: &[(&Promise, &Verifier, bool)]) -> Result<Vec<Outcome>> {
+        let wanted: Vec<_> =
+            all.iter().filter(|(.., is_wanted)| *is_wanted).map(|(_, it, _)| *it).collect();
+        let mut outcomes = self.run(&wanted)?.into_iter();
+        let outcome = |&(_, verifier, is_wanted): &(_, &Verifier, bool)| {
+            is_wanted
+                .then(|| outcomes.next())
+                .flatten()
+                .unwrap_or_else(|| Outcome::skipped(verifier))
+        };
+        Ok(all.iter().map(outcome).collect())
+    }
+
     /// An outcome for each, in the same order. What was run is kept as evidence.
     pub fn run(&self, verifiers: &[&Verifier]) -> Result<Vec<Outcome>> {
         let setting = Setting {
@@ -115,7 +129,10 @@ impl<'a> Verification<'a> {
             (self.progress)(Progress { done: attempts.len(), failed, total: tasks.len() });
         });
         self.keep(attempts, &setting)?;
-        outcomes.into_iter().collect::<Option<_>>().ok_or_else(|| Error::new("the verifiers were interrupted"))
+        outcomes
+            .into_iter()
+            .collect::<Option<_>>()
+            .ok_or_else(|| Error::new("the verifiers were interrupted"))
     }
 
     fn plan<'s>(&'s self, verifier: &'s Verifier, setting: &'s Setting<'a>) -> Plan<'s> {
@@ -125,9 +142,12 @@ impl<'a> Verification<'a> {
             Err(why) => return Plan::Settled(Outcome::not_run(verifier, &why)),
         };
         let check = Check::given(&verifier.run, self.env).within(folder.to_string_lossy().into());
-        let (key, reusing) = (self.promises.key_of(verifier), confined.filter(|_| verifier.scope == Scope::Repo));
+        let (key, reusing) =
+            (self.promises.key_of(verifier), confined.filter(|_| verifier.scope == Scope::Repo));
         let conditions = reusing.map(|it| fingerprint::of_check(&it.machine, &check, self.env));
-        let recalled = reusing.zip(conditions.as_ref()).and_then(|(it, conditions)| it.attempts.reusable(&key, conditions));
+        let recalled = reusing
+            .zip(conditions.as_ref())
+            .and_then(|(it, conditions)| it.attempts.reusable(&key, conditions));
         match recalled.filter(|it| !self.fresh && it.duration_ms / 1000 < verifier.timeout) {
             Some(pass) => Plan::Settled(Outcome { cached: true, ..Outcome::of(verifier, pass) }),
             None => Plan::Run(Box::new(Job { verifier, key, check, site, conditions })),
@@ -151,7 +171,9 @@ impl<'a> Verification<'a> {
             None if may_leave => Ok((in_place, None)),
             None => Err(format!("its folder is not inside the repository; {NO_SANDBOX}")),
             Some(grounds) if is_worldly && grounds.is_checkout => Ok((in_place, None)),
-            Some(grounds) if may_leave => Ok((Site::Copy(grounds.subject, &setting.unconfined), None)),
+            Some(grounds) if may_leave => {
+                Ok((Site::Copy(grounds.subject, &setting.unconfined), None))
+            }
             Some(grounds) => match setting.confined.get_or_init(|| self.confine(grounds)) {
                 Ok(it) => Ok((Site::Copy(grounds.subject, &it.sandbox), Some(it))),
                 Err(error) => Err(format!("{error}; {NO_SANDBOX}")),
@@ -161,7 +183,9 @@ impl<'a> Verification<'a> {
 
     fn is_trusted(&self) -> bool {
         let digest = trust::digest(&self.promises.unconfined());
-        self.trust || (self.grounds.is_some() && trust::is_trusted(self.env, &self.promises.root, trust::PROMISES, &digest))
+        self.trust
+            || (self.grounds.is_some()
+                && trust::is_trusted(self.env, &self.promises.root, trust::PROMISES, &digest))
     }
 
     fn confine(&self, Grounds { subject, grants, .. }: Grounds<'a>) -> Result<Confined<'a>> {
@@ -171,13 +195,19 @@ impl<'a> Verification<'a> {
     }
 
     /// With advice, if there is any to give.
-    fn judge(&self, job: &Job, trial: Trial, setting: &Setting<'a>) -> (Attempt, Option<&'static str>) {
+    fn judge(
+        &self,
+        job: &Job,
+        trial: Trial,
+        setting: &Setting<'a>,
+    ) -> (Attempt, Option<&'static str>) {
         let failed = |detail| Attempt {
             duration_ms: trial.milliseconds,
             ..job.failure(trial.exit.unwrap_or(TIMED_OUT), detail)
         };
         if let Some(detail) = backing::failure(&trial, job.verifier.timeout, self.redactor) {
-            let is_withheld = job.backend() != Backend::None && backing::may_need_more(&job.verifier.run, &trial);
+            let is_withheld =
+                job.backend() != Backend::None && backing::may_need_more(&job.verifier.run, &trial);
             let hint = "if it needs the network or anything else that the sandbox withholds, pass --no-sandbox";
             return (failed(detail), is_withheld.then_some(hint));
         }
@@ -188,7 +218,8 @@ impl<'a> Verification<'a> {
                 return (failed(detail), None);
             }
             let past = setting.past.get_or_init(|| self.past()).as_ref();
-            if let Some(detail) = past.and_then(|past| backing::lost_test(results, &job.key, past)) {
+            if let Some(detail) = past.and_then(|past| backing::lost_test(results, &job.key, past))
+            {
                 return (failed(detail), Some("if that is meant, say so once with --accept-lost"));
             }
         }
@@ -201,7 +232,8 @@ impl<'a> Verification<'a> {
     /// A commit's result must not depend on which others were checked before it.
     fn past(&self) -> Option<Past<'a>> {
         let Subject { repo, tree, .. } = self.grounds.filter(|it| it.is_checkout)?.subject;
-        (!self.accept_lost && !repo.is_bisecting()).then(|| Past::before(repo, tree, repo.head().ok().flatten()))
+        (!self.accept_lost && !repo.is_bisecting())
+            .then(|| Past::before(repo, tree, repo.head().ok().flatten()))
     }
 
     fn keep(&self, mut attempts: Vec<Attempt>, setting: &Setting) -> Result<()> {
@@ -217,7 +249,11 @@ impl<'a> Verification<'a> {
 
 impl Job<'_> {
     fn task(&self) -> Task<'_> {
-        Task { check: &self.check, timeout: Duration::from_secs(self.verifier.timeout), site: self.site }
+        Task {
+            check: &self.check,
+            timeout: Duration::from_secs(self.verifier.timeout),
+            site: self.site,
+        }
     }
 
     fn backend(&self) -> Backend {

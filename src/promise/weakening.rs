@@ -24,22 +24,36 @@ pub struct Weakening {
 }
 
 pub fn weakened(repo: &Repo, from: Oid, to: Oid) -> Result<Vec<Weakening>> {
-    let Some(Ok(old)) = Book::of_tree(repo, from)?.map(|it| it.promises()) else { return Ok(Vec::new()) };
-    let new = Book::of_tree(repo, to)?.map(|it| it.promises().and_then(Promises::sound)).transpose();
+    let Some(Ok(old)) = Book::of_tree(repo, from)?.map(|it| it.promises()) else {
+        return Ok(Vec::new());
+    };
+    let new =
+        Book::of_tree(repo, to)?.map(|it| it.promises().and_then(Promises::sound)).transpose();
     let mut found = match new {
         Ok(new) => in_file(&old, new.as_ref()),
         Err(error) => vec![Weakening {
             finding: "promises unreadable".into(),
             path: old.name.clone().into(),
             reason: error.to_string(),
-            breaks: old.all.iter().filter(|it| it.parent.is_none()).map(|it| it.title.clone()).collect(),
+            breaks: old
+                .all
+                .iter()
+                .filter(|it| it.parent.is_none())
+                .map(|it| it.title.clone())
+                .collect(),
         }],
     };
     found.extend(in_backing(repo, &old, from, to)?);
     Ok(found)
 }
 
-fn weakening(promises: &Promises, index: usize, what: &str, path: &Path, reason: String) -> Weakening {
+fn weakening(
+    promises: &Promises,
+    index: usize,
+    what: &str,
+    path: &Path,
+    reason: String,
+) -> Weakening {
     let title = &promises.all[index].title;
     Weakening {
         finding: format!("promise {what}: {}", text::one_line(title)),
@@ -72,8 +86,12 @@ fn loss(old: &Promises, before: usize, new: &Promises, after: usize) -> Option<S
         let mut same = now.iter().filter(|it| it.run.trim() == run || only_adds_to(run, &it.run));
         let fault = |it: &Verifier| match () {
             () if verifier.blocking && !it.blocking => Some("no longer blocks"),
-            () if !verifier.scope.is_worldly() && it.scope.is_worldly() => Some("no longer checks the tree"),
-            () if old.folder_of(verifier) != new.folder_of(it) => Some("now runs in another folder"),
+            () if !verifier.scope.is_worldly() && it.scope.is_worldly() => {
+                Some("no longer checks the tree")
+            }
+            () if old.folder_of(verifier) != new.folder_of(it) => {
+                Some("now runs in another folder")
+            }
             () => None,
         };
         let what = match (same.clone().next(), now.iter().find(|it| !was.contains(it))) {
@@ -117,7 +135,11 @@ fn in_backing(repo: &Repo, promises: &Promises, from: Oid, to: Oid) -> Result<Ve
     Ok(found)
 }
 
-fn harmed_tests(verifier: &Verifier, tests: &[TestChange], learned: &Dependencies) -> Vec<(PathBuf, String)> {
+fn harmed_tests(
+    verifier: &Verifier,
+    tests: &[TestChange],
+    learned: &Dependencies,
+) -> Vec<(PathBuf, String)> {
     if tests.is_empty() {
         return Vec::new();
     }
@@ -137,7 +159,9 @@ fn harmed_tests(verifier: &Verifier, tests: &[TestChange], learned: &Dependencie
             TestChangeKind::Added => return None,
             TestChangeKind::Removed => "was deleted",
             TestChangeKind::Skipped => "is skipped",
-            TestChangeKind::Renamed { from } if !selection.covers(path, name) && selection.has_runner() => {
+            TestChangeKind::Renamed { from }
+                if !selection.covers(path, name) && selection.has_runner() =>
+            {
                 name = from;
                 "was renamed, so it is no longer chosen"
             }
@@ -162,8 +186,14 @@ fn harmed_script(
         let name = files::name(&path).to_lowercase();
         let is_check = source::role(&path) == Role::Test
             || ["check", "verify", "test"].iter().any(|it| name.contains(it))
-            || verifier.run.split_whitespace().next().is_some_and(|it| path.ends_with(it.trim_start_matches("./")))
-            || ["sh ", "bash "].iter().any(|it| verifier.run.starts_with(it) && name.ends_with(".sh"));
+            || verifier
+                .run
+                .split_whitespace()
+                .next()
+                .is_some_and(|it| path.ends_with(it.trim_start_matches("./")))
+            || ["sh ", "bash "]
+                .iter()
+                .any(|it| verifier.run.starts_with(it) && name.ends_with(".sh"));
         let what = match head.file(&path) {
             None => "was deleted",
             Some(_) if is_check && !learned.selection(verifier).has_runner() => "was changed",

@@ -132,7 +132,11 @@ mod tests {
             vars: [("KEPT".into(), "1".into())].into(),
             view: sandbox.view(&[]),
             scratch: &scratch,
-            terms: crate::process::Terms { timeout: Duration::ZERO, cancelled: &|| false, apart: false },
+            terms: crate::process::Terms {
+                timeout: Duration::ZERO,
+                cancelled: &|| false,
+                apart: false,
+            },
         };
         let (command, orders) = prepare(&sandbox, job).unwrap();
         let may = |operation, path: &Path| {

@@ -58,7 +58,9 @@ impl Traces<'_> {
     pub fn written(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<(PathBuf, String)> {
         let outbox = self.scratch.outbox();
         let is_new = |it: Metadata| {
-            it.is_file() && Some(Moment::of_change(&it)) > self.since && it.len() <= MAX_REPORT_BYTES
+            it.is_file()
+                && Some(Moment::of_change(&it)) > self.since
+                && it.len() <= MAX_REPORT_BYTES
         };
         let may_hold_reports = |entry: &DirEntry| {
             !["node_modules", ".git", "go-cache"].contains(&files::name(entry.path()))
@@ -98,7 +100,8 @@ mod tests {
         std::os::unix::fs::symlink(&outside, tree.join("folder")).unwrap();
 
         let (export, root) = (&tree, &tree);
-        let traces = Traces { output: "", scratch: &scratch, export, root, folder: tree.clone(), since };
+        let traces =
+            Traces { output: "", scratch: &scratch, export, root, folder: tree.clone(), since };
         let written = traces.written(|name| name.ends_with(".xml"));
         assert_eq!(written, [(tree.join("new.xml"), "new".into())]);
     }

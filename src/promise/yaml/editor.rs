@@ -43,7 +43,10 @@ impl<'a> Editor<'a> {
         map.is_map().then_some(())?;
         match (map.field(key), map.is_flow) {
             (Some((key, old)), true) => {
-                self.replace(key.after_colon(self.text)?..old.span.end, format!(" {}", value.flow()));
+                self.replace(
+                    key.after_colon(self.text)?..old.span.end,
+                    format!(" {}", value.flow()),
+                );
             }
             (Some((key, old)), false) => {
                 let (rest, lines) = value.after_key();
@@ -51,7 +54,8 @@ impl<'a> Editor<'a> {
                 self.add_lines(self.line_end(old.span.end), self.column(key.span.start), lines);
             }
             (None, true) => {
-                let (comma, end) = map.children.last().map_or(("", map.span.end - 1), |it| (", ", it.span.end));
+                let (comma, end) =
+                    map.children.last().map_or(("", map.span.end - 1), |it| (", ", it.span.end));
                 self.replace(end..end, format!("{comma}\"{key}\": {}", value.flow()));
             }
             (None, false) => {
@@ -79,7 +83,13 @@ impl<'a> Editor<'a> {
         }
     }
 
-    fn edit_block_list(&mut self, key: &Node, list: &Node, kept: &[bool], added: &[Value]) -> Option<()> {
+    fn edit_block_list(
+        &mut self,
+        key: &Node,
+        list: &Node,
+        kept: &[bool],
+        added: &[Value],
+    ) -> Option<()> {
         let colon = key.after_colon(self.text)?;
         let (mut end, mut indent) = (self.line_end(colon), 0);
         for (item, &is_kept) in list.children.iter().zip(kept) {
@@ -94,7 +104,8 @@ impl<'a> Editor<'a> {
         if added.is_empty() && !kept.contains(&true) {
             self.replace(colon..colon, " []".into());
         }
-        let is_inner_comment = |line: &str| line.trim_start().starts_with('#') && indentation(line) > indent;
+        let is_inner_comment =
+            |line: &str| line.trim_start().starts_with('#') && indentation(line) > indent;
         let end = self.skip_lines(end, is_inner_comment);
         self.add_lines(end, indent, added.iter().flat_map(Value::as_item).collect());
         Some(())
@@ -117,7 +128,8 @@ impl<'a> Editor<'a> {
     fn add_lines(&mut self, line_end: usize, indent: usize, lines: Vec<String>) {
         // A list may stand as far left as its key.
         let depth = 2 * indent + usize::from(lines.first().is_some_and(|it| it.starts_with('-')));
-        let text = lines.iter().map(|line| format!("{}{:indent$}{line}", self.newline, "")).collect();
+        let text =
+            lines.iter().map(|line| format!("{}{:indent$}{line}", self.newline, "")).collect();
         self.splices.push(Splice { range: line_end..line_end, text, depth });
     }
 

@@ -45,10 +45,11 @@ impl Node {
                 Event::Alias { .. } => Self::new(Shape::Alias, span),
                 Event::Scalar { value, style, .. } => {
                     let written = text.get(span.clone())?.trim_end_matches([' ', '\t', '\r', '\n']);
-                    let is_left_out = matches!(style, ScalarStyle::Plain)
+                    let is_left_out = matches!(style, ScalarStyle::Plain { .. })
                         && (value.is_empty() || (value == "~" && written != "~"));
                     let gap = open.last()?.next_position(text);
-                    let span = if is_left_out { gap..gap } else { span.start..span.start + written.len() };
+                    let span =
+                        if is_left_out { gap..gap } else { span.start..span.start + written.len() };
                     Self::new(Shape::Scalar(value.into_owned()), span)
                 }
                 _ => continue,
@@ -87,7 +88,8 @@ impl Node {
     /// A map's key and its value.
     pub fn field(&self, name: &str) -> Option<(&Self, &Self)> {
         let is_named = |key: &Self| matches!(&key.shape, Shape::Scalar(text) if text == name);
-        let pair = self.children.chunks_exact(2).find(|pair| self.is_map() && is_named(&pair[0]))?;
+        let pair =
+            self.children.chunks_exact(2).find(|pair| self.is_map() && is_named(&pair[0]))?;
         Some((&pair[0], &pair[1]))
     }
 

@@ -52,7 +52,14 @@ fn edit_promise(editor: &mut Editor, node: &Node, old: &Promise, new: &Promise) 
     edit_list(editor, node, "affects", &old.affects, &new.affects, |it| Value::text(it))?;
     let in_place = node.get("verifiers").filter(|it| it.item(0).is_some());
     let Some(list) = in_place.filter(|_| old.verifiers.len() == new.verifiers.len()) else {
-        return edit_list(editor, node, "verifiers", &old.verifiers, &new.verifiers, verifier_value);
+        return edit_list(
+            editor,
+            node,
+            "verifiers",
+            &old.verifiers,
+            &new.verifiers,
+            verifier_value,
+        );
     };
     for (index, (old, new)) in old.verifiers.iter().zip(&new.verifiers).enumerate() {
         for ((key, was), (_, value)) in verifier_fields(old).iter().zip(verifier_fields(new)) {
@@ -79,7 +86,8 @@ fn edit_list<T: PartialEq>(
     }
     let mut wanted = new.iter().peekable();
     let kept: Vec<_> = old.iter().map(|item| wanted.next_if_eq(&item).is_some()).collect();
-    editor.edit_list(map, key, &kept, wanted.map(value).collect(), || new.iter().map(value).collect())
+    editor
+        .edit_list(map, key, &kept, wanted.map(value).collect(), || new.iter().map(value).collect())
 }
 
 fn promise_value(promise: &Promise) -> Value {

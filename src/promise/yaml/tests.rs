@@ -66,7 +66,10 @@ fn comments_order_line_endings_and_unknown_keys_stay() {
         all.push(promise("New: one"));
     };
     let plain = edited(COMMENTED, change).unwrap();
-    assert_eq!(edited(&COMMENTED.replace('\n', "\r\n"), change).unwrap(), plain.replace('\n', "\r\n"));
+    assert_eq!(
+        edited(&COMMENTED.replace('\n', "\r\n"), change).unwrap(),
+        plain.replace('\n', "\r\n")
+    );
     insta::assert_snapshot!(plain, @r#"
     # Owned by billing
     version: 3

@@ -27,9 +27,12 @@ impl Value {
         match self {
             Self::Text(text) => quoted(text),
             Self::Literal(literal) => literal.clone(),
-            Self::List(items) => format!("[{}]", Vec::from_iter(items.iter().map(Self::flow)).join(", ")),
+            Self::List(items) => {
+                format!("[{}]", Vec::from_iter(items.iter().map(Self::flow)).join(", "))
+            }
             Self::Map(fields) => {
-                let fields = fields.iter().map(|(key, value)| format!("\"{key}\": {}", value.flow()));
+                let fields =
+                    fields.iter().map(|(key, value)| format!("\"{key}\": {}", value.flow()));
                 format!("{{{}}}", Vec::from_iter(fields).join(", "))
             }
         }
@@ -55,7 +58,9 @@ impl Value {
     pub fn as_item(&self) -> Vec<String> {
         let Self::Map(fields) = self else { return vec![format!("-{}", self.after_key().0)] };
         let lines = fields.iter().flat_map(|(key, value)| value.as_field(key)).enumerate();
-        lines.map(|(index, line)| format!("{} {line}", if index == 0 { '-' } else { ' ' })).collect()
+        lines
+            .map(|(index, line)| format!("{} {line}", if index == 0 { '-' } else { ' ' }))
+            .collect()
     }
 }
 

@@ -1,0 +1,46 @@
+use super::Context;
+use crate::error::Result;
+use crate::{promise, report, ui};
+
+/// Show the tree of promises, with each one's last result for the work tree as it is now
+#[derive(clap::Args)]
+#[command(after_long_help = "Example:\n  git promise list Invoices")]
+pub struct List {
+    /// Only this promise and those beneath it
+    #[arg(value_name = "REF")]
+    promise: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl List {
+    pub(super) fn run(self, context: &Context) -> Result<u8> {
+        let promises = context.book()?.promises()?.sound()?;
+        let top = self.promise.map(|it| promises.find(&it)).transpose()?;
+        let checkout = context.repo.map(|repo| repo.snapshot()).transpose()?;
+        let standings =
+            promise::standings(&promises, context.repo.zip(checkout.map(|it| it.tree)))?;
+        let shown: Vec<_> = promises.subtree(top).into_iter().map(|it| &standings[it]).collect();
+        ui::report(&shown, self.json, |_| report::promise::tree(&promises, top, &standings))?;
+        Ok(0)
+    }
+}
+
+/// Find promises with no backing, a missing parent, or a cycle; exit with 1 if there are any
+#[derive(clap::Args)]
+#[command(after_long_help = "Example:\n  git promise check")]
+pub struct Check {
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Check {
+    pub(super) fn run(self, context: &Context) -> Result<u8> {
+        let promises = context.book()?.promises()?;
+        let problems = promises.problems();
+        ui::report(&problems, self.json, |it| report::promise::problems(it, promises.all.len()))?;
+        Ok(u8::from(!problems.is_empty()))
+    }
+}

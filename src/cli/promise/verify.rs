@@ -1,0 +1,254 @@
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use time::OffsetDateTime;
+
+use super::{Context, base_of_change};
+use crate::config::{self, Settings};
+use crate::error::{Context as _, Error, Result};
+use crate::evidence::Subject;
+use crate::git::{Commit, Oid, Repo};
+use crate::promise::{
+    self, Affected, Book, Dependencies, Grounds, Promise, Promises, Report, Shortcut, Verification,
+    Verifier,
+};
+use crate::report::promise::{self as pages, json, junit};
+use crate::sandbox::Grants;
+use crate::ui::meter::Meter;
+use crate::{env, files, process, ui};
+
+/// Run the verifiers, and roll their results up the tree
+///
+/// Those of scope repo and artifact run in the sandbox, on a copy of the tree. The others run
+/// outside it, and only in a trusted repository.
+///
+/// Exits with 1 if a blocking verifier fails.
+#[derive(clap::Args)]
+#[command(after_long_help = "Examples:
+  git promise verify --changed
+  git bisect run git promise verify 'half to even'")]
+pub struct Args {
+    /// Only this promise and those beneath it
+    #[arg(value_name = "REF")]
+    promise: Option<String>,
+    /// Check this commit, and leave the checkout alone
+    #[arg(long, value_name = "REV")]
+    rev: Option<String>,
+    /// Run only what the current change can affect
+    #[arg(long)]
+    changed: bool,
+    /// Run only the Ith of N parts, counting from 1
+    #[arg(long, value_name = "I/N", value_parser = Shard::parse)]
+    shard: Option<Shard>,
+    /// Run verifiers even if they have passed on this tree before
+    #[arg(long)]
+    fresh: bool,
+    /// This once, run the verifiers of scope repo and artifact outside the sandbox
+    #[arg(long)]
+    no_sandbox: bool,
+    /// This once, run the verifiers of the other scopes as if the repository were trusted
+    #[arg(long)]
+    trust: bool,
+    /// Accept that tests which backed an earlier pass are gone
+    #[arg(long)]
+    accept_lost: bool,
+    /// Which failures exit with 1
+    #[arg(long, value_name = "WHICH", default_value = "blocking")]
+    fail_on: FailOn,
+    /// How many verifiers run at once [default: twice the cores, 8 at most]
+    #[arg(long, value_name = "N")]
+    workers: Option<NonZero<usize>>,
+    /// Also write JUnit XML to this file
+    #[arg(long, value_name = "PATH")]
+    junit: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    /// With --json: every promise and verifier, and not only the failures
+    #[arg(long, requires = "json")]
+    full: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum FailOn {
+    Blocking,
+    Any,
+}
+
+#[derive(Clone, Copy)]
+struct Shard {
+    index: usize,
+    count: usize,
+}
+
+impl Shard {
+    fn parse(text: &str) -> Result<Self, &'static str> {
+        let numbers = text.split_once('/').and_then(|(i, n)| i.parse().ok().zip(n.parse().ok()));
+        let (number, count): (usize, usize) = numbers
+            .filter(|(i, n)| (1..=*n).contains(i))
+            .ok_or("give it as I/N, with I from 1 to N")?;
+        Ok(Self { index: number - 1, count })
+    }
+}
+
+/// A report, and what it is about.
+struct Answer {
+    report: Report,
+    root: Option<String>,
+    tree: Option<Oid>,
+    why_skipped: Vec<String>,
+}
+
+impl Args {
+    pub(super) fn run(self, context: &Context) -> Result<u8> {
+        let (started, at) = (Instant::now(), env::now());
+        let resolve = |rev: &String| context.require_repo("--rev")?.resolve(rev);
+        let commit = self.rev.as_ref().map(resolve).transpose()?;
+        let book = book_for(commit.as_ref(), context)?;
+        let root = context.repo.map(Repo::work_tree).transpose()?;
+        let grants = Settings::load(context.env, root)?.grants;
+
+        let survey = |repo| Shortcut::survey(repo, &book, &grants);
+        let shortcut = context.repo.filter(|_| self.is_plain()).map(survey).transpose()?.flatten();
+        let answer = match shortcut.as_ref().and_then(Shortcut::recall) {
+            Some(report) => Answer { report, root: None, tree: None, why_skipped: Vec::new() },
+            None => self.verify(context, &book, commit, &grants, shortcut)?,
+        };
+        self.print(&answer, at)?;
+        if let Some(path) = self.junit.as_ref().map(|it| context.env.cwd.join(it)) {
+            files::create_parent(&path)?;
+            std::fs::write(&path, junit::render(&answer.report, at, started.elapsed())?)
+                .writing(&path)?;
+        }
+        Ok(answer.report.summary.exit)
+    }
+
+    /// Whether it asks only if all promises hold on the checkout, in the usual way.
+    fn is_plain(&self) -> bool {
+        let narrows =
+            self.promise.is_some() || self.rev.is_some() || self.changed || self.shard.is_some();
+        !(narrows || self.fresh || self.no_sandbox || self.full || self.junit.is_some())
+    }
+
+    fn verify(
+        &self,
+        context: &Context,
+        book: &Book,
+        commit: Option<Commit>,
+        grants: &Grants,
+        shortcut: Option<Shortcut>,
+    ) -> Result<Answer> {
+        let promises = &book.promises()?.sound()?;
+        if promises.all.is_empty() {
+            return Err(Error::new(format!("{} holds no promises", promises.name))
+                .hint("make one with: git promise add TITLE"));
+        }
+        let top = self.promise.as_ref().map(|it| promises.find(it)).transpose()?;
+        let checkout = context.repo.map(Repo::snapshot).transpose()?;
+        let grounds = context.repo.zip(checkout.as_ref()).map(|(repo, checkout)| {
+            let tree = commit.as_ref().map_or(checkout.tree, |it| it.tree);
+            Grounds {
+                subject: Subject { repo, checkout, tree },
+                grants,
+                is_checkout: commit.is_none(),
+            }
+        });
+        let scope = promises.subtree(top);
+        let mut wanted = self.share(promises, &scope);
+        let mut why_skipped = Vec::from_iter(self.shard.map(|_| "left to other shards".to_owned()));
+        if self.changed {
+            context.require_repo("--changed")?;
+            why_skipped.extend(
+                grounds
+                    .map(|it| keep_affected(&mut wanted, promises, it.subject, commit))
+                    .transpose()?,
+            );
+        }
+
+        let meter = Meter::default();
+        let verification = Verification {
+            promises,
+            env: context.env,
+            redactor: &config::redactor(
+                context.env,
+                context.repo.and_then(|it| it.work_tree().ok()),
+            )?,
+            grounds,
+            trust: self.trust,
+            no_sandbox: self.no_sandbox,
+            fresh: self.fresh,
+            accept_lost: self.accept_lost,
+            workers: self.workers.map_or_else(promise::default_workers, usize::from),
+            cancelled: &process::interruption()?,
+            progress: &|it| meter.show(it.done, it.failed, it.total),
+        };
+        let outcomes = verification.run_wanted(&wanted)?;
+        let report = Report::of(promises, &scope, outcomes, self.fail_on == FailOn::Any);
+        if let Some((shortcut, checkout)) = shortcut.zip(checkout.as_ref()) {
+            shortcut.keep(&report, &checkout.surroundings)?;
+        }
+        let root = top.map(|it| promises.all[it].id.clone());
+        Ok(Answer { report, root, tree: grounds.map(|it| it.subject.tree), why_skipped })
+    }
+
+    /// The promises that have verifiers are dealt out to the shards in turn.
+    fn share<'a>(
+        &self,
+        promises: &'a Promises,
+        scope: &[usize],
+    ) -> Vec<(&'a Promise, &'a Verifier, bool)> {
+        let backed =
+            scope.iter().map(|&it| &promises.all[it]).filter(|it| !it.verifiers.is_empty());
+        let is_ours = |turn| self.shard.is_none_or(|it| turn % it.count == it.index);
+        let dealt = backed.enumerate().map(|(turn, promise)| (promise, is_ours(turn)));
+        dealt
+            .flat_map(|(promise, is_ours)| {
+                promise.verifiers.iter().map(move |it| (promise, it, is_ours))
+            })
+            .collect()
+    }
+
+    fn print(
+        &self,
+        Answer { report, root, tree, why_skipped }: &Answer,
+        at: OffsetDateTime,
+    ) -> Result<()> {
+        match (self.json, self.full) {
+            (true, true) => ui::json(&json::full(report, root.as_deref(), *tree, at)),
+            (true, false) => ui::json(&json::brief(report)),
+            (false, _) => ui::show(&pages::verification(report, &why_skipped.join(", or "))),
+        }
+    }
+}
+
+/// A commit is held to its own promises; one from before there were any, to today's.
+fn book_for(commit: Option<&Commit>, context: &Context) -> Result<Book> {
+    let own = match context.repo.zip(commit).filter(|_| !context.is_chosen) {
+        Some((repo, commit)) => match context.location.open_in(repo, commit.tree)? {
+            None => Book::of_tree(repo, commit.tree)?,
+            found => found,
+        },
+        None => None,
+    };
+    own.map_or_else(|| context.book(), Ok)
+}
+
+/// Returns why the others are not checked.
+fn keep_affected(
+    wanted: &mut [(&Promise, &Verifier, bool)],
+    promises: &Promises,
+    Subject { repo, checkout, tree }: Subject,
+    commit: Option<Commit>,
+) -> Result<String> {
+    let (base, reason) = match &commit {
+        Some(commit) => (repo.parent_tree(commit)?, "its parent".into()),
+        None => base_of_change(repo, checkout)?,
+    };
+    let learned = Dependencies::new(promises, repo, tree, commit.or(repo.head()?))?;
+    let affected = Affected::since(base, &learned)?;
+    for (promise, verifier, is_wanted) in wanted {
+        *is_wanted = *is_wanted && affected.includes(promise, verifier);
+    }
+    Ok(format!("out of the change's reach (base: {reason})"))
+}
