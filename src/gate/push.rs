@@ -1,16 +1,69 @@
-//! `pre-push`.
+//! `pre-push`: the notes of the pushed commits go along.
 
 use super::git_hook::{Hook, Passage};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::git::Repo;
-use crate::record::{Extent, signature};
+use crate::git::push::{PushCommand, Update};
+use crate::git::remote::Remote;
+use crate::record::Records;
+use crate::sharing::{self, Published};
+use crate::text::{counted, shell_word};
 
-/// The only place that signs, because a hardware key asks for a touch each time.
 pub fn before_push(hook: &Hook) -> Result<Passage> {
-    let repo = Repo::current(hook.env)?;
-    if repo.is_enabled()? {
-        let trees = repo.pushed_trees(hook.word(0), hook.input)?;
-        signature::sign(&repo, &trees, Extent::Full, hook.tell)?;
+    let (repo, command) = (Repo::current(hook.env)?, PushCommand::calling(hook.env));
+    let remotes = repo.remotes()?;
+    let remote = remotes.being_pushed_to(hook.word(0), hook.word(1));
+    let updates = Update::all(hook.input);
+    let usual = PushCommand::default();
+    if let Some(why) = sharing::objection(&remote, command.as_ref().unwrap_or(&usual), &updates)? {
+        return Ok(Passage::Refused(why));
     }
-    Ok(Passage::Open)
+    let sent = send_notes(hook, &remote, command, updates);
+    sent.map(|()| Passage::Open).map_err(|error| {
+        let again =
+            format!("send them later with: git vow-notes push {}", shell_word(remote.label()));
+        let hint = error.hint.clone().unwrap_or(again);
+        Error::new("the push goes ahead without its notes").because(error).hint(hint)
+    })
+}
+
+fn send_notes(
+    hook: &Hook,
+    remote: &Remote,
+    command: Option<PushCommand>,
+    mut updates: Vec<Update>,
+) -> Result<()> {
+    let repo = remote.repo();
+    updates.retain(|update| update.ours.is_some());
+    if updates.is_empty()
+        || remote.is_this_repository()
+        || Records::open(repo)?.is_empty()
+        || !repo.is_enabled()?
+    {
+        return Ok(());
+    }
+    let Some(extent) = sharing::extent(remote)? else { return Ok(()) };
+    let command = command
+        .ok_or_else(|| Error::new("git's command line cannot be read, so this may be a dry run"))?;
+    updates.retain(|update| !sharing::will_be_rejected(remote, &command, update));
+    if command.dry_run || updates.is_empty() {
+        return Ok(());
+    }
+    let commits = repo.pushed_commits(&updates, remote.tracked_as())?;
+    let published = sharing::publish(remote, &commits, extent, hook.tell)?;
+    if !published.records.is_empty() && sharing::is_first_to(remote)? {
+        (hook.tell)(&introduction(&published));
+    }
+    Ok(())
+}
+
+fn introduction(Published { remote, full, records }: &Published) -> String {
+    format!(
+        "git-vow: published to {remote}: {} about these commits (sessions, intents, plans, decisions) and {} of evidence (commands, test names, verdicts).\n\
+         Test output, message text and captured environments {}.\n\
+         Later pushes do the same in silence. To stop that: git config vow.pushNotes false",
+        counted(records.commits, "record"),
+        records.evidence,
+        if *full { "went too" } else { "stayed here" },
+    )
 }

@@ -74,6 +74,15 @@ impl Repo {
         }))
     }
 
+    pub fn has(&self, object: Oid) -> bool {
+        self.objects.has_object(object.0)
+    }
+
+    /// Neither shallow nor partial.
+    pub fn is_whole(&self) -> bool {
+        !self.common_dir.join("shallow").exists() && !self.is_partial_clone()
+    }
+
     pub fn empty_tree(&self) -> Oid {
         Oid(self.objects.object_hash().empty_tree())
     }

@@ -16,7 +16,7 @@ pub mod log;
 pub mod notes;
 pub mod pending;
 mod program;
-mod push;
+pub mod push;
 pub mod remote;
 pub mod revision;
 pub mod rewriting;

@@ -106,7 +106,8 @@ impl<'a> Notes<'a> {
             let outcome = change(&mut notes)?;
             let Some(commit) = notes.commit(message)? else { return Ok(outcome) };
             let expected = notes.tip.map_or_else(String::new, |tip| tip.to_string());
-            let mut swap = self.repo.git(["update-ref", "-m", message, self.name]);
+            let mut swap =
+                self.repo.git(["update-ref", "--create-reflog", "-m", message, self.name]);
             match swap.args([commit.to_string(), expected]).attempt()? {
                 Ok(_) if notes.keeps_history => return Ok(outcome),
                 Ok(_) => return self.expire_reflog().map(|()| outcome),

@@ -1,37 +1,169 @@
-//! What a push is about to send, and the settings for signing it.
+//! What a push is about to send.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use bstr::ByteSlice;
 
 use super::{Oid, Repo};
+use crate::env::Env;
 use crate::error::Result;
+use crate::process::ancestry;
 
-impl Repo {
-    /// The trees of the commits that `remote` is not known to have. `updates` is what git tells a
-    /// pre-push hook: on each line a local ref, its id, the remote's ref and its id.
-    pub fn pushed_trees(&self, remote: &str, updates: &str) -> Result<BTreeSet<Oid>> {
-        let mut range = String::new();
-        for update in updates.lines() {
-            // From the end, since what was typed for the local side can hold spaces.
-            if let [theirs, _, ours, _] = update.rsplitn(4, ' ').collect::<Vec<_>>()[..] {
-                range += &format!("{}\n^{}\n", Oid::parse(ours)?, Oid::parse(theirs)?);
+/// One line of what git tells a pre-push hook.
+pub struct Update<'a> {
+    /// A ref's full name, or else what was typed.
+    pub source: &'a str,
+    /// `None` for a deletion.
+    pub ours: Option<Oid>,
+    pub destination: &'a str,
+    pub theirs: Option<Oid>,
+}
+
+impl<'a> Update<'a> {
+    pub fn all(input: &'a str) -> Vec<Self> {
+        let id = |hex: &str| Oid::parse(hex).ok().filter(|id| !id.0.is_null());
+        // From the end, since what was typed can hold spaces.
+        let parse = |line: &'a str| match line.rsplitn(4, ' ').collect::<Vec<_>>()[..] {
+            [theirs, destination, ours, source] => {
+                Some(Self { source, ours: id(ours), destination, theirs: id(theirs) })
             }
-        }
-        // Missing are the zeros of a new or deleted ref, and a tip that was never fetched.
-        let mut list = self.git(["rev-list", "--ignore-missing", "--stdin", "--format=%T"]);
-        list.args(["--no-commit-header", "--not", &format!("--remotes={remote}")]);
-        list.input(range.into()).bytes()?.lines().map(Oid::parse).collect()
+            _ => None,
+        };
+        input.lines().filter_map(parse).collect()
+    }
+}
+
+/// What a hook can learn only from git's command line.
+#[derive(Debug, Default, PartialEq)]
+pub struct PushCommand {
+    pub dry_run: bool,
+    pub mirror: bool,
+    pub prune: bool,
+    pub force: bool,
+}
+
+impl PushCommand {
+    /// The push whose hook this is.
+    pub fn calling(env: &Env) -> Option<Self> {
+        ancestry::ancestors(env).find_map(|process| Self::parse(&process.words))
     }
 
-    /// The objects that have a note, without reading any.
-    pub fn annotated(&self, notes: &str) -> Result<BTreeSet<Oid>> {
-        let listing = self.git(["notes", "--ref", notes, "list"]).bytes()?;
-        listing.lines().filter_map(|line| line.fields().nth(1)).map(Oid::parse).collect()
+    fn parse(words: &[String]) -> Option<Self> {
+        let takes_value = |word: &str| ["-C", "-c", "--git-dir", "--work-tree"].contains(&word);
+        let start = match words.first()?.rsplit('/').next()? {
+            "git-push" => 1,
+            "git" => words.windows(2).position(|it| it[1] == "push" && !takes_value(&it[0]))? + 2,
+            _ => return None,
+        };
+        let (mut command, mut words) = (Self::default(), words[start..].iter());
+        while let Some(word) = words.next() {
+            let value_follows = match (word.strip_prefix("--"), word.strip_prefix('-')) {
+                (Some(""), _) => false,
+                (Some(name), _) => command.take_long(name),
+                (None, Some(letters)) => command.take_short(letters),
+                (None, None) => {
+                    command.force |= word.starts_with('+');
+                    false
+                }
+            };
+            if value_follows {
+                words.next();
+            }
+        }
+        Some(command)
+    }
+
+    /// Git has accepted the name, so if it is cut short, it fits only one option.
+    fn take_long(&mut self, name: &str) -> bool {
+        let (stem, is_on) = name.strip_prefix("no-").map_or((name, true), |stem| (stem, false));
+        let flags = [
+            ("dry-run", &mut self.dry_run),
+            ("mirror", &mut self.mirror),
+            ("prune", &mut self.prune),
+        ];
+        flags.into_iter().filter(|it| it.0.starts_with(stem)).for_each(|it| *it.1 = is_on);
+        self.force |= name.starts_with("force");
+        ["push-option", "repo", "receive-pack", "exec"].iter().any(|it| it.starts_with(name))
+    }
+
+    fn take_short(&mut self, letters: &str) -> bool {
+        let (flags, value) =
+            letters.split_once('o').map_or((letters, None), |it| (it.0, Some(it.1)));
+        self.dry_run |= flags.contains('n');
+        self.force |= flags.contains('f');
+        value == Some("")
+    }
+}
+
+impl Repo {
+    /// The commits that `updates` bring to a remote, each with its tree. Where git tracks that
+    /// remote, what is on any of its branches is left out.
+    pub fn pushed_commits(
+        &self,
+        updates: &[Update],
+        remote: Option<&str>,
+    ) -> Result<BTreeMap<Oid, Oid>> {
+        let ours = updates.iter().filter_map(|it| it.ours).map(String::from);
+        let theirs = updates.iter().filter_map(|it| it.theirs).map(|id| format!("^{id}"));
+        self.trees_of(
+            ours.chain(theirs),
+            remote.map(|name| ["--not".into(), format!("--remotes={name}")]),
+        )
+    }
+
+    /// The commits here that lead to a remote's `tips` or to its tracked branches, each with its tree.
+    pub fn shared_commits(
+        &self,
+        tips: impl IntoIterator<Item = Oid>,
+        remote: Option<&str>,
+    ) -> Result<BTreeMap<Oid, Oid>> {
+        self.trees_of(
+            tips.into_iter().map(String::from),
+            remote.map(|name| [format!("--remotes={name}")]),
+        )
+    }
+
+    fn trees_of<const N: usize>(
+        &self,
+        range: impl Iterator<Item = String>,
+        more: Option<[String; N]>,
+    ) -> Result<BTreeMap<Oid, Oid>> {
+        // Missing is a tip that was never fetched.
+        let mut list = self.git(["rev-list", "--ignore-missing", "--stdin", "--format=%H %T"]);
+        list.args(["--no-commit-header"]).args(more.into_iter().flatten());
+        let listing = list.input(range.map(|it| it + "\n").collect::<String>().into()).bytes()?;
+        let pairs = listing.lines().filter_map(|line| line.split_once_str(" "));
+        pairs.map(|(commit, tree)| Ok((Oid::parse(commit)?, Oid::parse(tree)?))).collect()
     }
 
     /// A setting with a leading `~` expanded.
     pub fn path_setting(&self, key: &str) -> Result<Option<String>> {
         self.git(["config", "--type=path", "--get", key]).answer()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_dry_run_is_seen_however_it_is_spelled() {
+        let cases = [
+            ("git push -n", Some(true)),
+            ("/usr/bin/git -C push -c a=b push origin main --dry-run", Some(true)),
+            ("git push --dr", Some(true)),
+            ("git push -fnu origin main", Some(true)),
+            ("/usr/lib/git-core/git-push -n", Some(true)),
+            ("git push -n -o --no-dry-run", Some(true)),
+            ("git push -n --no-dry-run", Some(false)),
+            ("git push -onotify --no-thin -- origin main", Some(false)),
+            ("git push --push-option -n", Some(false)),
+            ("git -C push hook run pre-push", None),
+            ("sh push -n", None),
+        ];
+        for (line, dry_run) in cases {
+            let words: Vec<_> = line.split(' ').map(String::from).collect();
+            assert_eq!(PushCommand::parse(&words).map(|it| it.dry_run), dry_run, "{line}");
+        }
     }
 }

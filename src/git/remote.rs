@@ -1,1 +1,231 @@
-//! Exchanging refs with a remote.
+//! Exchanging the notes refs with a remote.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Git, Oid, Repo};
+use crate::error::{Error, Result};
+use crate::text;
+
+/// We talk through a remote of our own, which exists for one command. Through the user's, a push
+/// would also move whatever their refspecs map the notes to, and that can be the local notes.
+const ALIAS: &str = "git-vow-notes";
+/// What it takes over from the user's remote.
+const TRANSPORT_KEYS: [&str; 5] = ["receivepack", "uploadpack", "proxy", "proxyauthmethod", "vcs"];
+
+/// The settings about remotes and about us, from one call of git.
+pub struct Remotes<'a> {
+    repo: &'a Repo,
+    settings: Vec<(String, String)>,
+}
+
+/// One address of a remote.
+pub struct Remote<'a> {
+    all: &'a Remotes<'a>,
+    /// `None` for an address that no remote in the config has.
+    pub name: Option<String>,
+    url: String,
+}
+
+/// Moves a remote's ref, provided that it still is where we saw it.
+pub struct Swap {
+    pub name: &'static str,
+    pub from: Option<Oid>,
+    pub to: Oid,
+}
+
+impl Repo {
+    pub fn remotes(&self) -> Result<Remotes<'_>> {
+        let listing = self.git(["config", "-z", "--get-regexp", r"^(remote|vow)\."]).answer()?;
+        let listing = listing.unwrap_or_default();
+        let pairs =
+            listing.split_terminator('\0').map(|it| it.split_once('\n').unwrap_or((it, "true")));
+        Ok(Remotes {
+            repo: self,
+            settings: pairs.map(|(key, it)| (key.into(), it.into())).collect(),
+        })
+    }
+
+    pub fn delete_ref(&self, name: &str) -> Result<()> {
+        self.git(["update-ref", "-d", name]).run()
+    }
+}
+
+impl<'a> Remotes<'a> {
+    /// Section and variable in lower case, as git lists them.
+    pub fn value(&self, key: &str) -> Option<&str> {
+        self.values(key).pop()
+    }
+
+    fn values(&self, key: &str) -> Vec<&str> {
+        self.settings.iter().filter(|it| it.0 == key).map(|it| it.1.as_str()).collect()
+    }
+
+    pub fn names(&self) -> BTreeSet<&str> {
+        let keys = self.settings.iter().filter_map(|(key, _)| key.strip_prefix("remote."));
+        keys.filter_map(|key| key.strip_suffix(".url")).collect()
+    }
+
+    /// The one that `git fetch` would use, or with `pushing`, `git push`.
+    pub fn usual(&self, pushing: bool) -> Result<String> {
+        let branch = self.repo.git(["symbolic-ref", "-q", "--short", "HEAD"]).answer()?;
+        let of_branch = |key| {
+            self.repo.setting(&format!("branch.{}.{key}", branch.as_deref().unwrap_or("HEAD")))
+        };
+        let mut wanted = vec![of_branch("remote")?, Some("origin".into())];
+        if pushing {
+            let default = self.value("remote.pushdefault").map(str::to_owned);
+            wanted.splice(..0, [of_branch("pushRemote")?, default]);
+        }
+        let names = self.names();
+        let only = names.first().filter(|_| names.len() == 1).map(|it| it.to_string());
+        wanted.into_iter().flatten().find(|it| names.contains(it.as_str())).or(only).ok_or_else(
+            || {
+                Error::new("there is no remote to use unless you name one")
+                    .hint("list them with: git remote -v")
+            },
+        )
+    }
+
+    /// Where `git fetch` of this name or address reads.
+    pub fn source(&'a self, word: &str) -> Remote<'a> {
+        let urls = self.values(&format!("remote.{word}.url"));
+        self.at(word, urls.first().unwrap_or(&word))
+    }
+
+    /// Where `git push` to this name or address writes.
+    pub fn destinations(&'a self, word: &str) -> Vec<Remote<'a>> {
+        let urls = self.push_urls(word);
+        let urls = if urls.is_empty() { vec![word] } else { urls };
+        urls.into_iter().map(|url| self.at(word, url)).collect()
+    }
+
+    /// From the arguments of a pre-push hook. Its `url` has been through `insteadOf` once, so it is
+    /// used only to choose among several.
+    pub fn being_pushed_to(&'a self, word: &str, url: &str) -> Remote<'a> {
+        let mut all = self.destinations(word);
+        if all.len() == 1 { all.remove(0) } else { self.at(word, url) }
+    }
+
+    fn push_urls(&self, name: &str) -> Vec<&str> {
+        let own = self.values(&format!("remote.{name}.pushurl"));
+        if own.is_empty() { self.values(&format!("remote.{name}.url")) } else { own }
+    }
+
+    fn at(&'a self, word: &str, url: &str) -> Remote<'a> {
+        let names = self.names();
+        let by_url = || names.iter().find(|name| self.push_urls(name).contains(&url));
+        let name = names.get(word).or_else(by_url).map(|name| name.to_string());
+        Remote { all: self, name, url: url.to_owned() }
+    }
+}
+
+impl Remote<'_> {
+    pub fn repo(&self) -> &Repo {
+        self.all.repo
+    }
+
+    /// An address can hold a password.
+    pub fn label(&self) -> &str {
+        self.name.as_deref().unwrap_or_else(|| self.url.rsplit('@').next().unwrap_or_default())
+    }
+
+    pub fn values(&self, key: &str) -> Vec<&str> {
+        self.name.iter().flat_map(|name| self.all.values(&format!("remote.{name}.{key}"))).collect()
+    }
+
+    /// Its own setting, or else the general one.
+    pub fn setting(&self, own: &str, general: &str) -> Option<&str> {
+        self.values(own).pop().or_else(|| self.all.value(general))
+    }
+
+    pub fn is_mirror(&self) -> bool {
+        self.values("mirror").pop().and_then(boolean) == Some(true)
+    }
+
+    /// The name under which git tracks its branches, unless those could be another address's.
+    pub fn tracked_as(&self) -> Option<&str> {
+        self.name.as_deref().filter(|name| self.all.push_urls(name).len() == 1)
+    }
+
+    /// Tells its tracking refs from those of every other address.
+    pub fn key(&self) -> String {
+        let is_fetched_from = self.values("url").first() == Some(&self.url.as_str());
+        let name = self.name.clone().filter(|_| is_fetched_from);
+        name.unwrap_or_else(|| format!("url-{}", text::digest(&self.url)))
+    }
+
+    pub fn is_this_repository(&self) -> bool {
+        let Repo { work_tree, git_dir, common_dir, .. } = self.repo();
+        let root = work_tree.as_ref().unwrap_or(git_dir);
+        root.join(&self.url)
+            .canonicalize()
+            .is_ok_and(|it| [root, git_dir, common_dir].contains(&&it))
+    }
+
+    /// Its refs that match these patterns.
+    pub fn list(&self, patterns: &[&str]) -> Result<BTreeMap<String, Oid>> {
+        let listing = self.git(None).args(["ls-remote", ALIAS]).args(patterns).attempt()?;
+        let listing = text::decode(&listing.map_err(|why| self.unreachable(&why))?);
+        let pairs = listing.lines().filter_map(|line| line.split_once('\t'));
+        pairs.map(|(id, name)| Ok((name.to_owned(), Oid::parse(id)?))).collect()
+    }
+
+    /// Touches no other ref, nor `FETCH_HEAD`.
+    pub fn fetch(&self, refspec: &str) -> Result<()> {
+        let mut git = self.git(Some(refspec));
+        git.args(["fetch", "--quiet", "--prune", "--no-prune-tags", "--no-tags", "--no-auto-gc"]);
+        git.args(["--no-write-fetch-head", "--no-recurse-submodules", ALIAS]);
+        git.attempt()?.map(drop).map_err(|why| self.unreachable(&why))
+    }
+
+    /// Git then moves the tracking refs that `refspec` gives. A refusal is an answer.
+    pub fn push(&self, swaps: &[Swap], refspec: &str) -> Result<Result<(), String>> {
+        let mut git = self.git(Some(refspec));
+        // The user's push options are about their branch: they can open a merge request.
+        git.args(["-c", "push.pushOption=", "-c", "advice.pushUpdateRejected=false", "push"]);
+        git.args(["--quiet", "--no-verify", "--no-follow-tags", "--recurse-submodules=no", ALIAS]);
+        for Swap { name, from, to } in swaps {
+            let from = from.map(String::from).unwrap_or_default();
+            git.args([format!("--force-with-lease={name}:{from}"), format!("{to}:{name}")]);
+        }
+        Ok(git.attempt()?.map(drop))
+    }
+
+    /// Has plain `git fetch` use a refspec too, and says whether that is new. A remote that has
+    /// none, or is a mirror, fetches by other rules, which one more would change.
+    pub fn add_refspec(&self, refspec: &str) -> Result<bool> {
+        let present = self.values("fetch");
+        let is_due = !present.is_empty() && !present.contains(&refspec) && !self.is_mirror();
+        let Some(name) = self.name.as_ref().filter(|_| is_due) else { return Ok(false) };
+        let key = format!("remote.{name}.fetch");
+        self.repo().git(["config", "--local", "--add", &key, refspec]).run().map(|()| true)
+    }
+
+    fn git(&self, refspec: Option<&str>) -> Git {
+        let mut settings = vec![("url", self.url.as_str()), ("followRemoteHEAD", "never")];
+        settings.extend(refspec.map(|refspec| ("fetch", refspec)));
+        settings
+            .extend(TRANSPORT_KEYS.iter().filter_map(|&key| Some((key, self.values(key).pop()?))));
+        let pairs = settings
+            .iter()
+            .map(|(key, value)| ["-c".into(), format!("remote.{ALIAS}.{key}={value}")]);
+        let mut git = self.repo().git(pairs.flatten());
+        git.prompting(&self.repo().env);
+        git
+    }
+
+    fn unreachable(&self, why: &str) -> Error {
+        Error::new(format!("could not read from {}", self.label()))
+            .because(why)
+            .hint("check its name and address with: git remote -v")
+    }
+}
+
+/// As git reads a setting.
+pub fn boolean(value: &str) -> Option<bool> {
+    match value.to_lowercase().as_str() {
+        "true" | "yes" | "on" => Some(true),
+        "false" | "no" | "off" | "" => Some(false),
+        number => number.parse().ok().map(|it: i64| it != 0),
+    }
+}

@@ -1,1 +1,152 @@
-//! What git is rewriting, and what became of each commit.
+//! What git is rewriting. Much of this is in files that are git's own business, so the tests of
+//! rewrites run on several versions of it.
+
+use std::path::Path;
+
+use bstr::ByteSlice;
+
+use super::{Oid, Repo};
+use crate::error::Result;
+use crate::{files, text};
+
+/// One entry of a reflog.
+pub struct Move {
+    pub to: Oid,
+    pub reason: String,
+}
+
+/// What the commit that is being made takes its content from.
+pub enum Source {
+    /// A cherry-pick, or a step of a rebase.
+    Picked(Oid),
+    /// A rebase's `fixup` or `squash`.
+    Folded(Oid),
+    /// All that a `merge --squash` brought, which may since have been discarded.
+    Squashed(Vec<Oid>),
+}
+
+impl Repo {
+    /// Call it from `prepare-commit-msg`: after a conflict, git clears its state before `post-commit`.
+    pub fn source_of_commit(&self) -> Result<Option<Source>> {
+        let step = self.rebase_step()?;
+        if let Some((Some('f' | 's'), commit)) = step {
+            return Ok(Some(Source::Folded(commit)));
+        }
+        if let Some(commit) = self.reference("CHERRY_PICK_HEAD")? {
+            return Ok(Some(Source::Picked(commit)));
+        }
+        if let Some(log) = self.own_file("SQUASH_MSG")? {
+            let ids = log.lines().filter_map(|line| line.strip_prefix("commit "));
+            return Ok(Some(Source::Squashed(ids.filter_map(first_id).collect())));
+        }
+        // At an `edit` stop the pick is over, and further commits are the person's own.
+        let is_over = self.git_dir.join("rebase-merge/amend").exists();
+        Ok(step.filter(|_| !is_over).map(|(_, commit)| Source::Picked(commit)))
+    }
+
+    /// The first letter of the verb that a rebase is at, and the commit that it names.
+    fn rebase_step(&self) -> Result<Option<(Option<char>, Oid)>> {
+        let done = self.own_file("rebase-merge/done")?.unwrap_or_default();
+        let mut words = done.lines().last().unwrap_or_default().split_whitespace();
+        let takes_commit =
+            |verb: &&str| text::lists("pick reword edit fixup squash merge p r e f s m", verb);
+        let verb = words.next().filter(takes_commit);
+        let commit = words.find(|word| !word.starts_with('-')).and_then(first_id);
+        Ok(verb.map(|it| it.chars().next()).zip(commit))
+    }
+
+    /// The commit from which the patch that `git am` has just applied was made.
+    pub fn source_of_patch(&self) -> Result<Option<Oid>> {
+        let number = self.own_file("rebase-apply/next")?.unwrap_or_default();
+        let mail = self.own_file(format!("rebase-apply/{:0>4}", number.trim()))?;
+        Ok(mail.as_deref().and_then(|mail| first_id(mail.strip_prefix("From ")?)))
+    }
+
+    /// The base and the old tip of the rebase under way. Whatever leads to them, it did not make.
+    pub fn rebase_bounds(&self) -> Result<Vec<Oid>> {
+        let mut bounds = Vec::new();
+        for folder in ["rebase-merge", "rebase-apply"] {
+            for file in ["onto", "orig-head"] {
+                bounds.extend(
+                    self.own_file(Path::new(folder).join(file))?.as_deref().and_then(first_id),
+                );
+            }
+        }
+        Ok(bounds)
+    }
+
+    /// The latest first. Empty if there is no reflog.
+    pub fn moves_of(&self, name: &str, limit: usize) -> Result<Vec<Move>> {
+        let mut log = self.git(["log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs"]);
+        let listing = log.args([&format!("-{limit}"), name, "--"]).answer()?.unwrap_or_default();
+        let entries = listing.lines().filter_map(|line| line.split_once(' '));
+        entries
+            .map(|(id, reason)| Ok(Move { to: Oid::parse(id)?, reason: reason.into() }))
+            .collect()
+    }
+
+    /// The latest commits that lead to `tips` and not to `bounds`, none before its children.
+    pub fn commits_between(&self, tips: &[Oid], bounds: &[Oid], limit: usize) -> Result<Vec<Oid>> {
+        let range = tips
+            .iter()
+            .map(|id| format!("{id}\n"))
+            .chain(bounds.iter().map(|id| format!("^{id}\n")));
+        let mut list = self.git(["rev-list", "--ignore-missing", "--date-order", "--stdin"]);
+        list.args([format!("--max-count={limit}")]).input(range.collect::<String>().into());
+        list.bytes()?.lines().map(Oid::parse).collect()
+    }
+
+    /// The tips of the refs that match, the most recently committed first.
+    pub fn latest_tips(&self, patterns: &[&str], limit: usize) -> Result<Vec<Oid>> {
+        let mut list =
+            self.git(["for-each-ref", "--sort=-committerdate", "--format=%(objectname)"]);
+        list.args([format!("--count={limit}")])
+            .args(patterns)
+            .bytes()?
+            .lines()
+            .map(Oid::parse)
+            .collect()
+    }
+
+    pub fn common_ancestor(&self, one: Oid, other: Oid) -> Result<Option<Oid>> {
+        let mut git = self.git(["merge-base".into(), one.to_string(), other.to_string()]);
+        git.answer()?.map(Oid::parse).transpose()
+    }
+
+    /// Each commit's patch id, against the given base or else its parent. One that changes nothing
+    /// has none.
+    pub fn patch_ids(&self, commits: &[(Oid, Option<Oid>)]) -> Result<Vec<(Oid, Oid)>> {
+        let mut found = Vec::new();
+        // In parts, since all of a part's patches are in memory at once.
+        for part in commits.chunks(100) {
+            let ids = self.git(["patch-id", "--verbatim"]).input(self.patches(part)?).bytes()?;
+            for (patch, commit) in ids.lines().filter_map(|line| line.split_once_str(" ")) {
+                found.push((Oid::parse(commit)?, Oid::parse(patch)?));
+            }
+        }
+        Ok(found)
+    }
+
+    /// Each patch without context, after a line that holds only its commit's id.
+    pub fn patches(&self, commits: &[(Oid, Option<Oid>)]) -> Result<Vec<u8>> {
+        let line = |(id, base): &(Oid, Option<Oid>)| {
+            base.map_or_else(|| format!("{id}\n"), |base| format!("{id} {base}\n"))
+        };
+        let mut diff = self.git(["diff-tree", "--stdin", "--root", "-p", "-U0", "--full-index"]);
+        diff.input(commits.iter().map(line).collect::<String>().into()).bytes()
+    }
+
+    fn own_file(&self, path: impl AsRef<Path>) -> Result<Option<String>> {
+        files::read_text(&self.git_dir.join(path))
+    }
+}
+
+/// What git tells a post-rewrite hook: each old commit, with the one that it takes for the new.
+pub fn rewritten(input: &str) -> Vec<(Oid, Oid)> {
+    let pair = |line: &str| first_id(line).zip(first_id(line.split_once(' ')?.1));
+    input.lines().filter_map(pair).collect()
+}
+
+fn first_id(text: &str) -> Option<Oid> {
+    Oid::parse(text.split_whitespace().next()?).ok()
+}

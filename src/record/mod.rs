@@ -109,9 +109,9 @@ impl Record {
         self.read_from.clone().unwrap_or_else(|| serde_json::to_string(self).unwrap_or_default())
     }
 
-    /// The session and step that it belongs to, if it names both.
+    /// The session and step that it belongs to. Step 0 is none: someone else made the commit.
     pub fn step(&self) -> Option<(&str, u32)> {
-        let step = self.fields.get("step")?.as_u64()?.try_into().ok()?;
+        let step = self.fields.get("step")?.as_u64().filter(|&it| it > 0)?.try_into().ok()?;
         Some((self.fields.get("session")?.as_str()?, step))
     }
 

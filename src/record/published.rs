@@ -23,6 +23,11 @@ const ALLOWED: &[(&str, &str)] = &[
          tests.name tests.path tests.change coverage.path coverage.run coverage.unrun ci.sha \
          ci.tree ci.state ci.runs.name ci.runs.status ci.runs.conclusion",
     ),
+    (
+        "promises",
+        "protections results.verifier results.run results.conditions results.sandbox \
+         results.tests results.reads",
+    ),
     ("signature", "records proof signature"),
 ];
 

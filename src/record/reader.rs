@@ -42,7 +42,7 @@ impl Shelf {
 
 /// All records, as they were when it was opened.
 pub struct Records<'a> {
-    pub(super) repo: &'a Repo,
+    pub repo: &'a Repo,
     /// The local ones first.
     notes: Vec<(Shelf, NotesTree<'a>)>,
     pub forgotten: Forgotten,
@@ -65,15 +65,13 @@ impl<'a> Records<'a> {
         Ok(Self { repo, forgotten: Forgotten::listed_in(repo, of_commits)?, notes })
     }
 
-    /// Whether any commit has ever had a record.
-    pub fn are_kept(&self) -> bool {
-        self.on(Shelf::Commits).next().is_some()
+    /// Whether there is no notes ref at all.
+    pub fn is_empty(&self) -> bool {
+        self.notes.is_empty()
     }
 
     pub fn of_commit(&self, commit: Oid) -> Result<Note> {
-        let mut note = self.every_line(Shelf::Commits, commit)?;
-        note.records.retain(|record| !self.forgotten.covers(record));
-        Ok(note.settled())
+        self.standing(Shelf::Commits, commit)
     }
 
     /// The evidence about a tree, with each record's seal checked.
@@ -104,17 +102,7 @@ impl<'a> Records<'a> {
 
     /// The commits that have a note, without reading any.
     pub fn commits(&self) -> Result<BTreeSet<Oid>> {
-        let mut commits = self.objects(Shelf::Commits)?;
-        commits.remove(&Forgotten::place(self.repo));
-        Ok(commits)
-    }
-
-    /// Those with no record that stands are left out.
-    pub fn of_every_commit(&self) -> Result<BTreeMap<Oid, Note>> {
-        let notes = self.commits()?.into_iter().map(|id| Ok((id, self.of_commit(id)?)));
-        let mut notes = notes.collect::<Result<BTreeMap<_, _>>>()?;
-        notes.retain(|_, note| !note.records.is_empty());
-        Ok(notes)
+        self.objects(Shelf::Commits)
     }
 
     pub fn objects(&self, shelf: Shelf) -> Result<BTreeSet<Oid>> {
@@ -122,7 +110,28 @@ impl<'a> Records<'a> {
         for notes in self.on(shelf) {
             objects.extend(notes.blobs()?.into_keys());
         }
+        if shelf == Shelf::Commits {
+            objects.remove(&Forgotten::place(self.repo));
+        }
         Ok(objects)
+    }
+
+    pub fn of_every_commit(&self) -> Result<BTreeMap<Oid, Note>> {
+        self.every_note(Shelf::Commits)
+    }
+
+    /// With no seal checked. A note in which no record stands is left out.
+    pub fn every_note(&self, shelf: Shelf) -> Result<BTreeMap<Oid, Note>> {
+        let notes = self.objects(shelf)?.into_iter().map(|id| Ok((id, self.standing(shelf, id)?)));
+        let mut notes = notes.collect::<Result<BTreeMap<_, _>>>()?;
+        notes.retain(|_, note| !note.records.is_empty());
+        Ok(notes)
+    }
+
+    fn standing(&self, shelf: Shelf, object: Oid) -> Result<Note> {
+        let mut note = self.every_line(shelf, object)?;
+        note.records.retain(|record| !self.forgotten.covers(record));
+        Ok(note.settled())
     }
 
     fn on(&self, shelf: Shelf) -> impl Iterator<Item = &NotesTree<'a>> {

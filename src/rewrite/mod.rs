@@ -1,1 +1,15 @@
 //! Keeping each record on its commit when history is rewritten.
+//!
+//! Records are copied, never moved, so an undone rewrite finds them where they were. The hooks
+//! copy them as each commit is made (`origin`), and mend what git's own copying does (`copies`).
+//! Where no hook ran, they are found again by content (`search`).
+
+mod copies;
+mod likeness;
+pub mod origin;
+mod repair;
+mod search;
+mod squashes;
+
+pub use copies::{after_amend, after_rebase};
+pub use repair::{Carried, carry, repair};

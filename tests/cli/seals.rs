@@ -76,20 +76,3 @@ fn a_replay_cannot_read_the_key() {
     let verdict = world.verify(CLAIM, &format!("--test-cmd '! cat {}'", key.display()));
     assert_claim(&verdict, "supported", "");
 }
-
-#[test]
-fn a_push_starts_nothing_of_ours_until_there_is_evidence() {
-    let world = World::small().installed();
-    world.write("../spy", "#!/bin/sh\ncat > ~/ours; exit 1\n");
-    world.write(".git/hooks/pre-push", "#!/bin/sh\ncat > ~/theirs; test ! -e ~/refuse\n");
-    world.ok(r#"hook=$(git config core.hooksPath)/pre-push
-        sed 's|^git_vow=.*|git_vow=$HOME/spy|' "$hook" > ~/hook; cat ~/hook > "$hook"
-        git init -q --bare ../remote.git
-        git push -q ../remote.git main:one; test ! -e ~/ours"#);
-
-    world.verify(CLAIM, "");
-    let _ = world.run("touch ~/refuse; git push -q ../remote.git main:two").exits(1);
-    world.ok("test ! -e ~/ours; rm ~/refuse; git push -q ../remote.git main:two main:three");
-    assert_eq!(world.read("../theirs").matches('\n').count(), 2);
-    assert_eq!(world.read("../ours"), world.read("../theirs"));
-}

@@ -26,7 +26,7 @@ fn signings(world: &World) -> usize {
 fn teammate_of(author: &World) -> World {
     let mut world = World::new();
     world.set("AUTHOR", &author.home);
-    world.ok("git clone -q $AUTHOR/project .; git fetch -q origin 'refs/notes/*:refs/notes/*'");
+    world.ok("git clone -q $AUTHOR/project .; git vow-notes fetch $AUTHOR/remote.git");
     world
 }
 
@@ -48,18 +48,19 @@ fn one_signature_covers_a_push_and_counts_only_from_an_allowed_signer() {
     let teammate = teammate_of(&author);
     let seals = || {
         let shown = |rev| teammate.run(&format!("git vow show --json {rev}")).json();
-        ["@~3", "@~2", "@~1", "@"].map(|rev| shown(rev)["evidence"][0]["seal"].clone())
+        ["@~3", "@~2", "@~1"].map(|rev| shown(rev)["evidence"][0]["seal"].clone())
     };
-    assert_eq!(seals(), ["unverified"; 4]);
+    assert_eq!(seals(), ["unverified"; 3]);
     teammate.ok(r#"ssh-keygen -q -t ed25519 -N '' -f ~/key
         echo "dev@example.com $(cat ~/key.pub)" > ~/allowed
         git config gpg.ssh.allowedSignersFile '~/allowed'"#);
-    assert_eq!(seals(), ["unverified"; 4]);
+    assert_eq!(seals(), ["unverified"; 3]);
     teammate.ok(ALLOW);
-    assert_eq!(seals(), ["signed", "signed", "signed", "unverified"]);
+    assert_eq!(seals(), ["signed"; 3]);
+    assert!(evidence(&teammate).is_null());
     assert_holds(&teammate.ok("git vow show @~"), "signed by dev@example.com");
     teammate.ok("git config gpg.ssh.revocationFile $AUTHOR/key.pub");
-    assert_eq!(seals(), ["unverified"; 4]);
+    assert_eq!(seals(), ["unverified"; 3]);
 }
 
 #[test]
@@ -75,6 +76,7 @@ fn a_signed_record_cannot_be_edited_or_moved() {
     teammate.ok(&format!("{NOTES} copy HEAD~: HEAD:"));
     assert_eq!(evidence(&teammate)["seal"], "unverified");
     teammate.ok("git reset -q --hard HEAD~");
+    teammate.ok("git vow-notes prune");
     edit_evidence(&teammate, r#"s/"milliseconds":/&1/g"#);
     assert_eq!(evidence(&teammate)["seal"], "unverified");
 }

@@ -1,0 +1,28 @@
+//! `git vow-notes carry`.
+
+use crate::error::Result;
+use crate::git::Repo;
+use crate::report::notes;
+use crate::{rewrite, ui};
+
+/// Copy records to the commits that a forge's squash or rebase merge made of them
+///
+/// Commits are matched by what they change, so it works whatever became of the message, and after
+/// the branch was deleted. Fetch first, and publish the result with `git vow-notes push`.
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  git fetch && git vow-notes carry origin/main && git vow-notes push"
+)]
+pub struct Args {
+    /// The branch that was merged into; its last 500 commits are looked at [default: HEAD and the
+    /// default branches]
+    branch: Option<String>,
+}
+
+impl Args {
+    pub fn run(self, repo: &Repo, json: bool) -> Result<()> {
+        let tip = self.branch.map(|branch| repo.resolve(&branch)).transpose()?;
+        let carried = rewrite::carry(repo, tip.map(|commit| commit.id))?;
+        ui::report(&carried, json, |it| notes::carried(it))
+    }
+}

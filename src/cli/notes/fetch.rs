@@ -1,0 +1,24 @@
+//! `git vow-notes fetch`.
+
+use crate::error::Result;
+use crate::git::Repo;
+use crate::report::notes;
+use crate::{sharing, ui};
+
+/// Bring a remote's records here, and have plain `git fetch` do so from now on
+///
+/// They are added to yours. Nothing that the remote has edited or deleted is changed here.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  git vow-notes fetch origin")]
+pub struct Args {
+    /// A remote's name or address [default: the one that `git fetch` uses]
+    remote: Option<String>,
+}
+
+impl Args {
+    pub fn run(self, repo: &Repo, json: bool) -> Result<()> {
+        let remotes = repo.remotes()?;
+        let remote = remotes.source(&self.remote.map_or_else(|| remotes.usual(false), Ok)?);
+        ui::report(&sharing::fetch(&remote)?, json, notes::fetched)
+    }
+}

@@ -1,0 +1,29 @@
+//! `git vow-notes forget`.
+
+use crate::error::Result;
+use crate::git::Repo;
+use crate::record::Shelf;
+use crate::report::notes;
+use crate::{sharing, ui};
+
+/// Remove a leaked record for good, here and on remotes
+///
+/// Its other versions and the notes' history go too. Other clones stop showing it once they have
+/// fetched, and cannot publish it again. This cannot be undone.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  git vow-notes forget HEAD~2 --remote origin")]
+pub struct Args {
+    /// A record's id or its first 8 digits, or a commit for all its records
+    record: String,
+    /// Also rewrite the notes of this remote; can be repeated
+    #[arg(long, value_name = "REMOTE")]
+    remote: Vec<String>,
+}
+
+impl Args {
+    pub fn run(self, repo: &Repo, shelf: Shelf, json: bool) -> Result<()> {
+        let all = repo.remotes()?;
+        let remotes: Vec<_> = self.remote.iter().flat_map(|word| all.destinations(word)).collect();
+        ui::report(&sharing::forget(repo, &self.record, shelf, &remotes)?, json, notes::forgot)
+    }
+}

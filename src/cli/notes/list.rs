@@ -1,0 +1,19 @@
+//! `git vow-notes list`.
+
+use crate::error::Result;
+use crate::git::Repo;
+use crate::record::{Records, Shelf};
+use crate::report::notes::{self, Listed};
+use crate::ui;
+
+/// List everything that has records, the most recent first
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  git vow-notes list --evidence")]
+pub struct Args {}
+
+impl Args {
+    pub fn run(self, repo: &Repo, shelf: Shelf, json: bool) -> Result<()> {
+        let listed = Listed::all(&Records::open(repo)?, shelf)?;
+        ui::report(&listed, json, |listed| notes::listed(listed))
+    }
+}

@@ -1,0 +1,28 @@
+//! `git vow-notes push`.
+
+use crate::error::Result;
+use crate::git::Repo;
+use crate::report::notes;
+use crate::{sharing, ui};
+
+/// Publish the records of every commit that a remote already has
+///
+/// `git push` does this for the commits that it pushes. This catches up: after a push whose notes
+/// failed, after `carry`, or with evidence that came later. Records of other commits stay here.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  git vow-notes push origin")]
+pub struct Args {
+    /// A remote's name or address [default: the one that `git push` uses]
+    remote: Option<String>,
+}
+
+impl Args {
+    pub fn run(self, repo: &Repo, json: bool) -> Result<()> {
+        let remotes = repo.remotes()?;
+        let destinations =
+            remotes.destinations(&self.remote.map_or_else(|| remotes.usual(true), Ok)?);
+        let published =
+            destinations.iter().map(|remote| sharing::publish_shared(remote, &ui::aside));
+        ui::report(&published.collect::<Result<Vec<_>>>()?, json, |it| notes::published(it))
+    }
+}
