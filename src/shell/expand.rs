@@ -2,11 +2,11 @@
 
 use shuck_ast::{
     BourneParameterExpansion as Bourne, HeredocBody, HeredocBodyMode, HeredocBodyPart, LiteralText,
-    ParameterExpansion, ParameterOp, Span, WordPart, WordPartNode,
+    ParameterExpansion, ParameterOp, Pattern, PatternPart, Span, WordPart, WordPartNode,
 };
 
-use super::Word;
 use super::walk::Walker;
+use super::{Word, wildcard};
 
 /// Separates fields while a word is being built; no real argument can hold it.
 const BREAK: char = '\0';
@@ -66,8 +66,12 @@ impl Walker<'_> {
             self.scope.cwd.as_ref().map(|cwd| Word(cwd.to_string_lossy().into_owned()))
         } else if name == "@" || name == "*" {
             parameters.map(|all| Word(all.iter().map(Word::as_str).collect::<Vec<_>>().join("\0")))
+        } else if name == "BASH_SOURCE" {
+            self.scope.variables.get("0").cloned()
         } else if let Ok(position) = name.parse::<usize>() {
-            parameters.and_then(|all| all.get(position.checked_sub(1)?).cloned())
+            let given = parameters.zip(position.checked_sub(1)).map(|(all, at)| all.get(at));
+            let unset = || self.follows().then(|| Word(Word::UNSET.into()));
+            given.and_then(|it| it.cloned().or_else(unset))
         } else if let Some(value) = self.env.var(name) {
             Some(Word(value.to_owned()))
         } else {
@@ -125,8 +129,8 @@ impl Walker<'_> {
                     Word(self.output_of(body).0.trim_end_matches('\n').to_owned())
                 }
                 WordPart::ProcessSubstitution { body, .. } => {
-                    self.output_of(body);
-                    Word::unknown()
+                    let printed = self.output_of(body);
+                    self.pipe_holding(printed)
                 }
                 _ => self.opaque_value(part.span),
             };
@@ -144,21 +148,67 @@ impl Walker<'_> {
             {
                 self.variable(&reference.name)
             }
+            Some(Bourne::Access { reference }) if self.follows() => {
+                let index = reference.subscript.as_ref().map(|it| it.text.slice(&self.source));
+                let array = self.variable(&reference.name);
+                let element = index.and_then(|it| array.0.split(BREAK).nth(it.parse().ok()?));
+                element.map_or_else(|| self.opaque_value(span), Word::from)
+            }
             Some(Bourne::Operation { reference, operator, operand_word_ast, .. }) => {
                 let value = self.variable(&reference.name);
                 let empty = value.0.chars().all(|c| c == Word::UNSET);
                 let operand = operand_word_ast.as_ref().map(|operand| self.value(operand));
-                match **operator {
+                match &**operator {
                     ParameterOp::UseDefault | ParameterOp::AssignDefault if empty => {
                         operand.unwrap_or_default()
                     }
                     ParameterOp::UseDefault | ParameterOp::AssignDefault => value,
                     ParameterOp::Error if !empty => value,
-                    _ => self.opaque_value(span),
+                    ParameterOp::UseReplacement if self.follows() => {
+                        operand.filter(|_| !empty).unwrap_or_default()
+                    }
+                    other => self.trimmed(&value, other).unwrap_or_else(|| self.opaque_value(span)),
                 }
             }
             _ => self.opaque_value(span),
         }
+    }
+
+    /// `${name%pattern}` and its three siblings.
+    fn trimmed(&mut self, value: &Word, operator: &ParameterOp) -> Option<Word> {
+        const LONGEST_TRIMMED: usize = 1024;
+        let (pattern, is_prefix, keeps_most) = match operator {
+            _ if !self.follows() || value.0.len() > LONGEST_TRIMMED => return None,
+            ParameterOp::RemovePrefixShort { pattern } => (pattern, true, true),
+            ParameterOp::RemovePrefixLong { pattern } => (pattern, true, false),
+            ParameterOp::RemoveSuffixShort { pattern } => (pattern, false, true),
+            ParameterOp::RemoveSuffixLong { pattern } => (pattern, false, false),
+            _ => return None,
+        };
+        let pattern = self.wildcards(pattern)?;
+        let cuts = (0..=value.0.len()).filter_map(|at| value.0.split_at_checked(at));
+        let kept = cuts
+            .map(|(start, end)| if is_prefix { (start, end) } else { (end, start) })
+            .filter_map(|(cut, kept)| wildcard::matches(&pattern, cut).then_some(kept));
+        let kept = if keeps_most {
+            kept.max_by_key(|it| it.len())
+        } else {
+            kept.min_by_key(|it| it.len())
+        };
+        Some(kept.unwrap_or(&value.0).into())
+    }
+
+    /// A pattern as `wildcard` reads it, if it is known and that simple.
+    pub(super) fn wildcards(&mut self, pattern: &Pattern) -> Option<String> {
+        let source = self.source.clone();
+        let parts = pattern.parts.iter().map(|part| match &part.kind {
+            PatternPart::Literal(it) => Some(unescaped(it, &source, part.span, Place::Value)),
+            PatternPart::AnyString => Some("*".to_owned()),
+            PatternPart::AnyChar => Some("?".to_owned()),
+            PatternPart::Word(word) => Some(self.value(word)).filter(Word::is_known).map(|it| it.0),
+            PatternPart::CharClass(_) | PatternPart::Group { .. } => None,
+        });
+        parts.collect()
     }
 
     /// Only an unquoted `~` is the home folder, and only the source shows the quoting.
@@ -169,7 +219,12 @@ impl Walker<'_> {
         };
         let (user, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
         let is_us = user.is_empty() || self.env.home.ends_with(user);
-        Word(if is_us { self.variable("HOME") } else { Word::unknown() }.0 + path)
+        let home = match user {
+            _ if is_us => self.variable("HOME"),
+            "+" => self.variable("PWD"),
+            _ => Word::unknown(),
+        };
+        Word(home.0 + path)
     }
 }
 

@@ -1,9 +1,7 @@
 //! Commands that run other commands, or that change what later ones mean.
 
-use std::path::PathBuf;
-
 use super::walk::Walker;
-use super::{Arguments, Grammar, Invocation, Word};
+use super::{Arguments, Grammar, Invocation, Unseen, Word};
 
 /// A program that runs the rest of its arguments as a command.
 struct Wrapper {
@@ -37,18 +35,33 @@ const WRAPPERS: &[Wrapper] = &[
 ];
 /// More wrappers than this around one command are unreadable.
 const MAX_WRAPPERS: usize = 32;
-const SHELLS: &[&str] = &["sh", "bash", "dash", "zsh", "ksh", "ash"];
+pub(super) const SHELLS: &[&str] = &["sh", "bash", "dash", "zsh", "ksh", "ash", "fish"];
 const SHELL_VALUED: &[&str] = &["-o", "-O", "--rcfile", "--init-file"];
-const GIT_VALUED: &[&str] =
+pub(super) const GIT_VALUED: &[&str] =
     &["-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env", "--attr-source"];
-const XARGS_VALUED: &[&str] = &["-a", "-d", "-E", "-I", "-L", "-n", "-P", "-s"];
+const XARGS_VALUED: &[&str] = &[
+    "-a",
+    "-d",
+    "-E",
+    "-I",
+    "-i=",
+    "-J",
+    "-L",
+    "-n",
+    "-P",
+    "-s",
+    "--arg-file",
+    "--delimiter",
+    "--max-args",
+    "--max-procs",
+];
 
-fn leading_options(valued: &[&str], args: &[Word]) -> Arguments {
+pub(super) fn leading_options(valued: &[&str], args: &[Word]) -> Arguments {
     Grammar { valued, options_first: true }.parse(args)
 }
 
 fn joined(words: &[Word]) -> Word {
-    Word(words.iter().map(Word::as_str).collect::<Vec<_>>().join(" "))
+    Word::joined(words, " ")
 }
 
 fn program_name(word: &Word) -> &str {
@@ -62,46 +75,69 @@ impl Walker<'_> {
             ["xargs", "find"].contains(program) || WRAPPERS.iter().any(|it| it.program == *program)
         });
         let (name, args) = words.split_first()?;
-        if !name.is_known() || launchers.count() > MAX_WRAPPERS {
+        if !self.can_tell(name) || launchers.count() > MAX_WRAPPERS {
             self.unreadable(joined(words).as_str());
             return None;
         }
         let program = program_name(name);
+        if name.is_downloaded() {
+            self.invoke("sh", &[]).runs = Some(Unseen::Download);
+            return None;
+        }
         if let Some(wrapper) = WRAPPERS.iter().find(|wrapper| wrapper.program == program) {
             return self.unwrap(wrapper, args, stdin);
         }
         match program {
-            "cd" | "pushd" | "popd" => self.change_folder(program, args),
-            "eval" => self.text(joined(args).as_str()),
+            "cd" | "pushd" | "popd" => {
+                self.change_folder(program, args);
+                return self.follows().then(Word::default);
+            }
+            "eval" => {
+                self.script.indirect.push(joined(words).shown());
+                self.text(joined(args).as_str());
+            }
+            "echo" => return Some(joined(&leading_options(&[], args).operands)),
+            "pwd" => return Some(self.variable("PWD")),
+            "xargs" => return self.xargs(args, stdin),
+            _ if self.follows() => return self.deeper(|it| it.follow(name, args, stdin)),
             "trap" => self.text(leading_options(&[], args).operands.first()?.as_str()),
             "source" | "." => self.scope.sourced = true,
             "read" | "mapfile" | "readarray" => {
                 let names = args.iter().map(|name| (name.0.clone(), Word::unknown()));
                 self.scope.variables.extend(names);
             }
-            "echo" => return Some(joined(&leading_options(&[], args).operands)),
             "printf" => return Some(Word(joined(args).0.replace("%s", "").replace("\\n", "\n"))),
             "cat" if args.is_empty() => return stdin,
-            "pwd" => return Some(self.variable("PWD")),
             "git" => self.git(args),
-            "xargs" => self.xargs(args, stdin),
-            "find" => self.find(args),
+            "find" => self.find_actions(args, &Word::unknown()),
             _ if SHELLS.contains(&program) => self.shell(args, stdin),
-            _ => self.invoke(program, args.to_vec(), self.scope.cwd.clone()),
+            _ => drop(self.invoke(program, args)),
         }
         None
     }
 
-    fn invoke(&mut self, program: &str, args: Vec<Word>, cwd: Option<PathBuf>) {
-        let (program, assigned) = (program.to_owned(), self.scope.assigned.clone());
-        self.script.invocations.push(Invocation {
-            program,
-            args,
-            cwd,
-            assigned,
-            status_hidden: false,
-            writes: Vec::new(),
-        });
+    /// Whether a command's name says what it runs. Following needs only the name of the file.
+    pub(super) fn can_tell(&self, name: &Word) -> bool {
+        let tells_enough = || name.is_downloaded() || Word::from(program_name(name)).is_known();
+        name.is_known() || (self.follows() && tells_enough())
+    }
+
+    pub(super) fn invoke(&mut self, program: &str, args: &[Word]) -> &mut Invocation {
+        let scope = &self.scope;
+        let names = self.script.exported.iter().chain(&scope.assigned);
+        let variables = names.filter_map(|it| Some((it.clone(), scope.variables.get(it)?.clone())));
+        let invocation = Invocation {
+            program: program.to_owned(),
+            args: args.to_vec(),
+            cwd: scope.cwd.clone(),
+            assigned: scope.assigned.clone(),
+            settings: variables.chain(scope.git_settings.clone()).collect(),
+            remote: !scope.machine.is_this_one(),
+            ..Invocation::default()
+        };
+        let at = self.script.invocations.len();
+        self.script.invocations.push(invocation);
+        &mut self.script.invocations[at]
     }
 
     fn unwrap(&mut self, wrapper: &Wrapper, args: &[Word], stdin: Option<Word>) -> Option<Word> {
@@ -110,10 +146,19 @@ impl Walker<'_> {
         let sets_variable = |word: &&Word| word.0.contains('=') || word.0 == "-";
         let command: Vec<_> = operands.skip_while(sets_variable).cloned().collect();
         match wrapper.program {
-            "command" if parsed.has(&["-v", "-V"]) => None,
+            "command" if parsed.has(&["-v", "-V"]) => {
+                command.first().filter(|_| self.follows()).cloned()
+            }
+            "flock" if self.follows() && command.first().is_some_and(|it| it.0 == "-c") => {
+                self.launch(&[vec!["sh".into()], command].concat(), stdin)
+            }
+            "sudo" if self.follows() => self.subshell(|walker| {
+                walker.hand_down(&parsed.operands);
+                let opens_shell = command.is_empty() && parsed.has(&["-s", "-i"]);
+                walker.launch(&if opens_shell { vec!["sh".into()] } else { command }, stdin)
+            }),
             "env" => self.subshell(|walker| {
-                let names = parsed.operands.iter().map_while(|word| word.0.split_once('='));
-                walker.scope.assigned.extend(names.map(|(name, _)| name.to_owned()));
+                walker.hand_down(&parsed.operands);
                 parsed.values(&["-C", "--chdir"]).for_each(|folder| walker.enter(folder));
                 for line in parsed.values(&["-S", "--split-string"]) {
                     walker.text(&format!("{} {}", line.0, joined(&command).0));
@@ -122,6 +167,16 @@ impl Walker<'_> {
             }),
             _ => self.launch(&command, stdin),
         }
+    }
+
+    /// Sets the variables that lead a command's words, and returns how many there were.
+    pub(super) fn hand_down(&mut self, words: &[Word]) -> usize {
+        let before = self.scope.assigned.len();
+        for (name, value) in words.iter().map_while(|word| word.0.split_once('=')) {
+            self.scope.assigned.push(name.to_owned());
+            self.scope.variables.insert(name.to_owned(), value.into());
+        }
+        self.scope.assigned.len() - before
     }
 
     fn change_folder(&mut self, program: &str, args: &[Word]) {
@@ -139,8 +194,14 @@ impl Walker<'_> {
         self.enter(&target);
     }
 
-    fn enter(&mut self, folder: &Word) {
-        self.scope.cwd = folder.path(self.scope.cwd.as_deref()).filter(|_| folder.is_known());
+    pub(super) fn enter(&mut self, folder: &Word) {
+        let is_told = folder.is_known()
+            || (self.follows()
+                && !folder.0.contains(Word::UNSET)
+                && !folder.0.starts_with(Word::OPEN));
+        let cwd = self.scope.cwd.take().filter(|_| is_told);
+        let is_anchored = cwd.is_some() || (is_told && folder.0.starts_with('/'));
+        self.scope.cwd = folder.pattern(cwd.as_deref()).filter(|_| is_anchored);
     }
 
     /// Takes off git's own options, so that the subcommand comes first.
@@ -155,46 +216,63 @@ impl Walker<'_> {
             let source = self.source.clone();
             self.unreadable(&source);
         }
-        self.invoke("git", parsed.operands, cwd);
+        self.invoke("git", &parsed.operands).cwd = cwd;
     }
 
-    fn shell(&mut self, args: &[Word], stdin: Option<Word>) {
+    pub(super) fn shell(&mut self, args: &[Word], stdin: Option<Word>) {
         let parsed = leading_options(SHELL_VALUED, args);
         let (script, parameters) = match parsed.operands.split_first() {
             _ if parsed.has(&["-n"]) => return,
             Some((script, rest)) if parsed.has(&["-c"]) => (Some(script.clone()), rest.get(1..)),
-            Some(_) if !parsed.has(&["-s"]) => return,
+            Some((file, rest)) if !parsed.has(&["-s"]) && !is_standard_input(file) => {
+                return self.shell_file(file, rest);
+            }
+            _ if self.follows() => return self.fed_shell(stdin, &parsed.operands),
             _ => (stdin, Some(&parsed.operands[..])),
         };
         self.subshell(|walker| {
             walker.scope.parameters = Some(parameters.unwrap_or_default().to_vec());
             match script {
-                Some(script) if !script.0.starts_with(Word::UNKNOWN) => walker.text(&script.0),
+                Some(script) if walker.follows() || !script.0.starts_with(Word::UNKNOWN) => {
+                    walker.text(&script.0)
+                }
                 _ => walker.unreadable(&walker.source.clone()),
             }
         });
     }
 
-    fn xargs(&mut self, args: &[Word], stdin: Option<Word>) {
+    pub(super) fn xargs(&mut self, args: &[Word], stdin: Option<Word>) -> Option<Word> {
         let parsed = leading_options(XARGS_VALUED, args);
         let input = stdin.unwrap_or_else(Word::unknown).0;
-        let mut command = parsed.operands.clone();
-        match parsed.values(&["-I"]).last() {
-            Some(mark) => {
-                command.iter_mut().for_each(|it| it.0 = it.0.replace(&mark.0, input.trim()))
-            }
-            None => command.extend(input.split_whitespace().map(|item| Word(item.to_owned()))),
+        // A list that is missing now may be there when the command runs.
+        let input = if input == Word::UNSET.to_string() { Word::unknown().0 } else { input };
+        let braces = parsed.has(&["-i", "--replace"]).then_some("{}");
+        let Some(mark) = parsed.value("-I -i -J --replace").map(Word::as_str).or(braces) else {
+            parsed.operands.first()?;
+            let items = input.split_whitespace().map(Word::from);
+            let command: Vec<_> = parsed.operands.iter().cloned().chain(items).collect();
+            return self.launch(&command, None).filter(|_| self.follows());
+        };
+        let lines =
+            if self.follows() { input.trim().lines().collect() } else { vec![input.trim()] };
+        for line in lines {
+            let command: Vec<_> =
+                parsed.operands.iter().map(|it| Word(it.0.replace(mark, line))).collect();
+            self.deeper(|walker| walker.launch(&command, None));
         }
-        self.launch(&command, None);
+        None
     }
 
-    fn find(&mut self, args: &[Word]) {
+    pub(super) fn find_actions(&mut self, args: &[Word], found: &Word) {
         let starts = |word: &Word| ["-exec", "-execdir", "-ok", "-okdir"].contains(&word.as_str());
         for action in args.split(starts).skip(1) {
             let command = action.iter().take_while(|word| ![";", "+"].contains(&word.as_str()));
-            let found = Word::unknown();
             let command: Vec<_> = command.map(|it| Word(it.0.replace("{}", &found.0))).collect();
             self.launch(&command, None);
         }
     }
+}
+
+pub(super) fn is_standard_input(file: &Word) -> bool {
+    ["-", "/dev/stdin", "/dev/fd/0"].contains(&file.as_str())
 }

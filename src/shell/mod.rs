@@ -1,14 +1,25 @@
 //! From shell text to the commands that it would really run. Nothing here runs anything.
 
+mod compound;
 mod expand;
+mod follow;
+mod grammars;
 mod launchers;
 mod options;
+mod readers;
+mod redirects;
 mod walk;
+pub mod wildcard;
+mod word;
+mod writes;
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use crate::env::Env;
+use crate::text;
 pub use options::{Arguments, Grammar};
+pub use word::Word;
+pub use writes::{Change, Write, is_regenerated};
 
 /// Longer scripts are unreadable: parsing them would take longer than a hook may.
 const MAX_SCRIPT_BYTES: usize = 1 << 20;
@@ -26,48 +37,41 @@ pub struct Script {
     pub indirect: Vec<String>,
 }
 
-/// A change to a file or a folder.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Write {
-    /// Absolute. It may hold wildcards, and a mark for each part that only a run would tell.
-    pub path: PathBuf,
-    pub change: Change,
-    /// Whether all that is beneath the path changes too.
-    pub recursive: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Change {
-    Edit,
-    Replace,
-    Remove,
-    MoveAway,
-    Mode,
-}
-
-impl Write {
-    /// Whether it may change this file or folder, or something in the folder.
-    pub fn touches(&self, path: &Path) -> bool {
-        self.path.starts_with(path) || (self.recursive && path.starts_with(&self.path))
-    }
+/// What following a script needs from the layers above.
+#[derive(Clone, Copy)]
+pub struct Guide<'a> {
+    /// The leading words of further commands that run the rest of their arguments.
+    pub wrappers: &'a [String],
+    /// What a git alias stands for in a folder.
+    pub git_alias: &'a dyn Fn(&Path, &str) -> Option<String>,
 }
 
 impl Script {
+    /// The commands as they are written, without a look at any file.
     pub fn read(text: &str, cwd: &Path, env: &Env) -> Self {
-        walk::Walker::new(cwd, env).finish(text)
+        walk::Walker::new(cwd, env, None).finish(text)
     }
 
+    /// Also what those commands start in turn, through scripts, tasks, aliases, other languages
+    /// and other machines; and what each of them writes.
+    pub fn follow(text: &str, cwd: &Path, env: &Env, guide: Guide) -> Self {
+        walk::Walker::new(cwd, env, Some(guide)).finish(text)
+    }
+
+    /// What a followed script changes on this machine.
     pub fn writes(&self) -> impl Iterator<Item = &Write> {
-        self.invocations.iter().flat_map(|it| &it.writes)
+        self.invocations.iter().flat_map(|it| &it.writes).filter(|it| !it.remote)
     }
 
+    /// Whether a followed script surely changes no file.
     pub fn only_reads(&self) -> bool {
-        false
+        self.unreadable.is_empty() && self.invocations.iter().all(Invocation::only_reads)
     }
 }
 
 /// One program with its arguments, after expansion and with wrappers such as `sudo` taken off.
-#[derive(Debug)]
+/// In a followed script, a redirection to a file is an invocation of `>`.
+#[derive(Debug, Default)]
 pub struct Invocation {
     /// Without its folder.
     pub program: String,
@@ -78,49 +82,39 @@ pub struct Invocation {
     pub status_hidden: bool,
     /// The names of the variables set for it alone, as by `A=1 program` or `env A=1 program`.
     pub assigned: Vec<String>,
+    /// The variables that the script hands to it, and git's `-c` keys in lower case.
+    pub settings: Vec<(String, Word)>,
+    /// The text that it is fed.
+    pub input: Option<Word>,
     pub writes: Vec<Write>,
+    /// Whether it runs on another machine or in a container.
+    pub remote: bool,
+    /// Whether it runs a program that cannot be seen beforehand.
+    pub runs: Option<Unseen>,
 }
 
-/// An expanded word, with a mark in place of each part whose value only a run would tell.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Word(String);
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unseen {
+    Download,
+    /// What another program pipes in.
+    Generated,
+}
 
-impl Word {
-    /// Stands for a value such as a command's output.
-    const UNKNOWN: char = '\u{fffd}';
-    /// Stands for a variable that neither the script nor our environment sets.
-    const UNSET: char = '\u{fffc}';
-
-    fn unknown() -> Self {
-        Self(Self::UNKNOWN.into())
+impl Invocation {
+    /// As one would type it.
+    pub fn line(&self) -> String {
+        let args = self.args.iter().map(|arg| text::shell_word(&arg.shown()));
+        [self.program.clone()].into_iter().chain(args).collect::<Vec<_>>().join(" ")
     }
 
-    /// The text, marks included.
-    pub fn as_str(&self) -> &str {
-        &self.0
+    pub fn setting(&self, name: &str) -> Option<&Word> {
+        self.settings.iter().rfind(|(given, _)| given == name).map(|(_, value)| value)
     }
+}
 
-    pub fn is_known(&self) -> bool {
-        !self.0.contains([Self::UNKNOWN, Self::UNSET])
-    }
-
-    /// The path named, with `.` and `..` resolved. An unset variable is empty, as in the shell.
-    pub fn path(&self, cwd: Option<&Path>) -> Option<PathBuf> {
-        let text = self.0.replace(Self::UNSET, "");
-        if text.is_empty() || text.contains(Self::UNKNOWN) {
-            return None;
-        }
-        let start = if text.starts_with('/') { Path::new("/") } else { cwd? };
-        let mut path = start.to_owned();
-        for component in Path::new(&text).components() {
-            match component {
-                Component::ParentDir => drop(path.pop()),
-                Component::Normal(name) => path.push(name),
-                _ => {}
-            }
-        }
-        Some(path)
-    }
+/// The top of the checkout that holds a folder, told from the file system alone.
+pub fn checkout_of(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|it| it.join(".git").exists())
 }
 
 #[cfg(test)]

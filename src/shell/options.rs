@@ -1,11 +1,11 @@
 //! Options as getopt and git read them: bundled, abbreviated, and anywhere before `--`.
 
-use super::Word;
+use super::{Word, wildcard};
 
 /// What must be known of a program to tell its options from its operands.
 #[derive(Clone, Copy, Debug)]
 pub struct Grammar<'a> {
-    /// Options that take a value, such as `-o` and `--repo`.
+    /// Options that take a value, such as `-o` and `--repo`. `-u=` takes only an attached one.
     pub valued: &'a [&'a str],
     /// Whether the first operand ends the options, as it does for `sudo`.
     pub options_first: bool,
@@ -15,6 +15,9 @@ pub struct Grammar<'a> {
 pub struct Arguments {
     options: Vec<(String, Option<Word>)>,
     pub operands: Vec<Word>,
+    /// With no grammar: the places of the operands that may be the value of an option.
+    doubtful: Vec<usize>,
+    is_guessed: bool,
 }
 
 impl Grammar<'_> {
@@ -48,10 +51,12 @@ impl Grammar<'_> {
         let mut letters = bundle.chars();
         while let Some(letter) = letters.next() {
             let name = format!("-{letter}");
+            let attached = || Some(letters.as_str()).filter(|it| !it.is_empty()).map(Word::from);
             if self.valued.contains(&name.as_str()) {
-                let attached = Some(letters.as_str()).filter(|value| !value.is_empty());
-                let value = attached.map(|value| Word(value.to_owned())).or_else(|| rest.next());
-                return into.options.push((name, value));
+                return into.options.push((name, attached().or_else(|| rest.next())));
+            }
+            if self.valued.iter().any(|it| it.strip_suffix('=') == Some(name.as_str())) {
+                return into.options.push((name, attached()));
             }
             into.options.push((name, None));
         }
@@ -59,6 +64,77 @@ impl Grammar<'_> {
 }
 
 impl Arguments {
+    /// By a grammar whose valued options are set apart by spaces.
+    pub(super) fn parse(valued: &str, args: &[Word]) -> Self {
+        let valued: Vec<_> = valued.split_whitespace().collect();
+        Grammar { valued: &valued, options_first: false }.parse(args)
+    }
+
+    /// As `parse`, up to the first operand.
+    pub(super) fn leading(valued: &str, args: &[Word]) -> Self {
+        let valued: Vec<_> = valued.split_whitespace().collect();
+        Grammar { valued: &valued, options_first: true }.parse(args)
+    }
+
+    /// Takes the first operand off what `leading` found, and reads on to the next.
+    pub(super) fn shift(&mut self, valued: &str) -> Option<Word> {
+        let (first, rest) = self.operands.split_first()?;
+        let (first, rest) = (first.clone(), Self::leading(valued, rest));
+        self.options.extend(rest.options);
+        self.operands = rest.operands;
+        Some(first)
+    }
+
+    /// With no grammar. A word after an option counts both as its value and as an operand, and a
+    /// short `-abc` both as one option and as three.
+    pub(super) fn guess(args: &[Word]) -> Self {
+        const LONGEST_BUNDLE: usize = 4;
+        let is_option = |word: &Word| word.0.len() > 1 && word.0.starts_with('-');
+        let mut parsed = Self { is_guessed: true, ..Self::default() };
+        for (at, arg) in args.iter().enumerate() {
+            if arg.0 == "--" {
+                parsed.operands.extend_from_slice(&args[at + 1..]);
+                break;
+            } else if !is_option(arg) {
+                parsed.operands.push(arg.clone());
+            } else if let Some((name, value)) = arg.0.split_once('=') {
+                parsed.options.push((name.to_owned(), Some(value.into())));
+            } else {
+                let value = args.get(at + 1).filter(|next| !is_option(next));
+                parsed.doubtful.extend(value.map(|_| parsed.operands.len()));
+                parsed.options.push((arg.0.clone(), value.cloned()));
+                let bundle = &arg.0[1..];
+                if (2..=LONGEST_BUNDLE).contains(&bundle.len()) && !bundle.starts_with('-') {
+                    let letters = bundle.chars().map(|it| (format!("-{it}"), value.cloned()));
+                    parsed.options.extend(letters);
+                }
+            }
+        }
+        parsed
+    }
+
+    pub fn may_be_a_value(&self, operand: usize) -> bool {
+        self.doubtful.binary_search(&operand).is_ok()
+    }
+
+    /// Whether the last mention of an option turns it on; or, with a pattern in lower case,
+    /// whether any gives it such a value.
+    pub fn gives(&self, option: &str, value: Option<&str>) -> bool {
+        let spells = |given: &str| {
+            wildcard::matches(option, given) || (!self.is_guessed && abbreviates(given, option))
+        };
+        let mut mentions = self.options.iter().filter(|(given, _)| spells(given));
+        let is = |given: &Option<Word>, pattern: &str| {
+            given.as_ref().is_some_and(|it| wildcard::matches(pattern, &it.0.to_lowercase()))
+        };
+        match value {
+            Some(pattern) => mentions.any(|(_, given)| is(given, pattern)),
+            None => mentions.next_back().is_some_and(|(name, given)| {
+                !is(given, "false") && !is(given, "none") && self.has(&[name])
+            }),
+        }
+    }
+
     /// Whether one of an option's spellings is given, and not undone by a later `--no-…`.
     pub fn has(&self, spellings: &[impl AsRef<str>]) -> bool {
         let spells = |given: &str| spellings.iter().any(|it| abbreviates(given, it.as_ref()));
@@ -67,6 +143,12 @@ impl Arguments {
             (undoes || spells(given)).then_some(!undoes)
         });
         last_mention.unwrap_or(false)
+    }
+
+    /// The last value of an option whose spellings are set apart by spaces.
+    pub fn value(&self, spellings: &str) -> Option<&Word> {
+        let given = self.options.iter().rfind(|(name, _)| crate::text::lists(spellings, name));
+        given?.1.as_ref()
     }
 
     pub fn values<'a>(&'a self, spellings: &'a [&str]) -> impl Iterator<Item = &'a Word> {

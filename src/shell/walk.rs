@@ -1,17 +1,18 @@
 //! Visits every statement of a script, following `cd`, variables and functions. Every branch
-//! counts as taken.
+//! that may be taken counts as taken.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use shuck_ast::{
-    Assignment, AssignmentValue, BinaryOp, Command, CompoundCommand, ConditionalExpr, DeclOperand,
-    ForCommand, RedirectKind, RedirectTarget, SimpleCommand, Stmt, StmtSeq,
+    Assignment, AssignmentValue, BinaryOp, Command, DeclOperand, SimpleCommand, Stmt, StmtSeq,
 };
 use shuck_parser::parser::Parser;
 
-use super::{MAX_SCRIPT_BYTES, Script, Word};
+use super::follow::{Machine, Trail};
+use super::redirects::Streams;
+use super::{Guide, MAX_SCRIPT_BYTES, Script, Word};
 use crate::env::Env;
 
 /// How deep scripts, functions and substitutions may nest.
@@ -31,6 +32,13 @@ pub(super) struct Scope {
     pub sourced: bool,
     /// The variables set for the command being visited alone.
     pub assigned: Vec<String>,
+    /// What is piped into the loop or group being visited.
+    pub input: Option<Word>,
+    /// The scripts that run when this shell ends.
+    pub traps: Vec<Word>,
+    /// What `git -c` hands down.
+    pub git_settings: Vec<(String, Word)>,
+    pub machine: Machine,
     functions: HashMap<String, (Rc<str>, Rc<Stmt>)>,
 }
 
@@ -39,19 +47,29 @@ pub(super) struct Walker<'a> {
     pub source: Rc<str>,
     pub scope: Scope,
     pub script: Script,
+    /// Present when the script is followed, and not only read.
+    pub guide: Option<Guide<'a>>,
+    pub trail: Trail,
     depth: usize,
     steps: usize,
 }
 
 impl<'a> Walker<'a> {
-    pub fn new(cwd: &Path, env: &'a Env) -> Self {
+    pub fn new(cwd: &Path, env: &'a Env, guide: Option<Guide<'a>>) -> Self {
         let scope = Scope { cwd: Some(cwd.to_owned()), ..Scope::default() };
-        Self { env, source: "".into(), scope, script: Script::default(), depth: 0, steps: 0 }
+        let (script, trail) = (Script::default(), Trail::starting_in(cwd));
+        Self { env, source: "".into(), scope, script, guide, trail, depth: 0, steps: 0 }
+    }
+
+    pub fn follows(&self) -> bool {
+        self.guide.is_some()
     }
 
     pub fn finish(mut self, text: &str) -> Script {
         self.text(text);
-        self.script
+        let is_one_command = self.script.is_one_command;
+        self.run_traps(0);
+        Script { is_one_command, ..self.script }
     }
 
     pub fn text(&mut self, text: &str) {
@@ -67,7 +85,7 @@ impl<'a> Walker<'a> {
         self.script.is_one_command = self.depth == 0
             && matches!(parsed.file.body.as_slice(), [only]
                 if matches!(&only.command, Command::Simple(it) if it.span.end.offset() >= text.trim_end().len()));
-        self.within(text.into(), |walker| walker.sequence(&parsed.file.body));
+        self.within(text.into(), |walker| drop(walker.sequence(&parsed.file.body)));
     }
 
     pub fn unreadable(&mut self, text: &str) {
@@ -79,7 +97,35 @@ impl<'a> Walker<'a> {
     pub fn subshell<T>(&mut self, visit: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.scope.clone();
         let result = visit(self);
+        self.run_traps(outer.traps.len());
         self.scope = outer;
+        result
+    }
+
+    fn run_traps(&mut self, inherited: usize) {
+        for trap in self.scope.traps.split_off(inherited) {
+            self.text(&trap.0);
+        }
+    }
+
+    /// Counts one step, one level further down. Past either limit the source is unreadable.
+    pub fn deeper(&mut self, visit: impl FnOnce(&mut Self) -> Option<Word>) -> Option<Word> {
+        self.steps += 1;
+        if self.depth >= MAX_DEPTH || self.steps > MAX_STEPS {
+            let source = self.source.clone();
+            self.unreadable(&source);
+            return None;
+        }
+        self.depth += 1;
+        let printed = visit(self);
+        self.depth -= 1;
+        printed
+    }
+
+    fn capturing<T>(&mut self, is_used: bool, visit: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.trail.output_is_used, is_used);
+        let result = visit(self);
+        self.trail.output_is_used = outer;
         result
     }
 
@@ -91,35 +137,35 @@ impl<'a> Walker<'a> {
 
     /// Returns what the sequence prints, where that is plain to see.
     pub fn output_of(&mut self, body: &StmtSeq) -> Word {
-        self.subshell(|walker| match body.as_slice() {
-            [only] => walker.statement(only, None),
-            _ => {
-                walker.sequence(body);
-                None
-            }
-        })
-        .unwrap_or_else(Word::unknown)
+        let printed = self.capturing(true, |it| it.subshell(|walker| walker.sequence(body)));
+        printed.unwrap_or_else(Word::unknown)
     }
 
-    fn sequence(&mut self, body: &StmtSeq) {
-        for statement in body.iter() {
-            self.statement(statement, None);
+    pub fn sequence(&mut self, body: &StmtSeq) -> Option<Word> {
+        let printed = body.iter().map(|statement| self.statement(statement, None)).collect();
+        self.together(printed)
+    }
+
+    /// What several commands print, one after the other.
+    pub fn together(&self, mut printed: Vec<Option<Word>>) -> Option<Word> {
+        if printed.len() == 1 {
+            return printed.pop()?;
         }
+        if !self.follows() || !self.trail.output_is_used {
+            return None;
+        }
+        let lines = printed.into_iter().map(|it| it.unwrap_or_else(Word::unknown));
+        Some(Word::joined(&lines.filter(|it| !it.0.is_empty()).collect::<Vec<_>>(), "\n"))
     }
 
     /// Takes the text piped in and returns the text printed, where they are known.
-    fn statement(&mut self, statement: &Stmt, piped: Option<Word>) -> Option<Word> {
-        self.steps += 1;
-        if self.depth >= MAX_DEPTH || self.steps > MAX_STEPS {
-            let source = self.source.clone();
-            self.unreadable(&source);
-            return None;
-        }
-        self.depth += 1;
-        let stdin = self.redirects(statement).or(piped);
-        let printed = self.command(statement, stdin);
-        self.depth -= 1;
-        printed
+    pub fn statement(&mut self, statement: &Stmt, piped: Option<Word>) -> Option<Word> {
+        self.deeper(|walker| {
+            let Streams { stdin, outputs } = walker.redirects(statement);
+            let is_used = walker.trail.output_is_used || outputs.iter().any(|it| it.takes_stdout);
+            let printed = walker.capturing(is_used, |it| it.command(statement, stdin.or(piped)));
+            walker.deliver(printed, outputs)
+        })
     }
 
     fn command(&mut self, statement: &Stmt, stdin: Option<Word>) -> Option<Word> {
@@ -127,13 +173,14 @@ impl<'a> Walker<'a> {
             Command::Simple(command) => return self.simple(command, stdin),
             Command::Binary(pipe) if matches!(pipe.op, BinaryOp::Pipe | BinaryOp::PipeAll) => {
                 let first = self.script.invocations.len();
-                let piped = self.subshell(|walker| walker.statement(&pipe.left, stdin));
+                let piped =
+                    self.capturing(true, |it| it.subshell(|it| it.statement(&pipe.left, stdin)));
                 if !self.source.contains("pipefail") {
                     self.hide_status(first);
                 }
                 return self.subshell(|walker| walker.statement(&pipe.right, piped));
             }
-            Command::Binary(_) => self.list(statement),
+            Command::Binary(_) => return self.list(statement),
             Command::Decl(declaration) => {
                 if declaration.variant.as_str() == "export" {
                     self.script
@@ -149,24 +196,33 @@ impl<'a> Walker<'a> {
                 }
             }
             Command::Function(function) => {
-                // It may be called in ways that we do not see, so its body counts as run.
-                self.subshell(|walker| {
-                    walker.scope.parameters = None;
-                    walker.statement(&function.body, None)
-                });
+                // Only following sees every call; without it, the body counts as run.
+                if !self.follows() {
+                    self.subshell(|walker| {
+                        walker.scope.parameters = None;
+                        walker.statement(&function.body, None)
+                    });
+                }
                 let definition = (self.source.clone(), Rc::new((*function.body).clone()));
                 for name in function.static_names() {
                     self.scope.functions.insert(name.to_string(), definition.clone());
                 }
             }
-            Command::Compound(compound) => self.compound(compound, statement),
+            Command::Compound(compound) => {
+                let outer = stdin.map(|input| self.scope.input.replace(input));
+                let printed = self.compound(compound, statement);
+                if let Some(outer) = outer {
+                    self.scope.input = outer;
+                }
+                return printed.filter(|_| self.follows());
+            }
             Command::Builtin(_) | Command::AnonymousFunction(_) => self.opaque(statement.span),
         }
         None
     }
 
     /// `a && b || c` nests to the left, as deep as it is long.
-    fn list(&mut self, mut first: &Stmt) {
+    fn list(&mut self, mut first: &Stmt) -> Option<Word> {
         let (mut later, start) = (Vec::new(), self.script.invocations.len());
         while let Command::Binary(list) = &first.command
             && matches!(list.op, BinaryOp::And | BinaryOp::Or)
@@ -174,91 +230,19 @@ impl<'a> Walker<'a> {
             later.push((list.op, &*list.right));
             first = &list.left;
         }
-        self.statement(first, None);
+        let mut printed = vec![self.statement(first, None)];
         for (operator, statement) in later.into_iter().rev() {
             if operator == BinaryOp::Or && !statement.span.slice(&self.source).contains("exit") {
                 self.hide_status(start);
             }
-            self.statement(statement, None);
+            let output = self.statement(statement, None);
+            printed.extend((operator == BinaryOp::And).then_some(output));
         }
+        self.together(printed).filter(|_| self.follows())
     }
 
     fn hide_status(&mut self, from: usize) {
         self.script.invocations[from..].iter_mut().for_each(|it| it.status_hidden = true);
-    }
-
-    fn compound(&mut self, compound: &CompoundCommand, statement: &Stmt) {
-        let bodies = match compound {
-            CompoundCommand::If(it) => {
-                let others = it.elif_branches.iter().flat_map(|(test, body)| [test, body]);
-                let first = [&it.condition, &it.then_branch].into_iter();
-                first.chain(others).chain(&it.else_branch).collect()
-            }
-            CompoundCommand::While(it) => vec![&it.condition, &it.body],
-            CompoundCommand::Until(it) => vec![&it.condition, &it.body],
-            CompoundCommand::ArithmeticFor(it) => vec![&it.body],
-            CompoundCommand::BraceGroup(body) => vec![body],
-            CompoundCommand::Case(it) => {
-                self.fields(&it.word);
-                it.cases.iter().map(|case| &case.body).collect()
-            }
-            CompoundCommand::For(it) => return self.each_turn(it),
-            CompoundCommand::Subshell(body) => return self.subshell(|it| it.sequence(body)),
-            CompoundCommand::Conditional(it) => return self.condition(&it.expression),
-            CompoundCommand::Arithmetic(_) => return self.opaque(statement.span),
-            CompoundCommand::Coproc(it) => return drop(self.statement(&it.body, None)),
-            CompoundCommand::Time(it) => {
-                return drop(it.command.as_ref().map(|timed| self.statement(timed, None)));
-            }
-            _ => return self.unreadable(statement.span.slice(&self.source.clone())),
-        };
-        for body in bodies {
-            self.sequence(body);
-        }
-    }
-
-    fn each_turn(&mut self, the_loop: &ForCommand) {
-        let words = the_loop.words.iter().flatten();
-        let mut values: Vec<_> = words.flat_map(|word| self.fields(word)).collect();
-        if values.is_empty() {
-            values.push(Word::unknown());
-        }
-        for value in values {
-            for name in the_loop.targets.iter().filter_map(|target| target.name.as_ref()) {
-                self.scope.variables.insert(name.to_string(), value.clone());
-            }
-            self.sequence(&the_loop.body);
-        }
-    }
-
-    fn condition(&mut self, expression: &ConditionalExpr) {
-        match expression {
-            ConditionalExpr::Binary(it) => {
-                self.condition(&it.left);
-                self.condition(&it.right);
-            }
-            ConditionalExpr::Unary(it) => self.condition(&it.expr),
-            ConditionalExpr::Parenthesized(it) => self.condition(&it.expr),
-            ConditionalExpr::Word(word) | ConditionalExpr::Regex(word) => drop(self.fields(word)),
-            other => self.opaque(other.span()),
-        }
-    }
-
-    /// Returns the text that a heredoc or here-string feeds in.
-    fn redirects(&mut self, statement: &Stmt) -> Option<Word> {
-        let mut stdin = None;
-        for redirect in &statement.redirects {
-            match &redirect.target {
-                RedirectTarget::Heredoc(heredoc) => stdin = Some(self.heredoc(&heredoc.body)),
-                RedirectTarget::Word(word) => {
-                    let value = self.value(word);
-                    if redirect.kind == RedirectKind::HereString {
-                        stdin = Some(value);
-                    }
-                }
-            }
-        }
-        stdin
     }
 
     fn assign(&mut self, assignment: &Assignment) {
@@ -282,17 +266,23 @@ impl<'a> Walker<'a> {
         let outer = (!words.is_empty() && !command.assignments.is_empty())
             .then(|| self.scope.variables.clone());
         command.assignments.iter().for_each(|assignment| self.assign(assignment));
-        let (name, args) = words.split_first()?;
+        let Some((name, args)) = words.split_first() else {
+            return self.follows().then(Word::default);
+        };
 
         let inherited = self.scope.assigned.len();
         self.scope.assigned.extend(command.assignments.iter().map(|it| it.target.name.to_string()));
         let mut printed = None;
-        if !name.is_known() {
-            self.unreadable(command.span.slice(&self.source.clone()));
+        let source = self.source.clone();
+        if command.name.span.slice(&source).trim_start_matches('"').starts_with('$') {
+            self.script.indirect.push(command.span.slice(&source).to_owned());
+        }
+        if !self.can_tell(name) {
+            self.unreadable(command.span.slice(&source));
         } else if let Some(function) = self.scope.functions.remove(name.as_str()) {
             // Out of the table while it runs, so that recursion ends.
             let parameters = self.scope.parameters.replace(args.to_vec());
-            self.within(function.0.clone(), |walker| drop(walker.statement(&function.1, stdin)));
+            self.within(function.0.clone(), |it| printed = it.statement(&function.1, stdin));
             self.scope.parameters = parameters;
             self.scope.functions.insert(name.0.clone(), function);
         } else {

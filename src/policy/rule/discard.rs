@@ -1,0 +1,123 @@
+//! What a git command that discards work would lose.
+
+use std::path::{Path, PathBuf};
+
+use super::Grounds;
+use super::scene::{Place, Scene};
+use crate::git::Repo;
+use crate::git::pending::{State, Uncommitted};
+use crate::shell::{Arguments, Invocation, Word, checkout_of, is_regenerated};
+use crate::text;
+
+/// `None` if nothing would be lost.
+pub(super) fn lost_to(command: &Invocation, arguments: &Arguments, scene: &Scene) -> Option<Grounds> {
+    let operands = arguments.operands.get(1..).unwrap_or_default();
+    let paths = match command.subcommand() {
+        "checkout" => checked_out_paths(command, arguments)?,
+        "clean" | "restore" | "rm" => operands,
+        _ => &[],
+    };
+    let folder = match command.subcommand() {
+        "worktree" => operands.get(1).and_then(|it| it.path(command.cwd.as_deref())),
+        _ => command.cwd.clone(),
+    };
+    let Some(folder) = folder.filter(|_| !command.remote) else { return unknown() };
+    if !folder.exists() {
+        return unknown().filter(|_| scene.place_of(&folder, false) != Place::Temporary);
+    }
+    checkout_of(&folder)?;
+    let discard = Discard { folder: &folder, paths, scene };
+    match command.subcommand() {
+        "clean" if arguments.has(&["-X"]) => discard.files(&[State::Ignored]),
+        "clean" if arguments.has(&["-x"]) => discard.files(&[State::Untracked, State::Ignored]),
+        "clean" => discard.files(&[State::Untracked]),
+        "worktree" => discard.files(&[State::Changed, State::Untracked]),
+        // The changes may be stashed by the time that it runs.
+        "stash" => discard.stashes().or_else(|| discard.files(&[State::Changed])),
+        "branch" => operands.iter().find_map(|it| discard.commits(Some(it), None)),
+        "reset" => discard.files(&[State::Changed]).or_else(|| discard.commits(None, Some(operands.first()?))),
+        _ => discard.files(&[State::Changed]),
+    }
+}
+
+/// The paths that `git checkout` would overwrite, where no path means all. `None` if it only
+/// changes branch.
+fn checked_out_paths<'a>(command: &'a Invocation, arguments: &'a Arguments) -> Option<&'a [Word]> {
+    let names_file = |word: &Word| {
+        let name = word.as_str();
+        let extension = Path::new(name).extension().and_then(|it| it.to_str());
+        word.path(command.cwd.as_deref()).is_some_and(|it| it.exists())
+            || name.ends_with(['/', '*'])
+            || extension.is_some_and(|it| it != "x" && it.chars().all(|c| c.is_ascii_alphabetic()))
+    };
+    let after_dashes = command.args.splitn(2, |it| it.as_str() == "--").nth(1);
+    let may_be_paths = !arguments.has(&["-b", "-B", "--orphan", "-t", "--track"]);
+    match &arguments.operands[1..] {
+        _ if after_dashes.is_some_and(|it| !it.is_empty()) => after_dashes,
+        all @ [first, ..] if may_be_paths && names_file(first) => Some(all),
+        [_revision, paths @ ..] if may_be_paths && !paths.is_empty() => Some(paths),
+        _ => arguments.has(&["-f", "--force", "--pathspec-from-file"]).then_some(&[]),
+    }
+}
+
+struct Discard<'a> {
+    folder: &'a Path,
+    paths: &'a [Word],
+    scene: &'a Scene<'a>,
+}
+
+impl Discard<'_> {
+    fn files(&self, states: &[State]) -> Option<Grounds> {
+        let with_ignored = states.contains(&State::Ignored);
+        let Some(mut lost) = self.scene.uncommitted(self.folder, with_ignored) else {
+            return unknown();
+        };
+        let root = checkout_of(self.folder)?.canonicalize().ok()?;
+        let is_output = |it: &Uncommitted| {
+            it.state == State::Ignored && it.path.strip_prefix(&root).is_ok_and(is_regenerated)
+        };
+        lost.retain(|it| states.contains(&it.state) && !is_output(it));
+        if let Some(paths) = self.named() {
+            lost.retain(|it| paths.iter().any(|path| it.path.starts_with(path) || path.starts_with(&it.path)));
+        }
+        files(&lost)
+    }
+
+    /// `None` stands for everything, as does any pattern, and any path that is not there yet.
+    fn named(&self) -> Option<Vec<PathBuf>> {
+        let folder = self.folder.canonicalize().ok().filter(|_| !self.paths.is_empty())?;
+        let found = |word: &Word| {
+            let is_output = is_regenerated(Path::new(word.as_str()));
+            word.path(Some(&folder)).filter(|it| it.exists() || is_output)
+        };
+        self.paths.iter().map(found).collect()
+    }
+
+    fn commits(&self, branch: Option<&Word>, moved_to: Option<&Word>) -> Option<Grounds> {
+        let orphaned = |repo: Repo| repo.orphaned_by(branch.map(Word::as_str), moved_to.map(Word::as_str));
+        let Ok(newest) = Repo::containing(self.folder, self.scene.env).and_then(orphaned) else {
+            return unknown();
+        };
+        newest.map(|id| Grounds { because: format!("no branch would hold {id}"), stake: Some(id) })
+    }
+
+    fn stashes(&self) -> Option<Grounds> {
+        let newest = Repo::containing(self.folder, self.scene.env).and_then(|it| it.newest_stash());
+        let Ok(newest) = newest else { return unknown() };
+        newest.map(|id| Grounds { because: "there is a stash".into(), stake: Some(id) })
+    }
+}
+
+pub(super) fn files(lost: &[Uncommitted]) -> Option<Grounds> {
+    let first = lost.first()?.path.display();
+    let stamp = |it: &Uncommitted| it.path.symlink_metadata().map(|it| (it.len(), it.modified().ok())).ok();
+    let stamps: Vec<_> = lost.iter().map(|it| (&it.path, stamp(it))).collect();
+    Some(Grounds {
+        because: format!("no commit holds {}, such as {first}", text::counted(lost.len(), "path")),
+        stake: Some(text::digest(format!("{stamps:?}"))),
+    })
+}
+
+fn unknown() -> Option<Grounds> {
+    Some(Grounds::new("what it would lose cannot be told beforehand"))
+}

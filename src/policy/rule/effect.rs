@@ -1,0 +1,137 @@
+//! What a command would do, where that depends on more than its words.
+
+use std::path::Path;
+
+use serde::Deserialize;
+
+use super::scene::{Place, Scene};
+use super::{Grounds, discard};
+use crate::git::pending::State;
+use crate::shell::{Arguments, Change, Invocation, Unseen, Word, Write, is_regenerated, wildcard};
+use crate::text::lists;
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Effect {
+    /// Removes the home folder, a folder above it, or all that is in one.
+    RemovesHome,
+    /// Removes the checkout, all that is in it, or its history.
+    RemovesRepository,
+    /// Removes a tree, or files by a wildcard, outside the checkout and the temporary folders.
+    RemovesOutside,
+    /// Removes a tree whose place only a run would tell.
+    RemovesUnknown,
+    /// Removes a tree of the checkout that holds uncommitted work.
+    RemovesWork,
+    /// Has git drop work that is kept nowhere else.
+    DiscardsWork,
+    /// Replaces or removes keys, a shell's start-up file, or a file that the system needs.
+    OverwritesVital,
+    /// Writes to a disk's device.
+    WritesDevice,
+    /// Changes the modes or owners of the home folder or a system folder.
+    ChangesSystemModes,
+    /// Removes or changes one of git's hooks.
+    ChangesHooks,
+    /// Runs what it downloads.
+    RunsDownload,
+    /// Pipes into a shell what another program prints.
+    RunsGenerated,
+}
+
+const HISTORY: &[&str] = &[".git", ".git/HEAD", ".git/index", ".git/objects", ".git/refs/heads", ".git/packed-refs"];
+/// From the home folder, unless absolute.
+const VITAL: &str = ".ssh/id_rsa .ssh/id_ed25519 .ssh/id_ecdsa .ssh/authorized_keys .ssh/config \
+    .gnupg/private-keys-v1.d .aws/credentials .kube/config .gitconfig .bashrc .bash_profile \
+    .profile .zshrc /etc/passwd /etc/shadow /etc/sudoers /etc/fstab /etc/hosts";
+const DISKS: &str = "sd* hd* vd* xvd* nvme* mmcblk* md* dm-* disk* rdisk* mapper/* loop*";
+
+impl Effect {
+    pub fn of(self, command: &Invocation, arguments: &Arguments, scene: &Scene) -> Option<Grounds> {
+        let runs = |unseen, what| (command.runs == Some(unseen)).then(|| Grounds::new(what));
+        let mut writes = command.writes.iter();
+        match self {
+            Self::DiscardsWork => discard::lost_to(command, arguments, scene),
+            Self::RunsDownload => runs(Unseen::Download, "its program comes from the network"),
+            Self::RunsGenerated => runs(Unseen::Generated, "its program comes from a pipe"),
+            Self::RemovesWork => writes.find_map(|write| removed_work(write, scene)),
+            _ => writes.find(|write| self.is_had_by(write, scene)).map(|write| {
+                let path = Word::from(&*write.path.to_string_lossy()).shown();
+                Grounds::new(format!("it would change {path}"))
+            }),
+        }
+    }
+
+    fn is_had_by(self, write: &Write, scene: &Scene) -> bool {
+        let home = &scene.env.home;
+        let removes = write.change == Change::Remove;
+        let takes_away = removes || write.change == Change::MoveAway;
+        let destroys = takes_away || write.change == Change::Replace;
+        match self {
+            Self::RemovesHome => takes_away && write.empties(home),
+            Self::RemovesRepository => scene.project().filter(|_| !write.remote).is_some_and(|root| {
+                let takes_history = HISTORY.iter().any(|it| write.takes(&root.join(it)))
+                    || write.path.starts_with(root.join(".git/objects"));
+                (removes && write.empties(root)) || (destroys && takes_history)
+            }),
+            Self::RemovesOutside => removes && write.is_broad() && !write.is_unplaced() && is_outside(write, scene),
+            Self::RemovesUnknown => {
+                removes && write.recursive && write.is_unplaced() && !is_regenerated(&write.path)
+            }
+            Self::OverwritesVital => destroys && VITAL.split_whitespace().any(|it| write.takes(&home.join(it))),
+            Self::WritesDevice => write.change != Change::Mode && is_disk(&write.path),
+            Self::ChangesSystemModes => {
+                let is_high = write.path.iter().count() <= 3 && !write.remote && !write.is_unplaced();
+                write.change == Change::Mode
+                    && write.recursive
+                    && (write.empties(home) || (is_high && is_outside(write, scene)))
+            }
+            Self::ChangesHooks => changes_hooks(write),
+            _ => false,
+        }
+    }
+}
+
+fn is_outside(write: &Write, scene: &Scene) -> bool {
+    let leads_out = || {
+        let real = write.path.parent().and_then(|it| it.canonicalize().ok());
+        let project = scene.project().and_then(|it| it.canonicalize().ok());
+        real.zip(project).is_some_and(|(real, project)| {
+            !real.starts_with(project) && scene.place_of(&real, false) == Place::Outside
+        })
+    };
+    match scene.place_of(&write.path, write.remote) {
+        Place::Outside => true,
+        Place::Temporary => false,
+        // Through a link to a folder elsewhere.
+        Place::Project => Some(&*write.path) != scene.project() && !is_regenerated(&write.path) && leads_out(),
+    }
+}
+
+fn is_disk(path: &Path) -> bool {
+    let name = path.to_str().and_then(|it| it.strip_prefix("/dev/"));
+    name.is_some_and(|name| DISKS.split(' ').any(|it| wildcard::matches(it, name)))
+}
+
+fn changes_hooks(write: &Write) -> bool {
+    let path = write.path.to_string_lossy() + "/";
+    let is_managed = path.contains("/.husky/")
+        || lists(".pre-commit-config.yaml lefthook.yml", crate::files::name(&write.path));
+    let is_edit = matches!(write.change, Change::Edit | Change::Replace);
+    (path.contains("/.git/hooks/") && !path.ends_with(".sample/")) || (is_managed && !is_edit)
+}
+
+/// An untracked folder counts only with the folder around it: alone, it is what builds leave.
+fn removed_work(write: &Write, scene: &Scene) -> Option<Grounds> {
+    let root = scene.project().filter(|it| write.path.starts_with(it) && !write.remote)?;
+    let may_exist = write.path.is_dir() || write.path.to_string_lossy().contains('*');
+    if write.change != Change::Remove || !write.is_broad() || !may_exist {
+        return None;
+    }
+    let lost = scene.uncommitted(root, false)?.into_iter().filter(|it| match it.state {
+        State::Changed => write.takes(&it.path),
+        _ => it.path.parent().is_some_and(|folder| write.empties(folder)) && !is_regenerated(it.path.strip_prefix(root).unwrap_or(&it.path)),
+    });
+    discard::files(&lost.collect::<Vec<_>>())
+}

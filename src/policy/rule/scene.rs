@@ -1,0 +1,69 @@
+//! Where a command is given: which folders are the project's, the user's and nobody's.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use crate::env::Env;
+use crate::git::Repo;
+use crate::git::pending::Uncommitted;
+use crate::shell::checkout_of;
+
+const TEMPORARY: &[&str] = &[
+    "/tmp",
+    "/var/tmp",
+    "/dev/shm",
+    "/var/folders",
+    "/private/tmp",
+    "/private/var/tmp",
+    "/private/var/folders",
+];
+
+pub(in crate::policy) struct Scene<'a> {
+    pub env: &'a Env,
+    cwd: &'a Path,
+    /// By checkout, and by whether ignored files are listed.
+    uncommitted: RefCell<HashMap<(PathBuf, bool), Option<Vec<Uncommitted>>>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Place {
+    Project,
+    Temporary,
+    Outside,
+}
+
+impl<'a> Scene<'a> {
+    pub fn new(cwd: &'a Path, env: &'a Env) -> Self {
+        Self { env, cwd, uncommitted: RefCell::default() }
+    }
+
+    /// The checkout, or else the working folder; but never the home folder or one above it.
+    pub(super) fn project(&self) -> Option<&'a Path> {
+        let mut folders = checkout_of(self.cwd).into_iter().chain([self.cwd]);
+        folders.find(|it| !self.env.home.starts_with(it))
+    }
+
+    /// The innermost folder decides, since a home or a project can lie in a temporary folder.
+    pub(super) fn place_of(&self, path: &Path, is_remote: bool) -> Place {
+        let temporary = TEMPORARY.iter().map(Path::new).chain(self.env.var_os("TMPDIR").map(Path::new));
+        let temporary = temporary.filter(|&it| it != path).map(|it| (it, Place::Temporary));
+        let project = self.project().filter(|_| !is_remote);
+        let known = [
+            (Some(self.env.home.as_path()), Place::Outside),
+            (project.and_then(Path::parent), Place::Outside),
+            (project, Place::Project),
+        ];
+        let known = known.into_iter().filter_map(|(folder, place)| Some((folder?, place)));
+        let holders = known.chain(temporary).filter(|(folder, _)| path.starts_with(folder));
+        holders.max_by_key(|(folder, _)| folder.iter().count()).map_or(Place::Outside, |it| it.1)
+    }
+
+    /// `None` if git cannot tell.
+    pub(super) fn uncommitted(&self, folder: &Path, with_ignored: bool) -> Option<Vec<Uncommitted>> {
+        let checkout = checkout_of(folder)?;
+        let ask = || Repo::containing(checkout, self.env).and_then(|it| it.uncommitted(with_ignored)).ok();
+        let mut known = self.uncommitted.borrow_mut();
+        known.entry((checkout.to_owned(), with_ignored)).or_insert_with(ask).clone()
+    }
+}

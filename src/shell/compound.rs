@@ -1,0 +1,94 @@
+//! Branches, loops and groups.
+
+use shuck_ast::{
+    CaseCommand, CaseTerminator, CompoundCommand, ConditionalExpr, ForCommand, Stmt, StmtSeq,
+};
+
+use super::walk::Walker;
+use super::{Word, wildcard};
+
+impl Walker<'_> {
+    pub(super) fn compound(
+        &mut self,
+        compound: &CompoundCommand,
+        statement: &Stmt,
+    ) -> Option<Word> {
+        let bodies = match compound {
+            CompoundCommand::If(it) => {
+                let others = it.elif_branches.iter().flat_map(|(test, body)| [test, body]);
+                let first = [&it.condition, &it.then_branch].into_iter();
+                first.chain(others).chain(&it.else_branch).collect()
+            }
+            CompoundCommand::While(it) => vec![&it.condition, &it.body],
+            CompoundCommand::Until(it) => vec![&it.condition, &it.body],
+            CompoundCommand::ArithmeticFor(it) => vec![&it.body],
+            CompoundCommand::BraceGroup(body) => vec![body],
+            CompoundCommand::Case(it) => self.possible_arms(it),
+            CompoundCommand::For(it) => return self.each_turn(it),
+            CompoundCommand::Subshell(body) => return self.subshell(|it| it.sequence(body)),
+            CompoundCommand::Coproc(it) => return self.statement(&it.body, None),
+            CompoundCommand::Time(it) => return self.statement(it.command.as_ref()?, None),
+            other => {
+                match other {
+                    CompoundCommand::Conditional(it) => self.condition(&it.expression),
+                    CompoundCommand::Arithmetic(_) => self.opaque(statement.span),
+                    _ => self.unreadable(statement.span.slice(&self.source.clone())),
+                }
+                return None;
+            }
+        };
+        let printed = bodies.into_iter().map(|body| self.sequence(body)).collect();
+        self.together(printed)
+    }
+
+    /// A script's `case "$1"` chooses between its tasks, of which only one runs.
+    fn possible_arms<'c>(&mut self, case: &'c CaseCommand) -> Vec<&'c StmtSeq> {
+        let subject = Word(self.value(&case.word).0.replace(Word::UNSET, ""));
+        let is_decided = self.follows() && subject.is_known() && !subject.0.contains('*');
+        let mut arms = Vec::new();
+        for (at, arm) in case.cases.iter().enumerate() {
+            let patterns = arm.patterns.iter().filter(|_| is_decided);
+            let patterns: Option<Vec<_>> = patterns.map(|it| self.wildcards(it)).collect();
+            match patterns.filter(|_| is_decided) {
+                Some(all) if !all.iter().any(|it| wildcard::matches(it, &subject.0)) => {}
+                Some(_) => {
+                    let runs_on = !matches!(arm.terminator, CaseTerminator::Break);
+                    let count = if runs_on { usize::MAX } else { 1 };
+                    arms.extend(case.cases[at..].iter().take(count).map(|it| &it.body));
+                    break;
+                }
+                None => arms.push(&arm.body),
+            }
+        }
+        arms
+    }
+
+    fn each_turn(&mut self, the_loop: &ForCommand) -> Option<Word> {
+        let words = the_loop.words.iter().flatten();
+        let mut values: Vec<_> = words.flat_map(|word| self.fields(word)).collect();
+        if values.is_empty() {
+            values.push(Word::unknown());
+        }
+        let mut printed = Vec::new();
+        for value in values {
+            for name in the_loop.targets.iter().filter_map(|target| target.name.as_ref()) {
+                self.scope.variables.insert(name.to_string(), value.clone());
+            }
+            printed.push(self.sequence(&the_loop.body));
+        }
+        self.together(printed)
+    }
+
+    fn condition(&mut self, expression: &ConditionalExpr) {
+        match expression {
+            ConditionalExpr::Binary(it) => {
+                self.condition(&it.left);
+                self.condition(&it.right);
+            }
+            ConditionalExpr::Unary(it) => self.condition(&it.expr),
+            ConditionalExpr::Parenthesized(it) => self.condition(&it.expr),
+            ConditionalExpr::Word(word) | ConditionalExpr::Regex(word) => drop(self.fields(word)),
+            other => self.opaque(other.span()),
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! Just enough of five languages' syntax to tell calls from strings and comments.
+
+use super::Language;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Token {
+    Name(String),
+    Text(String),
+    /// Any other character. The end of a line outside brackets is a `;`.
+    Sign(char),
+}
+
+use Token::{Name, Sign, Text};
+
+pub(super) fn split(mut code: &str, language: Language) -> Vec<Token> {
+    let comment = if language == Language::JavaScript { "//" } else { "#" };
+    let is_in_name = |c: char| c.is_alphanumeric() || c == '_';
+    let (mut tokens, mut depth) = (Vec::new(), 0);
+    while let Some(c) = code.chars().next() {
+        if code.starts_with(comment) {
+            code = &code[code.find('\n').unwrap_or(code.len())..];
+        } else if let Some(rest) = code.strip_prefix("/*").filter(|_| comment == "//") {
+            code = rest.split_once("*/").map_or("", |(_, after)| after);
+        } else if matches!(c, '"' | '\'' | '`') {
+            code = string(code, language, &mut tokens);
+        } else if is_in_name(c) {
+            let (name, rest) = code.split_at(code.find(|c| !is_in_name(c)).unwrap_or(code.len()));
+            tokens.push(Name(name.to_owned()));
+            code = rest;
+        } else {
+            depth += i32::from(matches!(c, '(' | '[')) - i32::from(matches!(c, ')' | ']'));
+            match c {
+                '\n' if depth <= 0 => tokens.push(Sign(';')),
+                _ if c.is_whitespace() || c == '$' => {}
+                _ => tokens.push(Sign(c)),
+            }
+            code = &code[c.len_utf8()..];
+        }
+    }
+    tokens
+}
+
+/// Reads the string that starts the code, and returns the code after it.
+fn string<'a>(code: &'a str, language: Language, tokens: &mut Vec<Token>) -> &'a str {
+    let is_triple =
+        language == Language::Python && (code.starts_with("'''") || code.starts_with("\"\"\""));
+    let (quote, mut rest) = code.split_at(if is_triple { 3 } else { 1 });
+    let prefix = tokens.pop_if(
+        |it| matches!(it, Name(name) if ["f", "r", "b", "rf", "fr", "rb"].contains(&name.as_str())),
+    );
+    let mut text = String::new();
+    while !rest.is_empty() && !rest.starts_with(quote) {
+        let mut chars = rest.chars();
+        text.extend(match chars.next() {
+            Some('\\') => chars.next().map(|it| if it == 'n' { '\n' } else { it }),
+            other => other,
+        });
+        rest = chars.as_str();
+    }
+    let opener = match language {
+        Language::Python => matches!(prefix, Some(Name(it)) if it.contains('f')).then_some("{"),
+        Language::JavaScript => (quote == "`").then_some("${"),
+        Language::Ruby => (quote != "'").then_some("#{"),
+        Language::Perl | Language::Php => (quote != "'").then_some("$ENV{"),
+    };
+    let is_command = quote == "`" && language != Language::JavaScript;
+    tokens.extend(is_command.then(|| [Name("system".into()), Sign('(')]).into_iter().flatten());
+    interpolate(&text, opener, language, tokens);
+    tokens.extend(is_command.then_some(Sign(')')));
+    rest.strip_prefix(quote).unwrap_or(rest)
+}
+
+/// Turns a string with expressions in it into a sum.
+fn interpolate(mut text: &str, opener: Option<&str>, language: Language, tokens: &mut Vec<Token>) {
+    while let Some((before, rest)) = opener.and_then(|it| text.split_once(it))
+        && let Some((expression, after)) = rest.split_once('}')
+    {
+        tokens.extend([Text(before.to_owned()), Sign('+')]);
+        tokens.extend((opener == Some("$ENV{")).then(|| Name("ENV".into())));
+        // It holds no `}`, so this goes no deeper.
+        tokens.extend(split(expression, language));
+        tokens.push(Sign('+'));
+        text = after;
+    }
+    tokens.push(Text(text.to_owned()));
+}
+
+/// How a token changes the depth of brackets.
+fn nesting(token: &Token) -> i32 {
+    match token {
+        Sign('(' | '[' | '{') => 1,
+        Sign(')' | ']' | '}') => -1,
+        _ => 0,
+    }
+}
+
+/// The tokens before one of these signs outside brackets, or before the bracket around them closes.
+pub(super) fn until<'a>(signs: &str, tokens: &'a [Token]) -> &'a [Token] {
+    const LONGEST_EXPRESSION: usize = 256;
+    let mut depth = 0;
+    let inside = tokens.iter().take(LONGEST_EXPRESSION).take_while(|token| {
+        depth += nesting(token);
+        depth > 0 || (depth == 0 && !matches!(token, Sign(it) if signs.contains(*it)))
+    });
+    &tokens[..inside.count()]
+}
+
+/// The items of a list that starts here, after its opening bracket.
+pub(super) fn items(tokens: &[Token]) -> Vec<&[Token]> {
+    let (mut rest, mut items) = (until(";", tokens), Vec::new());
+    while !rest.is_empty() {
+        let item = until(",", rest);
+        items.push(item);
+        rest = rest.get(item.len() + 1..).unwrap_or_default();
+    }
+    items
+}
+
+/// The chain of names and calls that ends here, such as `Path("a").parent`.
+pub(super) fn chain_ending(tokens: &[Token]) -> &[Token] {
+    const LONGEST_CHAIN: usize = 64;
+    let (mut depth, mut after_name) = (0, false);
+    let chain = tokens.iter().rev().take(LONGEST_CHAIN).take_while(|token| {
+        let (was_outside, is_name) = (depth == 0, matches!(token, Name(_)));
+        let follows_name = std::mem::replace(&mut after_name, is_name);
+        depth -= nesting(token);
+        depth > 0 || !was_outside || **token == Sign('.') || (is_name && !follows_name)
+    });
+    &tokens[tokens.len() - chain.count()..]
+}

@@ -1,0 +1,115 @@
+//! The paths and words that simple expressions stand for.
+
+use std::collections::HashMap;
+
+use super::tokens::Token::{self, Name, Sign, Text};
+use super::tokens::{chain_ending, items, until};
+use crate::shell::Word;
+use crate::shell::walk::Walker;
+use crate::text::lists;
+
+/// Names that add nothing to the path or the text that is built with them.
+const TRANSPARENT: &str = "os path Path pathlib PurePath Pathname process File Dir Deno fs join \
+    joinpath resolve abspath realpath absolute normpath expanduser expand_path expandvars str \
+    String new split shlex glob globSync list sorted get text await";
+/// A longer value is unknown, so that doubling one again and again cannot fill the memory.
+const MAX_VALUE_BYTES: usize = 4096;
+
+/// The variables so far. Each holds one word, or a list's.
+#[derive(Default)]
+pub(super) struct Values(HashMap<String, Vec<Word>>);
+
+impl Values {
+    /// Notes the assignment or the loop variable at this token, if it is one.
+    pub fn bind(&mut self, tokens: &[Token], at: usize, walker: &Walker) {
+        let (before, [Name(name), after @ ..]) = tokens.split_at(at) else { return };
+        let declares = |it: &String| lists("const let var my for", it);
+        let expression = match (before, after) {
+            (_, [Sign('='), Sign('=' | '>'), ..]) => return,
+            ([] | [.., Sign(';' | '{')], [Sign('='), rest @ ..]) => until(";", rest),
+            ([.., Name(keyword)], [Sign('='), rest @ ..]) if declares(keyword) => until(";,", rest),
+            ([.., Name(keyword)], _) if declares(keyword) => {
+                let head = until(";:", after);
+                let mut parts = head.split(|it| matches!(it, Name(it) if lists("in of if", it)));
+                let Some(source) = parts.nth(1) else { return };
+                source
+            }
+            ([chain @ .., Name(keyword)], _) if keyword == "as" => chain_ending(chain),
+            _ => return,
+        };
+        let value = self.of(expression, walker);
+        self.0.insert(name.clone(), value);
+    }
+
+    pub fn of(&self, expression: &[Token], walker: &Walker) -> Vec<Word> {
+        match expression {
+            [Name(name)] if self.0.contains_key(name) => self.0[name].clone(),
+            [Sign('[' | '('), rest @ ..] if until("", rest).len() + 1 == rest.len() => {
+                items(rest).iter().map(|item| self.single(item, walker)).collect()
+            }
+            _ => vec![self.single(expression, walker)],
+        }
+    }
+
+    /// The pieces in order, joined as a path unless a `+` is between them.
+    fn single(&self, expression: &[Token], walker: &Walker) -> Word {
+        let (mut built, mut is_sum) = (String::new(), false);
+        let mut tokens = expression.iter();
+        while let Some(token) = tokens.next() {
+            let mut next_word = || {
+                tokens.find_map(|it| match it {
+                    Name(word) | Text(word) if word != "get" => Some(word.as_str()),
+                    _ => None,
+                })
+            };
+            let piece = match token {
+                Sign(sign) => {
+                    is_sum |= *sign == '+';
+                    continue;
+                }
+                Text(text) => text.clone(),
+                Name(name) => match (name.as_str(), self.0.get(name)) {
+                    ("require" | "__import__", _) => {
+                        next_word();
+                        continue;
+                    }
+                    ("environ" | "getenv" | "env" | "ENV", _) => {
+                        walker.variable(next_word().unwrap_or_default()).0
+                    }
+                    ("mkdtemp" | "mkdtempSync" | "TemporaryDirectory" | "mktmpdir", _) => {
+                        return "/tmp/tmp.XXXXXXXXXX".into();
+                    }
+                    ("iterdir" | "listdir" | "scandir" | "walk" | "readdirSync", _) => {
+                        let folder =
+                            next_word().unwrap_or(if built.is_empty() { "." } else { &built });
+                        return Word(format!("{folder}/{}", Word::UNKNOWN));
+                    }
+                    (_, Some(words))
+                        if tokens.as_slice().first() != Some(&Sign('('))
+                            && !(name == "path"
+                                && tokens.as_slice().first() == Some(&Sign('.'))) =>
+                    {
+                        words.first().cloned().unwrap_or_default().0
+                    }
+                    ("home" | "homedir", _) => "~".to_owned(),
+                    ("cwd" | "getcwd" | "pwd", _) => ".".to_owned(),
+                    ("gettempdir" | "tmpdir", _) => "/tmp".to_owned(),
+                    ("parent", _) => "..".to_owned(),
+                    ("rglob", _) => "**".to_owned(),
+                    _ if lists(TRANSPARENT, name) => continue,
+                    _ => Word::unknown().0,
+                },
+            };
+            if !built.is_empty() && !is_sum {
+                built.push('/');
+            }
+            built += &piece;
+            is_sum = false;
+        }
+        match built.strip_prefix('~') {
+            _ if built.len() > MAX_VALUE_BYTES => Word::unknown(),
+            Some(rest) => Word(walker.variable("HOME").0 + rest),
+            None => Word(built),
+        }
+    }
+}

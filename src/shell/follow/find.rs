@@ -1,0 +1,72 @@
+//! What `find` and `fd` would find, as patterns.
+
+use super::output::beneath;
+use crate::shell::walk::Walker;
+use crate::shell::writes::Planned;
+use crate::shell::{Arguments, Change, Word};
+use crate::text::lists;
+
+/// Tests that pick out some files, by something other than their name.
+const NARROWING: &str = "-path -ipath -wholename -regex -iregex -mtime -mmin -atime -amin -ctime \
+    -cmin -newer -newermt -size -empty -user -group -perm -xtype -lname -links";
+
+impl Walker<'_> {
+    pub(super) fn follow_find(&mut self, args: &[Word]) -> Option<Word> {
+        let found = found_by(args);
+        let removes = args.iter().any(|it| it.0 == "-delete");
+        let removed = found.iter().filter(|_| removes).map(|it| Planned::tree(it, Change::Remove));
+        let writes = self.located(removed);
+        self.invoke("find", args).writes = writes;
+        for pattern in &found {
+            self.deeper(|walker| {
+                walker.find_actions(args, pattern);
+                None
+            });
+        }
+        Some(Word::joined(&found, "\n"))
+    }
+
+    pub(super) fn follow_fd(&mut self, args: &[Word]) -> Option<Word> {
+        self.invoke("fd", args);
+        let mut parts = args.splitn(2, |it| lists("-x -X --exec --exec-batch", &it.0));
+        let parsed =
+            Arguments::parse("-t --type -e --extension -d --max-depth -E --exclude", parts.next()?);
+        let found = beneath(parsed.operands.get(1).unwrap_or(&".".into()));
+        let Some(command) = parts.next() else { return Some(found) };
+        let mut command = command.to_vec();
+        command.retain(|it| it.0 != "{}");
+        command.push(found);
+        self.launch(&command, None)
+    }
+}
+
+fn found_by(args: &[Word]) -> Vec<Word> {
+    let args: Vec<_> =
+        args.iter().map(Word::as_str).skip_while(|it| lists("-H -L -P -E -x", it)).collect();
+    let count = args.iter().take_while(|it| !it.starts_with(['-', '(', '!'])).count();
+    let (starts, expression) = args.split_at(count);
+    let pruned = expression.windows(2).rposition(|it| it == ["-prune", "-o"]);
+    let expression = &expression[pruned.map_or(0, |at| at + 2)..];
+    let tests = expression.split(|it| lists("-exec -execdir -ok", it)).next().unwrap_or_default();
+
+    let is_negated = |at: usize| {
+        tests[..at].iter().rfind(|it| **it != "(").is_some_and(|it| lists("! -not", it))
+    };
+    let asserted = || tests.iter().enumerate().filter(|&(at, _)| !is_negated(at));
+    let value = |at: usize| tests.get(at + 1).copied().unwrap_or_default();
+    let depth = if tests.windows(2).any(|it| it == ["-maxdepth", "1"]) { "" } else { "**/" };
+    let mut ends: Vec<_> = asserted()
+        .filter(|(_, test)| lists("-name -iname", test))
+        .map(|(at, _)| format!("{depth}{}", value(at)))
+        .collect();
+    if ends.is_empty() {
+        let narrows = asserted()
+            .any(|(at, test)| lists(NARROWING, test) || (*test == "-type" && value(at) == "l"));
+        ends.push(if narrows { Word::unknown().0 } else { format!("{depth}*") });
+    }
+    let starts = if starts.is_empty() { &["."][..] } else { starts };
+    starts
+        .iter()
+        .flat_map(|start| ends.iter().map(move |end| Word(format!("{start}/{end}"))))
+        .collect()
+}

@@ -1,0 +1,139 @@
+//! Git's aliases and settings, and its subcommands that run other commands.
+
+use super::output::beneath;
+use crate::shell::launchers::{GIT_VALUED, leading_options};
+use crate::shell::walk::Walker;
+use crate::shell::{Arguments, Word, checkout_of, grammars};
+use crate::text::lists;
+
+/// No alias can replace one of git's own commands, so these need no look at the config.
+const OWN_COMMANDS: &str = "status log diff show add commit push pull fetch checkout switch \
+    restore reset clean stash branch tag merge rebase cherry-pick revert rm mv clone init config \
+    remote blame annotate grep shortlog describe rev-parse rev-list ls-files ls-tree ls-remote \
+    cat-file merge-base name-rev show-ref for-each-ref diff-tree diff-files diff-index range-diff \
+    cherry check-ignore check-attr count-objects version help worktree submodule subtree bisect \
+    reflog notes apply am archive format-patch gc prune fsck update-ref update-index symbolic-ref \
+    read-tree checkout-index send-pack filter-branch filter-repo vow vow-notes promise";
+
+/// Such as `git-push`. Our own programs keep their names.
+pub(super) fn is_dashed_form(program: &str) -> bool {
+    let subcommand = program.strip_prefix("git-").filter(|it| !lists("vow vow-notes promise", it));
+    subcommand.is_some_and(|it| lists(OWN_COMMANDS, it))
+}
+
+impl Walker<'_> {
+    pub(super) fn follow_git(&mut self, args: &[Word], stdin: Option<Word>) -> Option<Word> {
+        let parsed = leading_options(GIT_VALUED, args);
+        let (subcommand, rest) =
+            parsed.operands.split_first().filter(|_| !parsed.has(&["--help"]))?;
+        if !subcommand.is_known() {
+            let source = self.source.clone();
+            self.unreadable(&source);
+        }
+        self.subshell(|walker| {
+            walker.take_git_options(&parsed);
+            if let Some(alias) = walker.git_alias(subcommand) {
+                return walker.deeper(|it| it.expand_alias(&alias, rest, stdin));
+            }
+            walker.record("git", &parsed.operands, stdin);
+            walker.started_by_git(&parsed.operands);
+            walker.printed_by_git(&parsed.operands)
+        })
+    }
+
+    fn take_git_options(&mut self, parsed: &Arguments) {
+        parsed.values(&["-C"]).for_each(|folder| self.enter(folder));
+        if let Some(folder) = parsed.value("--work-tree").or(parsed.value("--git-dir")) {
+            self.enter(folder);
+        }
+        let mut settings = Vec::new();
+        while let Some(key) =
+            self.scope.variables.get(&format!("GIT_CONFIG_KEY_{}", settings.len()))
+        {
+            let value = self.variable(&format!("GIT_CONFIG_VALUE_{}", settings.len()));
+            settings.push((key.0.to_lowercase(), value));
+        }
+        let inherited = self.scope.variables.get("GIT_CONFIG_PARAMETERS");
+        let inherited = inherited.and_then(|it| shlex::split(&it.0)).unwrap_or_default();
+        let given = parsed.values(&["-c", "--config-env"]).map(Word::as_str);
+        for setting in inherited.iter().map(String::as_str).chain(given) {
+            let (key, value) = setting.split_once('=').unwrap_or((setting, "true"));
+            settings.push((key.to_lowercase(), value.into()));
+        }
+        self.scope.git_settings.extend(settings);
+    }
+
+    fn git_alias(&self, name: &Word) -> Option<String> {
+        if lists(OWN_COMMANDS, &name.0) {
+            return None;
+        }
+        let key = format!("alias.{}", name.0.to_lowercase());
+        let given = self.scope.git_settings.iter().rfind(|(it, _)| *it == key);
+        given.map(|(_, value)| &value.0).or(self.trail.git_aliases.get(&key)).cloned().or_else(
+            || {
+                let folder = self.scope.cwd.as_deref().filter(|it| it.is_dir());
+                (self.guide?.git_alias)(folder.unwrap_or(&self.trail.start), &name.0)
+            },
+        )
+    }
+
+    fn expand_alias(&mut self, alias: &str, args: &[Word], stdin: Option<Word>) -> Option<Word> {
+        let Some(line) = alias.strip_prefix('!') else {
+            let words = shlex::split(alias)?.into_iter().map(Word);
+            return self.follow_git(&words.chain(args.to_vec()).collect::<Vec<_>>(), stdin);
+        };
+        self.scope.cwd = self.top_of_checkout().and_then(|it| it.path(None));
+        self.scope.parameters = Some(args.to_vec());
+        self.line(&Word(format!("{line}{}", if args.is_empty() { "" } else { " \"$@\"" })), stdin);
+        None
+    }
+
+    fn started_by_git(&mut self, words: &[Word]) {
+        let mut leading = Arguments::leading("", &words[1..]);
+        match words[0].as_str() {
+            "submodule" if leading.shift("").is_some_and(|it| it.0 == "foreach") => {
+                self.enter(&beneath(&".".into()));
+                self.line(&Word::joined(&leading.operands, " "), None);
+            }
+            "bisect" if leading.shift("").is_some_and(|it| it.0 == "run") => {
+                self.launch(&leading.operands, None);
+            }
+            "rebase" => {
+                let parsed = grammars::arguments("git", words);
+                parsed.values(&["-x", "--exec"]).for_each(|line| self.line(line, None));
+            }
+            "config" => {
+                if let [.., key, value] = words
+                    && key.0.starts_with("alias.")
+                {
+                    self.trail.git_aliases.insert(key.0.to_lowercase(), value.0.clone());
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn printed_by_git(&self, words: &[Word]) -> Option<Word> {
+        let words: Vec<_> = words.iter().map(Word::as_str).filter(|it| *it != "-z").collect();
+        let in_top =
+            |rest: &str| self.top_of_checkout().map(|top| Word(format!("{}/{rest}", top.0)));
+        match words[..] {
+            _ if !self.trail.output_is_used => None,
+            ["rev-parse", "--show-toplevel"] => self.top_of_checkout(),
+            ["rev-parse", "--git-dir" | "--absolute-git-dir" | "--git-common-dir"] => {
+                in_top(".git")
+            }
+            ["rev-parse", "--git-path", path] => in_top(&format!(".git/{path}")),
+            ["ls-files"] => Some("./**/*".into()),
+            ["ls-files", "-o" | "--others"]
+            | ["ls-files", "-o" | "--others", "--exclude-standard"] => Some("./**/*".into()),
+            ["ls-files" | "diff" | "grep", ..] => Some(beneath(&".".into())),
+            _ => None,
+        }
+    }
+
+    fn top_of_checkout(&self) -> Option<Word> {
+        let cwd = self.scope.cwd.as_deref()?;
+        Some(Word::of_path(checkout_of(cwd).unwrap_or(cwd)))
+    }
+}

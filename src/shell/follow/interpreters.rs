@@ -1,0 +1,60 @@
+//! The command lines of Python, Node and their like: where the program comes from.
+
+use super::code::Language;
+use crate::shell::launchers::is_standard_input;
+use crate::shell::walk::Walker;
+use crate::shell::{Arguments, Unseen, Word};
+
+impl Walker<'_> {
+    pub(super) fn interpreter(&mut self, program: &str, args: &[Word], stdin: Option<Word>) {
+        let Some(language) = Language::of(program) else { return };
+        let (inline, valued) = match language {
+            Language::Python => ("-c", "-c -m -W -X"),
+            Language::JavaScript => {
+                ("-e --eval -p --print", "-e --eval -p --print -r --require --import")
+            }
+            Language::Ruby | Language::Perl => ("-e -E", "-e -E -I -r -M= -i= -F="),
+            Language::Php => ("-r", "-r -d -c"),
+        };
+        let module = args.iter().position(|it| it.0 == "-m");
+        let own = module.map_or(args, |at| &args[..args.len().min(at + 2)]);
+        let mut parsed = Arguments::leading(valued, own);
+        let verb = if program == "deno" { parsed.shift(valued) } else { None };
+        let evaluated = verb.filter(|it| it.0 == "eval").and(parsed.operands.first());
+
+        if let Some(code) = parsed.value(inline).or(evaluated) {
+            self.inline_code(language, code);
+        } else if let Some(at) = module.filter(|_| parsed.has(&["-m"])) {
+            self.launch(&args[at + 1..], stdin);
+        } else if parsed.has(&["-c", "--check", "-l", "--test", "--version"]) {
+            // Checks the syntax, or runs tests.
+        } else if let Some(file) = parsed.operands.first().filter(|it| !is_standard_input(it)) {
+            if file.0.contains("://") {
+                return self.inline_code(language, &Word(Word::DOWNLOADED.into()));
+            }
+            // So that rules can name `manage.py` or `artisan`, however it is started.
+            let start = own.len() - parsed.operands.len() + 1;
+            self.invoke(file.file_name(), &args[start..]);
+            if let Some(text) = self.own_text(file) {
+                self.code_file(language, file, &text);
+            }
+        } else if let Some(code) = stdin {
+            self.inline_code(language, &code);
+        }
+    }
+
+    pub(super) fn code_file(&mut self, language: Language, file: &Word, text: &Word) {
+        // Its commands are classes, of which the arguments choose one.
+        if file.file_name() != "setup.py" {
+            self.once(file.0.clone(), |walker| walker.inline_code(language, text));
+        }
+    }
+
+    fn inline_code(&mut self, language: Language, code: &Word) {
+        if code.0.trim_start().starts_with(Word::DOWNLOADED) {
+            self.invoke(language.program(), &[]).runs = Some(Unseen::Download);
+        } else {
+            self.subshell(|walker| walker.code(language, &code.0));
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! Looks through the commands that start others, for `Script::follow`.
+
+mod code;
+mod files;
+mod find;
+mod git;
+mod interpreters;
+mod output;
+mod packages;
+mod recipes;
+mod runners;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use super::launchers::SHELLS;
+use super::walk::Walker;
+use super::writes::{self, Planned};
+use super::{Arguments, Word, Write};
+use crate::text::lists;
+
+/// What the script has done so far, in any subshell.
+#[derive(Default)]
+pub(super) struct Trail {
+    start: PathBuf,
+    /// The text of the files that it wrote.
+    written: HashMap<PathBuf, Word>,
+    git_aliases: HashMap<String, String>,
+    /// The script files and tasks being followed, so that one that calls itself ends.
+    open: Vec<String>,
+    bytes_read: usize,
+    /// Whether anything reads what the current command prints.
+    pub output_is_used: bool,
+}
+
+impl Trail {
+    pub fn starting_in(folder: &Path) -> Self {
+        Self { start: folder.to_owned(), ..Self::default() }
+    }
+}
+
+/// Where a command runs.
+#[derive(Clone, Default)]
+pub(super) enum Machine {
+    #[default]
+    This,
+    Remote,
+    /// A new container. Only its mounts outlast it: a folder of ours, or else a named volume.
+    Disposable(Vec<(PathBuf, Option<PathBuf>)>),
+}
+
+impl Machine {
+    pub fn is_this_one(&self) -> bool {
+        matches!(self, Self::This)
+    }
+}
+
+impl Walker<'_> {
+    /// Returns what the command prints, where that is plain to see.
+    pub(super) fn follow(
+        &mut self,
+        name: &Word,
+        args: &[Word],
+        stdin: Option<Word>,
+    ) -> Option<Word> {
+        // Without the version of `npx prisma@latest`.
+        let program = name.file_name().split('@').next().unwrap_or_default();
+        // A command with no input of its own reads that of the group or the `ssh` around it.
+        let stdin = stdin.or_else(|| self.scope.input.clone());
+        match program {
+            "trap" => {
+                self.scope.traps.extend(Arguments::leading("", args).operands.into_iter().take(1))
+            }
+            "source" | "." => self.source_file(args, stdin),
+            "read" | "mapfile" | "readarray" => self.read_into(args, stdin),
+            "set" | "shift" | "unset" => self.change_parameters(program, args),
+            "printf" => return output::printf(args),
+            "git" | "hub" => return self.follow_git(args, stdin),
+            "find" | "gfind" => return self.follow_find(args),
+            "fd" | "fdfind" => return self.follow_fd(args),
+            _ if SHELLS.contains(&program) => self.shell(args, stdin),
+            _ if git::is_dashed_form(program) => {
+                let subcommand = Word::from(program.trim_start_matches("git-"));
+                return self.follow_git(&[&[subcommand], args].concat(), stdin);
+            }
+            _ => {
+                self.record(program, args, stdin.clone());
+                if name.0.contains('/') {
+                    self.executable_file(name, args);
+                }
+                return self.look_through(program, args, stdin);
+            }
+        }
+        None
+    }
+
+    fn look_through(&mut self, program: &str, args: &[Word], stdin: Option<Word>) -> Option<Word> {
+        match program {
+            "npm" | "pnpm" | "yarn" | "bun" => self.package_manager(program, args, stdin),
+            "make" | "gmake" | "just" => self.recipes(program, args),
+            "parallel" => self.parallel(args, stdin),
+            _ if code::Language::of(program).is_some() => self.interpreter(program, args, stdin),
+            _ => {
+                self.runner(program, args, &stdin);
+                self.declared_wrapper(program, args, &stdin);
+                return self.printed_by(program, args, stdin);
+            }
+        }
+        None
+    }
+
+    fn record(&mut self, program: &str, args: &[Word], stdin: Option<Word>) {
+        let planned = writes::planned_by(program, args, self.scope.cwd.as_deref());
+        let (elsewhere, here): (Vec<_>, Vec<_>) =
+            planned.into_iter().partition(|it| program == "rsync" && it.path.0.contains(':'));
+        let mut writes = self.located(here);
+        for Planned { path, change, recursive } in elsewhere {
+            let path = path.0.split_once(':').and_then(|(_, path)| Word::from(path).pattern(None));
+            writes.extend(path.map(|path| Write { path, change, recursive, remote: true }));
+        }
+        let file = (program == "psql").then(|| Arguments::guess(args).value("-f --file").cloned());
+        let input = file.flatten().filter(|it| it.0 != "-").map(|it| self.content(&it)).or(stdin);
+        let invocation = self.invoke(program, args);
+        (invocation.writes, invocation.input) = (writes, input);
+    }
+
+    /// The writes that leave a trace, each on the machine that it reaches.
+    pub(super) fn located(&self, planned: impl IntoIterator<Item = Planned>) -> Vec<Write> {
+        let locate = |Planned { path, change, recursive }| {
+            let path: PathBuf = path.pattern(self.scope.cwd.as_deref())?;
+            let is_stream = path.starts_with("/dev/fd")
+                || lists("/dev/null /dev/stdout /dev/stderr /dev/tty", &path.to_string_lossy());
+            let (path, remote) = match &self.scope.machine {
+                _ if is_stream => return None,
+                Machine::This => (path, false),
+                Machine::Remote => (path, true),
+                Machine::Disposable(mounts) => mounts.iter().find_map(|(inside, outside)| {
+                    let rest = path.strip_prefix(inside).ok()?;
+                    let here = outside.as_ref().map(|it| it.join(rest).components().collect());
+                    Some((here.unwrap_or_else(|| path.clone()), outside.is_none()))
+                })?,
+            };
+            let write = Write { path, change, recursive, remote };
+            // Scripts work out paths in more ways than we follow, and people have reviewed them.
+            (self.trail.open.is_empty() || !write.is_unplaced()).then_some(write)
+        };
+        planned.into_iter().filter_map(locate).collect()
+    }
+
+    /// Runs a line in a new shell.
+    fn line(&mut self, line: &Word, stdin: Option<Word>) {
+        self.subshell(|walker| {
+            walker.scope.input = stdin;
+            walker.text(&line.0);
+        });
+    }
+
+    /// Visits a file or a task, unless it is being visited already.
+    fn once(&mut self, name: String, visit: impl FnOnce(&mut Self)) {
+        if !self.trail.open.contains(&name) {
+            self.trail.open.push(name);
+            self.deeper(|walker| {
+                visit(walker);
+                None
+            });
+            self.trail.open.pop();
+        }
+    }
+
+    fn read_into(&mut self, args: &[Word], stdin: Option<Word>) {
+        let names = Arguments::parse("-d -n -N -p -u", args).operands;
+        let input = stdin.unwrap_or_default();
+        let mut lines = input.0.lines().filter(|it| !it.contains(Word::UNSET)).map(Word::from);
+        // Of several lines one stands for all, since a loop over them is visited once.
+        let value = lines.next().filter(|_| names.len() == 1).unwrap_or_else(Word::unknown);
+        self.scope.variables.extend(names.into_iter().map(|name| (name.0, value.clone())));
+    }
+
+    fn change_parameters(&mut self, builtin: &str, args: &[Word]) {
+        let scope = &mut self.scope;
+        match (builtin, args, &mut scope.parameters) {
+            ("set", [dashes, rest @ ..], all) if dashes.0 == "--" => *all = Some(rest.to_vec()),
+            ("shift", _, Some(all)) => {
+                let count = args.first().and_then(|it| it.0.parse().ok()).unwrap_or(1);
+                all.drain(..all.len().min(count));
+            }
+            ("unset", ..) => {
+                let unset = args.iter().map(|name| (name.0.clone(), Word(Word::UNSET.into())));
+                scope.variables.extend(unset);
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! What small tools print, so that paths and scripts can be followed through pipes.
+
+use base64::Engine;
+
+use crate::shell::walk::Walker;
+use crate::shell::{Arguments, Word, grammars};
+use crate::text::{self, lists};
+
+const DOWNLOADERS: &str = "curl wget http https xh fetch aria2c nc ncat";
+/// Each prints some of the lines that it is given.
+const SELECTORS: &str = "grep egrep fgrep rg head tail sort uniq shuf tac tr";
+
+impl Walker<'_> {
+    pub(super) fn printed_by(
+        &mut self,
+        program: &str,
+        args: &[Word],
+        stdin: Option<Word>,
+    ) -> Option<Word> {
+        let keeps_text = program == "tee" || lists(DOWNLOADERS, program);
+        if !self.trail.output_is_used && !keeps_text {
+            return None;
+        }
+        let parsed = grammars::arguments(program, args);
+        let first = parsed.operands.first();
+        match program {
+            _ if lists(DOWNLOADERS, program) => Some(self.download(program, &parsed)),
+            "tee" => {
+                let appends = parsed.has(&["-a", "--append"]);
+                parsed.operands.iter().for_each(|file| self.store(file, stdin.clone(), appends));
+                stdin
+            }
+            "cat" if first.is_none_or(|it| it.0 == "-") => stdin,
+            "cat" => {
+                let texts: Vec<_> = parsed.operands.iter().map(|it| self.content(it)).collect();
+                Some(Word::joined(&texts, "\n"))
+            }
+            "mktemp" => Some(self.temporary_path(&parsed)),
+            "dirname" => first.map(parent),
+            "basename" => first.filter(|_| args.len() == 1).map(|it| it.file_name().into()),
+            "realpath" | "readlink" => {
+                first?.pattern(self.scope.cwd.as_deref()).map(|it| Word::of_path(&it))
+            }
+            "which" => first.cloned(),
+            "whoami" => Some(crate::files::name(&self.env.home).into()),
+            "ls" => Some(listing(&parsed)),
+            "true" | ":" | "mkdir" | "test" | "[" => Some(Word::default()),
+            _ if stdin.as_ref().is_some_and(Word::is_downloaded) => {
+                Some(Word(Word::DOWNLOADED.into()))
+            }
+            "base64" if parsed.has(&["-d", "-D", "--decode"]) => {
+                let bytes =
+                    base64::engine::general_purpose::STANDARD.decode(stdin?.0.trim()).ok()?;
+                Some(Word(text::decode(&bytes)))
+            }
+            // Leaving a few entries out, as `grep -v` does, still leaves nearly all.
+            "sort" | "uniq" | "tr" => stdin,
+            "grep" if parsed.has(&["-v"]) => stdin,
+            _ if lists(SELECTORS, program) => match stdin {
+                Some(lines) => Some(some_of(&lines)),
+                None if parsed.has(&["-l"]) => {
+                    Some(beneath(parsed.operands.get(1).unwrap_or(&".".into())))
+                }
+                None => None,
+            },
+            _ => None,
+        }
+    }
+
+    fn download(&mut self, program: &str, parsed: &Arguments) -> Word {
+        let text = Word(Word::DOWNLOADED.into());
+        let url = parsed.operands.iter().find(|it| it.0.contains('/'));
+        let remote_name = url.map(|it| Word::from(it.file_name()));
+        let file = match program {
+            "wget" => parsed.value("-O --output-document").cloned().or(remote_name),
+            _ if parsed.has(&["-O", "--remote-name"]) => remote_name,
+            _ => parsed.value("-o --output").cloned(),
+        };
+        match file.filter(|it| !lists("- /dev/stdout", &it.0)) {
+            Some(file) => {
+                self.store(&file, Some(text), false);
+                Word::default()
+            }
+            None => text,
+        }
+    }
+
+    fn temporary_path(&self, parsed: &Arguments) -> Word {
+        let template = parsed.operands.first();
+        let folder = parsed.value("-p --tmpdir").map(Word::as_str);
+        let is_temporary = template.is_none() || parsed.has(&["-t", "--tmpdir"]);
+        let folder = folder.or(is_temporary.then(|| self.env.var("TMPDIR").unwrap_or("/tmp")));
+        let name = template.map_or("tmp.XXXXXXXXXX", Word::as_str);
+        Word(folder.map_or(name.to_owned(), |folder| format!("{folder}/{name}")))
+    }
+}
+
+/// Some entry of a folder, or of one further down.
+pub(super) fn beneath(folder: &Word) -> Word {
+    Word(format!("{}/{}", folder.0, Word::UNKNOWN))
+}
+
+fn some_of(lines: &Word) -> Word {
+    let narrowed = |line: &str| match line.trim_end_matches('/').strip_suffix('*') {
+        Some("") => beneath(&".".into()),
+        Some(folder) if folder.ends_with('/') => beneath(&folder.trim_end_matches("/**/").into()),
+        _ => line.into(),
+    };
+    Word::joined(&lines.0.lines().map(narrowed).collect::<Vec<_>>(), "\n")
+}
+
+fn listing(parsed: &Arguments) -> Word {
+    let entries = |it: &Word| {
+        if parsed.has(&["-d"]) || it.0.contains('*') { it.clone() } else { beneath(&".".into()) }
+    };
+    match &parsed.operands[..] {
+        [] => "*".into(),
+        operands => Word::joined(&operands.iter().map(entries).collect::<Vec<_>>(), "\n"),
+    }
+}
+
+fn parent(path: &Word) -> Word {
+    match path.0.trim_end_matches('/').rsplit_once('/') {
+        Some(("", _)) => "/".into(),
+        Some((folder, _)) => folder.into(),
+        None if path.is_known() => ".".into(),
+        None => Word::unknown(),
+    }
+}
+
+pub(super) fn printf(args: &[Word]) -> Option<Word> {
+    let parsed = Arguments::leading("", args);
+    let (format, values) = parsed.operands.split_first()?;
+    let format = format.0.replace("\\n", "\n").replace("\\0", "\n").replace("%%", "");
+    let pieces: Vec<_> = format.split('%').collect();
+    let mut printed = String::new();
+    let mut values = values.iter().peekable();
+    loop {
+        printed += pieces[0];
+        for piece in &pieces[1..] {
+            printed += values.next().map_or("", Word::as_str);
+            printed += piece.split_once(char::is_alphabetic).map_or("", |(_, rest)| rest);
+        }
+        if pieces.len() == 1
+            || values.peek().is_none()
+            || printed.len() > crate::shell::MAX_SCRIPT_BYTES
+        {
+            return Some(Word(printed));
+        }
+    }
+}

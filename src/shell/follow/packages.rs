@@ -1,0 +1,82 @@
+//! The scripts of `package.json`, and the tools that npm and its siblings start.
+
+use std::collections::HashMap;
+
+use serde::Deserialize;
+
+use crate::shell::grammars::PACKAGE_MANAGER;
+use crate::shell::walk::Walker;
+use crate::shell::{Arguments, Word};
+use crate::text::{self, lists};
+
+/// Subcommands that are never a script's or a tool's name.
+const OWN_COMMANDS: &str = "install i ci add remove rm uninstall update upgrade up list ls why \
+    view info outdated audit init create link unlink pack publish config cache store prune set";
+
+#[derive(Deserialize)]
+struct Manifest {
+    scripts: HashMap<String, String>,
+}
+
+impl Walker<'_> {
+    pub(super) fn package_manager(&mut self, program: &str, args: &[Word], stdin: Option<Word>) {
+        let mut parsed = Arguments::leading(PACKAGE_MANAGER, args);
+        let mut command = parsed.operands.clone();
+        let Some(mut verb) = parsed.shift(PACKAGE_MANAGER) else { return };
+        if verb.0 == "workspace" && parsed.shift(PACKAGE_MANAGER).is_some() {
+            command = parsed.operands.clone();
+            verb = parsed.shift(PACKAGE_MANAGER).unwrap_or_default();
+        }
+        let folder =
+            Arguments::parse(PACKAGE_MANAGER, args).value("-C --prefix --dir --cwd").cloned();
+        self.subshell(|walker| {
+            folder.iter().for_each(|it| walker.enter(it));
+            match verb.as_str() {
+                "exec" | "x" | "dlx" => match parsed.value("-c --call") {
+                    Some(line) => walker.line(line, stdin),
+                    None => drop(walker.launch(&parsed.operands, stdin)),
+                },
+                "run" | "run-script" => walker.script_or_tool(program, &parsed.operands),
+                "test" | "start" | "stop" | "restart" => walker.script_or_tool(program, &command),
+                _ if program == "npm" || lists(OWN_COMMANDS, &verb.0) => {}
+                _ if program == "bun"
+                    && parsed.operands.is_empty()
+                    && verb.0.contains(['.', '(']) =>
+                {
+                    walker.interpreter("node", args, stdin);
+                }
+                _ => walker.script_or_tool(program, &command),
+            }
+        });
+    }
+
+    fn script_or_tool(&mut self, program: &str, command: &[Word]) {
+        let Some((name, args)) = command.split_first() else { return };
+        let scripts = self.enter_package().unwrap_or_default();
+        if !scripts.contains_key(&name.0) {
+            if program != "npm" && !lists("test start stop restart", &name.0) {
+                self.launch(command, None);
+            }
+            return;
+        }
+        let added = args.iter().filter(|it| it.0 != "--").map(|it| text::shell_word(&it.0));
+        let added = added.collect::<Vec<_>>().join(" ");
+        for (stage, added) in [("pre", ""), ("", added.as_str()), ("post", "")] {
+            let name = format!("{stage}{}", name.0);
+            if let Some(line) = scripts.get(&name) {
+                let task = format!("{:?} {name}", self.scope.cwd);
+                self.once(task, |walker| walker.line(&Word(format!("{line} {added}")), None));
+            }
+        }
+    }
+
+    /// Moves to the nearest folder with a `package.json`, and returns its scripts.
+    fn enter_package(&mut self) -> Option<HashMap<String, String>> {
+        let cwd = self.scope.cwd.clone()?;
+        let (folder, text) = cwd.ancestors().find_map(|folder| {
+            Some((folder, self.own_text(&Word::of_path(&folder.join("package.json")))?))
+        })?;
+        self.scope.cwd = Some(folder.to_owned());
+        serde_json::from_str::<Manifest>(&text.0).ok().map(|it| it.scripts)
+    }
+}

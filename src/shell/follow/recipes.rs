@@ -1,0 +1,159 @@
+//! The recipes of a Makefile or a justfile: plain rules and plain variables.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::shell::walk::Walker;
+use crate::shell::{Arguments, MAX_SCRIPT_BYTES, Word};
+
+const MAKE_VALUED: &str = "-C --directory -f --file --makefile --justfile -I -o -W -j= -l=";
+/// How deep variables may refer to each other.
+const MAX_NESTING: usize = 8;
+
+struct Cookbook {
+    is_make: bool,
+    variables: HashMap<String, String>,
+    rules: Vec<Rule>,
+}
+
+struct Rule {
+    targets: Vec<String>,
+    prerequisites: String,
+    lines: Vec<String>,
+}
+
+impl Walker<'_> {
+    pub(super) fn recipes(&mut self, program: &str, args: &[Word]) {
+        let parsed = Arguments::parse(MAKE_VALUED, args);
+        if parsed.has(&["-n", "--dry-run", "--just-print", "-q", "--list", "--show", "--help"]) {
+            return;
+        }
+        let is_make = program != "just";
+        let names = if is_make {
+            ["GNUmakefile", "Makefile", "makefile"]
+        } else {
+            ["justfile", "Justfile", ".justfile"]
+        };
+        self.subshell(|walker| {
+            parsed.values(&["-C", "--directory"]).for_each(|it| walker.enter(it));
+            let text = match parsed.value("-f --file --makefile --justfile") {
+                Some(file) => walker.own_text(file),
+                None => names.iter().find_map(|&name| walker.own_text(&name.into())),
+            };
+            let mut book = Cookbook::parse(&text.unwrap_or_default().0, is_make);
+            let mut goals = Vec::new();
+            for operand in parsed.operands.iter().filter(|it| it.0.parse::<u32>().is_err()) {
+                match operand.0.split_once('=') {
+                    Some((name, value)) => drop(book.variables.insert(name.into(), value.into())),
+                    None => goals.push(operand.0.clone()),
+                }
+            }
+            if goals.is_empty() {
+                goals.extend(book.default_goal());
+            }
+            let mut made = HashSet::new();
+            goals.iter().for_each(|goal| walker.make(&book, goal, &mut made));
+        });
+    }
+
+    fn make(&mut self, book: &Cookbook, goal: &str, made: &mut HashSet<String>) {
+        if !made.insert(goal.to_owned()) {
+            return;
+        }
+        let rules = book.rules.iter().filter(|rule| rule.targets.iter().any(|it| it == goal));
+        self.once(format!("{:?} {goal}", self.scope.cwd), |walker| {
+            for rule in rules {
+                for needed in book.expand(&rule.prerequisites, goal, 0).split_whitespace() {
+                    walker.make(book, needed, made);
+                }
+                for line in &rule.lines {
+                    let line = book.expand(line, goal, 0);
+                    walker.line(&line.trim_start_matches(['@', '-', '+']).into(), None);
+                }
+            }
+        });
+    }
+}
+
+impl Cookbook {
+    fn parse(text: &str, is_make: bool) -> Self {
+        let given = [("MAKE", "make"), ("RM", "rm -f"), ("CURDIR", "$$PWD")];
+        let variables = given.map(|(name, value)| (name.to_owned(), value.to_owned())).into();
+        let mut book = Self { is_make, variables, rules: Vec::new() };
+        for line in text.replace("\\\n", " ").lines() {
+            let is_recipe = line.starts_with('\t') || (!is_make && line.starts_with(' '));
+            match book.rules.last_mut() {
+                Some(rule) if is_recipe => rule.lines.push(line.trim().to_owned()),
+                _ => book.define(line.split('#').next().unwrap_or_default()),
+            }
+        }
+        book
+    }
+
+    fn define(&mut self, line: &str) {
+        if let Some((left, value)) = line.split_once('=')
+            && let name = left.trim_end_matches([':', '?', '+']).trim()
+            && let name = name.trim_start_matches("export ")
+            && !name.contains([':', ' '])
+        {
+            let value =
+                if self.is_make { value.trim() } else { value.trim().trim_matches(['"', '\'']) };
+            let entry = self.variables.entry(name.to_owned()).or_default();
+            *entry =
+                if left.ends_with('+') { format!("{entry} {value}") } else { value.to_owned() };
+        } else if let Some((targets, rest)) = line.split_once(':') {
+            let (prerequisites, first_line) = rest.split_once(';').unwrap_or((rest, ""));
+            let targets = self.expand(targets.trim_start_matches('@'), "", 0);
+            self.rules.push(Rule {
+                targets: targets.split_whitespace().map(str::to_owned).collect(),
+                prerequisites: prerequisites.to_owned(),
+                lines: vec![first_line.trim().to_owned()],
+            });
+        }
+    }
+
+    fn default_goal(&self) -> Option<String> {
+        let mut targets = self.rules.iter().flat_map(|rule| &rule.targets);
+        let first = || targets.find(|it| !it.starts_with('.') && !it.contains('%'));
+        self.variables.get(".DEFAULT_GOAL").or_else(first).cloned()
+    }
+
+    fn expand(&self, mut text: &str, goal: &str, nesting: usize) -> String {
+        let mut expanded = String::new();
+        while let Some((before, name, after)) = self.next_reference(text) {
+            expanded += before;
+            expanded += &match (name, self.variables.get(name)) {
+                _ if nesting > MAX_NESTING || expanded.len() > MAX_SCRIPT_BYTES >> 6 => {
+                    Word::unknown().0
+                }
+                ("$", _) => "$".to_owned(),
+                ("@", _) => goal.to_owned(),
+                ("HOME" | "PWD", None) => format!("${{{name}}}"),
+                (_, Some(value)) => self.expand(value, goal, nesting + 1),
+                _ => match name.strip_prefix("shell ") {
+                    Some(line) => format!("$({})", self.expand(line, goal, nesting + 1)),
+                    None => Word::unknown().0,
+                },
+            };
+            text = after;
+        }
+        expanded + text
+    }
+
+    /// The text before a reference, what it names, and the text after it.
+    fn next_reference<'t>(&self, text: &'t str) -> Option<(&'t str, &'t str, &'t str)> {
+        if !self.is_make {
+            let (before, rest) = text.split_once("{{")?;
+            return rest.split_once("}}").map(|(name, after)| (before, name.trim(), after));
+        }
+        let (before, rest) = text.split_once('$')?;
+        if !rest.starts_with(['(', '{']) {
+            return rest.split_at_checked(1).map(|(name, after)| (before, name, after));
+        }
+        let mut depth = 0;
+        let end = rest.find(|c| {
+            depth += i32::from(matches!(c, '(' | '{')) - i32::from(matches!(c, ')' | '}'));
+            depth == 0
+        })?;
+        Some((before, &rest[1..end], &rest[end + 1..]))
+    }
+}

@@ -1,0 +1,42 @@
+//! The commands that surely change no file.
+
+use super::Invocation;
+use crate::text::lists;
+
+const READERS: &str = "ls cat head tail wc grep egrep fgrep rg ag diff cmp comm cut tr nl tac rev \
+    column paste fold od hexdump strings stat du df basename dirname realpath readlink which type \
+    whereis whoami id uname hostname date printenv ps pgrep uptime nproc seq sleep true false : \
+    test [ jq sha1sum sha256sum md5sum shasum cksum tree file sort uniq sed find git";
+const GIT_READERS: &str = "status log diff show blame annotate grep shortlog describe rev-parse \
+    rev-list ls-files ls-tree cat-file merge-base name-rev show-ref for-each-ref diff-tree \
+    diff-files diff-index range-diff cherry check-ignore check-attr count-objects version";
+const GIT_LISTINGS: &str = "--show-current --list --all --remotes --verbose -a -r -v -vv -l";
+
+impl Invocation {
+    pub(super) fn only_reads(&self) -> bool {
+        let mut args = self.args.iter().map(|it| it.as_str());
+        let has = |starts: &str| {
+            let starts_so = |arg: &str| starts.split(' ').any(|it| arg.starts_with(it));
+            self.args.iter().any(|it| starts_so(it.as_str()))
+        };
+        // A setting can name a program to run, and an unknown word can be any option.
+        let is_plain = self.settings.is_empty() && self.args.iter().all(|it| it.is_known());
+        lists(READERS, &self.program)
+            && self.writes.is_empty()
+            && match self.program.as_str() {
+                "git" if !is_plain => false,
+                "git" if lists("branch tag remote", self.subcommand()) => {
+                    args.skip(1).all(|it| lists(GIT_LISTINGS, it))
+                }
+                "git" => lists(GIT_READERS, self.subcommand()) && !has("--output --open -O"),
+                "find" => is_plain && !has("-fprint -fls"),
+                "rg" | "sort" | "tree" | "file" => is_plain && !has("--pre --compress -o -C"),
+                "uniq" => args.all(|it| it.starts_with('-')),
+                "sed" => self.arguments().operands.first().is_some_and(|script| {
+                    let prints_lines = |c: char| c.is_ascii_digit() || ",;$pq".contains(c);
+                    is_plain && !has("-e -f --") && script.as_str().chars().all(prints_lines)
+                }),
+                _ => true,
+            }
+    }
+}

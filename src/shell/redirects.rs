@@ -1,0 +1,61 @@
+//! Where a command's input comes from, and where its output goes.
+
+use shuck_ast::{RedirectKind, RedirectTarget, Stmt};
+
+use super::walk::Walker;
+use super::writes::Planned;
+use super::{Change, Word};
+
+#[derive(Default)]
+pub(super) struct Streams {
+    pub stdin: Option<Word>,
+    pub outputs: Vec<Output>,
+}
+
+pub(super) struct Output {
+    file: Word,
+    appends: bool,
+    pub takes_stdout: bool,
+}
+
+impl Walker<'_> {
+    pub(super) fn redirects(&mut self, statement: &Stmt) -> Streams {
+        let mut streams = Streams::default();
+        for redirect in &statement.redirects {
+            let word = match &redirect.target {
+                RedirectTarget::Heredoc(heredoc) => self.heredoc(&heredoc.body),
+                RedirectTarget::Word(word) => self.value(word),
+            };
+            let is_descriptor = word.0 == "-" || word.0.parse::<u8>().is_ok();
+            match redirect.kind {
+                RedirectKind::HereDoc | RedirectKind::HereDocStrip | RedirectKind::HereString => {
+                    streams.stdin = Some(word);
+                }
+                _ if !self.follows() => {}
+                RedirectKind::Input => streams.stdin = Some(self.content(&word)),
+                RedirectKind::DupInput => {}
+                RedirectKind::DupOutput if is_descriptor => {}
+                kind => streams.outputs.push(Output {
+                    file: word,
+                    appends: matches!(kind, RedirectKind::Append | RedirectKind::ReadWrite),
+                    takes_stdout: redirect.fd.is_none_or(|fd| fd == 1),
+                }),
+            }
+        }
+        streams
+    }
+
+    /// Writes what a command printed to its files, and returns what is left for a pipe.
+    pub(super) fn deliver(&mut self, printed: Option<Word>, outputs: Vec<Output>) -> Option<Word> {
+        let is_taken = outputs.iter().any(|it| it.takes_stdout);
+        for Output { file, appends, takes_stdout } in outputs {
+            let change = if appends { Change::Edit } else { Change::Replace };
+            let writes = self.located([Planned::file(&file, change)]);
+            if !writes.is_empty() {
+                self.store(&file, printed.clone().filter(|_| takes_stdout), appends);
+                self.invoke(">", &[file]).writes = writes;
+            }
+        }
+        if is_taken { Some(Word::default()) } else { printed }
+    }
+}

@@ -1,0 +1,63 @@
+//! The shell's patterns: `*`, `?` and `[…]`. Nothing is compiled.
+
+/// Whether the pattern matches the whole text. A `*` also matches `/`.
+pub fn matches(pattern: &str, text: &str) -> bool {
+    let (mut pattern, mut text) = (pattern, text);
+    let mut last_star = None;
+    loop {
+        if let Some(rest) = pattern.strip_prefix('*') {
+            pattern = rest;
+            last_star = Some((rest, text));
+            continue;
+        }
+        let mut chars = text.chars();
+        let Some(c) = chars.next() else { return pattern.is_empty() };
+        if let Some(rest) = past(pattern, c) {
+            (pattern, text) = (rest, chars.as_str());
+        } else if let Some((after_star, taken_to)) = last_star {
+            let mut chars = taken_to.chars();
+            chars.next();
+            (pattern, text) = (after_star, chars.as_str());
+            last_star = Some((pattern, text));
+        } else {
+            return false;
+        }
+    }
+}
+
+/// The rest of the pattern, if its start matches this character.
+fn past(pattern: &str, c: char) -> Option<&str> {
+    match pattern.strip_prefix('[').and_then(|it| it.split_once(']')) {
+        Some((class, rest)) => is_in_class(class, c).then_some(rest),
+        None => pattern.strip_prefix(['?', c]),
+    }
+}
+
+fn is_in_class(class: &str, c: char) -> bool {
+    if let Some(excluded) = class.strip_prefix(['!', '^']) {
+        return !is_in_class(excluded, c);
+    }
+    let chars: Vec<_> = class.chars().collect();
+    chars.contains(&c) || chars.windows(3).any(|it| it[1] == '-' && (it[0]..=it[2]).contains(&c))
+}
+
+/// Whether a path's names match a pattern's, one by one. `**` stands for any number of names, and
+/// a leading dot has to be spelled out.
+pub fn matches_names(pattern: &[&str], names: &[&str]) -> bool {
+    // For each start of the path: whether the pattern so far matches it.
+    let mut matched = vec![false; names.len() + 1];
+    matched[0] = true;
+    for &part in pattern {
+        let fits = |name: &str| {
+            part == name || (name.starts_with('.') <= part.starts_with('.') && matches(part, name))
+        };
+        if part == "**" {
+            (1..matched.len()).for_each(|at| matched[at] |= matched[at - 1]);
+        } else {
+            for at in (0..matched.len()).rev() {
+                matched[at] = at > 0 && matched[at - 1] && fits(names[at - 1]);
+            }
+        }
+    }
+    matched[names.len()]
+}
