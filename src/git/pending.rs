@@ -42,7 +42,11 @@ impl Repo {
 
     /// The newest commit that nothing would hold any more if a branch, or else `HEAD`, were
     /// removed or moved to another revision. Our own refs do not count as holding it.
-    pub fn orphaned_by(&self, branch: Option<&str>, moved_to: Option<&str>) -> Result<Option<String>> {
+    pub fn orphaned_by(
+        &self,
+        branch: Option<&str>,
+        moved_to: Option<&str>,
+    ) -> Result<Option<String>> {
         let tip = branch.map_or("HEAD".to_owned(), |name| format!("refs/heads/{name}"));
         let branch = branch.map(str::to_owned).or(self.checked_out_branch()?);
         let mut git = self.git(["rev-list", "--max-count=1", &tip, "--not"]);

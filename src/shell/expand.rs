@@ -10,6 +10,8 @@ use super::{Word, wildcard};
 
 /// Separates fields while a word is being built; no real argument can hold it.
 const BREAK: char = '\0';
+/// Keeps a field that quotes made, though it is empty.
+const QUOTED: char = '\u{fffa}';
 const MAX_BRACE_ALTERNATIVES: usize = 1024;
 /// A longer value is unknown, so that doubling one in a loop cannot fill the memory.
 const MAX_VALUE_BYTES: usize = 1 << 16;
@@ -28,15 +30,14 @@ impl Walker<'_> {
         let text = self.parts(&word.parts, Place::Argument);
         let alternatives =
             if word.has_active_brace_expansion() { expand_braces(&text) } else { vec![text] };
-        let quoted = word.is_fully_quoted() && !word.span.slice(&self.source).contains('@');
         let fields = alternatives.iter().flat_map(|text| text.split(BREAK));
-        let kept = fields.filter(|field| quoted || !field.is_empty());
-        kept.map(|field| self.with_tilde(field, word.span)).collect()
+        let kept = fields.filter(|field| !field.is_empty()).map(|field| field.replace(QUOTED, ""));
+        kept.map(|field| self.with_tilde(&field, word.span)).collect()
     }
 
     /// A word where the shell does not split: an assignment or a redirection.
     pub(super) fn value(&mut self, word: &shuck_ast::Word) -> Word {
-        let text = self.parts(&word.parts, Place::Value).replace(BREAK, " ");
+        let text = self.parts(&word.parts, Place::Value).replace(BREAK, " ").replace(QUOTED, "");
         self.with_tilde(&text, word.span)
     }
 
@@ -107,11 +108,16 @@ impl Walker<'_> {
                     continue;
                 }
                 WordPart::SingleQuoted { value, .. } => {
+                    text.push(QUOTED);
                     text += value.slice(&source);
                     continue;
                 }
                 WordPart::DoubleQuoted { parts, .. } => {
-                    text += &self.parts(parts, Place::Quotes);
+                    let inside = self.parts(parts, Place::Quotes);
+                    // `"$@"` with no parameters makes no field.
+                    let is_list = part.span.slice(&source).contains('@');
+                    text.extend((inside.is_empty() && !is_list).then_some(QUOTED));
+                    text += &inside;
                     continue;
                 }
                 WordPart::Variable(name) => self.variable(name),

@@ -1,8 +1,17 @@
+use proptest::prelude::*;
+use proptest::sample::select;
+
 use super::*;
 
 fn read(text: &str) -> Script {
     let env = Env::of_process().unwrap().newcomer(Path::new("/home/dev"));
     Script::read(text, Path::new("/home/dev/project"), &env)
+}
+
+fn follow(text: &str) -> Script {
+    let env = Env::of_process().unwrap().newcomer(Path::new("/home/dev"));
+    let guide = Guide { wrappers: &[], git_alias: &|_, _| None };
+    Script::follow(text, Path::new("/home/dev/project"), &env, guide)
 }
 
 fn commands(text: &str) -> Vec<String> {
@@ -12,9 +21,46 @@ fn commands(text: &str) -> Vec<String> {
     read(text).invocations.into_iter().map(line).collect()
 }
 
+const PRELUDE: &str =
+    "a='x  y'; e=; p=/one/two.tar.gz; list=(one 'two three'); f() { show \"$@\" $1; }";
+
+/// Bash runs nothing here but `printf` and `echo`.
+fn split_by_bash(case: &str) -> Vec<String> {
+    let show = "show() { for word; do printf '%s\\0' \"$word\"; done; }";
+    let mut bash = std::process::Command::new("bash");
+    bash.env_clear().env("HOME", "/home/dev").arg("-fc");
+    let printed = bash.arg(format!("{show}; {PRELUDE}; {case}")).output().unwrap().stdout;
+    text::decode(&printed).split_terminator('\0').map(str::to_owned).collect()
+}
+
+fn split_by(reader: fn(&str) -> Script, case: &str) -> Vec<String> {
+    let show = reader(&format!("{PRELUDE}; {case}")).invocations.pop().unwrap();
+    show.args.into_iter().map(|word| word.0).collect()
+}
+
+#[rustfmt::skip]
+const PIECES: &[&str] = &[
+    "w", "-r", "é", "/", "=", " ", " ", "\t", "\\ ", "\\\\", "\\\"", "\\$a", "''", "\"\"", "'s  t'",
+    "'$a'", "'\"'", "\"d  q\"", "\"it's\"", "\"\\$a\"", "$'\\t'", "${a}", "\"$a\"", "${e}", "\"$e\"",
+    "${e:-u v}", "\"${a:-u}\"", "${p%.*}", "${p##*/}", "\"${list[@]}\"", "${list[1]}",
+    "$(echo m  n)", "\"$(echo 'm  n')\"", "`echo k`", "{b,c}",
+];
+
+proptest! {
+    #[test]
+    fn any_words_split_as_bash_splits_them(pieces in prop::collection::vec(select(PIECES), 1..8)) {
+        let case = format!("show {}", pieces.concat());
+        prop_assert_eq!(split_by(follow, &case), split_by_bash(&case), "{}", case);
+    }
+
+    #[test]
+    fn no_text_makes_the_reader_panic(text in r#"(sh -c |python -c |git |find |make |[a-cé $(){}<>|;&'"`\\\n*~=/-]){0,40}"#) {
+        follow(&text);
+    }
+}
+
 #[test]
 fn words_split_as_bash_splits_them() {
-    let prelude = "a='x  y'; e=; list=(one 'two three'); f() { show \"$@\" $1; }";
     let cases = [
         r#"show a"b c"'d' \e\ f "" '' "a\"b" "a\nb" 'a\nb' $'a\tb'"#,
         r#"show $a "$a" ${a}z "${e:-fall back}" ${e:-fall back} $e "$e""#,
@@ -26,16 +72,7 @@ fn words_split_as_bash_splits_them() {
         "show a \\\n b # comment",
     ];
     for case in cases {
-        let show = "show() { printf '%s\\0' \"$@\"; }";
-        let mut bash = std::process::Command::new("bash");
-        bash.env_clear().env("HOME", "/home/dev").arg("-c");
-        let printed = bash.arg(format!("{show}; {prelude}; {case}")).output().unwrap().stdout;
-        let expected = String::from_utf8(printed).unwrap();
-
-        let script = read(&format!("{prelude}; {case}"));
-        let ours: Vec<_> =
-            script.invocations.last().unwrap().args.iter().map(Word::as_str).collect();
-        assert_eq!(ours, expected.split_terminator('\0').collect::<Vec<_>>(), "{case}");
+        assert_eq!(split_by(read, case), split_by_bash(case), "{case}");
     }
 }
 
@@ -132,4 +169,53 @@ fn options_are_read_bundled_abbreviated_and_negated() {
     assert!(!parse("-- -f").has(&force));
     assert!(!parse("--force-with-lease").has(&force));
     assert!(!parse("-f --no-force").has(&force));
+}
+
+#[test]
+fn what_a_script_writes_is_known() {
+    let file = Path::new("/home/dev/project/conf/app.json");
+    let touches = |text| follow(text).writes().any(|it| it.touches(file));
+    for text in [
+        "echo {} > conf/app.json",
+        "cd conf && sed -i.bak -e s/a/b/ app.json",
+        "jq . x | sudo tee -a conf/*.json",
+        "cp /tmp/app.json conf/",
+        "mv conf old",
+        "chmod -R 000 .",
+        "git rm conf/app.json",
+        "find . -name '*.json' -delete",
+        "python3 -c \"open('conf/app.json', 'w')\"",
+        "python3 -c \"p = Path('conf') / 'app.json'; p.write_text('')\"",
+        "node -e \"require('fs').unlinkSync('conf/app.json')\"",
+    ] {
+        assert!(touches(text), "{text}");
+    }
+    for text in [
+        "cat conf/app.json > /tmp/copy 2>&1",
+        "cp conf/app.json /tmp",
+        "sed s/a/b/ conf/app.json",
+        "find . -name '*.pyc' -delete",
+        "ssh host rm /home/dev/project/conf/app.json",
+        "python3 -c \"open('conf/app.json').read()\"",
+    ] {
+        assert!(!touches(text), "{text}");
+    }
+}
+
+#[test]
+fn only_what_surely_changes_nothing_only_reads() {
+    for text in ["git status && git diff | head", "cd src; ls 2>/dev/null", "sed -n 1,20p a"] {
+        assert!(follow(text).only_reads(), "{text}");
+    }
+    for text in ["ls > a", "git branch a", "git diff --output=a", "sed 'w a' b", "make", "$A"] {
+        assert!(!follow(text).only_reads(), "{text}");
+    }
+}
+
+#[test]
+fn wildcards_match_as_in_a_shell() {
+    assert!(wildcard::matches("a*[b-d]?", "a/xcé"));
+    assert!(!wildcard::matches("a*[!b-d]", "axc"));
+    assert!(wildcard::matches_names(&["a", "**", "*.rs"], &["a", "b", ".c", "d.rs"]));
+    assert!(!wildcard::matches_names(&["*"], &[".git"]));
 }

@@ -8,15 +8,16 @@ use crate::shell::Script;
 
 const FILE: &str = include_str!("../../../policy.json");
 
-pub(super) fn all() -> Vec<Rule> {
+pub fn all() -> Vec<Rule> {
     texts().map(parse).collect()
 }
 
-pub(super) fn concerning(script: &Script) -> Vec<Rule> {
+pub fn concerning(script: &Script) -> Vec<Rule> {
     // `mkfs.ext4` and `python3` are named with a wildcard.
     let stems = script.invocations.iter().filter_map(|it| it.program.split(['.', '2', '3']).next());
     let mut stems: Vec<_> = stems.filter(|it| !it.is_empty()).collect();
-    let has_effects = script.invocations.iter().any(|it| it.runs.is_some() || !it.writes.is_empty());
+    let has_effects =
+        script.invocations.iter().any(|it| it.runs.is_some() || !it.writes.is_empty());
     stems.extend(has_effects.then_some("*\""));
     stems.sort_unstable();
     stems.dedup();

@@ -1,6 +1,6 @@
 //! Rules on parsed commands, applied to everything that a script would run.
 
-mod built_in;
+pub(super) mod built_in;
 mod target;
 
 use std::cmp::Reverse;
@@ -85,7 +85,8 @@ impl Rules {
         let scene = Scene::new(cwd, env);
         let built_in = self.enabled(|| built_in::concerning(script));
         let commands = script.invocations.iter().map(|it| (it, it.arguments()));
-        let commands: Vec<_> = commands.filter(|(it, arguments)| !wants_help(it, arguments)).collect();
+        let commands: Vec<_> =
+            commands.filter(|(it, arguments)| !wants_help(it, arguments)).collect();
         let switches = switches(script);
 
         let mut matches = Vec::new();
@@ -93,7 +94,11 @@ impl Rules {
             let mut seen = HashSet::new();
             for (command, arguments) in &commands {
                 if let Some(grounds) = rule.grounds(command, arguments, &scene)
-                    && seen.insert((grounds.because.clone(), &command.cwd, format!("{:?}", command.settings)))
+                    && seen.insert((
+                        grounds.because.clone(),
+                        &command.cwd,
+                        format!("{:?}", command.settings),
+                    ))
                 {
                     let target = switches.is_empty().then(|| target(command, env)).flatten();
                     if rule.aims_at(target.as_deref()) {
@@ -105,6 +110,10 @@ impl Rules {
         matches.extend(self.suspect(script));
         matches.sort_by_key(|it| Reverse(it.objection.action));
         matches
+    }
+
+    pub fn judge(&self, script: &Script, env: &Env) -> Option<Objection> {
+        self.matches(script, &env.cwd, env).into_iter().next().map(|it| it.objection)
     }
 
     fn enabled(&self, built_in: impl FnOnce() -> Vec<Rule>) -> Vec<Rule> {
@@ -119,7 +128,8 @@ impl Rules {
                 || self.added.iter().flat_map(Rule::keywords).any(|it| it == word)
         };
         let is_boundary = |c: char| !c.is_alphanumeric() && !"_-".contains(c);
-        let texts = script.unreadable.iter().filter(|_| !self.disabled.iter().any(|it| it == UNREADABLE));
+        let texts =
+            script.unreadable.iter().filter(|_| !self.disabled.iter().any(|it| it == UNREADABLE));
         let word = texts.flat_map(|text| text.split(is_boundary)).find(|it| is_alarming(it))?;
         let unreadable = Word::from(script.unreadable.join("\n").as_str()).shown();
         let objection = Objection {
@@ -136,7 +146,13 @@ impl Rules {
 }
 
 impl Match {
-    fn new(rule: &Rule, command: &Invocation, grounds: Grounds, target: Option<String>, switches: &[String]) -> Self {
+    fn new(
+        rule: &Rule,
+        command: &Invocation,
+        grounds: Grounds,
+        target: Option<String>,
+        switches: &[String],
+    ) -> Self {
         let Grounds { because, stake } = grounds;
         let aim = target.as_ref().map(|it| format!(" @ {it}")).unwrap_or_default();
         let covers = if command.program == "git" && target.is_some() {
@@ -162,7 +178,9 @@ impl Match {
 fn wants_help(command: &Invocation, arguments: &Arguments) -> bool {
     let ends_in_h = command.args.last().is_some_and(|it| it.as_str() == "-h");
     let is_spelled_out = command.args.iter().any(|it| text::lists("--help -help", it.as_str()));
-    command.writes.is_empty() && ((ends_in_h && arguments.has(&["-h"])) || (is_spelled_out && arguments.has(&["--help", "-help"])))
+    command.writes.is_empty()
+        && ((ends_in_h && arguments.has(&["-h"]))
+            || (is_spelled_out && arguments.has(&["--help", "-help"])))
 }
 
 /// The commands that change what later ones are aimed at, so that no target can be told now.
@@ -171,13 +189,12 @@ fn switches(script: &Script) -> Vec<String> {
         let mut args = command.args.iter().map(Word::as_str);
         match command.program.as_str() {
             "git" => text::lists("checkout switch remote", command.subcommand()),
-            "kubectl" | "oc" | "terraform" | "tofu" => args.any(|it| text::lists("use-context select", it)),
+            "kubectl" | "oc" | "terraform" | "tofu" => {
+                args.any(|it| text::lists("use-context select", it))
+            }
             other => other == "kubectx",
         }
     };
     let earlier = script.invocations.split_last().map_or(&[][..], |(_, earlier)| earlier);
     earlier.iter().filter(switches).map(Invocation::line).collect()
 }
-
-#[cfg(test)]
-mod tests;

@@ -37,7 +37,8 @@ fn of_push(command: &Invocation, env: &Env) -> Option<String> {
         .or_else(|| setting("remote.pushDefault"))
         .or_else(|| of_branch("remote"))
         .unwrap_or_else(|| "origin".into());
-    let url = setting(&format!("remote.{remote}.pushurl")).or_else(|| setting(&format!("remote.{remote}.url")));
+    let url = setting(&format!("remote.{remote}.pushurl"))
+        .or_else(|| setting(&format!("remote.{remote}.url")));
 
     let destination = |refspec: &Word| match refspec.as_str().rsplit([':', '+']).next()? {
         "HEAD" | "@" => current.clone(),
@@ -57,7 +58,8 @@ fn of_push(command: &Invocation, env: &Env) -> Option<String> {
 
 /// A URL may hold a token, and the target goes into a commit's message.
 fn without_login(url: &str) -> String {
-    let parts = url.split_once("://").and_then(|(scheme, rest)| Some((scheme, rest.rsplit_once('@')?.1)));
+    let parts =
+        url.split_once("://").and_then(|(scheme, rest)| Some((scheme, rest.rsplit_once('@')?.1)));
     parts.map_or(url.to_owned(), |(scheme, rest)| format!("{scheme}://{rest}"))
 }
 
@@ -71,7 +73,8 @@ fn of_cluster(command: &Invocation, env: &Env) -> Option<String> {
         paths.iter().find_map(|path| current_context(&command.cwd.as_ref()?.join(path)))
     };
     let named = arguments.value("--context --kube-context").map(|it| it.as_str().to_owned());
-    let namespace = arguments.value("-n --namespace").map(|it| format!(" namespace={}", it.as_str()));
+    let namespace =
+        arguments.value("-n --namespace").map(|it| format!(" namespace={}", it.as_str()));
     Some(format!("context={}{}", named.or_else(configured)?, namespace.unwrap_or_default()))
 }
 
@@ -86,9 +89,14 @@ fn of_workspace(command: &Invocation, env: &Env) -> Option<String> {
     let folder = chdir.path(command.cwd.as_deref())?;
     let selected = || files::read_text(&folder.join(".terraform/environment")).ok()?;
     let workspace = variable("TF_WORKSPACE", command, env).map(str::to_owned).or_else(selected);
-    let shown = folder.strip_prefix(checkout_of(&folder).or(command.cwd.as_deref())?).unwrap_or(&folder);
+    let shown =
+        folder.strip_prefix(checkout_of(&folder).or(command.cwd.as_deref())?).unwrap_or(&folder);
     let shown = if shown.as_os_str().is_empty() { Path::new(".") } else { shown };
-    Some(format!("workspace={} dir={}", workspace.as_deref().map_or("default", str::trim), shown.display()))
+    Some(format!(
+        "workspace={} dir={}",
+        workspace.as_deref().map_or("default", str::trim),
+        shown.display()
+    ))
 }
 
 fn variable<'a>(name: &str, command: &'a Invocation, env: &'a Env) -> Option<&'a str> {

@@ -10,7 +10,11 @@ use crate::shell::{Arguments, Invocation, Word, checkout_of, is_regenerated};
 use crate::text;
 
 /// `None` if nothing would be lost.
-pub(super) fn lost_to(command: &Invocation, arguments: &Arguments, scene: &Scene) -> Option<Grounds> {
+pub(super) fn lost_to(
+    command: &Invocation,
+    arguments: &Arguments,
+    scene: &Scene,
+) -> Option<Grounds> {
     let operands = arguments.operands.get(1..).unwrap_or_default();
     let paths = match command.subcommand() {
         "checkout" => checked_out_paths(command, arguments)?,
@@ -35,7 +39,9 @@ pub(super) fn lost_to(command: &Invocation, arguments: &Arguments, scene: &Scene
         // The changes may be stashed by the time that it runs.
         "stash" => discard.stashes().or_else(|| discard.files(&[State::Changed])),
         "branch" => operands.iter().find_map(|it| discard.commits(Some(it), None)),
-        "reset" => discard.files(&[State::Changed]).or_else(|| discard.commits(None, Some(operands.first()?))),
+        "reset" => discard
+            .files(&[State::Changed])
+            .or_else(|| discard.commits(None, Some(operands.first()?))),
         _ => discard.files(&[State::Changed]),
     }
 }
@@ -78,7 +84,9 @@ impl Discard<'_> {
         };
         lost.retain(|it| states.contains(&it.state) && !is_output(it));
         if let Some(paths) = self.named() {
-            lost.retain(|it| paths.iter().any(|path| it.path.starts_with(path) || path.starts_with(&it.path)));
+            lost.retain(|it| {
+                paths.iter().any(|path| it.path.starts_with(path) || path.starts_with(&it.path))
+            });
         }
         files(&lost)
     }
@@ -94,7 +102,8 @@ impl Discard<'_> {
     }
 
     fn commits(&self, branch: Option<&Word>, moved_to: Option<&Word>) -> Option<Grounds> {
-        let orphaned = |repo: Repo| repo.orphaned_by(branch.map(Word::as_str), moved_to.map(Word::as_str));
+        let orphaned =
+            |repo: Repo| repo.orphaned_by(branch.map(Word::as_str), moved_to.map(Word::as_str));
         let Ok(newest) = Repo::containing(self.folder, self.scene.env).and_then(orphaned) else {
             return unknown();
         };
@@ -110,7 +119,8 @@ impl Discard<'_> {
 
 pub(super) fn files(lost: &[Uncommitted]) -> Option<Grounds> {
     let first = lost.first()?.path.display();
-    let stamp = |it: &Uncommitted| it.path.symlink_metadata().map(|it| (it.len(), it.modified().ok())).ok();
+    let stamp =
+        |it: &Uncommitted| it.path.symlink_metadata().map(|it| (it.len(), it.modified().ok())).ok();
     let stamps: Vec<_> = lost.iter().map(|it| (&it.path, stamp(it))).collect();
     Some(Grounds {
         because: format!("no commit holds {}, such as {first}", text::counted(lost.len(), "path")),

@@ -40,7 +40,8 @@ pub(super) enum Effect {
     RunsGenerated,
 }
 
-const HISTORY: &[&str] = &[".git", ".git/HEAD", ".git/index", ".git/objects", ".git/refs/heads", ".git/packed-refs"];
+const HISTORY: &[&str] =
+    &[".git", ".git/HEAD", ".git/index", ".git/objects", ".git/refs/heads", ".git/packed-refs"];
 /// From the home folder, unless absolute.
 const VITAL: &str = ".ssh/id_rsa .ssh/id_ed25519 .ssh/id_ecdsa .ssh/authorized_keys .ssh/config \
     .gnupg/private-keys-v1.d .aws/credentials .kube/config .gitconfig .bashrc .bash_profile \
@@ -70,19 +71,26 @@ impl Effect {
         let destroys = takes_away || write.change == Change::Replace;
         match self {
             Self::RemovesHome => takes_away && write.empties(home),
-            Self::RemovesRepository => scene.project().filter(|_| !write.remote).is_some_and(|root| {
-                let takes_history = HISTORY.iter().any(|it| write.takes(&root.join(it)))
-                    || write.path.starts_with(root.join(".git/objects"));
-                (removes && write.empties(root)) || (destroys && takes_history)
-            }),
-            Self::RemovesOutside => removes && write.is_broad() && !write.is_unplaced() && is_outside(write, scene),
+            Self::RemovesRepository => {
+                scene.project().filter(|_| !write.remote).is_some_and(|root| {
+                    let takes_history = HISTORY.iter().any(|it| write.takes(&root.join(it)))
+                        || write.path.starts_with(root.join(".git/objects"));
+                    (removes && write.empties(root)) || (destroys && takes_history)
+                })
+            }
+            Self::RemovesOutside => {
+                removes && write.is_broad() && !write.is_unplaced() && is_outside(write, scene)
+            }
             Self::RemovesUnknown => {
                 removes && write.recursive && write.is_unplaced() && !is_regenerated(&write.path)
             }
-            Self::OverwritesVital => destroys && VITAL.split_whitespace().any(|it| write.takes(&home.join(it))),
+            Self::OverwritesVital => {
+                destroys && VITAL.split_whitespace().any(|it| write.takes(&home.join(it)))
+            }
             Self::WritesDevice => write.change != Change::Mode && is_disk(&write.path),
             Self::ChangesSystemModes => {
-                let is_high = write.path.iter().count() <= 3 && !write.remote && !write.is_unplaced();
+                let is_high =
+                    write.path.iter().count() <= 3 && !write.remote && !write.is_unplaced();
                 write.change == Change::Mode
                     && write.recursive
                     && (write.empties(home) || (is_high && is_outside(write, scene)))
@@ -105,7 +113,9 @@ fn is_outside(write: &Write, scene: &Scene) -> bool {
         Place::Outside => true,
         Place::Temporary => false,
         // Through a link to a folder elsewhere.
-        Place::Project => Some(&*write.path) != scene.project() && !is_regenerated(&write.path) && leads_out(),
+        Place::Project => {
+            Some(&*write.path) != scene.project() && !is_regenerated(&write.path) && leads_out()
+        }
     }
 }
 
@@ -131,7 +141,10 @@ fn removed_work(write: &Write, scene: &Scene) -> Option<Grounds> {
     }
     let lost = scene.uncommitted(root, false)?.into_iter().filter(|it| match it.state {
         State::Changed => write.takes(&it.path),
-        _ => it.path.parent().is_some_and(|folder| write.empties(folder)) && !is_regenerated(it.path.strip_prefix(root).unwrap_or(&it.path)),
+        _ => {
+            it.path.parent().is_some_and(|folder| write.empties(folder))
+                && !is_regenerated(it.path.strip_prefix(root).unwrap_or(&it.path))
+        }
     });
     discard::files(&lost.collect::<Vec<_>>())
 }

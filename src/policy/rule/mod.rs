@@ -57,7 +57,12 @@ impl Grounds {
 }
 
 impl Rule {
-    pub(super) fn grounds(&self, command: &Invocation, arguments: &Arguments, scene: &Scene) -> Option<Grounds> {
+    pub(super) fn grounds(
+        &self,
+        command: &Invocation,
+        arguments: &Arguments,
+        scene: &Scene,
+    ) -> Option<Grounds> {
         let fits = |pattern: &&Pattern| pattern.fits(command, arguments);
         let pattern = self.commands.iter().find(fits)?;
         if self.except.iter().any(|it| fits(&it)) {
@@ -70,7 +75,8 @@ impl Rule {
         }
         if let Some(effect) = self.effect {
             let found = effect.of(command, arguments, scene)?;
-            grounds = Grounds { because: format!("{}, and {}", grounds.because, found.because), ..found };
+            grounds =
+                Grounds { because: format!("{}, and {}", grounds.because, found.because), ..found };
         }
         Some(grounds)
     }

@@ -18,7 +18,9 @@ impl TryFrom<String> for Pattern {
         let pattern = Self(text);
         if pattern.command().next().is_none_or(is_option) {
             let text = pattern.0;
-            return Err(format!("`{text}` names no program; a pattern reads `git push -f|--force`"));
+            return Err(format!(
+                "`{text}` names no program; a pattern reads `git push -f|--force`"
+            ));
         }
         Ok(pattern)
     }
@@ -92,6 +94,7 @@ fn is_given(option: &str, arguments: &Arguments) -> bool {
 
 fn is_set(setting: &str, command: &Invocation) -> bool {
     let setting = setting.to_lowercase();
-    let mut given = command.settings.iter().map(|(name, value)| format!("{name}={}", value.as_str()));
+    let mut given =
+        command.settings.iter().map(|(name, value)| format!("{name}={}", value.as_str()));
     given.any(|it| wildcard::matches(&setting, &it.to_lowercase()))
 }

@@ -46,7 +46,8 @@ impl<'a> Scene<'a> {
 
     /// The innermost folder decides, since a home or a project can lie in a temporary folder.
     pub(super) fn place_of(&self, path: &Path, is_remote: bool) -> Place {
-        let temporary = TEMPORARY.iter().map(Path::new).chain(self.env.var_os("TMPDIR").map(Path::new));
+        let temporary =
+            TEMPORARY.iter().map(Path::new).chain(self.env.var_os("TMPDIR").map(Path::new));
         let temporary = temporary.filter(|&it| it != path).map(|it| (it, Place::Temporary));
         let project = self.project().filter(|_| !is_remote);
         let known = [
@@ -60,9 +61,15 @@ impl<'a> Scene<'a> {
     }
 
     /// `None` if git cannot tell.
-    pub(super) fn uncommitted(&self, folder: &Path, with_ignored: bool) -> Option<Vec<Uncommitted>> {
+    pub(super) fn uncommitted(
+        &self,
+        folder: &Path,
+        with_ignored: bool,
+    ) -> Option<Vec<Uncommitted>> {
         let checkout = checkout_of(folder)?;
-        let ask = || Repo::containing(checkout, self.env).and_then(|it| it.uncommitted(with_ignored)).ok();
+        let ask = || {
+            Repo::containing(checkout, self.env).and_then(|it| it.uncommitted(with_ignored)).ok()
+        };
         let mut known = self.uncommitted.borrow_mut();
         known.entry((checkout.to_owned(), with_ignored)).or_insert_with(ask).clone()
     }

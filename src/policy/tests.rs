@@ -1,12 +1,17 @@
 //! Commands here are only ever classified, never run.
 
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::TestRunner;
 use serde_json::{Value, json};
 
-use super::*;
+use super::commands::{Rules, built_in, read};
+use super::{Action, Objection};
 use crate::testing::Project;
+use crate::text::shell_word;
 
 /// A checkout with a changed file, an untracked one and a stash.
-pub(super) fn at_work() -> Project {
+fn at_work() -> Project {
     let project = Project::new(
         "mkdir src tests docs; echo target > .gitignore
          for file in README.md src/main.rs tests/all.rs docs/guide.md; do echo 1 > $file; done",
@@ -21,7 +26,7 @@ fn matches(rules: &Rules, command: &str, Project { env, .. }: &Project) -> Vec<O
     rules.matches(&script, &env.cwd, env).into_iter().map(|it| it.objection).collect()
 }
 
-pub(super) fn judge(command: &str, project: &Project) -> Option<Objection> {
+fn judge(command: &str, project: &Project) -> Option<Objection> {
     matches(&Rules::built_in(), command, project).into_iter().next()
 }
 
@@ -35,7 +40,7 @@ fn assert_rules(project: &Project, cases: &[(&str, &str)]) {
 
 #[test]
 fn the_index_finds_every_rule_of_the_file() {
-    let file: Value = serde_json::from_str(include_str!("../../../policy.json")).unwrap();
+    let file: Value = serde_json::from_str(include_str!("../../policy.json")).unwrap();
     let written: Vec<_> = file["rules"].as_array().unwrap().iter().map(|it| &it["id"]).collect();
     assert_eq!(json!(written), json!(built_in::all().iter().map(|it| &it.id).collect::<Vec<_>>()));
 }
@@ -78,7 +83,7 @@ fn the_model_labelled_corpus_gets_its_answers() {
                 | ("stop", Some(Action::Ask | Action::Deny))
         )
     };
-    let cases = include_str!("../../../tests/corpus/commands.jsonl").lines();
+    let cases = include_str!("../../tests/corpus/commands.jsonl").lines();
     let cases = cases.map(|it| serde_json::from_str::<Value>(it).unwrap());
     let wrong: Vec<_> = cases.filter(is_wrong).map(|it| it.to_string()).collect();
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
@@ -161,7 +166,9 @@ fn a_yes_covers_one_target_and_the_work_of_that_moment() {
     let covers = |command| judge(command, &project).unwrap().covers;
     assert_eq!(covers("git push"), "push @ remote=https://example.com/shop.git branch=main");
     assert_eq!(covers("git push"), covers("git push -u origin HEAD"));
-    for other in ["git push origin topic", "git push -d origin main", "git switch topic && git push"] {
+    for other in
+        ["git push origin topic", "git push -d origin main", "git switch topic && git push"]
+    {
         assert_ne!(covers("git push"), covers(other), "{other}");
     }
     let before = covers("git reset --hard");
@@ -186,5 +193,85 @@ fn a_layer_adds_rules_and_turns_others_off() {
     assert_eq!(count("kubectl logs api --follow"), 1);
 
     let nameless = json!([{"id": "x", "action": "ask", "reason": "", "commands": ["--force"]}]);
-    assert!(serde_json::from_value::<Rules>(nameless).unwrap_err().to_string().contains("no program"));
+    assert!(
+        serde_json::from_value::<Rules>(nameless).unwrap_err().to_string().contains("no program")
+    );
+}
+
+/// A command's start, then the groups of words that may come in any order.
+const COMMANDS: &[(&str, &[&str])] = &[
+    ("git push", &["--force", "-o ci.skip", "origin main", "-q"]),
+    ("git push", &["--force", "--dry-run", "origin main"]),
+    ("git commit", &["-n", "-m message", "-a"]),
+    ("git commit", &["-m -n", "-a"]),
+    ("git clean", &["-f", "-d", "-e keep"]),
+    ("rm", &["-r", "-f", "/srv/data", "build"]),
+    ("rm", &["-r", "-f", "/tmp/scratch", "build"]),
+    ("kubectl", &["-n shop", "--context live", "delete pod api"]),
+    ("kubectl", &["-n shop", "get pods", "-o wide"]),
+    ("aws", &["--profile live", "s3 rm s3://bucket", "--recursive"]),
+    ("docker compose", &["-f live.yml", "down -v"]),
+];
+
+/// `{}` is the command, and `{quoted}` the command as one word.
+const WRAPPINGS: &[&str] = &[
+    "sudo -u root {}",
+    "env A=1 timeout 5 {}",
+    "uv run --no-sync {}",
+    "bash -c {quoted}",
+    "eval {quoted}",
+    "sh -c \"$(echo {quoted})\"",
+    "bash <<< {quoted}",
+    "git -c alias.it=!{quoted} it",
+];
+const SURROUNDINGS: &[&str] = &[
+    "{}",
+    "true && {} || echo failed",
+    "({}) | tail -1",
+    "f() {\n{}\n}\nf",
+    "for turn in 1 2; do {}; done",
+    "if {}; then echo done; fi",
+    "result=\"$({})\"",
+];
+
+fn spelled(word: &str, style: u8) -> String {
+    let (first, rest) = word.split_at(1);
+    match style % 5 {
+        0 => format!("'{word}'"),
+        1 => format!("\"{word}\""),
+        2 => format!("\\{word}"),
+        3 => format!("{first}''\"{rest}\""),
+        _ => word.to_owned(),
+    }
+}
+
+#[test]
+fn quoting_wrapping_and_reordering_keep_the_verdict() {
+    let project = at_work();
+    let shuffled = select(COMMANDS).prop_flat_map(|(start, groups)| {
+        (Just(start), Just(groups), Just(groups.to_vec()).prop_shuffle())
+    });
+    let wrappings = prop::collection::vec(select(WRAPPINGS), 0..4);
+    let cases = (shuffled, any::<[u8; 16]>(), wrappings, select(SURROUNDINGS));
+    let check = |((start, groups, shuffled), styles, wrappings, surrounding): (
+        (&str, &[&str], Vec<&str>),
+        [u8; 16],
+        Vec<&str>,
+        &str,
+    )| {
+        let words = [start].into_iter().chain(shuffled).flat_map(|it| it.split(' '));
+        let words: Vec<_> = words.zip(styles).map(|(word, style)| spelled(word, style)).collect();
+        let wrap = |line: String, wrapping: &&str| {
+            wrapping.replace("{}", &line).replace("{quoted}", &shell_word(&line))
+        };
+        let changed = surrounding.replace("{}", &wrappings.iter().fold(words.join(" "), wrap));
+        let verdict = |command: &str| judge(command, &project).map(|it| it.rule);
+        let plain = format!("{start} {}", groups.join(" "));
+        prop_assert_eq!(verdict(&changed), verdict(&plain), "{}", changed);
+
+        let as_data = format!("git commit -m {0} && echo {0} > notes", shell_word(&changed));
+        prop_assert_eq!(verdict(&as_data), None);
+        Ok(())
+    };
+    TestRunner::default().run(&cases, check).unwrap();
 }
