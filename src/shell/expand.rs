@@ -2,7 +2,7 @@
 
 use shuck_ast::{
     BourneParameterExpansion as Bourne, HeredocBody, HeredocBodyMode, HeredocBodyPart, LiteralText,
-    ParameterExpansion, ParameterOp, Pattern, PatternPart, Span, WordPart, WordPartNode,
+    ParameterExpansion, ParameterOp, Pattern, PatternPart, Span, StmtSeq, WordPart, WordPartNode,
 };
 
 use super::walk::Walker;
@@ -125,15 +125,7 @@ impl Walker<'_> {
                     self.variable(&array.name)
                 }
                 WordPart::Parameter(parameter) => self.parameter(parameter, part.span),
-                WordPart::CommandSubstitution { body, .. } => {
-                    // The parser misses a substitution nested in backticks.
-                    if part.span.slice(&source).contains("\\`")
-                        && !part.span.slice(&source).starts_with('$')
-                    {
-                        self.opaque(part.span);
-                    }
-                    Word(self.output_of(body).0.trim_end_matches('\n').to_owned())
-                }
+                WordPart::CommandSubstitution { body, .. } => self.substitution(body, part.span),
                 WordPart::ProcessSubstitution { body, .. } => {
                     let printed = self.output_of(body);
                     self.pipe_holding(printed)
@@ -145,6 +137,20 @@ impl Walker<'_> {
             text.extend(expanded.0.chars().map(separate));
         }
         text
+    }
+
+    /// The parser loses its way among the backslashes of a substitution, so such text is parsed anew.
+    fn substitution(&mut self, body: &StmtSeq, span: Span) -> Word {
+        let source = self.source.clone();
+        let written = span.slice(&source);
+        let between = |start, end| written.strip_prefix(start)?.strip_suffix(end);
+        let unticked = |it: &str| it.replace("\\`", "`").replace("\\$", "$").replace("\\\\", "\\");
+        let inner = between("$(", ")").map(str::to_owned).or(between("`", "`").map(unticked));
+        let printed = match inner.filter(|_| written.contains('\\')) {
+            Some(text) => self.parsed(&text, Self::output_of).unwrap_or_else(Word::unknown),
+            None => self.output_of(body),
+        };
+        printed.0.trim_end_matches('\n').into()
     }
 
     fn parameter(&mut self, parameter: &ParameterExpansion, span: Span) -> Word {

@@ -49,7 +49,7 @@ const PIECES: &[&str] = &[
 proptest! {
     #[test]
     fn any_words_split_as_bash_splits_them(pieces in prop::collection::vec(select(PIECES), 1..8)) {
-        let case = format!("show {}", pieces.concat());
+        let case = format!("show {} end", pieces.concat());
         prop_assert_eq!(split_by(follow, &case), split_by_bash(&case), "{}", case);
     }
 

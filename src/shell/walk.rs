@@ -73,8 +73,17 @@ impl<'a> Walker<'a> {
     }
 
     pub fn text(&mut self, text: &str) {
+        self.parsed(text, |walker, body| walker.sequence(body));
+    }
+
+    pub fn parsed<T>(
+        &mut self,
+        text: &str,
+        visit: impl FnOnce(&mut Self, &StmtSeq) -> T,
+    ) -> Option<T> {
         if text.len() > MAX_SCRIPT_BYTES {
-            return self.unreadable(text);
+            self.unreadable(text);
+            return None;
         }
         let parsed = Parser::new(text).parse();
         if parsed.is_err() {
@@ -85,7 +94,7 @@ impl<'a> Walker<'a> {
         self.script.is_one_command = self.depth == 0
             && matches!(parsed.file.body.as_slice(), [only]
                 if matches!(&only.command, Command::Simple(it) if it.span.end.offset() >= text.trim_end().len()));
-        self.within(text.into(), |walker| drop(walker.sequence(&parsed.file.body)));
+        Some(self.within(text.into(), |walker| visit(walker, &parsed.file.body)))
     }
 
     pub fn unreadable(&mut self, text: &str) {
@@ -129,10 +138,11 @@ impl<'a> Walker<'a> {
         result
     }
 
-    fn within(&mut self, source: Rc<str>, visit: impl FnOnce(&mut Self)) {
+    fn within<T>(&mut self, source: Rc<str>, visit: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.source, source);
-        visit(self);
+        let result = visit(self);
         self.source = outer;
+        result
     }
 
     /// Returns what the sequence prints, where that is plain to see.
@@ -175,6 +185,7 @@ impl<'a> Walker<'a> {
                 let first = self.script.invocations.len();
                 let piped =
                     self.capturing(true, |it| it.subshell(|it| it.statement(&pipe.left, stdin)));
+                let piped = piped.or_else(|| self.follows().then(Word::unknown));
                 if !self.source.contains("pipefail") {
                     self.hide_status(first);
                 }
@@ -282,7 +293,7 @@ impl<'a> Walker<'a> {
         } else if let Some(function) = self.scope.functions.remove(name.as_str()) {
             // Out of the table while it runs, so that recursion ends.
             let parameters = self.scope.parameters.replace(args.to_vec());
-            self.within(function.0.clone(), |it| printed = it.statement(&function.1, stdin));
+            printed = self.within(function.0.clone(), |it| it.statement(&function.1, stdin));
             self.scope.parameters = parameters;
             self.scope.functions.insert(name.0.clone(), function);
         } else {
