@@ -1,2 +1,48 @@
-# A global core.hooksPath turns off every hook that it does not hold, so we hold them all.
-if has_theirs; then exec "$theirs" "$@"; fi
+# A hooks path turns off every hook that it does not hold, so ours holds a stand-in for each.
+
+# The folder whose hooks git would run if ours were not in the way.
+hooks=${earlier_hooks:-$vow_git/hooks}
+if [ -n "$ask_git" ]; then
+    while IFS= read -r path; do
+        case $path in
+        "$installation/hooks") hooks=${earlier_hooks:-$hooks} ;;
+        "$installation/all-hooks" | */vow-install/hooks) ;;
+        *) hooks=${path:-/dev/null} ;;
+        esac
+    done <<END
+$(git config --type=path --get-all core.hooksPath)
+END
+fi
+
+# A tool that was pointed at our folder may have copied this very script there.
+theirs=$hooks/$vow_hook
+if [ ! -f "$theirs" ] || [ ! -x "$theirs" ] || [ "$theirs" -ef "$0" ]; then theirs=; fi
+
+# From its next command on, git takes this repository's hooks from the folder that has them all.
+enlist() {
+    pattern=$(git rev-parse --path-format=absolute --git-common-dir | sed 's/[][*?\\]/\\&/g')
+    for git_dir in "$pattern" "$pattern/worktrees/*"; do
+        git config --file "$registry" "includeIf.gitdir:$git_dir.path" all-hooks.config
+    done
+}
+
+# These slow git down or change it by existing, so only a repository that has them gets them.
+for costly in $costly_hooks; do
+    if [ -x "$hooks/$costly" ] && [ ! -e "${0%/*}/$costly" ]; then
+        if [ -n "$registry" ]; then enlist; else cp "$0" "${0%/*}/$costly"; fi 2>/dev/null
+    fi
+done
+
+# Git LFS puts its own hook in each repository on first use, and cannot while ours is in the way.
+upload_large_files() {
+    if [ -d "$vow_git/lfs/objects" ] && command -v git-lfs >/dev/null; then git lfs pre-push "$@"; fi
+}
+if [ -z "$theirs" ] && [ "$vow_hook" = pre-push ]; then theirs=upload_large_files; fi
+
+vow_answer_probe "$@"
+
+case " $vow_served " in *" $vow_hook "*)
+    if [ "${GIT_VOW_SERVING-}" != "$0" ] && vow_has_work; then vow_serve "$theirs" "$@"; fi
+    ;;
+esac
+case $theirs in */*) exec "$theirs" "$@" ;; ?*) "$theirs" "$@" ;; esac

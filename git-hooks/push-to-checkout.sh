@@ -1,5 +1,3 @@
-if has_theirs; then exec "$theirs" "$@"; fi
-
 # By existing, this hook replaces what git does under receive.denyCurrentBranch=updateInstead.
 refuse() {
     echo "$1" >&2

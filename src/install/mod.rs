@@ -1,180 +1,173 @@
-//! Setting up for one user, and undoing it. Both are planned in full before anything changes.
+//! Setting up for a user or a repository, checking that it works, and undoing it.
 
-mod agent_settings;
-mod change;
-mod hooks;
+pub mod agent_settings;
+mod everywhere;
+mod joining;
+mod manuals;
+mod plan;
+mod predecessors;
+mod receipt;
+mod removal;
+mod repository;
+mod routes;
+mod scripts;
+mod site;
+pub mod status;
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::agent::Agent;
+use crate::agent::{Agent, Scope};
 use crate::env::Env;
-use crate::error::{Context, Error, Result};
-use crate::files;
+use crate::error::{Error, Result};
+use crate::git::config::{HOOKS_PATH, runs_config_hooks};
 use crate::git::{GlobalConfig, Repo};
-pub use change::Change;
+use agent_settings::SettingsFile;
+pub use manuals::Manual;
+pub use plan::{Change, Plan};
+use receipt::Receipt;
+pub use removal::{plan_unhooking, plan_uninstall};
+pub use routes::why_not_recorded;
+use scripts::Scripts;
+pub use site::Site;
 
-const RECEIPT: &str = "install.json";
-const HOOKS_PATH: &str = "core.hooksPath";
-const REWRITE_REF: &str = "notes.rewriteRef";
 /// A pattern, because with the exact name git warns on every amend wherever the ref is absent.
-const OUR_NOTES: &str = "refs/notes/vow*";
+const NOTES_SETTINGS: &[(&str, &str)] = &[("notes.rewriteRef", "refs/notes/vow*")];
 
-/// What `uninstall` must know and cannot see.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-struct Receipt {
-    /// The value of `core.hooksPath` that ours replaced, as it was written.
-    replaced_hooks_path: Option<String>,
-    /// The hooks path that was in force, from any config file.
-    earlier_hooks: Option<String>,
-    /// Files and folders that did not exist.
-    created: BTreeSet<PathBuf>,
-    /// Agents' settings files, which a variable may have moved.
-    settings_files: BTreeSet<(String, PathBuf)>,
+/// How git comes to run our hooks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Mode {
+    /// Through hook files, and through its config as well where git can
+    #[default]
+    Path,
+    /// Only through its config, which leaves every hook file alone and needs git 2.54
+    Config,
 }
 
-impl Receipt {
-    fn read(env: &Env) -> Result<Self> {
-        let receipt = files::read_json(&receipt_file(env));
-        Ok(receipt
-            .map_err(|error| error.hint("remove that file and run this again"))?
-            .unwrap_or_default())
-    }
+#[derive(Default)]
+pub struct Request<'a> {
+    pub agents: &'a [Agent],
+    /// In a repository, whether the agents' hooks go in the files that the team shares.
+    pub is_shared: bool,
+    pub skips_git_hooks: bool,
+    /// `None` keeps the mode of an earlier installation.
+    pub mode: Option<Mode>,
+    /// Whether to take over from vow and gitvow.
+    pub takes_over: bool,
+    pub manuals: &'a [Manual],
 }
 
-fn receipt_file(env: &Env) -> PathBuf {
-    env.data_dir.join(RECEIPT)
-}
-
-pub fn hooks_folder(env: &Env) -> PathBuf {
-    env.data_dir.join("hooks")
-}
-
-/// Empty if all is in place.
-pub fn plan_install(env: &Env, agents: &[Agent]) -> Result<Vec<Change>> {
-    let config = GlobalConfig(env);
-    config.check()?;
-    let mut receipt = Receipt::read(env)?;
-    // A link on `PATH` outlives an upgrade, which the file behind it may not.
-    let on_path =
-        env.which("git-vow").filter(|it| it.canonicalize().is_ok_and(|it| it == env.executable));
-    let executable = on_path.unwrap_or(env.executable.clone());
-    let ours = hooks_folder(env).to_string_lossy().into_owned();
-    let mut changes = Vec::new();
-
-    let written = config.values(HOOKS_PATH)?.pop();
-    if written.as_ref() != Some(&ours) {
-        receipt.earlier_hooks = config.effective_path(HOOKS_PATH)?.filter(|it| *it != ours);
-        // An empty path turns hooks off, and they must stay so.
-        receipt
-            .earlier_hooks
-            .iter_mut()
-            .filter(|it| it.is_empty())
-            .for_each(|it| *it = "/dev/null".into());
-        receipt.replaced_hooks_path = written.clone();
-        changes.push(Change::Setting { key: HOOKS_PATH, old: written, new: Some(ours) });
+/// Has no changes if all is in place.
+pub fn plan_install(site: &Site, request: &Request) -> Result<Plan> {
+    let (mut receipt, mut plan) = (Receipt::read(site)?, Plan::default());
+    let executable = lasting_executable(site.env);
+    if request.takes_over {
+        retire_predecessors(site, &mut receipt, &mut plan)?;
     }
-    if !config.values(REWRITE_REF)?.iter().any(|it| it == OUR_NOTES) {
-        changes.push(Change::Setting { key: REWRITE_REF, old: None, new: Some(OUR_NOTES.into()) });
+    if !request.skips_git_hooks {
+        receipt.mode = request.mode.unwrap_or(receipt.mode);
+        add_git_hooks(site, &Scripts::new(site, &executable)?, &mut receipt, &mut plan)?;
     }
-    let mut touched = vec![config.path(), receipt_file(env)];
-    for &agent in agents {
-        let settings = agent.hook_settings(env);
-        let text = files::read_text(&settings.file)?.unwrap_or_default();
-        let text = agent_settings::with_hooks(&text, agent, &settings, &executable)?;
-        receipt.settings_files.insert((agent.name().into(), settings.file.clone()));
-        touched.push(settings.file.clone());
-        changes.push(Change::Write {
-            path: settings.file,
-            text,
-            purpose: format!("the hooks for {}", agent.name()),
-        });
+    for &agent in request.agents {
+        let scope = match site.repo.map(Repo::work_tree).transpose()? {
+            None => Scope::User,
+            Some(root) if request.is_shared => Scope::Project(root),
+            Some(root) => Scope::Local(root),
+        };
+        let file = SettingsFile::of(agent, scope, site.env)?;
+        if let Some(repo) = site.repo.filter(|_| !request.is_shared) {
+            repository::ignore_if_new(&file.path, repo, &mut receipt, &mut plan)?;
+        }
+        let purpose = format!("the hooks for {}", agent.title());
+        plan.edit_text(&file.path, &purpose, |text| file.with_hooks(text, &executable))?;
+        plan.remarks.extend(agent.left_to_do().map(str::to_owned));
+        receipt.settings_files.insert((agent.name().into(), file.path));
     }
-    let missing = touched.iter().flat_map(|path| path.ancestors()).filter(|path| !path.exists());
+    if site.is_for_user() && !request.manuals.is_empty() {
+        manuals::place(request.manuals, site.env, &mut receipt, &mut plan)?;
+    }
+    receipt.executable = Some(executable);
+
+    let touched = plan.changes().into_iter().filter(|it| it.after.is_some());
+    let touched = touched.flat_map(|it| it.path.ancestors().skip(it.is_ours.into()));
+    let missing = touched.chain(site.folder.ancestors()).filter(|path| !path.exists());
     receipt.created.extend(missing.map(PathBuf::from));
-
-    // The receipt and the scripts go first: an interrupted install can then be undone, and no
-    // setting ever names a hook that is not there.
-    let scripts = hooks::scripts(
-        &executable,
-        receipt.earlier_hooks.as_deref(),
-        config.is_set_conditionally("hooksPath")?,
-    );
-    let text = serde_json::to_string_pretty(&receipt).trying_to("encode the receipt")?;
-    let first = [
-        Change::Write { path: receipt_file(env), text, purpose: "what uninstall will undo".into() },
-        Change::Hooks { folder: hooks_folder(env), scripts },
-    ];
-    Ok(first.into_iter().chain(changes).filter(Change::is_needed).collect())
+    removal::keep_originals(site, &plan, &mut receipt)?;
+    receipt.write(site, &mut plan)?;
+    Ok(plan)
 }
 
-/// An error if another config file overrides what was just installed.
-pub fn confirm_in_force(env: &Env) -> Result<()> {
-    match GlobalConfig(env).effective_path(HOOKS_PATH)? {
-        Some(path) if hooks_folder(env) != Path::new(&path) => Err(Error::new("the git hooks are installed but not in force")
+/// Installs for the user without asking, as in a throwaway home.
+pub fn for_user(env: &Env, agents: &[Agent]) -> Result<()> {
+    plan_install(&Site::user(env)?, &Request { agents, ..Request::default() })?.apply()
+}
+
+/// The agents that are on this machine, and those that were set up before.
+pub fn agents_found(site: &Site) -> Result<Vec<Agent>> {
+    let mut found: Vec<_> = Agent::ALL.into_iter().filter(|it| it.is_installed(site.env)).collect();
+    for (name, _) in Receipt::read(site)?.settings_files {
+        let agent = Agent::named(&name, site.env).ok().filter(|agent| !found.contains(agent));
+        found.extend(agent);
+    }
+    Ok(found)
+}
+
+/// The files through which vow or gitvow still runs.
+pub fn predecessors_found(site: &Site) -> Result<Vec<PathBuf>> {
+    let (mut receipt, mut plan) = (Receipt::read(site)?, Plan::default());
+    let forwarded = receipt.earlier_hooks.clone().filter(|it| predecessors::is_gitvows(it));
+    retire_predecessors(site, &mut receipt, &mut plan)?;
+    let edited = plan.changes().into_iter().map(|it| it.path.clone());
+    Ok(edited.chain(forwarded.map(PathBuf::from)).collect())
+}
+
+/// An error if another config file overrides the hooks path that was just installed.
+pub fn confirm_in_force(site: &Site) -> Result<()> {
+    let ours = site.text_of(site::HOOKS)?;
+    let in_force = match site.repo {
+        Some(repo) => repo.hooks_paths()?.pop(),
+        None => GlobalConfig(site.env).hooks_path()?,
+    };
+    match in_force.filter(|path| *path != ours && site.folder.join("hooks/pre-commit").exists()) {
+        Some(path) => Err(Error::new("the git hooks are installed but not in force")
             .because(format!("another setting makes {HOOKS_PATH} {path}"))
-            .hint(format!("git-vow now forwards to that folder, so remove the setting shown by: git config --show-origin {HOOKS_PATH}"))),
-        _ => Ok(()),
+            .hint(format!("remove the setting shown by: git config --show-origin {HOOKS_PATH}"))),
+        None => Ok(()),
     }
 }
 
-/// Why git would not run our hooks in this repository, if it would not.
-pub fn why_not_recorded(repo: &Repo) -> Result<Option<String>> {
-    let ours = hooks_folder(repo.env());
-    let in_force = repo.setting(HOOKS_PATH)?.unwrap_or("not set".into());
-    if ours != Path::new(&in_force) {
-        return Ok(Some(format!(
-            "commits here will not be recorded, because {HOOKS_PATH} is {in_force}"
-        )));
+fn add_git_hooks(site: &Site, scripts: &Scripts, receipt: &mut Receipt, plan: &mut Plan) -> Result<()> {
+    if receipt.mode == Mode::Config && !runs_config_hooks(site.env)? {
+        return Err(Error::new("this git would never run the hooks, so nothing was changed")
+            .because("hooks in git's config need git 2.54 or newer")
+            .hint("upgrade git, or run: git vow install --hooks path"));
     }
-    let displaced = hooks::names().map(|name| ours.join(name)).find(|path| !hooks::is_ours(path));
-    Ok(displaced.map(|it| {
-        format!("another tool replaced {}; to put it back, run: git vow install", it.display())
-    }))
+    scripts::discard_all(site, plan)?;
+    match site.repo {
+        Some(repo) => repository::add(site, repo, scripts, receipt, plan)?,
+        None => everywhere::add(site, scripts, receipt, plan)?,
+    }
+    plan.remarks.push(
+        "`git push` will also push the notes of the pushed commits: intent, decisions, verdicts.\n\
+         To keep them on this machine, run: git config --global vow.pushNotes false"
+            .into(),
+    );
+    Ok(())
 }
 
-/// Empty if nothing is installed. Records and the ledger stay.
-pub fn plan_uninstall(env: &Env) -> Result<Vec<Change>> {
-    let config = GlobalConfig(env);
-    config.check()?;
-    // The data folder may have been elsewhere when we were installed.
-    let installed_in =
-        config.values(HOOKS_PATH)?.pop().and_then(|it| Some(Path::new(&it).parent()?.to_owned()));
-    let installed_in =
-        installed_in.filter(|it| it.ends_with("git-vow") && it.join(RECEIPT).exists());
-    let env = &Env { data_dir: installed_in.unwrap_or(env.data_dir.clone()), ..env.clone() };
-    let receipt = Receipt::read(env)?;
-    let ours = hooks_folder(env).to_string_lossy().into_owned();
-    let mut changes = Vec::new();
-    for (key, value, before) in
-        [(HOOKS_PATH, ours, receipt.replaced_hooks_path), (REWRITE_REF, OUR_NOTES.into(), None)]
-    {
-        if config.values(key)?.contains(&value) {
-            changes.push(Change::Setting { key, old: Some(value), new: before });
-        }
+/// For a user also in the repository at hand, since vow lives nowhere else.
+fn retire_predecessors(site: &Site, receipt: &mut Receipt, plan: &mut Plan) -> Result<()> {
+    if site.is_for_user() {
+        predecessors::retire_for_user(site.env, receipt, plan)?;
     }
-    for agent in Agent::ALL {
-        let usual = agent.hook_settings(env);
-        let noted = receipt.settings_files.iter().filter(|(name, _)| name == agent.name());
-        for file in BTreeSet::from_iter(noted.map(|(_, file)| file).chain([&usual.file])) {
-            let Some(text) = files::read_text(file)? else { continue };
-            let settings = crate::agent::HookSettings { file: file.clone(), ..usual };
-            let text = agent_settings::without_hooks(&text, agent, &settings)?;
-            changes.push(Change::Write {
-                path: settings.file,
-                text,
-                purpose: format!("without the hooks for {}", agent.name()),
-            });
-        }
-    }
-    let scripts =
-        hooks::names().map(|name| hooks_folder(env).join(name)).filter(|it| hooks::is_ours(it));
-    let files: Vec<_> = scripts.chain([receipt_file(env)]).filter(|path| path.exists()).collect();
-    let if_empty =
-        [hooks_folder(env)].into_iter().chain(receipt.created.into_iter().rev()).collect();
-    changes.push(Change::Remove { folder: env.data_dir.clone(), files, if_empty });
-    Ok(changes.into_iter().filter(Change::is_needed).collect())
+    let here = Repo::current(site.env).ok().filter(|repo| repo.work_tree().is_ok());
+    here.map_or(Ok(()), |repo| predecessors::retire_in(&repo, plan))
+}
+
+/// A link on `PATH` outlives an upgrade, which the file behind it may not.
+fn lasting_executable(env: &Env) -> PathBuf {
+    let is_us = |path: &PathBuf| path.canonicalize().is_ok_and(|it| it == env.executable);
+    env.which("git-vow").filter(is_us).unwrap_or_else(|| env.executable.clone())
 }

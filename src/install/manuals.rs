@@ -1,0 +1,66 @@
+//! Man pages and completions, put where `man` and the shells look.
+
+use std::path::{Path, PathBuf};
+
+use super::plan::{PLAIN, Plan};
+use super::receipt::Receipt;
+use super::site::text_of;
+use crate::env::Env;
+use crate::error::Result;
+use crate::files;
+
+/// A file of `man/` or `completions/`.
+pub struct Manual {
+    pub name: String,
+    pub text: String,
+}
+
+pub fn place(manuals: &[Manual], env: &Env, receipt: &mut Receipt, plan: &mut Plan) -> Result<()> {
+    discard_all(receipt, plan)?;
+    receipt.manuals.clear();
+    let data = env.folder("XDG_DATA_HOME", ".local/share");
+    let pages = match searched_man_folder(env) {
+        Some(folder) => folder,
+        None => {
+            let line = format!("MANDATORY_MANPATH {}", text_of(&data.join("man"))?);
+            receipt.append(plan, &env.home.join(".manpath"), &line, "lets man find our pages")?;
+            data.join("man")
+        }
+    };
+    let zsh = data.join("zsh/site-functions");
+    for Manual { name, text } in manuals {
+        let (path, purpose) = match name.rsplit_once('.') {
+            Some((program, "bash")) => {
+                (data.join("bash-completion/completions").join(program), "completions for bash")
+            }
+            Some((_, "fish")) => {
+                (data.join("fish/vendor_completions.d").join(name), "completions for fish")
+            }
+            Some((_, section)) => (pages.join(format!("man{section}")).join(name), "man pages"),
+            None => (zsh.join(name), "completions for zsh"),
+        };
+        // A file that was there before us is the user's, or a package's.
+        if plan.file(&path)?.is_none() {
+            plan.place(&path, text, PLAIN, purpose)?;
+            receipt.manuals.insert(path);
+        }
+    }
+    if env.var_os("SHELL").is_some_and(|shell| files::name(Path::new(shell)) == "zsh") {
+        let line = format!("fpath+=({})", crate::text::shell_word(&text_of(&zsh)?));
+        plan.remarks.push(format!("For completions, put this before compinit in ~/.zshrc: {line}"));
+    }
+    Ok(())
+}
+
+pub fn discard_all(receipt: &Receipt, plan: &mut Plan) -> Result<()> {
+    receipt.manuals.iter().try_for_each(|path| plan.discard(path, "man pages and completions"))
+}
+
+/// `man` looks beside each folder of `PATH`, and two of those are the user's to keep programs in.
+fn searched_man_folder(env: &Env) -> Option<PathBuf> {
+    let prefixes = [env.home.join(".local"), env.folder("CARGO_HOME", ".cargo")];
+    let is_searched = |prefix: &PathBuf| {
+        prefix.starts_with(&env.home) && env.search_path().any(|it| it == prefix.join("bin"))
+    };
+    prefixes.into_iter().find(is_searched).map(|prefix| prefix.join("share/man"))
+}

@@ -1,0 +1,89 @@
+//! What `uninstall` must know and cannot see.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem::take;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::plan::{PRIVATE, Plan};
+use super::{Mode, Site};
+use crate::error::{Context, Result};
+use crate::{files, text};
+
+pub const NAME: &str = "install.json";
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Receipt {
+    pub mode: Mode,
+    /// The program that the hooks start.
+    pub executable: Option<PathBuf>,
+    /// The value of `core.hooksPath` that ours replaced, as it was written.
+    pub replaced_hooks_path: Option<String>,
+    /// The hooks path that was in force, from any config file.
+    pub earlier_hooks: Option<String>,
+    /// Files and folders that did not exist.
+    pub created: BTreeSet<PathBuf>,
+    /// Agents' settings files, which a variable may have moved.
+    pub settings_files: BTreeSet<(String, PathBuf)>,
+    /// Man pages and completions.
+    pub manuals: BTreeSet<PathBuf>,
+    /// Lines that were appended to files of the user's.
+    pub lines: BTreeSet<(String, PathBuf)>,
+    /// For each file that taking our entries out would not restore to the byte.
+    pub originals: BTreeMap<PathBuf, Original>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Original {
+    /// What is left without our entries, as long as the user has changed nothing.
+    pub residue: String,
+    /// In hex. `None` if there was no file.
+    pub content: Option<String>,
+}
+
+impl Receipt {
+    pub fn read(site: &Site) -> Result<Self> {
+        let receipt: Option<Self> = files::read_json(&site.folder.join(NAME))
+            .map_err(|error| error.hint("remove that file and run this again"))?;
+        let receipt = receipt.unwrap_or_default();
+        Ok(receipt.with_paths(|path| site.base().map_or(path.into(), |base| base.join(path))))
+    }
+
+    /// A repository's paths are written from its root, so that a copy never edits the original.
+    pub fn write(self, site: &Site, plan: &mut Plan) -> Result<()> {
+        let relative = |path: &Path| {
+            site.base().and_then(|base| path.strip_prefix(base).ok()).unwrap_or(path).into()
+        };
+        let text = serde_json::to_string_pretty(&self.with_paths(relative));
+        let text = text.trying_to("encode the receipt")?;
+        plan.place(&site.folder.join(NAME), &text, PRIVATE, "what uninstall will undo")
+    }
+
+    fn with_paths(mut self, map: impl Fn(&Path) -> PathBuf) -> Self {
+        self.created = self.created.iter().map(|path| map(path)).collect();
+        for pairs in [&mut self.settings_files, &mut self.lines] {
+            *pairs = take(pairs).into_iter().map(|(text, path)| (text, map(&path))).collect();
+        }
+        self.originals = self.originals.into_iter().map(|(path, it)| (map(&path), it)).collect();
+        self
+    }
+
+    /// Appends a line to a file of the user's, unless it is there.
+    pub fn append(&mut self, plan: &mut Plan, path: &Path, line: &str, why: &str) -> Result<()> {
+        let mut content = plan.content(path)?;
+        if text::decode(&content).lines().any(|it| it == line) {
+            return Ok(());
+        }
+        if content.last().is_some_and(|&last| last != b'\n') {
+            content.push(b'\n');
+        }
+        self.lines.insert((line.into(), path.into()));
+        plan.edit(path, [&content, line.as_bytes(), b"\n"].concat(), why)
+    }
+}
+
+pub fn is_one(path: &Path) -> bool {
+    files::name(path) == NAME
+}

@@ -1,0 +1,140 @@
+//! Uninstalling: our entries come out of each file, and the user's later changes stay.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use bstr::ByteSlice;
+
+use super::agent_settings::SettingsFile;
+use super::plan::{Plan, resolve};
+use super::receipt::{self, Original, Receipt};
+use super::{Site, everywhere, manuals, repository, scripts};
+use crate::agent::{Agent, Scope};
+use crate::error::{Context, Result};
+use crate::git::Repo;
+use crate::text;
+
+const RESTORED: &str = "as it was before";
+
+/// Empty if nothing is installed. Records and the ledger stay.
+pub fn plan_uninstall(site: &Site) -> Result<Plan> {
+    let (receipt, mut plan) = (Receipt::read(site)?, Plan::default());
+    withdraw(site, &receipt, &mut plan)?;
+    receipt.originals.iter().try_for_each(|(path, it)| restore(path, it, &mut plan))?;
+    plan.discard(&site.folder.join(receipt::NAME), "what uninstall undoes")?;
+    plan.spent_folders.extend(receipt.created.into_iter().rev());
+    spare_tracked_files(site, plan)
+}
+
+/// Takes out these agents' hooks, and leaves the rest of the installation.
+pub fn plan_unhooking(site: &Site, agents: &[Agent]) -> Result<Plan> {
+    let (mut receipt, mut plan) = (Receipt::read(site)?, Plan::default());
+    for &agent in agents {
+        unhook(agent, site, &receipt, &mut plan)?;
+        receipt.settings_files.retain(|(name, _)| name != agent.name());
+    }
+    let edited: Vec<_> = plan.changes().iter().map(|it| it.path.clone()).collect();
+    drop_what_is_left_blank(&receipt, &mut plan)?;
+    for path in edited {
+        receipt.originals.remove(&path).iter().try_for_each(|it| restore(&path, it, &mut plan))?;
+    }
+    if site.is_installed() {
+        receipt.write(site, &mut plan)?;
+    }
+    spare_tracked_files(site, plan)
+}
+
+/// Notes whatever it takes for uninstalling after `plan` to give what uninstalling now would.
+pub fn keep_originals(site: &Site, plan: &Plan, receipt: &mut Receipt) -> Result<()> {
+    let edits: Vec<_> = plan.changes().into_iter().filter(|it| !it.is_ours).collect();
+    if edits.is_empty() {
+        return Ok(());
+    }
+    let now = if site.is_installed() { plan_uninstall(site)? } else { Plan::default() };
+    let mut later = plan.clone();
+    withdraw(site, receipt, &mut later)?;
+    for path in edits.iter().map(|it| &it.path) {
+        receipt.originals.remove(path);
+        if now.file(path)? != later.file(path)? {
+            let content = now.file(path)?.map(|file| hex::encode(file.content));
+            let original = Original { residue: text::digest(later.content(path)?), content };
+            receipt.originals.insert(path.clone(), original);
+        }
+    }
+    Ok(())
+}
+
+fn withdraw(site: &Site, receipt: &Receipt, plan: &mut Plan) -> Result<()> {
+    let noted = receipt.settings_files.iter().map(|(name, _)| Agent::named(name, site.env));
+    for agent in Agent::ALL.into_iter().chain(noted.flatten()) {
+        unhook(agent, site, receipt, plan)?;
+    }
+    match site.repo {
+        Some(repo) => repository::remove(site, repo, plan)?,
+        None => everywhere::remove(site, receipt, plan)?,
+    }
+    for (line, path) in &receipt.lines {
+        let content = plan.content(path)?;
+        let kept = content.lines_with_terminator().filter(|it| it.trim_end() != line.as_bytes());
+        plan.edit(path, kept.flatten().copied().collect(), "without our line")?;
+    }
+    scripts::discard_all(site, plan)?;
+    manuals::discard_all(receipt, plan)?;
+    drop_what_is_left_blank(receipt, plan)
+}
+
+fn unhook(agent: Agent, site: &Site, receipt: &Receipt, plan: &mut Plan) -> Result<()> {
+    // A project's file that we did not write is the team's.
+    let noted = receipt.settings_files.iter().filter(|(name, _)| name == agent.name());
+    let mut paths: BTreeSet<_> = noted.map(|(_, path)| path.clone()).collect();
+    let mut file = SettingsFile::of(agent, Scope::User, site.env)?;
+    paths.extend(site.is_for_user().then(|| file.path.clone()));
+    for path in paths {
+        file.path = path;
+        // One that never held our hooks need not even parse.
+        if plan.content(&file.path)?.contains_str("vow") {
+            let purpose = format!("without the hooks for {}", agent.title());
+            plan.edit_text(&file.path, &purpose, |text| file.without_hooks(text))?;
+        }
+    }
+    Ok(())
+}
+
+fn drop_what_is_left_blank(receipt: &Receipt, plan: &mut Plan) -> Result<()> {
+    let is_blank = |content: &[u8]| content.iter().all(|byte| b"{} \t\r\n".contains(byte));
+    let created: BTreeSet<_> = receipt.created.iter().map(|path| resolve(path)).collect();
+    let blank: Vec<_> = (plan.changes().into_iter())
+        .filter(|it| created.contains(&it.path))
+        .filter(|it| it.after.as_ref().is_some_and(|file| is_blank(&file.content)))
+        .map(|it| it.path.clone())
+        .collect();
+    blank.iter().try_for_each(|path| plan.put(path, None, "we made it"))
+}
+
+fn restore(path: &Path, original: &Original, plan: &mut Plan) -> Result<()> {
+    if !path.exists() || text::digest(plan.content(path)?) != original.residue {
+        return Ok(());
+    }
+    match &original.content {
+        Some(hex) => plan.edit(path, hex::decode(hex).trying_to("read the receipt")?, RESTORED),
+        None => plan.put(path, None, RESTORED),
+    }
+}
+
+/// A file that we made and someone has since committed is emptied, not removed.
+fn spare_tracked_files(site: &Site, mut plan: Plan) -> Result<Plan> {
+    let is_tracked = |path: &Path| {
+        let repo = path.parent().and_then(|folder| Repo::containing(folder, site.env).ok());
+        repo.is_some_and(|repo| repo.is_tracked(path).unwrap_or(true))
+    };
+    let spared: Vec<_> = (plan.changes().into_iter())
+        .filter(|it| !it.is_ours && it.after.is_none() && is_tracked(&it.path))
+        .map(|it| (it.path.clone(), it.before.clone()))
+        .collect();
+    for (path, file) in spared {
+        let blank = if path.extension().is_some_and(|it| it == "json") { "{}\n" } else { "" };
+        plan.put(&path, file, "tracked")?;
+        plan.edit(&path, blank.into(), "tracked, so emptied and not removed")?;
+    }
+    Ok(plan)
+}

@@ -1,0 +1,127 @@
+//! The git hooks of one repository or worktree.
+//!
+//! Where it can, git-vow joins the files in `.git/hooks`. Where a manager sets a hooks path or
+//! rewrites those files, a folder of ours goes in front and forwards to whatever it has set up.
+
+use std::path::{Path, PathBuf};
+
+use super::plan::Plan;
+use super::receipt::Receipt;
+use super::scripts::{self, Forwarding, Scripts};
+use super::site::{HOOKS, SETTINGS, text_of};
+use super::{Mode, NOTES_SETTINGS, Site, joining, predecessors};
+use crate::error::Result;
+use crate::files;
+use crate::git::Repo;
+use crate::git::config::{ConfigDraft, HOOKS_PATH, quoted};
+
+/// These write their hooks afresh whenever the project's packages are installed.
+const REWRITERS: [&str; 2] = ["husky", "simple-git-hooks"];
+const PURPOSE: &str = "git settings";
+
+pub fn add(
+    site: &Site,
+    repo: &Repo,
+    scripts: &Scripts,
+    receipt: &mut Receipt,
+    plan: &mut Plan,
+) -> Result<()> {
+    let config = ConfigDraft::of(&plan.content(&site.config_file())?, site.env)?;
+    let earlier = earlier_hooks(repo, &config)?;
+    let mut settings: String = NOTES_SETTINGS.iter().map(|(key, it)| section(key, it)).collect();
+    if !site.one_worktree {
+        joining::leave(repo, plan)?;
+    }
+    match receipt.mode {
+        Mode::Config => {}
+        Mode::Path if can_join(site, repo, earlier.as_deref())? => {
+            scripts.place_join(plan)?;
+            joining::join(repo, receipt, plan)?;
+        }
+        Mode::Path => {
+            let theirs = earlier.unwrap_or_else(|| repo.common_dir().join("hooks"));
+            let forwarding = Forwarding { earlier: None, ask_git: true, registry: None };
+            let they_have = |name: &str| scripts::is_executable(&theirs.join(name));
+            scripts.place_forwarders(plan, HOOKS, &forwarding, they_have)?;
+            settings += &section(HOOKS_PATH, &site.text_of(HOOKS)?);
+            plan.remarks.push(format!(
+                "git-vow now stands in front of this repository's hooks, and runs them first.\n\
+                 Before installing pre-commit, prek or lefthook here, run: git vow uninstall {}",
+                site.option()
+            ));
+        }
+    }
+    scripts.place_config_hooks(plan, &settings)?;
+    include_under(&conditions(site, repo)?, site, repo, &config)?;
+    plan.edit(&site.config_file(), config.content()?, PURPOSE)
+}
+
+pub fn remove(site: &Site, repo: &Repo, plan: &mut Plan) -> Result<()> {
+    if site.folder == Site::repository(repo).folder {
+        joining::leave(repo, plan)?;
+    }
+    let config = ConfigDraft::of(&plan.content(&site.config_file())?, site.env)?;
+    include_under(&[], site, repo, &config)?;
+    plan.edit(&site.config_file(), config.content()?, PURPOSE)
+}
+
+/// Keeps a file that we are about to make in the work tree out of `git status`.
+pub fn ignore_if_new(file: &Path, repo: &Repo, receipt: &mut Receipt, plan: &mut Plan) -> Result<()> {
+    match file.strip_prefix(repo.work_tree()?) {
+        Ok(relative) if !file.exists() => {
+            let (exclude, line) = (repo.common_dir().join("info/exclude"), text_of(relative)?);
+            receipt.append(plan, &exclude, &format!("/{line}"), "keeps our file out of git status")
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The hooks path that git would use without this installation.
+fn earlier_hooks(repo: &Repo, config: &ConfigDraft) -> Result<Option<PathBuf>> {
+    let is_retired =
+        |path: &str| predecessors::is_gitvows(path) && !config.entries.has(HOOKS_PATH, path);
+    let is_ours = |path: &str| path.ends_with("/vow-install/hooks");
+    let earlier = repo.hooks_paths()?.into_iter().rfind(|it| !is_ours(it) && !is_retired(it));
+    earlier.map(|path| Ok(repo.work_tree()?.join(path))).transpose()
+}
+
+fn can_join(site: &Site, repo: &Repo, earlier: Option<&Path>) -> Result<bool> {
+    let user = Site::user(site.env)?;
+    let runs_own_hooks = match earlier {
+        Some(path) => path.starts_with(&user.folder) && Receipt::read(&user)?.earlier_hooks.is_none(),
+        None => true,
+    };
+    let root = repo.work_tree()?;
+    let package = files::read_text(&root.join("package.json")).ok().flatten().unwrap_or_default();
+    let is_rewritten = root.join(".husky").is_dir()
+        || REWRITERS.iter().any(|name| package.contains(&format!("\"{name}\"")));
+    Ok(!site.one_worktree && runs_own_hooks && !is_rewritten && joining::is_possible(repo, &REWRITERS))
+}
+
+/// The keys of includes that hold only at this path. A repository that is moved or copied falls
+/// back on its own hooks, where a plain setting would name a folder that is gone.
+fn conditions(site: &Site, repo: &Repo) -> Result<Vec<String>> {
+    let git_dir = text_of(site.folder.parent().unwrap_or(repo.common_dir()))?;
+    let escape = |c| if r"*?[]\".contains(c) { format!(r"\{c}") } else { String::from(c) };
+    let pattern: String = git_dir.chars().map(escape).collect();
+    let suffixes: &[_] = if site.one_worktree { &[""] } else { &["", "/worktrees/*"] };
+    Ok(suffixes.iter().map(|suffix| format!("includeIf.gitdir:{pattern}{suffix}.path")).collect())
+}
+
+/// Includes our settings under these keys and no others. They go last, so they win over the
+/// `core.hooksPath` that husky sets again and again.
+fn include_under(keys: &[String], site: &Site, repo: &Repo, config: &ConfigDraft) -> Result<()> {
+    let settings = site.folder.join(SETTINGS);
+    let file = text_of(settings.strip_prefix(repo.common_dir()).unwrap_or(&settings))?;
+    for (key, value) in &config.entries.0 {
+        if *value == file && !keys.iter().any(|wanted| wanted.eq_ignore_ascii_case(key)) {
+            config.remove(key, value)?;
+        }
+    }
+    keys.iter().try_for_each(|key| config.ensure(key, &file))
+}
+
+fn section(key: &str, value: &str) -> String {
+    let (section, name) = key.split_once('.').unwrap_or_default();
+    format!("[{section}]\n\t{name} = {}\n", quoted(value))
+}

@@ -1,0 +1,92 @@
+//! Whom an installation is for, and where it keeps its own files.
+
+use std::path::{Path, PathBuf};
+
+use super::receipt;
+use crate::env::Env;
+use crate::error::{Error, Result};
+use crate::git::config::HOOKS_PATH;
+use crate::git::{GlobalConfig, Repo};
+
+/// In a git folder. The scripts know it by this name.
+const REPOSITORY_FOLDER: &str = "vow-install";
+pub const HOOKS: &str = "hooks";
+pub const SETTINGS: &str = "hooks.config";
+
+pub struct Site<'a> {
+    pub(super) env: &'a Env,
+    pub(super) folder: PathBuf,
+    /// `None` for all of a user's repositories.
+    pub(super) repo: Option<&'a Repo>,
+    pub(super) one_worktree: bool,
+}
+
+impl<'a> Site<'a> {
+    /// Fails if git cannot read its config.
+    pub fn user(env: &'a Env) -> Result<Self> {
+        // The data folder may have been elsewhere when we were installed.
+        let config = GlobalConfig(env).entries()?;
+        let named = config.values(HOOKS_PATH).chain(config.values("include.path"));
+        let found = (named.filter_map(|path| Path::new(path).parent()))
+            .find(|folder| folder.ends_with("git-vow") && folder.join(receipt::NAME).exists());
+        let folder = found.unwrap_or(&env.data_dir).to_owned();
+        Ok(Self { env, folder, repo: None, one_worktree: false })
+    }
+
+    pub fn repository(repo: &'a Repo) -> Self {
+        let folder = repo.common_dir().join(REPOSITORY_FOLDER);
+        Self { env: repo.env(), folder, repo: Some(repo), one_worktree: false }
+    }
+
+    pub fn worktree(repo: &'a Repo) -> Self {
+        let folder = repo.worktree_state().with_file_name(REPOSITORY_FOLDER);
+        Self { folder, one_worktree: true, ..Self::repository(repo) }
+    }
+
+    /// The installation that serves this worktree alone, or else its repository's.
+    pub fn nearest(repo: &'a Repo) -> Self {
+        let (worktree, repository) = (Self::worktree(repo), Self::repository(repo));
+        let is_apart = worktree.is_installed() && worktree.folder != repository.folder;
+        if is_apart { worktree } else { repository }
+    }
+
+    pub fn is_installed(&self) -> bool {
+        self.folder.join(receipt::NAME).exists()
+    }
+
+    pub fn is_for_user(&self) -> bool {
+        self.repo.is_none()
+    }
+
+    /// The option of `install` and `uninstall` that names it.
+    pub fn option(&self) -> &'static str {
+        match self.repo {
+            None => "--user",
+            Some(_) if self.one_worktree => "--worktree",
+            Some(_) => "--repo",
+        }
+    }
+
+    /// One of our files, as a setting or a script names it.
+    pub(super) fn text_of(&self, name: &str) -> Result<String> {
+        text_of(&self.folder.join(name)).map(|path| path.trim_end_matches('/').to_owned())
+    }
+
+    /// What moves when the repository is moved.
+    pub(super) fn base(&self) -> Option<&Path> {
+        self.repo?.common_dir().parent()
+    }
+
+    /// The config file that gets our entries.
+    pub(super) fn config_file(&self) -> PathBuf {
+        self.repo.map_or_else(|| GlobalConfig(self.env).path(), |it| it.common_dir().join("config"))
+    }
+}
+
+pub fn text_of(path: &Path) -> Result<String> {
+    path.to_str().filter(|text| !text.contains('\n')).map(str::to_owned).ok_or_else(|| {
+        Error::new(format!("{} cannot be written into a setting", path.display()))
+            .because("it is not UTF-8, or has a line break")
+            .hint("rename the folder; for a repository, `git vow install --user` works as it is")
+    })
+}
