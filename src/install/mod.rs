@@ -130,7 +130,7 @@ pub fn confirm_in_force(site: &Site) -> Result<()> {
         Some(repo) => repo.hooks_paths()?.pop(),
         None => GlobalConfig(site.env).hooks_path()?,
     };
-    match in_force.filter(|path| *path != ours && site.folder.join("hooks/pre-commit").exists()) {
+    match in_force.filter(|path| *path != ours && site.folder.join("hooks/post-commit").exists()) {
         Some(path) => Err(Error::new("the git hooks are installed but not in force")
             .because(format!("another setting makes {HOOKS_PATH} {path}"))
             .hint(format!("remove the setting shown by: git config --show-origin {HOOKS_PATH}"))),

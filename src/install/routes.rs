@@ -7,7 +7,7 @@ use super::{Site, joining};
 use crate::error::Result;
 use crate::git::config::{Entries, HOOKS_PATH, runs_config_hooks};
 use crate::git::{GlobalConfig, Repo};
-use crate::{process, text};
+use crate::{files, process, text};
 
 pub struct Routes<'a> {
     repo: &'a Repo,
@@ -31,9 +31,8 @@ pub struct Fault {
 
 /// Why git would not run our hooks in this repository, if it would not.
 pub fn why_not_recorded(repo: &Repo) -> Result<Option<String>> {
-    Ok(Routes::of(repo)?.displacement()?.map(|Fault { why, mend }| {
-        format!("commits here will not be recorded, because {why}; to mend it, run: {mend}")
-    }))
+    let fault = Routes::of(repo)?.displacement()?;
+    Ok(fault.map(|Fault { why, mend }| format!("{why}; to mend it, run: {mend}")))
 }
 
 impl<'a> Routes<'a> {
@@ -47,31 +46,40 @@ impl<'a> Routes<'a> {
         SERVED.split_whitespace().any(|name| matches!(self.route(name), Some(Route::Config)))
     }
 
-    /// Found by reading files, with nothing run.
+    /// Found by reading files, with no hook run.
     pub fn displacement(&self) -> Result<Option<Fault>> {
-        let Some(name) = SERVED.split_whitespace().find(|name| self.route(name).is_none()) else {
+        let (user, own) = (Site::user(self.repo.env())?, Site::nearest(self.repo));
+        let is_ours = [&user, &own].iter().any(|site| self.folder.starts_with(&site.folder));
+        let lost = SERVED.split_whitespace().find(|name| self.route(name).is_none());
+        let broken = is_ours.then(|| scripts::first_broken(&self.folder)).flatten();
+        let Some(file) = broken.or(lost.map(|name| self.folder.join(name))) else {
             return Ok(None);
         };
-        let (user, own) = (Site::user(self.repo.env())?, Site::nearest(self.repo));
-        let file = self.folder.join(name);
-        let is_users = self.folder.starts_with(&user.folder);
-        let path = self.repo.hooks_paths()?.pop();
-        let why = match &path {
-            Some(path) if !is_users && !self.folder.starts_with(&own.folder) => {
-                format!("{HOOKS_PATH} is {}", text::shell_word(path))
-            }
+        let what = match self.settings.values(HOOKS_PATH).last() {
+            Some(path) if !is_ours => format!("{HOOKS_PATH} is {}", text::shell_word(path)),
             None if !own.is_installed() => "git-vow's git hooks are not installed".into(),
             _ if scripts::is_executable(&file) => {
                 format!("another tool replaced {}", file.display())
             }
             _ => format!("{} is missing or not executable", file.display()),
         };
-        let is_local = path != GlobalConfig(self.repo.env()).hooks_path()?;
-        let mend = match own.option() {
-            _ if is_users || !(is_local || own.is_installed()) => "git vow install -y".into(),
-            option => format!("git vow install {option} --git -y"),
+        let why = match lost {
+            Some(_) => format!("commits here will not be recorded, because {what}"),
+            None => format!("repositories' own {} hooks no longer run: {what}", files::name(&file)),
         };
-        Ok(Some(Fault { why, mend }))
+        Ok(Some(Fault { why, mend: self.reinstall()? }))
+    }
+
+    /// The command that puts our hooks back for this repository.
+    pub fn reinstall(&self) -> Result<String> {
+        let (user, own) = (Site::user(self.repo.env())?, Site::nearest(self.repo));
+        let is_local = self.repo.hooks_paths()?.pop() != GlobalConfig(user.env).hooks_path()?;
+        let has_own = is_local || own.is_installed();
+        Ok(if has_own && !(user.is_installed() && self.folder.starts_with(&user.folder)) {
+            format!("git vow install {} --git -y", own.option())
+        } else {
+            "git vow install -y".into()
+        })
     }
 
     /// Fires each hook, and no one else's. Returns the first that does not start git-vow, with

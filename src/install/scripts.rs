@@ -1,7 +1,7 @@
 //! The shell scripts that git runs, put together from the parts in `git-hooks/`.
 
 use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::Site;
 use super::plan::{PLAIN, Plan};
@@ -12,14 +12,14 @@ use crate::text::{lists, shell_word};
 use crate::{agent, config, files, text};
 
 /// The hooks that git-vow has work for.
-pub const SERVED: &str = "pre-commit pre-merge-commit prepare-commit-msg commit-msg post-commit \
-    post-merge applypatch-msg post-applypatch post-rewrite pre-push";
+pub const SERVED: &str = "prepare-commit-msg commit-msg post-commit post-merge post-applypatch \
+    post-rewrite pre-push";
 /// The hooks that slow git down, or change what it does, by existing.
 pub const COSTLY: &str = "reference-transaction post-index-change push-to-checkout";
 /// The rest of those that githooks(5) looks up by name.
-const OTHERS: &str = "pre-applypatch pre-rebase post-checkout pre-receive update proc-receive \
-    post-receive post-update pre-auto-gc sendemail-validate p4-changelist p4-prepare-changelist \
-    p4-post-changelist p4-pre-submit";
+const OTHERS: &str = "pre-commit pre-merge-commit applypatch-msg pre-applypatch pre-rebase \
+    post-checkout pre-receive update proc-receive post-receive post-update pre-auto-gc \
+    sendemail-validate p4-changelist p4-prepare-changelist p4-post-changelist p4-pre-submit";
 
 pub const ALL_HOOKS: &str = "all-hooks";
 const CONFIG_HOOKS: &str = "config-hooks";
@@ -132,6 +132,12 @@ pub fn is_ours(path: &Path) -> bool {
 
 pub fn is_executable(path: &Path) -> bool {
     path.metadata().is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0)
+}
+
+/// The first file in a folder of ours that another tool wrote, or that no longer forwards.
+pub fn first_broken(folder: &Path) -> Option<PathBuf> {
+    let mut files = names().filter(|name| !lists(COSTLY, name)).map(|name| folder.join(name));
+    files.find(|file| !is_executable(file) || !is_ours(file))
 }
 
 fn names() -> impl Iterator<Item = &'static str> {

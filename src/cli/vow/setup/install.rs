@@ -1,98 +1,147 @@
+use super::options::Options;
+use super::{manual, uninstall, wizard};
 use crate::agent::Agent;
 use crate::env::Env;
 use crate::error::{Error, Result};
-use crate::install::{self, Change};
-use crate::report::{Page, Tone};
-use crate::ui;
+use crate::install::{self, Mode, Plan, Request, Site};
+use crate::report::{Page, Tone, status};
+use crate::ui::{self, prompt};
 
-/// Set up the git hooks and the agents' hooks, for all of your repositories
+/// Set up the git hooks and the agents' hooks
 ///
-/// Sets the global core.hooksPath. Every hook that ran before still runs.
-#[derive(clap::Args)]
-pub struct Install {
-    /// Set up this agent, found or not; may be repeated [default: those found]
-    #[arg(long, value_enum)]
-    agent: Vec<Agent>,
-    #[command(flatten)]
-    consent: Consent,
-}
-
-/// Undo `git vow install`
+/// Lists every change and asks first. Sets up the agents that it finds, unless some are named.
+/// Every hook that ran before still runs, and running this again is safe.
 ///
-/// Keeps your own later changes to the same files, and every record.
+/// For a user it sets the global core.hooksPath, and places the man pages and completions. For a
+/// repository it joins whatever manages the hooks there.
 #[derive(clap::Args)]
-pub struct Uninstall {
+#[command(after_long_help = "Examples:
+  git vow install --dry-run
+  git vow install -y --agent claude --agent codex
+  git vow install --repo --scope project")]
+pub struct Args {
     #[command(flatten)]
-    consent: Consent,
+    options: Options,
+    /// How git runs our hooks [default: as before, else path]
+    #[arg(long, value_enum, value_name = "MODE")]
+    hooks: Option<Mode>,
+    /// Which of a repository's settings files get the agents' hooks; implies --repo
+    #[arg(long, value_enum, conflicts_with = "user")]
+    scope: Option<Scope>,
+    /// Take over from vow and gitvow, by removing their hooks
+    #[arg(long)]
+    force: bool,
+    /// Change nothing, and exit with 1 if installing would change something
+    #[arg(long)]
+    check: bool,
+    #[command(flatten)]
+    parts: Parts,
+    /// The same as `git vow uninstall`
+    #[arg(long, conflicts_with = "check")]
+    uninstall: bool,
 }
 
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Scope {
+    /// Yours alone, kept out of git (the default)
+    Local,
+    /// The team's, for you to commit
+    Project,
+}
+
+/// As vow spells them.
 #[derive(clap::Args)]
-struct Consent {
-    /// For this user (the default)
+struct Parts {
+    /// The git hooks, and no agent's; implies --repo
+    #[arg(long, visible_alias = "husky")]
+    git: bool,
+    /// Claude Code's hooks, and not git's; implies --repo
     #[arg(long)]
-    user: bool,
-    /// Do not ask first
-    #[arg(short, long)]
-    yes: bool,
-    /// List the changes and make none
+    claude: bool,
+    /// Both --git and --claude, and any other agent that is found; implies --repo
     #[arg(long)]
-    dry_run: bool,
+    all: bool,
 }
 
-impl Install {
-    pub fn run(self, env: &Env) -> Result<()> {
-        let found = || Agent::ALL.into_iter().filter(|agent| agent.is_installed(env)).collect();
-        let agents: Vec<_> = if self.agent.is_empty() { found() } else { self.agent };
-        let changes = install::plan_install(env, &agents)?;
-        if changes.is_empty() {
-            ui::say("git-vow is already installed.")?;
-        } else if self.consent.apply(&changes, env)? {
-            ui::show(
-                (Page::of(Tone::Good, "Installed. To undo it, run: git vow uninstall"))
-                    .line(Tone::Plain, "pre-commit, prek and lefthook refuse to install under a global core.hooksPath.")
-                    .line(Tone::Plain, "Put GIT_CONFIG_GLOBAL=/dev/null before their install command."),
-            )?;
-        } else {
-            return Ok(());
+impl Args {
+    pub fn run(mut self, env: &Env) -> Result<u8> {
+        let Parts { git, claude, all } = self.parts;
+        self.options.repo |= !self.options.user && (git || claude || all || self.scope.is_some());
+        if self.uninstall {
+            return uninstall::Args { options: self.options }.run(env).map(|()| 0);
         }
-        if agents.is_empty() {
-            let advice = "No agent was found. To set one up, run: git vow install --agent claude";
-            ui::show(&Page::of(Tone::Doubtful, advice))?;
+        let asks = prompt::is_attended() && !(self.options.yes || self.options.dry_run || self.check);
+        if asks && !self.options.names_a_site() {
+            self.options.repo = wizard::wants_only_this_repository(env)?;
         }
-        install::confirm_in_force(env)
-    }
-}
-
-impl Uninstall {
-    pub fn run(self, env: &Env) -> Result<()> {
-        let changes = install::plan_uninstall(env)?;
-        if changes.is_empty() {
-            ui::say("git-vow is not installed.")?;
-        } else if self.consent.apply(&changes, env)? {
-            ui::show(&Page::of(Tone::Good, "Uninstalled. Your repositories keep their records."))?;
-        }
-        Ok(())
-    }
-}
-
-impl Consent {
-    /// Returns whether the changes were made.
-    fn apply(&self, changes: &[Change], env: &Env) -> Result<bool> {
-        changes.iter().try_for_each(|change| ui::say(format!("  {change}")))?;
-        let unasked = || {
-            Error::new("nothing was changed")
-                .because("there is no terminal to ask on")
-                .hint("run it again with -y")
+        let repo = self.options.repository(env)?;
+        let site = self.options.site(repo.as_ref(), env)?;
+        let agents = self.agents(&site, asks, env)?;
+        let rivals = install::predecessors_found(&site)?;
+        let request = Request {
+            agents: &agents,
+            is_shared: self.scope == Some(Scope::Project),
+            skips_git_hooks: claude && !(git || all),
+            mode: self.hooks,
+            takes_over: self.force || asks && wizard::wants_to_take_over(&rivals)?,
+            manuals: &manual::all(),
         };
-        if self.dry_run || !(self.yes || ui::confirm("Make these changes?").ok_or_else(unasked)?) {
-            return ui::say("Nothing was changed.").map(|()| false);
+        let mut plan = install::plan_install(&site, &request)?;
+        if !request.takes_over && !rivals.is_empty() {
+            let again = format!("git vow install {} --force", site.option());
+            plan.remarks.push(format!("{}\nTo take over, run: {again}", wizard::offer(&rivals)));
         }
-        let half_done =
-            "the earlier changes were made; mend this and run it again, or run: git vow uninstall";
-        changes
-            .iter()
-            .try_for_each(|change| change.apply(env))
-            .map_err(|error| error.hint(half_done))?;
-        Ok(true)
+        if agents.is_empty() && !git {
+            let advice = "No agent was found. To set one up, run: git vow install --agent claude";
+            plan.remarks.push(advice.into());
+        }
+        self.carry_out(&plan, &site, !request.skips_git_hooks, env)
     }
+
+    fn agents(&self, site: &Site, asks: bool, env: &Env) -> Result<Vec<Agent>> {
+        let Parts { git, claude, all } = self.parts;
+        let mut agents = self.options.agents(env)?;
+        if agents.is_empty() && (all || !(git || claude)) {
+            agents = install::agents_found(site)?;
+            if asks {
+                agents = wizard::choose_agents(&agents, env)?;
+            }
+        }
+        agents.extend((claude || all).then_some(Agent::Claude));
+        Ok(agents)
+    }
+
+    fn carry_out(&self, plan: &Plan, site: &Site, has_git_hooks: bool, env: &Env) -> Result<u8> {
+        let mut page = Page::default();
+        if plan.changes().is_empty() {
+            page.line(Tone::Plain, "git-vow is already installed.");
+        } else if self.check {
+            self.options.show(plan)?;
+            return ui::say("git-vow is not installed like this, or is out of date.").map(|()| 1);
+        } else if self.options.apply(plan)? {
+            let undo = format!("Installed. To undo it, run: git vow uninstall {}", site.option());
+            page.gap().line(Tone::Good, undo);
+        } else {
+            return ui::show(&remarks(plan, page)).map(|()| 0);
+        }
+        let mut page = remarks(plan, page);
+        let trouble = if has_git_hooks { install::status::try_hooks_here(env)? } else { None };
+        trouble.iter().for_each(|check| status::add_check(page.gap(), check));
+        ui::show(&page)?;
+        install::confirm_in_force(site)?;
+        match trouble {
+            Some(check) if !site.is_for_user() => {
+                Err(Error::new("the git hooks are installed but not in force").because(check.detail))
+            }
+            _ => Ok(0),
+        }
+    }
+}
+
+fn remarks(plan: &Plan, mut page: Page) -> Page {
+    for remark in &plan.remarks {
+        page.gap();
+        remark.lines().for_each(|line| _ = page.line(Tone::Plain, line));
+    }
+    page
 }

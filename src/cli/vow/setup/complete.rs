@@ -1,0 +1,131 @@
+//! What the scripts in `completions/` ask, so that they never fall behind the commands.
+
+use clap::{Arg, Command};
+use serde_json::Value;
+
+use super::{programs, visible_subcommands};
+use crate::agent::Agent;
+use crate::env::Env;
+use crate::error::Result;
+use crate::{files, process, text, ui};
+
+/// List what could stand for the last word, each with a tab and a description
+#[derive(clap::Args)]
+#[group(id = "completing")]
+pub struct Args {
+    /// The program, then the words as far as the cursor
+    #[arg(last = true, num_args = 2.., required = true)]
+    words: Vec<String>,
+}
+
+/// A word, and what it means.
+type Offer = (String, String);
+
+impl Args {
+    pub fn run(self, env: &Env) -> Result<()> {
+        let programs = programs();
+        let [name, earlier @ .., last] = &self.words[..] else { return Ok(()) };
+        let name = files::name(name.as_ref()).trim_start_matches("git-");
+        let program = programs.iter().find(|it| it.get_name().strip_prefix("git-") == Some(name));
+        let offers = program.map(|it| offers(it, earlier, last, env)).unwrap_or_default();
+        let line = |(word, meaning): &Offer| {
+            format!("{}\t{}\n", text::one_line(word), text::head(&text::one_line(meaning), 80))
+        };
+        let fitting = offers.iter().filter(|(word, _)| word.starts_with(last));
+        ui::verbatim(&fitting.map(line).collect::<String>())
+    }
+}
+
+fn offers(mut command: &Command, earlier: &[String], last: &str, env: &Env) -> Vec<Offer> {
+    let (mut awaiting, mut operands) = (None, 0);
+    for word in earlier {
+        // Bash splits `--scope=local` in three.
+        if word == "=" || awaiting.take().is_some() {
+            continue;
+        } else if word == "--" {
+            return Vec::new();
+        } else if word.starts_with('-') {
+            awaiting = option(command, word).filter(|it| it.get_action().takes_values());
+        } else if let Some(subcommand) = command.find_subcommand(word).filter(|_| operands == 0) {
+            command = subcommand;
+        } else {
+            operands += 1;
+        }
+    }
+    if let Some(option) = awaiting {
+        return values(option, command, env);
+    }
+    if let Some((flag, _)) = last.split_once('=').filter(|_| last.starts_with("--")) {
+        let values = option(command, flag).map(|it| values(it, command, env)).unwrap_or_default();
+        return values.into_iter().map(|(word, about)| (format!("{flag}={word}"), about)).collect();
+    }
+    if last.starts_with('-') {
+        let shown = command.get_arguments().filter(|it| !it.is_hide_set());
+        let flag = |it: &Arg| Some((format!("--{}", it.get_long()?), or_empty(it.get_help())));
+        return shown.filter_map(flag).collect();
+    }
+    let subcommands = visible_subcommands(command).filter(|_| operands == 0).flat_map(|it| {
+        let names = it.get_name_and_visible_aliases().into_iter();
+        names.map(|name| (name.to_owned(), or_empty(it.get_about())))
+    });
+    let repeated = || command.get_positionals().last().filter(|it| is_repeated(it));
+    let operand = command.get_positionals().nth(operands).or_else(repeated);
+    subcommands.chain(operand.into_iter().flat_map(|it| values(it, command, env))).collect()
+}
+
+fn option<'a>(command: &'a Command, word: &str) -> Option<&'a Arg> {
+    command.get_arguments().find(|it| match word.strip_prefix("--") {
+        Some(long) => it.get_long() == Some(long),
+        None => it.get_short().is_some_and(|short| word.ends_with(short)),
+    })
+}
+
+fn is_repeated(operand: &Arg) -> bool {
+    matches!(operand.get_action(), clap::ArgAction::Append)
+}
+
+/// Where there are none, the shell offers files.
+fn values(arg: &Arg, command: &Command, env: &Env) -> Vec<Offer> {
+    let is_about_promises = command.get_bin_name().is_some_and(|it| it.starts_with("git promise"));
+    match (command.get_name(), arg.get_id().as_str()) {
+        (_, "agent") => Agent::ALL.map(|it| (it.name().into(), it.title().into())).into(),
+        ("decide", "which") => {
+            let all = ("all".into(), "every open finding".into());
+            listed("git-vow", "decisions", ["number", "finding"], env).chain([all]).collect()
+        }
+        (_, "promise" | "promises" | "parent") if is_about_promises => {
+            listed("git-promise", "list", ["title", "id"], env).collect()
+        }
+        _ => (arg.get_possible_values().iter().filter(|it| !it.is_hide_set()))
+            .map(|it| (it.get_name().into(), or_empty(it.get_help())))
+            .collect(),
+    }
+}
+
+/// Two fields of every object that has them, in what one of our commands prints as JSON.
+fn listed(
+    program: &str,
+    subcommand: &str,
+    fields: [&str; 2],
+    env: &Env,
+) -> impl Iterator<Item = Offer> + use<> {
+    fn collect(value: &Value, fields: [&str; 2], into: &mut Vec<Offer>) {
+        let text = |it: &Value| it.as_str().map_or_else(|| it.to_string(), str::to_owned);
+        if let [Some(word), Some(meaning)] = fields.map(|field| value.get(field)) {
+            into.push((text(word), text(meaning)));
+        }
+        let items = value.as_array().into_iter().flatten();
+        let members = value.as_object().into_iter().flat_map(|it| it.values());
+        items.chain(members).for_each(|inner| collect(inner, fields, into));
+    }
+    let mut command = env.command(env.executable.with_file_name(program));
+    let output = process::output(command.args([subcommand, "--json"]), &[]).ok();
+    let json = output.and_then(|it| serde_json::from_slice(&it.stdout).ok()).unwrap_or_default();
+    let mut offers = Vec::new();
+    collect(&json, fields, &mut offers);
+    offers.into_iter()
+}
+
+fn or_empty(help: Option<impl ToString>) -> String {
+    help.map(|it| it.to_string()).unwrap_or_default()
+}

@@ -1,0 +1,43 @@
+use super::options::Options;
+use crate::env::Env;
+use crate::error::Result;
+use crate::git::Repo;
+use crate::install::{self, Site};
+use crate::report::{Page, Tone};
+use crate::ui;
+
+/// Undo `git vow install`
+///
+/// Leaves each file as it was, but for your own later changes. Never deletes a tracked file or a
+/// record. With --agent, takes out only that agent's hooks.
+#[derive(clap::Args)]
+#[group(id = "uninstalling")]
+#[command(after_long_help = "Examples:
+  git vow uninstall --dry-run
+  git vow uninstall --repo -y
+  git vow uninstall --agent codex")]
+pub struct Args {
+    #[command(flatten)]
+    pub(super) options: Options,
+}
+
+impl Args {
+    pub fn run(self, env: &Env) -> Result<()> {
+        let options = self.options;
+        let repo = options.repository(env)?.or_else(|| Repo::current(env).ok());
+        let here = repo.as_ref().map(Site::nearest).filter(Site::is_installed);
+        let named = options.site(repo.as_ref().filter(|_| options.repo || options.worktree), env)?;
+        // Where only this repository has git-vow, there is no doubt what is meant.
+        let site = here.filter(|_| !options.user && !named.is_installed()).unwrap_or(named);
+        let plan = match &options.agents(env)?[..] {
+            [] => install::plan_uninstall(&site)?,
+            agents => install::plan_unhooking(&site, agents)?,
+        };
+        if plan.changes().is_empty() {
+            ui::say("git-vow is not installed.")?;
+        } else if options.apply(&plan)? {
+            ui::show(&Page::of(Tone::Good, "Uninstalled. Your repositories keep their records."))?;
+        }
+        Ok(())
+    }
+}

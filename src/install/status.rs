@@ -1,0 +1,205 @@
+//! Whether git-vow is live here, shown by trying each part.
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::agent_settings::SettingsFile;
+use super::receipt::Receipt;
+use super::routes::{Fault, Routes};
+use super::{NOTES_SETTINGS, Site, agents_found, lasting_executable, predecessors_found, scripts};
+use crate::agent::{Agent, Scope};
+use crate::config::Config;
+use crate::env::Env;
+use crate::error::{Error, Result};
+use crate::git::config::Entries;
+use crate::git::{GlobalConfig, Repo};
+use crate::sandbox::Sandbox;
+use crate::text::shell_word;
+use crate::{files, policy};
+
+#[derive(Serialize)]
+pub struct Status {
+    /// Whether no check failed.
+    pub live: bool,
+    pub checks: Vec<Check>,
+}
+
+#[derive(Serialize)]
+pub struct Check {
+    pub name: &'static str,
+    pub state: State,
+    pub detail: String,
+    /// What to type or do.
+    pub mend: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum State {
+    Ok,
+    Warning,
+    Failed,
+}
+
+impl Check {
+    fn ok(name: &'static str, detail: impl Into<String>) -> Self {
+        Self { name, state: State::Ok, detail: detail.into(), mend: None }
+    }
+
+    fn failed(name: &'static str, detail: impl Into<String>, mend: impl Into<String>) -> Self {
+        Self { name, state: State::Failed, detail: detail.into(), mend: Some(mend.into()) }
+    }
+
+    fn warning(name: &'static str, detail: impl Into<String>, mend: impl Into<String>) -> Self {
+        Self { state: State::Warning, ..Self::failed(name, detail, mend) }
+    }
+
+    fn of_error(name: &'static str, error: &Error) -> Self {
+        Self { name, state: State::Failed, detail: error.to_string(), mend: error.hint.clone() }
+    }
+}
+
+pub fn examine(env: &Env) -> Result<Status> {
+    let user = Site::user(env)?;
+    let repo = Repo::current(env).and_then(|repo| repo.work_tree().map(drop).map(|()| repo));
+    let root = repo.as_ref().ok().and_then(|repo| repo.work_tree().ok());
+    let config = Config::load(env, root);
+    let mut checks = Vec::new();
+    match &repo {
+        Ok(repo) => {
+            let routes = Routes::of(repo)?;
+            checks.push(git_hooks(&routes)?);
+            checks.extend(switched_off(repo)?);
+            checks.extend(notes(&routes.settings, &routes.reinstall()?));
+        }
+        Err(error) => checks.push(Check::of_error("repository", error)),
+    }
+    checks.extend(agents(&user, repo.as_ref().ok())?);
+    checks.extend(policy_files(&config, env));
+    checks.push(match Sandbox::admit(env, &config.settings.grants) {
+        Ok(sandbox) => Check::ok("sandbox", format!("{} holds", sandbox.backend.name())),
+        Err(error) => Check::of_error("sandbox", &error),
+    });
+    checks.extend(predecessors_found(&user).unwrap_or_default().iter().map(|path| {
+        let detail = format!("vow or gitvow still runs, from {}", path.display());
+        Check::warning("other tools", detail, "git vow install --force")
+    }));
+    Ok(Status { live: checks.iter().all(|check| check.state != State::Failed), checks })
+}
+
+/// Why the repository at hand is not served, if there is one and it is not. Firing its hooks also
+/// has them find any costly hook of its own, before a call of that is missed.
+pub fn try_hooks_here(env: &Env) -> Result<Option<Check>> {
+    let Ok(repo) = Repo::current(env) else { return Ok(None) };
+    Ok(Some(git_hooks(&Routes::of(&repo)?)?).filter(|check| check.state == State::Failed))
+}
+
+fn git_hooks(routes: &Routes) -> Result<Check> {
+    const NAME: &str = "git hooks";
+    if let Some(Fault { why, mend }) = routes.displacement()? {
+        return Ok(Check::failed(NAME, why, mend));
+    }
+    Ok(match routes.first_silent()? {
+        Some((hook, said)) => {
+            let detail = format!("{hook} does not start git-vow: {said}");
+            Check::failed(NAME, detail, routes.reinstall()?)
+        }
+        None if routes.relies_on_config() => {
+            Check::ok(NAME, "they fire from git's config, which a git older than 2.54 ignores")
+        }
+        None => Check::ok(NAME, format!("they fire from {}", routes.folder.display())),
+    })
+}
+
+fn switched_off(repo: &Repo) -> Result<Option<Check>> {
+    let off = || Check::failed("recording", "vow.enabled is false", "git config vow.enabled true");
+    Ok((!repo.is_enabled()?).then(off))
+}
+
+fn notes(settings: &Entries, reinstall: &str) -> Vec<Check> {
+    const NAME: &str = "notes";
+    let unset = NOTES_SETTINGS.iter().filter(|(key, value)| !settings.has(key, value));
+    let mut checks: Vec<_> = unset
+        .map(|(key, value)| Check::failed(NAME, format!("{key} lacks {value}"), reinstall))
+        .collect();
+    for (key, refspec) in &settings.0 {
+        let target = refspec.split_once(':').map(|(_, target)| target).unwrap_or_default();
+        let covers_ours = target.split_once('*').map_or(target == "refs/notes/vow", |(start, _)| {
+            start.starts_with("refs/notes") && "refs/notes/vow".starts_with(start)
+        });
+        if key.starts_with("remote.") && key.ends_with(".fetch") && covers_ours {
+            let (key, value) = (shell_word(key), shell_word(refspec));
+            let mend = format!("git config --fixed-value --unset {key} {value}");
+            checks.push(Check::failed(NAME, format!("{key} overwrites local records"), mend));
+        }
+    }
+    if checks.is_empty() {
+        let pushed = settings.values("vow.pushNotes").last().unwrap_or("true");
+        checks.push(Check::ok(NAME, format!("they follow rewrites; vow.pushNotes is {pushed}")));
+    }
+    checks
+}
+
+/// An agent without our hooks is a failure only if none has them.
+fn agents(user: &Site, repo: Option<&Repo>) -> Result<Vec<Check>> {
+    let own = repo.map(Site::nearest);
+    let mut scopes = vec![(user, Scope::User)];
+    if let Some((site, root)) = own.as_ref().zip(repo.map(Repo::work_tree).transpose()?) {
+        scopes.extend([(site, Scope::Local(root)), (site, Scope::Project(root))]);
+    }
+    let found = agents_found(user)?;
+    let adapters = found.iter().copied().filter(|agent| !Agent::ALL.contains(agent));
+    let mut checks = Vec::new();
+    for agent in Agent::ALL.into_iter().chain(adapters) {
+        let check = agent_hooks(agent, &scopes);
+        let check = check.unwrap_or_else(|error| Some(Check::of_error(agent.name(), &error)));
+        checks.extend(check.or_else(|| {
+            let mend = format!("git vow install -y --agent {}", agent.name());
+            found.contains(&agent).then(|| Check::warning(agent.name(), "has no hooks of ours", mend))
+        }));
+    }
+    if checks.is_empty() {
+        let mend = "git vow install -y --agent claude";
+        checks.push(Check::warning("agents", "none was found on this machine", mend));
+    } else if checks.iter().all(|check| check.state == State::Warning) {
+        checks.iter_mut().for_each(|check| check.state = State::Failed);
+    }
+    Ok(checks)
+}
+
+/// `None` if no file of the agent's holds our hooks.
+fn agent_hooks(agent: Agent, scopes: &[(&Site, Scope)]) -> Result<Option<Check>> {
+    let mut settings = Vec::new();
+    for &(site, scope) in scopes {
+        let file = SettingsFile::of(agent, scope, site.env)?;
+        settings.extend(files::read_text(&file.path)?.map(|text| (site, scope, file, text)));
+    }
+    let Some((site, scope, file, text)) = settings.iter().find(|(.., it, text)| it.has_hooks(text))
+    else {
+        let unreadable = settings.iter().find_map(|(.., file, text)| file.without_hooks(text).err());
+        return unreadable.map_or(Ok(None), Err);
+    };
+    let name = agent.name();
+    // Any of the files can turn off the hooks of all.
+    if let Some((why, path)) =
+        settings.iter().find_map(|(.., file, text)| Some((file.why_off(text)?, &file.path)))
+    {
+        let edit = format!("change that in {}", path.display());
+        return Ok(Some(Check::failed(name, why, agent.left_to_do().map_or(edit, str::to_owned))));
+    }
+    let installed = Receipt::read(site)?.executable.filter(|path| scripts::is_executable(path));
+    let executable = installed.unwrap_or_else(|| lasting_executable(site.env));
+    Ok(Some(if file.with_hooks(text, &executable)? == *text {
+        let label = if agent.is_tested() { "" } else { " (built from its documentation)" };
+        Check::ok(name, format!("hooks in {}{label}", file.path.display()))
+    } else {
+        let shared = if matches!(scope, Scope::Project(_)) { " --scope project" } else { "" };
+        let mend = format!("git vow install {}{shared} -y --agent {name}", site.option());
+        Check::failed(name, format!("the hooks in {} are out of date", file.path.display()), mend)
+    }))
+}
+
+fn policy_files(config: &Config, env: &Env) -> Vec<Check> {
+    todo!()
+}
