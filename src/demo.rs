@@ -98,7 +98,7 @@ impl Stage {
         for (path, content) in project {
             files::replace(&env.cwd.join(path), content.as_bytes())?;
         }
-        install::plan_install(&env, &[Agent::Claude])?.iter().try_for_each(|it| it.apply(&env))?;
+        install::for_user(&env, &[Agent::Claude])?;
         let stage = Self { transcript: env.home.join("transcript.jsonl"), env };
         stage.shell("git init -qb main && git add -A && git commit -qm 'Add is_leap'")?;
         Ok(stage)

@@ -1,7 +1,43 @@
-//! Ratios: hooks.
+//! What the installed git hooks cost a person, in a repository that no agent has touched.
 
-use crate::harness::{Bench, Result};
+use crate::harness::{Bench, Result, seconds};
 
-pub fn run(_bench: &Bench) -> Result {
-    Ok(())
+const INSTALL: &str = "cp ~/.gitconfig ~/plain.gitconfig; git vow install --user -y --agent claude";
+
+pub fn run(bench: &Bench) -> Result {
+    bench.sh(INSTALL)?;
+    // The same git, with the config that it had before the installation or after it.
+    let git = |config: &str, words: &[&str]| {
+        let mut command = bench.command(&[&["git"], words].concat());
+        command.env("GIT_CONFIG_GLOBAL", bench.home.join(config));
+        seconds(command, "")
+    };
+
+    let commit = |config: &str, round: usize| {
+        bench.write("file", format!("{config} {round}"))?;
+        git(config, &["add", "file"])?;
+        git(config, &["commit", "-qm", "Change"])
+    };
+    bench.compare(
+        200,
+        ("a commit without hooks", &|round| commit("plain.gitconfig", round)),
+        &[("with ours (at most 3)", &|round| commit(".gitconfig", round))],
+    )?;
+
+    let branches = bench.size(200);
+    bench.sh(&format!(
+        "seq {branches} | sed 's|.*|create refs/heads/b& HEAD|' | git update-ref --stdin"
+    ))?;
+    let fetch = |config: &str| {
+        bench.sh("rm -rf ../clone; git init -q ../clone")?;
+        git(
+            config,
+            &["-C", "../clone", "fetch", "-q", "../project", "refs/heads/*:refs/remotes/o/*"],
+        )
+    };
+    bench.compare(
+        30,
+        (&format!("a fetch of {branches} branches without hooks"), &|_| fetch("plain.gitconfig")),
+        &[("with ours (at most 1.1)", &|_| fetch(".gitconfig"))],
+    )
 }

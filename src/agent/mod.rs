@@ -143,14 +143,6 @@ impl Agent {
     pub fn tally_usage(self, transcript: &Path, usage: &mut Usage) -> Result<()> {
         usage.catch_up(transcript, self.client().format)
     }
-
-    pub fn hook_settings(self, env: &Env) -> HookSettings {
-        HookSettings { file: self.settings_file(Scope::User, env).unwrap_or_default() }
-    }
-}
-
-pub struct HookSettings {
-    pub file: std::path::PathBuf,
 }
 
 impl Serialize for Agent {

@@ -1,50 +1,35 @@
-//! Keeps `man/` and `completions/` in step with the command lines. `UPDATE=1 cargo test` rewrites
-//! them.
+//! Checks that the packaged crate holds every file that is embedded when it is built.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::process::Command;
 
-use clap::{Command, CommandFactory};
-use clap_complete::Shell;
+use regex_lite::Regex;
 
-use crate::env::Env;
-use crate::files;
-
-fn add_pages(command: &Command, into: &mut BTreeMap<PathBuf, Vec<u8>>) {
-    let manual = clap_mangen::Man::new(command.clone()).source("git-vow").manual("Git Manual");
-    manual.render(into.entry(Path::new("man").join(manual.get_filename())).or_default()).unwrap();
-    command.get_subcommands().for_each(|subcommand| add_pages(subcommand, into));
-}
+use crate::{files, text};
 
 #[test]
-fn man_pages_and_completions_are_fresh() {
-    let mut expected = BTreeMap::new();
-    for command in
-        [super::vow::Cli::command(), super::promise::Cli::command(), super::notes::Cli::command()]
-    {
-        let mut command = command.disable_help_subcommand(true);
-        let name = command.get_name().to_owned();
-        for (shell, file) in [
-            (Shell::Bash, format!("{name}.bash")),
-            (Shell::Zsh, format!("_{name}")),
-            (Shell::Fish, format!("{name}.fish")),
-        ] {
-            let script = expected.entry(Path::new("completions").join(file)).or_default();
-            clap_complete::generate(shell, &mut command.clone(), &name, script);
-        }
-        command.build();
-        add_pages(&command, &mut expected);
-    }
+fn the_package_holds_every_embedded_file() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).canonicalize().unwrap();
+    let mut cargo = Command::new(env!("CARGO"));
+    let listing =
+        cargo.args(["package", "--list", "--allow-dirty", "--offline"]).current_dir(&root);
+    let listing = listing.output().unwrap();
+    assert!(listing.status.success(), "{}", text::decode(&listing.stderr));
+    let packaged: Vec<_> = text::decode(&listing.stdout).lines().map(|it| root.join(it)).collect();
 
-    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let update = Env::of_process().unwrap().var("UPDATE").is_some();
-    for (file, content) in &expected {
-        if update {
-            std::fs::write(root.join(file), content).unwrap();
+    let embedding = r#"include_(?:str|bytes)!\(\s*"([^"]+)""#;
+    let embedding = Regex::new(embedding).unwrap();
+    let mut embedded = Vec::new();
+    for entry in walkdir::WalkDir::new(root.join("src")) {
+        let source = entry.unwrap().into_path();
+        if source.is_file() {
+            let text = files::read_text(&source).unwrap().unwrap();
+            let named = embedding.captures_iter(&text).map(|it| source.with_file_name(&it[1]));
+            embedded.extend(named.filter_map(|path| path.canonicalize().ok()));
+            embedded.push(source);
         }
-        let fresh = std::fs::read(root.join(file)).is_ok_and(|it| it == *content);
-        assert!(fresh, "{} is out of date; run: UPDATE=1 cargo test", file.display());
     }
-    let present = ["man", "completions"].map(|folder| files::children(&root.join(folder)).len());
-    assert_eq!(present.iter().sum::<usize>(), expected.len(), "a generated file is left over");
+    assert!(embedded.contains(&root.join("git-hooks/prelude.sh")), "the scan found nothing");
+    embedded.retain(|file| !packaged.contains(file));
+    assert!(embedded.is_empty(), "`cargo package` leaves out {embedded:?}");
 }

@@ -173,26 +173,6 @@ fn input_value(value: &Value) -> CstInputValue {
     }
 }
 
-pub fn with_hooks(
-    text: &str,
-    agent: Agent,
-    settings: &crate::agent::HookSettings,
-    executable: &Path,
-) -> Result<String> {
-    let env = &Env::of_process().map_err(|why| Error::new(why.to_string()))?;
-    SettingsFile { agent, path: settings.file.clone(), scope: Scope::User, env }
-        .with_hooks(text, executable)
-}
-
-pub fn without_hooks(
-    text: &str,
-    agent: Agent,
-    settings: &crate::agent::HookSettings,
-) -> Result<String> {
-    let env = &Env::of_process().map_err(|why| Error::new(why.to_string()))?;
-    SettingsFile { agent, path: settings.file.clone(), scope: Scope::User, env }.without_hooks(text)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -51,7 +51,8 @@ fn take_hooks_path(
     let written = config.entries.values(HOOKS_PATH).last();
     if written != Some(&ours) {
         // An empty path turns hooks off, and they must stay so.
-        let in_force = global.hooks_path()?.map(|it| if it.is_empty() { "/dev/null".into() } else { it });
+        let in_force =
+            global.hooks_path()?.map(|it| if it.is_empty() { "/dev/null".into() } else { it });
         let is_retired = |path: &str| written.is_none() && predecessors::is_gitvows(path);
         receipt.earlier_hooks = in_force.filter(|it| *it != ours && !is_retired(it));
         receipt.replaced_hooks_path = written.map(str::to_owned);
@@ -92,7 +93,9 @@ fn give_back_hooks_path(
 ) -> Result<()> {
     let ours = site.text_of(HOOKS)?;
     match &receipt.replaced_hooks_path {
-        Some(old) if config.entries.has(HOOKS_PATH, &ours) => config.replace(HOOKS_PATH, &ours, old),
+        Some(old) if config.entries.has(HOOKS_PATH, &ours) => {
+            config.replace(HOOKS_PATH, &ours, old)
+        }
         _ => config.remove(HOOKS_PATH, &ours),
     }?;
     config.remove(INCLUDE_LAST, &site.text_of(REGISTRY)?)?;

@@ -25,9 +25,9 @@ pub fn is_possible(repo: &Repo, rewriters: &[&str]) -> bool {
     let is_joinable = |path: &Path| match std::fs::read(path) {
         Ok(content) => {
             let theirs = without_our_lines(&content);
-            let is_rewritten = rewriters.iter().any(|name| {
-                theirs.to_ascii_lowercase().replace("_", "-").contains_str(name)
-            });
+            let is_rewritten = rewriters
+                .iter()
+                .any(|name| theirs.to_ascii_lowercase().replace("_", "-").contains_str(name));
             is_executable(path) && is_shell(&content) && !is_rewritten
         }
         Err(_) => !path.exists(),
@@ -81,7 +81,11 @@ fn hook_files(repo: &Repo) -> impl Iterator<Item = PathBuf> {
 
 fn join_file(path: &Path, plan: &mut Plan) -> Result<()> {
     let Some(File { mut content, .. }) = plan.file(path)? else {
-        return plan.put(path, Some(File { content: stub(path).into(), mode: EXECUTABLE }), PURPOSE);
+        return plan.put(
+            path,
+            Some(File { content: stub(path).into(), mode: EXECUTABLE }),
+            PURPOSE,
+        );
     };
     if content.contains_str(SCRIPT) {
         return Ok(());
@@ -125,9 +129,11 @@ fn holds(path: &Path, words: &str) -> bool {
 /// lefthook writes its hooks again whenever its config changes, but has each source its `rc` file.
 fn tell_lefthook(repo: &Repo, receipt: &mut Receipt, plan: &mut Plan) -> Result<()> {
     let root = repo.work_tree()?;
-    let is_config = |path: &PathBuf| files::name(path).trim_start_matches('.').starts_with("lefthook");
+    let is_config =
+        |path: &PathBuf| files::name(path).trim_start_matches('.').starts_with("lefthook");
     let everything = [root, &root.join(".config")].map(files::children).concat();
-    let configs: Vec<_> = everything.into_iter().filter(|it| is_config(it) && it.is_file()).collect();
+    let configs: Vec<_> =
+        everything.into_iter().filter(|it| is_config(it) && it.is_file()).collect();
     let local = configs.iter().find(|path| files::name(path).contains("-local")).cloned();
     let local = local.unwrap_or_else(|| root.join("lefthook-local.yml"));
     let is_yaml = local.extension().is_some_and(|it| it == "yml" || it == "yaml");
@@ -152,7 +158,9 @@ mod tests {
         for script in ["#!/bin/sh\n", "#!/usr/bin/env bash\nx", "#! /bin/bash -eu\n", "echo", ""] {
             assert!(is_shell(script.as_bytes()), "{script}");
         }
-        for other in ["#!/usr/bin/python3\n", "#!/bin/zsh\n", "#!/bin/sh\r\n", "#!/bin/sh", "\x7fELF\0"] {
+        for other in
+            ["#!/usr/bin/python3\n", "#!/bin/zsh\n", "#!/bin/sh\r\n", "#!/bin/sh", "\x7fELF\0"]
+        {
             assert!(!is_shell(other.as_bytes()), "{other}");
         }
     }

@@ -138,7 +138,12 @@ pub fn confirm_in_force(site: &Site) -> Result<()> {
     }
 }
 
-fn add_git_hooks(site: &Site, scripts: &Scripts, receipt: &mut Receipt, plan: &mut Plan) -> Result<()> {
+fn add_git_hooks(
+    site: &Site,
+    scripts: &Scripts,
+    receipt: &mut Receipt,
+    plan: &mut Plan,
+) -> Result<()> {
     if receipt.mode == Mode::Config && !runs_config_hooks(site.env)? {
         return Err(Error::new("this git would never run the hooks, so nothing was changed")
             .because("hooks in git's config need git 2.54 or newer")

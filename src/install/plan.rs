@@ -84,7 +84,13 @@ impl Plan {
     }
 
     /// Writes a file of our own.
-    pub(super) fn place(&mut self, path: &Path, text: &str, mode: u32, purpose: &str) -> Result<()> {
+    pub(super) fn place(
+        &mut self,
+        path: &Path,
+        text: &str,
+        mode: u32,
+        purpose: &str,
+    ) -> Result<()> {
         self.set(path.into(), Some(File { content: text.into(), mode }), purpose, true)
     }
 

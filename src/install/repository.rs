@@ -66,7 +66,12 @@ pub fn remove(site: &Site, repo: &Repo, plan: &mut Plan) -> Result<()> {
 }
 
 /// Keeps a file that we are about to make in the work tree out of `git status`.
-pub fn ignore_if_new(file: &Path, repo: &Repo, receipt: &mut Receipt, plan: &mut Plan) -> Result<()> {
+pub fn ignore_if_new(
+    file: &Path,
+    repo: &Repo,
+    receipt: &mut Receipt,
+    plan: &mut Plan,
+) -> Result<()> {
     match file.strip_prefix(repo.work_tree()?) {
         Ok(relative) if !file.exists() => {
             let (exclude, line) = (repo.common_dir().join("info/exclude"), text_of(relative)?);
@@ -88,14 +93,19 @@ fn earlier_hooks(repo: &Repo, config: &ConfigDraft) -> Result<Option<PathBuf>> {
 fn can_join(site: &Site, repo: &Repo, earlier: Option<&Path>) -> Result<bool> {
     let user = Site::user(site.env)?;
     let runs_own_hooks = match earlier {
-        Some(path) => path.starts_with(&user.folder) && Receipt::read(&user)?.earlier_hooks.is_none(),
+        Some(path) => {
+            path.starts_with(&user.folder) && Receipt::read(&user)?.earlier_hooks.is_none()
+        }
         None => true,
     };
     let root = repo.work_tree()?;
     let package = files::read_text(&root.join("package.json")).ok().flatten().unwrap_or_default();
     let is_rewritten = root.join(".husky").is_dir()
         || REWRITERS.iter().any(|name| package.contains(&format!("\"{name}\"")));
-    Ok(!site.one_worktree && runs_own_hooks && !is_rewritten && joining::is_possible(repo, &REWRITERS))
+    Ok(!site.one_worktree
+        && runs_own_hooks
+        && !is_rewritten
+        && joining::is_possible(repo, &REWRITERS))
 }
 
 /// The keys of includes that hold only at this path. A repository that is moved or copied falls

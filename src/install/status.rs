@@ -1,7 +1,5 @@
 //! Whether git-vow is live here, shown by trying each part.
 
-use std::path::Path;
-
 use serde::Serialize;
 
 use super::agent_settings::SettingsFile;
@@ -12,11 +10,11 @@ use crate::agent::{Agent, Scope};
 use crate::config::Config;
 use crate::env::Env;
 use crate::error::{Error, Result};
+use crate::files;
 use crate::git::config::Entries;
 use crate::git::{GlobalConfig, Repo};
 use crate::sandbox::Sandbox;
-use crate::text::shell_word;
-use crate::{files, policy};
+use crate::text::{counted, shell_word};
 
 #[derive(Serialize)]
 pub struct Status {
@@ -76,7 +74,8 @@ pub fn examine(env: &Env) -> Result<Status> {
         Err(error) => checks.push(Check::of_error("repository", error)),
     }
     checks.extend(agents(&user, repo.as_ref().ok())?);
-    checks.extend(policy_files(&config, env));
+    checks.extend(policy_files(&config));
+    checks.push(trust(&config));
     checks.push(match Sandbox::admit(env, &config.settings.grants) {
         Ok(sandbox) => Check::ok("sandbox", format!("{} holds", sandbox.backend.name())),
         Err(error) => Check::of_error("sandbox", &error),
@@ -125,9 +124,10 @@ fn notes(settings: &Entries, reinstall: &str) -> Vec<Check> {
         .collect();
     for (key, refspec) in &settings.0 {
         let target = refspec.split_once(':').map(|(_, target)| target).unwrap_or_default();
-        let covers_ours = target.split_once('*').map_or(target == "refs/notes/vow", |(start, _)| {
-            start.starts_with("refs/notes") && "refs/notes/vow".starts_with(start)
-        });
+        let covers_ours =
+            target.split_once('*').map_or(target == "refs/notes/vow", |(start, _)| {
+                start.starts_with("refs/notes") && "refs/notes/vow".starts_with(start)
+            });
         if key.starts_with("remote.") && key.ends_with(".fetch") && covers_ours {
             let (key, value) = (shell_word(key), shell_word(refspec));
             let mend = format!("git config --fixed-value --unset {key} {value}");
@@ -156,7 +156,9 @@ fn agents(user: &Site, repo: Option<&Repo>) -> Result<Vec<Check>> {
         let check = check.unwrap_or_else(|error| Some(Check::of_error(agent.name(), &error)));
         checks.extend(check.or_else(|| {
             let mend = format!("git vow install -y --agent {}", agent.name());
-            found.contains(&agent).then(|| Check::warning(agent.name(), "has no hooks of ours", mend))
+            found
+                .contains(&agent)
+                .then(|| Check::warning(agent.name(), "has no hooks of ours", mend))
         }));
     }
     if checks.is_empty() {
@@ -177,7 +179,8 @@ fn agent_hooks(agent: Agent, scopes: &[(&Site, Scope)]) -> Result<Option<Check>>
     }
     let Some((site, scope, file, text)) = settings.iter().find(|(.., it, text)| it.has_hooks(text))
     else {
-        let unreadable = settings.iter().find_map(|(.., file, text)| file.without_hooks(text).err());
+        let unreadable =
+            settings.iter().find_map(|(.., file, text)| file.without_hooks(text).err());
         return unreadable.map_or(Ok(None), Err);
     };
     let name = agent.name();
@@ -185,8 +188,9 @@ fn agent_hooks(agent: Agent, scopes: &[(&Site, Scope)]) -> Result<Option<Check>>
     if let Some((why, path)) =
         settings.iter().find_map(|(.., file, text)| Some((file.why_off(text)?, &file.path)))
     {
-        let edit = format!("change that in {}", path.display());
-        return Ok(Some(Check::failed(name, why, agent.left_to_do().map_or(edit, str::to_owned))));
+        let edit = format!("take that setting out of {}", path.display());
+        let step = agent.left_to_do().filter(|_| !why.contains(&*path.to_string_lossy()));
+        return Ok(Some(Check::failed(name, why, step.map_or(edit, str::to_owned))));
     }
     let installed = Receipt::read(site)?.executable.filter(|path| scripts::is_executable(path));
     let executable = installed.unwrap_or_else(|| lasting_executable(site.env));
@@ -200,6 +204,25 @@ fn agent_hooks(agent: Agent, scopes: &[(&Site, Scope)]) -> Result<Option<Check>>
     }))
 }
 
-fn policy_files(config: &Config, env: &Env) -> Vec<Check> {
-    todo!()
+fn policy_files(config: &Config) -> Vec<Check> {
+    const NAME: &str = "policy";
+    let faults = config.faults.iter().map(|fault| Check::of_error(NAME, fault));
+    let typos = config.files.iter().flat_map(|file| file.typos());
+    let typos = typos.map(|typo| Check::warning(NAME, typo, "correct the key, or remove it"));
+    let mut checks: Vec<_> = faults.chain(typos).collect();
+    if checks.is_empty() {
+        let files = counted(config.files.len(), "policy file");
+        checks.push(Check::ok(NAME, format!("the built-in rules load, with {files}")));
+    }
+    checks
+}
+
+/// What waits for trust does not apply, so the repository is not run as its files say.
+fn trust(config: &Config) -> Check {
+    const NAME: &str = "trust";
+    if config.loosenings.is_empty() || config.is_trusted {
+        return Check::ok(NAME, "nothing waits for it");
+    }
+    let waiting = counted(config.loosenings.len(), "setting");
+    Check::failed(NAME, format!("ignoring {waiting} of the repository's policy"), "git vow trust")
 }

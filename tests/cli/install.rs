@@ -1,19 +1,16 @@
-//! Installing, forwarding to the hooks that ran before, and uninstalling.
+//! Installing and uninstalling.
 
-use serde_json::json;
+use crate::support::{World, assert_holds};
 
-use crate::support::{Agent, World, assert_holds};
-
-const HOME_STATE: &str = "cd ~; find . -path ./project -prune -o -print | sort; find . -path ./project -prune -o -type f -exec cat {} +";
-
-/// Logs its name, arguments and stdin, and fails if a file tells it to.
-const LOGGER: &str =
-    "#!/bin/sh\necho \"${0##*/} $# $(wc -l)\" >> ~/log\n! [ -e ~/fail-${0##*/} ]\n";
+const HOME_STATE: &str =
+    "cd ~; find . | sort; find . -type f | sort | tr '\\n' '\\0' | xargs -0 cksum";
 
 #[test]
 fn uninstall_restores_every_byte() {
-    let homes: [&[(&str, &str)]; 3] = [
+    let homes: [&[(&str, &str)]; 5] = [
         &[],
+        &[("../.claude/settings.json", "\u{feff}{\"hooks\": {}}"), ("../.manpath", "# no end")],
+        &[("../.claude/settings.json", ""), ("../.gitconfig", "[core]\r\n[notes] ; x\r\n[a]\r\nb")],
         &[(
             "../.claude/settings.json",
             "{\n\t\"model\": \"x\",\n\t\"hooks\": {\n\t\t\"Stop\": [\n\t\t\t{\"hooks\": []}\n\t\t]\n\t}\n}\n",
@@ -61,98 +58,120 @@ fn a_broken_settings_file_stops_the_install_before_any_change() {
 }
 
 #[test]
-fn every_hook_that_ran_before_runs_as_before() {
-    let day = "git commit -q --allow-empty -m One; git commit -q --amend --allow-empty -m Two
-        git worktree add -q ../linked; (cd ../linked; touch new; git add new; git commit -qm Three)
-        git merge -q --no-ff -m Merge linked; git push -q ../remote.git main; cat ~/log";
-    let names = "pre-commit prepare-commit-msg commit-msg post-commit post-rewrite post-checkout pre-merge-commit \
-        post-merge pre-push reference-transaction post-index-change pre-receive update post-receive post-update";
-    let log = |install: bool| {
+fn uninstall_restores_every_byte_of_a_repository() {
+    let repositories: [&[(&str, &str)]; 4] = [
+        &[],
+        &[(".git/hooks/pre-push", "#!/usr/bin/env bash\ntrue"), ("lefthook.yml", "")],
+        &[(".git/hooks/commit-msg", "#!/usr/bin/perl\n")],
+        &[(".claude/settings.local.json", "{ /* mine */ }"), ("package.json", "{\"husky\": {}}")],
+    ];
+    for files in repositories {
         let world = World::small();
-        world.ok("git init -q --bare ../remote.git");
-        for name in names.split_whitespace() {
-            world.write(format!(".git/hooks/{name}"), LOGGER);
-            world.write(format!("../remote.git/hooks/{name}"), LOGGER);
-        }
-        // How often git refreshes the index depends on timing.
-        let log = (if install { world.installed() } else { world }).ok(day);
-        assert!(names.split_whitespace().all(|name| log.contains(name)), "{log}");
-        log.lines()
-            .filter(|line| !line.starts_with("post-index"))
-            .map(str::to_owned)
-            .collect::<Vec<_>>()
-    };
-    assert_eq!(log(true), log(false));
-}
-
-#[test]
-fn a_forwarded_hook_can_still_refuse() {
-    let world = World::small().installed();
-    for name in ["pre-commit", "commit-msg"] {
-        world.write(format!(".git/hooks/{name}"), LOGGER);
-        let _ = world.run(&format!("touch ~/fail-{name}; git commit --allow-empty -m No")).exits(1);
-        world.ok(&format!("rm ~/fail-{name}; git commit --allow-empty -m Yes"));
-    }
-    world.ok("printf 'echo no shebang; exit 1' > .git/hooks/pre-commit");
-    world.run("git commit --allow-empty -m No").fails_with(1, "no shebang");
-}
-
-#[test]
-fn an_earlier_global_path_is_forwarded_to_in_place_of_the_repositorys() {
-    for (setting, folder) in [("~/my hooks", "../my hooks"), (".githooks", ".githooks")] {
-        let world = World::small();
-        world.write(format!("{folder}/pre-commit"), "#!/bin/sh\necho earlier\n");
-        world.write(".git/hooks/pre-commit", "#!/bin/sh\necho own\n");
-        world.ok(&format!("git config --global core.hooksPath '{setting}'"));
-        let world = world.installed().installed();
-        assert_eq!(world.run("git commit -q --allow-empty -m One").exits(0).stderr, "earlier\n");
+        files.iter().for_each(|(path, content)| world.write(path, content));
+        let (status, before) =
+            (world.ok("git --no-optional-locks status -s"), world.ok(HOME_STATE));
+        let _ = world.run("git vow install --repo --agent claude --check").exits(1);
+        world.ok("git vow install --repo -y --agent claude");
+        world.ok("git vow install --repo --agent claude --check");
+        assert_eq!(world.ok("git --no-optional-locks status -s"), status);
+        world.ok("git vow uninstall --repo -y");
+        assert_eq!(world.ok(HOME_STATE), before, "{files:?}");
     }
 }
 
 #[test]
-fn a_path_that_an_include_sets_for_some_repositories_is_forwarded_to_there() {
+fn a_dry_run_shows_the_lines_that_would_change() {
+    let world = World::new();
+    world.ok("git config --global core.hooksPath /mine");
+    let shown = world.ok("git vow install --dry-run --agent claude");
+    for words in ["-    hooksPath = /mine", "git-vow/hooks\n", "hook claude Stop", "vow.pushNotes"]
+    {
+        assert_holds(&shown, words);
+    }
+}
+
+#[test]
+fn uninstall_keeps_later_lines_of_a_hook_and_a_file_that_was_committed() {
     let world = World::small();
-    world.write("../work-hooks/pre-commit", "#!/bin/sh\necho work\n");
-    world.write("../work.inc", "[core]\nhooksPath = ~/work-hooks\n");
+    world.ok("git vow install -y --scope project --agent claude");
+    world.ok("echo 'echo mine' >> .git/hooks/post-commit; git add .claude; git commit -qm Share");
+    world.ok("git vow uninstall --repo -y");
+    assert_eq!(world.read(".git/hooks/post-commit"), "#!/bin/sh\necho mine\n");
+    assert_eq!(world.read(".claude/settings.json"), "{}\n");
+}
+
+#[test]
+fn one_agent_can_be_taken_out_alone() {
+    let world = World::small();
     world.ok(
-        "git config --global 'includeIf.gitdir:~/project/.path' work.inc; git init -q ../other",
+        "git vow install -y --agent claude --agent gemini; git vow uninstall -y --agent gemini",
     );
-    let world = world.installed();
-    assert_eq!(world.run("git commit -q --allow-empty -m One").exits(0).stderr, "work\n");
-    assert_eq!(world.run("git -C ../other commit -q --allow-empty -m One").exits(0).stderr, "");
+    world.ok("! test -e ~/.gemini/settings.json; git vow install --check --agent claude");
 }
 
 #[test]
-fn displaced_hooks_are_reported_at_the_start_of_a_session_and_never_deleted() {
-    let world = World::small().installed();
-    let agent = Agent::start(&world, "s", "Look around a bit");
-    world.ok("echo theirs > \"$(git rev-parse --git-path hooks)/pre-commit\"");
-    assert_holds(&agent.hook("SessionStart", json!({})), "another tool replaced");
-    world.ok("git config core.hooksPath .husky");
-    assert_holds(&agent.hook("SessionStart", json!({})), "will not be recorded");
-    world.ok("git vow install -y; XDG_DATA_HOME=/moved git vow uninstall -y");
-    assert_eq!(
-        world.ok("cat ~/.local/share/git-vow/hooks/*; git config --global core.hooksPath || true"),
-        "theirs"
-    );
+fn vows_options_name_the_parts_of_a_repository() {
+    let has = "ls -d .git/hooks/post-commit .claude/* ~/.claude 2>/dev/null || true";
+    let (git, claude) = (".git/hooks/post-commit", ".claude/settings.local.json");
+    let both = format!("{claude}\n{git}");
+    for (option, expected) in
+        [("--git", git), ("--husky", git), ("--claude", claude), ("--all", &both)]
+    {
+        let world = World::small();
+        world.ok(&format!("git vow install {option} -y"));
+        assert_holds(&world.ok(has), expected);
+        assert_eq!(world.ok(has).lines().count(), expected.lines().count());
+        world.ok("git vow install --uninstall --yes");
+        assert_eq!(world.ok(has), "");
+    }
 }
 
 #[test]
-fn a_push_to_a_checked_out_branch_still_updates_its_work_tree() {
-    let world = World::small().installed();
-    world.ok("git init -q ../live; git -C ../live config receive.denyCurrentBranch updateInstead");
-    world.ok("git push -q ../live main; echo 43 > answer; git commit -qam Next; git push -q ../live main");
-    assert_eq!(world.read("../live/answer"), "43\n");
-    world
-        .run("echo dirty > ../live/answer; git push -f ../live main~:main")
-        .fails_with(1, "push-to-checkout");
-    assert_eq!(world.read("../live/answer"), "dirty\n");
+fn taking_over_from_vow_and_gitvow_is_offered_and_can_be_undone() {
+    let world = World::small();
+    let hook = |command| {
+        format!(r#"{{"hooks": {{"Stop": [{{"hooks": [{{"command": "{command}"}}]}}]}}}}"#)
+    };
+    world.write("../.claude/settings.json", &hook("/bin/gitvow hook Stop"));
+    world.write("../.gitvow/git-hooks/pre-commit", "#!/bin/sh\necho gitvow\n");
+    world.write(".claude/settings.local.json", &hook("npx @probelabs/vow check --hook"));
+    world.write(".git/hooks/pre-commit", "#!/bin/sh\necho own\n./.git/hooks/pre-commit-vow\n");
+    world.ok("git config --global core.hooksPath ~/.gitvow/git-hooks");
+    let before = world.ok(HOME_STATE);
+    let pre_commit = || world.run("git hook run pre-commit").exits(0).stderr;
+
+    for first in ["--force", ""] {
+        let said = world.ok(&format!("git vow install -y {first}"));
+        if first.is_empty() {
+            assert_holds(&said, "To take over, run: git vow install --user --force");
+            assert_eq!(pre_commit(), "gitvow\n");
+            world.ok("git vow install -y --force");
+        }
+        assert_eq!(pre_commit(), "own\n");
+        world.ok("! grep -e 'gitvow hook' -e probelabs ~/.claude/* .claude/*");
+        world.ok("git vow uninstall -y");
+        assert_eq!(world.ok(HOME_STATE), before);
+    }
 }
 
 #[test]
-fn a_missing_executable_never_blocks_a_commit() {
-    let mut world = World::small();
-    world.ok("cp \"$(command -v git-vow)\" ~/git-vow; ~/git-vow install -y; rm ~/git-vow");
-    world.set("CLAUDE_CODE_SESSION_ID", "s");
-    assert_eq!(world.run("git commit -q --allow-empty -m One").exits(0).stderr, "");
+fn an_installation_of_the_first_release_is_upgraded_or_undone() {
+    for upgrade in ["git vow install -y; ! test -e $hooks/reference-transaction", ""] {
+        let world = World::new();
+        world.ok("git config --global core.hooksPath /mine");
+        let before = world.ok(HOME_STATE);
+        world.ok(&format!(
+            r#"hooks=~/.local/share/git-vow/hooks; mkdir -p $hooks ~/.claude
+            for name in pre-commit reference-transaction; do
+                echo '# Written by `git vow install`, which overwrites edits. `git vow uninstall` removes it.' > $hooks/$name
+            done
+            echo '{{"hooks": {{"Stop": [{{"hooks": [{{"command": "/old/git-vow hook claude Stop"}}]}}]}}}}' > ~/.claude/settings.json
+            printf '{{"replaced_hooks_path": "/mine", "earlier_hooks": "/mine", "created": ["%s", "%s", "%s", "%s", "%s"]}}' \
+                ~/.claude ~/.claude/settings.json ~/.local ~/.local/share ~/.local/share/git-vow > $hooks/../install.json
+            git config --global core.hooksPath $hooks; git config --global notes.rewriteRef 'refs/notes/vow*'
+            {upgrade}
+            git vow uninstall -y"#
+        ));
+        assert_eq!(world.ok(HOME_STATE), before, "{upgrade}");
+    }
 }

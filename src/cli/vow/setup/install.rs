@@ -70,7 +70,8 @@ impl Args {
         if self.uninstall {
             return uninstall::Args { options: self.options }.run(env).map(|()| 0);
         }
-        let asks = prompt::is_attended() && !(self.options.yes || self.options.dry_run || self.check);
+        let asks =
+            prompt::is_attended() && !(self.options.yes || self.options.dry_run || self.check);
         if asks && !self.options.names_a_site() {
             self.options.repo = wizard::wants_only_this_repository(env)?;
         }
@@ -131,7 +132,8 @@ impl Args {
         install::confirm_in_force(site)?;
         match trouble {
             Some(check) if !site.is_for_user() => {
-                Err(Error::new("the git hooks are installed but not in force").because(check.detail))
+                Err(Error::new("the git hooks are installed but not in force")
+                    .because(check.detail))
             }
             _ => Ok(0),
         }

@@ -26,7 +26,8 @@ impl Args {
         let options = self.options;
         let repo = options.repository(env)?.or_else(|| Repo::current(env).ok());
         let here = repo.as_ref().map(Site::nearest).filter(Site::is_installed);
-        let named = options.site(repo.as_ref().filter(|_| options.repo || options.worktree), env)?;
+        let named =
+            options.site(repo.as_ref().filter(|_| options.repo || options.worktree), env)?;
         // Where only this repository has git-vow, there is no doubt what is meant.
         let site = here.filter(|_| !options.user && !named.is_installed()).unwrap_or(named);
         let plan = match &options.agents(env)?[..] {

@@ -47,7 +47,8 @@ fn synopsis(command: &Command) -> String {
 }
 
 fn describe(arg: &Arg, page: &mut Page) {
-    let aliases = arg.get_visible_aliases().into_iter().flatten().map(|it| bold(&format!("--{it}")));
+    let aliases =
+        arg.get_visible_aliases().into_iter().flatten().map(|it| bold(&format!("--{it}")));
     let names = Vec::from_iter(flags(arg).into_iter().chain(aliases)).join(", ");
     page.term(format!("{names} {}", value(arg).unwrap_or_default()).trim());
     let help = if arg.get_id() == "help" {
@@ -70,7 +71,8 @@ fn describe(arg: &Arg, page: &mut Page) {
 
 fn flags(arg: &Arg) -> Vec<String> {
     let (short, long) = (arg.get_short(), arg.get_long());
-    let flags = short.map(|it| format!("-{it}")).into_iter().chain(long.map(|it| format!("--{it}")));
+    let flags =
+        short.map(|it| format!("-{it}")).into_iter().chain(long.map(|it| format!("--{it}")));
     flags.map(|flag| bold(&flag)).collect()
 }
 
@@ -83,7 +85,8 @@ fn value(arg: &Arg) -> Option<String> {
 fn examples(command: &Command) -> String {
     let help = text_of(command.get_after_long_help().or(command.get_after_help()));
     let shown = help.lines().filter(|line| !line.starts_with("Example"));
-    let mut lines: Vec<_> = shown.map(|it| it.strip_prefix("  ").unwrap_or(it).to_owned()).collect();
+    let mut lines: Vec<_> =
+        shown.map(|it| it.strip_prefix("  ").unwrap_or(it).to_owned()).collect();
     if lines.is_empty() {
         let first = |it| examples(it).lines().next().map(str::to_owned);
         lines.extend(visible_subcommands(command).filter_map(first));

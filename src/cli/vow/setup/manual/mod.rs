@@ -8,13 +8,11 @@ use super::programs;
 use crate::install::Manual;
 
 /// Each format's name, what it is, and its page of the docs.
-const FORMATS: &[(&str, &str, &str)] = &[
-    (
-        "git-vow-formats",
-        "the notes and trailers that git-vow writes",
-        include_str!("../../../../../docs/formats.md"),
-    ),
-];
+const FORMATS: &[(&str, &str, &str)] = &[(
+    "git-vow-formats",
+    "the notes and trailers that git-vow writes",
+    include_str!("../../../../../docs/formats.md"),
+)];
 
 pub fn all() -> Vec<Manual> {
     let mut manuals = Vec::new();
@@ -56,7 +54,8 @@ mod tests {
 
     #[test]
     fn man_pages_and_completions_are_fresh() {
-        let folders = ["man", "completions"].map(|it| Path::new(env!("CARGO_MANIFEST_DIR")).join(it));
+        let folders =
+            ["man", "completions"].map(|it| Path::new(env!("CARGO_MANIFEST_DIR")).join(it));
         let present = || folders.iter().flat_map(|folder| files::children(folder));
         let update = Env::of_process().unwrap().var("UPDATE").is_some();
         present().filter(|_| update).for_each(|file| std::fs::remove_file(file).unwrap());

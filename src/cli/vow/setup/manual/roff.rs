@@ -131,7 +131,11 @@ impl Page {
             if index > 0 {
                 self.request("br");
             }
-            self.line(&if rest.len() > 1 { format!(r"\fI{heading}\fR: {cell}") } else { cell.clone() });
+            self.line(&if rest.len() > 1 {
+                format!(r"\fI{heading}\fR: {cell}")
+            } else {
+                cell.clone()
+            });
         }
     }
 
