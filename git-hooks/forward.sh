@@ -10,7 +10,7 @@ if [ -n "$ask_git" ]; then
         *) hooks=${path:-/dev/null} ;;
         esac
     done <<END
-$(git config --type=path --get-all core.hooksPath)
+$(git config --type=path --get-all core.hooksPath || printf %s "$installation/hooks")
 END
 fi
 

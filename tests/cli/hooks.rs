@@ -168,7 +168,7 @@ fn each_event_starts_the_program_once_however_many_installations_there_are() {
 #[test]
 fn one_worktree_can_have_the_hooks_alone() {
     let mut world = World::small();
-    world.ok("git worktree add -q '../a [1]'; git worktree add -q ../b");
+    world.ok("git worktree add -qb a '../a [1]'; git worktree add -q ../b");
     let main = std::mem::replace(&mut world.project, world.home.join("a [1]"));
     install_spy(&world, "--worktree");
     assert_eq!(started_by(&world, AGENTS_COMMIT), COMMIT_HOOKS);

@@ -34,7 +34,10 @@ fn the_line_that_it_prints_mends_each_failure() {
             "cp \"$(command -v git-vow)\" ~/git-vow; ~/git-vow install -y; rm ~/git-vow",
             "does not start",
         ),
-        ("git config core.hooksPath .husky; git config hook.post-commit.enabled false", ".husky"),
+        (
+            "git config core.hooksPath .husky; git config hook.git-vow-post-commit.enabled false",
+            ".husky",
+        ),
     ] {
         world.ok(damage);
         let failure = failure(&world);

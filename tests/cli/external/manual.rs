@@ -1,1 +1,80 @@
-//! Scenarios: manual.
+//! The installed man pages and completions, in the real programs.
+
+use crate::support::{World, assert_holds};
+
+const PROMISES: &str = "git promise add 'Login works' >/dev/null";
+
+#[test]
+#[ignore = "needs mandoc"]
+fn the_pages_are_clean() {
+    let world = World::new().installed();
+    assert_eq!(world.ok("mandoc -T lint ~/.local/share/man/man?/*"), "");
+}
+
+#[test]
+#[ignore = "needs man-db"]
+fn help_opens_the_page_whether_or_not_a_users_folder_is_on_the_path() {
+    for path in ["", "mkdir -p ~/.cargo/bin; PATH=~/.cargo/bin:$PATH"] {
+        let world = World::new();
+        let shown = world.ok(&format!(
+            "{path}\ngit vow install -y >/dev/null; git vow --help; man 5 git-vow-formats"
+        ));
+        assert_holds(&shown, "GIT-VOW(1)");
+        assert_holds(&shown, "GIT-VOW-FORMATS(5)");
+    }
+}
+
+/// Types a line and a tab into an interactive shell, and returns the line as it then stands.
+const TYPIST: &str = r#"#!/usr/bin/env python3
+import os, pty, sys
+shell, setup, lines = sys.argv[1].split(), sys.argv[2], sys.argv[3:]
+pid, terminal = pty.fork()
+if pid == 0:
+    os.execvpe(shell[0], shell, {**os.environ, "TERM": "dumb"})
+typed = "".join(f"{line}\t\x01printf '<%s>' >> ~/completed \n" for line in lines)
+os.write(terminal, f"{setup}; echo RE''ADY\n".encode())
+seen = b""
+while b"READY" not in seen or not seen.endswith(b"% "):
+    seen += os.read(terminal, 4096)
+os.write(terminal, f"{typed}exit\n".encode())
+try:
+    while os.read(terminal, 4096):
+        pass
+except OSError:
+    pass
+"#;
+
+#[test]
+#[ignore = "needs bash-completion, zsh and python3"]
+fn bash_and_zsh_complete_commands_options_and_titles() {
+    let bash = ". /usr/share/bash-completion/bash_completion; PS1='% '";
+    let zsh = "fpath+=(~/.local/share/zsh/site-functions); autoload compinit; compinit -u; \
+        bindkey -e; unsetopt prompt_sp; unset zle_bracketed_paste; PS1='%% '";
+    for (shell, setup) in [("bash --norc", bash), ("zsh -f", zsh)] {
+        let world = World::with(&[]).installed();
+        world.ok(PROMISES);
+        world.write("../typist", TYPIST);
+        let lines = "'git vow unins' 'git-vow install --hooks c' 'git -C . vow status --j' \
+            'git promise rm Log' 'git vow verify --transcript prom'";
+        world.ok(&format!("timeout 60 ~/typist '{shell}' \"{setup}\" {lines}"));
+        let expected = "<git><vow><uninstall><git-vow><install><--hooks><config>\
+            <git><-C><.><vow><status><--json><git><promise><rm><Login works>\
+            <git><vow><verify><--transcript><promises.yaml>";
+        assert_eq!(world.read("../completed"), expected, "{shell}");
+    }
+}
+
+#[test]
+#[ignore = "needs fish"]
+fn fish_completes_commands_options_and_titles() {
+    let world = World::with(&[]).installed();
+    world.ok(PROMISES);
+    for (line, expected) in [
+        ("git vow unins", "uninstall"),
+        ("git-vow install --hooks c", "config"),
+        ("git promise rm Log", "Login works"),
+        ("git vow decide ", "all"),
+    ] {
+        assert_eq!(world.ok(&format!("fish -c 'complete -C \"{line}\"' | cut -f1")), expected);
+    }
+}
