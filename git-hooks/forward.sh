@@ -34,6 +34,7 @@ for costly in $costly_hooks; do
 done
 
 # Git LFS puts its own hook in each repository on first use, and cannot while ours is in the way.
+# shellcheck disable=SC2317,SC2329
 upload_large_files() {
     if [ -d "$vow_git/lfs/objects" ] && command -v git-lfs >/dev/null; then git lfs pre-push "$@"; fi
 }
