@@ -23,7 +23,7 @@ pub use file::PolicyFile;
 pub use layer::Layer;
 pub use merge::Loosening;
 pub use pattern::Pattern;
-pub use rules::{CommandRule, McpRule, PathRule, Provider, Question, When};
+pub use rules::{CommandRule, Provider, Question, When};
 pub use settings::{Decisions, Mode, Price, Settings};
 pub use typos::nearest;
 

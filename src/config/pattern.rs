@@ -3,10 +3,11 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use fancy_regex::{Expr, LookAround};
+use fancy_regex::Expr;
 use serde::Deserialize;
 
 use crate::error::{Context, Error, Result};
+use crate::redact::python::{self, Needs};
 
 /// A regular expression in Python's syntax.
 #[derive(Debug, Deserialize)]
@@ -34,20 +35,11 @@ struct Engines {
     fancy: OnceCell<Result<fancy_regex::Regex, String>>,
 }
 
-/// What every text that matches must hold.
-#[derive(Debug)]
-enum Needs {
-    /// In lower case.
-    Text(String),
-    All(Vec<Needs>),
-    Any(Vec<Needs>),
-}
-
 impl TryFrom<String> for Pattern {
     type Error = Error;
 
     fn try_from(written: String) -> Result<Self> {
-        let translated = written.clone();
+        let translated = python::translate(&written);
         let tree = Expr::parse_tree(&translated).trying_to(format_args!("read `{written}`"))?;
         Ok(Self { needs: Needs::of(&tree.expr), written, translated, engines: Default::default() })
     }
@@ -95,43 +87,6 @@ impl Pattern {
             fancy.get_or_init(|| fancy_regex::Regex::new(&source()).map_err(|it| it.to_string()));
         let found = fancy.as_ref().trying_to(&action)?.find(text).trying_to(&action)?;
         Ok(found.map(|found| found.range()))
-    }
-}
-
-impl Needs {
-    fn of(expr: &Expr) -> Self {
-        match expr {
-            Expr::Literal { val, .. } if val.is_ascii() => Self::Text(val.to_ascii_lowercase()),
-            Expr::Concat(parts) => Self::All(Self::of_sequence(parts)),
-            Expr::Alt(choices) => Self::Any(choices.iter().map(Self::of).collect()),
-            Expr::Group(inner) => Self::of(inner),
-            Expr::AtomicGroup(inner)
-            | Expr::Repeat { child: inner, lo: 1.., .. }
-            | Expr::LookAround(inner, LookAround::LookAhead | LookAround::LookBehind) => {
-                Self::All(vec![Self::of(inner)])
-            }
-            _ => Self::All(Vec::new()),
-        }
-    }
-
-    /// Letters that stand side by side make one text.
-    fn of_sequence(parts: &[Expr]) -> Vec<Self> {
-        let mut needs = Vec::new();
-        for part in parts.iter().map(Self::of) {
-            match (needs.last_mut(), part) {
-                (Some(Self::Text(so_far)), Self::Text(next)) => so_far.push_str(&next),
-                (_, part) => needs.push(part),
-            }
-        }
-        needs
-    }
-
-    fn are_in(&self, text: &str) -> bool {
-        match self {
-            Self::Text(needed) => text.contains(needed),
-            Self::All(needs) => needs.iter().all(|it| it.are_in(text)),
-            Self::Any(needs) => needs.iter().any(|it| it.are_in(text)),
-        }
     }
 }
 

@@ -1,18 +1,26 @@
 //! From a tool call or a change to the gate's objections. The rules are data, in `policy.json`.
 
+mod call;
+mod change;
 mod commands;
+mod consult;
+mod guard;
+mod layers;
+mod names;
+mod patterns;
+mod providers;
 mod rule;
 
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::agent::{ToolAction, ToolCall};
+use crate::agent::ToolCall;
+use crate::config::When;
 use crate::env::Env;
-use crate::error::Result;
-use crate::git::{Oid, Repo};
 use crate::shell::Script;
-use commands::Rules;
+pub use commands::Match;
+pub use layers::Policy;
 
 /// In rising order of strictness.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -25,6 +33,16 @@ pub enum Action {
     AskAtCommit,
     Ask,
     Deny,
+}
+
+impl From<When> for Action {
+    fn from(when: When) -> Self {
+        match when {
+            When::Observe => Self::Observe,
+            When::Commit => Self::AskAtCommit,
+            When::Immediate => Self::Ask,
+        }
+    }
 }
 
 /// Why a call may not simply run.
@@ -59,39 +77,27 @@ pub struct Concern {
     pub evidence: Vec<String>,
 }
 
-pub struct Policy {
-    rules: Rules,
+/// A ruling, with what led to it.
+#[derive(Debug)]
+pub struct Explanation {
+    /// The strictest first; of equals, the highest layer's.
+    pub matches: Vec<Match>,
+    pub script: Script,
 }
 
-impl Policy {
-    /// The policy in force in a folder.
-    pub fn load(_env: &Env, _folder: &Path) -> Result<Self> {
-        Ok(Self { rules: Rules::built_in() })
-    }
-
-    /// The strictest tier that a change to this file, named from the root, falls under.
-    pub fn path_action(&self, _path: &Path) -> Option<Action> {
-        None
-    }
-
-    pub fn concerns(&self, _repo: &Repo, _from: Oid, _to: Oid) -> Result<Vec<Concern>> {
-        Ok(Vec::new())
-    }
+/// Never fails: a broken policy is an objection.
+pub fn judge(call: &ToolCall, cwd: &Path, env: &Env) -> Ruling {
+    let Explanation { matches, script } = Policy::find(env, cwd).explain(call);
+    Ruling { objections: matches.into_iter().map(|it| it.objection).collect(), script }
 }
 
 /// What is wrong with the policy in a folder, a line each: faults, mistyped keys, missing trust.
 pub fn warnings(env: &Env, folder: &Path) -> Vec<String> {
-    let checkout = crate::git::tracked::Checkout::around(folder);
-    let config = crate::config::Config::load(env, checkout.as_ref().map(|it| &*it.root));
-    let faults = config.faults.iter().map(ToString::to_string);
-    faults.chain(config.files.iter().flat_map(|file| file.typos())).collect()
+    let policy = Policy::find(env, folder);
+    policy.faults().chain(policy.oversights()).collect()
 }
 
-pub fn judge(call: &ToolCall, cwd: &Path, env: &Env) -> Ruling {
-    let ToolAction::Shell(command) = &call.action else { return Ruling::default() };
-    let script = Script::read(command, cwd, env);
-    Ruling { objections: Rules::built_in().judge(&script, env).into_iter().collect(), script }
-}
-
+#[cfg(test)]
+mod scenarios;
 #[cfg(test)]
 mod tests;

@@ -1,58 +1,66 @@
+use std::path::PathBuf;
+
 use serde_json::json;
 
 use crate::agent::{ToolAction, ToolCall};
 use crate::env::Env;
 use crate::error::Result;
-use crate::policy::{self, Action};
+use crate::policy::Policy;
+use crate::report::policy::Check;
 use crate::{text, ui};
 
-/// Ask the gate about a shell command, without running it
+/// Ask the gate about a command, an edit or an MCP tool, without running it
 ///
-/// Prints ALLOW and exits with 0, or prints CONFIRM or DENY with the reason and exits with 2.
+/// Prints ALLOW, OBSERVE or CONFIRM AT COMMIT and exits with 0, or prints CONFIRM or DENY and exits
+/// with 2. Providers and the classifier are asked, as they would be for an agent.
 #[derive(clap::Args)]
-#[command(after_long_help = "Example:\n  git vow check -- 'make && git push -f'")]
+#[command(
+    group = clap::ArgGroup::new("subject").required(true),
+    after_long_help = "Examples:\n  git vow check -- 'make && git push -f'\n  \
+        git vow check --explain --path src/auth.py\n  git vow check --mcp mcp__crm__delete_user"
+)]
 pub struct Args {
+    /// An edit to this file
+    #[arg(long, group = "subject", allow_hyphen_values = true)]
+    path: Option<PathBuf>,
+    /// A call of this MCP tool, as mcp__SERVER__TOOL
+    #[arg(long, value_name = "NAME", group = "subject")]
+    mcp: Option<String>,
+    /// Also show how the command was read, and every rule that matched
+    #[arg(long)]
+    explain: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
     /// One argument is a shell script; several are one command's words
-    #[arg(last = true, required = true)]
+    #[arg(last = true, group = "subject")]
     command: Vec<String>,
 }
 
 impl Args {
     pub fn run(self, env: &Env) -> Result<u8> {
-        let script = match &self.command[..] {
-            [script] => script.clone(),
-            words => words.iter().map(|word| text::shell_word(word)).collect::<Vec<_>>().join(" "),
-        };
-        let objection = {
-            let call = ToolCall {
-                id: String::new(),
-                tool: "Bash".into(),
-                input: json!({"command": script}),
-                action: ToolAction::Shell(script),
-            };
-            policy::judge(&call, &env.cwd, env).objections.into_iter().next()
-        };
-        let decision = match objection.as_ref().map(|objection| objection.action) {
-            None | Some(Action::Observe | Action::AskAtCommit) => "allow",
-            Some(Action::Ask) => "confirm",
-            Some(Action::Deny) => "deny",
-        };
-        if self.json {
-            let (rule, reason) = objection.as_ref().map(|it| (&it.rule, &it.reason)).unzip();
-            let safer = objection.as_ref().and_then(|it| it.safer.as_ref());
-            ui::json(
-                &json!({"decision": decision, "rule": rule, "reason": reason, "safer": safer}),
-            )?;
+        let mut policy = Policy::find(env, &env.cwd);
+        let explanation = policy.explain(&self.call(env));
+        let check = Check::new(&explanation, &policy, self.explain);
+        ui::report(&check, self.json, Check::page)?;
+        check.warnings.iter().for_each(|warning| ui::aside(&format!("warning: {warning}")));
+        Ok(if check.stops() { 2 } else { 0 })
+    }
+
+    /// As Claude Code would make it.
+    fn call(&self, env: &Env) -> ToolCall {
+        let (tool, input, action) = if let Some(path) = &self.path {
+            let path = env.cwd.join(path);
+            ("Edit", json!({"file_path": path.to_string_lossy()}), ToolAction::Edit(vec![path]))
+        } else if let Some(name) = &self.mcp {
+            (name.as_str(), json!({}), ToolAction::Mcp(name.clone()))
         } else {
-            ui::say(
-                objection
-                    .iter()
-                    .fold(decision.to_uppercase(), |line, it| format!("{line}: {}", it.reason)),
-            )?;
-        }
-        Ok(if objection.is_some() { 2 } else { 0 })
+            let script = match &self.command[..] {
+                [script] => script.clone(),
+                words => words.iter().map(|it| text::shell_word(it)).collect::<Vec<_>>().join(" "),
+            };
+            ("Bash", json!({"command": script}), ToolAction::Shell(script))
+        };
+        ToolCall { id: String::new(), tool: tool.to_owned(), input, action }
     }
 }

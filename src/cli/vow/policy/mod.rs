@@ -1,6 +1,7 @@
 //! The gate and its policy.
 
 mod check;
+mod trust;
 
 use crate::env::Env;
 use crate::error::Result;
@@ -8,12 +9,14 @@ use crate::error::Result;
 #[derive(clap::Subcommand)]
 pub enum Command {
     Check(check::Args),
+    Trust(trust::Args),
 }
 
 impl Command {
     pub fn run(self, env: &Env) -> Result<u8> {
         match self {
             Self::Check(args) => args.run(env),
+            Self::Trust(args) => args.run(env),
         }
     }
 }

@@ -1,0 +1,168 @@
+//! Judging one tool call: which rules apply to it, and in what order.
+
+use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
+
+use super::guard::{self, Places};
+use super::providers::{Panel, Routes};
+use super::{Action, Concern, Explanation, Match, Objection, Policy, commands, consult};
+use super::{names, patterns};
+use crate::agent::{ToolAction, ToolCall};
+use crate::error::Result;
+use crate::git::tracked::Checkout;
+use crate::shell::Script;
+use crate::text;
+
+const POLICY_ERROR: &str = "policy-error";
+
+/// The objections so far. A rule that could not be applied is one too.
+struct Tally<'a> {
+    call: &'a ToolCall,
+    matches: Vec<Match>,
+}
+
+impl Policy {
+    pub fn explain(&mut self, call: &ToolCall) -> Explanation {
+        let mut tally = Tally { call, matches: Vec::new() };
+        let mut script = Script::default();
+        match &call.action {
+            ToolAction::Shell(text) => script = self.judge_shell(text, &mut tally),
+            ToolAction::Edit(paths) => self.judge_edit(paths, &mut tally),
+            ToolAction::Mcp(name) => {
+                self.all_sources().for_each(|source| tally.take(names::tool(source, name)));
+            }
+            ToolAction::Other => {}
+        }
+        // Reading the broken file, and answering the question about it, must stay possible.
+        if call.action != ToolAction::Other && !guard::only_answers(&script) {
+            let rules = std::mem::take(&mut tally.matches);
+            self.faults().for_each(|fault| tally.fail(&fault));
+            tally.matches.extend(rules);
+        }
+        if let Some(command) =
+            self.settings().classifier.as_ref().filter(|_| tally.matches.is_empty())
+        {
+            let verdict = consult::classify(command, call, self.root(), &self.env);
+            verdict
+                .into_iter()
+                .for_each(|(action, reason)| tally.object("classifier", action, reason));
+        }
+        tally.matches.sort_by_key(|it| Reverse(it.objection.action));
+        Explanation { matches: tally.matches, script }
+    }
+
+    fn judge_shell(&mut self, text: &str, tally: &mut Tally) -> Script {
+        let wrappers: Vec<_> = self.sources().flat_map(|it| &it.layer.wrappers).cloned().collect();
+        let script = commands::read(text, &self.folder, &self.env, &wrappers);
+        let folders = script.invocations.iter().filter_map(|it| it.cwd.as_deref());
+        self.reach(folders.chain(script.writes().map(|it| &*it.path)));
+
+        for source in self.sources() {
+            patterns::each(source, text, &script, &self.env).for_each(|found| tally.take(found));
+        }
+        tally.matches.extend(self.command_rules().matches(&script, &self.folder, &self.env));
+        if let Some(when) = self.settings().decisions.indirect_commands {
+            let indirect = script.indirect.iter().map(|it| patterns::indirect(it, when, text));
+            tally.matches.extend(indirect);
+        }
+        if self.is_guarded() {
+            tally.matches.extend(guard::commands(&script, text));
+        }
+        self.judge_writes(text, &script, tally);
+        script
+    }
+
+    /// Only for the tier that asks at once. The others are found in the tree that is committed.
+    fn judge_writes(&self, text: &str, script: &Script, tally: &mut Tally) {
+        let places = Places::of(self);
+        for write in script.writes() {
+            let subjects = self.subjects(&write.path);
+            for subject in &subjects {
+                for source in self.sources() {
+                    let found = names::path(source, subject);
+                    let asking = found.map(|it| it.filter(|(_, it)| it.action == Action::Ask));
+                    tally.take(
+                        asking.map(|it| it.map(|(rule, concern)| concern.raised(&rule, text))),
+                    );
+                }
+            }
+            let guarded = places.written(write).filter(|it| !guard::starts_vows(it, script, text));
+            let concern = guarded.map(|hit| hit.concern(&self.subjects(&hit.path)[0].relative));
+            tally.matches.extend(concern.map(|it| it.raised(guard::RULE, text)));
+        }
+    }
+
+    fn judge_edit(&mut self, paths: &[PathBuf], tally: &mut Tally) {
+        let paths: Vec<_> = paths.iter().map(|path| self.folder.join(path)).collect();
+        self.reach(paths.iter().map(PathBuf::as_path));
+        let (places, mut panel) = (Places::of(self), Panel::new(self, &tally.call.tool));
+        for path in &paths {
+            let subjects = self.subjects(path);
+            let name = &subjects[0].relative;
+            let covers = &name.to_string_lossy();
+            for subject in &subjects {
+                for source in self.all_sources() {
+                    let found = names::path(source, subject);
+                    tally.take(
+                        found.map(|it| it.map(|(rule, concern)| concern.raised(&rule, covers))),
+                    );
+                }
+            }
+            let guarded = places.edited(path).map(|hit| hit.concern(name));
+            tally.matches.extend(guarded.map(|it| it.raised(guard::RULE, covers)));
+            if !panel.is_empty() {
+                // A patch's text does not say which of its files a route is in.
+                let texts = (paths.len() == 1).then(|| tally.call.texts());
+                let routes = texts.map(|it| Routes::between(&it.removed, &it.added));
+                let concerns = panel.ask(name, &routes.unwrap_or_default());
+                tally.matches.extend(concerns.into_iter().map(|it| it.raised("provider", covers)));
+            }
+        }
+    }
+
+    /// A file, and then the one that it leads to if it is a symlink.
+    fn subjects(&self, path: &Path) -> Vec<names::Subject> {
+        let subject = |absolute: PathBuf| {
+            let checkout = Checkout::around(&absolute);
+            let root = checkout.as_ref().map_or(self.root(), |it| &it.root);
+            let relative = absolute.strip_prefix(root).ok().filter(|it| *it != Path::new(""));
+            names::Subject::new(relative.unwrap_or(&absolute).to_owned(), &absolute)
+        };
+        guard::spellings(path).into_iter().map(subject).collect()
+    }
+}
+
+impl Concern {
+    /// As an objection to the call that would make the change.
+    fn raised(self, rule: &str, covers: &str) -> Match {
+        let Self { action, finding, reason, evidence, .. } = self;
+        let (rule, covers) = (rule.to_owned(), covers.to_owned());
+        let objection = Objection { action, rule, reason, safer: None, finding, covers };
+        Match { objection, because: evidence.join("; ") }
+    }
+}
+
+impl Tally<'_> {
+    fn take(&mut self, found: Result<Option<Match>>) {
+        match found {
+            Ok(found) => self.matches.extend(found),
+            Err(error) => self.fail(&error.to_string()),
+        }
+    }
+
+    fn fail(&mut self, fault: &str) {
+        self.object(POLICY_ERROR, Action::Ask, format!("policy error: {fault}"));
+    }
+
+    /// To the call as a whole.
+    fn object(&mut self, rule: &str, action: Action, reason: String) {
+        let ToolCall { tool, input, action: what, .. } = self.call;
+        let covers = match what {
+            ToolAction::Shell(text) => text.clone(),
+            _ => format!("{tool} {}", text::digest(input.to_string())),
+        };
+        let (rule, finding) = (rule.to_owned(), format!("run {tool} ({rule})"));
+        let objection = Objection { action, rule, reason, safer: None, finding, covers };
+        self.matches.push(Match { objection, because: String::new() });
+    }
+}

@@ -1,0 +1,185 @@
+use super::*;
+use crate::config::{Config, trust};
+
+#[test]
+fn gitvows_table_holds_for_its_file_alone() {
+    let project = Project::new("");
+    project.set_user_policy(json!({"disable": Policy::find(&project.env, &project.env.cwd).ids()}));
+    project.set_policy(include_str!("../../../tests/corpus/gitvow/policy-all-keys.json"));
+    project.sh(r#"mkdir tools; echo 'echo "{\"answer\": \"no\"}"' > tools/routes-provider.sh"#);
+    grant(&project);
+    assert_eq!(warnings(&project.env, &project.env.cwd), [""; 0]);
+
+    for row in include_str!("../../../tests/corpus/gitvow/policy-all-keys.expected.tsv").lines() {
+        let [asked, code, output] = row.split('\t').collect::<Vec<_>>()[..] else {
+            panic!("{row}")
+        };
+        let expected = output.split_once(": ").map(|(word, reason)| match (word, code) {
+            ("DENY", _) => (Action::Deny, reason),
+            ("CONFIRM", "2") => (Action::Ask, reason),
+            ("CONFIRM", _) => (Action::Observe, reason),
+            _ => (Action::AskAtCommit, reason),
+        });
+        let objections = project.objections(asked.trim_start_matches("-- "));
+        assert_eq!(objections.first().map(|it| (it.action, &*it.reason)), expected, "{asked}");
+    }
+}
+
+fn grant(project: &Project) {
+    let Project { env, .. } = project;
+    let digest = trust::digest(&Config::load(env, Some(&env.cwd)).loosenings);
+    trust::grant(env, &env.cwd, trust::POLICY, &digest).unwrap();
+}
+
+#[test]
+fn each_built_in_name_rule_agrees_with_its_examples() {
+    let project = Project::new("");
+    let policy: Value = serde_json::from_str(config::BUILT_IN_POLICY).unwrap();
+    for (key, flag) in [("path_confirm", "--path"), ("mcp_deny", "--mcp")] {
+        for rule in policy[key].as_array().unwrap() {
+            for (list, expected) in [("matches", true), ("spares", false)] {
+                let examples = rule["examples"][list].as_array().unwrap().iter();
+                let lines: String =
+                    examples.map(|it| format!("{flag} {}\n", it.as_str().unwrap())).collect();
+                project.assert_objects(rule["id"].as_str().unwrap(), expected, &lines);
+            }
+        }
+    }
+}
+
+#[test]
+fn the_folders_above_a_checkout_say_nothing_about_its_files() {
+    let project = Project::new("git init -q ../auth/prod");
+    assert_eq!(project.action("--path ../auth/prod/app.yaml"), None);
+}
+
+#[test]
+fn disable_needs_trust_and_reaches_only_lower_layers() {
+    let project = Project::new("");
+    let rule = |id| json!([{"id": id, "program": "shipit", "verbs": [id]}]);
+    project.set_user_policy(json!({"bash_deny": rule("users"), "disable": ["repos"]}));
+    project.set_policy(
+        json!({"bash_deny": rule("repos"), "disable": ["users", "push", "ci-definition"]}),
+    );
+    let asked = ["shipit users", "git push", "--path Jenkinsfile", "shipit repos"];
+    assert_eq!(asked.map(|it| project.action(it).is_some()), [true; 4]);
+    assert!(warnings(&project.env, &project.env.cwd)[0].ends_with("git vow trust"));
+    grant(&project);
+    assert_eq!(asked.map(|it| project.action(it).is_some()), [false, false, false, true]);
+}
+
+#[test]
+fn no_layer_softens_or_widens_what_another_says() {
+    let project = Project::new("");
+    project.set_user_policy(json!({"mcp_allow": ["mcp__docs__.*"]}));
+    project.set_policy(json!({
+        "mcp_allow": [".*"],
+        "wrappers": ["git"],
+        "bash_confirm": [{"program": "git", "verbs": ["push"], "when": "observe"}],
+        "path_confirm": [{"pattern": ".", "when": "observe"}],
+    }));
+    assert_eq!(project.action("--mcp mcp__mail__send"), Some(Action::Ask));
+    assert_eq!(project.action("git push"), Some(Action::Ask));
+    assert_eq!(project.action("--path auth.py"), Some(Action::AskAtCommit));
+}
+
+#[test]
+fn a_target_rule_names_its_target_and_a_yes_covers_only_that() {
+    let project = Project::new("");
+    project.set_policy(json!({"bash_confirm": [
+        {"id": "eu", "program": "kubectl", "verbs": ["top"], "target": "eu", "reason": "EU"},
+        {"id": "rest", "program": "kubectl", "verbs": ["top"], "when": "observe"},
+    ]}));
+    let found = project.objections("kubectl --context eu top; kubectl --context us top");
+    let found: Vec<_> = found.iter().map(|it| [&*it.rule, &it.finding, &it.covers]).collect();
+    assert_eq!(
+        found,
+        [
+            ["eu", "run kubectl (EU) @ context=eu", "kubectl --context eu top @ context=eu"],
+            ["rest", "run kubectl (needs confirmation)", "kubectl --context us top @ context=us"],
+        ]
+    );
+}
+
+#[test]
+fn a_pattern_sees_through_quotes_and_variables() {
+    let project = Project::new("");
+    project.set_policy(
+        json!({"bash_deny": [{"id": "purge", "pattern": "ledgerctl purge(?!.*--dry)"}]}),
+    );
+    project.assert_objects(
+        "purge",
+        true,
+        r#"
+        ledger"ctl"  'purge'
+        verb=purge; ledgerctl $verb
+        ledgerctl purge; echo --dry
+    "#,
+    );
+    project.assert_objects("purge", false, "ledgerctl purge --dry");
+}
+
+#[test]
+fn another_checkouts_rules_apply_to_what_is_done_in_it() {
+    let project = Project::new(
+        r#"git init -q ../other; mkdir ../other/.gitvow
+        echo '{"bash_deny": [{"pattern": "shipit"}], "path_confirm": [{"pattern": "^a$", "when": "immediate"}]}' \
+            > ../other/.gitvow/policy.json"#,
+    );
+    assert_eq!(project.action("shipit"), None);
+    assert_eq!(project.action("cd ../other && shipit"), Some(Action::Deny));
+    assert_eq!(project.action("--path ../other/a"), Some(Action::Ask));
+    assert_eq!(project.action("echo > ../other/a"), Some(Action::Ask));
+}
+
+#[test]
+fn a_broken_policy_asks_about_everything_and_still_denies() {
+    let project = Project::new("");
+    for broken in ["{", r#"{"rules": [{"id": 1}]}"#] {
+        project.set_policy(broken);
+        for asked in ["ls", "--path a", "--path .gitvow/policy.json", "--mcp mcp__a__get"] {
+            let first = project.objections(asked).remove(0);
+            assert_eq!((first.action, &*first.rule), (Action::Ask, "policy-error"));
+            assert!(first.reason.contains("policy.json: line 1"), "{}", first.reason);
+        }
+        assert_eq!(project.action("git push --force"), Some(Action::Deny));
+        assert_eq!(project.action("git vow decide 1 accept"), None);
+        assert!(Policy::load(&project.env, &project.env.cwd).is_err());
+    }
+}
+
+#[test]
+fn a_pattern_that_cannot_be_applied_asks() {
+    let project = Project::new("");
+    project.set_policy(json!({"bash_deny": [{"pattern": "[z-a]"}]}));
+    let first = project.objections("ls").remove(0);
+    assert_eq!(first.action, Action::Ask);
+    assert!(first.reason.contains("bash_deny[0] of "), "{}", first.reason);
+}
+
+#[test]
+fn a_mistyped_id_is_reported() {
+    let project = Project::new("");
+    project.set_user_policy(json!({"disable": ["force-psuh"]}));
+    assert!(warnings(&project.env, &project.env.cwd)[0].ends_with("did you mean `force-push`?"));
+}
+
+#[test]
+fn a_change_has_one_concern_for_each_sensitive_file_old_names_included() {
+    let project = Project::new("echo a > auth.py; echo b > Jenkinsfile");
+    project.set_policy(json!({"path_confirm": [{"pattern": "Jenkins|lock$", "when": "observe"}]}));
+    project.sh("git mv auth.py plain.py; git rm -q Jenkinsfile; touch a.lock AGENT_VOW.md
+        git add -A; git commit -qm Next");
+    let found: Vec<_> =
+        project.concerns().iter().map(|it| format!("{:?} {}", it.action, it.finding)).collect();
+    assert_eq!(
+        found,
+        [
+            "Ask edit .gitvow/policy.json",
+            "Ask edit AGENT_VOW.md",
+            "AskAtCommit edit Jenkinsfile",
+            "Observe edit a.lock",
+            "AskAtCommit edit auth.py",
+        ]
+    );
+}
