@@ -31,13 +31,11 @@ pub fn place(manuals: &[Manual], env: &Env, receipt: &mut Receipt, plan: &mut Pl
     for Manual { name, text } in manuals {
         let (path, purpose) = match name.rsplit_once('.') {
             Some((program, "bash")) => {
-                (data.join("bash-completion/completions").join(program), "completions for bash")
+                (data.join("bash-completion/completions").join(program), "completions")
             }
-            Some((_, "fish")) => {
-                (data.join("fish/vendor_completions.d").join(name), "completions for fish")
-            }
+            Some((_, "fish")) => (data.join("fish/vendor_completions.d").join(name), "completions"),
             Some((_, section)) => (pages.join(format!("man{section}")).join(name), "man pages"),
-            None => (zsh.join(name), "completions for zsh"),
+            None => (zsh.join(name), "completions"),
         };
         // A file that was there before us is the user's, or a package's.
         if plan.file(&path)?.is_none() {

@@ -23,6 +23,7 @@ use crate::env::Env;
 use crate::error::{Error, Result};
 use crate::git::config::{HOOKS_PATH, runs_config_hooks};
 use crate::git::{GlobalConfig, Repo};
+use crate::text;
 use agent_settings::SettingsFile;
 pub use manuals::Manual;
 pub use plan::{Change, Plan};
@@ -71,19 +72,7 @@ pub fn plan_install(site: &Site, request: &Request) -> Result<Plan> {
         add_git_hooks(site, &Scripts::new(site, &executable)?, &mut receipt, &mut plan)?;
     }
     for &agent in request.agents {
-        let scope = match site.repo.map(Repo::work_tree).transpose()? {
-            None => Scope::User,
-            Some(root) if request.is_shared => Scope::Project(root),
-            Some(root) => Scope::Local(root),
-        };
-        let file = SettingsFile::of(agent, scope, site.env)?;
-        if let Some(repo) = site.repo.filter(|_| !request.is_shared) {
-            repository::ignore_if_new(&file.path, repo, &mut receipt, &mut plan)?;
-        }
-        let purpose = format!("the hooks for {}", agent.title());
-        plan.edit_text(&file.path, &purpose, |text| file.with_hooks(text, &executable))?;
-        plan.remarks.extend(agent.left_to_do().map(str::to_owned));
-        receipt.settings_files.insert((agent.name().into(), file.path));
+        add_agent_hooks(site, agent, request.is_shared, &mut receipt, &mut plan)?;
     }
     if site.is_for_user() && !request.manuals.is_empty() {
         manuals::place(request.manuals, site.env, &mut receipt, &mut plan)?;
@@ -159,6 +148,32 @@ fn add_git_hooks(
          To keep them on this machine, run: git config --global vow.pushNotes false"
             .into(),
     );
+    Ok(())
+}
+
+fn add_agent_hooks(
+    site: &Site,
+    agent: Agent,
+    is_shared: bool,
+    receipt: &mut Receipt,
+    plan: &mut Plan,
+) -> Result<()> {
+    let executable = lasting_executable(site.env);
+    let scope = match site.repo.map(Repo::work_tree).transpose()? {
+        None => Scope::User,
+        Some(root) if is_shared => Scope::Project(root),
+        Some(root) => Scope::Local(root),
+    };
+    let file = SettingsFile::of(agent, scope, site.env)?;
+    if let Some(repo) = site.repo.filter(|_| !is_shared) {
+        repository::ignore_if_new(&file.path, repo, receipt, plan)?;
+    }
+    let purpose = format!("the hooks for {}", agent.title());
+    plan.edit_text(&file.path, &purpose, |text| file.with_hooks(text, &executable))?;
+    let obstacle = file.why_off(&text::decode(&plan.content(&file.path)?));
+    let obstacle = obstacle.map(|why| format!("{} will not run hooks: {why}.", agent.title()));
+    plan.remarks.extend(agent.left_to_do().map(str::to_owned).or(obstacle));
+    receipt.settings_files.insert((agent.name().into(), file.path));
     Ok(())
 }
 

@@ -7,14 +7,14 @@ use super::receipt::Receipt;
 use super::routes::{Fault, Routes};
 use super::{NOTES_SETTINGS, Site, agents_found, lasting_executable, predecessors_found, scripts};
 use crate::agent::{Agent, Scope};
-use crate::config::Config;
+use crate::config::{Config, trust};
 use crate::env::Env;
 use crate::error::{Error, Result};
-use crate::files;
 use crate::git::config::Entries;
 use crate::git::{GlobalConfig, Repo};
 use crate::sandbox::Sandbox;
 use crate::text::{counted, shell_word};
+use crate::{files, promise};
 
 #[derive(Serialize)]
 pub struct Status {
@@ -75,7 +75,8 @@ pub fn examine(env: &Env) -> Result<Status> {
     }
     checks.extend(agents(&user, repo.as_ref().ok())?);
     checks.extend(policy_files(&config));
-    checks.push(trust(&config));
+    let trust = repo.iter().map(|repo| trust(&config, repo));
+    checks.extend(trust.map(|it| it.unwrap_or_else(|error| Check::of_error("promises", &error))));
     checks.push(match Sandbox::admit(env, &config.settings.grants) {
         Ok(sandbox) => Check::ok("sandbox", format!("{} holds", sandbox.backend.name())),
         Err(error) => Check::of_error("sandbox", &error),
@@ -211,18 +212,27 @@ fn policy_files(config: &Config) -> Vec<Check> {
     let typos = typos.map(|typo| Check::warning(NAME, typo, "correct the key, or remove it"));
     let mut checks: Vec<_> = faults.chain(typos).collect();
     if checks.is_empty() {
-        let files = counted(config.files.len(), "policy file");
-        checks.push(Check::ok(NAME, format!("the built-in rules load, with {files}")));
+        let layers = counted(config.files.len() + 1, "layer");
+        checks.push(Check::ok(NAME, format!("it loads, in {layers} counting the built-in one")));
     }
     checks
 }
 
 /// What waits for trust does not apply, so the repository is not run as its files say.
-fn trust(config: &Config) -> Check {
+fn trust(config: &Config, repo: &Repo) -> Result<Check> {
     const NAME: &str = "trust";
-    if config.loosenings.is_empty() || config.is_trusted {
-        return Check::ok(NAME, "nothing waits for it");
-    }
-    let waiting = counted(config.loosenings.len(), "setting");
-    Check::failed(NAME, format!("ignoring {waiting} of the repository's policy"), "git vow trust")
+    let commands = promise::needing_trust(repo)?;
+    let digest = trust::digest(&commands);
+    let may_run = trust::is_trusted(repo.env(), repo.work_tree()?, trust::PROMISES, &digest);
+    let topics = [
+        (config.is_trusted, config.loosenings.len(), "policy setting"),
+        (may_run, commands.len(), "promise command"),
+    ];
+    let waiting = topics.into_iter().filter(|&(is_trusted, count, _)| !is_trusted && count > 0);
+    let waiting: Vec<_> = waiting.map(|(_, count, noun)| counted(count, noun)).collect();
+    Ok(if waiting.is_empty() {
+        Check::ok(NAME, "nothing waits for it")
+    } else {
+        Check::failed(NAME, format!("not given for {}", waiting.join(" and ")), "git vow trust")
+    })
 }

@@ -41,9 +41,11 @@ pub fn add_check(page: &mut Page, check: &Check) {
 
 pub fn changes(changes: &[&Change], detail: Detail) -> Page {
     let mut page = Page::default();
+    let mut changes = changes.to_vec();
+    changes.sort_by_key(|it| (it.is_ours, &it.purpose, it.after.is_some()));
     let belong_together = |a: &&Change, b: &&Change| {
-        let kind = |it: &Change| (it.is_ours, it.after.is_some(), it.purpose.clone());
-        a.is_ours && !detail.every_file && kind(a) == kind(b)
+        let is_alike = a.purpose == b.purpose && a.after.is_some() == b.after.is_some();
+        a.is_ours && b.is_ours && is_alike && !detail.every_file
     };
     for group in changes.chunk_by(belong_together) {
         let Change { path, before, after, purpose, is_ours } = group[0];
@@ -59,8 +61,9 @@ pub fn changes(changes: &[&Change], detail: Detail) -> Page {
             many => format!("{many} files in {place}"),
         };
         page.line(Tone::Plain, format!("  {verb} {what} ({purpose})"));
-        if detail.diffs && (!is_ours || path.extension().is_some_and(|it| it == "config")) {
-            group.iter().for_each(|change| add_diff(&mut page, change));
+        let is_settings = path.extension().is_some_and(|it| it == "config");
+        if detail.diffs && (!is_ours || detail.every_file && is_settings) {
+            add_diff(&mut page, group[0]);
         }
     }
     page

@@ -118,10 +118,10 @@ fn vows_options_name_the_parts_of_a_repository() {
         [("--git", git), ("--husky", git), ("--claude", claude), ("--all", &both)]
     {
         let world = World::small();
-        world.ok(&format!("git vow install {option} -y"));
+        world.ok(&format!("git vow {option} -y"));
         assert_holds(&world.ok(has), expected);
         assert_eq!(world.ok(has).lines().count(), expected.lines().count());
-        world.ok("git vow install --uninstall --yes");
+        world.ok("git vow --uninstall --yes");
         assert_eq!(world.ok(has), "");
     }
 }

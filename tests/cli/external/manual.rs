@@ -1,4 +1,4 @@
-//! The installed man pages and completions, in the real programs.
+//! Man pages, completions and the wizard, in the real programs and on a terminal.
 
 use crate::support::{World, assert_holds};
 
@@ -77,4 +77,15 @@ fn fish_completes_commands_options_and_titles() {
     ] {
         assert_eq!(world.ok(&format!("fish -c 'complete -C \"{line}\"' | cut -f1")), expected);
     }
+}
+
+#[test]
+#[ignore = "needs script(1)"]
+fn a_bare_git_vow_on_a_terminal_asks_its_way_to_an_installation() {
+    let world = World::with(&[]);
+    let said = world.feed("script -qec 'git vow' /dev/null", "what\nthis\nclaude\ny\n").exits(0);
+    assert_holds(&said.stdout, "the answer is `all` or `this`");
+    assert_holds(&said.stdout, "git vow uninstall --repo");
+    world.ok("git vow install --repo --agent claude --check");
+    assert_holds(&world.run("script -qec 'git vow' /dev/null").stdout, "Usage:");
 }
