@@ -154,6 +154,10 @@ impl GlobalConfig<'_> {
         Entries::listed_by(&mut config(self.0, []))
     }
 
+    pub fn values(&self, key: &str) -> Result<Vec<String>> {
+        Ok(self.entries()?.values(key).map(str::to_owned).collect())
+    }
+
     pub fn hooks_path(&self) -> Result<Option<String>> {
         config(self.0, ["--type=path", "--get", HOOKS_PATH]).answer()
     }

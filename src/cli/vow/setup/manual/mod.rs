@@ -8,11 +8,14 @@ use super::programs;
 use crate::install::Manual;
 
 /// Each format's name, what it is, and its page of the docs.
-const FORMATS: &[(&str, &str, &str)] = &[(
-    "git-vow-formats",
-    "the notes and trailers that git-vow writes",
-    include_str!("../../../../../docs/formats.md"),
-)];
+const FORMATS: &[(&str, &str, &str)] = &[
+    ("git-vow-policy", "the policy file of git-vow", include_str!("../../../../../docs/policy.md")),
+    (
+        "git-vow-formats",
+        "the notes and trailers that git-vow writes",
+        include_str!("../../../../../docs/formats.md"),
+    ),
+];
 
 pub fn all() -> Vec<Manual> {
     let mut manuals = Vec::new();
