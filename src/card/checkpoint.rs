@@ -10,6 +10,7 @@ use super::{Card, Row, vows};
 use crate::config::{Decisions, Mode, Settings};
 use crate::error::Result;
 use crate::git::{Commit, Oid, Repo};
+use crate::promise;
 use crate::record::decision::{self, Answer, Decision, Review};
 use crate::record::{Note, Store};
 use crate::session::Session;
@@ -70,7 +71,7 @@ impl Attempt<'_> {
         let shown = findings.into_iter().filter(|it| is_in_the_way(it, rules)).collect();
         Ok(Outcome::Stopped(Card {
             findings: Row::all(shown, &desk)?,
-            broken_promises: Vec::new(),
+            broken_promises: promise::known_broken(repo, tree)?,
             vows: needs_consent.then(|| vows::show(repo, base, tree, session)).transpose()?,
             strict,
             for_agent: session.is_some(),

@@ -8,6 +8,7 @@ use crate::config::{Decisions, Mode};
 use crate::error::Result;
 use crate::git::{Oid, Repo};
 use crate::policy::{Action, Objection, Policy};
+use crate::promise;
 use crate::record::decision::{Answer, Decision};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -62,6 +63,10 @@ impl Finding {
         for it in Policy::load(repo.env(), repo.work_tree()?)?.concerns(repo, from, to)? {
             let finding = Self::new(&it.finding, it.reason, it.evidence, subject(&it.path)?);
             findings.push(finding.at_tier(it.action));
+        }
+        for it in promise::weakened(repo, from, to)? {
+            let breaks = it.breaks.iter().map(|title| format!("it breaks: {title}")).collect();
+            findings.push(Self::new(&it.finding, it.reason, breaks, subject(it.path.as_ref())?));
         }
         let mut seen = std::collections::BTreeSet::new();
         findings.retain(|it| seen.insert(it.text.clone()));
