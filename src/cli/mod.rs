@@ -1,12 +1,13 @@
 //! The three command lines. Each command gathers its input, calls the layers below and renders.
 
-#[cfg(test)]
-mod generated;
 mod hook;
 mod notes;
+#[cfg(test)]
+mod package;
 mod promise;
 mod vow;
 
+use std::ffi::OsString;
 use std::io::Read;
 use std::process::ExitCode;
 
@@ -20,27 +21,32 @@ use crate::{text, ui};
 const TOOL_ERROR: u8 = 3;
 
 pub fn vow() -> ExitCode {
-    as_hook().unwrap_or_else(|| run(TOOL_ERROR, vow::Cli::run))
+    run(vow::with_implied_command(words()), TOOL_ERROR, vow::Cli::run)
 }
 
 pub fn promise() -> ExitCode {
-    // The sandbox's helpers are whichever executable is running.
-    as_hook().unwrap_or_else(|| run(2, promise::Cli::run))
+    run(words(), 2, promise::Cli::run)
 }
 
 pub fn notes() -> ExitCode {
-    run(TOOL_ERROR, notes::Cli::run)
+    run(words(), TOOL_ERROR, notes::Cli::run)
 }
 
-/// Hooks bypass the parser, whose exit code for a usage error is an agent's "block".
-fn as_hook() -> Option<ExitCode> {
-    let args: Vec<_> = std::env::args_os().skip(1).collect();
-    let (first, rest) = args.split_first()?;
-    (first == "hook").then(|| hook::run(rest).into())
+fn words() -> Vec<OsString> {
+    std::env::args_os().collect()
 }
 
-fn run<Cli: Parser>(failure: u8, command: fn(Cli, &Env) -> Result<u8>) -> ExitCode {
-    let code = match Cli::try_parse() {
+fn run<Cli: Parser>(
+    words: Vec<OsString>,
+    failure: u8,
+    command: fn(Cli, &Env) -> Result<u8>,
+) -> ExitCode {
+    // Hooks bypass the parser, whose exit code for a usage error is an agent's "block". Each
+    // executable has them, because the sandbox's helper is whichever one is running.
+    if words.get(1).is_some_and(|word| word == "hook") {
+        return hook::run(&words[2..]).into();
+    }
+    let code = match Cli::try_parse_from(words) {
         Ok(cli) => environment().and_then(|env| command(cli, &env)).unwrap_or_else(|error| {
             ui::error(&error);
             failure

@@ -14,6 +14,7 @@ use crate::{config, files, ui};
 /// The record is kept as evidence on the current tree, for `git vow verify --from-capsule`. It
 /// holds the names of relevant variables, never their values. No program of the checkout is run.
 #[derive(clap::Args)]
+#[command(after_long_help = "Example:\n  git vow capture --export environment.json")]
 pub struct Args {
     /// Also write it to this file, as JSON
     #[arg(long, value_name = "FILE")]

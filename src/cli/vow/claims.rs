@@ -11,6 +11,7 @@ use crate::{text, ui};
 ///
 /// The message is found as `verify` finds it.
 #[derive(clap::Args)]
+#[command(after_long_help = "Example:\n  echo 'All 12 tests pass' | git vow claims")]
 pub struct Args {
     #[command(flatten)]
     message: Source,

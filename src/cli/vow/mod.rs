@@ -19,6 +19,7 @@ mod work;
 use crate::claim::Status;
 use crate::env::Env;
 use crate::error::Result;
+pub use setup::with_implied_command;
 
 /// Know from git alone what a coding agent did, and whether what it says is true
 #[derive(clap::Parser)]

@@ -10,6 +10,7 @@ use crate::ui;
 /// One is given when an agent ends its turn with a claim, and by `git vow verify`. Exits as
 /// `verify` does.
 #[derive(clap::Args)]
+#[command(after_long_help = "Example:\n  git vow verdict --wait --short")]
 pub struct Args {
     /// Wait for a replay that is running in the background
     #[arg(long)]
