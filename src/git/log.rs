@@ -1,1 +1,143 @@
-//! Many commits at once.
+//! Many commits at once, from what this clone already has.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::thread;
+
+use bstr::ByteSlice;
+use time::OffsetDateTime;
+
+use super::{Commit, Git, Oid, Repo, items, path_of};
+use crate::env::Env;
+use crate::error::{Context, Error, Result};
+use crate::text;
+
+/// Fewer are not worth another process.
+const COMMITS_A_PROCESS: usize = 500;
+const MAX_PROCESSES: usize = 8;
+
+pub struct Logged {
+    pub commit: Commit,
+    /// `NAME <ADDRESS>`.
+    pub author: String,
+    pub authored: OffsetDateTime,
+}
+
+impl Repo {
+    /// As `current`, but git fetches nothing that a partial clone left out.
+    pub fn offline(env: &Env) -> Result<Self> {
+        let mut env = env.clone();
+        // The first is unknown to older gits; the second lets them use no transport.
+        let vars = [("GIT_NO_LAZY_FETCH", "1"), ("GIT_ALLOW_PROTOCOL", "none")];
+        env.vars.extend(vars.map(|(name, value)| (name.into(), value.into())));
+        Self::current(&env)
+    }
+
+    /// The commits that `head` reaches and `base` does not, children first.
+    pub fn log(&self, base: Option<Oid>, head: Oid) -> Result<Vec<Logged>> {
+        // The user's settings for `git log` do not reach `rev-list`.
+        let mut git = self.git(["rev-list", "--no-commit-header", "--encoding=UTF-8"]);
+        git.args(["--format=%x00%at %H %T %P%n%an <%ae>%n%B", &head.to_string()]);
+        git.args(base.iter().flat_map(|base| ["--topo-order".into(), format!("^{base}")]));
+        items(&git.bytes()?).map(logged).collect()
+    }
+
+    /// The paths that each commit changes; none for a merge. Left out are the commits whose
+    /// parents or trees this clone lacks.
+    pub fn paths_of(&self, commits: &[&Commit]) -> Result<HashMap<Oid, Vec<PathBuf>>> {
+        let is_partial = self.is_partial_clone();
+        let mut known = Vec::new();
+        for &commit in commits {
+            let has_trees = || -> Result<bool> {
+                let trees = [commit.tree, self.parent_tree(commit)?];
+                Ok(trees.iter().all(|tree| self.objects.has_object(tree.0)))
+            };
+            if !self.is_cut_off(commit)? && (!is_partial || has_trees()?) {
+                known.push(commit.id);
+            }
+        }
+        let cores = thread::available_parallelism().map_or(1, usize::from).min(MAX_PROCESSES);
+        let batches = known.chunks(known.len().div_ceil(cores).max(COMMITS_A_PROCESS));
+        let jobs: Vec<_> = batches.map(|batch| self.diff_each(batch)).collect();
+        thread::scope(|scope| {
+            let running: Vec<_> =
+                jobs.into_iter().map(|mut git| scope.spawn(move || git.bytes())).collect();
+            let mut paths = HashMap::new();
+            for job in running {
+                match job.join().map_err(|_| Error::new("could not compare the commits"))? {
+                    Ok(output) => paths.extend(changes(&output)?),
+                    // A filter can keep a commit's top folder and leave out those below.
+                    Err(_) if is_partial => {}
+                    Err(error) => return Err(error),
+                }
+            }
+            Ok(paths)
+        })
+    }
+
+    /// Whether git shows a commit without parents only because the clone is shallow.
+    fn is_cut_off(&self, listed: &Commit) -> Result<bool> {
+        Ok(listed.parents.is_empty() && !self.commit(listed.id)?.parents.is_empty())
+    }
+
+    fn diff_each(&self, commits: &[Oid]) -> Git {
+        let mut git = self.git(["diff-tree", "--stdin", "--always", "--root", "-r", "-z"]);
+        git.args(["--raw", "--no-renames", "--ignore-submodules=none"]);
+        git.input(commits.iter().flat_map(|id| format!("{id}\n").into_bytes()).collect());
+        git
+    }
+
+    pub fn is_shallow(&self) -> bool {
+        self.common_dir.join("shallow").exists()
+    }
+
+    pub fn committed_at(&self, commit: Oid) -> Result<OffsetDateTime> {
+        let action = || format!("read commit {commit}");
+        let commit = self.objects.find_commit(commit.0).trying_to(action())?;
+        Ok(moment(commit.time().trying_to(action())?.seconds))
+    }
+
+    /// What a tree has at a path.
+    pub fn object_at(&self, tree: Oid, path: &Path) -> Result<Option<Oid>> {
+        let action = || format!("read {} in tree {tree}", path.display());
+        let tree = self.objects.find_tree(tree.0).trying_to(action())?;
+        Ok(tree.lookup_entry_by_path(path).trying_to(action())?.map(|it| Oid(it.object_id())))
+    }
+
+    /// `None` if this clone lacks it.
+    pub fn stored_blob(&self, id: Oid) -> Option<Vec<u8>> {
+        Some(self.objects.try_find_object(id.0).ok()??.detach().data)
+    }
+}
+
+fn logged(entry: &[u8]) -> Result<Logged> {
+    let mut parts = entry.splitn_str(3, "\n");
+    let mut part = || parts.next().unwrap_or_default();
+    let (head, author, message) = (part(), part(), part());
+    let mut words = head.split_str(" ");
+    let seconds = words.next().and_then(|it| it.to_str().ok()?.parse().ok());
+    let mut id = || Oid::parse(words.next().unwrap_or_default());
+    let (id, tree) = (id()?, id()?);
+    let parents = words.filter(|it| !it.is_empty()).map(Oid::parse).collect::<Result<_>>()?;
+    Ok(Logged {
+        commit: Commit { id, tree, parents, message: text::decode(message) },
+        author: text::decode(author),
+        authored: moment(seconds.unwrap_or_default()),
+    })
+}
+
+fn moment(seconds: i64) -> OffsetDateTime {
+    OffsetDateTime::from_unix_timestamp(seconds).unwrap_or(OffsetDateTime::UNIX_EPOCH)
+}
+
+/// Each commit's id is followed by its changes: a line that starts with a colon, then a path.
+fn changes(output: &[u8]) -> Result<Vec<(Oid, Vec<PathBuf>)>> {
+    let (mut commits, mut items) = (Vec::<(Oid, Vec<PathBuf>)>::new(), items(output));
+    while let Some(item) = items.next() {
+        match commits.last_mut() {
+            Some((_, paths)) if item.starts_with(b":") => paths.extend(items.next().map(path_of)),
+            _ => commits.push((Oid::parse(item)?, Vec::new())),
+        }
+    }
+    Ok(commits)
+}

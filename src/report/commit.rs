@@ -1,172 +1,126 @@
-//! What is on record about one commit.
-
-use std::collections::BTreeSet;
-
-use serde::Serialize;
+//! One commit's account, for a terminal.
 
 use super::{Page, Tone};
-use crate::claim::{Status, Verdict};
-use crate::error::Result;
-use crate::evidence::Run;
-use crate::gate::Tested;
-use crate::git::{Commit, Oid, Repo};
-use crate::record::{Note, Record, Seal, trailers};
-use crate::session::SessionRecord;
+use crate::history::{Account, Answered, Evidence, SessionPart, Source};
+use crate::record::Seal;
+use crate::record::decision::{Answer, Authority, Decision, Via};
+use crate::session::Committer;
 use crate::text::{self, counted};
 
-#[derive(Serialize)]
-pub struct CommitView {
-    commit: Oid,
-    subject: String,
-    sessions: Vec<SessionView>,
-    /// Nothing records decisions yet, but scripts may rely on the key.
-    decisions: [(); 0],
-    evidence: Vec<EvidenceView>,
-    /// Sessions that the message names and that have no record here.
-    unrecorded: Vec<String>,
-    damaged_lines: usize,
-}
-
-#[derive(Serialize)]
-struct SessionView {
-    id: String,
-    #[serde(flatten)]
-    record: SessionRecord,
-}
-
-#[derive(Serialize)]
-struct EvidenceView {
-    tree: Oid,
-    stale: bool,
-    /// Paths in which that tree differs from the commit, where that was recorded.
-    differing: Vec<String>,
-    #[serde(flatten)]
-    gist: Gist,
-    /// Records on that tree that are neither sealed nor signed.
-    unverified_records: usize,
-}
-
-/// What the record that speaks for a tree says.
-#[derive(Serialize)]
-struct Gist {
-    status: Option<Status>,
-    summary: String,
-    #[serde(flatten)]
-    seal: Seal,
-}
-
-impl CommitView {
-    pub fn of(repo: &Repo, commit: &Commit) -> Result<Self> {
-        let note = Note::of_commit(repo, commit.id)?;
-        // Each amend adds a record of the same step; the last one describes the commit.
-        let mut seen = BTreeSet::new();
-        let records = note.bodies::<SessionRecord>().rev().map(|(_, record)| record);
-        let latest = records.filter(|record| seen.insert((record.session.clone(), record.step)));
-        let mut sessions: Vec<_> =
-            latest.map(|record| SessionView { id: record.session.clone(), record }).collect();
-        sessions.reverse();
-
-        let tested: Vec<_> = note.bodies::<Tested>().map(|(_, tested)| tested).collect();
-        let earlier = note.records.iter().filter_map(|record| record.tree);
-        let mut seen = BTreeSet::new();
-        let trees =
-            [commit.tree].into_iter().chain(tested.iter().map(|it| it.tested_tree)).chain(earlier);
-        let mut evidence = Vec::new();
-        for tree in trees.filter(|tree| seen.insert(*tree)) {
-            let differing =
-                tested.iter().rfind(|it| it.tested_tree == tree).map(|it| it.differing.clone());
-            let note = Note::of_tree(repo, tree)?;
-            let findings = note.records.iter().filter(|it| !it.is_signature());
-            let unverified_records = findings.filter(|it| !it.seal.is_verified()).count();
-            evidence.extend(Gist::of(&note).map(|gist| EvidenceView {
-                tree,
-                stale: tree != commit.tree,
-                differing: differing.unwrap_or_default(),
-                gist,
-                unverified_records,
-            }));
-        }
-
-        let named = trailers::steps(&commit.message).into_iter().map(|(id, _)| id.to_owned());
-        let unrecorded = named.filter(|id| !sessions.iter().any(|it| it.id == *id)).collect();
-        let subject = commit.subject().to_owned();
-        Ok(Self {
-            commit: commit.id,
-            subject,
-            sessions,
-            decisions: [],
-            evidence,
-            unrecorded,
-            damaged_lines: note.damaged,
-        })
+pub fn page(account: &Account) -> Page {
+    let mut page =
+        Page::of(Tone::Strong, format!("{} {}", account.commit.short(), account.subject));
+    account.sessions.iter().for_each(|part| add_session(page.gap(), part));
+    page.gap();
+    if account.sessions.is_empty() {
+        page.fact("session", "none on record");
     }
+    if account.damaged_lines > 0 {
+        let lines = counted(account.damaged_lines, "line");
+        page.row(Tone::Doubtful, "damaged", format!("{lines} of the note could not be read"));
+    }
+    account.decisions.iter().for_each(|answered| add_decision(&mut page, answered));
+    match &account.review {
+        Some(review) if review.stale => page.fact("self-review", "stale: of another tree"),
+        Some(_) => page.row(Tone::Good, "self-review", "the agent took the vows for this tree"),
+        None => &mut page,
+    };
+    for (key, value) in &account.gitvow_trailers {
+        page.fact("gitvow", format!("{}: {value}", key.trim_start_matches("Gitvow-")));
+    }
+    account.evidence.iter().for_each(|evidence| add_evidence(&mut page, evidence));
+    page
+}
 
-    pub fn page(&self) -> Page {
-        let mut page = Page::of(Tone::Strong, format!("{} {}", self.commit.short(), self.subject));
-        for SessionView { record, .. } in &self.sessions {
-            let tools: Vec<_> =
-                record.tools.iter().map(|(tool, calls)| format!("{tool} ×{calls}")).collect();
-            let model =
-                record.model.as_ref().map(|model| format!(" ({model})")).unwrap_or_default();
-            let files: Vec<_> = record.files.iter().map(|path| text::one_line(path)).collect();
-            (page.gap().fact("session", format!("{}, step {}", record.session, record.step)))
-                .fact("agent", format!("{}{model}", record.agent))
-                .fact("intent", record.intent.as_deref().unwrap_or_default())
-                .fact("plan", record.plan.as_deref().unwrap_or_default())
-                .fact("tools", tools.join(", "))
-                .fact("files", files.join("\n"));
+fn add_session(page: &mut Page, SessionPart { id, source, record }: &SessionPart) {
+    let step = if record.step > 0 { format!(", step {}", record.step) } else { String::new() };
+    let session = text::one_line(&format!("{id}{step}"));
+    let intent = record.intent.as_deref().unwrap_or_default();
+    match source {
+        Source::Record => page.fact("session", session),
+        Source::Gitvow => page.fact("session", session + ", from gitvow's note"),
+        Source::Trailer => {
+            let missing = "is named by a trailer, but its record is not on this commit";
+            page.row(Tone::Doubtful, "session", format!("{session} {missing}"))
+                .fact("intent", intent);
+            return;
         }
-        page.gap();
-        for id in &self.unrecorded {
-            page.row(
-                Tone::Doubtful,
-                "session",
-                format!("{id} is named by a trailer, but its record is not on this commit"),
-            );
-        }
-        if self.sessions.is_empty() && self.unrecorded.is_empty() {
-            page.fact("session", "none on record");
-        }
-        if self.damaged_lines > 0 {
-            page.row(
-                Tone::Doubtful,
-                "damaged",
-                format!("{} of the note could not be read", counted(self.damaged_lines, "line")),
-            );
-        }
-        self.evidence.iter().for_each(|evidence| evidence.add_to(&mut page));
-        page
+    };
+    let tool = |(tool, &calls): (&String, _)| match calls {
+        0 => tool.clone(),
+        _ => format!("{tool} ×{calls}"),
+    };
+    let committer = match record.committed_by {
+        Committer::Agent => "",
+        Committer::OtherAgent => "another session",
+        Committer::Person => "a person",
+    };
+    let files: Vec<_> = record.files.iter().map(|path| text::one_line(path)).collect();
+    page.fact("agent", agent(&record.agent, record.model.as_deref()))
+        .fact("committed by", committer)
+        .fact("intent", intent)
+        .fact("plan", record.plan.as_deref().unwrap_or_default())
+        .fact("tools", record.tools.iter().map(tool).collect::<Vec<_>>().join(", "))
+        .fact("files", files.join("\n"))
+        .fact("lines", record.attribution.as_ref().map(|it| it.summary()).unwrap_or_default())
+        .fact("spent so far", record.usage.as_ref().map(|it| it.summary()).unwrap_or_default());
+}
+
+fn add_decision(page: &mut Page, Answered { decision, stale }: &Answered) {
+    let finding = text::one_line(&decision.finding);
+    page.row(tone_of_answer(decision.answer), &text::label(decision.answer), finding);
+    page.fact("", circumstances(decision));
+    if *stale {
+        page.row(Tone::Doubtful, "stale", "that answer was about other content");
     }
 }
 
-impl EvidenceView {
-    fn add_to(&self, page: &mut Page) {
-        let Gist { status, summary, seal } = &self.gist;
-        let (tone, label) = match seal {
-            Seal::Unverified => (Tone::Doubtful, "unverified"),
-            _ if self.stale => (Tone::Faint, "stale"),
-            _ => (status.map_or(Tone::Faint, super::verdict::tone_of), "evidence"),
-        };
-        page.row(tone, label, format!("tree {}: {summary}", self.tree.short()));
-        page.fact("differs in", self.differing.join(", ")).fact("seal", seal.to_string());
-        if seal.is_verified() && self.unverified_records > 0 {
-            let records = counted(self.unverified_records, "record");
-            page.row(Tone::Doubtful, "unverified", format!("{records} on this tree, ignored"));
-        }
+fn add_evidence(page: &mut Page, evidence: &Evidence) {
+    let (gist, (tone, label)) = (&evidence.gist, weight(evidence));
+    page.row(tone, label, format!("tree {}: {}", evidence.tree.short(), gist.summary));
+    page.fact("differs in", evidence.differing.join(", ")).fact("seal", gist.seal.to_string());
+    if gist.seal.is_verified() && evidence.unverified_records > 0 {
+        let records = counted(evidence.unverified_records, "record");
+        page.row(Tone::Doubtful, "unverified", format!("{records} on this tree, ignored"));
     }
 }
 
-impl Gist {
-    /// The last verdict, or else the last run. An unverified one speaks only if no other can.
-    fn of(note: &Note) -> Option<Self> {
-        let gists = note.records.iter().filter_map(Self::of_record);
-        gists.max_by_key(|it| (it.seal.is_verified(), it.status.is_some()))
-    }
+pub(super) fn agent(name: &str, model: Option<&str>) -> String {
+    model.map_or_else(|| name.to_owned(), |model| format!("{name} ({model})"))
+}
 
-    fn of_record(record: &Record) -> Option<Self> {
-        let verdict = record.body().map(|it: Verdict| (Some(it.status), it.headline()));
-        let run = |run: Run| (None, format!("{}: {}", run.command, text::label(run.conclusion)));
-        let (status, summary) = verdict.or_else(|| record.body().map(run))?;
-        Some(Self { status, summary, seal: record.seal.clone() })
+pub(super) fn weight(evidence: &Evidence) -> (Tone, &'static str) {
+    match evidence.gist.seal {
+        Seal::Unverified => (Tone::Doubtful, "unverified"),
+        _ if evidence.stale => (Tone::Faint, "stale"),
+        _ => (evidence.gist.status.map_or(Tone::Faint, super::verdict::tone_of), "evidence"),
     }
+}
+
+pub(super) fn tone_of_answer(answer: Answer) -> Tone {
+    match answer {
+        Answer::Accepted => Tone::Good,
+        Answer::Declined => Tone::Bad,
+        Answer::Referred | Answer::Open => Tone::Doubtful,
+        Answer::Observed => Tone::Faint,
+    }
+}
+
+/// Who answered, how and why.
+pub(super) fn circumstances(decision: &Decision) -> String {
+    let via = decision.via.map(|via| match via {
+        Via::Terminal => "in a terminal",
+        Via::Dialog => "in the agent's dialog",
+        Via::Relayed => "as relayed by the agent",
+    });
+    let outsider = decision.by.is_some() && decision.authority == Some(Authority::None);
+    let parts = [
+        decision.by.as_ref().map(|by| format!("by {by}")),
+        outsider.then(|| "whom the policy does not name".into()),
+        via.map(Into::into),
+        decision.to.as_ref().map(|to| format!("to {to}")),
+        decision.scope.as_ref().map(|scope| format!("for {scope} only")),
+    ];
+    let who = parts.into_iter().flatten().collect::<Vec<_>>().join(", ");
+    text::one_line(&decision.reason.iter().fold(who, |who, reason| format!("{who}: {reason}")))
 }

@@ -1,10 +1,10 @@
-//! A verdict as one page that needs no script, no network and no other file.
+//! A verdict or a report as one page that needs no script, no network and no other file.
 
 use askama::Template;
 
 use super::Tone;
 use super::diff::{Diff, Line};
-use super::outline::{Outline, SCOPE};
+use super::outline::Outline;
 use super::verdict::Standing;
 use crate::error::{Context, Result};
 use crate::git::Repo;
@@ -19,13 +19,15 @@ const OPEN_FAILURES: usize = 3;
 #[template(path = "verdict.html", config = "src/report/askama.toml")]
 struct Document {
     outline: Outline,
-    diff: Diff,
+    diff: Option<Diff>,
 }
 
 pub fn render(standing: &Standing, repo: &Repo, redactor: &Redactor) -> Result<String> {
-    let diff = Diff::of(&standing.verdict, repo, redactor);
-    let page = Document { outline: Outline::of(standing), diff }.render();
-    Ok(page.trying_to("render the page")? + "\n")
+    lay_out(Outline::of(standing), Some(Diff::of(&standing.verdict, repo, redactor)))
+}
+
+pub(super) fn lay_out(outline: Outline, diff: Option<Diff>) -> Result<String> {
+    Ok(Document { outline, diff }.render().trying_to("render the page")? + "\n")
 }
 
 impl Tone {

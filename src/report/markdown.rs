@@ -1,4 +1,4 @@
-//! A verdict for a pull request.
+//! A verdict or a report for a pull request.
 //!
 //! A forge finds mentions, references and links in text after Markdown has been parsed, so
 //! backslashes do not stop it. Only code is left alone, so every word that is not plainly a word
@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::Tone;
-use super::outline::{Failed, Outline, Row, SCOPE, Section};
+use super::outline::{Failed, Outline, Row, Section};
 use super::verdict::Standing;
 
 /// Together these keep the whole under GitHub's limit for a comment, 65,536 characters.
@@ -19,7 +19,11 @@ const FAILURES_BYTES: usize = 18_000;
 const MAX_BACKTICKS: usize = 32;
 
 pub fn render(standing: &Standing) -> String {
-    let outline = Outline::of(standing);
+    lay_out(&Outline::of(standing))
+}
+
+pub(super) fn lay_out(outline: &Outline) -> String {
+    let section = |it| section(it, outline.more);
     let mut blocks = vec![format!("## {}git-vow: {}", mark(outline.tone), outline.status)];
     if !outline.reason.is_empty() {
         blocks.push(format!("**Why:** {}", prose(&outline.reason)));
@@ -27,24 +31,25 @@ pub fn render(standing: &Standing) -> String {
     blocks.extend(outline.cautions.iter().map(|caution| format!("> {caution}")));
     blocks.extend(outline.findings.iter().map(section));
     if !outline.failures.is_empty() {
-        let failures = as_many_as_fit(outline.failures.iter().map(failure), FAILURES_BYTES);
+        let failures =
+            as_many_as_fit(outline.failures.iter().map(failure), FAILURES_BYTES, outline.more);
         blocks.push(format!("### Failures\n\n{failures}"));
     }
     blocks.extend(outline.grounds.iter().map(section));
-    blocks.push(format!("*{SCOPE}*"));
+    blocks.push(format!("*{}*", outline.scope));
     blocks.iter().map(|block| block.trim_end()).collect::<Vec<_>>().join("\n\n") + "\n"
 }
 
-fn section(section: &Section) -> String {
+fn section(section: &Section, more: &str) -> String {
     let items = section.rows.iter().map(|it| format!("- {}\n", row(it)));
-    format!("### {}\n\n{}", section.title, as_many_as_fit(items, SECTION_BYTES))
+    format!("### {}\n\n{}", section.title, as_many_as_fit(items, SECTION_BYTES, more))
 }
 
-fn as_many_as_fit(items: impl ExactSizeIterator<Item = String>, room: usize) -> String {
+fn as_many_as_fit(items: impl ExactSizeIterator<Item = String>, room: usize, more: &str) -> String {
     let (mut text, count) = (String::new(), items.len());
     for (shown, item) in items.enumerate() {
         if text.len() + item.len() > room {
-            return format!("{text}\n{} more: `git vow verdict --json`", count - shown);
+            return format!("{text}\n{} more: `{more}`", count - shown);
         }
         text += &item;
     }

@@ -13,7 +13,7 @@ pub const UNVERIFIED: &str = "Unverified: it is neither sealed here nor signed b
     signer, so anyone could have written it. To check the tree yourself, run: git vow verify";
 const STALE: &str = "Stale: the work tree has changed since this verdict.";
 const RUNNING: &str = "A replay that will replace this verdict is running.";
-pub const SCOPE: &str = "A verdict covers only the claims and runs that it lists. It does not say \
+const SCOPE: &str = "A verdict covers only the claims and runs that it lists. It does not say \
     that the change is safe.";
 
 const MAX_CHARS: usize = 500;
@@ -21,6 +21,11 @@ const OUTPUT_LINES: usize = 30;
 const OUTPUT_COLUMNS: usize = 200;
 
 pub struct Outline {
+    /// What kind of document it is.
+    pub name: &'static str,
+    /// The command that prints whatever does not fit.
+    pub more: &'static str,
+    pub scope: &'static str,
     pub tone: Tone,
     pub status: String,
     pub reason: String,
@@ -63,6 +68,9 @@ impl Outline {
             [(!verified, UNVERIFIED), (standing.stale, STALE), (standing.running, RUNNING)];
         let (first, rest) = words.split_at(1);
         Self {
+            name: "verdict",
+            more: "git vow verdict --json",
+            scope: SCOPE,
             tone: if verified { tone_of(verdict.status) } else { Tone::Doubtful },
             status: first.to_uppercase() + rest + if verified { "" } else { " (unverified)" },
             reason: line(headline.trim_start_matches(words).trim_start_matches(':')),
@@ -81,23 +89,23 @@ impl Outline {
 }
 
 impl Row {
-    fn prose(tone: Tone, label: &str, subject: &str, detail: &str) -> Self {
+    pub fn prose(tone: Tone, label: &str, subject: &str, detail: &str) -> Self {
         let (label, subject, detail) = (line(label), line(subject), line(detail));
         Self { tone, label, subject, is_code: false, detail, link: None }
     }
 
-    fn code(tone: Tone, label: &str, subject: &str, detail: &str) -> Self {
+    pub fn code(tone: Tone, label: &str, subject: &str, detail: &str) -> Self {
         Self { is_code: true, ..Self::prose(tone, label, subject, detail) }
     }
 }
 
-fn sections<const N: usize>(all: [(&'static str, Vec<Row>); N]) -> Vec<Section> {
+pub fn sections<const N: usize>(all: [(&'static str, Vec<Row>); N]) -> Vec<Section> {
     let filled = all.into_iter().filter(|(_, rows)| !rows.is_empty());
     filled.map(|(title, rows)| Section { title, rows }).collect()
 }
 
 /// So that a list that is cut short loses what matters least.
-fn worst_first(rows: impl Iterator<Item = Row>) -> Vec<Row> {
+pub fn worst_first(rows: impl Iterator<Item = Row>) -> Vec<Row> {
     let mut rows: Vec<_> = rows.collect();
     rows.sort_by_key(|row| (row.tone != Tone::Bad, row.tone != Tone::Doubtful));
     rows

@@ -7,6 +7,8 @@ use crate::{config, ui};
 const MAX_INPUT_MIB: u64 = 4;
 
 /// Copy stdin to stdout with secrets masked, as they are before anything is stored
+///
+/// Example: git vow redact < build.log
 #[derive(clap::Args)]
 pub struct Args {}
 

@@ -1,10 +1,13 @@
 use crate::env::Env;
 use crate::error::Result;
 use crate::git::Repo;
-use crate::report::commit::CommitView;
+use crate::history::Reader;
+use crate::report::commit;
 use crate::ui;
 
-/// Show who made a commit and why, and the evidence about it
+/// Show who made a commit and why, who agreed, and the evidence about it
+///
+/// Example: git vow show HEAD~2
 #[derive(clap::Args)]
 pub struct Args {
     /// The commit
@@ -18,6 +21,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, env: &Env) -> Result<()> {
         let repo = Repo::current(env)?;
-        ui::report(&CommitView::of(&repo, &repo.resolve(&self.rev)?)?, self.json, CommitView::page)
+        let account = Reader::open(&repo)?.account(&repo.resolve(&self.rev)?)?;
+        ui::report(&account, self.json, commit::page)
     }
 }

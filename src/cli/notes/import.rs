@@ -1,0 +1,22 @@
+use crate::error::Result;
+use crate::git::Repo;
+use crate::history::gitvow;
+use crate::record::Store;
+use crate::report::history;
+use crate::{config, ui};
+
+/// Copy gitvow's notes into git-vow's, so that they follow rewrites and go with pushes
+///
+/// gitvow's own refs are left as they are, and a second run adds nothing.
+///
+/// Example: git fetch origin 'refs/notes/gitvow/*:refs/notes/gitvow/*' && git vow-notes import
+#[derive(clap::Args)]
+pub struct Import {}
+
+impl Import {
+    pub fn run(self, repo: &Repo, json: bool) -> Result<u8> {
+        let redactor = config::redactor(repo.env(), repo.work_tree().ok())?;
+        let imported = gitvow::import(Store { repo, redactor: &redactor })?;
+        ui::report(&imported, json, history::imported).map(|()| 0)
+    }
+}

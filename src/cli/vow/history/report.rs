@@ -1,0 +1,51 @@
+use crate::cli::vow::documents::Documents;
+use crate::env::Env;
+use crate::error::Result;
+use crate::git::Repo;
+use crate::history::{Range, Requirement};
+use crate::report::history::range;
+use crate::ui;
+
+/// Report a pull request's sessions, decisions, open findings, verdicts and promises
+///
+/// Reads the record and runs nothing. Exits with 1 if a --require is not met.
+///
+/// Example: git vow report origin/main..HEAD --require records,decisions --markdown report.md
+#[derive(clap::Args)]
+pub struct Args {
+    /// The commits; a BASE alone means BASE..HEAD
+    #[arg(value_name = "BASE..HEAD")]
+    range: String,
+    /// What must hold; give several with commas between
+    #[arg(long, value_name = "WHAT", value_delimiter = ',')]
+    require: Vec<Requirement>,
+    /// The branch that the commits would be merged into [default: BASE]
+    #[arg(long, value_name = "BRANCH")]
+    target: Option<String>,
+    #[command(flatten)]
+    documents: Documents,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub fn run(mut self, env: &Env) -> Result<u8> {
+        let repo = Repo::current(env)?;
+        let (base, head) = super::ends(&self.range).unwrap_or((&self.range, "HEAD"));
+        let target = branch_name(self.target.as_deref().unwrap_or(base));
+        self.require.sort();
+        self.require.dedup();
+        let ends = (&repo.resolve(base)?, &repo.resolve(head)?);
+        let report = Range::of(&repo, ends, target, &self.require)?;
+        if self.documents.write(self.json, || range::markdown(&report), || range::html(&report))? {
+            ui::report(&report, self.json, range::page)?;
+        }
+        Ok(u8::from(!report.meets_requirements()))
+    }
+}
+
+fn branch_name(revision: &str) -> &str {
+    let prefixes = ["refs/heads/", "refs/remotes/", "origin/"];
+    prefixes.iter().fold(revision, |name, prefix| name.strip_prefix(prefix).unwrap_or(name))
+}

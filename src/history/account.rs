@@ -1,0 +1,209 @@
+//! What is on record about one commit, in trailers, our notes and gitvow's.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::evidence::Evidence;
+use super::gitvow::{self, Entry};
+use crate::error::Result;
+use crate::git::{Commit, Oid, Repo};
+use crate::record::decision::{Decision, REVIEWED, Review};
+use crate::record::{Note, Records, trailers};
+use crate::session::SessionRecord;
+
+/// gitvow's trailers that have no counterpart here, and are shown as they are.
+const GITVOWS_OWN: [&str; 5] =
+    ["Gitvow-Rule-", "Gitvow-Claim-", "Gitvow-Policy-", "Gitvow-Revisits", "Gitvow-Cites"];
+
+#[derive(Serialize)]
+pub struct Account {
+    pub commit: Oid,
+    pub subject: String,
+    pub sessions: Vec<SessionPart>,
+    pub decisions: Vec<Answered>,
+    pub review: Option<SelfReview>,
+    pub evidence: Vec<Evidence>,
+    /// Sessions that the message names and that have no record here.
+    pub unrecorded: Vec<String>,
+    pub damaged_lines: usize,
+    pub gitvow_trailers: Vec<(String, String)>,
+    /// Its notes on rules, claims and outcomes.
+    pub gitvow_notes: Vec<Entry>,
+}
+
+#[derive(Serialize)]
+pub struct SessionPart {
+    pub id: String,
+    pub source: Source,
+    #[serde(flatten)]
+    pub record: SessionRecord,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Source {
+    Record,
+    Gitvow,
+    Trailer,
+}
+
+#[derive(Serialize)]
+pub struct Answered {
+    #[serde(flatten)]
+    pub decision: Decision,
+    /// It was about other content than the commit has.
+    pub stale: bool,
+}
+
+#[derive(Serialize)]
+pub struct SelfReview {
+    pub tree: Option<Oid>,
+    pub stale: bool,
+}
+
+pub struct Reader<'a> {
+    repo: &'a Repo,
+    records: Records<'a>,
+    gitvow: gitvow::Notes<'a>,
+}
+
+/// A commit's notes of both kinds.
+struct Noted {
+    ours: Note,
+    theirs: gitvow::Entries,
+}
+
+impl<'a> Reader<'a> {
+    pub fn open(repo: &'a Repo) -> Result<Self> {
+        Ok(Self { repo, records: Records::open(repo)?, gitvow: gitvow::Notes::open(repo)? })
+    }
+
+    pub fn account(&self, commit: &Commit) -> Result<Account> {
+        let noted = self.noted(commit)?;
+        let sessions = noted.sessions(&commit.message);
+        let named_only = sessions.iter().filter(|it| it.source == Source::Trailer);
+        let decisions = noted.decisions(&commit.message).into_iter();
+        let is_gitvows = |(key, _): &(&str, _)| GITVOWS_OWN.iter().any(|it| key.starts_with(it));
+        let gitvow_trailers = super::trailers(&commit.message).filter(is_gitvows);
+        Ok(Account {
+            commit: commit.id,
+            subject: commit.subject().to_owned(),
+            unrecorded: named_only.map(|it| it.id.clone()).collect(),
+            sessions,
+            decisions: decisions.map(|it| self.answered(commit, it)).collect::<Result<_>>()?,
+            review: noted.review(commit),
+            evidence: Evidence::about(commit, &noted.ours, &self.records)?,
+            damaged_lines: noted.ours.damaged + noted.theirs.damaged,
+            gitvow_trailers: gitvow_trailers.map(|it| (it.0.into(), it.1.into())).collect(),
+            gitvow_notes: noted.other_entries(),
+        })
+    }
+
+    /// The commits that have a note of either kind.
+    pub(super) fn annotated(&self) -> Result<BTreeSet<Oid>> {
+        Ok(self.records.commits()?.into_iter().chain(self.gitvow.commits()).collect())
+    }
+
+    pub(super) fn has_session(&self, commit: &Commit) -> Result<bool> {
+        Ok(!self.noted(commit)?.sessions(&commit.message).is_empty())
+    }
+
+    pub(super) fn decisions(&self, commit: &Commit) -> Result<Vec<Decision>> {
+        Ok(self.noted(commit)?.decisions(&commit.message))
+    }
+
+    fn noted(&self, commit: &Commit) -> Result<Noted> {
+        Ok(Noted { ours: self.records.of_commit(commit.id)?, theirs: self.gitvow.of(commit.id) })
+    }
+
+    fn answered(&self, commit: &Commit, decision: Decision) -> Result<Answered> {
+        let stale = match (&decision.path, decision.blob) {
+            // A path that is not UTF-8 was recorded with a stand-in, and cannot be looked up.
+            (Some(path), Some(blob)) if !path.contains(char::REPLACEMENT_CHARACTER) => {
+                self.repo.object_at(commit.tree, Path::new(path))? != Some(blob)
+            }
+            _ => false,
+        };
+        Ok(Answered { decision, stale })
+    }
+}
+
+impl Noted {
+    /// Each step once, from the fullest source that has it.
+    fn sessions(&self, message: &str) -> Vec<SessionPart> {
+        let ours = self.ours.bodies().map(|(_, record)| (Source::Record, record));
+        let theirs = self.theirs.entries.iter().filter_map(Entry::session);
+        let theirs = theirs.map(|record| (Source::Gitvow, record));
+        let named = named_in(message).into_iter().map(|record| (Source::Trailer, record));
+        let mut parts = Vec::<SessionPart>::new();
+        for (source, record) in ours.chain(theirs).chain(named) {
+            let covers = |it: &&mut SessionPart| {
+                it.id == record.session
+                    && (it.record.step == record.step || source == Source::Trailer)
+            };
+            match parts.iter_mut().find(covers) {
+                Some(part) if part.record.intent.is_none() => part.record.intent = record.intent,
+                Some(_) => {}
+                None => parts.push(SessionPart { id: record.session.clone(), source, record }),
+            }
+        }
+        parts
+    }
+
+    /// Our records say more than gitvow's notes, and those more than a trailer.
+    fn decisions(&self, message: &str) -> Vec<Decision> {
+        let mut decisions = Decision::of_commit(message, &self.ours);
+        let is_recorded = |finding: &str| {
+            self.ours.bodies::<Decision>().any(|(_, recorded)| recorded.finding == finding)
+        };
+        let theirs = self.theirs.entries.iter().flat_map(Entry::decisions);
+        for noted in theirs.filter(|it| !is_recorded(&it.finding)) {
+            match decisions.iter_mut().find(|it| it.finding == noted.finding) {
+                Some(from_trailer) => *from_trailer = noted,
+                None => decisions.push(noted),
+            }
+        }
+        decisions
+    }
+
+    fn review(&self, commit: &Commit) -> Option<SelfReview> {
+        let recorded = self.ours.bodies::<Review>().map(|(_, it)| Some(it.reviewed_tree));
+        let named = super::trailers(&commit.message).filter(|(key, _)| *key == REVIEWED);
+        let named = named.map(|(_, it)| Oid::try_from(it.split_once("tree=")?.1.to_owned()).ok());
+        let tree = named.chain(recorded).max_by_key(|&tree| tree == Some(commit.tree))?;
+        Some(SelfReview { tree, stale: tree != Some(commit.tree) })
+    }
+
+    fn other_entries(&self) -> Vec<Entry> {
+        let imported = self.ours.bodies::<Entry>().map(|(_, entry)| entry);
+        let mut seen = BTreeSet::new();
+        let all = imported.chain(self.theirs.entries.iter().cloned());
+        all.filter(|it| it.session().is_none() && seen.insert(it.digest.clone())).collect()
+    }
+}
+
+/// The sessions that a message names, with what its trailers say of each.
+fn named_in(message: &str) -> Vec<SessionRecord> {
+    let mut sessions = Vec::<SessionRecord>::new();
+    for (key, value) in super::trailers(message).filter(|(_, value)| !value.is_empty()) {
+        match (key, sessions.last_mut()) {
+            (trailers::SESSION, _) => sessions.push(SessionRecord {
+                session: value.to_owned(),
+                agent: "unknown".into(),
+                ..SessionRecord::default()
+            }),
+            (trailers::STEP, Some(last)) => last.step = value.parse().unwrap_or_default(),
+            (trailers::INTENT, Some(last)) => last.intent = Some(intent_text(value).to_owned()),
+            _ => {}
+        }
+    }
+    sessions
+}
+
+/// From `TEXT by WHO[ source=prompt]`.
+fn intent_text(trailer: &str) -> &str {
+    let stated = trailer.strip_suffix(" source=prompt").unwrap_or(trailer);
+    stated.rsplit_once(" by ").filter(|(_, who)| !who.contains(' ')).map_or(stated, |it| it.0)
+}

@@ -1,0 +1,173 @@
+//! The marks that agents, and tools that watch them, leave on commits.
+
+use bstr::ByteSlice;
+use serde::Serialize;
+
+use crate::record::trailers::SESSION;
+
+pub const UNNAMED: &str = "unnamed";
+pub const GIT_AI_NOTES: &str = "refs/notes/ai";
+
+/// Only whole addresses count: people work at these domains, and not every bot writes code.
+const ADDRESSES: &[(&str, &str)] = &[
+    ("noreply@anthropic.com", "claude"),
+    ("codex@openai.com", "codex"),
+    ("noreply@openai.com", "codex"),
+    ("copilot@github.com", "copilot"),
+    ("cursoragent@cursor.com", "cursor"),
+    ("noreply@opencode.ai", "opencode"),
+    ("aider@aider.chat", "aider"),
+    ("noreply@aider.chat", "aider"),
+    ("amp@ampcode.com", "amp"),
+    ("openhands@all-hands.dev", "openhands"),
+    ("qwen-coder@alibabacloud.com", "qwen"),
+    ("agent@warp.dev", "warp"),
+];
+
+/// Accounts on GitHub, whose addresses are `[NUMBER+]LOGIN@users.noreply.github.com`.
+const LOGINS: &[(&str, &str)] = &[
+    ("copilot", "copilot"),
+    ("copilot-swe-agent[bot]", "copilot"),
+    ("claude[bot]", "claude"),
+    ("chatgpt-codex-connector[bot]", "codex"),
+    ("cursor[bot]", "cursor"),
+    ("devin-ai-integration[bot]", "devin"),
+    ("factory-droid[bot]", "factory"),
+    ("gemini-code-assist[bot]", "gemini"),
+    ("google-labs-jules[bot]", "jules"),
+    ("opencode-agent[bot]", "opencode"),
+];
+
+const TRAILERS: &[(&str, Kind, &str)] = &[
+    (SESSION, Kind::Record, UNNAMED),
+    ("Entire-Checkpoint", Kind::Entire, UNNAMED),
+    ("Agent-Logs-Url", Kind::Trailer, "copilot"),
+    ("Claude-Session", Kind::Trailer, "claude"),
+    ("Amp-Thread-ID", Kind::Trailer, "amp"),
+];
+
+/// Starts of lines.
+const FOOTERS: &[(&str, &str)] = &[
+    ("Generated with [Claude Code]", "claude"),
+    ("Generated with Claude Code", "claude"),
+    ("https://claude.ai/code/session_", "claude"),
+    ("Generated with [opencode]", "opencode"),
+    ("Made-with: Cursor", "cursor"),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    Author,
+    CoAuthor,
+    /// Any other line of the message.
+    Trailer,
+    /// A session's trailer or note, ours or gitvow's.
+    Record,
+    GitAi,
+    Entire,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Mark {
+    pub kind: Kind,
+    pub agent: &'static str,
+}
+
+/// `author` is `NAME <ADDRESS>`.
+pub fn on_commit(author: &str, message: &str) -> Vec<Mark> {
+    let is_aider = author.contains(" (aider) <").then_some("aider");
+    let by_author = agent_at(author).or(is_aider).map(|agent| Mark { kind: Kind::Author, agent });
+    // `git merge --squash` indents the messages; anywhere else, an indented line is a quotation.
+    let is_squash = message.starts_with("Squashed commit of the following:");
+    let lines = message.lines().map(|line| if is_squash { line.trim_start() } else { line });
+    by_author.into_iter().chain(lines.filter_map(on_line)).collect()
+}
+
+fn on_line(line: &str) -> Option<Mark> {
+    let footer = line.trim_start_matches("🤖 ");
+    if let Some(&(_, agent)) = FOOTERS.iter().find(|(start, _)| footer.starts_with(start)) {
+        return Some(Mark { kind: Kind::Trailer, agent });
+    }
+    let (key, value) = line.split_once(':').filter(|(_, value)| !value.trim().is_empty())?;
+    if key.eq_ignore_ascii_case("Co-authored-by") {
+        return Some(Mark { kind: Kind::CoAuthor, agent: agent_at(value)? });
+    }
+    if key.eq_ignore_ascii_case("Assisted-by") {
+        // Free text names a tool, but with an address it may thank a person.
+        let agent = if value.contains('@') { agent_at(value)? } else { UNNAMED };
+        return Some(Mark { kind: Kind::Trailer, agent });
+    }
+    let &(_, kind, agent) = TRAILERS.iter().find(|it| it.0.eq_ignore_ascii_case(key))?;
+    Some(Mark { kind, agent })
+}
+
+fn agent_at(identity: &str) -> Option<&'static str> {
+    let address = identity.rsplit('<').next()?.split('>').next()?.trim().to_ascii_lowercase();
+    let (list, name) = match address.strip_suffix("@users.noreply.github.com") {
+        Some(account) => {
+            let numbered = account.split_once('+').filter(|it| it.0.parse::<u64>().is_ok());
+            (LOGINS, numbered.map_or(account, |(_, login)| login))
+        }
+        None => (ADDRESSES, address.as_str()),
+    };
+    list.iter().find(|(listed, _)| *listed == name).map(|(_, agent)| *agent)
+}
+
+/// git-ai notes every commit, a person's too. Above `---`, an indented line gives some lines of a
+/// file to an agent, or with `h_` to a person.
+pub fn in_git_ai_note(note: &[u8]) -> Option<Mark> {
+    let mut attestations = note.lines().take_while(|line| *line != b"---");
+    let has_agent = attestations.any(|line| line.starts_with(b"  ") && !line.starts_with(b"  h_"));
+    has_agent.then_some(Mark { kind: Kind::GitAi, agent: UNNAMED })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const PERSON: &str = "Dev <dev@example.com>";
+
+    fn agents(author: &str, message: &str) -> Vec<&'static str> {
+        on_commit(author, message).iter().map(|mark| mark.agent).collect()
+    }
+
+    #[test]
+    fn agents_are_known_by_address_trailer_and_footer() {
+        assert_eq!(agents("x <198982749+Copilot@users.noreply.github.com>", ""), ["copilot"]);
+        for (message, agent) in [
+            ("CO-AUTHORED-BY: Claude <NoReply@Anthropic.com>\r\n", "claude"),
+            ("Co-authored-by: D <1+devin-ai-integration[bot]@users.noreply.github.com>", "devin"),
+            ("Fix\n\n🤖 Generated with [Claude Code](https://claude.com)", "claude"),
+            ("Assisted-by: LLM", UNNAMED),
+            ("Entire-Checkpoint: a3b2c4d5e6f7", UNNAMED),
+            ("Squashed commit of the following:\n\n    Gitvow-Session: s", UNNAMED),
+        ] {
+            assert_eq!(agents(PERSON, message), [agent], "{message}");
+        }
+    }
+
+    #[test]
+    fn people_other_bots_and_quotations_are_not_agents() {
+        for author in [
+            "Claude Martin <claude@example.com>",
+            "Staff <someone@anthropic.com>",
+            "x <xnoreply@anthropic.com>",
+            "x <noreply@anthropic.com.example.org>",
+            "noreply@anthropic.com <dev@example.com>",
+            "x <1+copilot-fan@users.noreply.github.com>",
+            "dependabot[bot] <49699333+dependabot[bot]@users.noreply.github.com>",
+        ] {
+            let message = format!("Co-authored-by: {author}\nAssisted-by: {author}");
+            assert!(agents(author, &message).is_empty(), "{author}");
+        }
+        let quoting = "Drop the Generated with Claude Code footer\n\n    Gitvow-Session: s\n";
+        assert!(agents(PERSON, quoting).is_empty());
+    }
+
+    #[test]
+    fn a_git_ai_note_counts_only_if_it_gives_lines_to_an_agent() {
+        assert!(in_git_ai_note(b"a.rs\n  h_12 1\n  s_34::t_56 2-9\n---\n{}").is_some());
+        assert!(in_git_ai_note(b"a.rs\n  h_12 1\n---\n{\n  \"prompts\": {}\n}").is_none());
+    }
+}

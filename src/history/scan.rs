@@ -1,0 +1,189 @@
+//! How much of a history agents wrote, how much of that mattered, and how much was agreed to.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ops::AddAssign;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::account::Reader;
+use super::marks::{self, Kind, Mark, UNNAMED};
+use super::timeline;
+use crate::error::Result;
+use crate::git::log::Logged;
+use crate::git::{Commit, Oid, Repo};
+use crate::policy::Policy;
+use crate::record::decision::{Answer, Decision};
+
+const LISTED_PATHS: usize = 10;
+
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct Counts {
+    pub commits: usize,
+    pub agent_commits: usize,
+    /// Those of the agents' commits that change a path that a rule names.
+    pub consequential: usize,
+    /// Those of the consequential ones that record an acceptance or a refusal.
+    pub with_decision: usize,
+    /// Agents' commits whose changes this clone lacks.
+    pub unexamined: usize,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Scan {
+    #[serde(flatten)]
+    pub counts: Counts,
+    /// A commit counts for each agent that it names, and for each kind of mark that it has.
+    pub agents: BTreeMap<String, usize>,
+    pub marks: BTreeMap<Kind, usize>,
+    /// The consequential paths that agents changed most often.
+    pub paths: Vec<Touched>,
+    pub periods: BTreeMap<String, Counts>,
+    pub shallow: bool,
+    /// Commits with a note whose content this clone lacks.
+    pub unread_notes: usize,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Touched {
+    pub path: String,
+    pub commits: usize,
+}
+
+/// An agent's commit.
+struct Marked<'a> {
+    commit: &'a Commit,
+    marks: Vec<Mark>,
+}
+
+impl Scan {
+    /// Only agents' commits are compared with their parents, and notes are read only where the
+    /// message leaves something open. That is what keeps this as fast as `git log --name-only`.
+    pub fn of(repo: &Repo, log: &[Logged]) -> Result<Self> {
+        let mut scan = Self { shallow: repo.is_shallow(), ..Self::default() };
+        let mut notes = Notes::open(repo);
+        let marked: Vec<_> = log.iter().map(|it| notes.marked(it)).collect();
+        let by_agents: Vec<_> = marked.iter().filter(|it| !it.marks.is_empty()).collect();
+        let changes = repo.paths_of(&by_agents.iter().map(|it| it.commit).collect::<Vec<_>>())?;
+        let touched = consequential_paths(&super::policy_of(repo)?, changes.values().flatten());
+        let revisits = answered_later(log);
+
+        let mut days = BTreeMap::<_, Counts>::new();
+        for (Marked { commit, marks }, logged) in marked.iter().zip(log) {
+            let paths = changes.get(&commit.id);
+            let matters =
+                paths.is_some_and(|it| it.iter().any(|path| touched.contains_key(&**path)));
+            let is_revisited = || revisits.iter().any(|it| commit.id.to_string().starts_with(it));
+            let counts = Counts {
+                commits: 1,
+                agent_commits: usize::from(!marks.is_empty()),
+                consequential: usize::from(matters),
+                with_decision: usize::from(matters && (notes.has_answer(commit) || is_revisited())),
+                unexamined: usize::from(!marks.is_empty() && paths.is_none()),
+            };
+            scan.counts += counts;
+            *days.entry(logged.authored.date()).or_default() += counts;
+            scan.count_marks(marks);
+        }
+        Ok(Self {
+            paths: most_touched(touched),
+            periods: timeline::periods(&days),
+            unread_notes: notes.unread.len(),
+            ..scan
+        })
+    }
+
+    fn count_marks(&mut self, marks: &[Mark]) {
+        let mut agents: BTreeSet<_> = marks.iter().map(|mark| mark.agent).collect();
+        if agents.len() > 1 {
+            agents.remove(UNNAMED);
+        }
+        agents.into_iter().for_each(|it| *self.agents.entry(it.to_owned()).or_default() += 1);
+        let kinds: BTreeSet<_> = marks.iter().map(|mark| mark.kind).collect();
+        kinds.into_iter().for_each(|kind| *self.marks.entry(kind).or_default() += 1);
+    }
+}
+
+/// Every tool's notes. A clone may lack any of them, which must not stop a scan.
+struct Notes<'a> {
+    repo: &'a Repo,
+    reader: Option<Reader<'a>>,
+    recorded: BTreeSet<Oid>,
+    git_ai: BTreeMap<Oid, Oid>,
+    unread: BTreeSet<Oid>,
+}
+
+impl<'a> Notes<'a> {
+    fn open(repo: &'a Repo) -> Self {
+        let reader = Reader::open(repo).ok();
+        let recorded = reader.as_ref().and_then(|it| it.annotated().ok()).unwrap_or_default();
+        let git_ai = repo.notes(marks::GIT_AI_NOTES).open().and_then(|notes| notes.blobs());
+        Self { repo, reader, recorded, git_ai: git_ai.unwrap_or_default(), unread: BTreeSet::new() }
+    }
+
+    fn marked<'c>(&mut self, Logged { commit, author, .. }: &'c Logged) -> Marked<'c> {
+        let mut marks = marks::on_commit(author, &commit.message);
+        if marks.is_empty() && self.read(commit, Reader::has_session) == Some(true) {
+            marks.push(Mark { kind: Kind::Record, agent: UNNAMED });
+        }
+        if let Some(&note) = self.git_ai.get(&commit.id).filter(|_| marks.is_empty()) {
+            let note = self.repo.stored_blob(note);
+            self.unread.extend(note.is_none().then_some(commit.id));
+            marks.extend(note.as_deref().and_then(marks::in_git_ai_note));
+        }
+        Marked { commit, marks }
+    }
+
+    fn has_answer(&mut self, commit: &Commit) -> bool {
+        has_answer(&Decision::in_message(&commit.message))
+            || self.read(commit, Reader::decisions).is_some_and(|it| has_answer(&it))
+    }
+
+    fn read<T>(
+        &mut self,
+        commit: &Commit,
+        read: fn(&Reader<'a>, &Commit) -> Result<T>,
+    ) -> Option<T> {
+        let reader = self.reader.as_ref().filter(|_| self.recorded.contains(&commit.id))?;
+        read(reader, commit).inspect_err(|_| self.unread.extend([commit.id])).ok()
+    }
+}
+
+fn has_answer(decisions: &[Decision]) -> bool {
+    decisions.iter().any(|it| matches!(it.answer, Answer::Accepted | Answer::Declined))
+}
+
+/// The starts of the ids of commits that a later commit answers for.
+fn answered_later(log: &[Logged]) -> Vec<&str> {
+    let messages = log.iter().map(|it| it.commit.message.as_str());
+    let answering = |it: &&str| it.contains("-Revisits:") && has_answer(&Decision::in_message(it));
+    messages.filter(answering).flat_map(super::revisited).collect()
+}
+
+/// How often each path that a rule names was changed. The policy is asked once for each.
+fn consequential_paths<'a>(
+    policy: &Policy,
+    paths: impl Iterator<Item = &'a PathBuf>,
+) -> HashMap<&'a Path, usize> {
+    let mut counts = HashMap::<_, usize>::new();
+    paths.for_each(|path| *counts.entry(path.as_path()).or_default() += 1);
+    counts.retain(|path, _| policy.path_action(path).is_some());
+    counts
+}
+
+fn most_touched(counts: HashMap<&Path, usize>) -> Vec<Touched> {
+    let mut counts = Vec::from_iter(counts);
+    counts.sort_by_key(|&(path, commits)| (std::cmp::Reverse(commits), path));
+    let most = counts.into_iter().take(LISTED_PATHS);
+    most.map(|(path, commits)| Touched { path: path.to_string_lossy().into(), commits }).collect()
+}
+
+impl AddAssign for Counts {
+    fn add_assign(&mut self, other: Self) {
+        self.commits += other.commits;
+        self.agent_commits += other.agent_commits;
+        self.consequential += other.consequential;
+        self.with_decision += other.with_decision;
+        self.unexamined += other.unexamined;
+    }
+}
