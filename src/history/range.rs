@@ -8,7 +8,6 @@ use crate::config::Settings;
 use crate::error::{Error, Result};
 use crate::git::log::Logged;
 use crate::git::{Commit, Oid, Repo};
-use crate::policy::Policy;
 use crate::promise;
 use crate::record::decision::Decision;
 use crate::session::{self, Spending};

@@ -14,7 +14,7 @@ use crate::{config, ui};
 pub struct Import {}
 
 impl Import {
-    pub fn run(self, repo: &Repo, json: bool) -> Result<u8> {
+    pub fn run(&self, repo: &Repo, json: bool) -> Result<u8> {
         let redactor = config::redactor(repo.env(), repo.work_tree().ok())?;
         let imported = gitvow::import(Store { repo, redactor: &redactor })?;
         ui::report(&imported, json, history::imported).map(|()| 0)

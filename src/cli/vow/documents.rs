@@ -1,4 +1,4 @@
-//! The options that write a verdict as a document.
+//! The options that write a verdict or a report as a document.
 
 use std::path::{Path, PathBuf};
 
@@ -15,7 +15,7 @@ pub struct Documents {
     /// Write Markdown for a pull request to this file, or else to stdout
     #[arg(long, value_name = "PATH", num_args = 0..=1, default_missing_value = STDOUT)]
     markdown: Option<PathBuf>,
-    /// Write one self-contained page, with the diff, to this file, or else to stdout
+    /// Write one self-contained page to this file, or else to stdout
     #[arg(long, value_name = "PATH", num_args = 0..=1, default_missing_value = STDOUT)]
     html: Option<PathBuf>,
 }
@@ -29,21 +29,33 @@ impl Documents {
         as_json: bool,
         page: impl FnOnce(&Standing) -> Page,
     ) -> Result<()> {
+        let html = || {
+            let redactor = config::redactor(repo.env(), Some(repo.work_tree()?))?;
+            html::render(standing, repo, &redactor)
+        };
+        let is_free = self.write(as_json, || markdown::render(standing), html)?;
+        if is_free { ui::report(standing, as_json, page) } else { Ok(()) }
+    }
+
+    /// Writes those that were asked for, and says whether stdout is still free.
+    pub fn write(
+        &self,
+        as_json: bool,
+        markdown: impl FnOnce() -> String,
+        html: impl FnOnce() -> Result<String>,
+    ) -> Result<bool> {
         let on_stdout = self.markdown.iter().chain(&self.html).filter(|it| is_stdout(it)).count();
         if on_stdout + usize::from(as_json) > 1 {
             return Err(Error::new("only one of --json, --markdown and --html can go to stdout")
-                .hint(
-                    "name a file for the others, as in: git vow verdict --json --html out.html",
-                ));
+                .hint("name a file for the others, as in: --json --html out.html"));
         }
         if let Some(path) = &self.markdown {
-            write(path, &markdown::render(standing))?;
+            write(path, &markdown())?;
         }
         if let Some(path) = &self.html {
-            let redactor = config::redactor(repo.env(), Some(repo.work_tree()?))?;
-            write(path, &html::render(standing, repo, &redactor)?)?;
+            write(path, &html()?)?;
         }
-        if on_stdout == 0 { ui::report(standing, as_json, page) } else { Ok(()) }
+        Ok(on_stdout == 0)
     }
 }
 
@@ -57,6 +69,6 @@ fn write(path: &Path, document: &str) -> Result<()> {
     }
     std::fs::write(path, document).writing(path).map_err(|error| {
         error
-            .hint("the verdict is kept; give --markdown or --html another path in: git vow verdict")
+            .hint("give --markdown or --html another path; after a verify, the verdict is kept for: git vow verdict")
     })
 }
