@@ -105,6 +105,11 @@ impl Repo {
     }
 
     /// `None` if this clone lacks it.
+    pub fn stored_size(&self, id: Oid) -> Option<u64> {
+        Some(self.objects.try_find_header(id.0).ok()??.size())
+    }
+
+    /// `None` if this clone lacks it.
     pub fn stored_blob(&self, id: Oid) -> Option<Vec<u8>> {
         Some(self.objects.try_find_object(id.0).ok()??.detach().data)
     }

@@ -3,10 +3,13 @@
 use bstr::ByteSlice;
 use serde::Serialize;
 
+use crate::git::{Oid, Repo};
 use crate::record::trailers::SESSION;
 
 pub const UNNAMED: &str = "unnamed";
 pub const GIT_AI_NOTES: &str = "refs/notes/ai";
+/// A longer note holds agents' prompts, and reading those takes longer than all the rest.
+const LONGEST_NOTE_READ: u64 = 8 << 10;
 
 /// Only whole addresses count: people work at these domains, and not every bot writes code.
 const ADDRESSES: &[(&str, &str)] = &[
@@ -114,12 +117,18 @@ fn agent_at(identity: &str) -> Option<&'static str> {
     list.iter().find(|(listed, _)| *listed == name).map(|(_, agent)| *agent)
 }
 
-/// git-ai notes every commit, a person's too. Above `---`, an indented line gives some lines of a
-/// file to an agent, or with `h_` to a person.
-pub fn in_git_ai_note(note: &[u8]) -> Option<Mark> {
+/// git-ai notes every commit, a person's too. `None` if this clone lacks the note.
+pub fn git_ai_names_agent(repo: &Repo, note: Oid) -> Option<bool> {
+    Some(
+        repo.stored_size(note)? > LONGEST_NOTE_READ
+            || gives_lines_to_agent(&repo.stored_blob(note)?),
+    )
+}
+
+/// Above `---`, an indented line gives some lines of a file to an agent, or with `h_` to a person.
+fn gives_lines_to_agent(note: &[u8]) -> bool {
     let mut attestations = note.lines().take_while(|line| *line != b"---");
-    let has_agent = attestations.any(|line| line.starts_with(b"  ") && !line.starts_with(b"  h_"));
-    has_agent.then_some(Mark { kind: Kind::GitAi, agent: UNNAMED })
+    attestations.any(|line| line.starts_with(b"  ") && !line.starts_with(b"  h_"))
 }
 
 #[cfg(test)]
@@ -167,7 +176,7 @@ mod tests {
 
     #[test]
     fn a_git_ai_note_counts_only_if_it_gives_lines_to_an_agent() {
-        assert!(in_git_ai_note(b"a.rs\n  h_12 1\n  s_34::t_56 2-9\n---\n{}").is_some());
-        assert!(in_git_ai_note(b"a.rs\n  h_12 1\n---\n{\n  \"prompts\": {}\n}").is_none());
+        assert!(gives_lines_to_agent(b"a.rs\n  h_12 1\n  s_34::t_56 2-9\n---\n{}"));
+        assert!(!gives_lines_to_agent(b"a.rs\n  h_12 1\n---\n{\n  \"prompts\": {}\n}"));
     }
 }

@@ -127,9 +127,11 @@ impl<'a> Notes<'a> {
             marks.push(Mark { kind: Kind::Record, agent: UNNAMED });
         }
         if let Some(&note) = self.git_ai.get(&commit.id).filter(|_| marks.is_empty()) {
-            let note = self.repo.stored_blob(note);
-            self.unread.extend(note.is_none().then_some(commit.id));
-            marks.extend(note.as_deref().and_then(marks::in_git_ai_note));
+            let has_agent = marks::git_ai_names_agent(self.repo, note);
+            self.unread.extend(has_agent.is_none().then_some(commit.id));
+            marks.extend(
+                (has_agent == Some(true)).then_some(Mark { kind: Kind::GitAi, agent: UNNAMED }),
+            );
         }
         Marked { commit, marks }
     }

@@ -61,11 +61,12 @@ pub fn find(text: &str) -> Vec<Secret<'_>> {
     let words: Vec<_> = text.split_whitespace().filter(|word| *word != "\\").collect();
     for at in 0..words.len() {
         let program = words[at].rsplit(|c| "/\"'`(=".contains(c)).next().unwrap_or_default();
+        let is_named = |list: &str| list.contains(program) && is_among(list, program);
         let command = || Command::starting(text, &words[at..]);
-        for &(_, needed, options, takes) in OPTIONS.iter().filter(|it| is_among(it.0, program)) {
+        for &(_, needed, options, takes) in OPTIONS.iter().filter(|it| is_named(it.0)) {
             values.extend(command().options(needed, options, takes));
         }
-        for (_, needed) in LAST_ARGUMENTS.iter().filter(|it| is_among(it.0, program)) {
+        for (_, needed) in LAST_ARGUMENTS.iter().filter(|it| is_named(it.0)) {
             values.extend(command().last_argument(needed));
         }
         if program == "echo" || program == "printf" {

@@ -13,7 +13,7 @@ const PASSWORD_ENDINGS: &str = "password passwd passphrase passcode storepass ke
     sshpass dbpass pgpass masterauth";
 const PASSWORD_WORDS: &str = "pwd pw psk mnemonic";
 const KEY_ENDINGS: &str = "token secret apikey accesskey secretkey privatekey authkey appkey";
-const KEY_WORDS: &str = "credential credentials creds auth pat jwt";
+const LIKELY_WORDS: &str = "credential credentials creds auth pat jwt";
 const DOUBTFUL_WORDS: &str = "key keys tokens secrets passwords salt sig sessionid jsessionid \
     phpsessid";
 
@@ -26,19 +26,21 @@ const HARMLESS_KINDS: &str = "cache cancellation continuation dedup design forei
     idempotency lock lookup next object page pagination partition primary pub public publishable \
     routing row s3 shard site sort unique";
 /// A name that ends so is about a secret, and does not hold one.
-const ABOUT: &str = "algorithm arn at commit count digest dir endpoint env expires expiry field \
-    file filename fingerprint format hash header id ids label len length limit method name path \
-    policy prefix provider ref rev sha size time timeout ttl type uri url user username uuid var \
-    version";
+const ABOUT: &str = "algorithm arn at audience commit count digest dir domain endpoint env expires \
+    expiry field file filename fingerprint format hash header host id ids issuer label len length \
+    limit method mode name path policy prefix provider ref region rev scope sha size time timeout \
+    ttl type uri url user username uuid var version";
 
 /// How surely a name says that its value is secret, in rising order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Name {
     /// Only a long, generated value is.
     Doubtful,
-    /// Machines make these, so a plain word is something else.
+    /// It often holds a setting instead, so a plain word is no secret.
+    Likely,
+    /// Machines make these, so one is never short.
     Key,
-    /// People choose these, so a plain word can be one.
+    /// People choose these, so anything can be one.
     Password,
 }
 
@@ -57,10 +59,10 @@ impl Name {
         let qualified = || (1..words.len()).filter_map(|end| Self::ending(&words[..end])).max();
         match Self::ending(&words) {
             // `DB_PASSWORD_PROD` holds one; `password_reset_flow` most likely does not.
-            None if is_constant => qualified().map(|name| name.min(Self::Key)),
+            None if is_constant => qualified().map(|name| name.min(Self::Likely)),
             None => qualified().filter(|&name| name > Self::Doubtful).map(|_| Self::Doubtful),
             Some(Self::Key) if is_constant && *last == "SECRET" => Some(Self::Password),
-            Some(Self::Password) if earlier.is_empty() && *last == "PWD" => Some(Self::Key),
+            Some(Self::Password) if earlier.is_empty() && *last == "PWD" => Some(Self::Likely),
             name => name,
         }
     }
@@ -80,7 +82,8 @@ impl Name {
             _ if ends_in(PASSWORD_ENDINGS) || is_among(PASSWORD_WORDS, &last) => {
                 Some(Self::Password)
             }
-            _ if ends_in(KEY_ENDINGS) || is_among(KEY_WORDS, &last) => Some(Self::Key),
+            _ if ends_in(KEY_ENDINGS) => Some(Self::Key),
+            _ if is_among(LIKELY_WORDS, &last) => Some(Self::Likely),
             _ => is_among(DOUBTFUL_WORDS, &last).then_some(Self::Doubtful),
         }
     }

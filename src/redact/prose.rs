@@ -2,8 +2,8 @@
 
 use super::name::Name;
 use super::shape::{self, is_generated};
-use super::value::{Value, is_placeholder};
-use super::{Secret, is_among, place};
+use super::value::{Value, is_passphrase, is_placeholder};
+use super::{Secret, around, is_among, leading, place};
 
 /// How many words may lie between a name and its secret.
 const REACH: usize = 8;
@@ -17,7 +17,8 @@ const PREDICATES: &str = "absent bad blank broken case-sensitive clear common co
     different fine gone good here identical incorrect insecure invalid known kept long lost \
     mandatory necessary null okay old plain plaintext present private public ready reset right \
     safe same secret secure sent set short shown simple stale strong there unique unknown unsafe \
-    valid weak what where wrong written";
+    valid weak what where wrong written current equal global local longer random shorter similar \
+    standard static stronger weaker";
 const PREDICATE_ENDINGS: [&str; 8] = ["ed", "ing", "ble", "ly", "ive", "ful", "less", "ary"];
 
 pub fn find(text: &str) -> Vec<Secret<'_>> {
@@ -30,6 +31,17 @@ pub fn find(text: &str) -> Vec<Secret<'_>> {
     secrets
 }
 
+/// How firmly a sentence ties a word to the name of a secret.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Link {
+    /// "the token of …", which may as well be an id.
+    Loose,
+    /// "the token …", "set the token to …".
+    Close,
+    /// "the token is …", where even a plain word can be it.
+    Stated,
+}
+
 #[derive(Clone, Copy)]
 struct Sentence<'a, 'b> {
     line: &'a str,
@@ -39,7 +51,10 @@ struct Sentence<'a, 'b> {
 impl<'a> Sentence<'a, '_> {
     fn secret_named_at(self, at: usize) -> Option<Secret<'a>> {
         let name = self.name_at(at)?;
-        let text = self.following(at, name).or_else(|| self.preceding(at, name))?;
+        let text = self
+            .passphrase(at)
+            .or_else(|| self.following(at, name))
+            .or_else(|| self.preceding(at, name))?;
         Some(Secret { kind: name.kind(), text })
     }
 
@@ -69,34 +84,35 @@ impl<'a> Sentence<'a, '_> {
         }
     }
 
+    fn passphrase(self, at: usize) -> Option<&'a str> {
+        let rest = around(self.line, self.words[at]).1.strip_prefix(" is ")?;
+        let phrase = leading(rest, |c| c.is_alphabetic() || c == ' ').trim_end();
+        let is_given = is_passphrase(phrase) && !phrase.split(' ').any(has_predicate_ending);
+        Some(phrase).filter(|_| is_given && self.word(at).eq_ignore_ascii_case("passphrase"))
+    }
+
     fn following(self, at: usize, name: Name) -> Option<&'a str> {
         // What follows a name and its sign is a setting, which has stricter rules.
-        if self.words[at].ends_with(':') || self.word(at + 1) == "=" {
+        if self.words[at].ends_with([':', ',']) || self.word(at + 1) == "=" {
             return None;
         }
-        let is_qualified = is_among(QUALIFIERS, self.word(at + 1));
-        let mut is_direct = true;
+        let (is_qualified, mut is_direct) = (is_among(QUALIFIERS, self.word(at + 1)), true);
         for next in at + 1..self.words.len().min(at + 2 + REACH) {
             let previous = self.words[next - 1];
-            if previous.ends_with(['.', ';', '!']) || (next == at + 1 && previous.ends_with(',')) {
+            if previous.ends_with(['.', ';', '!']) || !(is_direct || is_qualified) {
                 break;
             }
-            let is_linked = previous.ends_with(':') || is_among(LINKS, previous);
-            let is_stated = previous.ends_with(':') || is_among("is was =", previous);
-            if next == at + 1 || is_linked {
-                let is_certain =
-                    (is_direct && next == at + 1) || is_stated || (is_direct && previous == "to");
-                let may_be_word = is_certain && (is_direct || is_qualified);
-                if let Some(secret) =
-                    self.candidate(next, name, may_be_word, is_stated && next > at + 1)
-                {
-                    return Some(secret);
+            let link = match previous {
+                _ if previous.ends_with(':') || is_among("is was are =", previous) => {
+                    Some(Link::Stated)
                 }
+                _ if next == at + 1 || (is_direct && previous == "to") => Some(Link::Close),
+                _ => is_among(LINKS, previous).then_some(Link::Loose),
+            };
+            if let Some(secret) = link.and_then(|link| self.candidate(next, name, link)) {
+                return Some(secret);
             }
             is_direct &= is_among(LINKS, self.word(next));
-            if !is_direct && !is_qualified {
-                break;
-            }
         }
         None
     }
@@ -110,65 +126,67 @@ impl<'a> Sentence<'a, '_> {
         let link = (at.saturating_sub(4).max(1)..at).find(is_link)?;
         let ends_phrase = !self.words[at].ends_with(char::is_alphabetic)
             || self.words.get(at + 1).is_none_or(|next| is_among("for when and to in on", next));
-        self.candidate(link - 1, name, self.word(link) != "for", false).filter(|_| ends_phrase)
+        let how = if self.word(link) == "for" { Link::Loose } else { Link::Close };
+        self.candidate(link - 1, name, how).filter(|_| ends_phrase)
     }
 
-    /// `is_certain` when the sentence is about the secret itself, so that an id or a quoted word
-    /// must be it. `is_stated` when it also says "is", so that even a bare word can be.
-    fn candidate(
-        self,
-        at: usize,
-        name: Name,
-        is_certain: bool,
-        is_stated: bool,
-    ) -> Option<&'a str> {
-        let start = place(self.line, self.words[at]).start;
-        let rest = &self.line[start..];
-        let value =
+    fn candidate(self, at: usize, name: Name, link: Link) -> Option<&'a str> {
+        let rest = &self.line[place(self.line, self.words[at]).start..];
+        let mut value =
             Value::read(rest.strip_prefix("**").or(rest.strip_prefix('(')).unwrap_or(rest))?;
-        let value = if value.is_quoted {
-            value
-        } else {
-            Value { text: value.text.trim_end_matches([':', '?']), ..value }
-        };
+        if !value.is_quoted {
+            value.text = value.text.trim_end_matches('?');
+        }
         let text = value.text;
-        let is_setting = text.starts_with("--")
-            || text.split_once('=').is_some_and(|(name, value)| {
-                !value.is_empty() && name.len() > 2 && !is_generated(name) && !is_generated(text)
-            });
-        let is_reference = text.starts_with('#') && shape::is_digits(&text[1..]) || is_ticket(text);
-        let is_short_id = shape::is_hex(text) && text.len() < 16 && name != Name::Password;
-        let is_certain = is_certain && (name > Name::Doubtful || !shape::is_commit_id(text));
-        if is_setting || is_reference || is_short_id || (shape::is_id(text) && !is_certain) {
-            return None;
-        }
-        if name != Name::Password {
-            let is_long =
-                text.len() >= 8 && (is_generated(text) || (is_stated && !text.contains('_')));
-            return (is_long && value.is_secret(name, false)).then_some(text);
-        }
-        let is_last = at + 1 == self.words.len() || self.words[at].ends_with(['.', ',']);
-        let is_given = is_certain
-            && is_stated
-            && could_be_chosen(text)
-            && (is_last || text.matches('-').count() > 1);
-        let is_quoted = value.is_quoted && is_certain && !rest.starts_with('`');
-        let is_name = text.contains('_') && !is_generated(text) && !is_stated;
-        let is_number = shape::is_digits(text) && !is_certain;
-        (!is_name && !is_number && value.is_secret(name, is_quoted || is_given)).then_some(text)
+        let is_secret = match name {
+            _ if is_reference(text) || (link == Link::Loose && shape::is_id(text)) => false,
+            Name::Password if link != Link::Stated && is_identifier(text) => false,
+            Name::Password => {
+                let is_quoted = value.is_quoted && link != Link::Loose && !rest.starts_with('`');
+                let is_given =
+                    link == Link::Stated && self.ends_clause(at) && could_be_chosen(text);
+                let is_phrase = link != Link::Loose && text.matches('-').count() > 2;
+                value.is_secret(name, is_quoted || is_given || is_phrase)
+            }
+            Name::Doubtful if shape::is_commit_id(text) => false,
+            _ if text.len() < if shape::is_hex(text) { 16 } else { 8 } => false,
+            _ => (is_generated(text) || link == Link::Stated) && value.is_secret(name, false),
+        };
+        is_secret.then_some(text)
+    }
+
+    fn ends_clause(self, at: usize) -> bool {
+        self.words[at].ends_with(['.', ','])
+            || self.words.get(at + 1).is_none_or(|next| is_among("and but so please", next))
     }
 }
 
-/// `PROJ-123`.
-fn is_ticket(text: &str) -> bool {
-    text.split_once('-').is_some_and(|(project, number)| {
-        project.bytes().all(|byte| byte.is_ascii_uppercase())
-            && number.split('-').all(shape::is_digits)
-    })
+/// A flag, a setting, `#12` or `PROJ-123`.
+fn is_reference(text: &str) -> bool {
+    let is_setting = text.split_once('=').is_some_and(|(name, value)| {
+        !value.is_empty() && name.len() > 2 && !is_generated(name) && !is_generated(text)
+    });
+    let is_ticket = text.split_once('-').is_some_and(|(project, number)| {
+        project.bytes().all(|it| it.is_ascii_uppercase()) && number.split('-').all(shape::is_digits)
+    });
+    let is_number = text.strip_prefix('#').is_some_and(shape::is_digits);
+    text.starts_with("--") || is_setting || is_ticket || is_number
+}
+
+/// `OAuth2Provider` or `user_2`, which a sentence about passwords may well mention.
+fn is_identifier(text: &str) -> bool {
+    let has_inner_digit =
+        text.contains(|c: char| c.is_ascii_digit()) && text.ends_with(char::is_alphabetic);
+    text.chars().all(shape::is_identifier_char)
+        && !is_generated(text)
+        && (has_inner_digit || text.contains('_'))
+}
+
+fn has_predicate_ending(word: &str) -> bool {
+    PREDICATE_ENDINGS.iter().any(|ending| word.ends_with(ending))
 }
 
 fn could_be_chosen(word: &str) -> bool {
-    let is_predicate =
-        is_among(PREDICATES, word) || PREDICATE_ENDINGS.iter().any(|it| word.ends_with(it));
+    let is_predicate = is_among(PREDICATES, word) || has_predicate_ending(word);
     word.len() >= 5 && !is_placeholder(word) && (!is_predicate || word.matches('-').count() > 1)
 }

@@ -2,7 +2,7 @@
 
 use super::name::Name;
 use super::shape::{self, is_identifier_char};
-use super::value::{Value, is_placeholder, is_sentence};
+use super::value::{Value, is_passphrase, is_placeholder, is_sentence};
 use super::{Secret, around, is_among, leading, place, runs, trailing};
 
 const SCHEMES: &str = "bearer basic token digest negotiate ntlm oauth apikey api-key key bot ssws \
@@ -57,6 +57,9 @@ impl<'a> Setting<'a> {
     }
 
     fn value(self, name: Name) -> Option<&'a str> {
+        if let Some(password) = self.login() {
+            return password.is_secret(Name::Password, true).then_some(password.text);
+        }
         let secret = |text, name, may_be_word| {
             Value::read(text).filter(|it| it.is_secret(name, may_be_word)).map(|it| it.text)
         };
@@ -101,18 +104,10 @@ impl<'a> Setting<'a> {
         let is_tight = self.after.starts_with('=') && !self.after.starts_with("= ");
         let is_argument = tail.starts_with([',', ')']) || self.before.ends_with('(');
         let ends_line = tail.trim().is_empty() || tail.trim_start().starts_with('#');
-        let is_entry = self.starts_line() && ends_line && !value.text.contains('_');
+        let is_variable = !self.after.starts_with(':')
+            && (value.text.contains('_') || Name::of(value.text).is_some());
+        let is_entry = self.starts_line() && ends_line && !is_variable;
         let may_be_word = value.is_quoted || (is_tight && !is_argument) || is_entry;
-        // In `API_TOKEN=word` nothing but the secret can follow the sign.
-        let is_exported = self.is_exported() && !is_argument && shape::has_letter(value.text);
-        let is_credential = ["TOKEN", "KEY"].iter().any(|it| self.name.ends_with(it));
-        if name == Name::Key
-            && is_exported
-            && is_credential
-            && value.is_secret(Name::Password, true)
-        {
-            return Some(value.text);
-        }
         let phrase = rest[..place(rest, tail).end].trim_end();
         if name == Name::Password && !value.is_quoted && self.starts_line() && is_passphrase(phrase)
         {
@@ -129,6 +124,15 @@ impl<'a> Setting<'a> {
         let key = leading(rest, char::is_alphabetic);
         let setting = Self { after: &rest[key.len()..], name: key, ..self };
         is_among("value default", key).then(|| setting.assigned())?
+    }
+
+    /// The second string of `auth=("user", "…")` or `BasicAuth("user", "…")`.
+    fn login(self) -> Option<Value<'a>> {
+        let arguments = self.after.trim_start_matches([' ', '=']).strip_prefix('(')?;
+        let user = Value::read(arguments).filter(|it| it.is_quoted)?;
+        let rest = around(arguments, user.text).1.trim_start_matches(QUOTES).strip_prefix(',')?;
+        let is_login = self.name.to_ascii_lowercase().ends_with("auth");
+        Value::read(rest.trim_start()).filter(|it| it.is_quoted && is_login)
     }
 
     /// `<password>…</password>`.
@@ -154,7 +158,8 @@ impl<'a> Setting<'a> {
         let rest = self.assigned().or_else(|| self.argument())?;
         match after_scheme(rest) {
             Some(token) => Value::read(token)
-                .filter(|it| it.is_literal() && (shape::is_unusual(it.text) || it.text.len() > 11))
+                .filter(|it| it.is_literal() && !starts_parameter(it.text))
+                .filter(|it| shape::is_unusual(it.text) || it.text.len() > 11)
                 .map(|it| it.text),
             None => Value::read(rest).filter(|it| it.is_secret(Name::Key, false)).map(|it| it.text),
         }
@@ -204,7 +209,8 @@ fn after_scheme(value: &str) -> Option<&str> {
     Some(rest.trim_start_matches(BLANKS))
 }
 
-fn is_passphrase(text: &str) -> bool {
-    let is_plain = text.chars().all(|c| c.is_ascii_lowercase() || c == ' ');
-    is_plain && text.split(' ').count() >= 4 && !is_sentence(text)
+/// As in `Digest realm=…`, where each parameter has a name of its own.
+fn starts_parameter(text: &str) -> bool {
+    text.split_once('=')
+        .is_some_and(|(name, _)| name.chars().all(|c| c.is_ascii_lowercase() || c == '_'))
 }

@@ -126,6 +126,7 @@ const VENDORS: &[(&str, usize, &[&str])] = &[
     ("api-token", 30, &["secret_", "re_", "dapi", "EAA", "sl.", "cio", "oy2"]),
 ];
 
+const SHORTEST: usize = 15;
 const AWS_PREFIXES: [&str; 4] = ["AKIA", "ASIA", "ABIA", "ACCA"];
 
 /// Shorter random strings are mostly ids, and longer ones data.
@@ -152,6 +153,9 @@ pub fn of_vendors(text: &str) -> Vec<Secret<'_>> {
 }
 
 fn token<'a>(before: &str, rest: &'a str) -> Option<Secret<'a>> {
+    if rest.as_bytes().get(..SHORTEST)?.iter().any(u8::is_ascii_whitespace) {
+        return None;
+    }
     // No token is this long, and a search that looked further would not be linear.
     let rest = &rest[..rest.floor_char_boundary(8192)];
     let is_inside_name = before.ends_with(['-', '_', '.', '/', '+']);

@@ -6,13 +6,14 @@ use super::{is_among, leading};
 
 /// No value is followed further than this, which keeps the search linear.
 const LONGEST: usize = 4096;
-const SHORTEST_KEY: usize = 8;
+const SHORTEST_KEY: usize = 6;
 const SHORTEST_DOUBTFUL: usize = 16;
 
 const KEYWORDS: &str = "true false yes no on off none null nil undefined empty unset default auto \
     required optional redacted hidden masked omitted placeholder example todo tbd n/a inherit \
     include omit same-origin read write string str text bytes bool boolean int integer number \
-    any unknown object varchar char secretstr secretstring await new env flag option argument";
+    any unknown object varchar char secretstr secretstring await new env flag flags option options \
+    argument parameter";
 
 /// Words of a sentence, which a passphrase seldom has.
 const SENTENCE_WORDS: &str = "a an and are at be by can cannot for from has if in is it must no \
@@ -52,11 +53,10 @@ impl<'a> Value<'a> {
         match name {
             Name::Password if shape::is_digits(text) => text.len() >= 4,
             Name::Password => is_unusual(text) || (may_be_word && !names_a_secret(text)),
-            Name::Key if shape::is_digits(text) => text.len() >= 2 * SHORTEST_KEY,
-            Name::Key => {
-                let is_made_up = may_be_word && text.len() >= SHORTEST_KEY && !names_a_secret(text);
-                is_unusual(text) || (is_made_up && !is_plain_name(text))
-            }
+            Name::Key | Name::Likely if shape::is_digits(text) => text.len() >= 2 * SHORTEST_KEY,
+            Name::Key | Name::Likely if text.strip_prefix('#').is_some_and(shape::is_hex) => false,
+            Name::Key if may_be_word => text.len() >= SHORTEST_KEY && !names_a_secret(text),
+            Name::Key | Name::Likely => is_unusual(text),
             Name::Doubtful => {
                 text.len() >= SHORTEST_DOUBTFUL && is_generated(text) && !shape::is_uuid(text)
             }
@@ -94,7 +94,8 @@ fn bare(text: &str) -> &str {
         _ => starts_field(&text[at + 1..]) && (at == 0 || at > 4),
     };
     let end = word.match_indices(['&', ';', ',', '\\', '<']).find(is_end);
-    let word = word[..end.map_or(word.len(), |(at, _)| at)].trim_end_matches([',', ';', '.', '\\']);
+    let word =
+        word[..end.map_or(word.len(), |(at, _)| at)].trim_end_matches([',', ';', '.', ':', '\\']);
     let unopened = |word: &str, open, close| word.ends_with(close) && !word.contains(open);
     [('(', ')'), ('{', '}'), ('[', ']')].into_iter().fold(word, |word, (open, close)| {
         if unopened(word, open, close) { word.trim_end_matches(close) } else { word }
@@ -104,16 +105,18 @@ fn bare(text: &str) -> &str {
 /// A variable, a template's slot, a keyword, or something masked already.
 pub fn is_placeholder(text: &str) -> bool {
     let is_filler = text.chars().all(|c| !c.is_alphanumeric() || c == 'x' || c == 'X');
-    let is_slot =
-        [("<", '>'), ("{", '}'), ("[", ']'), ("%", '%'), ("%(", 's'), ("#{", '}'), ("(", ')')]
-            .into_iter()
-            .filter_map(|(open, close)| Some((text.strip_prefix(open)?, close)))
-            .any(|(rest, close)| is_readable_name(rest.strip_suffix(close).unwrap_or(rest)));
+    let is_slot = [("<", '>'), ("{", '}'), ("[", ']'), ("%(", 's'), ("#{", '}'), ("(", ')')]
+        .into_iter()
+        .filter_map(|(open, close)| Some((text.strip_prefix(open)?, close)))
+        .any(|(rest, close)| is_readable_name(rest.strip_suffix(close).unwrap_or(rest)));
     let mut words = pieces(text);
     let is_instruction = words.next().is_some_and(|it| is_among("your insert replace enter", it))
         && words.next().is_some_and(|it| !shape::is_digits(it));
+    let is_dos_variable = text.strip_prefix('%').and_then(|it| it.strip_suffix(['%', 's']));
     is_filler
         || is_slot
+        || is_dos_variable
+            .is_some_and(|it| it.is_empty() || (text.ends_with('%') && is_readable_name(it)))
         || is_variable(text)
         || (is_instruction && !is_generated(text))
         || is_among(KEYWORDS, text)
@@ -125,21 +128,21 @@ pub fn is_placeholder(text: &str) -> bool {
 fn is_variable(text: &str) -> bool {
     text.trim_start_matches('\\').strip_prefix('$').is_some_and(|rest| {
         let name = leading(rest, is_identifier_char);
-        let is_one_case = name == name.to_ascii_uppercase() || name == name.to_ascii_lowercase();
+        let is_capitals = name == name.to_ascii_uppercase();
         let after = &rest[name.len()..];
         match name {
             "" => after
                 .strip_prefix('(')
                 .is_some_and(|it| is_readable_name(leading(it, |c| c != ')'))),
             _ if name.starts_with(|c: char| c.is_ascii_digit()) => rest.len() == 1,
-            _ if after.is_empty() => is_one_case || is_readable_name(name),
+            _ if after.is_empty() => is_capitals || is_readable_name(name),
             _ => after.starts_with(['/', ':', '-', '[', '.']) && is_readable_name(name),
         }
     })
 }
 
 fn is_readable_name(text: &str) -> bool {
-    let fits = |c: char| c.is_alphanumeric() || " _-.:/|<>()[]\"'".contains(c);
+    let fits = |c: char| c.is_alphanumeric() || " _-.:/|!<>()[]\"'".contains(c);
     text.chars().all(fits)
         && !is_generated(text)
         && pieces(text).all(|it| it.len() < 2 || !shape::is_digits(it))
@@ -147,34 +150,39 @@ fn is_readable_name(text: &str) -> bool {
 
 /// Code that fetches or declares a secret: `getenv(…)`, `self.token`, `&str`, `Option<String>`.
 fn is_expression(text: &str) -> bool {
-    let path = text.trim_start_matches(['&', '*', '!', '@', ':']);
+    let path = text.trim_start_matches(['&', '*', '!', '@', ':', '(']);
     let head = leading(path, is_identifier_char);
     let rest = &path[head.len()..];
+    let is_code =
+        |it: &str| it.chars().all(|c| is_identifier_char(c) || ".:,?!-<>()[]".contains(c));
+    let is_readable =
+        |it: &str| !is_generated(it) || !it.contains(|c: char| c.is_ascii_uppercase());
     let member = [".", "?.", "::", "->"].iter().find_map(|it| rest.strip_prefix(it));
-    let is_name = |name: &str| {
-        name.starts_with(|c: char| c.is_alphabetic() || c == '_') && !is_generated(name)
-    };
-    let is_call = rest.trim_start_matches('!').starts_with(['(', '[', '<'])
-        && !rest.contains(['#', '%', '^', '~', '@'])
-        && (rest.len() <= 2 || !is_generated(text));
-    let is_access =
-        member.is_some_and(|it| is_name(leading(it, is_identifier_char)) && !is_generated(text));
+    let is_name = |it: &str| it.starts_with(|c: char| c.is_alphabetic() || c == '_');
+    let is_call = rest.trim_start_matches('!').starts_with(['(', '[', '<']);
+    let is_access = member.is_some_and(is_name) && (!is_unusual(text) || has_readable_member(rest));
     let is_borrowed = rest.is_empty() && path.len() < text.len() && !is_unusual(head);
-    is_name(head) && (is_call || is_access || is_borrowed)
+    is_name(head) && is_readable(head) && is_code(rest) && (is_call || is_access || is_borrowed)
 }
 
-/// `db_password` or `GITHUB_TOKEN`: the name of the place where the secret is.
+/// As in `.next_token2()` or `.env.API_KEY_2`, where digits say nothing.
+fn has_readable_member(rest: &str) -> bool {
+    rest.contains(['(', '[', '_']) && !is_generated(leading(rest, |c| c != '('))
+}
+
+/// `GITHUB_TOKEN`, or the bare `password`: the name of the place where the secret is.
 fn names_a_secret(text: &str) -> bool {
-    let is_compound = text.contains('_') || text.contains(|c: char| c.is_ascii_uppercase());
-    is_plain_name(text) && Name::of(text).is_some() && (is_compound || text == "password")
-}
-
-/// One word, or a name as code would spell it.
-fn is_plain_name(text: &str) -> bool {
-    text.chars().all(|c| c.is_alphabetic() || c == '_') && !is_generated(text)
+    let is_variable =
+        text.contains('_') && text.chars().all(|c| c.is_ascii_uppercase() || c == '_');
+    (is_variable && Name::of(text).is_some()) || is_among("password passwd pwd", text)
 }
 
 pub fn is_sentence(text: &str) -> bool {
     let mut words = text.split(' ').map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
     words.any(|word| is_among(SENTENCE_WORDS, word) || is_among("password passwords", word))
+}
+
+pub fn is_passphrase(text: &str) -> bool {
+    let is_plain = text.chars().all(|c| c.is_ascii_lowercase() || c == ' ');
+    is_plain && text.split(' ').count() >= 4 && !is_sentence(text)
 }

@@ -11,12 +11,12 @@ use crate::{config, ui};
 ///
 /// Example: git fetch origin 'refs/notes/gitvow/*:refs/notes/gitvow/*' && git vow-notes import
 #[derive(clap::Args)]
-pub struct Import {}
+pub struct Args {}
 
-impl Import {
-    pub fn run(&self, repo: &Repo, json: bool) -> Result<u8> {
+impl Args {
+    pub fn run(self, repo: &Repo, json: bool) -> Result<()> {
         let redactor = config::redactor(repo.env(), repo.work_tree().ok())?;
         let imported = gitvow::import(Store { repo, redactor: &redactor })?;
-        ui::report(&imported, json, history::imported).map(|()| 0)
+        ui::report(&imported, json, history::imported)
     }
 }

@@ -3,6 +3,7 @@
 mod carry;
 mod fetch;
 mod forget;
+mod import;
 mod list;
 mod prune;
 mod push;
@@ -38,6 +39,7 @@ enum Command {
     Repair(repair::Args),
     Forget(forget::Args),
     Prune(prune::Args),
+    Import(import::Args),
 }
 
 impl Cli {
@@ -53,6 +55,7 @@ impl Cli {
             Command::Repair(args) => args.run(repo, json),
             Command::Forget(args) => args.run(repo, shelf, json),
             Command::Prune(args) => args.run(repo, json),
+            Command::Import(args) => args.run(repo, json),
         }?;
         Ok(0)
     }
