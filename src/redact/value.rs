@@ -155,8 +155,7 @@ fn is_expression(text: &str) -> bool {
     let rest = &path[head.len()..];
     let is_code =
         |it: &str| it.chars().all(|c| is_identifier_char(c) || ".:,?!-<>()[]".contains(c));
-    let is_readable =
-        |it: &str| !is_generated(it) || !it.contains(|c: char| c.is_ascii_uppercase());
+
     let member = [".", "?.", "::", "->"].iter().find_map(|it| rest.strip_prefix(it));
     let is_name = |it: &str| it.starts_with(|c: char| c.is_alphabetic() || c == '_');
     let is_call = rest.trim_start_matches('!').starts_with(['(', '[', '<']);
@@ -167,7 +166,12 @@ fn is_expression(text: &str) -> bool {
 
 /// As in `.next_token2()` or `.env.API_KEY_2`, where digits say nothing.
 fn has_readable_member(rest: &str) -> bool {
-    rest.contains(['(', '[', '_']) && !is_generated(leading(rest, |c| c != '('))
+    rest.contains(['(', '[', '_']) && is_readable(leading(rest, |c| c != '('))
+}
+
+/// Names in code abbreviate freely, but seldom mix their cases at random.
+fn is_readable(name: &str) -> bool {
+    !name.contains(|c: char| c.is_ascii_uppercase()) || !is_generated(name)
 }
 
 /// `GITHUB_TOKEN`, or the bare `password`: the name of the place where the secret is.
