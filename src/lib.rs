@@ -32,10 +32,10 @@ mod policy;
 mod promise;
 mod rewrite;
 mod sharing;
-mod undo;
 
 mod claim;
 mod install;
+mod undo;
 
 mod card;
 mod history;

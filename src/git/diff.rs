@@ -43,9 +43,13 @@ impl Repo {
     }
 
     pub fn hunks(&self, from: Oid, to: Oid, file: &FileChange) -> Result<Vec<Vec<DiffLine>>> {
+        Ok(parse_hunks(&self.patch(from, to, &[file.old_path.clone(), file.path.clone()])?))
+    }
+
+    /// As `git diff` shows it, for the given paths if there are any.
+    pub fn patch(&self, from: Oid, to: Oid, paths: &[PathBuf]) -> Result<String> {
         let mut git = self.diff_tree(&["--patch", "--no-ext-diff", "--no-textconv"], from, to);
-        let patch = git.args(["--"]).args([&file.old_path, &file.path]).bytes()?;
-        Ok(parse_hunks(&text::decode(&patch)))
+        Ok(text::decode(&git.args(["--"]).args(paths).bytes()?))
     }
 
     fn diff_tree(&self, options: &[&str], from: Oid, to: Oid) -> Git {

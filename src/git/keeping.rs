@@ -1,1 +1,110 @@
-//! Trees that we write and keep ourselves.
+//! Numbered trees under one ref. The ref names a tree of pages, so that git keeps them all from
+//! being collected, no log shows them, and adding one rewrites little.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use bstr::ByteSlice;
+use gix::objs::tree::EntryKind;
+
+use super::{Leaf, Oid, Repo, path_list};
+use crate::error::{Context, Error, Result};
+use crate::files;
+
+const REF: &str = "refs/vow/snapshots";
+pub const PAGE_SIZE: u32 = 64;
+
+/// Whoever writes holds a lock from before opening it.
+pub struct Shelf<'a> {
+    repo: &'a Repo,
+    top: Option<Oid>,
+}
+
+impl<'a> Shelf<'a> {
+    pub fn open(repo: &'a Repo) -> Result<Self> {
+        Ok(Self { repo, top: repo.reference(REF)? })
+    }
+
+    pub fn trees(&self) -> Result<BTreeMap<u32, Oid>> {
+        let pages = self.numbered(self.top)?.into_values().map(|page| self.numbered(Some(page)));
+        Ok(pages.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+    }
+
+    pub fn next_number(&self) -> Result<u32> {
+        let last_page = self.numbered(self.top)?.into_values().next_back();
+        Ok(self.numbered(last_page)?.into_keys().next_back().map_or(1, |last| last + 1))
+    }
+
+    pub fn put(&mut self, number: u32, tree: Oid) -> Result<()> {
+        // An empty tree would be dropped like an emptied folder; a blob can stand in for it.
+        let leaf = match tree == self.repo.empty_tree() {
+            true => {
+                let id = self.repo.objects.write_blob("").trying_to("write a blob")?.detach();
+                Leaf { kind: EntryKind::Blob, id: Oid(id) }
+            }
+            false => Leaf { kind: EntryKind::Tree, id: tree },
+        };
+        self.edit(&[(place(number), Some(leaf))])
+    }
+
+    pub fn remove(&mut self, numbers: impl Iterator<Item = u32>) -> Result<()> {
+        self.edit(&numbers.map(|number| (place(number), None)).collect::<Vec<_>>())
+    }
+
+    fn edit(&mut self, leaves: &[(PathBuf, Option<Leaf>)]) -> Result<()> {
+        let top = self.repo.with_leaves(self.top.unwrap_or(self.repo.empty_tree()), leaves)?;
+        if !leaves.is_empty() {
+            self.point_at(top)?;
+            self.top = Some(top);
+        }
+        Ok(())
+    }
+
+    fn point_at(&self, top: Oid) -> Result<()> {
+        let repo = self.repo;
+        let has_ref_files =
+            repo.own_setting("extensions.refStorage").is_none_or(|it| it == "files");
+        if !has_ref_files
+            || self.top.is_none()
+            || repo.own_setting("core.sharedRepository").is_some()
+        {
+            return repo.git(["update-ref", REF, &top.to_string()]).run();
+        }
+        // Written aside and renamed, so that a kill leaves no lock behind. If git packs the refs
+        // meanwhile, it removes the loose file only if that still holds what it packed.
+        let path = repo.common_dir.join(REF);
+        files::create_parent(&path)?;
+        let draft = repo.shared_state().join("snapshots.ref");
+        fs::write(&draft, format!("{top}\n"))
+            .and_then(|()| fs::rename(&draft, &path))
+            .writing(&path)
+    }
+
+    fn numbered(&self, tree: Option<Oid>) -> Result<BTreeMap<u32, Oid>> {
+        let nodes = self.repo.nodes(tree).map_err(|error| {
+            Error::new(format!("{REF} is damaged"))
+                .because(error)
+                .hint(format!("give up the snapshots with: git update-ref -d {REF}"))
+        })?;
+        let tree = |it: Leaf| if it.is_folder() { it.id } else { self.repo.empty_tree() };
+        let entries = nodes.into_iter();
+        Ok(entries
+            .filter_map(|(name, it)| Some((name.to_str().ok()?.parse().ok()?, tree(it))))
+            .collect())
+    }
+}
+
+fn place(number: u32) -> PathBuf {
+    format!("{}/{number}", number / PAGE_SIZE).into()
+}
+
+impl Repo {
+    /// Writes these files of a tree into the work tree, as a checkout would, over what is there.
+    pub fn write_files(&self, tree: Oid, paths: &[&Path]) -> Result<()> {
+        let folder = tempfile::tempdir().trying_to("make a temporary folder")?;
+        let git = |args: &[&str]| self.git_with_private_index(&folder.path().join("index"), args);
+        git(&["read-tree", &tree.to_string()]).run()?;
+        git(&["checkout-index", "--force", "-z", "--stdin"]).input(path_list(paths)).run()
+    }
+}

@@ -4,6 +4,7 @@
 //! gix reports reftable refs as absent, reads a partial clone's missing objects as no change, and
 //! cannot read a sparse index.
 
+mod blame;
 pub mod committing;
 pub mod config;
 mod diff;
@@ -11,15 +12,20 @@ mod export;
 mod glance;
 mod history;
 pub mod keeping;
+mod leaves;
 mod locate;
 pub mod log;
 pub mod notes;
+mod patterns;
 pub mod pending;
 mod program;
 pub mod push;
+mod push;
+mod reflog;
 pub mod remote;
 pub mod revision;
 pub mod rewriting;
+mod scan;
 mod snapshot;
 pub mod tracked;
 mod trailers;
@@ -33,10 +39,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::env::Env;
 use crate::error::{Context, Error, Result};
+pub use blame::Place;
 pub use config::GlobalConfig;
 pub use diff::{DiffLine, FileChange};
 pub use history::Commit;
+pub use leaves::{Difference, Leaf, MAX_TEXT_BYTES};
+pub use patterns::Patterns;
 use program::Git;
+pub use reflog::Move;
+pub use scan::Dirty;
 pub use snapshot::Snapshot;
 pub use tree::{Replacement, TreeFile};
 

@@ -59,8 +59,11 @@ impl Repo {
         let tracked = git(&["write-tree", "--missing-ok"]).oid()?;
 
         let untracked = git(&["ls-files", "-z", "--others", "--exclude-standard"]).paths()?;
+        let holds_tracked = |folder: &Path| {
+            paths.range(folder.to_owned()..).next().is_some_and(|it| it.starts_with(folder))
+        };
         let mut outside: BTreeSet<_> =
-            untracked.iter().filter_map(|path| not_source(root, path, &paths)).collect();
+            untracked.iter().filter_map(|path| not_source(root, path, holds_tracked)).collect();
         let is_source = |path: &&PathBuf| !path.ancestors().any(|it| outside.contains(it));
         let added = path_list(untracked.iter().filter(is_source));
         let mut tree = tracked;
@@ -137,10 +140,11 @@ fn unmask(root: &Path, git: &impl Fn(&[&str]) -> Git) -> Result<Tracked> {
 }
 
 /// The untracked path, or the folder around it, if that does not belong in a tree.
-fn not_source(root: &Path, path: &Path, tracked: &BTreeSet<PathBuf>) -> Option<PathBuf> {
-    let holds_tracked = |folder: &Path| {
-        tracked.range(folder.to_owned()..).next().is_some_and(|it| it.starts_with(folder))
-    };
+pub(super) fn not_source(
+    root: &Path,
+    path: &Path,
+    mut holds_tracked: impl FnMut(&Path) -> bool,
+) -> Option<PathBuf> {
     let marked = path.parent().filter(|_| GENERATED_MARKERS.contains(&files::name(path)));
     let named = path.ancestors().filter(|it| GENERATED_FOLDERS.contains(&files::name(it))).last();
     let generated = named.or(marked).filter(|it| *it != Path::new("") && !holds_tracked(it));

@@ -26,9 +26,9 @@ pub fn without_last_step(message: &str) -> String {
 }
 
 /// `who` is an address or a name; the grammar has no room for a space in it.
-pub fn intent(text: &str, who: &str) -> String {
+pub fn intent(text: &str, who: &str, from_prompt: bool) -> String {
     let who = who.split('@').next().unwrap_or(who).split_whitespace().collect::<Vec<_>>().join("-");
-    format!("{text} by {who} source=prompt")
+    format!("{text} by {who}{}", if from_prompt { " source=prompt" } else { "" })
 }
 
 #[cfg(test)]

@@ -49,6 +49,13 @@ impl Page {
         self
     }
 
+    /// One line, after a margin of its own tone.
+    pub fn margin(&mut self, tone: Tone, margin: String, line: &str) -> &mut Self {
+        let flat = |words: &str| text::inert(words).replace('\n', " ");
+        self.lines.push(vec![(tone, flat(&margin)), (Tone::Plain, flat(line))]);
+        self
+    }
+
     pub fn fact(&mut self, label: &str, value: impl AsRef<str>) -> &mut Self {
         self.row(Tone::Faint, label, value)
     }

@@ -50,6 +50,9 @@ pub struct Call {
     #[serde(deserialize_with = "one_or_many")]
     pub edited: Vec<PathBuf>,
     pub commits_in: Option<PathBuf>,
+    /// Whether it can bring others' work into files, as `git stash pop` does.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub imports: bool,
     /// The checkouts that it may change, each with the commit that it was on.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub checkouts: BTreeMap<PathBuf, Option<Oid>>,

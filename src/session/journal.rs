@@ -66,6 +66,10 @@ impl Journal {
         self.steps.iter().filter(|step| step.commit.is_some())
     }
 
+    pub fn step_of(&self, commit: Oid) -> Option<u32> {
+        self.steps.iter().rfind(|step| step.commit == Some(commit)).map(|step| step.number)
+    }
+
     /// The step begun for this tree, if no commit has completed it.
     pub fn pending(&self, tree: Oid) -> Option<&Step> {
         self.steps.iter().rfind(|step| step.tree == tree).filter(|step| step.commit.is_none())

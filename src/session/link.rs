@@ -44,14 +44,18 @@ pub fn inherited(env: &Env) -> Option<Ledger> {
 /// The session that is making a commit in `repo` right now. `None` for anyone else's commit.
 pub fn committing(repo: &Repo) -> Result<Option<Session>> {
     let env = repo.env();
-    let named = agent::inherited_session(env).map(String::from);
-    let by_environment = named.map(|session| Client { session, is_agent_alone: true });
-    // An agent that another one started has the variables of both, so its process comes next.
-    let by_ancestry = std::iter::once_with(|| nearest_client(env)).flatten();
-    for client in by_environment.into_iter().chain(by_ancestry) {
+    let by_environment = agent::inherited_sessions(env)
+        .map(|session| Client { session: session.to_owned(), is_agent_alone: true });
+    let nearest = nearest_client(env);
+    let mut clients: Vec<_> = by_environment.collect();
+    // An agent that another one started inherits that one's variable, but has the nearer process.
+    let is_nested = |it: &Client| it.is_agent_alone && agent::inherited_sessions(env).count() > 1;
+    let place = if nearest.as_ref().is_some_and(is_nested) { 0 } else { clients.len() };
+    clients.splice(place..place, nearest);
+    for client in clients {
         let session = Ledger::of(&client.session, env).read()?;
         let commands = session.commands_in(repo);
-        if commands.iter().any(|it| client.is_agent_alone || it.commits_in.is_some()) {
+        if commands.iter().any(|it| client.is_agent_alone || it.call.commits_in.is_some()) {
             return Ok(repo.is_enabled()?.then_some(session));
         }
     }

@@ -1,5 +1,6 @@
 //! Agents' sessions: what they did, and which commits are theirs.
 
+mod account;
 mod entry;
 mod intent;
 mod journal;
@@ -17,6 +18,7 @@ use serde::Serialize;
 use crate::env::Env;
 use crate::error::{Context, Result};
 use crate::files;
+pub use account::{Account, Outline};
 pub use entry::{Call, Entry, Tested};
 pub use intent::{IntentSource, as_intent, intent_of};
 pub use journal::{Journal, Step};

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::{IntentSource, Journal, Ledger, Session, Spending};
-use crate::config;
+use crate::config::{self, Settings};
 use crate::error::Result;
 use crate::git::{Commit, Oid, Repo};
 use crate::record::Body;
@@ -70,10 +70,12 @@ impl SessionRecord {
     pub fn new(repo: &Repo, session: &Session, step: Option<u32>, commit: &Commit) -> Result<Self> {
         let redactor = config::redactor(repo.env(), repo.work_tree().ok())?;
         let transcript = session.transcript();
+        let prices = Settings::load(repo.env(), repo.work_tree().ok()).map(|it| it.pricing);
         Ok(Self {
             model: transcript.model,
             plan: transcript.last_text.map(|it| text::head(&redactor.text(&it), MAX_PLAN_CHARS)),
             tools: session.tools.clone(),
+            usage: Spending::of(session, &prices.unwrap_or_default(), repo.env()),
             ..Self::outline(repo, session, step, commit)?
         })
     }

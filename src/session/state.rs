@@ -81,7 +81,7 @@ impl Session {
         self.running.insert(call.id.clone(), RunningCall { call, since, in_background: false });
     }
 
-    pub fn agent_name(&self) -> &str {
+    pub fn agent_name(&self) -> &'static str {
         self.agent.map_or("unknown", Agent::name)
     }
 
@@ -103,7 +103,7 @@ impl Session {
 
     /// The shell commands that may be making a commit in `repo` right now. A person's commit, or
     /// a test suite's in a scratch repository, inherits the same environment but has none.
-    pub(super) fn commands_in(&self, repo: &Repo) -> Vec<&Call> {
+    pub fn commands_in(&self, repo: &Repo) -> Vec<&RunningCall> {
         let mut is_here = same_repository(repo);
         let mut commands: Vec<_> =
             self.running().filter(|it| !it.call.folders.is_empty()).collect();
@@ -115,7 +115,7 @@ impl Session {
             let answered = self.transcript().answered_calls;
             commands.retain(|it| it.in_background || !answered.contains(&it.call.id));
         }
-        commands.into_iter().map(|it| &it.call).collect()
+        commands
     }
 
     /// The checkout that this turn's claims are about: the one that it is in if it changed that,

@@ -1,13 +1,48 @@
 //! Agents' work: lines, snapshots and sessions.
 
+mod blame;
+mod intent;
+mod restore;
+mod sessions;
+mod snapshots;
+
+use std::path::{Path, PathBuf};
+
+use crate::authorship::real_path;
 use crate::env::Env;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::git::Repo;
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    Blame(blame::Args),
+    Snapshots(snapshots::Args),
+    Restore(restore::Args),
+    Sessions(sessions::Args),
+    Intent(intent::Args),
+}
 
 impl Command {
     pub fn run(self, env: &Env) -> Result<u8> {
-        match self {}
+        match self {
+            Self::Blame(args) => args.run(env).map(|()| 0),
+            Self::Snapshots(args) => args.run(env).map(|()| 0),
+            Self::Restore(args) => args.run(env),
+            Self::Sessions(args) => args.run(env).map(|()| 0),
+            Self::Intent(args) => args.run(env).map(|()| 0),
+        }
     }
+}
+
+/// A path that a person typed, from the root of the checkout. A link stays itself.
+fn in_checkout(repo: &Repo, typed: &Path) -> Result<PathBuf> {
+    let (root, path) = (repo.work_tree()?, repo.env().cwd.join(typed));
+    let real = match path.parent().zip(path.file_name()) {
+        Some((folder, name)) => real_path(folder).join(name),
+        None => real_path(&path),
+    };
+    real.strip_prefix(root).map(Path::to_owned).map_err(|_| {
+        Error::new(format!("{} is outside this checkout", typed.display()))
+            .hint(format!("name a path under {}", root.display()))
+    })
 }

@@ -1,0 +1,181 @@
+//! Who wrote each line of one file in a checkout, carried from each version to the next.
+
+use std::iter::repeat_n;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::align::{align, mark, weight};
+use crate::error::Result;
+use crate::git::{Oid, Repo};
+use crate::{files, session, text};
+
+const KEPT_VERSIONS: usize = 8;
+const KEPT_REMOVED_LINES: usize = 4000;
+/// A part of a removed passage has to say this much before it counts as the same words come back.
+const TELLING_WEIGHT: usize = 32;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Origin {
+    /// From a commit, or from before we watched.
+    Earlier,
+    Human,
+    Unknown,
+    /// With its session.
+    Agent(String),
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Lineage {
+    /// `None` while the file does not exist.
+    current: Option<Version>,
+    /// The latest last. A stash or a branch can bring one back whole.
+    former: Vec<Version>,
+    removed: Vec<Passage>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Version {
+    blob: Oid,
+    runs: Vec<(Origin, usize)>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+struct Passage {
+    origin: Origin,
+    marks: Vec<u32>,
+}
+
+impl Version {
+    fn origins(&self) -> Vec<&Origin> {
+        self.runs.iter().flat_map(|(origin, count)| repeat_n(origin, *count)).collect()
+    }
+}
+
+impl Lineage {
+    /// `None` for a file that has not been seen to change.
+    pub fn load(repo: &Repo, path: &Path) -> Option<Self> {
+        files::read_json(&file_for(repo, path)).ok()?
+    }
+
+    pub fn save(&self, repo: &Repo, path: &Path) -> Result<()> {
+        session::save(&file_for(repo, path), self)
+    }
+
+    /// One for each line of the current version.
+    pub fn origins(&self) -> Vec<Origin> {
+        self.current.iter().flat_map(Version::origins).cloned().collect()
+    }
+
+    /// Moves on to `blob`. A line is `actor`'s unless this file has had it, or one of the
+    /// `earlier` blobs has.
+    pub fn advance(&mut self, repo: &Repo, blob: Option<Oid>, earlier: &[Oid], actor: &Origin) {
+        let from = self.current.as_ref().map(|it| it.blob);
+        if from == blob {
+            return;
+        }
+        let (old_text, new_text) = [from, blob].map(|it| repo.text_of(it?)).into();
+        let (old, new) = (lines(&old_text), lines(&new_text));
+        // Without the text that it had, there is no telling what changed.
+        let actor = if from.is_some() && old_text.is_none() { &Origin::Unknown } else { actor };
+
+        let last = self.current.take();
+        let known = last.as_ref().map(Version::origins).unwrap_or_default();
+        let sources = align(&old, &new);
+        let mut origins: Vec<_> =
+            sources.iter().map(|it| known.get((*it)?).copied().cloned()).collect();
+        self.recognise_version(blob, &mut origins);
+        self.recognise_passages(&new, &mut origins);
+        for &other in earlier.iter().filter(|&&it| Some(it) != from) {
+            recognise_earlier(repo, other, &new, &mut origins);
+        }
+        self.note_removed(&old, &known, &sources);
+
+        let origins: Vec<_> = origins.into_iter().map(|it| it.unwrap_or(actor.clone())).collect();
+        let runs = origins.chunk_by(PartialEq::eq).map(|run| (run[0].clone(), run.len())).collect();
+        self.current = blob.filter(|_| new_text.is_some()).map(|blob| Version { blob, runs });
+        self.former.retain(|it| Some(it.blob) != from);
+        self.former.extend(last);
+        self.former.drain(..self.former.len().saturating_sub(KEPT_VERSIONS));
+    }
+
+    fn recognise_version(&self, blob: Option<Oid>, origins: &mut [Option<Origin>]) {
+        let same = self.former.iter().filter(|it| Some(it.blob) == blob).flat_map(Version::origins);
+        for (origin, then) in origins.iter_mut().zip(same).filter(|it| *it.1 != Origin::Earlier) {
+            *origin = Some(then.clone());
+        }
+    }
+
+    fn recognise_passages(&self, lines: &[&str], origins: &mut [Option<Origin>]) {
+        if self.removed.is_empty() {
+            return;
+        }
+        let unplaced =
+            lines.iter().zip(&*origins).map(|(line, it)| it.is_none().then(|| mark(line)));
+        let marks: Vec<_> = unplaced.collect();
+        let mut starts = std::collections::HashMap::<_, Vec<_>>::new();
+        for passage in self.removed.iter().rev() {
+            for (offset, mark) in passage.marks.iter().enumerate() {
+                starts.entry(*mark).or_default().push((passage, offset));
+            }
+        }
+        let mut at = 0;
+        while at < lines.len() {
+            let candidates = marks[at].and_then(|it| starts.get(&it)).into_iter().flatten();
+            let found = candidates.take(KEPT_VERSIONS).find_map(|&(passage, offset)| {
+                let pairs = passage.marks[offset..].iter().zip(&marks[at..]);
+                let length = pairs.take_while(|(then, now)| Some(**then) == **now).count();
+                let needed = if length == passage.marks.len() { 1 } else { TELLING_WEIGHT };
+                let said: usize = lines[at..at + length].iter().map(|it| weight(it)).sum();
+                (said >= needed).then_some((&passage.origin, length))
+            });
+            if let Some((origin, length)) = found {
+                origins[at..at + length].fill(Some(origin.clone()));
+            }
+            at += found.map_or(1, |(_, length)| length);
+        }
+    }
+
+    fn note_removed(&mut self, old: &[&str], origins: &[&Origin], sources: &[Option<usize>]) {
+        let mut gone: Vec<_> = origins.iter().zip(old).map(Some).collect();
+        for &kept in sources.iter().flatten() {
+            gone.get_mut(kept).map(Option::take);
+        }
+        for run in gone.chunk_by(|a, b| a.map(|it| it.0) == b.map(|it| it.0)) {
+            let Some((&origin, _)) = run[0].filter(|it| **it.0 != Origin::Earlier) else {
+                continue;
+            };
+            let marks =
+                run.iter().flatten().take(KEPT_REMOVED_LINES).map(|it| mark(it.1)).collect();
+            self.removed.push(Passage { origin: origin.clone(), marks });
+        }
+        let mut total = 0;
+        let too_old = self.removed.iter().rposition(|passage| {
+            total += passage.marks.len();
+            total > KEPT_REMOVED_LINES
+        });
+        self.removed.drain(..too_old.map_or(0, |index| index + 1));
+    }
+}
+
+fn recognise_earlier(repo: &Repo, blob: Oid, new: &[&str], origins: &mut [Option<Origin>]) {
+    if origins.contains(&None) {
+        let sources = align(&lines(&repo.text_of(blob)), new);
+        for (origin, _) in origins.iter_mut().zip(sources).filter(|it| it.1.is_some()) {
+            origin.get_or_insert(Origin::Earlier);
+        }
+    }
+}
+
+pub fn lines(text: &Option<String>) -> Vec<&str> {
+    text.iter().flat_map(|text| text.lines()).collect()
+}
+
+pub fn folder(repo: &Repo) -> PathBuf {
+    repo.worktree_state().join("lines")
+}
+
+fn file_for(repo: &Repo, path: &Path) -> PathBuf {
+    folder(repo).join(text::digest(path.as_os_str().as_encoded_bytes()))
+}

@@ -1,0 +1,54 @@
+use serde::Serialize;
+
+use crate::env::Env;
+use crate::error::{Error, Result};
+use crate::git::Repo;
+use crate::session::{self, Entry, IntentSource, Journal, Ledger};
+use crate::{config, report, ui};
+
+/// Show what the current session's work is for, or state it
+///
+/// A stated intent goes on the session's commits in the place of the one taken from its prompts,
+/// until another is stated. Outside an agent's shell, the session is the last that worked here.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  git vow intent 'Make the cache survive a restart'")]
+pub struct Args {
+    /// The intent, of which 200 characters are kept
+    words: Vec<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Intent {
+    session: String,
+    intent: Option<String>,
+    source: Option<IntentSource>,
+}
+
+impl Args {
+    pub fn run(self, env: &Env) -> Result<()> {
+        let repo = Repo::current(env)?;
+        let latest = || Ledger::sessions(env).find(|it| it.1.worked_in(&repo)).map(|it| it.0);
+        let ledger =
+            session::inherited(env).filter(Ledger::exists).or_else(latest).ok_or_else(|| {
+                Error::new("no agent's session has worked in this repository")
+                    .hint("start an agent here, and check the hooks with: git vow status")
+            })?;
+        if !self.words.is_empty() {
+            let redactor = config::redactor(env, repo.work_tree().ok())?;
+            let intent = session::as_intent(&self.words.join(" "), &redactor);
+            if intent.is_empty() {
+                return Err(Error::new("the intent is empty")
+                    .hint("say what the work is for: git vow intent 'Add a cache'"));
+            }
+            ledger.append(&Entry::Stated { intent })?;
+        }
+        let session = ledger.read()?;
+        let (intent, source) = Journal::open(&repo, &session.id)?.intent(&session).unzip();
+        ui::report(&Intent { session: session.id, intent, source }, self.json, |it| {
+            report::work::intent(&it.session, it.intent.as_deref().zip(it.source))
+        })
+    }
+}

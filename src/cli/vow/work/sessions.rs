@@ -1,0 +1,115 @@
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::env::Env;
+use crate::error::{Context, Error, Result};
+use crate::session::{self, Account, Ledger, Outline, Session};
+use crate::{agent, config, report, text, ui};
+
+/// List agents' sessions on this machine, show one, or export it with its transcript
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  git vow sessions\n  git vow sessions export 3f2a > session.jsonl"
+)]
+pub struct Args {
+    #[command(subcommand)]
+    action: Option<Action>,
+    /// Print JSON
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// List them, the last active first (the default)
+    List,
+    /// Show a session's intent, tools, cost and commits
+    Show(Choice),
+    /// Print a session's ledger and transcript as JSON Lines, redacted. Only a person can
+    Export(Choice),
+}
+
+#[derive(clap::Args)]
+struct Choice {
+    /// The session's id, or the start of it [default: the last active]
+    session: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Listing {
+    sessions: Vec<Outline>,
+}
+
+impl Args {
+    pub fn run(self, env: &Env) -> Result<()> {
+        match self.action.unwrap_or(Action::List) {
+            Action::List => {
+                let sessions = Ledger::sessions(env).map(|it| Outline::of(&it.1)).collect();
+                ui::report(&Listing { sessions }, self.json, |it| {
+                    report::work::sessions(&it.sessions)
+                })
+            }
+            Action::Show(choice) => ui::report(
+                &Account::of(&choice.find(env)?.1, env)?,
+                self.json,
+                report::work::session,
+            ),
+            Action::Export(choice) => export(&choice, env),
+        }
+    }
+}
+
+impl Choice {
+    fn find(&self, env: &Env) -> Result<(Ledger, Session)> {
+        let (start, next) = (self.session.as_deref(), "list them with: git vow sessions");
+        let mut found: Vec<_> = match start {
+            Some(start) => Ledger::sessions(env).filter(|it| it.1.id.starts_with(start)).collect(),
+            None => Ledger::sessions(env).take(1).collect(),
+        };
+        let exact = found.iter().position(|it| Some(it.1.id.as_str()) == start);
+        let name = start.unwrap_or("yet");
+        match (exact, found.len()) {
+            (Some(index), _) => Ok(found.swap_remove(index)),
+            (None, 1) => Ok(found.swap_remove(0)),
+            (None, 0) => Err(Error::new(format!("this machine has no session {name}")).hint(next)),
+            (None, count) => {
+                Err(Error::new(format!("{count} sessions start with {name}")).hint(next))
+            }
+        }
+    }
+}
+
+fn export(choice: &Choice, env: &Env) -> Result<()> {
+    if agent::is_in_shell(env) || session::inherited(env).is_some() {
+        return Err(Error::new("only a person can export a session")
+            .because(
+                "this is an agent's shell, and a transcript holds all that another session saw",
+            )
+            .hint("run it in a terminal of your own"));
+    }
+    let (ledger, session) = choice.find(env)?;
+    let checkouts = session.checkouts().into_iter().map(Some).chain([None]);
+    let redactors =
+        checkouts.map(|root| config::redactor(env, root)).collect::<Result<Vec<_>>>()?;
+    let print = |mut line: Value| {
+        redactors.iter().for_each(|redactor| redactor.json(&mut line));
+        ui::verbatim(&format!("{line}\n"))
+    };
+    print(json!({"session": Account::of(&session, env)?}))?;
+    ledger.entries()?.iter().try_for_each(|entry| print(json!({"ledger": entry})))?;
+    let Some(path) = session.transcript_path.as_deref().filter(|path| path.exists()) else {
+        ui::aside("git-vow: the client has no transcript of this session");
+        return Ok(());
+    };
+    for line in BufReader::new(File::open(path).reading(path)?).split(b'\n') {
+        let line = text::decode(&line.reading(path)?);
+        if !line.trim().is_empty() {
+            let parsed: Option<Value> = serde_json::from_str(&line).ok();
+            print(json!({"transcript": parsed.unwrap_or(line.into())}))?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,126 @@
+//! The trailers of an agent's commit.
+
+use std::path::Path;
+
+use crate::config::{self, Config};
+use crate::error::Result;
+use crate::git::Repo;
+use crate::process::ancestry;
+use crate::record::{Note, trailers};
+use crate::session::{IntentSource, Journal, Session, SessionRecord, Step};
+use crate::{files, text};
+
+/// Git's options that take the next word as their value, before the command and after it.
+const VALUED_OPTIONS: &str = "-c -C -F -m -t --author --date --file --git-dir --message --namespace \
+    --reedit-message --reuse-message --template --trailer --work-tree";
+
+pub struct Draft<'a> {
+    pub repo: &'a Repo,
+    pub session: &'a Session,
+    pub file: &'a Path,
+}
+
+impl Draft<'_> {
+    /// `prepare-commit-msg`, the one hook that `--no-verify` does not skip.
+    pub fn prepare(&self) -> Result<()> {
+        if self.repo.is_replaying_commits()? {
+            return Ok(());
+        }
+        let tree = self.repo.tree_being_committed()?;
+        let step = Journal::begin(self.repo, self.session, tree, self.amended_step()?)?;
+        // With an editor still to come, trailers would turn an empty message into a full one.
+        let no_editor = self.repo.env().var("GIT_EDITOR") == Some(":");
+        if no_editor { self.add_trailers(&step) } else { Ok(()) }
+    }
+
+    /// `commit-msg`.
+    pub fn finish(&self) -> Result<()> {
+        let journal = Journal::open(self.repo, &self.session.id)?;
+        match journal.pending(self.repo.tree_being_committed()?) {
+            Some(step) if !self.repo.is_replaying_commits()? => self.add_trailers(step),
+            _ => Ok(()),
+        }
+    }
+
+    /// The step of this session that the commit replaces. A hook is told the same of `-C HEAD` as
+    /// of `--amend`, and nothing of `--amend -m`, so git's own arguments have to say.
+    fn amended_step(&self) -> Result<Option<u32>> {
+        let Some(head) = self.repo.head()? else { return Ok(None) };
+        let named = self.step_in(&head.message);
+        match ancestry::calling_git(self.repo.env()).and_then(|args| is_amend(&args)) {
+            Some(false) => Ok(None),
+            Some(true) if named.is_some() => Ok(named),
+            Some(true) => {
+                let note = Note::of_commit(self.repo, head.id)?;
+                let own =
+                    note.bodies::<SessionRecord>().rfind(|it| it.1.session == self.session.id);
+                Ok(own.map(|it| it.1.step).filter(|&step| step > 0))
+            }
+            None => Ok(self.step_in(&self.text()?).filter(|&step| named == Some(step))),
+        }
+    }
+
+    fn step_in(&self, message: &str) -> Option<u32> {
+        let ours = trailers::steps(message).into_iter().rfind(|(id, _)| *id == self.session.id);
+        ours.map(|(_, step)| step)
+    }
+
+    fn add_trailers(&self, step: &Step) -> Result<()> {
+        let message = self.text()?;
+        match self.step_in(&message) {
+            Some(named) if named == step.number => return Ok(()),
+            Some(_) => files::replace(self.file, trailers::without_last_step(&message).as_bytes())?,
+            None => {}
+        }
+        let (env, root) = (self.repo.env(), self.repo.work_tree().ok());
+        let mut lines = vec![
+            (trailers::SESSION, self.session.id.clone()),
+            (trailers::STEP, step.number.to_string()),
+        ];
+        // A policy that cannot be read may be the one that keeps the intent out.
+        let is_wanted =
+            || Config::load(env, root).sound().is_ok_and(|it| it.settings.intent_trailer);
+        if let Some(intent) = step.intent.as_ref().filter(|_| is_wanted()) {
+            let who = self.repo.setting("user.email")?.or(self.repo.setting("user.name")?);
+            // Again, because the prompt may have been given outside this repository and its rules.
+            let intent = config::redactor(env, root)?.text(intent);
+            let from_prompt = step.intent_source != Some(IntentSource::Stated);
+            let value = trailers::intent(&intent, who.as_deref().unwrap_or("unknown"), from_prompt);
+            lines.push((trailers::INTENT, value));
+        }
+        self.repo.add_trailers(self.file, &lines)
+    }
+
+    fn text(&self) -> Result<String> {
+        Ok(files::read_text(self.file)?.unwrap_or_default())
+    }
+}
+
+/// `None` for an alias, whose options are not among the arguments.
+fn is_amend(args: &[String]) -> Option<bool> {
+    let takes_value = |word: &str| {
+        let is_cluster = word.starts_with('-') && !word.starts_with("--") && word.len() <= 5;
+        text::lists(VALUED_OPTIONS, word) || is_cluster && word.ends_with('m')
+    };
+    let previous = [""].into_iter().chain(args.iter().map(String::as_str));
+    let words = args.iter().zip(previous).filter(|it| !takes_value(it.1)).map(|it| it.0.as_str());
+    let mut words = words.take_while(|word| *word != "--");
+    match words.find(|word| !word.starts_with('-'))? {
+        "commit" => Some(words.any(|word| word.len() > 3 && "--amend".starts_with(word))),
+        "merge" | "revert" => Some(false),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_amend_is_told_from_a_borrowed_message() {
+        let of = |line: &str| is_amend(&line.split(' ').map(String::from).collect::<Vec<_>>());
+        assert_eq!(of("-C commit -c a=b commit -m x --ame"), Some(true));
+        assert_eq!(of("commit -C HEAD -am --amend -- --amend"), Some(false));
+        assert_eq!(of("fixup"), None);
+    }
+}

@@ -1,0 +1,103 @@
+//! A commit: trailers before an agent makes it, and records after anyone does.
+
+mod message;
+mod records;
+
+use std::path::Path;
+
+use super::git_hook::Hook;
+use crate::authorship::Watch;
+use crate::error::{Error, Result};
+use crate::git::{Commit, Move, Repo};
+pub(super) use crate::session::listed;
+use crate::session::{self, Journal, RunningCall, Session};
+use message::Draft;
+use records::Made;
+
+/// How far back the reflog is searched for the commits of one command.
+const MAX_UNHOOKED_COMMITS: usize = 100;
+
+/// Called for every hook but `pre-push`, whoever runs git.
+pub fn on_hook(hook: &Hook) -> Result<()> {
+    if !["prepare-commit-msg", "commit-msg", "post-commit", "post-merge"].contains(&hook.name) {
+        return Ok(());
+    }
+    let repo = &Repo::current(hook.env)?;
+    let session = session::committing(repo)?;
+    let is_watched = || Ok::<_, Error>(Watch::exists(repo) && repo.is_enabled()?);
+    let file = Path::new(hook.args.first().map_or("".as_ref(), |it| it.as_os_str()));
+    let is_combined = ["merge", "squash"].contains(&hook.word(1)) || repo.is_squashing();
+    if hook.name == "prepare-commit-msg" && is_combined && is_watched()? {
+        // Once the commit is made, nothing shows that these lines came from other commits.
+        let mut watch = Watch::open_for_command(repo)?;
+        watch.scan()?;
+        watch.save()?;
+    }
+    match (hook.name, &session) {
+        ("prepare-commit-msg", Some(session)) => Draft { repo, session, file }.prepare(),
+        ("commit-msg", Some(session)) => Draft { repo, session, file }.finish(),
+        ("post-commit" | "post-merge", Some(session)) => {
+            after_commit(repo, Some(session), hook.name)
+        }
+        ("post-commit", None) if is_watched()? => after_commit(repo, None, hook.name),
+        _ => Ok(()),
+    }
+}
+
+fn after_commit(repo: &Repo, session: Option<&Session>, hook: &str) -> Result<()> {
+    let commit = repo.resolve("HEAD")?;
+    let journal = session.map(|it| Journal::open(repo, &it.id)).transpose()?;
+    let step = journal.as_ref().and_then(|journal| journal.pending(commit.tree));
+    if step.is_none() && (hook == "post-merge" || repo.is_replaying_commits()?) {
+        return Ok(());
+    }
+    let moves = repo.head_moves(2)?;
+    if moves.first().is_some_and(|it| it.is_pick()) {
+        return Ok(());
+    }
+    let amended = amended(repo, &moves)?;
+    Made { repo, commit: &commit, amended: amended.as_ref(), by: session.zip(step) }.record()?;
+    journal.as_ref().zip(step).map_or(Ok(()), |(journal, step)| journal.complete(step, commit.id))
+}
+
+/// Records the commits that a command made with git's hooks off. They get no trailers, since a
+/// commit is never amended.
+pub(super) fn record_made_during(repo: &Repo, session: &Session, call: &RunningCall) -> Result<()> {
+    let Some(began) = call.since else { return Ok(()) };
+    let before = call.call.checkouts.get(repo.work_tree()?).copied().flatten();
+    let moves = repo.head_moves(MAX_UNHOOKED_COMMITS)?;
+    let during = moves.iter().take_while(|it| it.at >= began.unix_timestamp()).count();
+    // The reflog counts in seconds, so the start of the second may belong to an earlier command.
+    let is_start = |it: &Move| it.at == began.unix_timestamp() && Some(it.commit) == before;
+    let during = moves[..during].iter().position(is_start).unwrap_or(during);
+    for index in (0..during).rev().filter(|&index| moves[index].is_new_commit()) {
+        let commit = repo.commit(moves[index].commit)?;
+        record_unhooked(repo, session, &commit, amended(repo, &moves[index..])?.as_ref())?;
+    }
+    Ok(())
+}
+
+/// Does nothing where hooks from git's config have run after all.
+fn record_unhooked(
+    repo: &Repo,
+    session: &Session,
+    commit: &Commit,
+    amended: Option<&Commit>,
+) -> Result<()> {
+    let journal = Journal::open(repo, &session.id)?;
+    if journal.step_of(commit.id).is_some() {
+        return Ok(());
+    }
+    let step =
+        Journal::begin(repo, session, commit.tree, amended.and_then(|it| journal.step_of(it.id)))?;
+    Made { repo, commit, amended, by: Some((session, &step)) }.record()?;
+    journal.complete(&step, commit.id)
+}
+
+/// The commit that the first of these moves replaced.
+fn amended(repo: &Repo, moves: &[Move]) -> Result<Option<Commit>> {
+    match moves {
+        [last, before, ..] if last.is_amend() => repo.find_commit(before.commit),
+        _ => Ok(None),
+    }
+}

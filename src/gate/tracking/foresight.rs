@@ -1,0 +1,64 @@
+//! What a script says, before it runs, of its effect on a checkout.
+
+use std::path::PathBuf;
+
+use crate::authorship::real_path;
+use crate::shell::{Change, Invocation, Script, Write};
+use crate::text;
+
+const MAX_PATHS: usize = 200;
+const COMMITTING: &str = "commit merge revert";
+/// Git commands that can fill files with what somebody else wrote.
+const IMPORTING: &str = "am checkout checkout-index cherry-pick merge pull read-tree rebase reset restore revert stash switch";
+/// And those that can only take work away.
+const DISCARDING: &str = "apply clean rm sparse-checkout";
+/// With these, they leave the files as they are.
+const HARMLESS_WORDS: &[(&str, &str)] =
+    &[("checkout", "-b"), ("switch", "-c --create"), ("stash", "list show"), ("reset", "--soft")];
+
+#[derive(Default)]
+pub struct Foresight {
+    /// Real paths of what it is known to write.
+    pub written: Vec<PathBuf>,
+    /// And of the other files that its arguments name.
+    pub mentioned: Vec<PathBuf>,
+    /// Whether it could take away work in files that it does not name one by one.
+    pub may_discard: bool,
+    pub imports: bool,
+    pub commits_in: Option<PathBuf>,
+}
+
+impl Foresight {
+    pub fn of(script: &Script) -> Self {
+        let invocations = || script.invocations.iter();
+        let arguments =
+            invocations().flat_map(|it| it.args.iter().map(|arg| arg.path(it.cwd.as_deref())));
+        let mentioned = arguments.flatten().filter(|path| path.is_file());
+        let runs = |commands| invocations().any(|it| is_git(it, commands));
+        let imports = runs(IMPORTING);
+        Self {
+            written: script.writes().take(MAX_PATHS).map(|it| real_path(&it.path)).collect(),
+            mentioned: mentioned.take(MAX_PATHS).map(|path| real_path(&path)).collect(),
+            may_discard: imports || runs(DISCARDING) || script.writes().any(is_sweeping),
+            imports,
+            commits_in: invocations()
+                .rfind(|it| is_git(it, COMMITTING))
+                .and_then(|it| it.cwd.clone()),
+        }
+    }
+}
+
+fn is_git(invocation: &Invocation, commands: &str) -> bool {
+    let mut words = invocation.args.iter().map(|it| it.as_str());
+    let Some(command) = words.next().filter(|it| text::lists(commands, it)) else { return false };
+    let harmless = HARMLESS_WORDS.iter().find(|it| it.0 == command).map_or("", |it| it.1);
+    let is_forced = invocation.args.iter().any(|it| text::lists("-f --force", it.as_str()));
+    invocation.program == "git" && (is_forced || !words.any(|it| text::lists(harmless, it)))
+}
+
+/// Whether it removes or replaces a folder, a pattern, or something that only a run would tell.
+fn is_sweeping(write: &Write) -> bool {
+    let is_vague = write.path.to_string_lossy().contains(['*', '?', '[', '\u{fffd}', '\u{fffc}']);
+    let takes_away = matches!(write.change, Change::Remove | Change::Replace | Change::MoveAway);
+    takes_away && (is_vague || write.path.is_dir())
+}

@@ -1,0 +1,121 @@
+//! What a session does, noted as it happens.
+//!
+//! The work tree is scanned once at a prompt and once after a command that can write. An edit
+//! needs no scan, and a command that only reads needs nothing.
+
+mod command;
+mod edit;
+mod foresight;
+
+use std::path::{Path, PathBuf};
+
+use super::{Occasion, watched};
+use crate::agent::{CallEnding, ToolAction, ToolCall};
+use crate::authorship::Watch;
+use crate::config::{self, Config};
+use crate::error::Result;
+use crate::git::Repo;
+use crate::session::{self, Call, Entry, Spending};
+use crate::shell::Script;
+use crate::undo;
+
+pub fn begin_session(at: &Occasion) -> Result<()> {
+    let (agent, cwd, transcript) = (at.agent, at.cwd.clone(), at.transcript.clone());
+    let session = at.ledger.id().to_owned();
+    at.ledger.append(&Entry::Start { session, agent, cwd, transcript })?;
+    session::register_client(agent, &at.ledger, at.env)?;
+    session::expire(at.env);
+    let Some(repo) = watched(&at.cwd, at.env) else { return Ok(()) };
+    Watch::expire(&repo);
+    undo::expire(&repo, &Config::load(at.env, Some(repo.work_tree()?)).settings)
+}
+
+pub fn begin_turn(prompt: &str, at: &Occasion) -> Result<()> {
+    let repo = watched(&at.cwd, at.env);
+    let checkout = repo.as_ref().map(Repo::work_tree).transpose()?;
+    let redactor = config::redactor(at.env, checkout);
+    let from_prompt = Config::load(at.env, checkout).settings.intent.from_prompt;
+    let usable = redactor.as_ref().ok().filter(|_| from_prompt);
+    let intent = usable.and_then(|redactor| session::intent_of(prompt, redactor));
+    at.ledger.append(&Entry::Prompt { intent })?;
+    if let Some((repo, checkout)) = repo.as_ref().zip(checkout) {
+        let mut watch = Watch::open(repo)?;
+        let tree = watch.survey()?;
+        at.ledger.append(&Entry::Base { checkout: checkout.to_owned(), tree })?;
+        // A turn that the person interrupted has no end of its own.
+        watch.calls().close(|call| call.session == at.ledger.id());
+        undo::keep(&mut watch, at.ledger.id(), "at a prompt")?;
+    }
+    close_calls(at)?;
+    redactor.map(drop)
+}
+
+pub fn end_turn(at: &Occasion) -> Result<()> {
+    at.ledger.append(&Entry::TurnEnd)?;
+    close_calls(at)?;
+    let session = at.ledger.read()?;
+    if session.transcript_path.is_none() && at.transcript.is_some() {
+        // Some clients name the transcript only now.
+        begin_session(at)?;
+    }
+    // Counted now, where the count can be saved, so that a commit has little left to read.
+    Spending::of(&session, &Default::default(), at.env);
+    Ok(())
+}
+
+pub fn end_session(at: &Occasion) -> Result<()> {
+    at.ledger.append(&Entry::TurnEnd)?;
+    close_calls(at)
+}
+
+/// For a call that the gate did not deny.
+pub fn begin_call(call: &ToolCall, script: &Script, at: &Occasion) -> Result<()> {
+    let entry = Call { id: call.id.clone(), tool: call.tool.clone(), ..Call::default() };
+    match &call.action {
+        ToolAction::Shell(_) => command::begin(entry, script, at),
+        ToolAction::Mcp(_) => command::begin_unreadable(entry, at),
+        ToolAction::Edit(paths) => edit::begin(entry, paths, at),
+        ToolAction::Other => at.ledger.append(&Entry::Call(entry)),
+    }
+}
+
+pub fn end_call(call: &ToolCall, ending: CallEnding, at: &Occasion) -> Result<()> {
+    let seen = match &call.action {
+        ToolAction::Shell(text) => command::end(call, text, ending, at),
+        ToolAction::Mcp(_) => command::look_back(call, ending, at),
+        ToolAction::Edit(paths) => edit::end(call, paths, at),
+        ToolAction::Other => Ok(()),
+    };
+    let still_running = ending == CallEnding::StillRunning;
+    at.ledger.append(&Entry::Done { id: call.id.clone(), still_running }).and(seen)
+}
+
+/// Settles the calls that were never seen to end: refused, interrupted or in the background.
+fn close_calls(at: &Occasion) -> Result<()> {
+    let session = at.ledger.read()?;
+    for repo in repositories(session.checkouts(), at).filter(Watch::exists) {
+        let mut watch = Watch::open(&repo)?;
+        if watch.calls().has_any_of(&session.id) {
+            watch.scan()?;
+            watch.calls().close(|call| call.session == session.id);
+            undo::keep(&mut watch, &session.id, "after a turn")?;
+        }
+    }
+    Ok(())
+}
+
+fn repositories<'a>(
+    roots: impl IntoIterator<Item = &'a Path>,
+    at: &Occasion,
+) -> impl Iterator<Item = Repo> {
+    roots.into_iter().filter_map(|root| watched(root, at.env))
+}
+
+/// Those of the real paths that are among a checkout's own files, from its root.
+fn inside(repo: &Repo, paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let root = repo.work_tree()?;
+    let own = paths.iter().filter(|path| session::checkout_of(path) == Some(root));
+    let relative = own.filter_map(|path| path.strip_prefix(root).ok());
+    let is_file = |path: &&Path| path.iter().next().is_some_and(|it| it != ".git");
+    Ok(relative.filter(is_file).map(Path::to_owned).collect())
+}

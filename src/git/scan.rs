@@ -1,0 +1,206 @@
+//! Files on disk as leaves of a tree: a few by name, or all that differ from `HEAD` by one
+//! `git status`. The index is only read.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, Metadata};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use bstr::ByteSlice;
+use gix::objs::tree::EntryKind;
+
+use super::snapshot::not_source;
+use super::{Leaf, Oid, Repo, items, path_of};
+use crate::error::{Context, Result};
+use crate::{env, files};
+
+/// Git streams a longer file; we would hold it in memory.
+const MAX_READ_BYTES: u64 = 16 << 20;
+/// A file that changed more lately could change again without its times showing it.
+const SETTLED_SECONDS: i64 = 2;
+
+/// Blobs by inode, time and size, so that a file that stays changed is read once.
+type Hashed = BTreeMap<String, Oid>;
+
+#[derive(Default)]
+pub struct Dirty {
+    pub present: BTreeSet<PathBuf>,
+    pub absent: BTreeSet<PathBuf>,
+}
+
+impl Repo {
+    /// The paths at which the work tree may differ from `HEAD`, less what is ignored or generated.
+    pub fn dirty(&self) -> Result<Dirty> {
+        let mut status = self.git(["--no-optional-locks", "status", "--porcelain", "-z"]);
+        status.args(["--untracked-files=all", "--no-renames", "--ignore-submodules=dirty"]);
+        let (listing, mut dirty, mut untracked) = (status.bytes()?, Dirty::default(), Vec::new());
+        for (state, path) in items(&listing).filter_map(|entry| entry.split_at_checked(3)) {
+            match state {
+                b"?? " => untracked.push(path_of(path)),
+                b"D  " | b"DD " | [b' ' | b'M' | b'T' | b'A', b'D', _] => {
+                    dirty.absent.insert(path_of(path));
+                }
+                _ => drop(dirty.present.insert(path_of(path))),
+            }
+        }
+        dirty.present.extend(self.sources_among(untracked, self.head_tree()?)?);
+        Ok(dirty)
+    }
+
+    /// The files whose changes git has been told to overlook.
+    pub fn overlooked(&self) -> Result<Vec<PathBuf>> {
+        let (root, listing) =
+            (self.work_tree()?, self.git(["ls-files", "-zv", "--sparse"]).bytes()?);
+        let flagged = items(&listing).filter(|it| it[0] == b'S' || it[0].is_ascii_lowercase());
+        Ok(flagged.map(|it| path_of(&it[2..])).filter(|it| root.join(it).is_file()).collect())
+    }
+
+    /// Whether a file that `tree` lacks belongs in it.
+    pub fn would_take(&self, tree: Oid, file: &Path) -> Result<bool> {
+        Ok(!self.ignores(file)? && !self.sources_among(vec![file.to_owned()], tree)?.is_empty())
+    }
+
+    fn sources_among(&self, mut untracked: Vec<PathBuf>, tree: Oid) -> Result<Vec<PathBuf>> {
+        let (root, mut known) = (self.work_tree()?, BTreeMap::new());
+        let mut holds_tracked = |folder: &Path| {
+            let look_up = || self.holds(tree, folder).unwrap_or(false);
+            *known.entry(folder.to_owned()).or_insert_with(look_up)
+        };
+        let outside: BTreeSet<_> =
+            untracked.iter().filter_map(|it| not_source(root, it, &mut holds_tracked)).collect();
+        untracked.retain(|path| !path.ancestors().any(|it| outside.contains(it)));
+        Ok(untracked)
+    }
+
+    /// `tree` with these paths as they are on disk. One that cannot be read stays as it was.
+    pub fn with_files(&self, tree: Oid, paths: &[PathBuf]) -> Result<Oid> {
+        let leaves = self.leaves_on_disk(tree, paths, &mut Hashed::new())?;
+        self.with_leaves(tree, &leaves)
+    }
+
+    /// `HEAD`'s tree with its dirty paths as they are on disk.
+    pub fn with_dirty(&self, Dirty { present, absent }: Dirty) -> Result<Oid> {
+        let (tree, memory) = (self.head_tree()?, self.worktree_state().join("hashed"));
+        let earlier: Hashed = files::read_json(&memory).ok().flatten().unwrap_or_default();
+        let mut hashed = earlier.clone();
+        let removed: Vec<_> = absent.into_iter().map(|path| (path, None)).collect();
+        let tree = self.with_leaves(tree, &removed)?;
+        let leaves = self.leaves_on_disk(tree, &Vec::from_iter(present), &mut hashed)?;
+        if hashed != earlier {
+            files::replace(&memory, &serde_json::to_vec(&hashed).writing(&memory)?)?;
+        }
+        self.with_leaves(tree, &leaves)
+    }
+
+    /// Leaves `hashed` with only the files that were asked for.
+    fn leaves_on_disk(
+        &self,
+        tree: Oid,
+        paths: &[PathBuf],
+        hashed: &mut Hashed,
+    ) -> Result<Vec<(PathBuf, Option<Leaf>)>> {
+        let (root, earlier) = (self.work_tree()?, std::mem::take(hashed));
+        let (mut leaves, mut stored, mut for_git) = (Vec::new(), Vec::new(), Vec::new());
+        for path in paths {
+            let Some(file) = fs::symlink_metadata(root.join(path)).ok().filter(Metadata::is_file)
+            else {
+                leaves.extend(self.other_leaf(tree, path)?.map(|leaf| (path.clone(), leaf)));
+                continue;
+            };
+            let known = earlier.get(&fingerprint(&file)).copied().filter(|&it| self.has(it));
+            match known.map_or_else(|| self.store_plain(path, &file), |id| Ok(Some(id)))? {
+                Some(id) => stored.push(((path, file), id)),
+                None if fs::File::open(root.join(path)).is_ok() => for_git.push((path, file)),
+                None => {}
+            }
+        }
+        let converted = self.store_converted(for_git.iter().map(|it| it.0.as_path()))?;
+        let settled = env::now().unix_timestamp() - SETTLED_SECONDS;
+        for ((path, file), id) in stored.into_iter().chain(for_git.into_iter().zip(converted)) {
+            hashed.extend((file.ctime() < settled).then(|| (fingerprint(&file), id)));
+            leaves.push((path.clone(), Some(Leaf { kind: self.kind_of(tree, path, &file)?, id })));
+        }
+        Ok(leaves)
+    }
+
+    /// For a path that is no regular file. The outer `None` leaves it as it was.
+    fn other_leaf(&self, tree: Oid, path: &Path) -> Result<Option<Option<Leaf>>> {
+        let place = self.work_tree()?.join(path);
+        if let Ok(target) = fs::read_link(&place) {
+            let id = self.objects.write_blob(target.as_os_str().as_encoded_bytes());
+            return Ok(Some(Some(Leaf {
+                kind: EntryKind::Link,
+                id: Oid(id.writing(path)?.detach()),
+            })));
+        }
+        if place.join(".git").exists() {
+            let head = Self::containing(&place, &self.env).and_then(|it| it.head()).ok().flatten();
+            return Ok(head.map(|it| Some(Leaf { kind: EntryKind::Commit, id: it.id })));
+        }
+        let is_gone = |leaf: &Leaf| !(leaf.is_submodule() && place.is_dir());
+        Ok(self.leaf(tree, path)?.filter(is_gone).map(|_| None))
+    }
+
+    fn kind_of(&self, tree: Oid, path: &Path, file: &Metadata) -> Result<EntryKind> {
+        if self.own_setting("core.fileMode").is_some_and(|it| it == "false") {
+            let tracked = self.leaf(tree, path)?.filter(|it| it.file().is_some());
+            return Ok(tracked.map_or(EntryKind::Blob, |it| it.kind));
+        }
+        Ok(if file.mode() & 0o100 == 0 { EntryKind::Blob } else { EntryKind::BlobExecutable })
+    }
+
+    /// `None` for a file that is git's to store.
+    fn store_plain(&self, path: &Path, file: &Metadata) -> Result<Option<Oid>> {
+        let place = self.work_tree()?.join(path);
+        match (file.len() <= MAX_READ_BYTES).then(|| fs::read(place)) {
+            Some(Ok(content)) if !self.may_convert(path, &content)? => {
+                Ok(Some(Oid(self.objects.write_blob(content).writing(path)?.detach())))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn store_converted<'a>(&self, paths: impl Iterator<Item = &'a Path>) -> Result<Vec<Oid>> {
+        let input: Vec<_> = paths.flat_map(quoted_line).collect();
+        if input.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut git = self.git(["-c", "core.safecrlf=false", "hash-object", "-w", "--stdin-paths"]);
+        git.input(input).bytes()?.lines().map(Oid::parse).collect()
+    }
+}
+
+fn fingerprint(file: &Metadata) -> String {
+    format!("{} {}.{} {}", file.ino(), file.ctime(), file.ctime_nsec(), file.len())
+}
+
+/// For a command that has no `-z`.
+fn quoted_line(path: &Path) -> Vec<u8> {
+    let bytes = path.as_os_str().as_encoded_bytes().iter();
+    format!("\"{}\"\n", bytes.map(|byte| format!("\\{byte:03o}")).collect::<String>()).into()
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::Project;
+
+    /// `git add -A` into a private index is the oracle.
+    #[test]
+    fn a_scan_gives_the_tree_that_git_would() {
+        let project = Project::new(
+            r"mkdir d gone; for f in a b c d/e gone/f mode grown unstaged; do echo $f > $f; done
+            printf '*.up filter=up\n*.txt text\n' > .gitattributes; echo '*.log' > .gitignore
+            git config filter.up.clean 'tr a-z A-Z'; git init -q sub; git -C sub commit -qm 1 --allow-empty",
+        );
+        project.sh(r#"echo 2 > a; git add a; echo 3 > a; git mv b moved; rm -r gone grown d; chmod +x mode
+            mkdir grown; echo 1 > grown/leaf; echo 1 > d; ln -s a link; echo x > x.log; git rm -q --cached unstaged
+            echo low > "$(printf 'n\nl\377.up')"; printf 'a\r\n' > dos.txt; printf 'a\r\n' > -raw
+            git -C sub commit -qm 2 --allow-empty"#);
+        let repo = project.repo();
+        let tree = repo.with_dirty(repo.dirty().unwrap()).unwrap();
+        let expected = project
+            .sh("cp .git/index ~/index; export GIT_INDEX_FILE=~/index; git add -A; git write-tree");
+        assert_eq!(project.sh(&format!("git diff-tree -r {tree} {expected}")), "");
+        assert_eq!(tree.to_string(), expected.trim());
+    }
+}

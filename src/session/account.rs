@@ -1,0 +1,80 @@
+//! A session as `git vow sessions` tells it.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use time::OffsetDateTime;
+
+use super::{Journal, Session, Spending};
+use crate::config::Settings;
+use crate::env::Env;
+use crate::error::Result;
+use crate::git::Oid;
+
+#[derive(Debug, Serialize)]
+pub struct Outline {
+    pub id: String,
+    pub agent: &'static str,
+    #[serde(with = "time::serde::rfc3339::option")]
+    pub started: Option<OffsetDateTime>,
+    #[serde(with = "time::serde::rfc3339::option")]
+    pub last_active: Option<OffsetDateTime>,
+    pub intent: Option<String>,
+    pub turns: usize,
+    pub tools: BTreeMap<String, usize>,
+    pub checkouts: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Account {
+    #[serde(flatten)]
+    pub outline: Outline,
+    pub usage: Option<Spending>,
+    pub commits: Vec<StepMade>,
+    pub transcript: Option<String>,
+}
+
+/// A step, with the commit that it last was before any rebase.
+#[derive(Debug, Serialize)]
+pub struct StepMade {
+    pub step: u32,
+    pub commit: Oid,
+    pub subject: Option<String>,
+    pub intent: Option<String>,
+}
+
+impl Outline {
+    pub fn of(session: &Session) -> Self {
+        Self {
+            id: session.id.clone(),
+            agent: session.agent_name(),
+            started: session.started,
+            last_active: session.last_active,
+            intent: session.intent_since(0).map(String::from),
+            turns: session.intents.len(),
+            tools: session.tools.clone(),
+            checkouts: session.checkouts().iter().map(|it| it.display().to_string()).collect(),
+        }
+    }
+}
+
+impl Account {
+    pub fn of(session: &Session, env: &Env) -> Result<Self> {
+        let mut commits = BTreeMap::new();
+        for repo in session.repositories(env) {
+            for step in Journal::open(&repo, &session.id)?.steps {
+                let Some(commit) = step.commit else { continue };
+                let subject = repo.find_commit(commit)?.map(|it| it.subject().to_owned());
+                let made = StepMade { step: step.number, commit, subject, intent: step.intent };
+                commits.insert(step.number, made);
+            }
+        }
+        let settings = Settings::load(env, session.checkouts().first().copied());
+        Ok(Self {
+            outline: Outline::of(session),
+            usage: Spending::of(session, &settings.map(|it| it.pricing).unwrap_or_default(), env),
+            commits: commits.into_values().collect(),
+            transcript: session.transcript_path.as_ref().map(|it| it.display().to_string()),
+        })
+    }
+}
