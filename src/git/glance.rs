@@ -101,3 +101,26 @@ fn parse(path: &Path, name: &str) -> Option<Result<File, ()>> {
         File::from_bytes_no_includes(&bytes, Metadata::api(), Default::default()).map_err(drop)
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::Project;
+
+    #[test]
+    fn a_glance_agrees_with_git() {
+        let project = Project::new("");
+        for change in [
+            "true",
+            "git config --global vow.enabled false",
+            "git config vow.Enabled yes",
+            "git config include.path ../../more; git config -f ~/more vow.enabled off",
+            "git config --unset include.path; git config includeIf.onbranch:x.path '~/more'",
+            "git switch -qc x",
+        ] {
+            project.sh(change);
+            let repo = project.repo();
+            let expected = repo.setting("vow.enabled").unwrap();
+            assert_eq!(repo.setting_at_a_glance("vow.enabled").unwrap(), expected, "{change}");
+        }
+    }
+}

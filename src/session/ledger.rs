@@ -177,3 +177,40 @@ fn ledgers(env: &Env) -> Vec<PathBuf> {
     paths.retain(|path| path.extension().is_some_and(|it| it == "jsonl"));
     paths
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::session::Call;
+    use crate::testing::Project;
+
+    #[test]
+    fn a_long_ledger_is_read_from_its_checkpoint() {
+        let project = Project::new("");
+        let ledger = Ledger::of("s", &project.env);
+        let call = Entry::Call(Call { tool: "Read".into(), ..Call::default() });
+        (0..500).for_each(|_| ledger.append(&call).unwrap());
+        assert_eq!(ledger.read().unwrap().tools["Read"], 500);
+
+        // What the checkpoint covers is never read again.
+        let text = fs::read_to_string(&ledger.path).unwrap();
+        fs::write(&ledger.path, text.replacen("Read", "Lost", 400)).unwrap();
+        ledger.append(&call).unwrap();
+        assert_eq!(ledger.read().unwrap().tools["Read"], 501);
+    }
+
+    #[test]
+    fn the_first_format_still_opens() {
+        let project = Project::new("");
+        let (ledger, cwd) = (Ledger::of("s", &project.env), project.env.cwd.display());
+        let lines = format!(
+            r#"{{"event":"start","agent":"claude","cwd":"/","transcript":null}}
+            {{"event":"call","id":"1","tool":"Edit","folders":[],"edited":"{cwd}/f","commits_in":null}}
+            {{"event":"call","id":"2","tool":"Bash","folders":["/"],"edited":null,"commits_in":null}}"#
+        );
+        files::replace(&ledger.path, lines.as_bytes()).unwrap();
+        let session = ledger.read().unwrap();
+        assert_eq!((session.id.as_str(), session.tools.len()), ("s", 2));
+        assert!(session.worked_in(&project.repo()));
+    }
+}

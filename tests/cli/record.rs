@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::authorship::{authors, records};
 use crate::support::{Agent, World, assert_holds};
 
 fn trailers(world: &World) -> String {
@@ -202,4 +203,151 @@ fn a_failure_to_record_warns_and_the_commit_goes_through() {
         .run("git commit -q --allow-empty -m Work")
         .fails_with(0, "could not update refs/notes/vow");
     assert_holds(&world.ok("git vow show"), "its record is not on this commit");
+}
+
+#[test]
+fn a_message_borrowed_from_the_last_commit_begins_a_new_step() {
+    let world = World::small().installed();
+    let agent = Agent::start(&world, "s", "Commit it twice");
+    agent.ok("echo 1 > answer; git commit -qam One; echo 2 > answer; git commit -qa -C HEAD");
+    assert_eq!(
+        world.ok("git log -2 --format='%(trailers:key=Gitvow-Step,separator=)'"),
+        "Gitvow-Step: 2\nGitvow-Step: 1"
+    );
+}
+
+#[test]
+fn trailers_parse_however_the_message_is_written() {
+    let world = World::small().installed();
+    let agent = Agent::start(&world, "s", "Commit in odd ways");
+    world.ok("printf 'No newline' > ../message");
+    for way in [
+        "GIT_EDITOR='sed -i 1s/^/Subject/' git commit -qa",
+        "git commit -qa -F ../message",
+        "git commit -qa -m Subject -m '# Kept' -s",
+        "git commit -qi -m Subject answer",
+        "GIT_EDITOR='sed -i 1s/^/Subject/' git -c core.commentChar=';' commit -qav",
+    ] {
+        agent.ok(&format!("echo x >> answer; {way}"));
+        assert_eq!(trailers(&world).matches("Gitvow-Session: s").count(), 1, "{way}");
+        assert!(!world.ok("git log -1 --format=%s").contains("Gitvow"), "{way}");
+    }
+}
+
+#[test]
+fn the_record_is_of_the_tree_that_a_pre_commit_formatter_left() {
+    let world = World::small().installed();
+    world.write(".git/hooks/pre-commit", "#!/bin/sh\nsed -i 's/=/ = /' answer; git add answer\n");
+    Agent::start(&world, "s", "Set the answer").ok("echo x=1 > answer; git commit -qam Set");
+    assert_eq!(records(&world)[0]["attribution"]["agent"], 1);
+    assert_eq!(world.ok("git show HEAD:answer"), "x = 1");
+}
+
+#[test]
+fn two_agents_and_a_person_in_one_checkout_each_get_their_own_commit() {
+    let world = World::small().installed();
+    let (a, b) =
+        (Agent::start(&world, "a", "Do the first"), Agent::start(&world, "b", "Do the second"));
+    b.ok("echo b > staged; git add staged");
+    b.begin("Bash", json!({"command": "sleep 60"}));
+    a.ok("git commit -qm Taken");
+    assert_holds(&trailers(&world), "Gitvow-Session: a");
+    let part = |it: &Value| json!([it["session"], it["committed_by"], it["attribution"]["agent"]]);
+    let parts: Vec<_> = records(&world).iter().map(part).collect();
+    assert_eq!(parts, [json!(["a", "agent", 0]), json!(["b", "other_agent", 1])]);
+    world.ok("git commit -q --allow-empty -m Mine");
+    assert_untouched(&world);
+}
+
+#[test]
+fn without_the_environment_a_commit_is_linked_by_ancestry() {
+    let world = World::small().installed();
+    let call = json!({"session_id": "s", "cwd": world.project, "tool_name": "Bash",
+        "tool_use_id": "1", "tool_input": {"command": "./release"}});
+    let client = format!(
+        "#!/bin/sh -e\necho '{call}' | git-vow hook claude PreToolUse
+        git commit -q --allow-empty -m Release\n! git vow sessions export\n"
+    );
+    world.write("../claude", &client);
+    world.run("../claude").fails_with(0, "only a person can export");
+    assert_holds(&trailers(&world), "Gitvow-Session: s");
+    world.ok("git commit -q --allow-empty -m Mine");
+    assert_untouched(&world);
+}
+
+#[test]
+fn commits_made_with_hooks_off_are_recorded_afterwards() {
+    let world = World::small().installed();
+    let command = "echo 1 > answer; git commit -qam One; echo 2 >> answer; git commit -qam Two";
+    let call = json!({"session_id": "g", "cwd": world.project, "tool_name": "run_shell_command",
+        "tool_input": {"command": command}, "tool_response": {"llmContent": ""}});
+    let hook =
+        |event| world.feed(&format!("git-vow hook gemini {event}"), call.to_string()).exits(0);
+    let _ = hook("BeforeTool");
+    world.ok(&command.replace("git ", "git -c core.hooksPath= "));
+    let _ = hook("AfterTool");
+    assert_eq!(["HEAD~", "HEAD"].map(|rev| sessions(&world, rev)[0]["step"].clone()), [1, 2]);
+    assert_eq!((sessions(&world, "HEAD~2"), authors(&world, "answer")), (Vec::new(), "gg".into()));
+}
+
+#[test]
+fn tokens_are_counted_once_and_priced_where_there_is_a_price() {
+    let world = World::small().installed();
+    let agent = Agent::start(&world, "s", "Spend some tokens");
+    let request = |id, model| {
+        let usage = json!({"input_tokens": 1_000_000, "output_tokens": 100_000});
+        let message = json!({"id": id, "model": model, "usage": usage, "content": []});
+        format!("{}\n", json!({"type": "assistant", "message": message}))
+    };
+    let priced = request("1", "claude-sonnet-4-5-20250929");
+    world.write(&agent.transcript, &[priced.clone(), priced, request("2", "novel")].concat());
+    agent.stop("Done.");
+    agent.ok("git commit -q --allow-empty -m Work");
+    let usage = &records(&world)[0]["usage"];
+    assert_eq!([&usage["cost_usd"], &usage["unpriced"]], [&json!(4.5), &json!(["novel"])]);
+    assert_eq!(usage["by_model"]["novel"]["input"], 1_000_000);
+}
+
+#[test]
+fn a_stated_intent_stands_until_another_is_stated() {
+    let world = World::small().installed();
+    world.run("git vow intent").fails_with(3, "no agent's session");
+    let agent = Agent::start(&world, "s", "Look into this please");
+    assert_eq!(world.run("git vow intent --json").json()["source"], "prompt");
+    world.ok("git vow intent Mend the cache");
+    agent.prompt("Now commit the work");
+    agent.ok("git commit -q --allow-empty -m Work");
+    assert!(trailers(&world).ends_with("Gitvow-Intent: Mend the cache by dev"));
+    assert_eq!(records(&world)[0]["intent_source"], "stated");
+    world.run("git vow intent ' '").fails_with(3, "the intent is empty");
+}
+
+#[test]
+fn sessions_are_listed_shown_exported_by_a_person_and_expire() {
+    let world = World::small().installed();
+    let agent = Agent::start(&world, "first", "Commit the work");
+    agent.say(&format!("Using ghp_{}", "a1B2".repeat(9)));
+    agent.ok("git commit -q --allow-empty -m Work");
+    Agent::start(&world, "final", "Do something else");
+    let ids = || {
+        let listing = world.run("cd /; git vow sessions --json").json();
+        listing["sessions"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|it| it["id"].clone())
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(ids(), ["final", "first"]);
+    assert_eq!(
+        world.run("git vow sessions show fir --json").json()["commits"][0]["subject"],
+        "Work"
+    );
+    world.run("git vow sessions show fi").fails_with(3, "2 sessions start with fi");
+    assert_holds(&world.ok("git vow sessions export first"), "Using [REDACTED:github-token]");
+    agent.run_unseen("git vow sessions export first").fails_with(3, "only a person");
+
+    world.ok("find ~ -path '*/git-vow/sessions/*' -exec touch -t 200101010000 {} +");
+    Agent::start(&world, "later", "Begin a new day");
+    assert_eq!(ids(), ["later"]);
 }
