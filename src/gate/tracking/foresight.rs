@@ -9,12 +9,10 @@ use crate::text;
 const MAX_PATHS: usize = 200;
 const COMMITTING: &str = "commit merge revert";
 /// Git commands that can fill files with what somebody else wrote.
-const IMPORTING: &str = "am checkout checkout-index cherry-pick merge pull read-tree rebase reset restore revert stash switch";
-/// And those that can only take work away.
-const DISCARDING: &str = "apply clean rm sparse-checkout";
-/// With these, they leave the files as they are.
-const HARMLESS_WORDS: &[(&str, &str)] =
-    &[("checkout", "-b"), ("switch", "-c --create"), ("stash", "list show"), ("reset", "--soft")];
+const IMPORTING: &str =
+    "am checkout checkout-index cherry-pick merge pull read-tree rebase restore revert stash";
+/// And those that can take work away, but bring only what `HEAD` has or the agent gave.
+const DISCARDING: &str = "apply clean reset rm sparse-checkout switch";
 
 #[derive(Default)]
 pub struct Foresight {
@@ -49,11 +47,21 @@ impl Foresight {
 }
 
 fn is_git(invocation: &Invocation, commands: &str) -> bool {
-    let mut words = invocation.args.iter().map(|it| it.as_str());
-    let Some(command) = words.next().filter(|it| text::lists(commands, it)) else { return false };
-    let harmless = HARMLESS_WORDS.iter().find(|it| it.0 == command).map_or("", |it| it.1);
-    let is_forced = invocation.args.iter().any(|it| text::lists("-f --force", it.as_str()));
-    invocation.program == "git" && (is_forced || !words.any(|it| text::lists(harmless, it)))
+    let words: Vec<_> = invocation.args.iter().map(|it| it.as_str()).collect();
+    invocation.program == "git"
+        && words.first().is_some_and(|command| text::lists(commands, command))
+        && !leaves_files_alone(&words)
+}
+
+fn leaves_files_alone(words: &[&str]) -> bool {
+    match words {
+        ["checkout", "-b" | "-qb", _] | ["switch", "-c" | "-qc" | "--create", _] => true,
+        ["stash", "list" | "show", ..] => true,
+        ["reset", options @ ..] => {
+            !options.iter().any(|it| text::lists("--hard --keep --merge", it))
+        }
+        _ => false,
+    }
 }
 
 /// Whether it removes or replaces a folder, a pattern, or something that only a run would tell.
