@@ -47,10 +47,6 @@ impl Repo {
         object == self.empty_tree() || self.objects.has_object(object.0)
     }
 
-    pub fn head_tree(&self) -> Result<Oid> {
-        Ok(self.head()?.map_or(self.empty_tree(), |head| head.tree))
-    }
-
     /// `None` for a folder too.
     pub fn leaf(&self, tree: Oid, path: &Path) -> Result<Option<Leaf>> {
         Ok(self.node(tree, path)?.filter(|it| !it.is_folder()))
