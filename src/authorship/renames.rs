@@ -21,7 +21,7 @@ pub struct Changed {
 }
 
 pub fn changes(repo: &Repo, from: Oid, to: Oid) -> Result<Vec<Changed>> {
-    let differences = repo.differences(from, to)?.into_iter().map(|it| Changed {
+    let differences = repo.changed_leaves(from, to)?.into_iter().map(|it| Changed {
         old_path: it.path.clone(),
         path: it.path,
         old: it.old.and_then(Leaf::file),

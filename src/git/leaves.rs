@@ -21,7 +21,7 @@ pub struct Leaf {
 }
 
 #[derive(Debug)]
-pub struct Difference {
+pub struct ChangedLeaf {
     pub path: PathBuf,
     pub old: Option<Leaf>,
     pub new: Option<Leaf>,
@@ -43,10 +43,6 @@ impl Leaf {
 }
 
 impl Repo {
-    pub fn has(&self, object: Oid) -> bool {
-        object == self.empty_tree() || self.objects.has_object(object.0)
-    }
-
     /// `None` for a folder too.
     pub fn leaf(&self, tree: Oid, path: &Path) -> Result<Option<Leaf>> {
         Ok(self.node(tree, path)?.filter(|it| !it.is_folder()))
@@ -72,7 +68,7 @@ impl Repo {
     }
 
     /// File by file, without looking for renames.
-    pub fn differences(&self, from: Oid, to: Oid) -> Result<Vec<Difference>> {
+    pub fn changed_leaves(&self, from: Oid, to: Oid) -> Result<Vec<ChangedLeaf>> {
         let mut found = Vec::new();
         let mut folders = vec![(PathBuf::new(), Some(from), Some(to))];
         while let Some((folder, from, to)) = folders.pop() {
@@ -86,7 +82,7 @@ impl Repo {
                 let [from, to] = [old, new].map(|it| it.filter(Leaf::is_folder).map(|it| it.id));
                 let [old, new] = [old, new].map(|it| it.filter(|it| !it.is_folder()));
                 folders.extend((from != to).then(|| (path.clone(), from, to)));
-                found.extend((old != new).then_some(Difference { path, old, new }));
+                found.extend((old != new).then_some(ChangedLeaf { path, old, new }));
             }
         }
         found.sort_by(|a, b| a.path.cmp(&b.path));

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::Snapshot;
 use crate::authorship::Watch;
 use crate::error::{Context, Error, Result};
-use crate::git::{Difference, Leaf};
+use crate::git::{ChangedLeaf, Leaf};
 
 #[derive(Debug, Default, Serialize)]
 pub struct Restored {
@@ -33,8 +33,8 @@ pub fn restore(watch: &mut Watch, snapshot: &Snapshot, within: &[PathBuf]) -> Re
                 .hint(format!("see what differs with: git vow snapshots diff {}", snapshot.id)));
         }
     }
-    let mut differences = repo.differences(current, snapshot.tree)?;
-    differences.retain(|Difference { path, old, new }| {
+    let mut differences = repo.changed_leaves(current, snapshot.tree)?;
+    differences.retain(|ChangedLeaf { path, old, new }| {
         let is_wanted = within.is_empty() || within.iter().any(|it| path.starts_with(it));
         let is_submodule = old.iter().chain(new).copied().any(Leaf::is_submodule);
         is_wanted && !is_submodule && !watch.exclusions.cover(path)
@@ -48,7 +48,7 @@ pub fn restore(watch: &mut Watch, snapshot: &Snapshot, within: &[PathBuf]) -> Re
     watch.save()?;
 
     // A file that cannot be read is in the tree as it was committed, not as it is.
-    let is_saved = |it: &&Difference| {
+    let is_saved = |it: &&ChangedLeaf| {
         let place = root.join(&it.path);
         it.old.is_some() && (place.is_symlink() || fs::File::open(place).is_ok())
     };
@@ -56,7 +56,7 @@ pub fn restore(watch: &mut Watch, snapshot: &Snapshot, within: &[PathBuf]) -> Re
         differences.iter().filter(is_saved).map(|it| it.path.as_path()).collect();
     let mut written = Vec::new();
     let (removals, writes): (Vec<_>, Vec<_>) = differences.iter().partition(|it| it.new.is_none());
-    for Difference { path, new, .. } in removals.into_iter().chain(writes) {
+    for ChangedLeaf { path, new, .. } in removals.into_iter().chain(writes) {
         let name = path.to_string_lossy().into_owned();
         match (saved.contains(path.as_path()), new) {
             (true, None) => remove(root, path).map(|()| restored.removed.push(name))?,

@@ -61,7 +61,7 @@ impl Args {
             Some(to) => undo::find(&repo, &settings, to)?.tree,
             None => Watch::open(&repo)?.whole_tree()?.0,
         };
-        let differences = repo.differences(old, new)?;
+        let differences = repo.changed_leaves(old, new)?;
         let files = differences.iter().map(|it| it.path.to_string_lossy().into_owned()).collect();
         let comparison = Comparison { from, to, files, patch: repo.patch(old, new, &[])? };
         ui::report(&comparison, self.json, |it| report::work::patch(&it.patch))
