@@ -132,9 +132,17 @@ impl Agent {
             Some("project") if self == Self::Claude => [Some(Scope::User), root.map(Scope::Local)],
             _ => [Some(Scope::User), None],
         };
-        scopes.into_iter().flatten().any(|scope| {
-            let text = sender.settings_file(scope, env).and_then(|file| files::read_text(&file));
-            text.ok().flatten().is_some_and(|it| it.lines().any(|it| sender.is_our_command(it)))
-        })
+        let calls_us = |file: &PathBuf| {
+            let text = files::read_text(file).ok().flatten().unwrap_or_default();
+            text.lines().any(|line| sender.is_our_command(line))
+                && sender
+                    .why_skipped(file, &serde_json::from_str(&text).unwrap_or_default(), env)
+                    .is_none()
+        };
+        scopes
+            .into_iter()
+            .flatten()
+            .flat_map(|it| sender.settings_file(it, env))
+            .any(|it| calls_us(&it))
     }
 }

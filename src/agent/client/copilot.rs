@@ -1,6 +1,6 @@
 //! Copilot CLI.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -58,7 +58,8 @@ fn transcript_path(payload: &Payload) -> Option<PathBuf> {
 /// Copilot writes its log about a tenth of a second late, and logs the start of each hook.
 fn await_transcript(payload: &Payload) {
     let fired = transcript::copilot::time_of(&payload.json);
-    let Some((fired, path)) = fired.zip(transcript_path(payload)) else { return };
+    let log = transcript_path(payload).filter(|it| it.parent().is_some_and(Path::exists));
+    let Some((fired, path)) = fired.zip(log) else { return };
     let is_recent = || (crate::env::now() - fired).abs() < LONGEST_LAG;
     while is_recent() && !transcript::copilot::reaches(&path, fired) {
         std::thread::sleep(Duration::from_millis(20));
