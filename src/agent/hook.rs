@@ -37,10 +37,6 @@ impl Agent {
         Ok(gravest)
     }
 
-    pub fn read_event(self, event: &str, payload: &str, env: &Env) -> Result<Option<Event>> {
-        Ok(self.read_events(event, payload, env)?.pop().map(|(_, event)| event))
-    }
-
     /// The client's name for a moment.
     pub fn event_at(self, moment: Moment) -> Option<&'static str> {
         self.client().events.iter().rfind(|(_, it)| *it == moment).map(|(name, _)| *name)
@@ -54,16 +50,11 @@ impl Agent {
         }
     }
 
-    /// The JSON that a built-in agent's client reads from the hook's stdout.
-    pub fn answer(self, event: &str, reply: &Reply) -> Option<Value> {
-        (self.client().answer)(event, reply)
-    }
-
     pub fn respond(self, event: &str, reply: &Reply, env: &Env) -> Response {
         if let Self::External(name) = self {
             return Adapter::respond(name, reply, env);
         }
-        let stdout = self.answer(event, reply).map(|answer| format!("{answer}\n"));
+        let stdout = (self.client().answer)(event, reply).map(|answer| format!("{answer}\n"));
         Response { stdout: stdout.unwrap_or_default(), ..Response::default() }
     }
 
