@@ -31,6 +31,7 @@ pub const ALL: &[(&str, Check)] = &[
 
 const IDENTITY: &str = "[user]\n\tname = Selftest\n\temail = selftest@example.com\n";
 const PROMISES: &str = "\
+nodes:
 - id: answer
   title: The answer is 42
   verifiers:
