@@ -18,6 +18,7 @@ use crate::{config, ui};
 ///
 /// Exits with 1 if something is undeclared.
 #[derive(clap::Args)]
+#[command(after_long_help = "Example:\n  git vow audit-env --session ~/session.jsonl")]
 pub struct Args {
     /// Read this .jsonl transcript
     #[arg(long, value_name = "FILE")]

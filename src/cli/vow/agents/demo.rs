@@ -7,6 +7,7 @@ use crate::{demo, ui};
 ///
 /// The hooks, the sandbox and the tests are real. Nothing outside a temporary folder is changed.
 #[derive(clap::Args)]
+#[command(after_long_help = "Example:\n  git vow demo")]
 pub struct Args {}
 
 impl Args {

@@ -11,9 +11,8 @@ use crate::{files, ui};
 ///
 /// Prints a marked block of Markdown that tells the agent to run the gate, the vows and the
 /// verdict itself. Nothing makes it comply.
-///
-/// Example: git vow agent-instructions --write
 #[derive(clap::Args)]
+#[command(after_long_help = "Example:\n  git vow agent-instructions --write")]
 pub struct Args {
     /// Put the block in a file, replacing an earlier one [default: the repository's AGENTS.md]
     #[arg(long, value_name = "FILE")]

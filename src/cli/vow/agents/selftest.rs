@@ -11,9 +11,8 @@ use crate::ui;
 /// folder is changed. To check your own set-up, use `git vow status`.
 ///
 /// Exits with 1 if a check fails.
-///
-/// Example: git vow selftest --agent codex
 #[derive(clap::Args)]
+#[command(after_long_help = "Example:\n  git vow selftest --agent codex")]
 pub struct Args {
     /// Play only this agent; may be repeated [default: all]
     #[arg(long, value_enum)]
