@@ -37,7 +37,8 @@ fn selftest_fails_where_git_runs_no_hooks() {
     let git = world.ok("command -v git");
     world.write("bin/git", &format!("#!/bin/sh\nexec '{git}' -c core.hooksPath= \"$@\"\n"));
     world.set("PATH", world.ok("echo \"$PWD/bin:$PATH\""));
-    let report = world.run("git vow selftest --agent codex").exits(1).stdout;
+    // Not through git, which would put itself first on PATH.
+    let report = world.run("git-vow selftest --agent codex").exits(1).stdout;
     assert_holds(&report, "failed        the card stops a commit");
     assert_holds(&report, "ok            a force push is denied");
 }
