@@ -72,7 +72,7 @@ impl Placed<'_> {
         let Some(pattern) = &self.rule.pattern else { return Ok(None) };
         // Python's `$` also matches before a final newline.
         let texts = [text].into_iter().chain(text.strip_suffix('\n')).map(str::to_owned);
-        for candidate in texts.chain(script.invocations.iter().map(line)) {
+        for candidate in texts.chain(script.invocations.iter().map(unquoted)) {
             if let Some(found) = self.origin.blame(pattern.find(&candidate))? {
                 let is_gap = |c: char| c.is_whitespace() || ";|&<>()'\"".contains(c);
                 let word = candidate[found.start..].split(is_gap).find(|it| !it.is_empty());
@@ -101,8 +101,9 @@ impl Placed<'_> {
         }
         let at = target.map(|it| format!(" @ {it}")).unwrap_or_default();
         let is_push = invocation.program == "git" && at.starts_with(" @ remote=");
-        let covers = if is_push { format!("git push{at}") } else { line(invocation) + &at };
-        let because = format!("`{}`{at} matches {}", line(invocation), self.origin);
+        let covers =
+            if is_push { format!("git push{at}") } else { format!("{}{at}", invocation.line()) };
+        let because = format!("`{}`{at} matches {}", invocation.line(), self.origin);
         let named_target = if wanted.is_some() { &at } else { "" };
         Ok(Some(self.objecting(&invocation.program, named_target, covers, because)))
     }
@@ -139,7 +140,7 @@ fn has_verb(args: &[Word], verbs: &[Pattern]) -> Result<bool> {
     Ok(false)
 }
 
-fn line(invocation: &Invocation) -> String {
+fn unquoted(invocation: &Invocation) -> String {
     format!("{} {}", invocation.program, joined(&invocation.args)).trim_end().to_owned()
 }
 

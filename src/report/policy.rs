@@ -99,7 +99,7 @@ impl Explained<'_> {
 impl Reading {
     fn of(script: &Script, policy: &Policy) -> Self {
         let command = |it: &Invocation| {
-            let args = it.args.iter().map(|arg| arg.as_str().to_owned());
+            let args = it.args.iter().map(|arg| arg.shown());
             let words = [it.program.clone()].into_iter().chain(args).collect();
             Command { words, cwd: it.cwd.as_ref().map(|cwd| cwd.display().to_string()) }
         };

@@ -27,9 +27,7 @@ pub fn commands(script: &Script, text: &str) -> Vec<Match> {
         Match { objection, because }
     };
     let read = script.invocations.iter().filter_map(|it| {
-        let words: Vec<_> = it.args.iter().take(3).map(Word::as_str).collect();
-        let because = || format!("it runs `{} {}`", it.program, words.join(" "));
-        Some(objecting(&it.program, reason_against(it, text)?, because()))
+        Some(objecting(&it.program, reason_against(it, text)?, format!("it runs `{}`", it.line())))
     });
     let unread = script.unreadable.iter().filter_map(|it| mention(it)).map(|(word, part)| {
         let because = format!("a part that cannot be read mentions `{word}`");

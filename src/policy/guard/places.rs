@@ -105,11 +105,14 @@ impl<'a> Places<'a> {
         if !self.policy.is_guarded() {
             return None;
         }
+        if write.is_unplaced() {
+            let part = named(&write.path).or(write.path.ends_with(VOWS).then_some(Part::Vows));
+            return part.map(|part| Hit { part, path: write.path.clone() });
+        }
         self.edited(&write.path).or_else(|| {
             let write = Write { path: spellings(&write.path).swap_remove(0), ..write.clone() };
             // What sweeps a whole checkout or home is for the rules on lost work, and for the card.
-            let bases = self.bases();
-            let recursive = write.recursive && !bases.iter().any(|it| it.starts_with(&write.path));
+            let recursive = write.recursive && !self.bases().iter().any(|it| write.takes(it));
             let write = Write { recursive, ..write };
             let is_removal = matches!(write.change, Change::Remove | Change::MoveAway);
             let counts = |it: &Path| it.exists() || (is_removal && it.starts_with(&write.path));

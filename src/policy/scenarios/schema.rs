@@ -13,7 +13,7 @@ struct WholeFile {
     #[schemars(flatten)]
     layer: Layer,
     /// Rules on parsed commands.
-    rules: Option<Vec<Value>>,
+    rules: Option<Vec<rule::Rule>>,
 }
 
 /// Keys that a file may hold, though we do not read them.
