@@ -13,7 +13,7 @@ pub const VOWS: &str = "AGENT_VOW.md";
 /// Guarded beneath any folder, because an agent that starts in a subfolder reads its settings there.
 const NAMES: &[(Part, &str)] = &[
     (Part::Policy, ".gitvow/policy.json .gitvow/redact-rules.json"),
-    (Part::GitHooks, ".git/hooks .gitvow/hooks .gitvow/git-hooks"),
+    (Part::GitHooks, ".git/hooks .git/vow-install .gitvow/hooks .gitvow/git-hooks"),
     (Part::GitConfig, ".git/config"),
     (Part::Record, ".git/vow"),
     (
@@ -27,7 +27,7 @@ const NAMES: &[(Part, &str)] = &[
 ];
 
 const IN_GIT_DIR: &[(Part, &str)] = &[
-    (Part::GitHooks, "hooks"),
+    (Part::GitHooks, "hooks vow-install"),
     (Part::GitConfig, "config config.worktree"),
     (Part::Record, "vow refs/vow refs/notes packed-refs reftable"),
 ];
