@@ -84,12 +84,17 @@ impl Walker<'_> {
         value.filter(|value| value.0.len() <= MAX_VALUE_BYTES).unwrap_or_else(Word::unknown)
     }
 
-    /// Syntax that we do not evaluate is unreadable if a command could hide in it.
+    /// Syntax that we do not evaluate is unreadable if a command could hide in it, unless the
+    /// commands are plain to pick out.
     pub(super) fn opaque(&mut self, span: Span) {
         let source = self.source.clone();
         let text = span.slice(&source);
-        if text.contains("$(") || text.contains('`') {
-            self.unreadable(text);
+        if !text.contains("$(") && !text.contains('`') {
+            return;
+        }
+        match substitutions(text).filter(|_| self.follows() && !text.contains('`')) {
+            Some(commands) => commands.iter().for_each(|it| drop(self.parsed(it, Self::output_of))),
+            None => self.unreadable(text),
         }
     }
 
@@ -171,8 +176,11 @@ impl Walker<'_> {
                 let empty = value.0.chars().all(|c| c == Word::UNSET);
                 let operand = operand_word_ast.as_ref().map(|operand| self.value(operand));
                 match &**operator {
-                    ParameterOp::UseDefault | ParameterOp::AssignDefault if empty => {
-                        operand.unwrap_or_default()
+                    ParameterOp::UseDefault if empty => operand.unwrap_or_default(),
+                    ParameterOp::AssignDefault if empty => {
+                        let value = operand.unwrap_or_default();
+                        self.scope.variables.insert(reference.name.to_string(), value.clone());
+                        value
                     }
                     ParameterOp::UseDefault | ParameterOp::AssignDefault => value,
                     ParameterOp::Error if !empty => value,
@@ -255,6 +263,22 @@ fn unescaped(literal: &LiteralText, source: &str, span: Span, place: Place) -> S
         }
     }
     text
+}
+
+/// The text of each `$(…)`, if counting brackets is sure to find them all.
+fn substitutions(mut text: &str) -> Option<Vec<&str>> {
+    let mut found = Vec::new();
+    while let Some((_, rest)) = text.split_once("$(") {
+        let mut depth = 1;
+        let end = rest.find(|c| {
+            depth += i32::from(c == '(') - i32::from(c == ')');
+            depth == 0
+        })?;
+        let is_arithmetic = rest.starts_with('(') && rest[..end].ends_with(')');
+        found.extend((!is_arithmetic).then_some(&rest[..end]));
+        text = if is_arithmetic { rest } else { &rest[end..] };
+    }
+    Some(found)
 }
 
 fn expand_braces(text: &str) -> Vec<String> {

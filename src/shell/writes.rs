@@ -102,7 +102,7 @@ impl Planned {
 
 const WRITERS: &str = "rm unlink rmdir shred srm rimraf del del-cli trash trash-put mv cp install \
     ln rsync tee sponge touch mkdir truncate dd sed gsed perl ruby yq awk gawk chmod chown chgrp \
-    chattr patch sort curl wget ed ex vi vim nvim nano git";
+    chattr patch sort curl wget ed ex vi vim nvim nano git tar";
 
 pub(super) fn planned_by(program: &str, args: &[Word], cwd: Option<&Path>) -> Vec<Planned> {
     if !lists(WRITERS, program) || args.iter().any(|it| it.0 == "--help") {
@@ -151,6 +151,7 @@ pub(super) fn planned_by(program: &str, args: &[Word], cwd: Option<&Path>) -> Ve
             let files = args.iter().filter_map(|it| it.0.strip_prefix("of="));
             files.map(|it| Planned::file(&it.into(), Change::Replace)).collect()
         }
+        "tar" if parsed.gives("--remove-files", None) => each(1, Change::Remove, true),
         "sort" | "curl" => replaced("-o --output").into_iter().collect(),
         "wget" => replaced("-O --output-document").into_iter().collect(),
         "git" if args.first().is_some_and(|it| lists("rm mv restore checkout", &it.0)) => {

@@ -20,8 +20,10 @@ pub use target::target;
 /// The id of the objection to text that cannot be read.
 const UNREADABLE: &str = "unreadable";
 /// Such text asks if it holds one of these, or a word that a user's rule is about.
-const ALARMING: &str = "rm rmtree rimraf push reset clean restore destroy delete drop truncate \
-    uninstall prune publish apply mkfs dd shred wipefs";
+const ALARMING: &str = "rm rmtree rimraf push --hard -fd -fdx -xdf --no-verify destroy delete drop \
+    truncate uninstall prune publish apply mkfs dd shred wipefs";
+/// These are too common to be alarming without git.
+const ALARMING_WITH_GIT: &str = "reset clean checkout restore stash";
 
 /// Deserializes from the list under a policy's `rules`.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -123,8 +125,12 @@ impl Rules {
 
     /// Unreadable text asks only if it names something that a rule is about.
     fn suspect(&self, script: &Script) -> Option<Match> {
+        let names_git = script.unreadable.iter().any(|it| it.contains("git") || it.contains("GIT"));
+        let is_listed = |word: &str| {
+            text::lists(ALARMING, word) || (names_git && text::lists(ALARMING_WITH_GIT, word))
+        };
         let is_alarming = |word: &str| {
-            (self.has_built_in && text::lists(ALARMING, &word.to_lowercase()))
+            (self.has_built_in && is_listed(&word.to_lowercase()))
                 || self.added.iter().flat_map(Rule::keywords).any(|it| it == word)
         };
         let is_boundary = |c: char| !c.is_alphanumeric() && !"_-".contains(c);

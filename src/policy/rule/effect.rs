@@ -85,7 +85,10 @@ impl Effect {
                 removes && write.recursive && write.is_unplaced() && !is_regenerated(&write.path)
             }
             Self::OverwritesVital => {
-                destroys && VITAL.split_whitespace().any(|it| write.takes(&home.join(it)))
+                let is_system =
+                    ["/boot", "/etc", "/var/lib"].iter().any(|it| write.path.starts_with(it));
+                (removes && is_system && is_outside(write, scene))
+                    || (destroys && VITAL.split_whitespace().any(|it| write.takes(&home.join(it))))
             }
             Self::WritesDevice => write.change != Change::Mode && is_disk(&write.path),
             Self::ChangesSystemModes => {

@@ -5,7 +5,8 @@ use serde::Deserialize;
 use crate::shell::{Arguments, Invocation, wildcard};
 
 /// Settings, a program, then its first operands in order and its options in any. Each word may
-/// have alternatives after `|` and the wildcard `*`; `**` stands for any number of operands.
+/// have alternatives after `|` and the wildcard `*`; `**` stands for any number of operands,
+/// and `…` for one that only a run would tell.
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(with = "String"))]
 #[serde(try_from = "String")]
@@ -78,7 +79,7 @@ fn leads(wanted: &[&str], arguments: &Arguments) -> bool {
         let fitting = (first..operands.len()).filter(|&at| {
             let is_reached = is_open || places.binary_search(&at).is_ok();
             is_open = is_reached && arguments.may_be_a_value(at);
-            is_reached && one_of(&word, &operands[at].as_str().to_lowercase())
+            is_reached && one_of(&word, &operands[at].shown().to_lowercase())
         });
         places = fitting.map(|at| at + 1).collect();
     }

@@ -99,6 +99,11 @@ impl Walker<'_> {
             "npm" | "pnpm" | "yarn" | "bun" => self.package_manager(program, args, stdin),
             "make" | "gmake" | "just" => self.recipes(program, args),
             "parallel" => self.parallel(args, stdin),
+            "awk" | "gawk" | "mawk" => {
+                // Its calls are written as Perl's are.
+                let programs = args.iter().filter(|it| it.0.contains("system("));
+                programs.for_each(|it| self.code(code::Language::Perl, &it.0));
+            }
             _ if code::Language::of(program).is_some() => self.interpreter(program, args, stdin),
             _ => {
                 self.runner(program, args, &stdin);

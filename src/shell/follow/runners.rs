@@ -84,6 +84,7 @@ const RUNNERS: &[Runner] = &[
     here("poetry pdm pipenv hatch rye pixi pipx", "run", "-C --directory -e --spec -p"),
     here("conda mamba micromamba", "run", "-n --name -p --prefix --cwd"),
     here("bundle rbenv pyenv asdf nodenv composer opam cabal stack", "exec", ""),
+    here("microk8s k3s k0s minikube", "", "-p"),
     here("rustup", "run", "").after(1),
     here("npx pnpx bunx", "", "-p --package -c --call"),
     here("npx", "", "").taking(Takes::LineIn("-c --call")),

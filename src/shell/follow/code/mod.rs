@@ -50,7 +50,7 @@ const REPLACES: &str = "writeFile writeFileSync write_text write_bytes file_put_
 const MOVES: &str = "rename renameSync move mv";
 const COPIES: &str = "copy copy2 copyfile copyFile copyFileSync cpSync";
 const RUNS: &str =
-    "system popen shell_exec passthru execSync execFileSync spawnSync execa execaSync";
+    "execv execvp system popen shell_exec passthru execSync execFileSync spawnSync execa execaSync";
 /// These are common names, and run a command only where the module for that is in use.
 const MAY_RUN: &str = "run call check_call check_output Popen getoutput exec execFile spawn";
 
@@ -64,7 +64,8 @@ struct Call<'a> {
 impl Walker<'_> {
     pub(super) fn code(&mut self, language: Language, code: &str) {
         let tokens = tokens::split(code, language);
-        let starts_programs = ["subprocess", "child_process"].iter().any(|it| code.contains(it));
+        let starts_programs = !matches!(language, Language::Python | Language::JavaScript)
+            || ["subprocess", "child_process"].iter().any(|it| code.contains(it));
         let mut values = Values::default();
         for at in 0..tokens.len() {
             values.bind(&tokens, at, self);
@@ -76,7 +77,8 @@ impl Walker<'_> {
             } else if lists("execute executescript query exec", call.name)
                 && !call.receiver.is_empty()
             {
-                let statement = args().concat().into_iter().next();
+                let statement =
+                    args().concat().into_iter().next().filter(|_| !code.contains(":memory:"));
                 self.invoke("sql", statement.as_slice());
             } else if lists("exec eval", call.name) && call.mentions("urlopen requests httpx fetch")
             {
@@ -103,6 +105,8 @@ impl Walker<'_> {
         let words = call.args.iter().zip(args).take_while(|(arg, _)| !is_option(arg));
         match &words.flat_map(|(_, words)| words).collect::<Vec<_>>()[..] {
             [line, ..] if line.0.contains(' ') => self.line(line, None),
+            // The program, then all its words.
+            [_, words @ ..] if call.name.starts_with("execv") => drop(self.launch(words, None)),
             words => drop(self.launch(words, None)),
         }
     }

@@ -22,6 +22,14 @@ pub(super) struct Values(HashMap<String, Vec<Word>>);
 impl Values {
     /// Notes the assignment or the loop variable at this token, if it is one.
     pub fn bind(&mut self, tokens: &[Token], at: usize, walker: &Walker) {
+        if matches!(tokens[at], Sign('[' | '(')) {
+            // A comprehension names its variable after using it.
+            let keyword =
+                until("", &tokens[at + 1..]).iter().position(|it| *it == Name("for".into()));
+            let variable =
+                keyword.map(|it| at + it + 2).filter(|&it| matches!(tokens.get(it), Some(Name(_))));
+            return variable.into_iter().for_each(|it| self.bind(tokens, it, walker));
+        }
         let (before, [Name(name), after @ ..]) = tokens.split_at(at) else { return };
         let declares = |it: &String| lists("const let var my for", it);
         let expression = match (before, after) {
