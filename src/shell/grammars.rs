@@ -27,7 +27,10 @@ fn valued(program: &str, subcommand: &str) -> Option<&'static str> {
     Some(match program {
         "git" => valued_for_git(subcommand),
         "cargo" => "-p --package -Z -C --config --color --manifest-path --registry --token",
-        "npm" | "pnpm" | "yarn" | "bun" => PACKAGE_MANAGER,
+        "npm" => {
+            "-w --workspace -C --prefix --tag --registry --access --otp --loglevel --userconfig"
+        }
+        "pnpm" | "yarn" | "bun" => PACKAGE_MANAGER,
         "rm" | "rmdir" | "unlink" | "tee" | "chmod" | "chown" | "chgrp" | "chattr" | "cat" => "",
         "cp" | "mv" | "ln" => "-t --target-directory -S --suffix",
         "install" => "-t --target-directory -m --mode -o --owner -g --group",

@@ -114,10 +114,6 @@ impl Rules {
         matches
     }
 
-    pub fn judge(&self, script: &Script, env: &Env) -> Option<Objection> {
-        self.matches(script, &env.cwd, env).into_iter().next().map(|it| it.objection)
-    }
-
     fn enabled(&self, built_in: impl FnOnce() -> Vec<Rule>) -> Vec<Rule> {
         let rules = self.has_built_in.then(built_in).unwrap_or_default();
         rules.into_iter().filter(|rule| !self.disabled.contains(&rule.id)).collect()
@@ -190,7 +186,7 @@ fn wants_help(command: &Invocation, arguments: &Arguments) -> bool {
 }
 
 /// The commands that change what later ones are aimed at, so that no target can be told now.
-fn switches(script: &Script) -> Vec<String> {
+pub(super) fn switches(script: &Script) -> Vec<String> {
     let switches = |command: &&Invocation| {
         let mut args = command.args.iter().map(Word::as_str);
         match command.program.as_str() {
