@@ -113,7 +113,8 @@ pub fn repository_file(root: &Path, env: &Env) -> Result<Option<PolicyFile>> {
             path.display()
         ))
         .hint(format!(
-            "bring it back with: git restore --ignore-skip-worktree-bits :/{REPOSITORY_POLICY}"
+            "bring it back with `git restore :/{REPOSITORY_POLICY}`, or in a sparse checkout with \
+             `git sparse-checkout add .gitvow`"
         ))),
         _ => Ok(None),
     }

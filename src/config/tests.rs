@@ -129,11 +129,12 @@ fn a_fault_names_the_file_the_line_and_the_key() {
 #[test]
 fn a_tracked_policy_that_is_missing_is_a_fault_that_its_hint_mends() {
     let project = Project::new("mkdir .gitvow src; echo '{}' > .gitvow/policy.json; echo > src/a");
-    for removal in ["rm -r .gitvow", "git sparse-checkout set --sparse-index src"] {
+    for (removal, nth) in [("rm -r .gitvow", 1), ("git sparse-checkout set --sparse-index src", 3)]
+    {
         project.sh(removal);
         let fault = load(&project).sound().unwrap_err();
         assert!(fault.what.contains("tracked, but missing"));
-        project.sh(fault.hint.unwrap().split_once(": ").unwrap().1);
+        project.sh(fault.hint.unwrap().split('`').nth(nth).unwrap());
         assert!(load(&project).faults.is_empty());
     }
 }

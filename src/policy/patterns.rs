@@ -29,7 +29,7 @@ pub fn each(
     let mut found: Vec<_> = rules.iter().map(|rule| rule.on_text(text, script)).collect();
     for invocation in &script.invocations {
         for rule in &rules {
-            let outcome = rule.on_program(invocation, env);
+            let outcome = rule.on_program(invocation, script, env);
             let stops = rule.action >= Action::Ask && matches!(outcome, Ok(Some(_)));
             found.extend(outcome.transpose().map(|it| it.map(Some)));
             if stops {
@@ -84,7 +84,12 @@ impl Placed<'_> {
         Ok(None)
     }
 
-    fn on_program(&self, invocation: &Invocation, env: &Env) -> Result<Option<Match>> {
+    fn on_program(
+        &self,
+        invocation: &Invocation,
+        script: &Script,
+        env: &Env,
+    ) -> Result<Option<Match>> {
         let CommandRule { pattern, program, verbs, target: wanted, .. } = self.rule;
         if pattern.is_some()
             || !program.contains(&invocation.program)
@@ -92,7 +97,8 @@ impl Placed<'_> {
         {
             return Ok(None);
         }
-        let target = commands::target(invocation, env);
+        let is_steady = commands::switches(script).is_empty();
+        let target = commands::target(invocation, env).filter(|_| is_steady);
         // A target that cannot be told matches.
         if let Some((wanted, target)) = wanted.as_ref().zip(target.as_ref())
             && !self.origin.blame(wanted.is_in(target))?

@@ -4,14 +4,23 @@ use std::path::Path;
 
 use super::places::{self, Hit, VOWS};
 use super::{Part, RULE};
+use crate::config::REPOSITORY_POLICY;
 use crate::policy::{Action, Match, Objection};
 use crate::shell::{Grammar, Invocation, Script, Word};
 use crate::text;
 
 /// In lower case. A `*` stands for a subsection or a name.
-const OUR_KEYS: &[&str] =
-    &["vow.*", "core.hookspath", "hook.*", "notes.rewrite*", "remote.*.vowpush", "alias.vow*"];
-const OUR_SECTIONS: &str = "vow core hook notes";
+const OUR_KEYS: &[&str] = &[
+    "vow.*",
+    "core.hookspath",
+    "hook.*",
+    "include.path",
+    "notes.rewrite*",
+    "remote.*.vowpush",
+    "alias.vow*",
+];
+const OUR_SECTIONS: &str = "vow core hook include notes";
+const UNINSTALLS: &str = "removes git-vow's hooks, and so the gate";
 const OUR_REFS: [&str; 3] = ["refs/notes/vow", "refs/notes/gitvow/", "refs/vow/"];
 
 pub fn commands(script: &Script, text: &str) -> Vec<Match> {
@@ -81,6 +90,7 @@ fn reason_against(invocation: &Invocation, text: &str) -> Option<&'static str> {
     let (verb, args) = invocation.args.split_first()?;
     let part = match (invocation.program.as_str(), verb.as_str()) {
         ("git", "config") => changes_config(args).then_some(Part::GitConfig),
+        ("git", "rm" | "update-index") => untracked_part(invocation),
         ("git", "notes") => changes_notes(args, text).then_some(Part::Record),
         ("git", "update-ref" | "symbolic-ref") => changes_ref(args, text).then_some(Part::Record),
         ("git", "fetch" | "pull" | "push") => overwrites_ref(args).then_some(Part::Record),
@@ -100,8 +110,9 @@ fn reason_against_ours(program: &str, args: &[Word]) -> Option<&'static str> {
         return None;
     }
     Some(match (program, &words[..]) {
+        ("vow", ["uninstall", ..]) => UNINSTALLS,
+        ("vow", [] | ["install", ..]) if arguments.has(&["--uninstall"]) => UNINSTALLS,
         ("vow", ["install", ..]) => Part::Program.reason(),
-        ("vow", ["uninstall", ..]) => "removes git-vow's hooks, and so the gate",
         ("vow", ["trust", ..]) => "lets this repository loosen the gate and run its own commands",
         ("vow", ["sessions", "export", ..]) => "copies whole transcripts out of the agent's folder",
         ("vow", ["hook", ..]) => "feeds git-vow an event, which only an agent's client or git may",
@@ -133,6 +144,17 @@ fn changes_config(args: &[Word]) -> bool {
         [key] => arguments.has(&["--unset", "--unset-all"]) && is_ours(key),
         [key, ..] => is_ours(key),
     }
+}
+
+/// Once the index has lost a policy, nothing notices that it is missing. A plain `git rm` is a write.
+fn untracked_part(invocation: &Invocation) -> Option<Part> {
+    let unstages = |it: &Word| text::lists("--cached --force-remove", it.as_str());
+    let holds_policy = |it: &Word| {
+        let path = it.path(invocation.cwd.as_deref());
+        path.is_some_and(|path| path.ends_with(".gitvow") || path.ends_with(REPOSITORY_POLICY))
+    };
+    let args = &invocation.args;
+    (args.iter().any(unstages) && args.iter().any(holds_policy)).then_some(Part::Policy)
 }
 
 fn changes_notes(args: &[Word], text: &str) -> bool {

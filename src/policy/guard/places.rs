@@ -112,7 +112,8 @@ impl<'a> Places<'a> {
         self.edited(&write.path).or_else(|| {
             let write = Write { path: spellings(&write.path).swap_remove(0), ..write.clone() };
             // What sweeps a whole checkout or home is for the rules on lost work, and for the card.
-            let recursive = write.recursive && !self.bases().iter().any(|it| write.takes(it));
+            let is_whole = write.recursive || write.change == Change::Replace;
+            let recursive = is_whole && !self.bases().iter().any(|it| write.takes(it));
             let write = Write { recursive, ..write };
             let is_removal = matches!(write.change, Change::Remove | Change::MoveAway);
             let counts = |it: &Path| it.exists() || (is_removal && it.starts_with(&write.path));

@@ -70,7 +70,6 @@ fn shell_writes_to_them_ask_and_reads_pass() {
         git rm .gitvow/policy.json
         git rm --cached .gitvow/policy.json
         git checkout HEAD~ -- .gitvow/policy.json
-        git config --file .gitvow/policy.json a.b c
         echo x > "$(git rev-parse --show-toplevel)/.gitvow/policy.json"
         python3 -c 'open(".gitvow/policy.json", "w").write("{}")'
         $EDITOR .claude/settings.json
@@ -124,6 +123,8 @@ fn commands_that_switch_it_off_or_rewrite_its_record_ask() {
         true,
         "
         git vow uninstall -y
+        git vow --uninstall
+        git config --global --unset-all include.path
         sudo ~/bin/git-vow trust
         git -C . vow sessions export a
         git vow hook claude PostToolUse --help

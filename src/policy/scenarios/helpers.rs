@@ -15,7 +15,7 @@ fn with_helper(project: &Project, key: &str, script: &str) {
 #[test]
 fn a_provider_is_asked_about_each_file_and_each_route_that_comes_or_goes() {
     let project = Project::new(r#"echo '"/old" "/kept"' > app.py"#);
-    let script = r#"cat >> ../asked; echo '{"answer": "Yes", "evidence": ["a\u001b[2J\nb"]}'"#;
+    let script = r#"cat >> ../asked; printf %s '{"answer": "Yes", "evidence": ["a\u001b[2J\nb"]}'"#;
     with_helper(&project, "providers", script);
     project.sh(r#"echo '"/kept" "/new"' > app.py; git commit -qam Next"#);
     let concerns = project.concerns();

@@ -102,6 +102,15 @@ fn a_target_rule_names_its_target_and_a_yes_covers_only_that() {
 }
 
 #[test]
+fn a_target_that_the_script_itself_switches_matches_every_rule() {
+    let project = Project::new("git remote add origin ../nowhere");
+    let rule = json!({"id": "trunk", "program": "git", "verbs": ["push"], "target": "trunk$"});
+    project.set_policy(json!({"bash_deny": [rule]}));
+    project.assert_objects("trunk", false, "git push origin HEAD");
+    project.assert_objects("trunk", true, "git switch trunk && git push origin HEAD");
+}
+
+#[test]
 fn a_pattern_sees_through_quotes_and_variables() {
     let project = Project::new("");
     project.set_policy(
