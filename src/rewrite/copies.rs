@@ -11,7 +11,12 @@ use crate::record::{COMMIT_NOTES, Note, Record, Records, journal};
 
 /// How many writes, by all worktrees, may come between git's and ours.
 const RECENT_WRITES: usize = 32;
-const GITS_COPY: &str = "notes: Notes added by 'git notes copy'";
+/// What the reflog says when git copies for an amend, and for each backend of rebase.
+const GITS_COPIES: [&str; 3] = [
+    "notes: Notes added by 'git commit --amend'",
+    "notes: Notes added by 'git notes copy'",
+    "notes: Notes added by 'git rebase'",
+];
 
 /// The notes on both sides of one write by git.
 struct Copying<'a> {
@@ -138,7 +143,9 @@ impl Copying<'_> {
 /// The latest first. From the reflog, since a write that git overwrote is in no history.
 fn recent_copies(repo: &Repo) -> Result<Vec<Copying<'_>>> {
     let (writes, mut copies) = (repo.moves_of(COMMIT_NOTES, RECENT_WRITES)?, Vec::new());
-    for (index, write) in writes.iter().enumerate().filter(|it| it.1.reason == GITS_COPY) {
+    for (index, write) in
+        writes.iter().enumerate().filter(|it| GITS_COPIES.contains(&it.1.reason.as_str()))
+    {
         let parent = repo.commit(write.to)?.parents.first().copied();
         let before = writes.get(index + 1).map(|it| it.to).or(parent);
         copies.push(Copying {
