@@ -1,7 +1,7 @@
 //! Notes as sets of lines, in a ref that many processes can change without losing each other's work.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::time::Duration;
 
 use bstr::{BString, ByteSlice};
@@ -75,22 +75,6 @@ impl Repo {
 impl<'a> Notes<'a> {
     pub fn open(&self) -> Result<NotesTree<'a>> {
         self.repo.notes_at(self.repo.reference(self.name)?)
-    }
-
-    /// Empty if the object has no note.
-    pub fn read(&self, object: Oid) -> Result<Vec<u8>> {
-        self.open()?.read(object)
-    }
-
-    /// The objects that have a note, without reading any.
-    pub fn objects(&self) -> Result<BTreeSet<Oid>> {
-        Ok(self.open()?.blobs()?.into_keys().collect())
-    }
-
-    /// Every annotated object, with its note.
-    pub fn all(&self) -> Result<Vec<(Oid, Vec<u8>)>> {
-        let blobs = self.open()?.blobs()?.into_iter();
-        blobs.map(|(object, blob)| Ok((object, self.repo.blob(blob)?))).collect()
     }
 
     /// Makes any number of changes in one step. `change` runs again if another writer gets in first.

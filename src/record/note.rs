@@ -5,7 +5,6 @@ use std::collections::{HashMap, HashSet};
 use super::{Body, Record, Records};
 use crate::error::Result;
 use crate::git::{Oid, Repo};
-use crate::text;
 
 /// A note's records, oldest first.
 #[derive(Debug, Default)]
@@ -25,12 +24,7 @@ impl Note {
         Records::open(repo)?.of_tree(tree)
     }
 
-    /// Checks no seals, so every record is unverified.
-    pub fn parse(bytes: &[u8]) -> Self {
-        Self::of_lines(text::decode(bytes).lines().filter(|it| !it.trim().is_empty())).settled()
-    }
-
-    /// Every line, whether it stands or not.
+    /// Every line, whether it stands or not, and with no seal checked.
     pub fn of_lines(lines: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let mut note = Self::default();
         for line in lines {

@@ -64,7 +64,7 @@ fn a_writer_that_ignores_our_lock_loses_nothing_either() {
         (0..25).for_each(|number| drop(remark(&repo, number.to_string())));
     });
     assert_eq!(remarks(&repo).len(), 26);
-    assert_eq!(repo.notes(COMMIT_NOTES).all().unwrap().len(), 26);
+    assert_eq!(Records::open(&repo).unwrap().commits().unwrap().len(), 26);
 }
 
 #[test]
@@ -98,7 +98,7 @@ fn order_duplicates_and_superseded_records_are_ignored() {
         line("c", 2, ""),
         line("c", 2, ""),
     ];
-    let note = Note::parse(lines.join("\r\n").as_bytes());
+    let note = Note::of_lines(lines).settled();
     assert_eq!(note.records.iter().map(|it| it.id.as_str()).collect::<Vec<_>>(), ["c", "a"]);
 }
 
@@ -132,6 +132,6 @@ fn the_latest_version_of_a_step_stands_for_the_others() {
             .to_string()
     };
     let lines = [line("3", "a", 1), line("1", "a", 1), line("2", "b", 1), line("4", "a", 2)];
-    let note = Note::parse(lines.join("\n").as_bytes());
+    let note = Note::of_lines(lines).settled();
     assert_eq!(Vec::from_iter(note.records.iter().map(|it| it.id.as_str())), ["2", "3", "4"]);
 }
