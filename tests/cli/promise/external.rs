@@ -1,0 +1,61 @@
+use super::{promises, verdicts};
+use crate::support::World;
+
+/// Each verifier passes on `before`, and fails with these words on `after`.
+fn goes_red(world: World, file: &str, [before, after]: [&str; 2], verifiers: &[(&str, &str)]) {
+    let ids: Vec<_> = verifiers.iter().map(|(run, _)| (*run, *run)).collect();
+    world.commit(&[("promises.yaml", &promises(&ids)), (file, before)]);
+    world.ok("git promise verify");
+    world.write(file, after);
+    for (row, (run, words)) in verdicts(&world, "").iter().zip(verifiers) {
+        assert!(row.starts_with(&format!("{run} {words}")), "{row}");
+    }
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn pytest_tests_that_are_deleted_or_skipped() {
+    let before = "def test_a(): pass\ndef test_b(): pass\ndef test_c(): pass\n";
+    let after = "import pytest\ndef test_a(): pass\n@pytest.mark.skip\ndef test_b(): pass\n";
+    let skipped = "fail backing test test_x.py::test_b was skipped";
+    let verifiers = [
+        ("pytest -q test_x.py::test_a", "pass"),
+        ("pytest -q test_x.py", skipped),
+        ("pytest", skipped),
+        ("pytest -k test_b", "fail ran no tests"),
+        ("pytest -k test_c || true", "fail ran no tests"),
+        ("pytest -k 'test_a or test_c'", "fail no test ran for test_c"),
+        ("pytest -k 'not test_b'", "fail backing test test_x.py::test_c no longer runs"),
+    ];
+    goes_red(World::with(&[]), "test_x.py", [before, after], &verifiers);
+}
+
+#[test]
+#[ignore = "needs Node.js"]
+fn node_tests_that_are_deleted_or_skipped() {
+    let [before, after] =
+        ["test('b', () => {}); test('cc', () => {});", "test.skip('b', () => {});"].map(|rest| {
+            format!("const test = require('node:test'); test('only', () => {{}}); {rest}")
+        });
+    let verifiers = [
+        ("node --test --test-name-pattern=only x.test.js", "pass"),
+        ("node --test x.test.js", "fail backing test x.test.js::b was skipped"),
+        ("node --test --test-name-pattern=cc x.test.js", "fail ran no tests"),
+    ];
+    goes_red(World::with(&[]), "x.test.js", [&before, &after], &verifiers);
+}
+
+#[test]
+#[ignore = "needs the time to build a crate several times"]
+fn cargo_tests_that_are_deleted_or_ignored() {
+    let manifest = "[package]\nname = \"x\"\nversion = \"0.1.0\"\nedition = \"2021\"\n";
+    let before = "#[test] fn adds() {}\n#[test] fn divides() {}\n#[test] fn rounds() {}\n";
+    let after = "#[test] fn adds() {}\n#[test] #[ignore] fn divides() {}\n";
+    let verifiers = [
+        ("cargo test --lib adds", "pass"),
+        ("cargo test --lib rounds", "fail ran no tests"),
+        ("cargo test -q --lib -- adds divides", "fail skipped 1 backing test"),
+        ("cargo test --lib -- adds rounds", "fail no test ran for rounds"),
+    ];
+    goes_red(World::with(&[("Cargo.toml", manifest)]), "src/lib.rs", [before, after], &verifiers);
+}

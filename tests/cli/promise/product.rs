@@ -1,0 +1,51 @@
+use serde_json::{Value, json};
+
+use crate::support::{Agent, World, assert_holds};
+
+const FILE: &str = "nodes:
+- {id: top, title: It works}
+- {id: a, title: The answer is right, parent: top, affects: [answer], verifiers: [{run: ./check, scope: repo}]}
+- {id: b, title: Never held, verifiers: [{run: 'false', scope: repo}]}
+";
+
+#[test]
+fn verify_reports_the_promises_that_a_change_broke() {
+    let world = World::small();
+    world.commit(&[("promises.yaml", FILE)]);
+    world.write("answer", "41\n");
+    let verdict = world.verify("Tidied up.", "--test-cmd true");
+    assert_eq!(verdict["status"], "review_required");
+    let broken = json!({"id": "a", "title": "The answer is right", "breaks": ["It works"], "detail": "wrong answer: 41"});
+    assert_eq!(verdict["promises"], json!([broken]));
+    let kinds: Vec<_> =
+        verdict["signals"].as_array().unwrap().iter().map(|it| &it["kind"]).collect();
+    assert_eq!(kinds, ["broken_promise", "failing_promise"]);
+}
+
+#[test]
+fn an_agent_hears_once_of_the_promises_behind_a_file() {
+    let world = World::small().installed();
+    world.commit(&[("promises.yaml", FILE)]);
+    let agent = Agent::start(&world, "session", "Change the answer");
+    let edit = |file: &str| {
+        agent.hook(
+            "PostToolUse",
+            agent.begin("Write", json!({"file_path": world.project.join(file)})),
+        )
+    };
+    assert_eq!(edit("notes.txt"), Value::Null);
+    assert_holds(&edit("answer")["hookSpecificOutput"]["additionalContext"], "The answer is right");
+    assert_eq!(edit("answer"), Value::Null);
+    let by_shell = agent.begin("Bash", json!({"command": "sed -i s/42/41/ check"}));
+    assert_holds(&agent.hook("PostToolUse", by_shell), "The answer is right");
+}
+
+#[test]
+fn the_skill_is_printed_or_installed_over_nothing_else() {
+    let world = World::with(&[("sub/file", "")]);
+    world.ok("cd sub; git promise skill --install; git promise skill --install");
+    let installed = ".claude/skills/git-promise/SKILL.md";
+    assert_eq!(world.read(installed).trim_end(), world.ok("git promise skill"));
+    world.write(installed, "Mine");
+    world.run("git promise skill --install").fails_with(2, "another version");
+}
