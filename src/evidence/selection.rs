@@ -15,7 +15,7 @@ pub struct Selection {
     /// Tests and groups of tests, in whole or in part.
     names: Vec<String>,
     /// Some pattern or expression chooses among them, which only the runner can read.
-    has_pattern: bool,
+    pub has_pattern: bool,
     /// Of several runs of pytest, only the last leaves the names of its tests.
     is_partly_reported: bool,
 }

@@ -8,13 +8,16 @@ use super::dependencies::built_folders;
 use super::impact::{self, Query};
 use super::{Dependencies, Promise, Scope, Verifier};
 use crate::error::Result;
-use crate::files;
 use crate::git::Oid;
 use crate::git::revision::Difference;
 use crate::source::Language;
+use crate::{files, text};
 
 /// Each costs a search of the tree.
 const MAX_SEARCHED_NAMES: usize = 100;
+const COMPARED_PASSES: usize = 5;
+/// With these, a run passes over files that it has seen before without opening them.
+const CACHING: &str = "mypy ruff black tsc turbo nx bazel --cache";
 
 pub struct Affected<'a> {
     learned: &'a Dependencies<'a>,
@@ -41,12 +44,23 @@ impl<'a> Affected<'a> {
     }
 
     pub fn includes(&self, promise: &Promise, verifier: &Verifier) -> bool {
-        verifier.scope != Scope::Repo
-            || !impact::as_written(promise, &self.queries, &self.learned.promises.root).is_empty()
-            || match self.learned.last_pass(verifier).filter(|it| !it.attempt.reads.is_empty()) {
-                Some(pass) => self.reaches_reads(verifier, &pass.attempt.reads, pass.tree),
-                None => self.reaches_imports(verifier),
-            }
+        let is_named =
+            !impact::as_written(promise, &self.queries, &self.learned.promises.root).is_empty();
+        let mut words = verifier.run.split([' ', '/']);
+        if is_named || verifier.scope != Scope::Repo || words.any(|it| text::lists(CACHING, it)) {
+            return true;
+        }
+        // Any one pass that the change cannot have touched is proof enough.
+        let mut passes = self
+            .learned
+            .passes(verifier)
+            .take(COMPARED_PASSES)
+            .filter(|it| !it.attempt.reads.is_empty())
+            .peekable();
+        match passes.peek() {
+            Some(_) => passes.all(|it| self.reaches_reads(verifier, &it.attempt.reads, it.tree)),
+            None => self.reaches_imports(verifier),
+        }
     }
 
     /// What was read on one tree holds for another only if none of it has changed on the way.

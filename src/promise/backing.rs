@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::past::Past;
+use super::past::{Past, Precedent};
 use crate::evidence::batch::Trial;
 use crate::evidence::names::{family, is_doc_test, leaf};
 use crate::evidence::symptoms::{DENIED, NETWORK, READ_ONLY, starts_a_word};
 use crate::evidence::{Conclusion, Selection};
 use crate::formats::{Outcome, Results};
 use crate::redact::Redactor;
+use crate::source::{TestChange, TestChangeKind};
 use crate::text::counted;
 
 const MAX_DETAIL_CHARS: usize = 500;
@@ -74,7 +75,7 @@ pub fn passed_tests(results: &Results) -> Vec<String> {
 pub fn missing_test(results: &Results, selection: &Selection) -> Option<String> {
     let mut skipped = results.tests.iter().filter(|it| it.outcome == Outcome::Skipped);
     if let Some(test) = skipped.find(|it| selection.asks_for(&it.name) && !is_doc_test(&it.name)) {
-        return Some(format!("backing test {} was skipped", test.name));
+        return Some(was_skipped(&test.name));
     }
     // A quiet runner gives only counts.
     if results.tests.len() < results.passed + results.skipped {
@@ -85,11 +86,48 @@ pub fn missing_test(results: &Results, selection: &Selection) -> Option<String> 
     Some(format!("no test ran for {name}: it was deleted or deselected"))
 }
 
-/// A test that backed the verifier's last pass, and does no longer. One that moved is not lost,
-/// and neither are some for which as many others came.
-pub fn lost_test(results: &Results, verifier: &str, past: &Past) -> Option<String> {
+/// A test that backed the verifier before, and does no longer. One that moved is not lost, and
+/// neither are some for which as many others came.
+pub fn lost_test(
+    results: &Results,
+    selection: &Selection,
+    verifier: &str,
+    past: &Past,
+) -> Option<String> {
+    if results.tests.is_empty() {
+        return None;
+    }
+    match past.passes(verifier.to_owned()).next() {
+        Some(precedent) => lost_since_pass(results, &precedent, past),
+        None => lost_since_commit(results, selection, past),
+    }
+}
+
+fn lost_since_commit(results: &Results, selection: &Selection, past: &Past) -> Option<String> {
+    let chosen = |kind| {
+        let changes = past.uncommitted().iter();
+        changes.filter(move |it| it.kind == kind && selection.covers(&it.place.path, &it.name))
+    };
+    let is_skipped = |name: &str| {
+        results
+            .tests
+            .iter()
+            .any(|it| it.outcome == Outcome::Skipped && leaf(&it.name) == leaf(name))
+    };
+    if let Some(test) = chosen(TestChangeKind::Skipped).find(|it| is_skipped(&it.name)) {
+        return Some(was_skipped(&test.name));
+    }
+    // Options that we cannot read may have left out a whole file.
+    let is_in_run = |test: &&TestChange| {
+        let stem = test.place.path.file_stem().unwrap_or_default().to_string_lossy();
+        !selection.has_pattern && results.tests.iter().any(|it| it.name.contains(&*stem))
+    };
+    let added = chosen(TestChangeKind::Added).count();
+    chosen(TestChangeKind::Removed).filter(is_in_run).nth(added).map(|it| is_gone(&it.name))
+}
+
+fn lost_since_pass(results: &Results, precedent: &Precedent, past: &Past) -> Option<String> {
     let now = passed_tests(results);
-    let precedent = (!now.is_empty()).then(|| past.last_pass(verifier))??;
     let (then, now) = (families(&precedent.attempt.tests), families(&now));
     let is_skipped = |name: &str| results.tests.iter().any(|it| family(&it.name) == name);
     // A test that was tried out and never committed may go again.
@@ -99,12 +137,19 @@ pub fn lost_test(results: &Results, verifier: &str, past: &Past) -> Option<Strin
     };
     let gone: Vec<_> = then.difference(&now).copied().collect();
     if let Some(name) = gone.iter().find(|name| is_skipped(name)) {
-        return Some(format!("backing test {name} was skipped"));
+        return Some(was_skipped(name));
     }
     let new: BTreeSet<_> = now.difference(&then).map(|name| leaf(name)).collect();
     let mut lost = gone.iter().filter(|name| now.len() < then.len() && !new.contains(leaf(name)));
-    let name = lost.find(|name| was_committed(name))?;
-    Some(format!("backing test {name} no longer runs: it was deleted or deselected"))
+    lost.find(|name| was_committed(name)).map(|name| is_gone(name))
+}
+
+fn was_skipped(test: &str) -> String {
+    format!("backing test {test} was skipped")
+}
+
+fn is_gone(test: &str) -> String {
+    format!("backing test {test} no longer runs: it was deleted or deselected")
 }
 
 fn families(tests: &[String]) -> BTreeSet<&str> {

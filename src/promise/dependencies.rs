@@ -52,7 +52,11 @@ impl<'a> Dependencies<'a> {
     }
 
     pub(super) fn last_pass(&self, verifier: &Verifier) -> Option<Precedent<'_>> {
-        self.past.last_pass(&self.promises.key_of(verifier))
+        self.passes(verifier).next()
+    }
+
+    pub(super) fn passes(&self, verifier: &Verifier) -> impl Iterator<Item = Precedent<'_>> {
+        self.past.passes(self.promises.key_of(verifier))
     }
 
     pub(super) fn selection(&self, verifier: &Verifier) -> Selection {

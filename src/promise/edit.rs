@@ -22,7 +22,7 @@ pub fn new_promise(
     affects: Vec<String>,
     verifier: Draft,
 ) -> Result<Promise> {
-    let parent = parent.map(|it| find_parent(promises, it)).transpose()?.flatten();
+    let parent = parent.map(|it| promises.find(it)).transpose()?;
     let verifier = (verifier != Draft::default()).then(|| complete(verifier)).transpose()?;
     Ok(Promise {
         id: uuid::Uuid::new_v4().to_string(),
@@ -47,7 +47,10 @@ pub fn without(promises: &Promises, index: usize, cascade: bool) -> Result<Vec<P
 
 /// The id that a promise gets for its parent when it is moved there.
 pub fn new_parent(promises: &Promises, index: usize, parent: &str) -> Result<Option<String>> {
-    let Some(parent) = find_parent(promises, parent)? else { return Ok(None) };
+    if NO_PARENT.contains(&parent) {
+        return Ok(None);
+    }
+    let parent = promises.find(parent)?;
     if promises.subtree(Some(index)).contains(&parent) {
         let [moved, target] = [index, parent].map(|it| &promises.all[it].title);
         return Err(Error::new(format!(
@@ -56,13 +59,6 @@ pub fn new_parent(promises: &Promises, index: usize, parent: &str) -> Result<Opt
         .hint("choose a parent that is not beneath it, or: --parent root"));
     }
     Ok(Some(promises.all[parent].id.clone()))
-}
-
-fn find_parent(promises: &Promises, reference: &str) -> Result<Option<usize>> {
-    if NO_PARENT.contains(&&*reference.to_lowercase()) {
-        return Ok(None);
-    }
-    promises.find(reference).map(Some)
 }
 
 impl VerifierEdit {

@@ -7,8 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::attempt::{Attempt, Attempts};
 use crate::error::Result;
+use crate::evidence::Tree;
 use crate::files;
 use crate::git::{Commit, Oid, Repo};
+use crate::source::{self, Change, TestChange};
 
 const SEARCHED_COMMITS: usize = 50;
 const REMEMBERED_DRAFTS: usize = 20;
@@ -22,8 +24,12 @@ struct Draft {
 
 pub struct Past<'a> {
     pub repo: &'a Repo,
+    tree: Oid,
+    /// The tree of the commit that it was made from.
+    head: Option<Oid>,
     /// Nearest first.
     stops: Vec<Stop>,
+    uncommitted: OnceCell<Vec<TestChange>>,
 }
 
 struct Stop {
@@ -45,14 +51,15 @@ impl<'a> Past<'a> {
         let drafts = drafts(repo);
         let made_on = |head| drafts.iter().filter(move |it| it.head == head).map(|it| it.tree);
         let parent = |it: &Commit| repo.find_commit(*it.parents.first()?).ok()?;
-        let mut trees = vec![(tree, None)];
+        let (mut trees, head_tree) = (vec![(tree, None)], head.as_ref().map(|it| it.tree));
         for commit in std::iter::successors(head, parent).take(SEARCHED_COMMITS) {
             trees.extend(made_on(Some(commit.id)).map(|draft| (draft, Some(commit.tree))));
             trees.push((commit.tree, None));
         }
         trees.extend(made_on(None).map(|draft| (draft, None)));
         let stop = |(tree, committed)| Stop { tree, committed, attempts: OnceCell::new() };
-        Self { repo, stops: trees.into_iter().map(stop).collect() }
+        let stops = trees.into_iter().map(stop).collect();
+        Self { repo, tree, head: head_tree, stops, uncommitted: OnceCell::new() }
     }
 
     /// Lets later trees find the evidence about this one, though it is never committed.
@@ -67,16 +74,30 @@ impl<'a> Past<'a> {
         files::replace(&drafts_file(repo), serde_json::json!(drafts).to_string().as_bytes())
     }
 
-    pub fn last_pass(&self, verifier: &str) -> Option<Precedent<'_>> {
-        self.stops.iter().find_map(|Stop { tree, committed, attempts }| {
+    /// Nearest first.
+    pub fn passes(&self, verifier: String) -> impl Iterator<Item = Precedent<'_>> {
+        self.stops.iter().filter_map(move |Stop { tree, committed, attempts }| {
             let attempts =
                 attempts.get_or_init(|| Attempts::on(self.repo, *tree).unwrap_or_default());
             Some(Precedent {
-                attempt: attempts.last_pass(verifier)?,
+                attempt: attempts.last_pass(&verifier)?,
                 tree: *tree,
                 committed: *committed,
             })
         })
+    }
+
+    /// What has been done to the tests since the last commit.
+    pub fn uncommitted(&self) -> &[TestChange] {
+        let Self { repo, tree, head, .. } = *self;
+        let compare = |head| {
+            let (paths, base) =
+                (repo.changed_paths(head, tree).ok()?, Tree::load(repo, head).ok()?);
+            let head = Tree::load(repo, tree).ok()?;
+            Some(source::test_changes(&Change { base: &base, head: &head, paths: &paths }))
+        };
+        self.uncommitted
+            .get_or_init(|| head.filter(|it| *it != tree).and_then(compare).unwrap_or_default())
     }
 }
 

@@ -160,12 +160,10 @@ impl Promises {
     /// By its id, else the start of its id, else a part of its title.
     pub fn find(&self, reference: &str) -> Result<usize> {
         let lower = reference.to_lowercase();
-        let ways: [&dyn Fn(&Promise) -> bool; 4] = [
-            &|it| it.id == reference,
-            &|it| it.id.starts_with(reference),
-            &|it| it.title.to_lowercase() == lower,
-            &|it| it.title.to_lowercase().contains(&lower),
-        ];
+        let ways: [&dyn Fn(&Promise) -> bool; 3] =
+            [&|it| it.id == reference, &|it| it.id.starts_with(reference), &|it| {
+                it.title.to_lowercase().contains(&lower)
+            }];
         for fits in ways.iter().filter(|_| !reference.trim().is_empty()) {
             match &Vec::from_iter((0..self.all.len()).filter(|&it| fits(&self.all[it])))[..] {
                 [] => {}

@@ -218,7 +218,8 @@ impl<'a> Verification<'a> {
                 return (failed(detail), None);
             }
             let past = setting.past.get_or_init(|| self.past()).as_ref();
-            if let Some(detail) = past.and_then(|past| backing::lost_test(results, &job.key, past))
+            if let Some(detail) =
+                past.and_then(|past| backing::lost_test(results, &selection, &job.key, past))
             {
                 return (failed(detail), Some("if that is meant, say so once with --accept-lost"));
             }

@@ -1,6 +1,6 @@
 //! What a change takes away from promises, found by reading two trees and running nothing.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -125,7 +125,7 @@ fn in_backing(repo: &Repo, promises: &Promises, from: Oid, to: Oid) -> Result<Ve
             }
             harms
         });
-        let mut by_path = std::collections::BTreeMap::<_, Vec<_>>::new();
+        let mut by_path = BTreeMap::<_, Vec<_>>::new();
         harms.for_each(|(path, harm)| by_path.entry(path).or_default().push(harm));
         for (path, mut harms) in by_path {
             harms.dedup();

@@ -1,5 +1,5 @@
 use super::{promises, verdicts};
-use crate::support::World;
+use crate::support::{World, assert_holds};
 
 /// Each verifier passes on `before`, and fails with these words on `after`.
 fn goes_red(world: World, file: &str, [before, after]: [&str; 2], verifiers: &[(&str, &str)]) {
@@ -28,6 +28,23 @@ fn pytest_tests_that_are_deleted_or_skipped() {
         ("pytest -k 'not test_b'", "fail backing test test_x.py::test_c no longer runs"),
     ];
     goes_red(World::with(&[]), "test_x.py", [before, after], &verifiers);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn with_no_pass_on_record_the_last_commit_shows_what_is_lost() {
+    let suite = |rest| {
+        format!("import unittest\nclass T(unittest.TestCase):\n def test_a(self): pass\n{rest}")
+    };
+    let file = promises(&[("a", "python3 -m unittest")]);
+    let world =
+        World::with(&[("promises.yaml", &file), ("test_x.py", &suite(" def test_b(self): pass"))]);
+    for (rest, words) in
+        [("", "no longer runs"), (" @unittest.skip('x')\n def test_b(self): pass", "was skipped")]
+    {
+        world.write("test_x.py", &suite(rest));
+        assert_holds(&verdicts(&world, "")[0], &format!("test_b {words}"));
+    }
 }
 
 #[test]

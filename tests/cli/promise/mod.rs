@@ -60,7 +60,7 @@ fn a_file_that_is_no_tree_proves_nothing() {
         ),
         ("- {id: a, title: A, parent: gone}", "line 2: \"A\" has the parent gone"),
         ("- {id: a, title: A}\n- {id: a, title: B}", "line 3: two promises"),
-        ("- id: a\n\ttitle: A", "line 3"),
+        ("- id: a\n  title: b: c", "line 3"),
     ] {
         world.write("promises.yaml", &format!("nodes:\n{nodes}\n"));
         world.run("git promise verify").fails_with(2, complaint);

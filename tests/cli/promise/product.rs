@@ -1,4 +1,8 @@
+use std::fs;
+use std::path::Path;
+
 use serde_json::{Value, json};
+use walkdir::WalkDir;
 
 use crate::support::{Agent, World, assert_holds};
 
@@ -48,4 +52,19 @@ fn the_skill_is_printed_or_installed_over_nothing_else() {
     assert_eq!(world.read(installed).trim_end(), world.ok("git promise skill"));
     world.write(installed, "Mine");
     world.run("git promise skill --install").fails_with(2, "another version");
+}
+
+/// `git promise check` does not run them, so it would not notice one that was renamed.
+#[test]
+fn our_own_promises_name_tests_that_exist() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let entries = ["src", "tests/cli"].into_iter().flat_map(|it| WalkDir::new(root.join(it)));
+    let code: String = entries.filter_map(|it| fs::read_to_string(it.ok()?.path()).ok()).collect();
+    let file = include_str!("../../../.gitvow/promises.yaml");
+    let commands = file.lines().filter(|line| line.contains("run: cargo test"));
+    let tests: Vec<_> = commands.filter_map(|it| it.rsplit(' ').next()).collect();
+    assert!(!tests.is_empty());
+    for test in tests {
+        assert!(code.contains(&format!("fn {test}")), "there is no test {test}");
+    }
 }
