@@ -68,3 +68,15 @@ fn our_own_promises_name_tests_that_exist() {
         assert!(code.contains(&format!("fn {test}")), "there is no test {test}");
     }
 }
+
+#[test]
+fn the_card_names_what_a_weakened_verifier_breaks() {
+    let world = World::small().installed();
+    world.commit(&[("promises.yaml", FILE)]);
+    let agent = Agent::start(&world, "session", "Make the check pass");
+    world.ok("git promise edit answer --verify true; git promise verify never || true");
+    let card = agent.run("git commit -qam Loosen").exits(1).stderr;
+    for words in ["promise weakened: The answer is right", "It works", "Never held"] {
+        assert_holds(&card, words);
+    }
+}
