@@ -22,6 +22,11 @@ pub fn plan_uninstall(site: &Site) -> Result<Plan> {
     withdraw(site, &receipt, &mut plan)?;
     receipt.originals.iter().try_for_each(|(path, it)| restore(path, it, &mut plan))?;
     plan.discard(&site.folder.join(receipt::NAME), "what uninstall undoes")?;
+    if site.env.which("git-lfs").is_some() {
+        let advice = "Git LFS could not add its hook while ours was there. Before you next push \
+            large files from a repository, run this in it: git lfs install";
+        plan.remarks.push(advice.into());
+    }
     plan.spent_folders.extend(receipt.created.into_iter().rev());
     spare_tracked_files(site, plan)
 }

@@ -29,16 +29,14 @@ pub fn add(
     let config = ConfigDraft::of(&plan.content(&site.config_file())?, site.env)?;
     let earlier = earlier_hooks(repo, &config)?;
     let mut settings: String = NOTES_SETTINGS.iter().map(|(key, it)| section(key, it)).collect();
-    if !site.one_worktree {
-        joining::leave(repo, plan)?;
-    }
     match receipt.mode {
-        Mode::Config => {}
+        Mode::Config => leave_hook_files(site, repo, plan)?,
         Mode::Path if can_join(site, repo, earlier.as_deref())? => {
             scripts.place_join(plan)?;
             joining::join(repo, receipt, plan)?;
         }
         Mode::Path => {
+            leave_hook_files(site, repo, plan)?;
             let theirs = earlier.unwrap_or_else(|| repo.common_dir().join("hooks"));
             let forwarding = Forwarding { earlier: None, ask_git: true, registry: None };
             let they_have = |name: &str| scripts::is_executable(&theirs.join(name));
@@ -57,9 +55,7 @@ pub fn add(
 }
 
 pub fn remove(site: &Site, repo: &Repo, plan: &mut Plan) -> Result<()> {
-    if site.folder == Site::repository(repo).folder {
-        joining::leave(repo, plan)?;
-    }
+    leave_hook_files(site, repo, plan)?;
     let config = ConfigDraft::of(&plan.content(&site.config_file())?, site.env)?;
     include_under(&[], site, repo, &config)?;
     plan.edit(&site.config_file(), config.content()?, PURPOSE)
@@ -79,6 +75,11 @@ pub fn ignore_if_new(
         }
         _ => Ok(()),
     }
+}
+
+/// They are the whole repository's, so a linked worktree's installation has no line in them.
+fn leave_hook_files(site: &Site, repo: &Repo, plan: &mut Plan) -> Result<()> {
+    if site.folder == Site::repository(repo).folder { joining::leave(repo, plan) } else { Ok(()) }
 }
 
 /// The hooks path that git would use without this installation.

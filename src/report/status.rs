@@ -5,8 +5,8 @@ use std::path::Path;
 use imara_diff::{Algorithm, BasicLineDiffPrinter, Diff, InternedInput, UnifiedDiffConfig};
 
 use super::{Page, Tone};
-use crate::install::Change;
 use crate::install::status::{Check, State, Status};
+use crate::install::{Change, Plan};
 use crate::text::{self, counted};
 
 #[derive(Clone, Copy)]
@@ -65,6 +65,14 @@ pub fn changes(changes: &[&Change], detail: Detail) -> Page {
         if detail.diffs && (!is_ours || detail.every_file && is_settings) {
             add_diff(&mut page, group[0]);
         }
+    }
+    page
+}
+
+pub fn with_remarks(mut page: Page, plan: &Plan) -> Page {
+    for remark in &plan.remarks {
+        page.gap();
+        remark.lines().for_each(|line| _ = page.line(Tone::Plain, line));
     }
     page
 }

@@ -89,11 +89,11 @@ fn values(arg: &Arg, command: &Command, env: &Env) -> Vec<Offer> {
     let is_about_promises = command.get_bin_name().is_some_and(|it| it.starts_with("git promise"));
     match (command.get_name(), arg.get_id().as_str()) {
         (_, "agent") => Agent::ALL.map(|it| (it.name().into(), it.title().into())).into(),
-        ("decide", "which") => {
+        ("decide", _) if arg.get_index() == Some(1) => {
             let all = ("all".into(), "every open finding".into());
             listed("git-vow", "decisions", ["number", "finding"], env).chain([all]).collect()
         }
-        (_, "promise" | "promises" | "parent") if is_about_promises => {
+        (_, "promise" | "parent") if is_about_promises => {
             listed("git-promise", "list", ["title", "id"], env).collect()
         }
         _ => (arg.get_possible_values().iter().filter(|it| !it.is_hide_set()))

@@ -123,9 +123,9 @@ impl Args {
             let undo = format!("Installed. To undo it, run: git vow uninstall {}", site.option());
             page.gap().line(Tone::Good, undo);
         } else {
-            return ui::show(&remarks(plan, page)).map(|()| 0);
+            return ui::show(&status::with_remarks(page, plan)).map(|()| 0);
         }
-        let mut page = remarks(plan, page);
+        let mut page = status::with_remarks(page, plan);
         let trouble = if has_git_hooks { install::status::try_hooks_here(env)? } else { None };
         trouble.iter().for_each(|check| status::add_check(page.gap(), check));
         ui::show(&page)?;
@@ -138,12 +138,4 @@ impl Args {
             _ => Ok(0),
         }
     }
-}
-
-fn remarks(plan: &Plan, mut page: Page) -> Page {
-    for remark in &plan.remarks {
-        page.gap();
-        remark.lines().for_each(|line| _ = page.line(Tone::Plain, line));
-    }
-    page
 }

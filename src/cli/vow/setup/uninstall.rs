@@ -3,7 +3,7 @@ use crate::env::Env;
 use crate::error::Result;
 use crate::git::Repo;
 use crate::install::{self, Site};
-use crate::report::{Page, Tone};
+use crate::report::{Page, Tone, status};
 use crate::ui;
 
 /// Undo `git vow install`
@@ -37,7 +37,8 @@ impl Args {
         if plan.changes().is_empty() {
             ui::say("git-vow is not installed.")?;
         } else if options.apply(&plan)? {
-            ui::show(&Page::of(Tone::Good, "Uninstalled. Your repositories keep their records."))?;
+            let done = Page::of(Tone::Good, "Uninstalled. Your repositories keep their records.");
+            ui::show(&status::with_remarks(done, &plan))?;
         }
         Ok(())
     }
