@@ -169,7 +169,7 @@ impl<'a> Watch<'a> {
         let paths: Vec<_> = paths.iter().filter(|it| !self.exclusions.cover(it)).cloned().collect();
         let tree = match self.seen.tree {
             Some(seen) => self.repo.with_files(seen, &paths)?,
-            None => self.whole_tree()?.0,
+            None => self.repo.with_files(parents[0], &paths)?,
         };
         self.move_to(tree, parents)
     }

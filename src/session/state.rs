@@ -78,7 +78,9 @@ impl Session {
         *self.tools.entry(call.tool.clone()).or_default() += 1;
         self.homes.extend(edited_in().map(Path::to_owned));
         self.visited.extend(call.folders.iter().cloned());
-        self.running.insert(call.id.clone(), RunningCall { call, since, in_background: false });
+        if !call.folders.is_empty() || !call.checkouts.is_empty() {
+            self.running.insert(call.id.clone(), RunningCall { call, since, in_background: false });
+        }
     }
 
     pub fn agent_name(&self) -> &'static str {
@@ -96,7 +98,7 @@ impl Session {
         self.agent?.read_activity(self.transcript_path.as_deref()?).ok()
     }
 
-    /// The calls that have not been seen to end.
+    /// The commands and MCP calls that have not been seen to end.
     pub fn running(&self) -> impl Iterator<Item = &RunningCall> {
         self.running.values()
     }

@@ -11,10 +11,10 @@ use std::path::{Path, PathBuf};
 
 use super::{Occasion, watched};
 use crate::agent::{CallEnding, ToolAction, ToolCall};
-use crate::authorship::Watch;
+use crate::authorship::{Watch, real_path};
 use crate::config::{self, Config};
 use crate::error::Result;
-use crate::git::Repo;
+use crate::git::{Oid, Repo};
 use crate::session::{self, Call, Entry, Spending};
 use crate::shell::Script;
 use crate::undo;
@@ -39,15 +39,19 @@ pub fn begin_turn(prompt: &str, at: &Occasion) -> Result<()> {
     let intent = usable.and_then(|redactor| session::intent_of(prompt, redactor));
     at.ledger.append(&Entry::Prompt { intent })?;
     if let Some((repo, checkout)) = repo.as_ref().zip(checkout) {
-        let mut watch = Watch::open(repo)?;
-        let tree = watch.survey()?;
+        let tree = if is_home(repo) { repo.snapshot()?.tree } else { survey(repo, at)? };
         at.ledger.append(&Entry::Base { checkout: checkout.to_owned(), tree })?;
-        // A turn that the person interrupted has no end of its own.
-        watch.calls().close(|call| call.session == at.ledger.id());
-        undo::keep(&mut watch, at.ledger.id(), "at a prompt")?;
     }
     close_calls(at)?;
     redactor.map(drop)
+}
+
+fn survey(repo: &Repo, at: &Occasion) -> Result<Oid> {
+    let mut watch = Watch::open(repo)?;
+    let tree = watch.survey()?;
+    // A turn that the person interrupted has no end of its own.
+    watch.calls().close(|call| call.session == at.ledger.id());
+    undo::keep(&mut watch, at.ledger.id(), "at a prompt").map(|()| tree)
 }
 
 pub fn end_turn(at: &Occasion) -> Result<()> {
@@ -108,7 +112,12 @@ fn repositories<'a>(
     roots: impl IntoIterator<Item = &'a Path>,
     at: &Occasion,
 ) -> impl Iterator<Item = Repo> {
-    roots.into_iter().filter_map(|root| watched(root, at.env))
+    roots.into_iter().filter_map(|root| watched(root, at.env)).filter(|repo| !is_home(repo))
+}
+
+/// A repository of dot files has all of the home folder for its untracked files.
+fn is_home(repo: &Repo) -> bool {
+    repo.work_tree().is_ok_and(|root| root == real_path(&repo.env().home))
 }
 
 /// Those of the real paths that are among a checkout's own files, from its root.
