@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use crate::agent::{self, Activity, Agent};
+use crate::agent::{Activity, Agent};
 use crate::env::Env;
 use crate::environment::{Audit, Recipe};
 use crate::error::{Error, Result};
@@ -8,7 +8,7 @@ use crate::git::Repo;
 use crate::record::Store;
 use crate::report::Page;
 use crate::report::environment::add_audit;
-use crate::session::Ledger;
+use crate::session::{self, Ledger};
 use crate::{config, ui};
 
 /// List what a session installed or exported that nothing declares
@@ -62,8 +62,8 @@ pub(super) fn activity(repo: &Repo, transcript: Option<&Path>) -> Result<Option<
         }
         return Ok(Some(activity));
     }
-    let session = match agent::inherited_session(repo.env()) {
-        Some(id) => Some(Ledger::of(id, repo.env()).read()?),
+    let session = match session::inherited(repo.env()) {
+        Some(ledger) => Some(ledger.read()?),
         None => Ledger::latest_in(repo),
     };
     Ok(session.and_then(|it| it.activity()))
