@@ -95,10 +95,7 @@ fn announce(
     }
     let question = (via == Via::Dialog).then(|| {
         let findings = resolved.questions().join("\n  ");
-        format!(
-            "git-vow: a yes here records, as your own answer, that you {}:\n  {findings}",
-            text::label(answer)
-        )
+        format!("git-vow: a yes here records this as {} by you:\n  {findings}", text::label(answer))
     });
     let words = words.iter().map(|&word| word.to_owned()).collect();
     Ok(Some((

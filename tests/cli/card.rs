@@ -101,8 +101,9 @@ fn the_persons_click_is_the_answer() {
     let world = strict(&[]);
     let agent = stopped(&world);
     assert_holds(&agent.gate("git vow decide 1 accept").1, "edit src/auth.py");
-    // That dialog was refused, and this command is one that the gate cannot read.
-    agent.ok("\"$(echo git-vow | cat)\" decide 1 accept");
+    // That dialog was refused, and the next call hides its answer from the gate.
+    agent.begin("Bash", json!({"command": "./compiled-helper"}));
+    let _ = agent.run_unseen("git vow decide 1 accept").exits(0);
     agent.run(COMMIT).fails_with(1, "as relayed by an agent");
 
     let _ = agent.run_confirmed(&format!("git vow decide 1 accept && {COMMIT}")).exits(0);
