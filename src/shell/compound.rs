@@ -19,6 +19,9 @@ impl Walker<'_> {
                 let first = [&it.condition, &it.then_branch].into_iter();
                 first.chain(others).chain(&it.else_branch).collect()
             }
+            CompoundCommand::While(it) if self.follows() && self.scope.input.is_some() => {
+                return self.each_line(&it.condition, &it.body);
+            }
             CompoundCommand::While(it) => vec![&it.condition, &it.body],
             CompoundCommand::Until(it) => vec![&it.condition, &it.body],
             CompoundCommand::ArithmeticFor(it) => vec![&it.body],
@@ -61,6 +64,21 @@ impl Walker<'_> {
             }
         }
         arms
+    }
+
+    /// A loop over its input takes one turn for each line.
+    fn each_line(&mut self, condition: &StmtSeq, body: &StmtSeq) -> Option<Word> {
+        const MAX_TURNS: usize = 64;
+        let input = self.scope.input.take()?;
+        let mut lines: Vec<_> = input.0.lines().take(MAX_TURNS).map(Word::from).collect();
+        lines.resize(lines.len().max(1), Word::unknown());
+        let mut printed = Vec::new();
+        for line in lines {
+            self.scope.input = Some(line);
+            self.sequence(condition);
+            printed.push(self.sequence(body));
+        }
+        self.together(printed)
     }
 
     fn each_turn(&mut self, the_loop: &ForCommand) -> Option<Word> {

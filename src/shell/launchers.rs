@@ -232,6 +232,8 @@ impl Walker<'_> {
         };
         self.subshell(|walker| {
             walker.scope.parameters = Some(parameters.unwrap_or_default().to_vec());
+            let name = parsed.operands.get(1).filter(|_| parsed.has(&["-c"]));
+            walker.scope.variables.extend(name.map(|it| ("0".to_owned(), it.clone())));
             match script {
                 Some(script) if walker.follows() || !script.0.starts_with(Word::UNKNOWN) => {
                     walker.text(&script.0)

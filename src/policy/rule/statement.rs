@@ -43,6 +43,8 @@ fn code_of(text: &str) -> String {
 
 fn tidy(statement: &str) -> String {
     let line = statement.split_whitespace().collect::<Vec<_>>().join(" ").replace("{ }", "{}");
+    // The first statement of a block.
+    let line = line.strip_prefix("do $$ begin ").map_or(line.clone(), str::to_owned);
     let always = [" where true", " where 1=1", " where 1 = 1", " where 1"];
     always.iter().find_map(|it| line.strip_suffix(it)).unwrap_or(&line).to_owned()
 }

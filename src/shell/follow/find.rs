@@ -3,7 +3,7 @@
 use super::output::beneath;
 use crate::shell::walk::Walker;
 use crate::shell::writes::Planned;
-use crate::shell::{Arguments, Change, Word};
+use crate::shell::{Arguments, Change, Word, is_regenerated};
 use crate::text::lists;
 
 /// Tests that pick out some files, by something other than their name.
@@ -65,6 +65,9 @@ fn found_by(args: &[Word]) -> Vec<Word> {
         let narrows = asserted()
             .any(|(at, test)| lists(NARROWING, test) || (*test == "-type" && value(at) == "l"));
         ends.push(if narrows { Word::unknown().0 } else { format!("{depth}*") });
+    }
+    if asserted().any(|(at, test)| *test == "-path" && is_regenerated(value(at).as_ref())) {
+        ends = vec![Word::unknown().0];
     }
     let starts = if starts.is_empty() { &["."][..] } else { starts };
     starts

@@ -23,7 +23,9 @@ impl Walker<'_> {
         let evaluated = verb.filter(|it| it.0 == "eval").and(parsed.operands.first());
 
         if let Some(code) = parsed.value(inline).or(evaluated) {
+            let outer = self.scope.parameters.replace(parsed.operands.clone());
             self.inline_code(language, code);
+            self.scope.parameters = outer;
         } else if let Some(at) = module.filter(|_| parsed.has(&["-m"])) {
             self.launch(&args[at + 1..], stdin);
         } else if parsed.has(&["-c", "--check", "-l", "--test", "--version"]) {
@@ -39,14 +41,19 @@ impl Walker<'_> {
                 self.code_file(language, file, &text);
             }
         } else if let Some(code) = stdin {
+            let own_args = parsed.operands.get(1..).map(<[Word]>::to_vec);
+            let outer = std::mem::replace(&mut self.scope.parameters, own_args);
             self.inline_code(language, &code);
+            self.scope.parameters = outer;
         }
     }
 
     pub(super) fn code_file(&mut self, language: Language, file: &Word, text: &Word) {
         // Its commands are classes, of which the arguments choose one.
         if file.file_name() != "setup.py" {
+            let outer = self.scope.parameters.take();
             self.once(file.0.clone(), |walker| walker.inline_code(language, text));
+            self.scope.parameters = outer;
         }
     }
 

@@ -176,7 +176,7 @@ impl Walker<'_> {
         let names = Arguments::parse("-d -n -N -p -u", args).operands;
         let input = stdin.unwrap_or_default();
         let mut lines = input.0.lines().filter(|it| !it.contains(Word::UNSET)).map(Word::from);
-        // Of several lines one stands for all, since a loop over them is visited once.
+
         let value = lines.next().filter(|_| names.len() == 1).unwrap_or_else(Word::unknown);
         self.scope.variables.extend(names.into_iter().map(|name| (name.0, value.clone())));
     }

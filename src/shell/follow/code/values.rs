@@ -11,7 +11,7 @@ use crate::text::lists;
 /// Names that add nothing to the path or the text that is built with them.
 const TRANSPARENT: &str = "os path Path pathlib PurePath Pathname process File Dir Deno fs join \
     joinpath resolve abspath realpath absolute normpath expanduser expand_path expandvars str \
-    String new split shlex glob globSync list sorted get text await";
+    String new sys split shlex glob globSync list sorted get text await";
 /// A longer value is unknown, so that doubling one again and again cannot fill the memory.
 const MAX_VALUE_BYTES: usize = 4096;
 
@@ -81,7 +81,7 @@ impl Values {
                         next_word();
                         continue;
                     }
-                    ("environ" | "getenv" | "env" | "ENV", _) => {
+                    ("environ" | "getenv" | "env" | "ENV" | "argv", _) => {
                         walker.variable(next_word().unwrap_or_default()).0
                     }
                     ("mkdtemp" | "mkdtempSync" | "TemporaryDirectory" | "mktmpdir", _) => {
