@@ -19,6 +19,7 @@ mod gate;
 mod history;
 mod hooks;
 mod install;
+mod manual;
 mod policy;
 mod promise;
 mod record;
