@@ -91,6 +91,8 @@ fn reason_against(invocation: &Invocation, text: &str) -> Option<&'static str> {
     let part = match (invocation.program.as_str(), verb.as_str()) {
         ("git", "config") => changes_config(args).then_some(Part::GitConfig),
         ("git", "rm" | "update-index") => untracked_part(invocation),
+        // A later write through the link would go unseen, since the link is not there yet.
+        ("ln", _) => invocation.args.iter().find_map(|it| places::named(it.as_str().as_ref())),
         ("git", "notes") => changes_notes(args, text).then_some(Part::Record),
         ("git", "update-ref" | "symbolic-ref") => changes_ref(args, text).then_some(Part::Record),
         ("git", "fetch" | "pull" | "push") => overwrites_ref(args).then_some(Part::Record),

@@ -109,6 +109,10 @@ impl<'a> Places<'a> {
             let part = named(&write.path).or(write.path.ends_with(VOWS).then_some(Part::Vows));
             return part.map(|part| Hit { part, path: write.path.clone() });
         }
+        let has_class = write.path.as_os_str().as_encoded_bytes().contains(&b'[');
+        if !write.is_broad() && !has_class && !write.path.is_dir() {
+            return self.edited(&write.path);
+        }
         self.edited(&write.path).or_else(|| {
             let write = Write { path: spellings(&write.path).swap_remove(0), ..write.clone() };
             // What sweeps a whole checkout or home is for the rules on lost work, and for the card.

@@ -66,6 +66,7 @@ fn shell_writes_to_them_ask_and_reads_pass() {
         rm -rf ~/.codex
         chmod -x .git/hooks/pre-commit
         ln -sf /dev/null .claude/settings.json
+        ln -s .gitvow/policy.json new && echo x > new
         truncate -s 0 AGENT_VOW.md
         git rm .gitvow/policy.json
         git rm --cached .gitvow/policy.json
