@@ -11,7 +11,7 @@ use crate::git::Repo;
 use crate::git::tracked::Checkout;
 use crate::promise::impact::{self, How, Impact, Query};
 use crate::promise::{Book, Dependencies};
-use crate::shell::Script;
+use crate::shell::{Guide, Script};
 use crate::text;
 
 const SHOWN: usize = 5;
@@ -64,7 +64,8 @@ fn written_by(call: &ToolCall, at: &Occasion) -> Vec<PathBuf> {
     match &call.action {
         ToolAction::Edit(paths) => paths.iter().map(|it| real(&at.cwd.join(it))).collect(),
         ToolAction::Shell(line) => {
-            Script::read(line, &at.cwd, at.env).writes().map(|it| real(&it.path)).collect()
+            let guide = Guide { wrappers: &[], git_alias: &|_, _| None };
+            Script::follow(line, &at.cwd, at.env, guide).writes().map(|it| real(&it.path)).collect()
         }
         _ => Vec::new(),
     }

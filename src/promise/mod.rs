@@ -27,7 +27,7 @@ pub use shortcut::Shortcut;
 pub use standing::{Standing, State, known_broken, results, standings};
 pub use tree::{Problem, Promises};
 pub use verification::{Grounds, Progress, Verification, default_workers};
-pub use weakening::{Weakening, weakened};
+pub use weakening::weakened;
 
 use crate::error::Result;
 use crate::git::Repo;
