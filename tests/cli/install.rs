@@ -28,7 +28,7 @@ fn uninstall_restores_every_byte() {
         world.run("git vow install").fails_with(3, "run it again with -y");
         assert_eq!(world.ok(HOME_STATE), before);
 
-        let world = world.installed();
+        world.ok("git vow install --user -y --agent claude");
         assert!(world.ok("git config --global core.hooksPath").ends_with("git-vow/hooks"));
         assert_holds(&world.ok("git vow install -y --agent claude"), "already installed");
         world.ok("git vow uninstall -y");

@@ -7,23 +7,32 @@ use super::super::visible_subcommands;
 use super::roff::{Page, bold, escaped, italic};
 use crate::install::Manual;
 
-pub fn add_pages(command: &Command, name: &str, related: &[String], into: &mut Vec<Manual>) {
+/// `inherited` are the examples of the command above, for one that has none of its own.
+pub fn add_pages(
+    command: &Command,
+    name: &str,
+    inherited: &str,
+    related: &[String],
+    into: &mut Vec<Manual>,
+) {
+    let examples = Some(examples(command)).filter(|it| !it.is_empty());
+    let examples = examples.as_deref().unwrap_or(inherited);
+    let is_program = command.get_name() == name;
     let mut page = Page::new(name, 1, &text_of(command.get_about()));
     page.section("SYNOPSIS").line(&synopsis(command));
-    page.section("DESCRIPTION").prose(&text_of(command.get_long_about().or(command.get_about())));
+    page.section("DESCRIPTION").prose(&help(command).0);
     if command.has_subcommands() {
         page.section("COMMANDS");
     }
     for subcommand in visible_subcommands(command) {
         let name = format!("{name}-{}", subcommand.get_name());
         page.term(&format!("{}(1)", bold(&name))).prose(&text_of(subcommand.get_about()));
-        add_pages(subcommand, &name, related, into);
+        add_pages(subcommand, &name, if is_program { "" } else { examples }, related, into);
     }
     page.section("OPTIONS");
     arguments(command).for_each(|arg| describe(arg, &mut page));
-    let examples = examples(command);
     if !examples.is_empty() {
-        page.section("EXAMPLES").verbatim(&examples);
+        page.section("EXAMPLES").verbatim(examples);
     }
     into.push(page.finish(related));
 }
@@ -51,12 +60,12 @@ fn describe(arg: &Arg, page: &mut Page) {
         arg.get_visible_aliases().into_iter().flatten().map(|it| bold(&format!("--{it}")));
     let names = Vec::from_iter(flags(arg).into_iter().chain(aliases)).join(", ");
     page.term(format!("{names} {}", value(arg).unwrap_or_default()).trim());
-    let help = if arg.get_id() == "help" {
+    let meaning = if arg.get_id() == "help" {
         "Print help".into()
     } else {
         text_of(arg.get_long_help().or(arg.get_help()))
     };
-    page.prose(&help);
+    page.prose(&meaning);
     if !arg.get_action().takes_values() {
         return;
     }
@@ -81,12 +90,20 @@ fn value(arg: &Arg) -> Option<String> {
     arg.get_action().takes_values().then(|| italic(&name))
 }
 
-/// The lines under the heading that ends a command's help, or else one from each subcommand.
+/// A command's long help, before and after the heading of its examples.
+fn help(command: &Command) -> (String, String) {
+    let about = text_of(command.get_long_about().or(command.get_about()));
+    let after = text_of(command.get_after_long_help().or(command.get_after_help()));
+    let whole = format!("{about}\n\n{after}");
+    let (description, rest) = whole.split_once("\nExample").unwrap_or((&whole, ""));
+    let examples = rest.split_once(':').map_or("", |(_, examples)| examples);
+    (description.trim_end().to_owned(), examples.trim().to_owned())
+}
+
+/// Its own, or else one from each subcommand.
 fn examples(command: &Command) -> String {
-    let help = text_of(command.get_after_long_help().or(command.get_after_help()));
-    let shown = help.lines().filter(|line| !line.starts_with("Example"));
-    let mut lines: Vec<_> =
-        shown.map(|it| it.strip_prefix("  ").unwrap_or(it).to_owned()).collect();
+    let unindented = |line: &str| line.strip_prefix("  ").unwrap_or(line).to_owned();
+    let mut lines: Vec<String> = help(command).1.lines().map(unindented).collect();
     if lines.is_empty() {
         let first = |it| examples(it).lines().next().map(str::to_owned);
         lines.extend(visible_subcommands(command).filter_map(first));

@@ -10,6 +10,7 @@ use crate::install::Manual;
 /// Each format's name, what it is, and its page of the docs.
 const FORMATS: &[(&str, &str, &str)] = &[
     ("git-vow-policy", "the policy file of git-vow", include_str!("../../../../../docs/policy.md")),
+    ("git-vow-promises", "the file of promises", include_str!("../../../../../docs/promises.md")),
     (
         "git-vow-formats",
         "the notes and trailers that git-vow writes",
@@ -24,7 +25,7 @@ pub fn all() -> Vec<Manual> {
     let related: Vec<_> =
         programs.iter().map(|it| format!("{}(1)", it.get_name())).chain(formats).collect();
     for program in &programs {
-        command::add_pages(program, program.get_name(), &related, &mut manuals);
+        command::add_pages(program, program.get_name(), "", &related, &mut manuals);
         manuals.extend(completions(program.get_name()));
     }
     manuals.extend(FORMATS.iter().map(|(name, about, markdown)| {
