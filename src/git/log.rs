@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::thread;
+use std::thread::{self, JoinHandle};
 
 use bstr::ByteSlice;
 use time::OffsetDateTime;
@@ -23,12 +23,34 @@ pub struct Logged {
     pub authored: OffsetDateTime,
 }
 
+pub struct Comparison {
+    jobs: Vec<JoinHandle<Result<Vec<u8>>>>,
+    is_partial: bool,
+}
+
+impl Comparison {
+    /// The paths that each commit changes; none for a merge. Left out are the commits whose
+    /// parents or trees this clone lacks.
+    pub fn finish(self) -> Result<HashMap<Oid, Vec<PathBuf>>> {
+        let mut paths = HashMap::new();
+        for job in self.jobs {
+            match job.join().map_err(|_| Error::new("could not compare the commits"))? {
+                Ok(output) => paths.extend(changes(&output)?),
+                // A filter can keep a commit's top folder and leave out those below.
+                Err(_) if self.is_partial => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(paths)
+    }
+}
+
 impl Repo {
     /// As `current`, but git fetches nothing that a partial clone left out.
     pub fn offline(env: &Env) -> Result<Self> {
         let mut env = env.clone();
-        // The first is unknown to older gits; the second lets them use no transport.
-        let vars = [("GIT_NO_LAZY_FETCH", "1"), ("GIT_ALLOW_PROTOCOL", "none")];
+        // Older gits know only the second. The third saves a write for every commit listed.
+        let vars = [("GIT_NO_LAZY_FETCH", "1"), ("GIT_ALLOW_PROTOCOL", "none"), ("GIT_FLUSH", "0")];
         env.vars.extend(vars.map(|(name, value)| (name.into(), value.into())));
         Self::current(&env)
     }
@@ -42,12 +64,11 @@ impl Repo {
         items(&git.bytes()?).map(logged).collect()
     }
 
-    /// The paths that each commit changes; none for a merge. Left out are the commits whose
-    /// parents or trees this clone lacks.
-    pub fn paths_of(&self, commits: &[&Commit]) -> Result<HashMap<Oid, Vec<PathBuf>>> {
+    /// Starts comparing commits with their parents, on every core.
+    pub fn compare<'c>(&self, commits: impl Iterator<Item = &'c Commit>) -> Result<Comparison> {
         let is_partial = self.is_partial_clone();
         let mut known = Vec::new();
-        for &commit in commits {
+        for commit in commits {
             let has_trees = || -> Result<bool> {
                 let trees = [commit.tree, self.parent_tree(commit)?];
                 Ok(trees.iter().all(|tree| self.objects.has_object(tree.0)))
@@ -58,21 +79,8 @@ impl Repo {
         }
         let cores = thread::available_parallelism().map_or(1, usize::from).min(MAX_PROCESSES);
         let batches = known.chunks(known.len().div_ceil(cores).max(COMMITS_A_PROCESS));
-        let jobs: Vec<_> = batches.map(|batch| self.diff_each(batch)).collect();
-        thread::scope(|scope| {
-            let running: Vec<_> =
-                jobs.into_iter().map(|mut git| scope.spawn(move || git.bytes())).collect();
-            let mut paths = HashMap::new();
-            for job in running {
-                match job.join().map_err(|_| Error::new("could not compare the commits"))? {
-                    Ok(output) => paths.extend(changes(&output)?),
-                    // A filter can keep a commit's top folder and leave out those below.
-                    Err(_) if is_partial => {}
-                    Err(error) => return Err(error),
-                }
-            }
-            Ok(paths)
-        })
+        let start = |mut git: Git| thread::spawn(move || git.bytes());
+        Ok(Comparison { jobs: batches.map(|it| start(self.diff_each(it))).collect(), is_partial })
     }
 
     /// Whether git shows a commit without parents only because the clone is shallow.

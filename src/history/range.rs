@@ -104,7 +104,7 @@ fn changes(repo: &Repo, log: &[Logged]) -> Result<Vec<Change>> {
         .hint("name a nearer base, or sum up a whole history with: git vow scan"));
     }
     let reader = Reader::open(repo)?;
-    let mut paths = repo.paths_of(&log.iter().map(|it| &it.commit).collect::<Vec<_>>())?;
+    let mut paths = repo.compare(log.iter().map(|it| &it.commit))?.finish()?;
     let change = |Logged { commit, author, .. }: &Logged| {
         let files = match paths.remove(&commit.id) {
             Some(paths) => paths,

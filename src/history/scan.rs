@@ -50,10 +50,16 @@ pub struct Touched {
     pub commits: usize,
 }
 
-/// An agent's commit.
+/// A commit, which is an agent's if it has any marks.
 struct Marked<'a> {
     commit: &'a Commit,
     marks: Vec<Mark>,
+}
+
+impl<'a> Marked<'a> {
+    fn by_message(Logged { commit, author, .. }: &'a Logged) -> Self {
+        Self { commit, marks: marks::on_commit(author, &commit.message) }
+    }
 }
 
 impl Scan {
@@ -61,10 +67,17 @@ impl Scan {
     /// message leaves something open. That is what keeps this as fast as `git log --name-only`.
     pub fn of(repo: &Repo, log: &[Logged]) -> Result<Self> {
         let mut scan = Self { shallow: repo.is_shallow(), ..Self::default() };
+        let mut marked: Vec<_> = log.iter().map(Marked::by_message).collect();
+        let (plain, by_agents): (Vec<_>, Vec<_>) =
+            marked.iter_mut().partition(|it| it.marks.is_empty());
+        let comparison = repo.compare(by_agents.iter().map(|it| it.commit))?;
         let mut notes = Notes::open(repo);
-        let marked: Vec<_> = log.iter().map(|it| notes.marked(it)).collect();
-        let by_agents: Vec<_> = marked.iter().filter(|it| !it.marks.is_empty()).collect();
-        let changes = repo.paths_of(&by_agents.iter().map(|it| it.commit).collect::<Vec<_>>())?;
+        let noted = plain.into_iter().filter_map(|it| {
+            it.marks.push(notes.mark_on(it.commit)?);
+            Some(it.commit)
+        });
+        let mut changes = repo.compare(noted)?.finish()?;
+        changes.extend(comparison.finish()?);
         let touched = consequential_paths(&super::policy_of(repo)?, changes.values().flatten());
         let revisits = answered_later(log);
 
@@ -121,19 +134,13 @@ impl<'a> Notes<'a> {
         Self { repo, reader, recorded, git_ai: git_ai.unwrap_or_default(), unread: BTreeSet::new() }
     }
 
-    fn marked<'c>(&mut self, Logged { commit, author, .. }: &'c Logged) -> Marked<'c> {
-        let mut marks = marks::on_commit(author, &commit.message);
-        if marks.is_empty() && self.read(commit, Reader::has_session) == Some(true) {
-            marks.push(Mark { kind: Kind::Record, agent: UNNAMED });
+    fn mark_on(&mut self, commit: &Commit) -> Option<Mark> {
+        if self.read(commit, Reader::has_session) == Some(true) {
+            return Some(Mark { kind: Kind::Record, agent: UNNAMED });
         }
-        if let Some(&note) = self.git_ai.get(&commit.id).filter(|_| marks.is_empty()) {
-            let has_agent = marks::git_ai_names_agent(self.repo, note);
-            self.unread.extend(has_agent.is_none().then_some(commit.id));
-            marks.extend(
-                (has_agent == Some(true)).then_some(Mark { kind: Kind::GitAi, agent: UNNAMED }),
-            );
-        }
-        Marked { commit, marks }
+        let has_agent = marks::git_ai_names_agent(self.repo, *self.git_ai.get(&commit.id)?);
+        self.unread.extend(has_agent.is_none().then_some(commit.id));
+        has_agent?.then_some(Mark { kind: Kind::GitAi, agent: UNNAMED })
     }
 
     fn has_answer(&mut self, commit: &Commit) -> bool {

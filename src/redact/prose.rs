@@ -7,7 +7,8 @@ use super::{Secret, around, is_among, leading, place};
 
 /// How many words may lie between a name and its secret.
 const REACH: usize = 8;
-const LINKS: &str = "is was are to be as now still just currently remains becomes equals of with = \
+const LINKS: &str = "is was are to be will should has been set changed reset as now still just currently remains \
+    becomes equals of with = \
     : - – — -> => | /";
 /// After a name, these start a phrase that says which one is meant.
 const QUALIFIERS: &str = "for of on in at to from i we you that which here value used";
@@ -18,7 +19,7 @@ const PREDICATES: &str = "absent bad blank broken case-sensitive clear common co
     mandatory necessary null okay old plain plaintext present private public ready reset right \
     safe same secret secure sent set short shown simple stale strong there unique unknown unsafe \
     valid weak what where wrong written current equal global local longer random shorter similar \
-    standard static stronger weaker";
+    standard static stronger weaker given taken chosen";
 const PREDICATE_ENDINGS: [&str; 8] = ["ed", "ing", "ble", "ly", "ive", "ful", "less", "ary"];
 
 pub fn find(text: &str) -> Vec<Secret<'_>> {
@@ -93,7 +94,7 @@ impl<'a> Sentence<'a, '_> {
 
     fn following(self, at: usize, name: Name) -> Option<&'a str> {
         // What follows a name and its sign is a setting, which has stricter rules.
-        if self.words[at].ends_with([':', ',']) || self.word(at + 1) == "=" {
+        if self.words[at].ends_with(':') || self.word(at + 1) == "=" {
             return None;
         }
         let (is_qualified, mut is_direct) = (is_among(QUALIFIERS, self.word(at + 1)), true);
@@ -103,7 +104,8 @@ impl<'a> Sentence<'a, '_> {
                 break;
             }
             let link = match previous {
-                _ if previous.ends_with(':') || is_among("is was are =", previous) => {
+                _ if next == at + 1 && previous.ends_with(',') => Some(Link::Loose),
+                _ if previous.ends_with(':') || is_among("is was are be =", previous) => {
                     Some(Link::Stated)
                 }
                 _ if next == at + 1 || (is_direct && previous == "to") => Some(Link::Close),

@@ -104,8 +104,11 @@ impl<'a> Setting<'a> {
         let is_tight = self.after.starts_with('=') && !self.after.starts_with("= ");
         let is_argument = tail.starts_with([',', ')']) || self.before.ends_with('(');
         let ends_line = tail.trim().is_empty() || tail.trim_start().starts_with('#');
+        // With spaces around its sign, this is as likely to be code as a settings file.
         let is_variable = !self.after.starts_with(':')
-            && (value.text.contains('_') || Name::of(value.text).is_some());
+            && (name < Name::Password
+                || value.text.contains('_')
+                || Name::of(value.text).is_some());
         let is_entry = self.starts_line() && ends_line && !is_variable;
         let may_be_word = value.is_quoted || (is_tight && !is_argument) || is_entry;
         let phrase = rest[..place(rest, tail).end].trim_end();
@@ -113,7 +116,12 @@ impl<'a> Setting<'a> {
         {
             return Some(phrase);
         }
-        let is_commit = name == Name::Doubtful && !is_tight && shape::is_commit_id(value.text);
+        let is_in_sentence = !is_tight && !value.is_quoted && tail.starts_with(' ') && !ends_line;
+        let is_commit = match (name, value.text.len()) {
+            (Name::Doubtful, 40) => !is_tight,
+            (Name::Likely, 40) | (Name::Likely | Name::Key, ..=12) => is_in_sentence,
+            _ => false,
+        } && shape::is_hex(value.text);
         (!is_commit && value.is_secret(name, may_be_word)).then_some(value.text)
     }
 

@@ -93,7 +93,16 @@ pub fn is_unusual(text: &str) -> bool {
     let has_symbol = inside.contains(|c| "!#$%&*+=?@^~".contains(c));
     let is_dressed = has_symbol || text.contains(|c: char| c.is_ascii_digit());
     let is_term = runs(text, |c| !"-_/".contains(c)).any(is_term) && !is_long_and_generated(text);
-    text.len() >= 6 && has_letter(text) && !is_term && (is_dressed || is_long_and_generated(text))
+    text.len() >= 6
+        && has_letter(text)
+        && !is_term
+        && (is_dressed || is_long_and_generated(text) || is_jumbled(text))
+}
+
+/// Letters whose case changes more often than in any name.
+fn is_jumbled(text: &str) -> bool {
+    let is_letters = text.len() >= 8 && text.chars().all(|c| c.is_ascii_alphabetic());
+    is_letters && pieces(text).count() >= 3 && is_generated(text)
 }
 
 fn is_long_and_generated(text: &str) -> bool {

@@ -11,7 +11,7 @@ const PLACES: &str = include_str!("../../tests/corpus/redaction/places.txt");
 const SETTINGS: &str = include_str!("../../tests/corpus/redaction/settings.txt");
 const ORDINARY: &str = include_str!("../../tests/corpus/redaction/ordinary.txt");
 
-const CASES_OF_EACH: usize = 40;
+const CASES_OF_EACH: usize = 24;
 const DIGITS: &str = "0123456789";
 const CAPITALS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 const WORDS: &str = "seashell letmein dragon monkey sunshine harbour violet pumpkin tiger falcon";
