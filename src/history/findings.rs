@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::Answered;
 use super::range::Change;
-use crate::config::Settings;
+
 use crate::git::Oid;
 use crate::policy::{Action, Policy};
 use crate::record::decision::{Answer, Authority, Decision};
@@ -34,7 +34,6 @@ pub enum Obstacle {
 
 /// What an answer has to meet for a merge into one branch.
 pub(super) struct Bar<'a> {
-    pub settings: &'a Settings,
     pub policy: &'a Policy,
     pub target: &'a str,
 }
@@ -68,7 +67,7 @@ impl Bar<'_> {
         let Answered { decision, stale } = answered;
         let by = decision.by.as_deref().unwrap_or("someone");
         let lacks_authority = decision.authority == Some(Authority::None)
-            || !self.settings.decisions.is_authority(by);
+            || !self.policy.settings().decisions.is_authority(by);
         let is_committed = || change.files.iter().any(|path| is_about(decision, path));
         Some(match (decision.answer, self.too_narrow(decision)) {
             (Answer::Open, _) => (Obstacle::Open, "nobody has answered".into()),
@@ -94,7 +93,7 @@ impl Bar<'_> {
 
     /// The scope of an answer, if it covers neither production nor the target.
     fn too_narrow<'d>(&self, decision: &'d Decision) -> Option<&'d str> {
-        let production = &self.settings.decisions.production_branches;
+        let production = &self.policy.settings().decisions.production_branches;
         let scope = decision.scope.as_deref()?;
         (scope != self.target && !production.iter().any(|it| it == scope)).then_some(scope)
     }

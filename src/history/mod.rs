@@ -10,19 +10,12 @@ mod requirement;
 mod scan;
 mod timeline;
 
-use crate::error::Result;
-use crate::git::Repo;
-use crate::policy::Policy;
 pub use account::{Account, Answered, Reader, SessionPart, Source};
 pub use evidence::Evidence;
 pub use findings::{Obstacle, OpenFinding};
 pub use range::{Change, Placed, Range, SessionSummary};
 pub use requirement::{Check, Requirement};
 pub use scan::{Counts, Scan};
-
-fn policy_of(repo: &Repo) -> Result<Policy> {
-    Policy::load(repo.env(), repo.work_tree().unwrap_or(repo.common_dir()))
-}
 
 /// The keys and values of a message's trailers. Any line counts, not only those of the closing
 /// block, because a squash leaves earlier trailers in the middle.

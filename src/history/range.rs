@@ -4,10 +4,11 @@ use serde::Serialize;
 
 use super::findings::{Bar, OpenFinding};
 use super::{Account, Check, Reader, Requirement, SessionPart, marks};
-use crate::config::Settings;
+
 use crate::error::{Error, Result};
 use crate::git::log::Logged;
 use crate::git::{Commit, Oid, Repo};
+use crate::policy::Policy;
 use crate::promise;
 use crate::record::decision::Decision;
 use crate::session::{self, Spending};
@@ -70,8 +71,7 @@ impl Range {
         required: &[Requirement],
     ) -> Result<Self> {
         let commits = changes(repo, &repo.log(Some(base.id), head.id)?)?;
-        let (env, root) = (repo.env(), repo.work_tree().ok());
-        let (settings, policy) = (Settings::load(env, root)?, super::policy_of(repo)?);
+        let policy = Policy::for_reading(repo)?;
         let placed = commits.iter().flat_map(|Change { account, .. }| {
             let decisions = account.decisions.iter();
             decisions.map(|it| Placed { commit: account.commit, decision: it.decision.clone() })
@@ -82,7 +82,7 @@ impl Range {
             target: target.to_owned(),
             sessions: summaries(&commits),
             decisions: placed.collect(),
-            open: Bar { settings: &settings, policy: &policy, target }.open_in(&commits),
+            open: Bar { policy: &policy, target }.open_in(&commits),
             promises: promise::results(repo, head.tree)?,
             requirements: Vec::new(),
             commits,

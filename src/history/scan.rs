@@ -78,7 +78,7 @@ impl Scan {
         });
         let mut changes = repo.compare(noted)?.finish()?;
         changes.extend(comparison.finish()?);
-        let touched = consequential_paths(&super::policy_of(repo)?, changes.values().flatten());
+        let touched = consequential_paths(&Policy::for_reading(repo)?, changes.values().flatten());
         let revisits = answered_later(log);
 
         let mut days = BTreeMap::<_, Counts>::new();

@@ -10,6 +10,7 @@ use super::guard;
 use crate::config::{self, Config, Layer, PolicyFile, Settings};
 use crate::env::Env;
 use crate::error::{Error, Result};
+use crate::git::Repo;
 use crate::git::tracked::Checkout;
 use crate::text;
 
@@ -41,6 +42,27 @@ impl Policy {
     pub fn load(env: &Env, folder: &Path) -> Result<Self> {
         let mut policy = Self::find(env, folder);
         policy.config.faults.pop().map_or(Ok(policy), Err)
+    }
+
+    /// For judging history. A bare or sparse clone has no file to read, and gets the one in `HEAD`.
+    pub fn for_reading(repo: &Repo) -> Result<Self> {
+        let (env, file) = (repo.env(), Path::new(config::REPOSITORY_POLICY));
+        let folder = repo.work_tree().unwrap_or(repo.common_dir());
+        if folder.join(file).exists() {
+            return Self::load(env, folder);
+        }
+        // A partial clone may lack even that.
+        let committed = repo.head()?.and_then(|head| repo.read_file(head.tree, file).ok()?);
+        let config = Config::with_committed(env, committed).sound()?;
+        let (own_rules, built_in) = Default::default();
+        Ok(Self {
+            env: env.clone(),
+            folder: folder.to_owned(),
+            checkout: None,
+            config,
+            own_rules,
+            built_in,
+        })
     }
 
     /// The layers that can be read. It objects to every call if there are others.
@@ -91,7 +113,7 @@ impl Policy {
         self.checkout.as_ref().map_or(&self.folder, |it| &it.root)
     }
 
-    pub(super) fn settings(&self) -> &Settings {
+    pub fn settings(&self) -> &Settings {
         &self.config.settings
     }
 

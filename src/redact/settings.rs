@@ -2,7 +2,7 @@
 
 use super::name::Name;
 use super::shape::{self, is_identifier_char};
-use super::value::{Value, is_passphrase, is_placeholder, is_sentence};
+use super::value::{LONGEST, Value, is_passphrase, is_placeholder, is_sentence};
 use super::{Secret, around, is_among, leading, place, runs, trailing};
 
 const SCHEMES: &str = "bearer basic token digest negotiate ntlm oauth apikey api-key key bot ssws \
@@ -17,6 +17,7 @@ pub fn find(text: &str) -> Vec<Secret<'_>> {
             continue;
         }
         let (before, after) = around(text, name);
+        let after = &after[..after.floor_char_boundary(LONGEST)];
         for secret in (Setting { before, name, after }).secrets() {
             done = place(text, secret.text).end;
             secrets.push(secret);
@@ -116,12 +117,8 @@ impl<'a> Setting<'a> {
         {
             return Some(phrase);
         }
-        let is_in_sentence = !is_tight && !value.is_quoted && tail.starts_with(' ') && !ends_line;
-        let is_commit = match (name, value.text.len()) {
-            (Name::Doubtful, 40) => !is_tight,
-            (Name::Likely, 40) | (Name::Likely | Name::Key, ..=12) => is_in_sentence,
-            _ => false,
-        } && shape::is_hex(value.text);
+        let is_in_sentence = !value.is_quoted && tail.starts_with(' ') && !ends_line;
+        let is_commit = !is_tight && names_commit(value.text, name, is_in_sentence);
         (!is_commit && value.is_secret(name, may_be_word)).then_some(value.text)
     }
 
@@ -194,6 +191,16 @@ impl<'a> Setting<'a> {
     fn is_exported(self) -> bool {
         self.after.starts_with('=') && !self.name.contains(|c: char| c.is_ascii_lowercase())
     }
+}
+
+/// As in `key: ID`, or `auth: ID was merged`.
+fn names_commit(text: &str, name: Name, is_in_sentence: bool) -> bool {
+    let fits = match (name, text.len()) {
+        (Name::Doubtful, 40) => true,
+        (Name::Likely, 40) | (Name::Likely | Name::Key, ..=12) => is_in_sentence,
+        _ => false,
+    };
+    fits && shape::is_hex(text)
 }
 
 /// From ` &str = "…"`, what follows the sign; anything else as it is.

@@ -5,7 +5,7 @@ use super::shape::{self, is_generated, is_identifier_char, is_unusual, pieces};
 use super::{is_among, leading};
 
 /// No value is followed further than this, which keeps the search linear.
-const LONGEST: usize = 4096;
+pub const LONGEST: usize = 4096;
 const SHORTEST_KEY: usize = 6;
 const SHORTEST_DOUBTFUL: usize = 16;
 

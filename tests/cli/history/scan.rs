@@ -60,12 +60,13 @@ fn a_scan_works_with_no_commits_and_in_sha_256() {
 #[test]
 fn a_clone_that_lacks_something_says_so_and_fetches_nothing() {
     let world = mixed_history(repository(""));
-    world.configure(serde_json::from_str(BILLING_RULE.1).unwrap());
+
     world.ok("git config uploadpack.allowFilter true");
     for (options, expected, unexamined) in [
         ("--bare", [7, 3, 2, 1], 0),
         ("--depth 4", [4, 2, 0, 0], 1),
-        ("--bare --filter=blob:none", [7, 3, 2, 1], 0),
+        ("--sparse", [7, 3, 2, 1], 0),
+        ("--filter=blob:none", [7, 3, 2, 1], 0),
         ("--bare --filter=tree:0", [7, 3, 0, 0], 3),
         ("--bare --filter=tree:1", [7, 3, 0, 0], 3),
     ] {
