@@ -68,7 +68,7 @@ impl Scan {
     pub fn of(repo: &Repo, log: &[Logged]) -> Result<Self> {
         let mut scan = Self { shallow: repo.is_shallow(), ..Self::default() };
         let mut marked: Vec<_> = log.iter().map(Marked::by_message).collect();
-        let (plain, by_agents): (Vec<_>, Vec<_>) =
+        let (plain, by_agents): (Vec<&mut Marked>, Vec<_>) =
             marked.iter_mut().partition(|it| it.marks.is_empty());
         let comparison = repo.compare(by_agents.iter().map(|it| it.commit))?;
         let mut notes = Notes::open(repo);
