@@ -50,6 +50,8 @@ pub struct Call {
     #[serde(deserialize_with = "one_or_many")]
     pub edited: Vec<PathBuf>,
     pub commits_in: Option<PathBuf>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub only_reads: bool,
     /// Whether it can bring others' work into files, as `git stash pop` does.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub imports: bool,

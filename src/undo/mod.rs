@@ -2,7 +2,7 @@
 
 mod restore;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::path::PathBuf;
 
@@ -76,8 +76,9 @@ pub fn expire(repo: &Repo, settings: &Settings) -> Result<()> {
     }
     let _lock = lock(repo)?;
     let (live, mut shelf) = (list(repo, settings)?, Shelf::open(repo)?);
+    let live_ids: BTreeSet<_> = live.iter().map(|it| it.id).collect();
     let mut expired = shelf.trees()?;
-    live.iter().for_each(|it| drop(expired.remove(&it.id)));
+    expired.retain(|id, _| !live_ids.contains(id));
     if expired.is_empty() {
         return Ok(());
     }

@@ -39,6 +39,7 @@ fn an_agents_commit_gets_trailers_and_a_record() {
       plan          Plan: write them.
       tools         Bash ×1, Write ×1
       files         notes
+      lines         1 line by the agent
     ");
 
     let record: Value = serde_json::from_str(&world.ok("git vow-notes show")).unwrap();
@@ -82,6 +83,7 @@ fn the_record_follows_amend_and_rebase_and_replays_add_nothing() {
 #[test]
 fn every_way_of_committing_is_recorded_and_an_empty_message_still_aborts() {
     let world = World::small().installed();
+    world.configure(json!({"disable": ["skip-hooks"]}));
     let agent = Agent::start(&world, "s", "Commit in many ways");
     let ways = [
         "echo 1 > answer; git commit -qam One",
@@ -147,6 +149,7 @@ fn a_test_suite_that_commits_behaves_as_it_does_without_us() {
     let world = World::with(&[("suite", suite), (".gitignore", "scratch")]);
     let without = world.run("./suite").exits(0);
     let world = world.installed();
+    world.configure(json!({"disable": ["change-hooks"]}));
     let with = Agent::start(&world, "s", "Run the test suite").run("./suite").exits(0);
     assert_eq!((with.stdout, with.stderr), (without.stdout, without.stderr));
 }

@@ -16,14 +16,18 @@ use crate::session::{self, Call, Entry, Tested};
 use crate::shell::Script;
 use crate::{config, environment, undo};
 
-pub fn begin(call: Call, script: &Script, at: &Occasion) -> Result<()> {
-    let folders = script.invocations.iter().filter_map(|it| it.cwd.clone());
-    let call = Call { folders: folders.chain([at.cwd.clone()]).collect(), ..call };
-    if script.only_reads() {
+pub fn begin(call: Call, text: &str, script: &Script, at: &Occasion) -> Result<()> {
+    // As written: where a script that it starts goes, such as a test suite, is not the agent's doing.
+    let written = Script::read(text, &at.cwd, at.env);
+    let folders = written.invocations.into_iter().filter_map(|it| it.cwd).chain([at.cwd.clone()]);
+    let call = Call { folders: folders.collect(), only_reads: script.only_reads(), ..call };
+    if call.only_reads {
         return at.ledger.append(&Entry::Call(call));
     }
     let registered = session::register_client(at.agent, &at.ledger, at.env);
-    look_ahead(call, Foresight::of(script), at).and(registered)
+    let mut foresight = Foresight::of(script);
+    foresight.commits_in.take_if(|folder| !call.folders.contains(&*folder));
+    look_ahead(call, foresight, at).and(registered)
 }
 
 /// For a tool that may write anything.
@@ -32,9 +36,6 @@ pub fn begin_unreadable(call: Call, at: &Occasion) -> Result<()> {
 }
 
 pub fn end(call: &ToolCall, text: &str, ending: CallEnding, at: &Occasion) -> Result<()> {
-    if Script::read(text, &at.cwd, at.env).only_reads() {
-        return Ok(());
-    }
     let seen = look_back(call, ending, at);
     note_test_run(text, ending, at).and(seen)
 }
@@ -68,7 +69,8 @@ fn look_ahead(mut call: Call, foresight: Foresight, at: &Occasion) -> Result<()>
 
 pub fn look_back(call: &ToolCall, ending: CallEnding, at: &Occasion) -> Result<()> {
     let session = at.ledger.read()?;
-    let Some(running) = session.running().find(|it| it.call.id == call.id) else { return Ok(()) };
+    let running = session.running().find(|it| it.call.id == call.id && !it.call.only_reads);
+    let Some(running) = running else { return Ok(()) };
     // It may have made a repository in one of its folders.
     let places = running.call.checkouts.keys().chain(&running.call.folders);
     let roots = checkouts(places.map(PathBuf::as_path));

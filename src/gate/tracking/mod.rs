@@ -76,7 +76,7 @@ pub fn end_session(at: &Occasion) -> Result<()> {
 pub fn begin_call(call: &ToolCall, script: &Script, at: &Occasion) -> Result<()> {
     let entry = Call { id: call.id.clone(), tool: call.tool.clone(), ..Call::default() };
     match &call.action {
-        ToolAction::Shell(_) => command::begin(entry, script, at),
+        ToolAction::Shell(text) => command::begin(entry, text, script, at),
         ToolAction::Mcp(_) => command::begin_unreadable(entry, at),
         ToolAction::Edit(paths) => edit::begin(entry, paths, at),
         ToolAction::Other => at.ledger.append(&Entry::Call(entry)),
