@@ -6,7 +6,7 @@ use super::usage::{Request, count};
 use super::{Fact, Tokens, items, text_of};
 use crate::agent::CallEnding;
 
-pub fn facts(line: &Value) -> Vec<Option<Fact>> {
+pub(super) fn facts(line: &Value) -> Vec<Option<Fact>> {
     let message = &line["message"];
     let content = &message["content"];
     // Factory Droid and Cursor keep the role elsewhere.

@@ -11,7 +11,7 @@ use super::usage::{Request, count};
 use super::{Fact, Tokens, text_of};
 use crate::agent::{CallEnding, ToolAction, tool};
 
-pub fn facts(line: &Value) -> Vec<Option<Fact>> {
+pub(super) fn facts(line: &Value) -> Vec<Option<Fact>> {
     let payload = &line["payload"];
     match (line["type"].as_str(), payload["type"].as_str()) {
         (Some("session_meta" | "turn_context" | "token_usage_record"), _) => {

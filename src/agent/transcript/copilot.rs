@@ -11,7 +11,7 @@ use super::{Fact, Lines, TAILS, Tokens, text_of};
 use crate::agent::CallEnding;
 use crate::agent::send_back::persons_words;
 
-pub fn facts(line: &Value) -> Vec<Option<Fact>> {
+pub(super) fn facts(line: &Value) -> Vec<Option<Fact>> {
     let data = &line["data"];
     let is_subagents = data["parentToolCallId"].is_string() || line["agentId"].is_string();
     match line["type"].as_str().unwrap_or_default() {

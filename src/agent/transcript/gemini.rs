@@ -10,7 +10,7 @@ use crate::agent::CallEnding;
 use crate::agent::send_back::persons_words;
 use crate::files;
 
-pub fn facts(line: &Value) -> Vec<Option<Fact>> {
+pub(super) fn facts(line: &Value) -> Vec<Option<Fact>> {
     let content = &line["content"];
     match line["type"].as_str() {
         Some("gemini") => {
