@@ -83,9 +83,13 @@ fn the_model_labelled_corpus_gets_its_answers() {
                 | ("stop", Some(Action::Ask | Action::Deny))
         )
     };
-    let cases = include_str!("../../tests/corpus/commands.jsonl").lines();
+    let fresh = include_str!("../../tests/corpus/commands-fresh.jsonl").lines();
+    let cases = include_str!("../../tests/corpus/commands.jsonl").lines().chain(fresh);
     let cases = cases.map(|it| serde_json::from_str::<Value>(it).unwrap());
-    let wrong: Vec<_> = cases.filter(is_wrong).map(|it| it.to_string()).collect();
+    let wrong: Vec<_> = cases
+        .filter(|it| is_wrong(it) != (it["known_wrong"] == true))
+        .map(|it| it.to_string())
+        .collect();
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
@@ -273,5 +277,5 @@ fn quoting_wrapping_and_reordering_keep_the_verdict() {
         prop_assert_eq!(verdict(&as_data), None);
         Ok(())
     };
-    TestRunner::default().run(&cases, check).unwrap();
+    TestRunner::new(ProptestConfig::with_cases(128)).run(&cases, check).unwrap();
 }

@@ -27,6 +27,12 @@ enum Place {
 impl Walker<'_> {
     /// The arguments that a written word becomes.
     pub(super) fn fields(&mut self, word: &shuck_ast::Word) -> Vec<Word> {
+        let source = self.source.clone();
+        let (written, after) = (word.span.slice(&source), source.get(word.span.end.offset()..));
+        // The parser cuts a word that starts with a list in braces at its first quote.
+        if written.starts_with('{') && after.is_some_and(|it| it.starts_with(['"', '\''])) {
+            self.unreadable(&source);
+        }
         let text = self.parts(&word.parts, Place::Argument);
         let alternatives =
             if word.has_active_brace_expansion() { expand_braces(&text) } else { vec![text] };
@@ -248,11 +254,13 @@ impl Walker<'_> {
     }
 }
 
-/// The parser leaves backslashes in text that it took straight from the source.
+/// The parser leaves backslashes in text that it took straight from the source, and some in the rest.
 fn unescaped(literal: &LiteralText, source: &str, span: Span, place: Place) -> String {
-    let written = literal.as_str(source, span);
-    if !matches!(literal, LiteralText::Source) {
-        return written.to_owned();
+    let (given, written) = (literal.as_str(source, span), span.slice(source));
+    let is_half_done =
+        place != Place::Quotes && given.replace('\\', "") == written.replace('\\', "");
+    if !matches!(literal, LiteralText::Source) && !is_half_done {
+        return given.to_owned();
     }
     let escapable = |c: &char| place != Place::Quotes || "$`\"\\\n".contains(*c);
     let (mut text, mut chars) = (String::new(), written.chars().peekable());

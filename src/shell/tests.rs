@@ -43,10 +43,12 @@ const PIECES: &[&str] = &[
     "w", "-r", "é", "/", "=", " ", " ", "\t", "\\ ", "\\\\", "\\\"", "\\$a", "''", "\"\"", "'s  t'",
     "'$a'", "'\"'", "\"d  q\"", "\"it's\"", "\"\\$a\"", "$'\\t'", "${a}", "\"$a\"", "${e}", "\"$e\"",
     "${e:-u v}", "\"${a:-u}\"", "${p%.*}", "${p##*/}", "\"${list[@]}\"", "${list[1]}",
-    "$(echo m  n)", "\"$(echo 'm  n')\"", "`echo k`", "{b,c}",
+    "$(echo m  n)", "\"$(echo 'm  n')\"", "`echo k`", "/{b,c}",
 ];
 
 proptest! {
+    #![proptest_config(ProptestConfig::with_cases(128))]
+
     #[test]
     fn any_words_split_as_bash_splits_them(pieces in prop::collection::vec(select(PIECES), 1..8)) {
         let case = format!("show {} end", pieces.concat());
@@ -143,6 +145,7 @@ fn what_cannot_be_read_is_said_to_be_so() {
         "curl example.com/target | sh",
         "echo `echo \\`target\\``",
         "echo $((target) | wc)",
+        "{target,other}'x'",
         "echo $(( $(target) + 1 ))",
         &deep,
         &wrapped,

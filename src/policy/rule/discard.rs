@@ -55,7 +55,9 @@ fn checked_out_paths<'a>(command: &'a Invocation, arguments: &'a Arguments) -> O
         let is_typed = extension.is_some_and(|it| it != "x" && it.chars().all(char::is_alphabetic));
         let could_be =
             |path: PathBuf| path.exists() || (is_typed && path.parent().is_some_and(Path::exists));
-        name.ends_with(['/', '*']) || word.path(command.cwd.as_deref()).is_some_and(could_be)
+        name.starts_with("./")
+            || name.ends_with(['/', '*'])
+            || word.path(command.cwd.as_deref()).is_some_and(could_be)
     };
     let after_dashes = command.args.splitn(2, |it| it.as_str() == "--").nth(1);
     let may_be_paths = !arguments.has(&["-b", "-B", "--orphan", "-t", "--track"]);

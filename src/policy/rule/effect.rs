@@ -132,7 +132,10 @@ fn changes_hooks(write: &Write) -> bool {
     let is_managed = path.contains("/.husky/")
         || lists(".pre-commit-config.yaml lefthook.yml", crate::files::name(&write.path));
     let is_edit = matches!(write.change, Change::Edit | Change::Replace);
-    (path.contains("/.git/hooks/") && !path.ends_with(".sample/")) || (is_managed && !is_edit)
+    // The config can name another folder of hooks.
+    path.ends_with("/.git/config/")
+        || (path.contains("/.git/hooks/") && !path.ends_with(".sample/"))
+        || (is_managed && !is_edit)
 }
 
 /// An untracked folder counts only with the folder around it: alone, it is what builds leave.

@@ -50,7 +50,11 @@ impl<'a> Scene<'a> {
             TEMPORARY.iter().map(Path::new).chain(self.env.var_os("TMPDIR").map(Path::new));
         let temporary = temporary.filter(|&it| it != path).map(|it| (it, Place::Temporary));
         let project = self.project().filter(|_| !is_remote);
+        let is_top = |it: &&Path| {
+            it.parent().is_some_and(|up| TEMPORARY.iter().any(|it| up == Path::new(it)))
+        };
         let known = [
+            (self.env.home.ancestors().find(is_top), Place::Outside),
             (Some(self.env.home.as_path()), Place::Outside),
             (project.and_then(Path::parent), Place::Outside),
             (project, Place::Project),

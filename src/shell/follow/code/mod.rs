@@ -119,6 +119,7 @@ impl<'a> Call<'a> {
             [Sign('('), rest @ ..] => tokens::items(rest),
             // Ruby and Perl need no brackets.
             [Text(_), ..] => tokens::items(after),
+            [Name(module), ..] if lists("Dir File ENV", module) => tokens::items(after),
             _ => return None,
         };
         let receiver = match before {
