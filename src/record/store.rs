@@ -25,21 +25,14 @@ impl Store<'_> {
         body: &impl Body,
         supersedes: Vec<String>,
     ) -> Result<Record> {
-        let draft = self.draft_for(commit, self.patch_id(commit)?, body)?;
+        let draft = self.draft_for(commit, body)?;
         let record = Record { supersedes, ..draft }.with_id();
         self.add_all(slice::from_ref(&record)).map(|_| record)
     }
 
-    pub fn add_all_to_commit(&self, commit: &Commit, bodies: &[impl Body]) -> Result<Vec<Record>> {
-        let patch_id = if bodies.is_empty() { None } else { self.patch_id(commit)? };
-        let drafts = bodies.iter().map(|body| self.draft_for(commit, patch_id, body));
-        let records = drafts.map(|draft| draft.map(Record::with_id)).collect::<Result<Vec<_>>>()?;
-        self.add_all(&records).map(|_| records)
-    }
-
     /// A record that is not yet written. Clones that give the same time get the same id.
     pub fn dated(&self, commit: &Commit, body: &impl Body, at: OffsetDateTime) -> Result<Record> {
-        let draft = self.draft_for(commit, self.patch_id(commit)?, body)?;
+        let draft = self.draft_for(commit, body)?;
         Ok(Record { at: Some(at), ..draft }.with_id())
     }
 
@@ -58,16 +51,8 @@ impl Store<'_> {
         add_evidence(self.repo, drafts.collect::<Result<_>>()?)
     }
 
-    fn patch_id(&self, commit: &Commit) -> Result<Option<Oid>> {
-        self.repo.patch_id(self.repo.parent_tree(commit)?, commit.tree)
-    }
-
-    fn draft_for(
-        &self,
-        commit: &Commit,
-        patch_id: Option<Oid>,
-        body: &impl Body,
-    ) -> Result<Record> {
+    fn draft_for(&self, commit: &Commit, body: &impl Body) -> Result<Record> {
+        let patch_id = self.repo.patch_id(self.repo.parent_tree(commit)?, commit.tree)?;
         Ok(Record { commit: Some(commit.id), patch_id, ..self.draft(commit.tree, body)? })
     }
 

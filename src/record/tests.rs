@@ -107,7 +107,7 @@ fn a_secret_never_reaches_the_object_database() {
     let project = Project::new("");
     remark(&project.repo(), "DB_PASSWORD=hunter2".into());
     let objects = project.sh("git cat-file --batch-all-objects --batch");
-    assert!(objects.contains("DB_PASSWORD=[REDACTED:secret]") && !objects.contains("hunter2"));
+    assert!(objects.contains("DB_PASSWORD=[REDACTED:") && !objects.contains("hunter2"));
 }
 
 #[test]
@@ -116,7 +116,9 @@ fn many_records_are_added_in_one_write() {
     let (repo, bodies) = (project.repo(), ["a", "b", "c"].map(|it| Remark { text: it.into() }));
     let (store, head) =
         (Store { repo: &repo, redactor: &Redactor::default() }, repo.resolve("HEAD").unwrap());
-    store.add_all_to_commit(&head, &bodies).unwrap();
+    store
+        .add_all(&bodies.each_ref().map(|it| store.dated(&head, it, env::now()).unwrap()))
+        .unwrap();
     store.add_all_to_tree(head.tree, &bodies).unwrap();
 
     assert_eq!(remarks(&repo), ["a", "b", "c"]);

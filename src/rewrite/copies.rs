@@ -3,11 +3,15 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use serde::{Deserialize, Serialize};
+
 use super::likeness::contributors;
+use crate::env;
 use crate::error::Result;
 use crate::git::notes::NotesTree;
 use crate::git::{Oid, Repo};
-use crate::record::{COMMIT_NOTES, Note, Record, Records, journal};
+use crate::record::{Body, COMMIT_NOTES, Note, Record, Records, Shelf, Store, journal, place};
+use crate::redact::Redactor;
 
 /// How many writes, by all worktrees, may come between git's and ours.
 const RECENT_WRITES: usize = 32;
@@ -17,6 +21,14 @@ const GITS_COPIES: [&str; 3] = [
     "notes: Notes added by 'git notes copy'",
     "notes: Notes added by 'git rebase'",
 ];
+
+/// Says only which commit and tree came before.
+#[derive(Serialize, Deserialize)]
+struct Amended {}
+
+impl Body for Amended {
+    const KIND: &'static str = "amended";
+}
 
 /// The notes on both sides of one write by git.
 struct Copying<'a> {
@@ -34,7 +46,24 @@ struct Origins {
 }
 
 pub fn after_amend(repo: &Repo, pairs: &[(Oid, Oid)]) -> Result<()> {
-    mend(repo, pairs, |_, _| Ok(true))
+    mend(repo, pairs, |_, _| Ok(true))?;
+    pairs.iter().try_for_each(|&(old, new)| link_stale_evidence(repo, old, new))
+}
+
+/// Evidence is found through the trees that a commit's records name, and the records that named
+/// the tree before an amend may just have been replaced.
+fn link_stale_evidence(repo: &Repo, old: Oid, new: Oid) -> Result<()> {
+    let (records, old) = (Records::open(repo)?, repo.commit(old)?);
+    let standing = records.of_commit(new)?.records;
+    let is_unlinked = !standing.is_empty() && standing.iter().all(|it| it.tree != Some(old.tree));
+    if is_unlinked
+        && old.tree != repo.commit(new)?.tree
+        && !records.every_line(Shelf::Evidence, old.tree)?.records.is_empty()
+    {
+        let store = Store { repo, redactor: &Redactor::default() };
+        place(repo, [(new, &store.dated(&old, &Amended {}, env::now())?)])?;
+    }
+    Ok(())
 }
 
 /// Each commit that a rebase makes has got its records by now, folded ones too. So a pair only

@@ -57,7 +57,7 @@ fn one_signature_covers_a_push_and_counts_only_from_an_allowed_signer() {
     assert_eq!(seals(), ["unverified"; 3]);
     teammate.ok(ALLOW);
     assert_eq!(seals(), ["signed"; 3]);
-    assert!(evidence(&teammate).is_null());
+    assert_eq!(teammate.ok("git vow-notes show --evidence"), "");
     assert_holds(&teammate.ok("git vow show @~"), "signed by dev@example.com");
     teammate.ok("git config gpg.ssh.revocationFile $AUTHOR/key.pub");
     assert_eq!(seals(), ["unverified"; 3]);
