@@ -1,79 +1,24 @@
-_git__promise() {
-    local i cur prev opts cmd
-    COMPREPLY=()
-    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
-        cur="$2"
-    else
-        cur="${COMP_WORDS[COMP_CWORD]}"
+# Completes git-promise. Git's own completion finds this function by its name.
+_git_promise() {
+    local word quote=%q start=1 typed=${COMP_WORDS[COMP_CWORD]}
+    if [[ ${COMP_WORDS[0]} != *git-promise ]]; then
+        while ((start < COMP_CWORD)) && [[ git-${COMP_WORDS[start++]} != git-promise ]]; do :; done
     fi
-    prev="$3"
-    cmd=""
-    opts=""
-
-    for i in "${COMP_WORDS[@]:0:COMP_CWORD}"
-    do
-        case "${cmd},${i}" in
-            ",$1")
-                cmd="git__promise"
-                ;;
-            git__promise,check)
-                cmd="git__promise__subcmd__check"
-                ;;
-            *)
-                ;;
-        esac
-    done
-
-    case "${cmd}" in
-        git__promise)
-            opts="-f -h -V --file --help --version check"
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                --file)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -f)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        git__subcmd__promise__subcmd__check)
-            opts="-f -h --json --file --help"
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                --file)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -f)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
+    case $typed in
+    =) typed= ;;
+    [\"\']*) typed=${typed:1} quote=%s ;;
+    *) typed=${typed//\\/} ;;
     esac
+    COMPREPLY=()
+    while IFS=$'\t' read -r word _; do
+        # Inside quotes, a title that could end them or expand is not offered.
+        [[ $quote == %s && $word == *[\"\'\$\`\\!]* ]] && continue
+        # shellcheck disable=SC2059
+        printf -v word "$quote" "$word"
+        COMPREPLY+=("$word")
+    done < <(git-vow complete -- git-promise "${COMP_WORDS[@]:start:COMP_CWORD-start}" "$typed" 2>/dev/null)
+    compopt +o nospace 2>/dev/null
+    return 0
 }
 
-if [[ "${BASH_VERSINFO[0]}" -eq 4 && "${BASH_VERSINFO[1]}" -ge 4 || "${BASH_VERSINFO[0]}" -gt 4 ]]; then
-    complete -F _git__promise -o nosort -o bashdefault -o default git-promise
-else
-    complete -F _git__promise -o bashdefault -o default git-promise
-fi
+complete -o default -F _git_promise git-promise

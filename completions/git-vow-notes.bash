@@ -1,80 +1,24 @@
-_git__vow__notes() {
-    local i cur prev opts cmd
-    COMPREPLY=()
-    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
-        cur="$2"
-    else
-        cur="${COMP_WORDS[COMP_CWORD]}"
+# Completes git-vow-notes. Git's own completion finds this function by its name.
+_git_vow_notes() {
+    local word quote=%q start=1 typed=${COMP_WORDS[COMP_CWORD]}
+    if [[ ${COMP_WORDS[0]} != *git-vow-notes ]]; then
+        while ((start < COMP_CWORD)) && [[ git-${COMP_WORDS[start++]} != git-vow-notes ]]; do :; done
     fi
-    prev="$3"
-    cmd=""
-    opts=""
-
-    for i in "${COMP_WORDS[@]:0:COMP_CWORD}"
-    do
-        case "${cmd},${i}" in
-            ",$1")
-                cmd="git__vow__notes"
-                ;;
-            git__vow__notes,list)
-                cmd="git__vow__notes__subcmd__list"
-                ;;
-            git__vow__notes,show)
-                cmd="git__vow__notes__subcmd__show"
-                ;;
-            *)
-                ;;
-        esac
-    done
-
-    case "${cmd}" in
-        git__vow__notes)
-            opts="-h -V --evidence --json --help --version list show"
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        git__subcmd__vow__subcmd__notes__subcmd__list)
-            opts="-h --evidence --json --help"
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        git__subcmd__vow__subcmd__notes__subcmd__show)
-            opts="-h --evidence --json --help"
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
+    case $typed in
+    =) typed= ;;
+    [\"\']*) typed=${typed:1} quote=%s ;;
+    *) typed=${typed//\\/} ;;
     esac
+    COMPREPLY=()
+    while IFS=$'\t' read -r word _; do
+        # Inside quotes, a title that could end them or expand is not offered.
+        [[ $quote == %s && $word == *[\"\'\$\`\\!]* ]] && continue
+        # shellcheck disable=SC2059
+        printf -v word "$quote" "$word"
+        COMPREPLY+=("$word")
+    done < <(git-vow complete -- git-vow-notes "${COMP_WORDS[@]:start:COMP_CWORD-start}" "$typed" 2>/dev/null)
+    compopt +o nospace 2>/dev/null
+    return 0
 }
 
-if [[ "${BASH_VERSINFO[0]}" -eq 4 && "${BASH_VERSINFO[1]}" -ge 4 || "${BASH_VERSINFO[0]}" -gt 4 ]]; then
-    complete -F _git__vow__notes -o nosort -o bashdefault -o default git-vow-notes
-else
-    complete -F _git__vow__notes -o bashdefault -o default git-vow-notes
-fi
+complete -o default -F _git_vow_notes git-vow-notes
