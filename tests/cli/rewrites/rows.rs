@@ -10,7 +10,10 @@ use super::table::{self, Row};
 const HELPERS: &str = r#"
     todo() { script=$1; shift; GIT_SEQUENCE_EDITOR="sed -i.bak -e '$script'" git rebase -q -i "$@"; }
     stops() { if "$@"; then exit 9; fi; }
-    unhooked() { git -c core.hooksPath=/dev/null -c notes.rewrite.amend=false -c notes.rewrite.rebase=false "$@"; }
+    unhooked() {
+        GIT_NOTES_REWRITE_REF= git -c core.hooksPath=/dev/null -c hook.post-commit.enabled=false \
+            -c hook.prepare-commit-msg.enabled=false -c hook.post-rewrite.enabled=false "$@"
+    }
     resolve() { echo resolved > shared; git add shared; }
     forge_squash() { git switch -q main; unhooked merge -q --squash "$1"; shift; unhooked commit -q "$@"; }
     trailers() { git log --format=%B main..topic; }
