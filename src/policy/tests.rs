@@ -10,13 +10,17 @@ use super::{Action, Objection};
 use crate::testing::Project;
 use crate::text::shell_word;
 
-/// A checkout with a changed file, an untracked one and a stash.
+/// A checkout at `home/dev/project`, with a changed file, an untracked one and a stash.
 fn at_work() -> Project {
-    let project = Project::new(
+    let mut project = Project::new(
         "mkdir src tests docs; echo target > .gitignore
          for file in README.md src/main.rs tests/all.rs docs/guide.md; do echo 1 > $file; done",
     );
     project.sh("echo 2 > src/main.rs; git stash -q; echo 3 > src/main.rs; echo 1 > src/new.rs");
+    project.sh("cd ..; mkdir -p home/dev; mv .gitconfig project home/dev");
+    let home = project.env.home.join("home/dev");
+    project.env = project.env.newcomer(&home);
+    project.env.cwd = home.join("project");
     project
 }
 
