@@ -149,8 +149,7 @@ fn a_test_suite_that_commits_behaves_as_it_does_without_us() {
     let world = World::with(&[("suite", suite), (".gitignore", "scratch")]);
     let without = world.run("./suite").exits(0);
     let world = world.installed();
-    world.configure(json!({"disable": ["change-hooks"]}));
-    let with = Agent::start(&world, "s", "Run the test suite").run("./suite").exits(0);
+    let with = Agent::start(&world, "s", "Run the test suite").run_confirmed("./suite").exits(0);
     assert_eq!((with.stdout, with.stderr), (without.stdout, without.stderr));
 }
 

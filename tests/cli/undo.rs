@@ -45,7 +45,7 @@ fn restore_brings_files_back_and_can_itself_be_undone() {
 #[test]
 fn a_persons_work_is_kept_before_an_agent_can_discard_it() {
     let world = project();
-    world.configure(json!({"disable": ["discard-work"]}));
+    world.configure(json!({"disable": ["discard-work", "remove-work"]}));
     let agent = Agent::start(&world, "A", "Tidy the tree up");
     let ways: [&dyn Fn(); 4] = [
         &|| agent.ok("git stash -q; git stash drop -q"),
