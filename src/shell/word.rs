@@ -68,7 +68,7 @@ impl Word {
         for component in Path::new(&text).components() {
             match component {
                 // A mark may stand for many names, so there is no telling what is above it.
-                Component::ParentDir if crate::files::name(&path).contains(Self::OPEN) => {}
+                Component::ParentDir if Self::of_path(&path).file_name().contains(Self::OPEN) => {}
                 Component::ParentDir => drop(path.pop()),
                 Component::Normal(name) => path.push(name),
                 _ => {}

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::code::Language;
-use crate::files;
 use crate::shell::launchers::{SHELLS, is_standard_input};
 use crate::shell::walk::Walker;
 use crate::shell::{MAX_SCRIPT_BYTES, Unseen, Word};
+use crate::text;
 
 /// A longer file is a program or data, and its text is unknown.
 const MAX_FILE_BYTES: u64 = 256 << 10;
@@ -28,7 +28,8 @@ impl Walker<'_> {
         }
         let Ok(metadata) = path.metadata() else { return Some(Word(Word::UNSET.into())) };
         let is_small = metadata.len() <= MAX_FILE_BYTES && self.trail.bytes_read < MAX_SCRIPT_BYTES;
-        let text = (metadata.is_file() && is_small).then(|| files::read_text(path).ok()?)??;
+        let bytes = (metadata.is_file() && is_small).then(|| std::fs::read(path).ok())??;
+        let text = text::decode(&bytes);
         self.trail.bytes_read += text.len();
         Some(Word(text.replace("\r\n", "\n")))
     }

@@ -42,7 +42,7 @@ impl Walker<'_> {
                 first?.pattern(self.scope.cwd.as_deref()).map(|it| Word::of_path(&it))
             }
             "which" => first.cloned(),
-            "whoami" => Some(crate::files::name(&self.env.home).into()),
+            "whoami" => Some(Word::of_path(&self.env.home).file_name().into()),
             "ls" => Some(listing(&parsed)),
             "true" | ":" | "mkdir" | "test" | "[" => Some(Word::default()),
             _ if stdin.as_ref().is_some_and(Word::is_downloaded) => {
