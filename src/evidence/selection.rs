@@ -105,6 +105,11 @@ impl Selection {
             && (self.names.is_empty() || self.names.iter().any(|name| full.contains(name)))
     }
 
+    /// Whether one of its runners is for this language.
+    pub fn is_of(&self, language: &str) -> bool {
+        self.languages.iter().any(|it| it.eq_ignore_ascii_case(language))
+    }
+
     pub fn has_runner(&self) -> bool {
         !self.languages.is_empty()
     }

@@ -7,12 +7,13 @@ use crate::evidence::batch::Trial;
 use crate::evidence::names::{family, is_doc_test, leaf};
 use crate::evidence::symptoms::{DENIED, NETWORK, READ_ONLY, starts_a_word};
 use crate::evidence::{Conclusion, Selection};
-use crate::formats::{Outcome, Results};
+use crate::formats::{IN_FILE, Outcome, Results, TestResult};
 use crate::redact::Redactor;
 use crate::source::{TestChange, TestChangeKind};
 use crate::text::counted;
 
 const MAX_DETAIL_CHARS: usize = 500;
+const SCRIPT_ENDINGS: &[&str] = &[".js", ".cjs", ".mjs", ".ts", ".cts", ".mts"];
 /// In a command: signs that it needs the network, for when it fails without a word.
 const NETWORK_USERS: &[&str] =
     &["curl ", "wget ", "nc ", "ssh ", "ping ", "/dev/tcp/", "http://", "https://"];
@@ -23,18 +24,16 @@ pub fn failure(trial: &Trial, timeout: u64, redactor: &Redactor) -> Option<Strin
     Some(match (trial.conclusion, trial.exit) {
         (Conclusion::Passed, _) => return None,
         (_, None) => format!("timed out after {timeout}s"),
-        (Conclusion::NoTests, Some(0)) => match trial.results.as_ref().map_or(0, |it| it.skipped) {
-            0 => "ran no tests".into(),
-            skipped => format!("ran no tests, and skipped {skipped}"),
-        },
+        (Conclusion::NoTests, Some(0)) => {
+            no_tests(trial.results.as_ref().map_or(0, |it| it.skipped))
+        }
         (Conclusion::CutShort, _) => "exited with 0 before its tests had finished".into(),
         (_, Some(0)) => {
             format!("exited with 0, but {} failed", failed_test.map_or("a test", |it| &it.name))
         }
         (_, Some(code)) => {
             match (last_line(&trial.stderr).or(last_line(&trial.stdout)), failed_test) {
-                // Go's last words are an event in the format that we asked it for.
-                (Some(line), Some(test)) if line.starts_with("{\"") => {
+                (Some(line), Some(test)) if says_nothing(line) => {
                     format!("{} failed", test.name)
                 }
                 (Some(line), _) => {
@@ -44,6 +43,11 @@ pub fn failure(trial: &Trial, timeout: u64, redactor: &Redactor) -> Option<Strin
             }
         }
     })
+}
+
+/// Go ends on an event in the format that we asked it for, and Node on the brace of an error.
+fn says_nothing(line: &str) -> bool {
+    line.starts_with("{\"") || !line.contains(char::is_alphanumeric)
 }
 
 fn last_line(output: &str) -> Option<&str> {
@@ -64,6 +68,24 @@ pub fn may_need_more(run: &str, trial: &Trial) -> bool {
     };
     let signs = [NETWORK, READ_ONLY, DENIED].concat();
     shows(run, NETWORK_USERS) || shows(&trial.stderr, &signs) || shows(&trial.stdout, &signs)
+}
+
+/// Node reports a file in which no test ran as one that passed. That is fair only to a plain
+/// script, which checks as it loads.
+pub fn drop_hollow_files(trial: &mut Trial, source_of: impl Fn(&str) -> Option<String>) {
+    let is_script = |name: &str| SCRIPT_ENDINGS.iter().any(|it| name.ends_with(it));
+    let is_hollow = |test: &TestResult| {
+        (test.outcome == Outcome::Passed && is_script(&test.name) && !test.name.contains(IN_FILE))
+            && source_of(&test.name)
+                .is_some_and(|it| it.trim().is_empty() || it.contains("node:test"))
+    };
+    let Some(results) = &mut trial.results else { return };
+    let before = results.tests.len();
+    results.tests.retain(|it| !is_hollow(it));
+    results.passed = results.passed.saturating_sub(before - results.tests.len());
+    if results.passed == 0 && trial.conclusion == Conclusion::Passed {
+        trial.conclusion = Conclusion::NoTests;
+    }
 }
 
 pub fn passed_tests(results: &Results) -> Vec<String> {
@@ -142,6 +164,13 @@ fn lost_since_pass(results: &Results, precedent: &Precedent, past: &Past) -> Opt
     let new: BTreeSet<_> = now.difference(&then).map(|name| leaf(name)).collect();
     let mut lost = gone.iter().filter(|name| now.len() < then.len() && !new.contains(leaf(name)));
     lost.find(|name| was_committed(name)).map(|name| is_gone(name))
+}
+
+fn no_tests(skipped: usize) -> String {
+    match skipped {
+        0 => "ran no tests".into(),
+        skipped => format!("ran no tests, and skipped {skipped}"),
+    }
 }
 
 fn was_skipped(test: &str) -> String {

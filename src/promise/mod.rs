@@ -4,8 +4,10 @@ mod affected;
 mod attempt;
 mod backing;
 mod book;
+mod check;
 mod dependencies;
 pub mod edit;
+mod exclusions;
 pub mod impact;
 mod model;
 mod outcome;
@@ -20,6 +22,7 @@ mod yaml;
 
 pub use affected::Affected;
 pub use book::{Book, Location};
+pub use check::check;
 pub use dependencies::Dependencies;
 pub use model::{Promise, Scope, Verifier};
 pub use outcome::{Node, Outcome, Report, Summary, Verdict};

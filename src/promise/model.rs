@@ -1,7 +1,10 @@
 //! A promise as its file states it.
 
+use std::fmt;
+
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
-use serde_saphyr::Spanned;
+use serde_saphyr::{Location, MessageFormatter, Spanned, UserMessageFormatter};
 
 use crate::text;
 
@@ -90,8 +93,8 @@ impl Draft {
 }
 
 #[derive(Deserialize)]
-struct File {
-    nodes: Option<Vec<Spanned<Entry>>>,
+struct File<T> {
+    nodes: Option<Vec<T>>,
 }
 
 #[derive(Deserialize)]
@@ -103,8 +106,65 @@ struct Entry {
     verifiers: Option<Vec<Spanned<Draft>>>,
 }
 
-/// Each promise with its line, or else what is wrong and on which line.
-pub(super) fn read(yaml: &str) -> Result<Vec<(Promise, u64)>, String> {
+/// As much of a promise as gives it a place in the tree.
+#[derive(Deserialize)]
+pub(super) struct Outline {
+    pub id: String,
+    pub title: String,
+    pub parent: Option<String>,
+    pub verifiers: Option<Vec<IgnoredAny>>,
+}
+
+#[derive(Debug)]
+pub(super) struct Fault {
+    /// The line and the column; 0 if they are not known.
+    pub place: (u64, u64),
+    pub why: String,
+}
+
+impl Fault {
+    fn at(location: &Location, why: &str) -> Self {
+        Self { place: place_of(location), why: why.to_owned() }
+    }
+
+    fn of_parser(error: &serde_saphyr::Error) -> Self {
+        let why = UserMessageFormatter.format_message(error.original_error());
+        let why = why.replace("invalid u64", "expected a whole number");
+        let why = why.replace("sequence start", "a list").replace("mapping start", "`key: value`");
+        Self {
+            place: error.location().as_ref().map_or((0, 0), place_of),
+            why: text::head(&why, 500),
+        }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.place {
+            (0, _) => write!(f, "{}", self.why),
+            (line, _) => write!(f, "line {line}: {}", self.why),
+        }
+    }
+}
+
+pub(super) fn place_of(location: &Location) -> (u64, u64) {
+    (location.line(), location.column())
+}
+
+/// Each promise with its line.
+pub(super) fn read(yaml: &str) -> Result<Vec<(Promise, u64)>, Fault> {
+    nodes(yaml)?.into_iter().map(promise).collect()
+}
+
+/// The first fault of each promise. A value of the wrong type hides all others.
+pub(super) fn faults(yaml: &str) -> Vec<Fault> {
+    match nodes(yaml) {
+        Ok(entries) => entries.into_iter().filter_map(|it| promise(it).err()).collect(),
+        Err(fault) => vec![fault],
+    }
+}
+
+pub(super) fn nodes<T: DeserializeOwned>(yaml: &str) -> Result<Vec<T>, Fault> {
     // The file's size is limited already, and aliases keep their own limits.
     let budget = serde_saphyr::budget! {
         max_events: usize::MAX,
@@ -112,26 +172,25 @@ pub(super) fn read(yaml: &str) -> Result<Vec<(Promise, u64)>, String> {
         enforce_alias_anchor_ratio: false,
     };
     let options = serde_saphyr::options! { budget: budget };
-    let file: Option<File> = serde_saphyr::from_str_with_options(yaml, options)
-        .map_err(|error| text::head(&error.without_snippet().to_string(), 500))?;
-    file.and_then(|it| it.nodes).unwrap_or_default().into_iter().map(promise).collect()
+    let file: Option<File<T>> =
+        serde_saphyr::from_str_with_options(yaml, options).map_err(|it| Fault::of_parser(&it))?;
+    Ok(file.and_then(|it| it.nodes).unwrap_or_default())
 }
 
-fn promise(entry: Spanned<Entry>) -> Result<(Promise, u64), String> {
-    let (line, Entry { id, title, parent, affects, verifiers }) =
-        (entry.referenced.line(), entry.value);
-    let lacks = |what| format!("line {line}: a promise needs {what}");
+fn promise(entry: Spanned<Entry>) -> Result<(Promise, u64), Fault> {
+    let (location, Entry { id, title, parent, affects, verifiers }) =
+        (entry.referenced, entry.value);
     let verifier = |draft: Spanned<Draft>| {
-        draft.value.complete().map_err(|why| format!("line {}: {why}", draft.referenced.line()))
+        draft.value.complete().map_err(|why| Fault::at(&draft.referenced, why))
     };
     let promise = Promise {
-        id: filled(id).ok_or_else(|| lacks("an `id`"))?,
-        title: filled(title).ok_or_else(|| lacks("a `title`"))?,
+        id: filled(id).ok_or_else(|| Fault::at(&location, "a promise needs an `id`"))?,
+        title: filled(title).ok_or_else(|| Fault::at(&location, "a promise needs a `title`"))?,
         parent,
         affects: affects.unwrap_or_default(),
         verifiers: verifiers.into_iter().flatten().map(verifier).collect::<Result<_, _>>()?,
     };
-    Ok((promise, line))
+    Ok((promise, location.line()))
 }
 
 fn filled(text: Option<String>) -> Option<String> {
@@ -170,7 +229,7 @@ mod tests {
             "- word",
         ] {
             let why = read(&format!("nodes:\n- {{id: a, title: A}}\n{fault}\n")).unwrap_err();
-            assert!(why.contains("line 3"), "{fault}: {why}");
+            assert!(why.to_string().starts_with("line 3: "), "{fault}: {why}");
         }
     }
 }

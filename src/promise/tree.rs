@@ -36,9 +36,14 @@ pub struct Problem {
 
 impl Promises {
     pub(super) fn parse(book: &Book) -> Result<Self> {
+        let read = model::read(&book.text).map_err(|it| unusable(&book.name(), it.to_string()))?;
+        Self::arrange(book, read)
+    }
+
+    /// Each promise comes with its line.
+    pub(super) fn arrange(book: &Book, promises: Vec<(Promise, u64)>) -> Result<Self> {
         let name = book.name();
-        let (all, lines): (Vec<_>, Vec<_>) =
-            model::read(&book.text).map_err(|why| unusable(&name, why))?.into_iter().unzip();
+        let (all, lines): (Vec<_>, Vec<_>) = promises.into_iter().unzip();
         let mut by_id = HashMap::new();
         for (index, promise) in all.iter().enumerate() {
             if let Some(twin) = by_id.insert(&promise.id, index) {
@@ -214,7 +219,7 @@ impl Promises {
     }
 }
 
-fn unusable(name: &str, why: String) -> Error {
+pub(super) fn unusable(name: &str, why: String) -> Error {
     Error::new(format!("could not read {name}"))
         .because(why)
         .hint("mend that line, then run: git promise check")

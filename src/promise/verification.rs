@@ -198,9 +198,14 @@ impl<'a> Verification<'a> {
     fn judge(
         &self,
         job: &Job,
-        trial: Trial,
+        mut trial: Trial,
         setting: &Setting<'a>,
     ) -> (Attempt, Option<&'static str>) {
+        backing::drop_hollow_files(&mut trial, |name| {
+            let Subject { repo, tree, .. } = self.grounds?.subject;
+            let path = self.promises.root.join(&job.check.folder).join(name);
+            repo.read_file(tree, self.promises.locate(&path).as_path()).ok().flatten()
+        });
         let failed = |detail| Attempt {
             duration_ms: trial.milliseconds,
             ..job.failure(trial.exit.unwrap_or(TIMED_OUT), detail)

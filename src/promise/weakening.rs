@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use super::exclusions::Exclusion;
 use super::{Book, Dependencies, Promise, Promises, Verifier};
 use crate::error::Result;
 use crate::evidence::Tree;
@@ -116,6 +117,7 @@ fn in_backing(repo: &Repo, promises: &Promises, from: Oid, to: Oid) -> Result<Ve
     let learned = Dependencies::new(promises, repo, from, repo.head()?)?;
     let head = Tree::load(repo, to)?;
     let tests = source::test_changes(&Change { base: &learned.tree, head: &head, paths: &paths });
+    let exclusions = Exclusion::all_added(&paths, &learned.tree, &head);
     let mut found = Vec::new();
     for (index, promise) in promises.all.iter().enumerate() {
         let harms = promise.verifiers.iter().flat_map(|verifier| {
@@ -123,6 +125,7 @@ fn in_backing(repo: &Repo, promises: &Promises, from: Oid, to: Oid) -> Result<Ve
             if harms.is_empty() {
                 harms.extend(harmed_script(verifier, &paths, &learned, &head));
             }
+            harms.extend(exclusions.iter().filter_map(|it| it.harm(verifier, &learned)));
             harms
         });
         let mut by_path = BTreeMap::<_, Vec<_>>::new();
@@ -209,7 +212,7 @@ mod tests {
     use super::*;
     use crate::testing::Project;
 
-    const SETUP: &str = r#"mkdir tests; echo 'exit 1' > audit.sh
+    const SETUP: &str = r#"mkdir tests; echo 'exit 1' > audit.sh; echo 'addopts = -q' > pytest.ini
 printf 'def test_sum():\n    assert f(1) == 2\n    assert f(2) == 3\n' > tests/test_a.py
 printf 'def test_other():\n    assert g()\n' > tests/test_b.py
 cat > promises.yaml <<END
@@ -242,6 +245,7 @@ END"#;
             (test, "$d", "lost an assertion"),
             (test, "s/test_sum/test_total/", "no longer chosen"),
             (test, "s/assert .*/assert True/", "can no longer fail"),
+            ("pytest.ini", "s/-q/-k other/", "Sums < Top: pytest.ini gained `-k`"),
             ("audit.sh", "s/1/0/", "audit.sh, which its verifier uses, was changed"),
         ] {
             let found = found(file, edit);
@@ -252,6 +256,7 @@ END"#;
             (file, "s/sh audit.sh/& \\&\\& sh more.sh/"),
             (test, "s/== 3/&; assert f(3)/"),
             ("tests/test_b.py", "d"),
+            ("pytest.ini", "s/-q/-v/"),
         ] {
             assert_eq!(found(file, edit), "", "{edit}");
         }

@@ -1,3 +1,5 @@
+use std::str::FromStr;
+
 use super::Context;
 use crate::error::{Error, Result};
 use crate::promise::Scope;
@@ -42,7 +44,7 @@ struct VerifierOptions {
     #[arg(long, value_name = "DIR")]
     cwd: Option<String>,
     /// Stop it after this long [default: 300]
-    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "SECONDS", value_parser = positive::<u64>)]
     timeout: Option<u64>,
 }
 
@@ -166,6 +168,10 @@ impl Edit {
         })?;
         ui::say(format!("edited \"{title}\"")).map(|()| 0)
     }
+}
+
+pub(super) fn positive<T: FromStr + Default + PartialOrd>(text: &str) -> Result<T, &'static str> {
+    text.parse::<T>().ok().filter(|it| *it > T::default()).ok_or("give a whole number, 1 or more")
 }
 
 pub(super) fn not_blank(text: &str) -> Result<String, &'static str> {

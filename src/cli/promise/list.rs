@@ -38,9 +38,8 @@ pub struct Check {
 
 impl Check {
     pub(super) fn run(self, context: &Context) -> Result<u8> {
-        let promises = context.book()?.promises()?;
-        let problems = promises.problems();
-        ui::report(&problems, self.json, |it| report::promise::problems(it, promises.all.len()))?;
+        let (problems, count) = promise::check(&context.book()?)?;
+        ui::report(&problems, self.json, |it| report::promise::problems(it, count))?;
         Ok(u8::from(!problems.is_empty()))
     }
 }

@@ -1,9 +1,9 @@
-use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Instant;
 
 use time::OffsetDateTime;
 
+use super::edit::positive;
 use super::{Context, base_of_change};
 use crate::config::{self, Settings};
 use crate::error::{Context as _, Error, Result};
@@ -57,8 +57,8 @@ pub struct Args {
     #[arg(long, value_name = "WHICH", default_value = "blocking")]
     fail_on: FailOn,
     /// How many verifiers run at once [default: twice the cores, 8 at most]
-    #[arg(long, value_name = "N")]
-    workers: Option<NonZero<usize>>,
+    #[arg(long, value_name = "N", value_parser = positive::<usize>)]
+    workers: Option<usize>,
     /// Also write JUnit XML to this file
     #[arg(long, value_name = "PATH")]
     junit: Option<PathBuf>,
@@ -179,7 +179,7 @@ impl Args {
             no_sandbox: self.no_sandbox,
             fresh: self.fresh,
             accept_lost: self.accept_lost,
-            workers: self.workers.map_or_else(promise::default_workers, usize::from),
+            workers: self.workers.unwrap_or_else(promise::default_workers),
             cancelled: &process::interruption()?,
             progress: &|it| meter.show(it.done, it.failed, it.total),
         };

@@ -63,6 +63,16 @@ fn node_tests_that_are_deleted_or_skipped() {
 }
 
 #[test]
+#[ignore = "needs Node.js"]
+fn a_node_file_that_lost_its_only_test_is_not_one_itself() {
+    let before = "const test = require('node:test'); test('only', () => {});";
+    let world = World::with(&[("script.js", "require('assert').ok(true)")]);
+    let verifiers =
+        [("node --test x.test.js", "fail ran no tests"), ("node --test script.js", "pass")];
+    goes_red(world, "x.test.js", [before, "const test = require('node:test');"], &verifiers);
+}
+
+#[test]
 #[ignore = "needs the time to build a crate several times"]
 fn cargo_tests_that_are_deleted_or_ignored() {
     let manifest = "[package]\nname = \"x\"\nversion = \"0.1.0\"\nedition = \"2021\"\n";

@@ -44,6 +44,10 @@ fn check_names_each_kind_of_problem() {
     loop  [cycle] "Loop" is its own ancestor (line 3)
     "#);
 
+    world.write("promises.yaml", &sound.replace(", scope: repo", ""));
+    assert!(world.run("git promise check").exits(1).stdout.starts_with("leaf  [bad_field] "));
+    world.run("git promise verify").fails_with(2, "line 3: a verifier needs a `scope`");
+
     world.write("promises.yaml", "nodes:\n- id: a\n  title: [\n");
     world.run("git promise check").fails_with(2, "line 3");
 }
