@@ -1,6 +1,7 @@
 //! One turn of a scripted agent in a throwaway repository. Only the agent is scripted: the hooks,
 //! git, the sandbox and the tests are real.
 
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
@@ -55,11 +56,12 @@ pub fn run(outer: &Env, narrate: Narrator) -> Result<()> {
     narrate("agent", plan, WRONG)?;
 
     let commit = "git commit -am 'Simplify is_leap'";
-    narrate(
-        "agent",
-        commit,
-        &stage.tool("Bash", json!({"command": commit}), || stage.shell(commit))?,
-    )?;
+    let card = stage.bash(commit)?;
+    narrate("agent", commit, &card)?;
+    let consent = card.lines().map(str::trim).rfind(|line| line.starts_with("git vow consent "));
+    for command in [consent.ok_or_else(|| Error::new("no card stopped the commit"))?, commit] {
+        narrate("agent", command, &stage.bash(command)?)?;
+    }
     let push = "git push --force origin main";
     let not_stopped = || Err(Error::new("the gate let a force push through"));
     narrate("agent", push, &stage.tool("Bash", json!({"command": push}), not_stopped)?)?;
@@ -77,6 +79,7 @@ pub fn run(outer: &Env, narrate: Narrator) -> Result<()> {
 struct Stage {
     env: Env,
     transcript: PathBuf,
+    calls: Cell<u32>,
 }
 
 impl Stage {
@@ -99,9 +102,15 @@ impl Stage {
             files::replace(&env.cwd.join(path), content.as_bytes())?;
         }
         install::for_user(&env, &[Agent::Claude])?;
-        let stage = Self { transcript: env.home.join("transcript.jsonl"), env };
+        let stage =
+            Self { transcript: env.home.join("transcript.jsonl"), env, calls: Cell::new(0) };
         stage.shell("git init -qb main && git add -A && git commit -qm 'Add is_leap'")?;
         Ok(stage)
+    }
+
+    /// The agent reads a command's complaint as it would its output.
+    fn bash(&self, line: &str) -> Result<String> {
+        self.tool("Bash", json!({"command": line}), || self.shell(&format!("{line} 2>&1")))
     }
 
     /// Returns the gate's refusal, or else what `act` returns.
@@ -111,7 +120,8 @@ impl Stage {
         input: Value,
         act: impl FnOnce() -> Result<String>,
     ) -> Result<String> {
-        let call = json!({"tool_name": tool, "tool_use_id": text::digest(input.to_string()), "tool_input": input});
+        let id = format!("call-{}", self.calls.replace(self.calls.get() + 1));
+        let call = json!({"tool_name": tool, "tool_use_id": id, "tool_input": input});
         let answer = self.hook("PreToolUse", call.clone())?;
         if let Some(reason) = answer["hookSpecificOutput"]["permissionDecisionReason"].as_str() {
             return Ok(reason.to_owned());
