@@ -5,7 +5,7 @@ hooks=${earlier_hooks:-$vow_git/hooks}
 if [ -n "$ask_git" ]; then
     while IFS= read -r path; do
         case $path in
-        "$installation/hooks") hooks=${earlier_hooks:-$hooks} ;;
+        "$installation/hooks") hooks=${replaced_hooks:-$hooks} ;;
         "$installation/all-hooks" | */vow-install/hooks) ;;
         *) hooks=${path:-/dev/null} ;;
         esac

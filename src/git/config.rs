@@ -73,6 +73,16 @@ pub fn quoted(value: &str) -> String {
     format!("\"{}\"", value.replace('\\', r"\\").replace('"', "\\\"").replace('\n', r"\n"))
 }
 
+/// One entry under a heading of its own, as a config file spells it.
+pub fn section(key: &str, value: &str) -> String {
+    let (heading, name) = key.rsplit_once('.').unwrap_or_default();
+    let heading = match heading.split_once('.') {
+        Some((section, subsection)) => format!("{section} {}", quoted(subsection)),
+        None => heading.to_owned(),
+    };
+    format!("[{heading}]\n\t{name} = {}\n", quoted(value))
+}
+
 /// Keys with their values.
 pub struct Entries(pub Vec<(String, String)>);
 
@@ -116,6 +126,16 @@ impl<'a> ConfigDraft<'a> {
         if self.entries.has(key, value) { Ok(()) } else { self.edit(["--add", "--", key, value]) }
     }
 
+    /// Adds the entry at the very end, where it wins over all that the file includes.
+    pub fn append(&self, key: &str, value: &str) -> Result<()> {
+        let mut content = self.content()?;
+        if content.last().is_some_and(|&last| last != b'\n') {
+            content.push(b'\n');
+        }
+        content.extend(section(key, value).bytes());
+        std::fs::write(&self.file, content).writing(self.file.path())
+    }
+
     pub fn replace(&self, key: &str, old: &str, new: &str) -> Result<()> {
         self.edit(["--fixed-value", "--replace-all", "--", key, new, old])
     }
@@ -143,10 +163,20 @@ pub struct GlobalConfig<'a>(pub &'a Env);
 impl GlobalConfig<'_> {
     /// The file that `git config --global` writes.
     pub fn path(&self) -> PathBuf {
-        let classic = self.0.home.join(".gitconfig");
+        let [classic, xdg] = self.files();
+        if !classic.exists() && xdg.exists() { xdg } else { classic }
+    }
+
+    /// The files that git reads, the stronger first. `GIT_CONFIG_GLOBAL` stands for both.
+    pub fn files(&self) -> [PathBuf; 2] {
         let xdg = self.0.folder("XDG_CONFIG_HOME", ".config").join("git/config");
-        let default = if !classic.exists() && xdg.exists() { xdg } else { classic };
-        self.0.var_os("GIT_CONFIG_GLOBAL").map_or(default, |path| self.0.cwd.join(path))
+        let named = self.0.var_os("GIT_CONFIG_GLOBAL").map(|path| self.0.cwd.join(path));
+        [self.0.home.join(".gitconfig"), xdg].map(|usual| named.clone().unwrap_or(usual))
+    }
+
+    /// A path as git reads it in a setting.
+    pub fn expanded(&self, path: &str) -> PathBuf {
+        path.strip_prefix("~/").map_or_else(|| path.into(), |rest| self.0.home.join(rest))
     }
 
     /// Those in force outside any repository, from any file or include.
@@ -173,8 +203,11 @@ impl GlobalConfig<'_> {
     }
 }
 
+/// Reads files alone, and not what this shell overrides, as Gemini's does the hooks path.
 fn config<const N: usize>(env: &Env, args: [&str; N]) -> Git {
-    let mut git = Git::new(&Env { cwd: "/".into(), ..env.clone() });
+    let mut env = Env { cwd: "/".into(), ..env.clone() };
+    env.vars.retain(|name, _| name != "GIT_CONFIG_COUNT" && name != "GIT_CONFIG_PARAMETERS");
+    let mut git = Git::new(&env);
     git.args(["config"]).args(args);
     git
 }

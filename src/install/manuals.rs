@@ -43,6 +43,11 @@ pub fn place(manuals: &[Manual], env: &Env, receipt: &mut Receipt, plan: &mut Pl
             receipt.manuals.insert(path);
         }
     }
+    if is_left_out_by_manpath(&pages, env) {
+        let line = "export MANPATH=\"$MANPATH:\"";
+        plan.remarks
+            .push(format!("Your MANPATH hides our man pages. After setting it, add: {line}"));
+    }
     if env.var_os("SHELL").is_some_and(|shell| files::name(Path::new(shell)) == "zsh") {
         let line = format!("fpath+=({})", crate::text::shell_word(&text_of(&zsh)?));
         plan.remarks.push(format!("For completions, put this before compinit in ~/.zshrc: {line}"));
@@ -52,6 +57,13 @@ pub fn place(manuals: &[Manual], env: &Env, receipt: &mut Receipt, plan: &mut Pl
 
 pub fn discard_all(receipt: &Receipt, plan: &mut Plan) -> Result<()> {
     receipt.manuals.iter().try_for_each(|path| plan.discard(path, "man pages and completions"))
+}
+
+/// With no empty entry in `MANPATH`, `man` looks nowhere else.
+fn is_left_out_by_manpath(pages: &Path, env: &Env) -> bool {
+    env.var_os("MANPATH").is_some_and(|list| {
+        std::env::split_paths(list).all(|it| it != pages && !it.as_os_str().is_empty())
+    })
 }
 
 /// `man` looks beside each folder of `PATH`, and two of those are the user's to keep programs in.

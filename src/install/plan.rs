@@ -5,6 +5,8 @@ use std::io::ErrorKind;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
+use rustix::fs::{Access, access};
+
 use crate::error::{Context, Error, Result};
 use crate::files;
 
@@ -61,6 +63,7 @@ impl Plan {
                     .because(format!("{} was edited in the meantime", change.path.display()))
                     .hint("run this again"));
             }
+            change.check_access()?;
         }
         let half_done = "mend this and run it again, or undo the rest with: git vow uninstall";
         changes.iter().try_for_each(|it| it.apply()).map_err(|error| error.hint(half_done))?;
@@ -144,6 +147,16 @@ impl Plan {
 }
 
 impl Change {
+    /// A file that another tool manages often lies in a read-only store.
+    fn check_access(&self) -> Result<()> {
+        let folder = self.path.ancestors().skip(1).find(|it| it.exists()).unwrap_or(&self.path);
+        access(folder, Access::WRITE_OK).map_err(|why| {
+            Error::new(format!("{} cannot be written, so nothing was changed", self.path.display()))
+                .because(format!("{}: {why}", folder.display()))
+                .hint("make that folder writable, or leave the file out with --repo or --agent")
+        })
+    }
+
     fn apply(&self) -> Result<()> {
         let path = &self.path;
         let Some(file) = &self.after else { return fs::remove_file(path).writing(path) };

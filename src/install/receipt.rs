@@ -51,7 +51,7 @@ impl Receipt {
         Ok(receipt.with_paths(|path| site.base().map_or(path.into(), |base| base.join(path))))
     }
 
-    /// A repository's paths are written from its root, so that a copy never edits the original.
+    /// Paths are written from the site's base, so that a copy never edits the original.
     pub fn write(self, site: &Site, plan: &mut Plan) -> Result<()> {
         let relative = |path: &Path| {
             site.base().and_then(|base| path.strip_prefix(base).ok()).unwrap_or(path).into()
@@ -63,6 +63,7 @@ impl Receipt {
 
     fn with_paths(mut self, map: impl Fn(&Path) -> PathBuf) -> Self {
         self.created = self.created.iter().map(|path| map(path)).collect();
+        self.manuals = self.manuals.iter().map(|path| map(path)).collect();
         for pairs in [&mut self.settings_files, &mut self.lines] {
             *pairs = take(pairs).into_iter().map(|(text, path)| (text, map(&path))).collect();
         }

@@ -22,9 +22,10 @@ pub fn plan_uninstall(site: &Site) -> Result<Plan> {
     withdraw(site, &receipt, &mut plan)?;
     receipt.originals.iter().try_for_each(|(path, it)| restore(path, it, &mut plan))?;
     plan.discard(&site.folder.join(receipt::NAME), "what uninstall undoes")?;
-    if site.env.which("git-lfs").is_some() {
-        let advice = "Git LFS could not add its hook while ours was there. Before you next push \
-            large files from a repository, run this in it: git lfs install";
+    let may_use_lfs = site.repo.is_none_or(|repo| repo.common_dir().join("lfs").exists());
+    if may_use_lfs && site.env.which("git-lfs").is_some() {
+        let advice = "A repository that began to use Git LFS while git-vow was installed may lack \
+            its hook.\nBefore you next push from one, run this in it: git lfs install";
         plan.remarks.push(advice.into());
     }
     plan.spent_folders.extend(receipt.created.into_iter().rev());
@@ -55,7 +56,7 @@ pub fn keep_originals(site: &Site, plan: &Plan, receipt: &mut Receipt) -> Result
     if edits.is_empty() {
         return Ok(());
     }
-    let now = if site.is_installed() { plan_uninstall(site)? } else { Plan::default() };
+    let now = if site.has_traces() { plan_uninstall(site)? } else { Plan::default() };
     let mut later = plan.clone();
     withdraw(site, receipt, &mut later)?;
     for path in edits.iter().map(|it| &it.path) {

@@ -13,7 +13,7 @@ use super::{Mode, NOTES_SETTINGS, Site, joining, predecessors};
 use crate::error::Result;
 use crate::files;
 use crate::git::Repo;
-use crate::git::config::{ConfigDraft, HOOKS_PATH, quoted};
+use crate::git::config::{ConfigDraft, HOOKS_PATH, section};
 
 /// These write their hooks afresh whenever the project's packages are installed.
 const REWRITERS: [&str; 2] = ["husky", "simple-git-hooks"];
@@ -38,7 +38,8 @@ pub fn add(
         Mode::Path => {
             leave_hook_files(site, repo, plan)?;
             let theirs = earlier.unwrap_or_else(|| repo.common_dir().join("hooks"));
-            let forwarding = Forwarding { earlier: None, ask_git: true, registry: None };
+            let forwarding =
+                Forwarding { earlier: None, replaced: None, ask_git: true, registry: None };
             let they_have = |name: &str| scripts::is_executable(&theirs.join(name));
             scripts.place_forwarders(plan, HOOKS, &forwarding, they_have)?;
             settings += &section(HOOKS_PATH, &site.text_of(HOOKS)?);
@@ -130,9 +131,4 @@ fn include_under(keys: &[String], site: &Site, repo: &Repo, config: &ConfigDraft
         }
     }
     keys.iter().try_for_each(|key| config.ensure(key, &file))
-}
-
-fn section(key: &str, value: &str) -> String {
-    let (section, name) = key.split_once('.').unwrap_or_default();
-    format!("[{section}]\n\t{name} = {}\n", quoted(value))
 }

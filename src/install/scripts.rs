@@ -44,6 +44,8 @@ pub struct Scripts<'a> {
 pub struct Forwarding<'a> {
     /// The hooks path that was in force before ours.
     pub earlier: Option<&'a str>,
+    /// The same, if our setting took its place, so that git no longer lists it.
+    pub replaced: Option<&'a str>,
     /// Whether that can differ from one repository or day to the next.
     pub ask_git: bool,
     /// Where a repository that has a costly hook is written down.
@@ -72,6 +74,7 @@ impl<'a> Scripts<'a> {
         let values = assignments([
             ("installation", &self.site.text_of("")?),
             ("earlier_hooks", forwarding.earlier.unwrap_or_default()),
+            ("replaced_hooks", forwarding.replaced.unwrap_or_default()),
             ("ask_git", if forwarding.ask_git { "yes" } else { "" }),
             ("registry", forwarding.registry.unwrap_or_default()),
             ("costly_hooks", COSTLY),

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::receipt;
 use crate::env::Env;
 use crate::error::{Error, Result};
+use crate::files;
 use crate::git::config::HOOKS_PATH;
 use crate::git::{GlobalConfig, Repo};
 
@@ -72,14 +73,30 @@ impl<'a> Site<'a> {
         text_of(&self.folder.join(name)).map(|path| path.trim_end_matches('/').to_owned())
     }
 
-    /// What moves when the repository is moved.
+    /// What moves when the repository or the home is moved.
     pub(super) fn base(&self) -> Option<&Path> {
-        self.repo?.common_dir().parent()
+        self.repo.map_or(Some(self.env.home.as_path()), |repo| repo.common_dir().parent())
     }
 
     /// The config file that gets our entries.
     pub(super) fn config_file(&self) -> PathBuf {
-        self.repo.map_or_else(|| GlobalConfig(self.env).path(), |it| it.common_dir().join("config"))
+        match self.repo {
+            Some(repo) => repo.common_dir().join("config"),
+            None => self.global_config_in_use().unwrap_or_else(|| GlobalConfig(self.env).path()),
+        }
+    }
+
+    /// Also true if our folder is gone, or the user's config was copied from another machine.
+    pub(super) fn has_traces(&self) -> bool {
+        self.is_installed() || self.is_for_user() && self.global_config_in_use().is_some()
+    }
+
+    /// The one that has our entries, which git stops writing to if the other appears.
+    fn global_config_in_use(&self) -> Option<PathBuf> {
+        GlobalConfig(self.env).files().into_iter().find(|file| {
+            let text = files::read_text(file).ok().flatten().unwrap_or_default();
+            text.contains(&format!("/git-vow/{SETTINGS}"))
+        })
     }
 }
 

@@ -150,13 +150,15 @@ fn agents(user: &Site, repo: Option<&Repo>) -> Result<Vec<Check>> {
         scopes.extend([(site, Scope::Local(root)), (site, Scope::Project(root))]);
     }
     let found = agents_found(user)?;
+    let only_own = own.as_ref().filter(|site| site.is_installed() && !user.is_installed());
+    let place = only_own.map(|site| format!(" {}", site.option())).unwrap_or_default();
     let adapters = found.iter().copied().filter(|agent| !Agent::ALL.contains(agent));
     let mut checks = Vec::new();
     for agent in Agent::ALL.into_iter().chain(adapters) {
         let check = agent_hooks(agent, &scopes);
         let check = check.unwrap_or_else(|error| Some(Check::of_error(agent.name(), &error)));
         checks.extend(check.or_else(|| {
-            let mend = format!("git vow install -y --agent {}", agent.name());
+            let mend = format!("git vow install{place} -y --agent {}", agent.name());
             found
                 .contains(&agent)
                 .then(|| Check::warning(agent.name(), "has no hooks of ours", mend))

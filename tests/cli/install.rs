@@ -175,3 +175,92 @@ fn an_installation_of_the_first_release_is_upgraded_or_undone() {
         assert_eq!(world.ok(HOME_STATE), before, "{upgrade}");
     }
 }
+
+fn pre_commit_says(world: &World) -> String {
+    world.run("git hook run pre-commit").exits(0).stderr
+}
+
+#[test]
+fn a_hooks_path_from_an_included_file_is_overridden_and_forwarded_to() {
+    for own_setting in ["editor = vi", "hooksPath = /overridden"] {
+        let world = World::small();
+        world.write("../hooks/pre-commit", "#!/bin/sh\necho included\n");
+        world.write("../local.inc", "[core]\nhooksPath = ~/hooks\n");
+        world
+            .write("../.gitconfig", &format!("[core]\n{own_setting}\n[include]\npath = local.inc"));
+        let before = world.ok(HOME_STATE);
+        world.ok("git vow install -y; git vow install --check");
+        assert!(world.ok("git config core.hooksPath").ends_with("git-vow/hooks"));
+        assert_eq!(pre_commit_says(&world), "included\n");
+        world.ok("git vow uninstall -y");
+        assert_eq!(world.ok(HOME_STATE), before);
+    }
+}
+
+#[test]
+fn entries_from_another_machine_are_not_taken_for_the_users_own() {
+    for home in ["/home/elsewhere", "~"] {
+        let world = World::small();
+        world.write(".git/hooks/pre-commit", "#!/bin/sh\necho own\n");
+        let before = world.read("../.gitconfig");
+        world.ok("git vow install -y; rm -rf ~/.local");
+        let synced = world.read("../.gitconfig").replace(world.home.to_str().unwrap(), home);
+        world.write("../.gitconfig", &synced);
+        world.ok("git vow install -y");
+        assert_eq!(world.read("../.gitconfig") == synced, home == "~");
+        assert_eq!(pre_commit_says(&world), "own\n");
+        world.ok("git vow uninstall -y");
+        assert_eq!(world.read("../.gitconfig"), before);
+    }
+}
+
+#[test]
+fn an_installation_follows_its_home() {
+    let world = World::small();
+    world.write("../hooks/pre-commit", "#!/bin/sh\necho earlier\n");
+    world.ok("git config --global core.hooksPath '~/hooks'");
+    let before = world.ok(HOME_STATE);
+    let said = world.ok(r#"git vow install -y --agent claude >&2
+        old=$HOME; mv ~ "${old%/*}/moved"; export HOME=${old%/*}/moved; cd ~/project
+        git vow install -y >&2; git hook run pre-commit 2>&1; git vow uninstall -y >&2
+        mv ~ "$old""#);
+    assert_eq!(said, "earlier");
+    assert_eq!(world.ok(HOME_STATE), before);
+}
+
+#[test]
+fn our_entries_leave_the_xdg_config_though_a_gitconfig_has_appeared() {
+    let world = World::new();
+    world.ok("mkdir -p ~/.config/git; mv ~/.gitconfig ~/.config/git/config");
+    let before = world.read("../.config/git/config");
+    world.ok("git vow install -y; touch ~/.gitconfig; git vow install --check");
+    world.ok("git vow uninstall -y");
+    assert_eq!(world.read("../.config/git/config"), before);
+}
+
+#[test]
+fn a_manpath_that_hides_the_pages_is_pointed_out() {
+    let world = World::new();
+    for (list, is_hidden) in [("/usr/share/man", true), ("/usr/share/man:", false)] {
+        let said = world.ok(&format!("MANPATH={list} git vow install --dry-run"));
+        assert_eq!(said.contains("MANPATH hides"), is_hidden);
+    }
+}
+
+#[test]
+fn a_repositorys_other_worktree_is_told_to_install_there_and_not_for_the_user() {
+    let world = World::small();
+    world.ok("mkdir ~/.claude; git vow install --repo -y; git worktree add -q ../linked");
+    let said = world.run("cd ../linked; git vow status").exits(1).stdout;
+    assert_holds(&said, "git vow install --repo -y --agent claude");
+}
+
+#[test]
+fn a_shell_that_turns_hooks_off_does_not_turn_them_off_for_good() {
+    let world = World::small();
+    world.write(".git/hooks/pre-commit", "#!/bin/sh\necho own\n");
+    world.ok(
+        "GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=core.hooksPath GIT_CONFIG_VALUE_0= git vow install -y",
+    );
+    assert_eq!(pre_commit_says(&world), "own\n");
+}

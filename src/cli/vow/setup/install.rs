@@ -95,6 +95,9 @@ impl Args {
         if agents.is_empty() && !git {
             let advice = "No agent was found. To set one up, run: git vow install --agent claude";
             plan.remarks.push(advice.into());
+        } else if !agents.is_empty() && !plan.changes().is_empty() {
+            plan.remarks
+                .push("Restart any agent that is running, so that it reads its hooks.".into());
         }
         self.carry_out(&plan, &site, !request.skips_git_hooks, env)
     }
