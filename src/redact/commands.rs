@@ -69,6 +69,9 @@ pub fn find(text: &str) -> Vec<Secret<'_>> {
         for (_, needed) in LAST_ARGUMENTS.iter().filter(|it| is_named(it.0)) {
             values.extend(command().last_argument(needed));
         }
+        if is_among("sqlplus sqlldr expdp impdp rman", program) {
+            values.extend(command().oracle_login());
+        }
         if program == "echo" || program == "printf" {
             values.extend(command().echoed());
         }
@@ -122,6 +125,13 @@ impl<'a, 'b> Command<'a, 'b> {
         let (last, earlier) = self.words.split_last()?;
         let applies = earlier.iter().any(|word| is_among(needed, word)) && !last.starts_with('-');
         self.value_at(last).filter(|it| applies && super::shape::is_unusual(it.text))
+    }
+
+    /// `USER/SECRET@DATABASE`.
+    fn oracle_login(&self) -> Option<Value<'a>> {
+        let login = self.words[1..].iter().copied().find(|it| !it.starts_with('-'))?;
+        let (_, password) = login.rsplit_once('@')?.0.split_once('/')?;
+        Some(Value { text: password, is_quoted: true }).filter(|_| !password.is_empty())
     }
 
     fn echoed(&self) -> Option<Value<'a>> {

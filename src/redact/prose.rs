@@ -51,12 +51,27 @@ struct Sentence<'a, 'b> {
 
 impl<'a> Sentence<'a, '_> {
     fn secret_named_at(self, at: usize) -> Option<Secret<'a>> {
+        if let Some(text) = self.login(at) {
+            return Some(Secret { kind: Name::Password.kind(), text });
+        }
         let name = self.name_at(at)?;
         let text = self
             .passphrase(at)
             .or_else(|| self.following(at, name))
             .or_else(|| self.preceding(at, name))?;
         Some(Secret { kind: name.kind(), text })
+    }
+
+    /// "log in with admin / …".
+    fn login(self, at: usize) -> Option<&'a str> {
+        let back = |steps: usize| self.word(at.wrapping_sub(steps));
+        let is_login = back(1) == "/"
+            && is_among("with as using", back(3))
+            && (is_among("login", back(4))
+                || (back(4) == "in" && is_among("log logged sign signed", back(5))));
+        is_login
+            .then(|| self.candidate(at, Name::Password, Link::Loose))?
+            .filter(|it| it.len() >= 8)
     }
 
     fn word(self, at: usize) -> &'a str {

@@ -53,7 +53,13 @@ impl<'a> Setting<'a> {
         let is_ours = self.before.ends_with("[REDACTED:");
         let is_file = self.before.ends_with('/') && !self.after.starts_with('=');
         let is_test_result = self.name == "PASS" && self.after.starts_with(':');
-        let named = Name::of(self.name).filter(|_| !is_ours && !is_file && !is_test_result);
+        let previous = self.before.strip_suffix(' ').map(|it| trailing(it, char::is_alphabetic));
+        let in_two_words = previous
+            .filter(|_| self.name.eq_ignore_ascii_case("key"))
+            .and_then(|previous| Name::ending(&[previous, self.name]));
+        let named = in_two_words
+            .or(Name::of(self.name))
+            .filter(|_| !is_ours && !is_file && !is_test_result);
         named.or(signs_url.then_some(Name::Doubtful))
     }
 
@@ -96,7 +102,7 @@ impl<'a> Setting<'a> {
     }
 
     fn assigned_value(self, rest: &'a str, name: Name) -> Option<&'a str> {
-        let rest = block_scalar(rest).unwrap_or(rest);
+        let rest = block_scalar(rest).or_else(|| alone_below(rest)).unwrap_or(rest);
         if let Some(token) = after_scheme(rest) {
             return Value::read(token).filter(|it| it.is_secret(name, false)).map(|it| it.text);
         }
@@ -214,6 +220,14 @@ fn past_type(rest: &str) -> &str {
 fn block_scalar(rest: &str) -> Option<&str> {
     let below = rest.strip_prefix(['|', '>'])?.trim_start_matches(['-', '+', '\r']);
     Some(below.strip_prefix('\n')?.trim_start())
+}
+
+/// A generated value that has the next line to itself.
+fn alone_below(rest: &str) -> Option<&str> {
+    let below = rest.trim_start_matches('\r').strip_prefix('\n')?.trim_start();
+    let line = leading(below, |c| c != '\n').trim_end();
+    let is_alone = !line.contains([' ', ':']) && !line.trim_end_matches('=').contains('=');
+    (is_alone && shape::is_generated(line)).then_some(below)
 }
 
 /// What follows `Bearer` or its like.
