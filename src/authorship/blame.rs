@@ -137,7 +137,7 @@ impl Blame {
                 (Author::Unknown, Origin::Human) => self.lines[at].author = Author::Human,
                 (Author::Unknown, Origin::Agent(id)) => {
                     if !sessions.contains_key(id) {
-                        sessions.insert(id, BlamedSession::at_work(repo, id)?);
+                        sessions.insert(id, BlamedSession::at_work(repo, id, &self.path)?);
                     }
                     self.lines[at].author = Author::Agent;
                     self.name_session(at, &sessions[id]);
@@ -160,9 +160,11 @@ impl Blame {
 }
 
 impl BlamedSession {
-    fn at_work(repo: &Repo, id: &str) -> Result<Self> {
+    fn at_work(repo: &Repo, id: &str, file: &str) -> Result<Self> {
         let session = Ledger::of(id, repo.env()).read()?;
-        let intent = Journal::open(repo, id)?.intent(&session).map(|it| it.0);
+        let intent = Journal::open(repo, id)?
+            .intent_behind(repo, &session, &[file.to_owned()])
+            .map(|it| it.0);
         Ok(Self { id: id.to_owned(), agent: session.agent_name().to_owned(), intent })
     }
 }

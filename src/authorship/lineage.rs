@@ -33,6 +33,9 @@ pub struct Lineage {
     /// The latest last. A stash or a branch can bring one back whole.
     former: Vec<Version>,
     removed: Vec<Passage>,
+    /// The session that last changed the file, and the content that it left.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub finisher: Option<(String, Option<Oid>)>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -66,6 +69,10 @@ impl Lineage {
     /// One for each line of the current version.
     pub fn origins(&self) -> Vec<Origin> {
         self.current.iter().flat_map(Version::origins).cloned().collect()
+    }
+
+    pub fn finisher_of(&self, blob: Option<Oid>) -> Option<&str> {
+        self.finisher.as_ref().filter(|it| it.1 == blob).map(|it| it.0.as_str())
     }
 
     /// Moves on to `blob`. A line is `actor`'s unless this file has had it, or one of the

@@ -9,13 +9,17 @@ use super::renames::{self, Changed};
 use super::watch::MAX_FOLLOWED_FILES;
 use super::{Lineage, Origin, Watch, recorded};
 use crate::error::Result;
-use crate::git::{Commit, Leaf, Oid};
+use crate::git::{Commit, Leaf, Oid, Repo};
 use crate::session::{AttributedFile, AttributedRange, Attribution, Author, SessionRecord};
 
 /// Further lines are recorded by number alone, which a rebase can put out of date.
 const MAX_MARKED_LINES: usize = 20_000;
 
-pub struct Tally(Vec<File>);
+pub struct Tally {
+    files: Vec<File>,
+    /// The sessions that left a file as it is committed. They may only have removed from it.
+    finishers: BTreeSet<String>,
+}
 
 struct File {
     path: PathBuf,
@@ -41,29 +45,45 @@ impl Tally {
         let paths: Vec<_> = changes.iter().map(|it| it.path.clone()).collect();
         watch.look_at_committed(&paths, &parents)?;
 
-        let mut files = Vec::new();
+        let (mut files, mut finishers) = (Vec::new(), BTreeSet::new());
         for change in &changes {
             let lineage = Lineage::load(repo, &change.path);
+            let finisher = lineage.as_ref().and_then(|it| it.finisher_of(change.new));
+            finishers.extend(finisher.filter(|_| parents.len() == 1).map(String::from));
             if lineage.is_some() || changes.len() <= MAX_FOLLOWED_FILES {
                 files.extend(File::of(watch, change, lineage, &parents[1..], amended)?);
             }
         }
-        Ok(Self(files))
+        Ok(Self { files, finishers })
+    }
+
+    /// Leaves out what the records of the commits that this one was made from already say.
+    pub fn leave_to(&mut self, repo: &Repo, records: &[SessionRecord]) {
+        self.finishers.retain(|session| records.iter().all(|it| it.session != *session));
+        for file in self.files.iter_mut().filter(|_| !records.is_empty()) {
+            let text = repo.text_of(file.blob);
+            let added: Vec<_> = file.added.iter().map(|it| it.index).collect();
+            let credits = recorded::credits(records, &file.path, file.blob, &lines(&text), &added);
+            file.added.retain(|line| {
+                let is_known = !matches!(line.origin, Origin::Earlier | Origin::Unknown);
+                credits.get(&line.index).is_none_or(|it| is_known && it.origin() != line.origin)
+            });
+        }
     }
 
     pub fn sessions(&self) -> BTreeSet<&str> {
-        let lines = self.0.iter().flat_map(|file| &file.added);
+        let lines = self.files.iter().flat_map(|file| &file.added);
         let sessions = lines.filter_map(|line| match &line.origin {
             Origin::Agent(session) => Some(session.as_str()),
             _ => None,
         });
-        sessions.collect()
+        sessions.chain(self.finishers.iter().map(String::as_str)).collect()
     }
 
     /// As one session's record has it.
     pub fn attribution(&self, session: &str) -> Attribution {
         let (mut all, mut marked) = (Attribution::default(), 0);
-        for file in &self.0 {
+        for file in &self.files {
             let mut ranges = Vec::new();
             for run in file.added.chunk_by(|a, b| a.origin == b.origin && a.index + 1 == b.index) {
                 let (author, count) = match &run[0].origin {

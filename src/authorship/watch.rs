@@ -166,7 +166,12 @@ impl<'a> Watch<'a> {
 
     /// Looks at the files of a commit that has just been made on these trees.
     pub(super) fn look_at_committed(&mut self, paths: &[PathBuf], parents: &[Oid]) -> Result<()> {
-        let paths: Vec<_> = paths.iter().filter(|it| !self.exclusions.cover(it)).cloned().collect();
+        // One of them may be a file that was last seen under another name.
+        let root = self.repo.work_tree()?;
+        let is_gone =
+            |it: &&PathBuf| !paths.contains(it) && root.join(it).symlink_metadata().is_err();
+        let paths = paths.iter().chain(self.seen.recent.iter().filter(is_gone));
+        let paths: Vec<_> = paths.filter(|it| !self.exclusions.cover(it)).cloned().collect();
         let tree = match self.seen.tree {
             Some(seen) => self.repo.with_files(seen, &paths)?,
             None => self.repo.with_files(parents[0], &paths)?,
@@ -223,7 +228,7 @@ impl<'a> Watch<'a> {
         let lineages: Vec<_> =
             changes.iter().map(|it| Lineage::load(self.repo, &it.old_path)).collect();
         for (change, lineage) in changes.iter().zip(lineages) {
-            if lineage.is_some() || (changes.len() <= MAX_FOLLOWED_FILES && change.new.is_some()) {
+            if lineage.is_some() || changes.len() <= MAX_FOLLOWED_FILES {
                 self.follow(change, lineage, committed)?;
             }
         }
@@ -238,16 +243,25 @@ impl<'a> Watch<'a> {
     }
 
     fn follow(&self, change: &Changed, lineage: Option<Lineage>, committed: &[Oid]) -> Result<()> {
-        let mut earlier = Vec::from_iter(change.old);
+        let (mut earlier, mut is_history) = (Vec::from_iter(change.old), false);
         for &tree in committed {
-            earlier.extend(self.repo.leaf(tree, &change.path)?.and_then(Leaf::file));
+            let blob = self.repo.leaf(tree, &change.path)?.and_then(Leaf::file);
+            is_history |= blob == change.new;
+            earlier.extend(blob);
         }
         earlier.dedup();
-        if lineage.is_none() && change.new.is_some_and(|new| earlier.contains(&new)) {
+        let actor = self.actor(&change.path);
+        let finisher = match &actor {
+            Origin::Agent(session) if !is_history => Some((session.clone(), change.new)),
+            _ => None,
+        };
+        let has_nothing_new = change.new.is_none_or(|new| earlier.contains(&new));
+        if lineage.is_none() && finisher.is_none() && has_nothing_new {
             return Ok(());
         }
         let mut lineage = lineage.unwrap_or_default();
-        lineage.advance(self.repo, change.new, &earlier, &self.actor(&change.path));
+        lineage.finisher = finisher;
+        lineage.advance(self.repo, change.new, &earlier, &actor);
         lineage.save(self.repo, &change.path)
     }
 

@@ -11,7 +11,7 @@ use crate::files;
 use crate::git::rewriting::{Move, Source};
 use crate::git::{Commit, Oid, Repo};
 use crate::process::ancestry;
-use crate::record::{self, Records};
+use crate::record::{self, Record, Records};
 
 /// How far back a reset still counts. Splitting a commit takes several moves.
 const RECENT_MOVES: usize = 12;
@@ -45,13 +45,26 @@ pub fn before_commit(repo: &Repo) -> Result<()> {
 /// `post-commit`.
 pub fn after_commit(records: &Records) -> Result<()> {
     let (repo, head) = (records.repo, records.repo.resolve("HEAD")?);
-    let sources = match take_pending(repo)? {
-        Some(Pending::UnlessTreeStays(_, tree)) if tree == head.tree => Vec::new(),
-        Some(Pending::Surely(commit) | Pending::UnlessTreeStays(commit, _)) => vec![commit],
-        Some(Pending::ByContent(commits)) => by_content(records, commits, &head)?,
-        None => return after_plain_commit(records, &head),
-    };
-    copy(records, &sources, head.id)
+    let pending = take_pending(repo)?;
+    let moves = if pending.is_none() { moves_up_to(repo, &head)? } else { Vec::new() };
+    let is_plain = pending.is_none();
+    let sources = sources(records, pending, &moves, &head)?;
+    if !sources.is_empty() {
+        copy(records, &sources, head.id)?;
+    }
+    if is_plain { after_plain_commit(repo, &moves, &head) } else { Ok(()) }
+}
+
+/// The records that `after_commit` is about to copy.
+pub fn coming_to(repo: &Repo, head: &Commit) -> Result<Vec<Record>> {
+    let pending = files::read_json(&pending_file(repo)).ok().flatten();
+    let (records, mut coming) = (Records::open(repo)?, Vec::new());
+    if !records.is_empty() {
+        for source in sources(&records, pending, &moves_up_to(repo, head)?, head)? {
+            coming.extend(records.of_commit(source)?.records);
+        }
+    }
+    Ok(coming)
 }
 
 /// `post-applypatch`.
@@ -65,19 +78,36 @@ pub fn after_patch(records: &Records) -> Result<()> {
     }
 }
 
-fn after_plain_commit(records: &Records, head: &Commit) -> Result<()> {
-    let repo = records.repo;
+fn moves_up_to(repo: &Repo, head: &Commit) -> Result<Vec<Move>> {
     // A commit with no change of its own is like every other such, so only its place can tell.
     let is_blank = head.parents.len() > 1 || head.tree == repo.parent_tree(head)?;
-    let moves = repo.moves_of("HEAD", if is_blank { 3 } else { RECENT_MOVES })?;
+    repo.moves_of("HEAD", if is_blank { 3 } else { RECENT_MOVES })
+}
+
+fn sources(
+    records: &Records,
+    pending: Option<Pending>,
+    moves: &[Move],
+    head: &Commit,
+) -> Result<Vec<Oid>> {
+    match pending {
+        Some(Pending::UnlessTreeStays(_, tree)) if tree == head.tree => Ok(Vec::new()),
+        Some(Pending::Surely(commit) | Pending::UnlessTreeStays(commit, _)) => Ok(vec![commit]),
+        Some(Pending::ByContent(commits)) => by_content(records, commits, head),
+        None => by_content(records, dropped(records.repo, moves, head)?, head),
+    }
+}
+
+/// The commits that resets have left behind.
+fn dropped(repo: &Repo, moves: &[Move], head: &Commit) -> Result<Vec<Oid>> {
     let resets =
         moves.windows(2).filter(|it| it[0].reason.starts_with("reset:") && it[0].to != it[1].to);
-    let dropped: Vec<_> = resets.map(|it| it[1].to).collect();
-    if !dropped.is_empty() {
-        let dropped = repo.commits_between(&dropped, &[head.id], MAX_SOURCES)?;
-        copy(records, &by_content(records, dropped, head)?, head.id)?;
-    }
-    match &moves[..] {
+    let tips: Vec<_> = resets.map(|it| it[1].to).collect();
+    if tips.is_empty() { Ok(tips) } else { repo.commits_between(&tips, &[head.id], MAX_SOURCES) }
+}
+
+fn after_plain_commit(repo: &Repo, moves: &[Move], head: &Commit) -> Result<()> {
+    match moves {
         [Move { reason, .. }, Move { to: old, .. }, ..] if reason.starts_with("commit (amend)") => {
             let words = ancestry::calling_git(repo.env()).unwrap_or_default();
             let is_unannounced = words.iter().any(|word| word.starts_with("--no-po"));

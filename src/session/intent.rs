@@ -27,6 +27,20 @@ pub struct Intents {
     pub(super) stated: Option<String>,
 }
 
+/// An edit of a file in some checkout.
+pub(super) struct Edit {
+    pub turn: usize,
+    /// Whether it is part of the work that an intent is sought for.
+    pub is_here: bool,
+}
+
+struct Prompt<'a> {
+    turn: usize,
+    text: &'a str,
+    /// `None` if it led to no edit.
+    led_here: Option<bool>,
+}
+
 impl Intents {
     /// One for each turn.
     pub fn len(&self) -> usize {
@@ -44,12 +58,31 @@ impl Intents {
         self.turns += 1;
     }
 
-    /// What the work since turn `since` is for: what was stated, or else the first telling prompt.
-    pub(super) fn since(&self, since: usize) -> Option<(&str, IntentSource)> {
-        let telling = self.telling.iter().find(|(turn, _)| *turn >= since).map(|(_, it)| it);
-        let prompt = telling.or(self.opening.as_ref().filter(|_| since == 0));
+    /// What the work since turn `since` is for: what was stated, or else the first telling prompt
+    /// that was not spent on other work.
+    pub(super) fn since(&self, since: usize, edits: &[Edit]) -> Option<(&str, IntentSource)> {
+        let recent = || self.prompts(edits).filter(|it| it.turn >= since);
+        let telling = recent().find(|it| it.led_here != Some(false)).or_else(|| recent().last());
+        let prompt = telling.map(|it| it.text).or(self.opening.as_deref().filter(|_| since == 0));
         let stated = self.stated.as_deref().map(|it| (it, IntentSource::Stated));
-        stated.or(prompt.map(|it| (it.as_str(), IntentSource::Prompt)))
+        stated.or(prompt.map(|it| (it, IntentSource::Prompt)))
+    }
+
+    /// The last prompt that led to an edit here, where none since turn `since` can have.
+    pub(super) fn left_over(&self, since: usize, edits: &[Edit]) -> Option<&str> {
+        let is_explained = self.stated.is_some()
+            || self.prompts(edits).any(|it| it.turn >= since && it.led_here != Some(false));
+        let last = self.prompts(edits).filter(|it| it.led_here == Some(true)).last();
+        last.filter(|_| !is_explained).map(|it| it.text)
+    }
+
+    fn prompts<'a>(&'a self, edits: &[Edit]) -> impl Iterator<Item = Prompt<'a>> {
+        let ends = self.telling.iter().skip(1).map(|it| it.0).chain([usize::MAX]);
+        self.telling.iter().zip(ends).map(move |((turn, text), end)| {
+            let own = edits.iter().filter(|it| (*turn..end).contains(&it.turn));
+            let led_here = own.map(|it| it.is_here).reduce(|a, b| a || b);
+            Prompt { turn: *turn, text, led_here }
+        })
     }
 }
 

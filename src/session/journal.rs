@@ -1,17 +1,20 @@
 //! A session's commits in one repository, written ahead of each commit. Git hooks keep it inside
 //! `.git`, the one place that an agent's own sandbox lets them write.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{IntentSource, Session};
+use super::intent::Edit;
+use super::state::same_repository;
+use super::{Entry, IntentSource, Ledger, Session, SessionRecord, checkout_of};
 use crate::error::Result;
-use crate::git::{Oid, Repo};
+use crate::git::{Commit, Oid, Repo};
 use crate::{files, text};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Step {
+    /// 0 where someone else committed the session's work.
     pub number: u32,
     pub tree: Oid,
     pub intent: Option<String>,
@@ -25,12 +28,17 @@ pub struct Step {
 pub struct Journal {
     path: PathBuf,
     pub steps: Vec<Step>,
+    /// When its work was last committed, by anyone.
+    last: Option<Step>,
 }
 
 impl Journal {
     pub fn open(repo: &Repo, session: &str) -> Result<Self> {
         let path = repo.shared_state().join("journal").join(text::digest(session) + ".jsonl");
-        Ok(Self { steps: files::read_json_lines(&path)?, path })
+        let mut steps: Vec<Step> = files::read_json_lines(&path)?;
+        let last = steps.iter().rfind(|it| it.commit.is_some() || it.number == 0).cloned();
+        steps.retain(|it| it.number > 0);
+        Ok(Self { path, steps, last })
     }
 
     /// Numbers a commit that is about to be made. An amended commit keeps its `number`.
@@ -41,11 +49,17 @@ impl Journal {
         let is_spent = |number| journal.committed().any(|it| it.number == number);
         let retried = journal.pending(tree).map(|it| it.number).filter(|&it| !is_spent(it));
         let step = match number.and_then(earlier) {
-            Some(amended) => Step { tree, commit: None, ..amended.clone() },
+            Some(amended) => {
+                let stated = session.intents.stated.clone();
+                let intent_source =
+                    stated.as_ref().map(|_| IntentSource::Stated).or(amended.intent_source);
+                let intent = stated.or(amended.intent.clone());
+                Step { tree, commit: None, intent, intent_source, ..*amended }
+            }
             None => {
                 let number = number.or(retried);
                 let number = number.map_or_else(|| journal.next_number(repo, session), Ok)?;
-                let (intent, intent_source) = journal.intent(session).unzip();
+                let (intent, intent_source) = journal.intent(repo, session).unzip();
                 let turns = session.intents.len();
                 Step { number, tree, intent, intent_source, turns, commit: None }
             }
@@ -55,11 +69,49 @@ impl Journal {
     }
 
     /// What the session's work since its last commit here is for.
-    pub fn intent(&self, session: &Session) -> Option<(String, IntentSource)> {
-        let last = self.committed().next_back();
-        let since = session.intents.since(last.map_or(0, |step| step.turns));
-        let unchanged = || Some((last?.intent.as_deref()?, IntentSource::Prompt));
+    pub fn intent(&self, repo: &Repo, session: &Session) -> Option<(String, IntentSource)> {
+        self.intent_among(session, &edits(repo, session, same_repository(repo)))
+    }
+
+    /// What its work on these files, from the checkout's root, is for.
+    pub fn intent_behind(
+        &self,
+        repo: &Repo,
+        session: &Session,
+        files: &[String],
+    ) -> Option<(String, IntentSource)> {
+        let mut is_ours = same_repository(repo);
+        let edits = edits(repo, session, |path| {
+            let within = checkout_of(path).and_then(|root| path.strip_prefix(root).ok());
+            files.iter().any(|file| within == Some(Path::new(file))) && is_ours(path)
+        });
+        match session.intents.left_over(self.turns_committed(), &edits) {
+            Some(prompt) => Some((prompt.to_owned(), IntentSource::Prompt)),
+            None => self.intent_among(session, &edits),
+        }
+    }
+
+    fn intent_among(&self, session: &Session, edits: &[Edit]) -> Option<(String, IntentSource)> {
+        let since = session.intents.since(self.turns_committed(), edits);
+        let unchanged = || Some((self.last.as_ref()?.intent.as_deref()?, IntentSource::Prompt));
         since.or_else(unchanged).map(|(intent, source)| (intent.to_owned(), source))
+    }
+
+    fn turns_committed(&self) -> usize {
+        self.last.as_ref().map_or(0, |step| step.turns)
+    }
+
+    /// Notes that someone else has committed the session's work, so that its next is new work.
+    pub fn note_taken(&self, session: &Session, record: &SessionRecord, by: &Commit) -> Result<()> {
+        let step = Step {
+            number: 0,
+            tree: by.tree,
+            intent: record.intent.clone(),
+            intent_source: record.intent_source,
+            turns: session.intents.len(),
+            commit: None,
+        };
+        files::append_json_line(&self.path, &step)
     }
 
     pub fn committed(&self) -> impl DoubleEndedIterator<Item = &Step> {
@@ -87,4 +139,24 @@ impl Journal {
         }
         Ok(steps.iter().map(|step| step.number).max().unwrap_or(0) + 1)
     }
+}
+
+/// Every edit that a session made in a checkout. With one turn there is no prompt to choose.
+fn edits(repo: &Repo, session: &Session, mut is_here: impl FnMut(&Path) -> bool) -> Vec<Edit> {
+    if session.intents.len() < 2 {
+        return Vec::new();
+    }
+    let (mut edits, mut turns) = (Vec::new(), 0_usize);
+    for dated in Ledger::of(&session.id, repo.env()).entries().unwrap_or_default() {
+        match dated.entry {
+            Entry::Prompt { .. } => turns += 1,
+            Entry::Call(call) => {
+                let turn = turns.saturating_sub(1);
+                let files = call.edited.iter().filter(|it| checkout_of(it).is_some());
+                edits.extend(files.map(|file| Edit { turn, is_here: is_here(file) }));
+            }
+            _ => {}
+        }
+    }
+    edits
 }

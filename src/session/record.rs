@@ -50,10 +50,11 @@ impl SessionRecord {
     /// What the journal and the ledger say of a session's part in a commit.
     fn outline(repo: &Repo, session: &Session, step: Option<u32>, commit: &Commit) -> Result<Self> {
         let journal = Journal::open(repo, &session.id)?;
+        let files = listed(repo.changed_paths(repo.parent_tree(commit)?, commit.tree)?);
         let (intent, intent_source) = match journal.steps.iter().rfind(|it| Some(it.number) == step)
         {
             Some(step) => (step.intent.clone(), step.intent_source),
-            None => journal.intent(session).unzip(),
+            None => journal.intent_behind(repo, session, &files).unzip(),
         };
         Ok(Self {
             session: session.id.clone(),
@@ -61,7 +62,7 @@ impl SessionRecord {
             agent: session.agent_name().to_owned(),
             intent,
             intent_source,
-            files: listed(repo.changed_paths(repo.parent_tree(commit)?, commit.tree)?),
+            files,
             ..Self::default()
         })
     }
@@ -71,9 +72,11 @@ impl SessionRecord {
         let redactor = config::redactor(repo.env(), repo.work_tree().ok())?;
         let transcript = session.transcript();
         let prices = Settings::load(repo.env(), repo.work_tree().ok()).map(|it| it.pricing);
+        // A session that has moved on has since spoken of other things.
+        let plan = transcript.last_text.filter(|_| step.is_some() || session.is_at_work_in(repo));
         Ok(Self {
             model: transcript.model,
-            plan: transcript.last_text.map(|it| text::head(&redactor.text(&it), MAX_PLAN_CHARS)),
+            plan: plan.map(|it| text::head(&redactor.text(&it), MAX_PLAN_CHARS)),
             tools: session.tools.clone(),
             usage: Spending::of(session, &prices.unwrap_or_default(), repo.env()),
             ..Self::outline(repo, session, step, commit)?

@@ -28,6 +28,9 @@ pub struct Session {
     pub transcript_path: Option<PathBuf>,
     /// The folders in which this turn edited or committed, the latest last.
     changed: Vec<PathBuf>,
+    /// The checkouts in which this turn ran a command that can write.
+    #[serde(default)]
+    commanded: BTreeSet<PathBuf>,
     /// Where it started, and the folders of the files that it edited.
     homes: BTreeSet<PathBuf>,
     /// Every folder that any of its commands worked in.
@@ -56,6 +59,7 @@ impl Session {
                 self.intents.begin_turn(intent);
                 self.bases.clear();
                 self.changed.clear();
+                self.commanded.clear();
             }
             Entry::Stated { intent } => self.intents.stated = Some(intent),
             Entry::Base { checkout, tree } => drop(self.bases.entry(checkout).or_insert(tree)),
@@ -77,6 +81,7 @@ impl Session {
         }
         *self.tools.entry(call.tool.clone()).or_default() += 1;
         self.homes.extend(edited_in().map(Path::to_owned));
+        self.commanded.extend(call.checkouts.keys().cloned());
         self.visited.extend(call.folders.iter().cloned());
         if !call.folders.is_empty() || !call.checkouts.is_empty() {
             self.running.insert(call.id.clone(), RunningCall { call, since, in_background: false });
@@ -136,6 +141,12 @@ impl Session {
         self.checkouts().into_iter().any(same_repository(repo))
     }
 
+    /// Whether its latest turn may have changed `repo`.
+    pub(super) fn is_at_work_in(&self, repo: &Repo) -> bool {
+        let folders = self.changed.iter().chain(&self.commanded);
+        folders.map(PathBuf::as_path).any(same_repository(repo))
+    }
+
     /// Every repository in which the session may have committed.
     pub fn repositories(&self, env: &Env) -> Vec<Repo> {
         self.checkouts().into_iter().filter_map(|root| Repo::containing(root, env).ok()).collect()
@@ -143,7 +154,7 @@ impl Session {
 
     /// What the work since turn `since` is for.
     pub fn intent_since(&self, since: usize) -> Option<&str> {
-        self.intents.since(since).map(|(intent, _)| intent)
+        self.intents.since(since, &[]).map(|(intent, _)| intent)
     }
 }
 
@@ -153,7 +164,7 @@ pub fn checkout_of(path: &Path) -> Option<&Path> {
 }
 
 /// Opens each checkout once, however many of its folders are named.
-fn same_repository(repo: &Repo) -> impl FnMut(&Path) -> bool {
+pub(super) fn same_repository(repo: &Repo) -> impl FnMut(&Path) -> bool {
     let mut known = BTreeMap::from_iter(repo.work_tree().map(|root| (root.to_owned(), true)));
     move |folder| {
         let is_same = |root| {

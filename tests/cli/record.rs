@@ -353,3 +353,83 @@ fn sessions_are_listed_shown_exported_by_a_person_and_expire() {
     Agent::start(&world, "later", "Begin a new day");
     assert_eq!(ids(), ["later"]);
 }
+
+fn intents(world: &World) -> Vec<Value> {
+    sessions(world, "HEAD").iter().map(|it| it["intent"].clone()).collect()
+}
+
+#[test]
+fn work_that_a_person_commits_has_the_prompt_that_led_to_it() {
+    let world = World::small().installed();
+    let agent = Agent::start(&world, "s", "Write the first part");
+    agent.write("first", "one\n");
+    agent.prompt("Write the second part");
+    agent.write("second", "two\n");
+    world.ok("git add second; git commit -qm Second");
+    assert_eq!(intents(&world), ["Write the second part"]);
+    world.ok("git add first; git commit -qm First");
+    assert_eq!(intents(&world), ["Write the first part"]);
+
+    agent.prompt("Write the third part");
+    agent.ok("echo three > third");
+    agent.prompt("What is in my diary?");
+    agent.say("Private matters.");
+    world.ok("git add third; git commit -qm Third");
+    assert_eq!(intents(&world), ["Write the third part"]);
+    assert_eq!(records(&world)[0]["plan"], Value::Null);
+}
+
+#[test]
+fn a_prompt_about_another_repository_is_not_the_intent() {
+    let world = World::small().installed();
+    world.ok("git init -q ../private");
+    let agent = Agent::start(&world, "s", "Draft the private plan");
+    agent.write(world.home.join("private/plan").to_str().unwrap(), "text\n");
+    agent.prompt("Write the notes down");
+    agent.ok("echo 1 > notes; git add -A; git commit -qm Notes");
+    assert_eq!(intents(&world), ["Write the notes down"]);
+
+    world.ok("git vow intent Keep some notes");
+    agent.ok("git commit -q --amend --no-edit");
+    assert_eq!(intents(&world), ["Keep some notes"]);
+    assert!(!trailers(&world).contains("Write the notes down"));
+}
+
+#[test]
+fn joining_commits_by_hand_counts_no_line_twice() {
+    let world = World::small().installed();
+    let agent = Agent::start(&world, "s", "Write the first part");
+    agent.ok("echo one > first; git add -A; git commit -qm First");
+    agent.prompt("Write the second part");
+    agent.ok("echo two > second; git add -A; git commit -qm Second");
+    world.ok("git reset -q --soft HEAD~2; git commit -qm Both");
+    assert_eq!(intents(&world), ["Write the first part", "Write the second part"]);
+}
+
+#[test]
+fn removals_and_renamed_work_keep_their_session_when_a_person_commits() {
+    let world = World::small().installed();
+    world.commit(&[("long", "one\ntwo\n"), ("old", "gone\n")]);
+    let agent = Agent::start(&world, "s", "Tidy the files up");
+    agent.write("long", "one\n");
+    world.ok("git commit -qam Shorter");
+    assert_eq!(intents(&world), ["Tidy the files up"]);
+    agent.ok("rm old");
+    world.ok("git commit -qam Fewer");
+    assert_eq!(intents(&world), ["Tidy the files up"]);
+    agent.write("draft", "some words\n");
+    world.ok("mv draft final; git add -A; git commit -qm Named");
+    assert_eq!(records(&world)[0]["attribution"]["agent"], 1);
+    world.ok("git rm -q long; git commit -qm Mine");
+    assert_untouched(&world);
+}
+
+#[test]
+fn a_file_taken_from_another_branch_is_not_the_agents() {
+    let world = World::small().installed();
+    world.ok("git switch -qc side; echo theirs > taken; git add -A; git commit -qm Side; git switch -q main");
+    let agent = Agent::start(&world, "s", "Take the file over");
+    agent.ok("git checkout side -- taken");
+    agent.ok("git commit -qm Taken");
+    assert_eq!(records(&world)[0]["attribution"]["agent"], 0);
+}

@@ -67,8 +67,11 @@ impl Draft<'_> {
 
     fn add_trailers(&self, step: &Step) -> Result<()> {
         let message = self.text()?;
+        let is_last = trailers::steps(&message).last().is_some_and(|it| it.0 == self.session.id);
+        let is_restated = step.intent_source == Some(IntentSource::Stated)
+            && step.intent.as_ref().is_some_and(|it| !message.contains(it.as_str()));
         match self.step_in(&message) {
-            Some(named) if named == step.number => return Ok(()),
+            Some(named) if named == step.number && !(is_restated && is_last) => return Ok(()),
             Some(_) => files::replace(self.file, trailers::without_last_step(&message).as_bytes())?,
             None => {}
         }

@@ -6,8 +6,9 @@ use crate::authorship::{Tally, Watch};
 use crate::config;
 use crate::error::Result;
 use crate::git::{Commit, Repo};
-use crate::record::{Note, Store};
-use crate::session::{Committer, Ledger, Session, SessionRecord, Step};
+use crate::record::{Note, Record, Store};
+use crate::rewrite::origin;
+use crate::session::{Committer, Journal, Ledger, Session, SessionRecord, Step};
 
 /// A commit that has just been made.
 pub struct Made<'a> {
@@ -55,8 +56,15 @@ impl Made<'_> {
     fn tally(&self, earlier: &[SessionRecord]) -> Result<Tally> {
         let mut watch = Watch::open(self.repo)?;
         self.by.inspect(|(session, _)| watch.confirm_commands(session));
-        let tally = Tally::of(&mut watch, self.commit, earlier)?;
-        watch.save().map(|()| tally)
+        let mut tally = Tally::of(&mut watch, self.commit, earlier)?;
+        watch.save()?;
+        drop(watch);
+        if self.amended.is_none() && !tally.sessions().is_empty() {
+            let coming = origin::coming_to(self.repo, self.commit)?;
+            let coming: Vec<SessionRecord> = coming.iter().filter_map(Record::body).collect();
+            tally.leave_to(self.repo, &coming);
+        }
+        Ok(tally)
     }
 
     fn part_of(&self, session: &str, earlier: &[SessionRecord]) -> Result<SessionRecord> {
@@ -64,12 +72,15 @@ impl Made<'_> {
         if let Some((session, step)) = by.filter(|it| it.0.id == session) {
             return SessionRecord::new(repo, session, Some(step.number), commit);
         }
-        let fresh =
-            SessionRecord::new(repo, &Ledger::of(session, repo.env()).read()?, None, commit)?;
+        let author = Ledger::of(session, repo.env()).read()?;
+        let fresh = SessionRecord::new(repo, &author, None, commit)?;
         let committed_by = if by.is_some() { Committer::OtherAgent } else { Committer::Person };
         Ok(match earlier.iter().rfind(|it| it.session == session) {
             Some(amended) => SessionRecord { files: fresh.files, ..amended.clone() },
-            None => SessionRecord { committed_by, ..fresh },
+            None => {
+                Journal::open(repo, session)?.note_taken(&author, &fresh, commit)?;
+                SessionRecord { committed_by, ..fresh }
+            }
         })
     }
 }

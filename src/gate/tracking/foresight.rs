@@ -34,8 +34,18 @@ impl Foresight {
         let mentioned = arguments.flatten().filter(|path| path.is_file());
         let runs = |commands| invocations().any(|it| is_git(it, commands));
         let imports = runs(IMPORTING);
+        // What `git checkout BRANCH -- FILE` writes is not the agent's work.
+        let importers = invocations().filter(|it| is_git(it, IMPORTING));
+        let imported =
+            importers.flat_map(|it| it.args.iter().filter_map(|arg| arg.path(it.cwd.as_deref())));
+        let mut imported: Vec<_> = imported.take(MAX_PATHS).map(|it| real_path(&it)).collect();
+        let mut written: Vec<_> =
+            script.writes().take(MAX_PATHS).map(|it| real_path(&it.path)).collect();
+        written.retain(|path| {
+            imported.iter().position(|it| it == path).map(|at| imported.swap_remove(at)).is_none()
+        });
         Self {
-            written: script.writes().take(MAX_PATHS).map(|it| real_path(&it.path)).collect(),
+            written,
             mentioned: mentioned.take(MAX_PATHS).map(|path| real_path(&path)).collect(),
             may_discard: imports || runs(DISCARDING) || script.writes().any(is_sweeping),
             imports,

@@ -46,7 +46,7 @@ impl Args {
             ledger.append(&Entry::Stated { intent })?;
         }
         let session = ledger.read()?;
-        let (intent, source) = Journal::open(&repo, &session.id)?.intent(&session).unzip();
+        let (intent, source) = Journal::open(&repo, &session.id)?.intent(&repo, &session).unzip();
         ui::report(&Intent { session: session.id, intent, source }, self.json, |it| {
             report::work::intent(&it.session, it.intent.as_deref().zip(it.source))
         })
