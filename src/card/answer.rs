@@ -189,7 +189,9 @@ impl Resolved<'_> {
         match &self.about {
             About::Card(findings) => {
                 let line = |it: &Finding| {
-                    [&[it.text.clone(), it.reason.clone()], &it.evidence[..]].concat()
+                    let earlier: Vec<_> =
+                        it.decision.iter().map(|old| format!("so far {old}")).collect();
+                    [&[it.text.clone(), it.reason.clone()], &it.evidence[..], &earlier[..]].concat()
                 };
                 findings.iter().map(|it| text::one_line(&line(it).join("; "))).collect()
             }
@@ -198,6 +200,12 @@ impl Resolved<'_> {
                 .map(|it| format!("{} in {}", it.finding, commit.id.short()))
                 .collect(),
         }
+    }
+
+    /// The answer as it would be recorded, with its name, scope and reason.
+    pub fn wording(&self, via: Via) -> Result<String> {
+        let answer = Decision { answer: self.reply.answer(), ..Decision::default() };
+        Ok(self.reply.signer(self.desk, via)?.sign(answer).to_string())
     }
 
     /// Equal only for the same answer to the same content.

@@ -57,10 +57,14 @@ impl Ticket {
     }
 
     /// How an answer that is being given now arrived, if it is one that the gate saw coming.
-    pub fn announcing(digest: &str, env: &Env) -> Option<Via> {
-        let tickets = files::children(&folder(env));
-        let tickets = tickets.iter().filter_map(|path| files::read_json::<Self>(path).ok()?);
-        tickets.flat_map(|it| it.answers).find(|it| it.digest == digest).map(|it| it.via)
+    /// A dialog, which may still be open or have been refused, vouches for its own session alone.
+    pub fn announcing(digest: &str, session: Option<&str>, env: &Env) -> Option<Via> {
+        let own = session.map(|it| path_of(it, env));
+        files::children(&folder(env)).iter().find_map(|path| {
+            let ticket = files::read_json::<Self>(path).ok()??;
+            let via = ticket.answers.iter().find(|it| it.digest == digest)?.via;
+            (via != Via::Dialog || own.as_ref() == Some(path)).then_some(via)
+        })
     }
 }
 

@@ -16,15 +16,23 @@ use crate::record::decision::{Answer, Via};
 use crate::shell::{Invocation, Script};
 use crate::text;
 
+/// Programs that a command does not run in order to choose what comes next.
+const NO_CHECKS: &str = "git ls cat head tail wc true source >";
+
 /// Returns what a dialog has to ask. Whatever fails here fails again in the command, which says why.
 pub fn intercept(script: &Script, ticket: &mut Ticket, at: &Occasion) -> Vec<String> {
     let mut questions = Vec::new();
-    for invocation in &script.invocations {
-        let Some(words) = our_words(invocation) else { continue };
+    // After a check that may fail, only the command itself knows whether it ran.
+    let mut is_certain = true;
+    for invocation in script.invocations.iter().filter(|it| !it.remote) {
+        let Some(words) = our_words(invocation) else {
+            is_certain &= text::lists(NO_CHECKS, &invocation.program);
+            continue;
+        };
         let folder = invocation.cwd.as_deref().unwrap_or(&at.cwd);
         match words[..] {
-            ["consent", ..] => drop(consent(&words, folder, at)),
-            ["decide" | "revisit", ..] => match announce(&words, folder, at) {
+            ["consent", ..] if is_certain => drop(consent(&words, folder, at)),
+            ["decide" | "revisit", ..] => match announce(&words, folder, is_certain, at) {
                 Ok(Some((expected, question))) => {
                     ticket.answers.push(expected);
                     questions.extend(question);
@@ -79,6 +87,7 @@ fn consent(words: &[&str], folder: &Path, at: &Occasion) -> Result<()> {
 fn announce(
     words: &[&str],
     folder: &Path,
+    is_certain: bool,
     at: &Occasion,
 ) -> Result<Option<(Expected, Option<String>)>> {
     let Some(request) = parse(words) else { return Ok(None) };
@@ -89,13 +98,14 @@ fn announce(
     let lets_through = answer == Answer::Accepted
         || (answer == Answer::Referred && desk.rules().mode == Mode::Strict);
     let via = if at.has_dialog && lets_through { Via::Dialog } else { Via::Relayed };
-    if via == Via::Relayed {
+    if via == Via::Relayed && is_certain {
         // The command reports a refusal, and needs the ticket to know that it is an agent's.
         let _ = resolved.record(via);
     }
+    let wording = resolved.wording(via)?;
     let question = (via == Via::Dialog).then(|| {
         let findings = resolved.questions().join("\n  ");
-        format!("git-vow: a yes here records this as {} by you:\n  {findings}", text::label(answer))
+        format!("git-vow: a yes here records as your own answer \"{wording}\", to:\n  {findings}")
     });
     let words = words.iter().map(|&word| word.to_owned()).collect();
     Ok(Some((

@@ -112,6 +112,31 @@ fn the_persons_click_is_the_answer() {
 }
 
 #[test]
+fn a_dialog_shows_the_whole_answer_and_vouches_for_no_one_else() {
+    let world = world();
+    let agent = stopped(&world);
+    world.ok("git vow decide 1 decline");
+    let question = agent.gate("git vow decide 1 accept --by lead --reason fine").1;
+    assert_holds(&question, "accepted by lead: fine");
+    assert_holds(&question, "so far declined by dev");
+
+    assert_eq!(agent.gate("git vow decide 1 accept").0, "ask");
+    world.ok("git vow decide 1 accept");
+    agent.ok(COMMIT);
+    assert_eq!(recorded(&world)[0]["via"], "terminal");
+}
+
+#[test]
+fn an_answer_behind_a_failed_check_is_not_recorded() {
+    let world = world();
+    let mut agent = stopped(&world);
+    agent.attended = false;
+    let _ = agent.run("false && git vow decide 1 accept").exits(1);
+    agent.ok(COMMIT);
+    assert_eq!(answers(&world), "Gitvow-Open: edit src/auth.py");
+}
+
+#[test]
 fn with_no_dialog_an_answer_is_marked_as_relayed_and_never_replaces_the_persons() {
     let world = world();
     let mut agent = stopped(&world);

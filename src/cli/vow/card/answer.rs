@@ -11,9 +11,11 @@ pub fn run(request: &Request, env: &Env) -> Result<()> {
     let repo = Repo::current(env).ok();
     let desk = Desk::of(repo.as_ref(), env);
     let resolved = request.resolve(&desk)?;
-    let is_agents = agent::is_in_shell(env) || session::inherited(env).is_some();
+    let ledger = session::inherited(env);
+    let is_agents = agent::is_in_shell(env) || ledger.is_some();
     let unannounced = if is_agents { Via::Relayed } else { Via::Terminal };
-    let via = Ticket::announcing(&resolved.digest(), env).unwrap_or(unannounced);
+    let session = ledger.as_ref().map(|it| it.id());
+    let via = Ticket::announcing(&resolved.digest(), session, env).unwrap_or(unannounced);
     if via == Via::Dialog && !desk.is_writable() {
         return ui::say(".git is read-only here, so the answer is recorded when this call ends.");
     }
