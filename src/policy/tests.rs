@@ -135,6 +135,43 @@ fn discarding_passes_when_nothing_would_be_lost() {
 }
 
 #[test]
+fn a_variable_may_hold_what_any_branch_gives_it() {
+    let cases = [
+        ("if a; then D=/srv; else D=build; fi; rm -rf $D", "remove-outside"),
+        ("D=/srv; a && D=build; E=${D}/x; rm -rf $E", "remove-outside"),
+        (
+            "D=/srv; if a; then D=build; else b; fi; for d in $D; do rm -r $d; done",
+            "remove-outside",
+        ),
+        ("F=; a && F=--dry-run; git push $F", "push"),
+        ("D=/srv; if a; then D=out; else D=build; fi; rm -rf $D", ""),
+        ("D=/srv; case $(a) in b) D=out;; *) D=build;; esac; rm -rf $D", ""),
+        ("D=/srv; a && D=build && rm -rf $D", ""),
+        ("D=/srv; a && D=out; D=build; rm -rf $D", ""),
+    ];
+    assert_rules(&at_work(), &cases);
+}
+
+#[test]
+fn putting_back_what_git_has_discards_only_unsaved_work() {
+    let cases = [
+        ("git diff -R src | patch -p1", "discard-work"),
+        ("git show HEAD:src/main.rs | tee src/main.rs", "discard-work"),
+        ("git archive HEAD | tar xf -", "discard-work"),
+        ("git diff docs | git apply -R", ""),
+        ("git diff HEAD~ HEAD | git apply -R", ""),
+        ("git show HEAD:README.md > README.md", ""),
+        ("git show HEAD:README.md; echo 4 > src/main.rs", ""),
+        ("git stash && git fetch && git reset --hard", ""),
+        ("git stash -u && git clean -fd", ""),
+        ("git stash && git clean -fd", "discard-work"),
+        ("git stash push docs && git reset --hard", "discard-work"),
+        ("git stash && git stash pop && git reset --hard", "discard-work"),
+    ];
+    assert_rules(&at_work(), &cases);
+}
+
+#[test]
 fn scripts_tasks_and_aliases_are_followed() {
     let project = at_work();
     project.sh(r#"

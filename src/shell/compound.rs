@@ -1,7 +1,8 @@
 //! Branches, loops and groups.
 
 use shuck_ast::{
-    CaseCommand, CaseTerminator, CompoundCommand, ConditionalExpr, ForCommand, Stmt, StmtSeq,
+    CaseCommand, CaseTerminator, CompoundCommand, ConditionalExpr, ForCommand, IfCommand, Pattern,
+    PatternPart, Stmt, StmtSeq,
 };
 
 use super::walk::Walker;
@@ -14,11 +15,7 @@ impl Walker<'_> {
         statement: &Stmt,
     ) -> Option<Word> {
         let bodies = match compound {
-            CompoundCommand::If(it) => {
-                let others = it.elif_branches.iter().flat_map(|(test, body)| [test, body]);
-                let first = [&it.condition, &it.then_branch].into_iter();
-                first.chain(others).chain(&it.else_branch).collect()
-            }
+            CompoundCommand::If(it) => return self.each_branch(it),
             CompoundCommand::While(it) if self.follows() && self.scope.input.is_some() => {
                 return self.each_line(&it.condition, &it.body);
             }
@@ -26,7 +23,11 @@ impl Walker<'_> {
             CompoundCommand::Until(it) => vec![&it.condition, &it.body],
             CompoundCommand::ArithmeticFor(it) => vec![&it.body],
             CompoundCommand::BraceGroup(body) => vec![body],
-            CompoundCommand::Case(it) => self.possible_arms(it),
+            CompoundCommand::Case(it) => {
+                let (arms, may_be_none) = self.possible_arms(it);
+                let printed = self.one_of(&arms, may_be_none);
+                return self.together(printed);
+            }
             CompoundCommand::For(it) => return self.each_turn(it),
             CompoundCommand::Subshell(body) => return self.subshell(|it| it.sequence(body)),
             CompoundCommand::Coproc(it) => return self.statement(&it.body, None),
@@ -44,8 +45,21 @@ impl Walker<'_> {
         self.together(printed)
     }
 
-    /// A script's `case "$1"` chooses between its tasks, of which only one runs.
-    fn possible_arms<'c>(&mut self, case: &'c CaseCommand) -> Vec<&'c StmtSeq> {
+    fn each_branch(&mut self, choice: &IfCommand) -> Option<Word> {
+        let mut printed = vec![self.sequence(&choice.condition)];
+        let mut bodies = vec![&choice.then_branch];
+        for (test, body) in &choice.elif_branches {
+            printed.push(self.sequence(test));
+            bodies.push(body);
+        }
+        bodies.extend(&choice.else_branch);
+        printed.extend(self.one_of(&bodies, choice.else_branch.is_none()));
+        self.together(printed)
+    }
+
+    /// A script's `case "$1"` chooses between its tasks, of which only one runs. Also returns
+    /// whether none may.
+    fn possible_arms<'c>(&mut self, case: &'c CaseCommand) -> (Vec<&'c StmtSeq>, bool) {
         let subject = Word(self.value(&case.word).0.replace(Word::UNSET, ""));
         let is_decided = self.follows() && subject.is_known() && !subject.0.contains('*');
         let mut arms = Vec::new();
@@ -58,12 +72,14 @@ impl Walker<'_> {
                     let runs_on = !matches!(arm.terminator, CaseTerminator::Break);
                     let count = if runs_on { usize::MAX } else { 1 };
                     arms.extend(case.cases[at..].iter().take(count).map(|it| &it.body));
-                    break;
+                    return (arms, false);
                 }
                 None => arms.push(&arm.body),
             }
         }
-        arms
+        let fits_all =
+            |it: &Pattern| it.parts.iter().all(|part| matches!(part.kind, PatternPart::AnyString));
+        (arms, !case.cases.iter().flat_map(|arm| &arm.patterns).any(fits_all))
     }
 
     /// A loop over its input takes one turn for each line.
@@ -90,7 +106,7 @@ impl Walker<'_> {
         let mut printed = Vec::new();
         for value in values {
             for name in the_loop.targets.iter().filter_map(|target| target.name.as_ref()) {
-                self.scope.variables.insert(name.to_string(), value.clone());
+                self.scope.set(name.to_string(), value.clone());
             }
             printed.push(self.sequence(&the_loop.body));
         }

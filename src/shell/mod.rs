@@ -1,5 +1,6 @@
 //! From shell text to the commands that it would really run. Nothing here runs anything.
 
+mod branches;
 mod compound;
 mod expand;
 mod follow;

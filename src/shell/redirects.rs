@@ -46,14 +46,24 @@ impl Walker<'_> {
     }
 
     /// Writes what a command printed to its files, and returns what is left for a pipe.
-    pub(super) fn deliver(&mut self, printed: Option<Word>, outputs: Vec<Output>) -> Option<Word> {
+    /// Its invocations start at `first`.
+    pub(super) fn deliver(
+        &mut self,
+        printed: Option<Word>,
+        outputs: Vec<Output>,
+        first: usize,
+    ) -> Option<Word> {
         let is_taken = outputs.iter().any(|it| it.takes_stdout);
         for Output { file, appends, takes_stdout } in outputs {
             let change = if appends { Change::Edit } else { Change::Replace };
             let writes = self.located([Planned::file(&file, change)]);
             if !writes.is_empty() {
                 self.store(&file, printed.clone().filter(|_| takes_stdout), appends);
+                let reader = self.script.invocations.len();
                 self.invoke(">", &[file]).writes = writes;
+                if takes_stdout && reader > first {
+                    self.note_restore(reader);
+                }
             }
         }
         if is_taken { Some(Word::default()) } else { printed }

@@ -10,6 +10,7 @@ use shuck_ast::{
 };
 use shuck_parser::parser::Parser;
 
+use super::branches::Values;
 use super::follow::{Machine, Trail};
 use super::redirects::Streams;
 use super::{Guide, MAX_SCRIPT_BYTES, Script, Word};
@@ -26,6 +27,9 @@ pub(super) struct Scope {
     pub cwd: Option<PathBuf>,
     pub folder_stack: Vec<Option<PathBuf>>,
     pub variables: HashMap<String, Word>,
+    /// What a variable holds instead, had another branch been taken.
+    pub other_values: Values,
+    pub aliases: HashMap<String, Word>,
     /// `$1` and on, where they are known.
     pub parameters: Option<Vec<Word>>,
     /// A sourced file may have set any variable.
@@ -171,10 +175,13 @@ impl<'a> Walker<'a> {
     /// Takes the text piped in and returns the text printed, where they are known.
     pub fn statement(&mut self, statement: &Stmt, piped: Option<Word>) -> Option<Word> {
         self.deeper(|walker| {
+            let other_values = walker.with_other_values(statement, &piped);
             let Streams { stdin, outputs } = walker.redirects(statement);
+            let first = walker.script.invocations.len();
             let is_used = walker.trail.output_is_used || outputs.iter().any(|it| it.takes_stdout);
             let printed = walker.capturing(is_used, |it| it.command(statement, stdin.or(piped)));
-            walker.deliver(printed, outputs)
+            walker.scope.admit(other_values);
+            walker.deliver(printed, outputs, first)
         })
     }
 
@@ -189,7 +196,12 @@ impl<'a> Walker<'a> {
                 if !self.source.contains("pipefail") {
                     self.hide_status(first);
                 }
-                return self.subshell(|walker| walker.statement(&pipe.right, piped));
+                let reader = self.script.invocations.len();
+                let printed = self.subshell(|walker| walker.statement(&pipe.right, piped));
+                if reader > first {
+                    self.note_restore(reader);
+                }
+                return printed;
             }
             Command::Binary(_) => return self.list(statement),
             Command::Decl(declaration) => {
@@ -241,14 +253,15 @@ impl<'a> Walker<'a> {
             later.push((list.op, &*list.right));
             first = &list.left;
         }
-        let mut printed = vec![self.statement(first, None)];
+        let (mut printed, mut kept) = (vec![self.statement(first, None)], Values::new());
         for (operator, statement) in later.into_iter().rev() {
             if operator == BinaryOp::Or && !statement.span.slice(&self.source).contains("exit") {
                 self.hide_status(start);
             }
-            let output = self.statement(statement, None);
+            let output = self.perhaps(statement, &mut kept);
             printed.extend((operator == BinaryOp::And).then_some(output));
         }
+        self.scope.admit(kept);
         self.together(printed).filter(|_| self.follows())
     }
 
@@ -268,7 +281,7 @@ impl<'a> Walker<'a> {
                 Word(fields.map(|field| field.0).collect::<Vec<_>>().join("\0"))
             }
         };
-        self.scope.variables.insert(name, value);
+        self.scope.set(name, value);
     }
 
     fn simple(&mut self, command: &SimpleCommand, stdin: Option<Word>) -> Option<Word> {

@@ -84,7 +84,7 @@ impl Rules {
 
     /// The strictest first, and of equals the first in the policy.
     pub fn matches(&self, script: &Script, cwd: &Path, env: &Env) -> Vec<Match> {
-        let scene = Scene::new(cwd, env);
+        let scene = Scene::new(&script.invocations, cwd, env);
         let built_in = self.enabled(|| built_in::concerning(script));
         let commands = script.invocations.iter().map(|it| (it, it.arguments()));
         let commands: Vec<_> =

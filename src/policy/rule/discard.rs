@@ -30,7 +30,8 @@ pub(super) fn lost_to(
         return unknown().filter(|_| scene.place_of(&folder, false) != Place::Temporary);
     }
     checkout_of(&folder)?;
-    let discard = Discard { folder: &folder, paths, scene };
+    let discard =
+        Discard { folder: &folder, paths, stashed: stashed_before(command, scene), scene };
     match command.subcommand() {
         "clean" if arguments.has(&["-X"]) => discard.files(&[State::Ignored]),
         "clean" if arguments.has(&["-x"]) => discard.files(&[State::Untracked, State::Ignored]),
@@ -43,6 +44,30 @@ pub(super) fn lost_to(
             .files(&[State::Changed])
             .or_else(|| discard.commits(None, Some(operands.first()?))),
         _ => discard.files(&[State::Changed]),
+    }
+}
+
+/// The work that a `git stash` has just put away whole, with no new work made since.
+fn stashed_before(command: &Invocation, scene: &Scene) -> &'static [State] {
+    const MAKE_NO_WORK: &str = "fetch pull status log checkout switch clean";
+    let is_git = |it: &Invocation, subcommands: &str| {
+        it.program == "git" && it.cwd == command.cwd && text::lists(subcommands, it.subcommand())
+    };
+    let makes_no_work = |it: &Invocation| {
+        is_git(it, MAKE_NO_WORK) || (is_git(it, "reset") && it.arguments().has(&["--hard"]))
+    };
+    let latest = scene.before(command).into_iter().find(|it| !makes_no_work(it));
+    let Some(stash) = latest.filter(|it| is_git(it, "stash")) else { return &[] };
+    let given = stash.arguments();
+    let words: Vec<_> = given.operands.iter().map(Word::as_str).collect();
+    let is_partial = given.has(&["-p", "--patch", "-S", "--staged", "--pathspec-from-file"]);
+    let is_whole = matches!(words[..], ["stash"] | ["stash", "push"] | ["stash", "save", ..]);
+    if !is_whole || is_partial || text::lists("stash worktree", command.subcommand()) {
+        &[]
+    } else if given.has(&["-u", "--include-untracked", "-a", "--all"]) {
+        &[State::Changed, State::Untracked]
+    } else {
+        &[State::Changed]
     }
 }
 
@@ -72,6 +97,7 @@ fn checked_out_paths<'a>(command: &'a Invocation, arguments: &'a Arguments) -> O
 struct Discard<'a> {
     folder: &'a Path,
     paths: &'a [Word],
+    stashed: &'a [State],
     scene: &'a Scene<'a>,
 }
 
@@ -86,6 +112,7 @@ impl Discard<'_> {
             it.state == State::Ignored && it.path.strip_prefix(&root).is_ok_and(is_regenerated)
         };
         lost.retain(|it| states.contains(&it.state) && !is_output(it));
+        lost.retain(|it| !self.stashed.contains(&it.state));
         if let Some(paths) = self.named() {
             lost.retain(|it| {
                 paths.iter().any(|path| it.path.starts_with(path) || path.starts_with(&it.path))

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::env::Env;
 use crate::git::Repo;
 use crate::git::pending::Uncommitted;
-use crate::shell::checkout_of;
+use crate::shell::{Invocation, checkout_of};
 
 const TEMPORARY: &[&str] = &[
     "/tmp",
@@ -21,6 +21,7 @@ const TEMPORARY: &[&str] = &[
 
 pub(in crate::policy) struct Scene<'a> {
     pub env: &'a Env,
+    commands: &'a [Invocation],
     cwd: &'a Path,
     /// By checkout, and by whether ignored files are listed.
     uncommitted: RefCell<HashMap<(PathBuf, bool), Option<Vec<Uncommitted>>>>,
@@ -34,8 +35,14 @@ pub(super) enum Place {
 }
 
 impl<'a> Scene<'a> {
-    pub fn new(cwd: &'a Path, env: &'a Env) -> Self {
-        Self { env, cwd, uncommitted: RefCell::default() }
+    pub fn new(commands: &'a [Invocation], cwd: &'a Path, env: &'a Env) -> Self {
+        Self { env, commands, cwd, uncommitted: RefCell::default() }
+    }
+
+    /// The commands that run before one, the latest first.
+    pub(super) fn before(&self, command: &Invocation) -> Vec<&'a Invocation> {
+        let at = self.commands.iter().position(|it| std::ptr::eq(it, command)).unwrap_or(0);
+        self.commands[..at].iter().rev().collect()
     }
 
     /// The checkout, or else the working folder; but never the home folder or one above it.

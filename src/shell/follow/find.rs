@@ -31,7 +31,15 @@ impl Walker<'_> {
         let mut parts = args.splitn(2, |it| lists("-x -X --exec --exec-batch", &it.0));
         let parsed =
             Arguments::parse("-t --type -e --extension -d --max-depth -E --exclude", parts.next()?);
-        let found = beneath(parsed.operands.get(1).unwrap_or(&".".into()));
+        let folder = parsed.operands.get(1).cloned().unwrap_or_else(|| ".".into());
+        let name = parsed.operands.first().map(|it| it.0.replace(['^', '$', '\\'], ""));
+        let is_plain = |it: &String| {
+            it.len() > 1 && it.chars().all(|c| c.is_alphanumeric() || "._-".contains(c))
+        };
+        let found = match name.filter(|it| is_plain(it) && parsed.has(&["-H", "--hidden", "-u"])) {
+            Some(name) => Word(format!("{}/**/{name}", folder.0)),
+            None => beneath(&folder),
+        };
         let Some(command) = parts.next() else { return Some(found) };
         let mut command = command.to_vec();
         command.retain(|it| it.0 != "{}");

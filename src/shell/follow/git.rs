@@ -15,6 +15,9 @@ const OWN_COMMANDS: &str = "status log diff show add commit push pull fetch chec
     reflog notes apply am archive format-patch gc prune fsck update-ref update-index symbolic-ref \
     read-tree checkout-index send-pack filter-branch filter-repo vow vow-notes promise";
 
+/// With no other options, `git ls-files` lists uncommitted work wherever it is.
+const WITH_WORK: &str = "-o --others --directory --exclude-standard";
+
 /// Such as `git-push`. Our own programs keep their names.
 pub(super) fn is_dashed_form(program: &str) -> bool {
     let subcommand = program.strip_prefix("git-").filter(|it| !lists("vow vow-notes promise", it));
@@ -124,9 +127,9 @@ impl Walker<'_> {
                 in_top(".git")
             }
             ["rev-parse", "--git-path", path] => in_top(&format!(".git/{path}")),
-            ["ls-files"] => Some("./**/*".into()),
-            ["ls-files", "-o" | "--others"]
-            | ["ls-files", "-o" | "--others", "--exclude-standard"] => Some("./**/*".into()),
+            ["ls-files", ref options @ ..] if options.iter().all(|it| lists(WITH_WORK, it)) => {
+                Some("./**/*".into())
+            }
             ["ls-files" | "diff" | "grep", ..] => Some(beneath(&".".into())),
             _ => None,
         }

@@ -8,6 +8,7 @@ mod interpreters;
 mod output;
 mod packages;
 mod recipes;
+mod restores;
 mod runners;
 
 use std::collections::HashMap;
@@ -17,7 +18,7 @@ use super::launchers::SHELLS;
 use super::walk::Walker;
 use super::writes::{self, Planned};
 use super::{Arguments, Word, Write};
-use crate::text::lists;
+use crate::text::{lists, shell_word};
 
 /// What the script has done so far, in any subshell.
 #[derive(Default)]
@@ -67,7 +68,20 @@ impl Walker<'_> {
         let program = name.file_name().split('@').next().unwrap_or_default();
         // A command with no input of its own reads that of the group or the `ssh` around it.
         let stdin = stdin.or_else(|| self.scope.input.clone());
+        // Out of the table while it runs, so that `alias ls='ls -l'` ends. Not every shell
+        // expands it, so the plain command counts too.
+        if let Some(alias) = self.scope.aliases.remove(name.as_str()) {
+            let words = args.iter().map(|it| Word(shell_word(&it.0)));
+            let line: Vec<_> = [alias.clone()].into_iter().chain(words).collect();
+            self.line(&Word::joined(&line, " "), stdin.clone());
+            self.scope.aliases.insert(name.0.clone(), alias);
+        }
         match program {
+            "alias" => {
+                for (name, line) in args.iter().filter_map(|it| it.0.split_once('=')) {
+                    self.scope.aliases.insert(name.to_owned(), line.into());
+                }
+            }
             "trap" => {
                 self.scope.traps.extend(Arguments::leading("", args).operands.into_iter().take(1))
             }
@@ -98,6 +112,7 @@ impl Walker<'_> {
         match program {
             "npm" | "pnpm" | "yarn" | "bun" => self.package_manager(program, args, stdin),
             "make" | "gmake" | "just" => self.recipes(program, args),
+            "at" | "batch" => self.fed_shell(stdin, &[]),
             "parallel" => self.parallel(args, stdin),
             "awk" | "gawk" | "mawk" => {
                 // Its calls are written as Perl's are.
@@ -178,7 +193,7 @@ impl Walker<'_> {
         let mut lines = input.0.lines().filter(|it| !it.contains(Word::UNSET)).map(Word::from);
 
         let value = lines.next().filter(|_| names.len() == 1).unwrap_or_else(Word::unknown);
-        self.scope.variables.extend(names.into_iter().map(|name| (name.0, value.clone())));
+        names.into_iter().for_each(|name| self.scope.set(name.0, value.clone()));
     }
 
     fn change_parameters(&mut self, builtin: &str, args: &[Word]) {
