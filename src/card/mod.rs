@@ -14,7 +14,6 @@ pub mod vows;
 pub use answer::Request;
 pub use checkpoint::{Attempt, Outcome, Passed};
 pub use desk::Desk;
-pub use finding::Finding;
 pub use precedent::{Overview, Row};
 pub use ticket::{Committing, Expected, Ticket};
 

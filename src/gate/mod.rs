@@ -22,7 +22,7 @@ use crate::error::Result;
 use crate::git::Repo;
 use crate::session::{Ledger, News};
 use crate::{install, policy};
-pub use turn_end::{Tested, replay_in_background};
+pub use turn_end::replay_in_background;
 
 /// Whose event this is, and where.
 struct Occasion<'a> {

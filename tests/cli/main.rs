@@ -15,6 +15,7 @@ mod containment;
 mod documents;
 mod environment;
 mod external;
+mod faults;
 mod gate;
 mod history;
 mod hooks;

@@ -1,0 +1,91 @@
+//! Damage, stale locks and crowds: git's data stays sound, and no record is lost.
+
+use std::fs;
+use std::thread;
+
+use serde_json::json;
+
+use crate::support::{Agent, World, assert_holds};
+
+pub const COMMIT: &str = "git add -A && git commit -qm Work";
+
+#[track_caller]
+pub fn assert_recorded(world: &World, revision: &str, session: &str) {
+    let shown = world.run(&format!("git vow show --json {revision}")).json();
+    let first = &shown["sessions"][0];
+    assert_eq!([&first["id"], &first["source"]], [session, "record"], "{shown:#}");
+    world.ok("git fsck --no-dangling");
+}
+
+fn at_work(world: &World) -> Agent<'_> {
+    let agent = Agent::start(world, "one", "Add some notes");
+    agent.write("first", "one\n");
+    agent.ok(COMMIT);
+    agent
+}
+
+#[test]
+fn a_stale_lock_on_the_notes_is_named_and_repair_catches_up() {
+    let world = World::small().installed();
+    let agent = at_work(&world);
+    world.write(".git/refs/notes/vow.lock", "");
+    agent.write("second", "two\n");
+    assert_holds(&agent.run(COMMIT).exits(0).stderr, "vow.lock");
+    world.ok("rm .git/refs/notes/vow.lock; git vow-notes repair");
+    assert_recorded(&world, "HEAD", "one");
+}
+
+#[test]
+fn torn_files_and_a_damaged_note_lose_no_record() {
+    let world = World::small().installed();
+    let agent = at_work(&world);
+    for folder in [world.project.join(".git/vow"), world.home.join(".local/share/git-vow/sessions")]
+    {
+        for entry in walkdir::WalkDir::new(folder).into_iter().map(Result::unwrap) {
+            if let Ok(content) = fs::read(entry.path()) {
+                fs::write(entry.path(), [&content[..], b"\n{\"torn\0\xff"].concat()).unwrap();
+            }
+        }
+    }
+    world.ok("git notes --ref vow add -f -m '{\"v\": 1, \"id' HEAD");
+    agent.prompt("Add another note");
+    agent.write("second", "two\n");
+    agent.ok(COMMIT);
+    world.ok("git vow-notes repair; git vow snapshots; git vow blame second");
+    assert_recorded(&world, "HEAD~", "one");
+    assert_recorded(&world, "HEAD", "one");
+}
+
+#[test]
+fn with_nowhere_to_write_a_person_still_commits_and_the_gate_still_stops() {
+    let world = World::small().installed();
+    let agent = at_work(&world);
+    world.ok(
+        "for ours in .git/vow ~/.local/share/git-vow/sessions; do rm -r $ours; touch $ours; done",
+    );
+    world.commit(&[("second", "two\n")]);
+    assert_eq!(agent.gate("git push --force").0, "deny");
+    assert_eq!(agent.gate("git push").0, "ask");
+}
+
+#[test]
+fn thirty_two_sessions_commit_at_once_while_git_collects_garbage() {
+    let world = World::small().installed();
+    let names: Vec<_> = (0..32).map(|number| format!("s{number}")).collect();
+    world.ok(&format!("for name in {}; do git worktree add -q ../$name; done", names.join(" ")));
+    let work = |name: &String| {
+        let agent = Agent::start(&world, name, "Add a file of your own");
+        let script = format!("cd ../{name} && echo {name} > own && {COMMIT}");
+        let call = agent.begin("Bash", json!({"command": script}));
+        let _ = agent.run_unseen(&script).exits(0);
+        agent.hook("PostToolUse", call);
+    };
+    thread::scope(|scope| {
+        let sessions: Vec<_> = names.iter().map(|name| scope.spawn(|| work(name))).collect();
+        while !sessions.iter().all(|session| session.is_finished()) {
+            // It may give up over a ref that is moving.
+            let _ = world.run("git gc -q; sleep 1");
+        }
+    });
+    names.iter().for_each(|name| assert_recorded(&world, name, name));
+}
