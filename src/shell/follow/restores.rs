@@ -40,7 +40,7 @@ fn restored(source: &Invocation, sink: &Invocation) -> Option<Vec<PathBuf>> {
                 || revisions.iter().any(|it| it.0.contains("..") || it.0.ends_with("^!"));
             (!is_of_history).then(|| operands.iter().filter_map(on_disk).collect())
         }
-        "archive" => {
+        "archive" if !given.has(&["--prefix", "-o", "--output"]) => {
             let folder = unpacked_into(sink)?;
             let inside = |it: &Word| folder.join(it.as_str());
             let named: Vec<_> = operands.iter().skip(1).map(inside).collect();

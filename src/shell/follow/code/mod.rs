@@ -83,6 +83,8 @@ impl Walker<'_> {
             } else if lists("exec eval", call.name) && call.mentions("urlopen requests httpx fetch")
             {
                 self.invoke(language.program(), &[]).runs = Some(Unseen::Download);
+            } else if let Some((program, words)) = call.as_client_command(code) {
+                self.invoke(program, &words);
             } else if call.name == "chdir" {
                 let folders = args().concat();
                 folders.iter().for_each(|folder| self.enter(folder));
@@ -132,6 +134,20 @@ impl<'a> Call<'a> {
 
     fn mentions(&self, names: &str) -> bool {
         self.args.iter().copied().flatten().any(|it| matches!(it, Name(name) if lists(names, name)))
+    }
+
+    /// The command that does what this call of a service's library does.
+    fn as_client_command(&self, code: &str) -> Option<(&'static str, Vec<Word>)> {
+        let verb = self.name.split('_').next()?;
+        if lists("delete terminate", verb) && code.contains("boto3") {
+            Some(("aws", vec!["api".into(), Word(self.name.replace('_', "-"))]))
+        } else if lists("flushall flushdb flushAll flushDb", self.name) && code.contains("redis") {
+            Some(("redis-cli", vec![self.name.into()]))
+        } else if lists("drop_database dropDatabase", self.name) && code.contains("mongo") {
+            Some(("mongosh", vec!["db.dropDatabase()".into()]))
+        } else {
+            None
+        }
     }
 
     fn writes(&self, values: &Values, walker: &Walker) -> Vec<Planned> {
