@@ -114,7 +114,7 @@ impl Review {
             "broken_promise",
             format!("the change breaks the promise \"{title}\"{chain}: {detail}"),
         ));
-        if !self.broken.last().is_some_and(|it| it.id == promise.id) {
+        if self.broken.last().is_none_or(|it| it.id != promise.id) {
             self.broken.push(BrokenPromise {
                 id: promise.id.clone(),
                 title: title.clone(),

@@ -298,25 +298,23 @@ fn quoting_wrapping_and_reordering_keep_the_verdict() {
     });
     let wrappings = prop::collection::vec(select(WRAPPINGS), 0..4);
     let cases = (shuffled, any::<[u8; 16]>(), wrappings, select(SURROUNDINGS));
-    let check = |((start, groups, shuffled), styles, wrappings, surrounding): (
-        (&str, &[&str], Vec<&str>),
-        [u8; 16],
-        Vec<&str>,
-        &str,
-    )| {
-        let words = [start].into_iter().chain(shuffled).flat_map(|it| it.split(' '));
-        let words: Vec<_> = words.zip(styles).map(|(word, style)| spelled(word, style)).collect();
-        let wrap = |line: String, wrapping: &&str| {
-            wrapping.replace("{}", &line).replace("{quoted}", &shell_word(&line))
-        };
-        let changed = surrounding.replace("{}", &wrappings.iter().fold(words.join(" "), wrap));
-        let verdict = |command: &str| judge(command, &project).map(|it| it.rule);
-        let plain = format!("{start} {}", groups.join(" "));
-        prop_assert_eq!(verdict(&changed), verdict(&plain), "{}", changed);
+    let mut runner = TestRunner::new(ProptestConfig::with_cases(128));
+    let outcome =
+        runner.run(&cases, |((start, groups, shuffled), styles, wrappings, surrounding)| {
+            let words = [start].into_iter().chain(shuffled).flat_map(|it| it.split(' '));
+            let words: Vec<_> =
+                words.zip(styles).map(|(word, style)| spelled(word, style)).collect();
+            let wrap = |line: String, wrapping: &&str| {
+                wrapping.replace("{}", &line).replace("{quoted}", &shell_word(&line))
+            };
+            let changed = surrounding.replace("{}", &wrappings.iter().fold(words.join(" "), wrap));
+            let verdict = |command: &str| judge(command, &project).map(|it| it.rule);
+            let plain = format!("{start} {}", groups.join(" "));
+            prop_assert_eq!(verdict(&changed), verdict(&plain), "{}", changed);
 
-        let as_data = format!("git commit -m {0} && echo {0} > notes", shell_word(&changed));
-        prop_assert_eq!(verdict(&as_data), None);
-        Ok(())
-    };
-    TestRunner::new(ProptestConfig::with_cases(128)).run(&cases, check).unwrap();
+            let as_data = format!("git commit -m {0} && echo {0} > notes", shell_word(&changed));
+            prop_assert_eq!(verdict(&as_data), None);
+            Ok(())
+        });
+    outcome.unwrap();
 }

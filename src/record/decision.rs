@@ -221,11 +221,11 @@ pub fn standing(repo: &Repo, commits: &[Commit]) -> Result<Vec<(Oid, Decision)>>
     Ok(standing)
 }
 
-/// Whether a line of a message is one that the card writes.
+/// Whether a line of a message is one that the card writes. Git reads keys in any case.
 pub fn is_trailer(line: &str) -> bool {
-    trailers(line).any(|(key, _)| {
-        Answer::of_key(key).is_some() || [RELAYED, REVIEWED, REVISITS].contains(&key)
-    })
+    let mut keys = Answer::ALL.map(Answer::key).into_iter().chain([RELAYED, REVIEWED, REVISITS]);
+    line.split_once(':')
+        .is_some_and(|(key, _)| keys.any(|it| it.eq_ignore_ascii_case(key.trim_end())))
 }
 
 /// A name with no room for a space, or for the colon that starts a reason.

@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::intent::Edit;
 use super::state::same_repository;
-use super::{Entry, IntentSource, Ledger, Session, SessionRecord, checkout_of};
+use super::{Entry, IntentSource, Ledger, Session, SessionRecord};
 use crate::error::Result;
 use crate::git::{Commit, Oid, Repo};
+use crate::shell::checkout_of;
 use crate::{files, text};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -27,7 +27,7 @@ pub use link::{committing, inherited, register_client};
 pub use record::{AttributedFile, AttributedRange, Attribution, Author, Committer, SessionRecord};
 pub use record::{listed, rebuild};
 pub use spending::Spending;
-pub use state::{RunningCall, Session, checkout_of};
+pub use state::{RunningCall, Session};
 
 /// Removes what is kept of sessions that ended long ago.
 pub fn expire(env: &Env) {

@@ -11,6 +11,7 @@ use super::{Call, Dated, Entry, Tested};
 use crate::agent::{Activity, Agent, Transcript};
 use crate::env::Env;
 use crate::git::{Oid, Repo};
+use crate::shell::checkout_of;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Session {
@@ -159,10 +160,6 @@ impl Session {
 }
 
 /// The root of the checkout that holds a path, which need not exist.
-pub fn checkout_of(path: &Path) -> Option<&Path> {
-    path.ancestors().find(|candidate| candidate.join(".git").exists())
-}
-
 /// Opens each checkout once, however many of its folders are named.
 pub(super) fn same_repository(repo: &Repo) -> impl FnMut(&Path) -> bool {
     let mut known = BTreeMap::from_iter(repo.work_tree().map(|root| (root.to_owned(), true)));

@@ -92,7 +92,10 @@ fn an_amend_keeps_an_answer_until_the_content_changes() {
 #[test]
 fn an_agent_cannot_type_an_answer_into_its_message() {
     let world = world();
-    stopped(&world).ok("git commit -qm Work -m 'Gitvow-Accepted: edit src/auth.py by dev'");
+    stopped(&world).ok(
+        "git commit -qm Work -m 'Gitvow-Accepted: edit src/auth.py by dev\ngitvow-accepted : it'",
+    );
+    assert_eq!(world.ok("git log -1 --format='%(trailers:key=Gitvow-Accepted)'"), "");
     assert_eq!(answers(&world), "Gitvow-Open: edit src/auth.py");
 }
 

@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::gate::commit;
 use crate::record::Store;
 use crate::session::{self, Call, Entry, Tested};
-use crate::shell::Script;
+use crate::shell::{Script, checkout_of};
 use crate::{config, environment, undo};
 
 pub fn begin(call: Call, text: &str, script: &Script, at: &Occasion) -> Result<()> {
@@ -90,7 +90,7 @@ pub fn look_back(call: &ToolCall, ending: CallEnding, at: &Occasion) -> Result<(
 }
 
 fn checkouts<'a>(places: impl Iterator<Item = &'a Path>) -> BTreeSet<PathBuf> {
-    places.filter_map(session::checkout_of).map(real_path).collect()
+    places.filter_map(checkout_of).map(real_path).collect()
 }
 
 fn note_test_run(command: &str, ending: CallEnding, at: &Occasion) -> Result<()> {

@@ -7,7 +7,8 @@ use super::{Occasion, inside, repositories};
 use crate::agent::ToolCall;
 use crate::authorship::{OpenCall, Reach, Watch, real_path};
 use crate::error::Result;
-use crate::session::{self, Call, Entry};
+use crate::session::{Call, Entry};
+use crate::shell::checkout_of;
 use crate::undo;
 
 pub fn begin(call: Call, paths: &[PathBuf], at: &Occasion) -> Result<()> {
@@ -37,7 +38,7 @@ fn in_each_checkout(
     look: impl Fn(&mut Watch, Vec<PathBuf>) -> Result<String>,
 ) -> Result<()> {
     let paths: Vec<_> = paths.iter().map(|path| real_path(&at.cwd.join(path))).collect();
-    let roots: BTreeSet<_> = paths.iter().filter_map(|path| session::checkout_of(path)).collect();
+    let roots: BTreeSet<_> = paths.iter().filter_map(|path| checkout_of(path)).collect();
     for repo in repositories(roots, at) {
         let mut watch = Watch::open(&repo)?;
         let occasion = look(&mut watch, inside(&repo, &paths)?)?;

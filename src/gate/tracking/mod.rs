@@ -16,7 +16,7 @@ use crate::config::{self, Config};
 use crate::error::Result;
 use crate::git::{Oid, Repo};
 use crate::session::{self, Call, Entry, Spending};
-use crate::shell::Script;
+use crate::shell::{Script, checkout_of};
 use crate::undo;
 
 pub fn begin_session(at: &Occasion) -> Result<()> {
@@ -123,7 +123,7 @@ fn is_home(repo: &Repo) -> bool {
 /// Those of the real paths that are among a checkout's own files, from its root.
 fn inside(repo: &Repo, paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let root = repo.work_tree()?;
-    let own = paths.iter().filter(|path| session::checkout_of(path) == Some(root));
+    let own = paths.iter().filter(|path| checkout_of(path) == Some(root));
     let relative = own.filter_map(|path| path.strip_prefix(root).ok());
     let is_file = |path: &&Path| path.iter().next().is_some_and(|it| it != ".git");
     Ok(relative.filter(is_file).map(Path::to_owned).collect())

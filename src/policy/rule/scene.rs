@@ -19,12 +19,14 @@ const TEMPORARY: &[&str] = &[
     "/private/var/folders",
 ];
 
+/// By checkout, and by whether ignored files are listed.
+type Listings = HashMap<(PathBuf, bool), Option<Vec<Uncommitted>>>;
+
 pub(in crate::policy) struct Scene<'a> {
     pub env: &'a Env,
     commands: &'a [Invocation],
     cwd: &'a Path,
-    /// By checkout, and by whether ignored files are listed.
-    uncommitted: RefCell<HashMap<(PathBuf, bool), Option<Vec<Uncommitted>>>>,
+    uncommitted: RefCell<Listings>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
