@@ -57,7 +57,8 @@ impl Manager {
             if is_first {
                 self.install_in(&world, "");
             }
-            install_spy(&world, "--repo");
+            // Left to find agents, it would set up a Codex on `PATH`, which `status` wants trusted.
+            install_spy(&world, "--repo --agent claude");
             if is_first {
                 assert_both_run(&world);
             }
@@ -160,7 +161,7 @@ fn config_hooks_take_each_event_that_no_file_of_ours_does() {
     for options in ["--user", "--repo", "--user --hooks config", "--repo --hooks config"] {
         let mut world = HUSKY_9.project();
         use_newest_git(&mut world);
-        install_spy(&world, options);
+        install_spy(&world, &format!("{options} --agent claude"));
         assert_eq!(started_by(&world, AGENTS_COMMIT), COMMIT_HOOKS, "{options}");
         let hooks_off = AGENTS_COMMIT.replace("git ", "git -c core.hooksPath= ");
         assert_eq!(started_by(&world, &hooks_off), COMMIT_HOOKS, "{options}");
