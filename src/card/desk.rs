@@ -119,13 +119,16 @@ impl Papers {
         &mut self.findings[index]
     }
 
-    /// Adds it under a number. A file's finding keeps its number from one version to the next.
+    /// Adds it under a number. A file's new content gets a new one while the old is unanswered,
+    /// because someone may be about to answer what they read.
     pub fn list(&mut self, finding: Finding) -> &mut Finding {
         let next = self.findings.iter().filter_map(|it| it.number).max().unwrap_or(0) + 1;
         let is_version = |it: &&mut Finding| {
             it.is_same(&finding) || (it.place().is_some() && it.text == finding.text)
         };
-        let inherited = self.findings.iter_mut().filter(is_version).find_map(|it| it.number.take());
+        let inherited = self.findings.iter_mut().filter(is_version).find_map(|it| {
+            it.number.take().filter(|_| it.is_same(&finding) || it.decision.is_some())
+        });
         let listed = self.add(finding);
         listed.number = inherited.or(Some(next));
         listed

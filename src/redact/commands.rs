@@ -77,7 +77,7 @@ pub fn find(text: &str) -> Vec<Secret<'_>> {
         }
     }
     let literal = values.into_iter().filter(|value| value.is_literal());
-    literal.map(|value| Secret { kind: "password", text: value.text }).collect()
+    literal.map(|value| Secret { kind: "secret", text: value.text }).collect()
 }
 
 /// The words of one command, which are slices of `text`.

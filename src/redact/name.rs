@@ -87,8 +87,4 @@ impl Name {
             _ => is_among(DOUBTFUL_WORDS, &last).then_some(Self::Doubtful),
         }
     }
-
-    pub fn kind(self) -> &'static str {
-        if self == Self::Password { "password" } else { "secret" }
-    }
 }

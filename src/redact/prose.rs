@@ -52,14 +52,14 @@ struct Sentence<'a, 'b> {
 impl<'a> Sentence<'a, '_> {
     fn secret_named_at(self, at: usize) -> Option<Secret<'a>> {
         if let Some(text) = self.login(at) {
-            return Some(Secret { kind: Name::Password.kind(), text });
+            return Some(Secret { kind: "secret", text });
         }
         let name = self.name_at(at)?;
         let text = self
             .passphrase(at)
             .or_else(|| self.following(at, name))
             .or_else(|| self.preceding(at, name))?;
-        Some(Secret { kind: name.kind(), text })
+        Some(Secret { kind: "secret", text })
     }
 
     /// "log in with admin / …".

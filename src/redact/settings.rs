@@ -43,8 +43,8 @@ impl<'a> Setting<'a> {
         if last_word.eq_ignore_ascii_case("cookie") {
             return self.cookies().into_iter().map(credential).collect();
         }
-        let found = self.strength().and_then(|name| Some((name, self.value(name)?)));
-        found.map(|(name, text)| Secret { kind: name.kind(), text }).into_iter().collect()
+        let found = self.strength().and_then(|name| self.value(name));
+        found.map(|text| Secret { kind: "secret", text }).into_iter().collect()
     }
 
     fn strength(self) -> Option<Name> {

@@ -122,8 +122,8 @@ fn only_the_secret_goes() {
     for (text, expected) in [
         ("pg://app:p@ss/w0rd@db/app", "pg://app:[REDACTED:password]@db/app"),
         ("a?token=abc123def&page=2", "a?token=[REDACTED:secret]&page=2"),
-        ("café: the password is hunter2.\r\n", "café: the password is [REDACTED:password].\r\n"),
-        ("sshpass -p tiger ssh -p 22 host", "sshpass -p [REDACTED:password] ssh -p 22 host"),
+        ("café: the password is hunter2.\r\n", "café: the password is [REDACTED:secret].\r\n"),
+        ("sshpass -p tiger ssh -p 22 host", "sshpass -p [REDACTED:secret] ssh -p 22 host"),
     ] {
         assert_eq!(mask(text), expected);
     }

@@ -73,6 +73,15 @@ fn an_answer_goes_only_into_the_commit_of_its_content() {
 }
 
 #[test]
+fn a_number_from_an_old_card_does_not_answer_new_content() {
+    let world = world();
+    let agent = stopped(&world);
+    agent.write("src/auth.py", "allow = 'all'\n");
+    agent.run(COMMIT).fails_with(1, "2. edit src/auth.py");
+    world.run("git vow decide 1 accept").fails_with(3, "there is no finding 1");
+}
+
+#[test]
 fn an_amend_keeps_an_answer_until_the_content_changes() {
     let world = world();
     let agent = stopped(&world);

@@ -30,7 +30,7 @@ fn the_whole_group_ends_with_the_command_or_with_our_stdin() {
         let orders = json!({
             "argv": [os("sh"), os("-c"), os(&format!("sleep 600 & echo started; {ending}"))],
             "cwd": os("."), "started_marker": os("marker"), "readable": [], "writable": [],
-            "alone": true, "deny_network": true, "by_group": true,
+            "alone": true, "deny_network": true, "unconfined": false, "by_group": true,
         });
         let mut command = world.command("exec git-vow hook supervise");
         let mut supervisor = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
