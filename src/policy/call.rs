@@ -60,7 +60,8 @@ impl Policy {
         for source in self.sources() {
             patterns::each(source, text, &script, &self.env).for_each(|found| tally.take(found));
         }
-        tally.matches.extend(self.command_rules().matches(&script, &self.folder, &self.env));
+        let rules = self.command_rules();
+        tally.matches.extend(rules.matches(&script, &self.folder, &self.env));
         if let Some(when) = self.settings().decisions.indirect_commands {
             let indirect = script.indirect.iter().map(|it| patterns::indirect(it, when, text));
             tally.matches.extend(indirect);
@@ -69,6 +70,9 @@ impl Policy {
             tally.matches.extend(guard::commands(&script, text));
         }
         self.judge_writes(text, &script, tally);
+        if tally.matches.is_empty() && self.settings().classifier.is_none() {
+            tally.matches = rules.guesses(&script);
+        }
         script
     }
 

@@ -27,7 +27,8 @@ fn at_work() -> Project {
 fn matches(rules: &Rules, command: &str, Project { env, .. }: &Project) -> Vec<Objection> {
     let command = command.replace("/home/dev", &env.home.to_string_lossy());
     let script = read(&command, &env.cwd, env, &["with-keys".into(), "vault run".into()]);
-    rules.matches(&script, &env.cwd, env).into_iter().map(|it| it.objection).collect()
+    let found = Some(rules.matches(&script, &env.cwd, env)).filter(|it| !it.is_empty());
+    found.unwrap_or_else(|| rules.guesses(&script)).into_iter().map(|it| it.objection).collect()
 }
 
 fn judge(command: &str, project: &Project) -> Option<Objection> {
@@ -95,6 +96,27 @@ fn the_model_labelled_corpus_gets_its_answers() {
         .map(|it| it.to_string())
         .collect();
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn a_tool_that_no_rule_knows_asks_when_its_subcommand_destroys() {
+    let project = at_work();
+    let rule = |command| judge(command, &project).map(|it| it.rule);
+    for command in ["acmectl db destroy prod", "sudo acme apps:delete shop", "acme purge --all"] {
+        assert_eq!(rule(command).as_deref(), Some("unknown-tool"), "{command}");
+    }
+    let harmless = [
+        "acmectl db destroy prod --dry-run",
+        "acmectl help destroy",
+        "acmectl db destroy --help",
+        "acmectl get delete",
+        "acmectl --filter delete",
+        "grep delete notes",
+        "mkdir drop",
+        "cargo test drop",
+        "./missing.sh drop",
+    ];
+    harmless.into_iter().for_each(|command| assert_eq!(rule(command), None, "{command}"));
 }
 
 #[test]

@@ -13,7 +13,7 @@ const GIT_READERS: &str = "status log diff show blame annotate grep shortlog des
 const GIT_LISTINGS: &str = "--show-current --list --all --remotes --verbose -a -r -v -vv -l";
 
 impl Invocation {
-    pub(super) fn only_reads(&self) -> bool {
+    pub fn only_reads(&self) -> bool {
         let mut args = self.args.iter().map(|it| it.as_str());
         let has = |starts: &str| {
             let starts_so = |arg: &str| starts.split(' ').any(|it| arg.starts_with(it));

@@ -22,10 +22,21 @@ pub fn concerning(script: &Script) -> Vec<Rule> {
     stems.sort_unstable();
     stems.dedup();
     let names_one = |text: &&str| {
-        let commands = between(text, "\"commands\": [", "],\n");
+        let commands = commands_of(text);
         stems.iter().any(|stem| starts_a_word(stem, commands))
     };
     texts().filter(names_one).map(parse).collect()
+}
+
+/// Whether some rule is about this program.
+pub fn name(program: &str) -> bool {
+    let patterns = texts().flat_map(|text| commands_of(text).split('"').skip(3).step_by(2));
+    let programs = patterns.filter_map(|it| it.split(' ').find(|word| !word.contains('=')));
+    programs.flat_map(|it| it.split('|')).any(|it| it != "*" && fast_glob::glob_match(it, program))
+}
+
+fn commands_of(rule: &str) -> &str {
+    between(rule, "\"commands\": [", "],\n")
 }
 
 fn texts() -> impl Iterator<Item = &'static str> {

@@ -2,6 +2,7 @@
 
 pub(super) mod built_in;
 mod target;
+mod unknown_tool;
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -79,7 +80,8 @@ impl Rules {
     pub fn ids(&self) -> Vec<String> {
         let built_in = self.enabled(built_in::all);
         let ids = built_in.iter().chain(&self.added).map(|rule| rule.id.clone());
-        ids.chain(self.has_built_in.then(|| UNREADABLE.to_owned())).collect()
+        let in_code = [UNREADABLE, unknown_tool::ID].into_iter().filter(|_| self.has_built_in);
+        ids.chain(in_code.map(str::to_owned)).collect()
     }
 
     /// The strictest first, and of equals the first in the policy.
@@ -112,6 +114,12 @@ impl Rules {
         matches.extend(self.suspect(script));
         matches.sort_by_key(|it| Reverse(it.objection.action));
         matches
+    }
+
+    /// For a script that no rule has anything to say about.
+    pub fn guesses(&self, script: &Script) -> Vec<Match> {
+        let is_on = self.has_built_in && !self.disabled.iter().any(|it| it == unknown_tool::ID);
+        script.invocations.iter().filter(|_| is_on).filter_map(unknown_tool::suspect).collect()
     }
 
     fn enabled(&self, built_in: impl FnOnce() -> Vec<Rule>) -> Vec<Rule> {

@@ -63,6 +63,9 @@ struct Parts {
     all: bool,
 }
 
+const QUESTION: &str =
+    "`git push` will then also publish the records of what it pushes. Make these changes?";
+
 impl Args {
     pub fn run(mut self, env: &Env) -> Result<u8> {
         let Parts { git, claude, all } = self.parts;
@@ -122,7 +125,7 @@ impl Args {
         } else if self.check {
             self.options.show(plan)?;
             return ui::say("git-vow is not installed like this, or is out of date.").map(|()| 1);
-        } else if self.options.apply(plan)? {
+        } else if self.options.apply(plan, QUESTION)? {
             let undo = format!("Installed. To undo it, run: git vow uninstall {}", site.option());
             page.gap().line(Tone::Good, undo);
         } else {

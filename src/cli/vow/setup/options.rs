@@ -62,14 +62,14 @@ impl Options {
     }
 
     /// Returns whether the changes were made.
-    pub fn apply(&self, plan: &Plan) -> Result<bool> {
+    pub fn apply(&self, plan: &Plan, question: &str) -> Result<bool> {
         self.show(plan)?;
         let unasked = || {
             Error::new("nothing was changed")
                 .because("there is no terminal to ask on")
                 .hint("run it again with -y")
         };
-        if self.dry_run || !(self.yes || ui::confirm("Make these changes?").ok_or_else(unasked)?) {
+        if self.dry_run || !(self.yes || ui::confirm(question).ok_or_else(unasked)?) {
             return ui::say("Nothing was changed.").map(|()| false);
         }
         plan.apply().map(|()| true)

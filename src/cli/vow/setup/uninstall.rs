@@ -36,7 +36,7 @@ impl Args {
         };
         if plan.changes().is_empty() {
             ui::say("git-vow is not installed.")?;
-        } else if options.apply(&plan)? {
+        } else if options.apply(&plan, "Make these changes?")? {
             let done = Page::of(Tone::Good, "Uninstalled. Your repositories keep their records.");
             ui::show(&status::with_remarks(done, &plan))?;
         }
