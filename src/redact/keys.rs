@@ -28,7 +28,8 @@ fn next_key(text: &str) -> Option<(Option<&str>, &str)> {
     let closing = marker(rest).filter(|&(from, to)| rest[from..to].contains("END"));
     let stop = closing.map_or(text.len(), |(_, to)| end + to);
     let is_framed = closing.is_some_and(|(from, _)| {
-        rest[..from].split_whitespace().count() == 1 && rest[..from].contains(char::is_alphanumeric)
+        let is_one_word = |line: &str| line.split_whitespace().nth(1).is_none();
+        rest[..from].lines().all(is_one_word) && rest[..from].contains(char::is_alphanumeric)
     });
     if is_framed || has_body(&rest[..rest.floor_char_boundary(HEADERS)]) {
         return Some((Some(&text[start..stop]), &text[stop..]));
