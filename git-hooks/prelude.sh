@@ -29,9 +29,9 @@ vow_has_work() {
         [ -f "${XDG_CONFIG_HOME-}/git-vow/policy.json" ]
 }
 
-# Gives a command the hook's input, which two readers need.
+# Gives a command the hook's input, which two readers need. Either may leave it unread.
 vow_feed() {
-    if [ -n "$vow_input" ]; then printf %s "${vow_input%.}" | "$@"; else "$@"; fi
+    if [ -n "$vow_input" ]; then printf %s "${vow_input%.}" 2>/dev/null | "$@"; else "$@"; fi
 }
 
 # Runs the hook named first, if any, and then git-vow, with the remaining arguments. Never returns.

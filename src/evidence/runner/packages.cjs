@@ -22,8 +22,8 @@ function mirror(source, target) {
   }
 }
 
-// The tree lies in the same scratch folder as this file.
-const scratch = path.dirname(__dirname) + path.sep;
+// The tree lies in a scratch folder beside the one that holds this file.
+const scratch = path.join(__dirname, '..', '..', 'vow-');
 for (let folder = process.cwd(); folder.startsWith(scratch); folder = path.dirname(folder)) {
   const link = path.join(folder, 'node_modules');
   const draft = `${link}.${process.pid}`;
