@@ -4,6 +4,7 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{ErrorKind, Write};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
+use std::time::Duration;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -56,6 +57,25 @@ pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
         draft.as_file().set_permissions(old.permissions()).writing(path)?;
     }
     draft.persist(&target).map(drop).writing(path)
+}
+
+/// Replaces a file of our own with a value in JSON, whole or not at all.
+pub fn save_json(path: &Path, value: &impl Serialize) -> Result<()> {
+    let draft = draft(path, &serde_json::to_vec(value).writing(path)?)?;
+    draft.persist(path).map(drop).writing(path)
+}
+
+/// Whether a file exists and was last written longer ago than `age`.
+pub fn is_older(path: &Path, age: Duration) -> bool {
+    let written = path.metadata().and_then(|it| it.modified());
+    written.is_ok_and(|time| time.elapsed().is_ok_and(|elapsed| elapsed > age))
+}
+
+/// Whatever cannot be removed now is tried again the next time.
+pub fn remove_older(folder: &Path, age: Duration) {
+    for path in children(folder).iter().filter(|path| is_older(path, age)) {
+        let _ = fs::remove_file(path);
+    }
 }
 
 /// Waits for an exclusive lock. The kernel frees it when the process ends, so none goes stale.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::align::{align, mark, weight};
 use crate::error::Result;
 use crate::git::{Oid, Repo};
-use crate::{files, session, text};
+use crate::{files, text};
 
 const KEPT_VERSIONS: usize = 8;
 const KEPT_REMOVED_LINES: usize = 4000;
@@ -63,7 +63,7 @@ impl Lineage {
     }
 
     pub fn save(&self, repo: &Repo, path: &Path) -> Result<()> {
-        session::save(&file_for(repo, path), self)
+        files::save_json(&file_for(repo, path), self)
     }
 
     /// One for each line of the current version.

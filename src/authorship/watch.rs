@@ -72,12 +72,12 @@ impl<'a> Watch<'a> {
 
     /// Forgets the files that have not changed for as long as a ledger lasts.
     pub fn expire(repo: &Repo) {
-        session::sweep(&lineage::folder(repo));
+        files::remove_older(&lineage::folder(repo), session::LIFETIME);
     }
 
     pub fn save(&mut self) -> Result<()> {
         if self.seen != self.saved {
-            session::save(&state_file(self.repo), &self.seen)?;
+            files::save_json(&state_file(self.repo), &self.seen)?;
             self.saved = self.seen.clone();
         }
         Ok(())

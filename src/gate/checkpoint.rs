@@ -10,8 +10,7 @@ use super::git_hook::{Hook, Passage};
 use crate::card::{Attempt, Desk, Outcome, Passed};
 use crate::config::{Mode, Settings};
 use crate::error::{Context, Result};
-use crate::git::Repo;
-use crate::git::committing::Caller;
+use crate::git::{Caller, Repo};
 use crate::record::{Store, decision};
 use crate::session::{self, Session};
 use crate::{files, text};
@@ -50,7 +49,7 @@ fn attempt(repo: &Repo, session: Option<&Session>) -> Result<Passage> {
         session,
         tree: repo.tree_being_committed()?,
         head: repo.head()?,
-        amends: caller.amends(),
+        amends: caller.amends() == Some(true),
         is_mechanical: caller.is_mechanical(),
     };
     Ok(match attempt.examine()? {

@@ -5,7 +5,7 @@ use super::{Occasion, watched};
 use crate::card::{Attempt, Committing, Desk, Outcome, Ticket};
 use crate::config::Settings;
 use crate::error::Result;
-use crate::git::committing::is_amend;
+use crate::git::is_amend;
 use crate::record::Store;
 use crate::shell::{Invocation, Script};
 

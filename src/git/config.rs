@@ -17,6 +17,11 @@ impl Repo {
         self.git_as_configured().args(["config", "--get", key]).answer()
     }
 
+    /// A setting with a leading `~` expanded.
+    pub fn path_setting(&self, key: &str) -> Result<Option<String>> {
+        self.git(["config", "--type=path", "--get", key]).answer()
+    }
+
     /// `vow.enabled`: whether sessions are recorded and checked here.
     pub fn is_enabled(&self) -> Result<bool> {
         Ok(self.switch("vow.enabled")?.unwrap_or(true))
@@ -66,6 +71,15 @@ pub fn runs_config_hooks(env: &Env) -> Result<bool> {
     let version = text::decode(&Git::new(env).args(["version"]).bytes()?);
     let numbers = version.split([' ', '.', '\n']).filter_map(|part| part.parse::<u32>().ok());
     Ok(numbers.ge([2, 54]))
+}
+
+/// A switch, as git reads it.
+pub fn boolean(value: &str) -> Option<bool> {
+    match value.to_lowercase().as_str() {
+        "true" | "yes" | "on" => Some(true),
+        "false" | "no" | "off" | "" => Some(false),
+        number => number.parse().ok().map(|it: i64| it != 0),
+    }
 }
 
 /// A value as a config file spells it.

@@ -1,6 +1,8 @@
 //! A change, file by file and line by line.
 
-use std::path::PathBuf;
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
@@ -25,7 +27,48 @@ pub struct DiffLine {
     pub text: String,
 }
 
+/// A file or a folder that is not the same in two trees.
+#[derive(Clone, Debug)]
+pub struct Difference {
+    pub path: PathBuf,
+    /// A plain file in both, of which only the content differs.
+    pub is_edit: bool,
+    pub is_folder: bool,
+}
+
+/// Lines that replace others, by their indices.
+#[derive(Debug)]
+pub struct Replacement {
+    pub old: Range<usize>,
+    pub new: Range<usize>,
+}
+
 impl Repo {
+    pub fn changed_paths(&self, from: Oid, to: Oid) -> Result<Vec<PathBuf>> {
+        if from == to {
+            return Ok(Vec::new());
+        }
+        let mut git =
+            self.git(["diff-tree", "-r", "-z", "--name-only", "--ignore-submodules=none"]);
+        git.args([from.to_string(), to.to_string()]).paths()
+    }
+
+    /// A folder counts only if it comes or goes.
+    pub fn differences(&self, from: Oid, to: Oid) -> Result<Vec<Difference>> {
+        const FOLDER: &[u8] = b"040000";
+        let mut git = self.git(["diff-tree", "-r", "-t", "-z", "--ignore-submodules=none"]);
+        let listing = git.args([from.to_string(), to.to_string()]).bytes()?;
+        let fields: Vec<_> = items(&listing).collect();
+        let difference = |entry: &[&[u8]]| {
+            let (old, new) = (entry[0].get(1..7)?, entry[0].get(8..14)?);
+            let (is_edit, is_folder) =
+                (old == new && old.starts_with(b"100"), old == FOLDER || new == FOLDER);
+            let path = path_of(entry[1]);
+            (!is_folder || old != new).then_some(Difference { path, is_edit, is_folder })
+        };
+        Ok(fields.chunks_exact(2).filter_map(difference).collect())
+    }
+
     pub fn file_changes(&self, from: Oid, to: Oid) -> Result<Vec<FileChange>> {
         let listing = self.diff_tree(&["--numstat", "-z"], from, to).bytes()?;
         let mut items = items(&listing);
@@ -50,6 +93,43 @@ impl Repo {
     pub fn patch(&self, from: Oid, to: Oid, paths: &[PathBuf]) -> Result<String> {
         let mut git = self.diff_tree(&["--patch", "--no-ext-diff", "--no-textconv"], from, to);
         Ok(text::decode(&git.args(["--"]).args(paths).bytes()?))
+    }
+
+    /// The lines that a change adds to its text files, but for very large ones.
+    pub fn added_text(&self, from: Oid, to: Oid) -> Result<String> {
+        let mut diff = self.git(["-c", "core.bigFileThreshold=256k", "diff-tree", "-p", "-U0"]);
+        diff.args(["--find-renames", "--no-ext-diff", "--output-indicator-new=>"]);
+        let patch = diff.args([from.to_string(), to.to_string()]).bytes()?;
+        let added = patch.lines_with_terminator().filter_map(|line| line.strip_prefix(b">"));
+        Ok(text::decode(&bstr::concat(added)))
+    }
+
+    /// The lines of a file in `to` that are new or changed since `from`, counting from 1.
+    pub fn added_lines(&self, from: Oid, to: Oid, path: &Path) -> Result<BTreeSet<usize>> {
+        Ok(self
+            .replacements(from, to, path)?
+            .into_iter()
+            .flat_map(|hunk| hunk.new)
+            .map(|index| index + 1)
+            .collect())
+    }
+
+    pub fn replacements(&self, from: Oid, to: Oid, path: &Path) -> Result<Vec<Replacement>> {
+        let mut diff = self.git(["--literal-pathspecs", "diff-tree", "-p", "-U0"]);
+        let patch =
+            diff.args([from.to_string(), to.to_string(), "--".into()]).args([path]).bytes()?;
+        let range = |side: &str| {
+            let (line, count) = side[1..].split_once(',').unwrap_or((&side[1..], "1"));
+            let (line, count): (usize, usize) = (line.parse().ok()?, count.parse().ok()?);
+            // An empty side names the line before it.
+            let start = line - usize::from(count > 0);
+            Some(start..start + count)
+        };
+        let hunk = |line: &str| {
+            let mut sides = line.strip_prefix("@@ ")?.split(' ');
+            Some(Replacement { old: range(sides.next()?)?, new: range(sides.next()?)? })
+        };
+        Ok(text::decode(&patch).lines().filter_map(hunk).collect())
     }
 
     fn diff_tree(&self, options: &[&str], from: Oid, to: Oid) -> Git {

@@ -1,4 +1,4 @@
-//! Lays a tree out in a folder, as a throwaway checkout.
+//! Lays a tree out on disk: as a throwaway checkout, or over files of the real one.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
@@ -44,6 +44,14 @@ impl Repo {
             git.args([prefix, "--stdin".into()]).input(path_list(from_git)).run()?;
         }
         Ok(())
+    }
+
+    /// Writes these files of a tree into the work tree, as a checkout would, over what is there.
+    pub fn write_files(&self, tree: Oid, paths: &[&Path]) -> Result<()> {
+        let folder = tempfile::tempdir().trying_to("make a temporary folder")?;
+        let git = |args: &[&str]| self.git_with_private_index(&folder.path().join("index"), args);
+        git(&["read-tree", &tree.to_string()]).run()?;
+        git(&["checkout-index", "--force", "-z", "--stdin"]).input(path_list(paths)).run()
     }
 
     /// The files that an export leaves out: a sparse partial clone would have to download them.

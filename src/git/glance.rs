@@ -6,6 +6,7 @@ use bstr::ByteSlice;
 use gix::config::File;
 use gix::config::file::Metadata;
 
+use super::config::boolean;
 use super::{Repo, path_of};
 use crate::error::Result;
 
@@ -88,8 +89,7 @@ impl Repo {
 
     /// A switch as git reads it. `None` if it is not set.
     pub(super) fn switch(&self, key: &str) -> Result<Option<bool>> {
-        let is_off = |it: &str| ["false", "no", "off", "0"].contains(&&*it.to_lowercase());
-        Ok(self.setting_at_a_glance(key)?.map(|value| !is_off(&value)))
+        Ok(self.setting_at_a_glance(key)?.map(|value| boolean(&value).unwrap_or(true)))
     }
 }
 

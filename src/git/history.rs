@@ -1,8 +1,4 @@
-//! Commits and the differences between them.
-
-use std::path::PathBuf;
-
-use bstr::ByteSlice;
+//! Commits, by their ids and by the names that people give them.
 
 use super::{Oid, Repo};
 use crate::error::{Context, Error, Result};
@@ -25,7 +21,12 @@ impl Commit {
 impl Repo {
     /// `None` before the first commit.
     pub fn head(&self) -> Result<Option<Commit>> {
-        self.reference("HEAD")?.map(|id| self.commit(id)).transpose()
+        self.target_of("HEAD")?.map(|id| self.commit(id)).transpose()
+    }
+
+    /// The empty tree before the first commit.
+    pub fn head_tree(&self) -> Result<Oid> {
+        Ok(self.head()?.map_or(self.empty_tree(), |head| head.tree))
     }
 
     /// The commit that a person named.
@@ -74,39 +75,14 @@ impl Repo {
         }))
     }
 
-    pub fn has(&self, object: Oid) -> bool {
-        self.objects.has_object(object.0)
-    }
-
-    /// Neither shallow nor partial.
-    pub fn is_whole(&self) -> bool {
-        !self.common_dir.join("shallow").exists() && !self.is_partial_clone()
-    }
-
-    pub fn empty_tree(&self) -> Oid {
-        Oid(self.objects.object_hash().empty_tree())
-    }
-
     /// The tree of the first parent, or the empty one.
     pub fn parent_tree(&self, commit: &Commit) -> Result<Oid> {
         let parent = commit.parents.first().map(|&id| self.find_commit(id)).transpose()?;
         Ok(parent.flatten().map_or(self.empty_tree(), |parent| parent.tree))
     }
 
-    /// The tree that a commit in progress will have. Call it from a commit hook.
-    pub fn tree_being_committed(&self) -> Result<Oid> {
-        let mut git = self.git(["write-tree", "--missing-ok"]);
-        if let Some(index) = self.env.var_os("GIT_INDEX_FILE") {
-            git.index(&self.env.cwd.join(index));
-        }
-        git.oid()
-    }
-
-    /// Whether a rebase or cherry-pick is making commits out of earlier ones.
-    pub fn is_replaying_commits(&self) -> Result<bool> {
-        let rebasing =
-            ["rebase-merge", "rebase-apply"].iter().any(|it| self.git_dir.join(it).exists());
-        Ok(rebasing || self.rev_parse("CHERRY_PICK_HEAD")?.is_some())
+    pub fn is_bisecting(&self) -> bool {
+        self.git_dir.join("BISECT_LOG").exists()
     }
 
     /// Where `HEAD` left the default branch, and that branch's name.
@@ -123,22 +99,5 @@ impl Repo {
             }
         }
         Ok(None)
-    }
-
-    pub fn changed_paths(&self, from: Oid, to: Oid) -> Result<Vec<PathBuf>> {
-        if from == to {
-            return Ok(Vec::new());
-        }
-        let mut git =
-            self.git(["diff-tree", "-r", "-z", "--name-only", "--ignore-submodules=none"]);
-        git.args([from.to_string(), to.to_string()]).paths()
-    }
-
-    /// Without context lines and with whitespace, so that it survives nearby edits and squashing.
-    pub fn patch_id(&self, from: Oid, to: Oid) -> Result<Option<Oid>> {
-        let mut diff = self.git(["diff-tree", "-p", "-U0", "--full-index"]);
-        let patch = diff.args([from.to_string(), to.to_string()]).bytes()?;
-        let ids = self.git(["patch-id", "--verbatim"]).input(patch).bytes()?;
-        ids.fields().next().map(Oid::parse).transpose()
     }
 }

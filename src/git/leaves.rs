@@ -8,10 +8,6 @@ use gix::objs::tree::{Editor, EntryKind};
 
 use super::{Oid, Repo, path_of};
 use crate::error::{Context, Result};
-use crate::text;
-
-/// A longer file is not followed line by line.
-pub const MAX_TEXT_BYTES: u64 = 4 << 20;
 
 /// What a tree holds at a path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,7 +44,11 @@ impl Repo {
         Ok(self.node(tree, path)?.filter(|it| !it.is_folder()))
     }
 
-    /// Whether a tree has a file or a folder at a path.
+    /// The file or folder at a path.
+    pub fn entry_at(&self, tree: Oid, path: &Path) -> Result<Option<Oid>> {
+        Ok(self.node(tree, path)?.map(|it| it.id))
+    }
+
     pub fn holds(&self, tree: Oid, path: &Path) -> Result<bool> {
         Ok(self.node(tree, path)?.is_some())
     }
@@ -58,13 +58,6 @@ impl Repo {
         let tree = self.objects.find_tree(tree.0).trying_to(action())?;
         let entry = tree.lookup_entry_by_path(path).trying_to(action())?;
         Ok(entry.map(|it| Leaf { kind: it.mode().kind(), id: Oid(it.object_id()) }))
-    }
-
-    /// `None` for a blob that is binary, too long, or not here.
-    pub fn text_of(&self, blob: Oid) -> Option<String> {
-        let header = self.objects.try_find_header(blob.0).ok()??;
-        let bytes = (header.size() <= MAX_TEXT_BYTES).then(|| self.blob(blob))?.ok()?;
-        (!bytes.contains(&0)).then(|| text::decode(&bytes))
     }
 
     /// File by file, without looking for renames.
@@ -113,8 +106,7 @@ impl Repo {
             }
             .trying_to(format_args!("put {} in a tree", path.display()))?;
         }
-        let written = editor.write(|tree| self.objects.write_object(tree).map(|id| id.detach()));
-        written.map(Oid).trying_to("write a tree")
+        editor.write(|tree| self.store(tree).map(|id| id.0)).map(Oid)
     }
 
     fn decoded(&self, tree: Oid) -> Result<gix::objs::Tree> {

@@ -42,7 +42,7 @@ impl Repo {
             return None;
         }
         let repo = Self::at(env, git_dir, Some(root.to_owned())).ok()?;
-        let is_bare = repo.objects.config_snapshot().boolean("core.bare") == Some(true);
+        let is_bare = repo.own_switch("core.bare") == Some(true);
         let is_main = repo.git_dir == repo.common_dir;
         (!(is_bare && is_main) && repo.own_setting("core.worktree").is_none()).then_some(repo)
     }

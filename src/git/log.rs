@@ -1,7 +1,7 @@
 //! Many commits at once, from what this clone already has.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::thread::{self, JoinHandle};
 
 use bstr::ByteSlice;
@@ -64,6 +64,24 @@ impl Repo {
         items(&git.bytes()?).map(logged).collect()
     }
 
+    /// The commits before and at `HEAD` that have a line starting so, newest first. With a
+    /// `depth`, only among that many.
+    pub fn commits_saying(&self, start: &str, depth: Option<usize>) -> Result<Vec<Commit>> {
+        let Some(head) = self.head()? else { return Ok(Vec::new()) };
+        let mut log = self.git(["log", "-z", "--format=%H", "--no-show-signature", "--no-notes"]);
+        log.args(["--basic-regexp".into(), format!("--grep=^{start}")]);
+        match depth {
+            // A count beside a pattern would count the matches, and so walk all of history.
+            Some(depth) => {
+                let mut recent = self.git(["rev-list", &format!("--max-count={depth}")]);
+                log.args(["--no-walk=unsorted", "--stdin"]);
+                log.input(recent.args([head.id.to_string()]).bytes()?)
+            }
+            None => log.args([head.id.to_string()]),
+        };
+        items(&log.bytes()?).map(|id| self.commit(Oid::parse(id)?)).collect()
+    }
+
     /// Starts comparing commits with their parents, on every core.
     pub fn compare<'c>(&self, commits: impl Iterator<Item = &'c Commit>) -> Result<Comparison> {
         let is_partial = self.is_partial_clone();
@@ -71,7 +89,7 @@ impl Repo {
         for commit in commits {
             let has_trees = || -> Result<bool> {
                 let trees = [commit.tree, self.parent_tree(commit)?];
-                Ok(trees.iter().all(|tree| self.objects.has_object(tree.0)))
+                Ok(trees.into_iter().all(|tree| self.has(tree)))
             };
             if !self.is_cut_off(commit)? && (!is_partial || has_trees()?) {
                 known.push(commit.id);
@@ -95,31 +113,10 @@ impl Repo {
         git
     }
 
-    pub fn is_shallow(&self) -> bool {
-        self.common_dir.join("shallow").exists()
-    }
-
     pub fn committed_at(&self, commit: Oid) -> Result<OffsetDateTime> {
         let action = || format!("read commit {commit}");
         let commit = self.objects.find_commit(commit.0).trying_to(action())?;
         Ok(moment(commit.time().trying_to(action())?.seconds))
-    }
-
-    /// What a tree has at a path.
-    pub fn object_at(&self, tree: Oid, path: &Path) -> Result<Option<Oid>> {
-        let action = || format!("read {} in tree {tree}", path.display());
-        let tree = self.objects.find_tree(tree.0).trying_to(action())?;
-        Ok(tree.lookup_entry_by_path(path).trying_to(action())?.map(|it| Oid(it.object_id())))
-    }
-
-    /// `None` if this clone lacks it.
-    pub fn stored_size(&self, id: Oid) -> Option<u64> {
-        Some(self.objects.try_find_header(id.0).ok()??.size())
-    }
-
-    /// `None` if this clone lacks it.
-    pub fn stored_blob(&self, id: Oid) -> Option<Vec<u8>> {
-        Some(self.objects.try_find_object(id.0).ok()??.detach().data)
     }
 }
 

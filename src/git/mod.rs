@@ -5,27 +5,31 @@
 //! cannot read a sparse index.
 
 mod blame;
-pub mod committing;
+mod caller;
+mod committing;
 pub mod config;
 mod diff;
 mod export;
 mod glance;
 mod history;
-pub mod keeping;
 mod leaves;
 mod locate;
 pub mod log;
+mod lone_file;
 pub mod notes;
+mod objects;
 mod patterns;
 pub mod pending;
 mod program;
 pub mod push;
 mod reflog;
+mod refs;
 pub mod remote;
-pub mod revision;
 pub mod rewriting;
 mod scan;
+pub mod shelf;
 mod snapshot;
+mod status;
 pub mod tracked;
 mod trailers;
 mod tree;
@@ -39,16 +43,18 @@ use serde::{Deserialize, Serialize};
 use crate::env::Env;
 use crate::error::{Context, Error, Result};
 pub use blame::Place;
+pub use caller::{Caller, is_amend};
 pub use config::GlobalConfig;
-pub use diff::{DiffLine, FileChange};
+pub use diff::{DiffLine, Difference, FileChange, Replacement};
 pub use history::Commit;
-pub use leaves::{ChangedLeaf, Leaf, MAX_TEXT_BYTES};
+pub use leaves::{ChangedLeaf, Leaf};
+pub use objects::MAX_TEXT_BYTES;
 pub use patterns::Patterns;
 use program::Git;
 pub use reflog::Move;
-pub use scan::Dirty;
 pub use snapshot::Snapshot;
-pub use tree::{Replacement, TreeFile};
+pub use status::Dirty;
+pub use tree::TreeFile;
 
 /// An object's name, in SHA-1 or SHA-256.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -137,38 +143,23 @@ impl Repo {
         self.objects.config_snapshot().string(key).map(|value| value.to_string())
     }
 
+    fn own_switch(&self, key: &str) -> Option<bool> {
+        self.objects.config_snapshot().boolean(key)
+    }
+
+    /// Neither shallow nor partial.
+    pub fn is_whole(&self) -> bool {
+        !self.is_shallow() && !self.is_partial_clone()
+    }
+
+    pub fn is_shallow(&self) -> bool {
+        self.common_dir.join("shallow").exists()
+    }
+
     fn is_partial_clone(&self) -> bool {
-        let promises = |remote: &bstr::BStr| {
-            let key = format!("remote.{remote}.promisor");
-            self.objects.config_snapshot().boolean(key.as_str()) == Some(true)
-        };
+        let promises = |remote| self.own_switch(&format!("remote.{remote}.promisor")) == Some(true);
         self.own_setting("extensions.partialClone").is_some()
-            || self.objects.remote_names().iter().any(|remote| promises(remote.as_ref()))
-    }
-
-    /// Where a ref with this full name points. `None` also for the `HEAD` of an unborn branch.
-    fn reference(&self, name: &str) -> Result<Option<Oid>> {
-        if self.own_setting("extensions.refStorage").is_some_and(|it| it != "files") {
-            return self.rev_parse(name);
-        }
-        let found = self.objects.try_find_reference(name).trying_to(format_args!("read {name}"))?;
-        match found.map(|mut reference| reference.follow_to_object().map(|id| Oid(id.detach()))) {
-            Some(Err(_)) => self.rev_parse(name),
-            followed => Ok(followed.and_then(Result::ok)),
-        }
-    }
-
-    fn rev_parse(&self, revision: &str) -> Result<Option<Oid>> {
-        let mut git = self.git(["rev-parse", "--verify", "--quiet", "--end-of-options", revision]);
-        git.attempt()?.ok().map(Oid::parse).transpose()
-    }
-
-    fn blob(&self, id: Oid) -> Result<Vec<u8>> {
-        match self.objects.try_find_object(id.0).trying_to(format_args!("read {id}"))? {
-            Some(object) => Ok(object.detach().data),
-            // Only git can fetch what a partial clone left out.
-            None => self.git(["cat-file", "blob", &id.to_string()]).bytes(),
-        }
+            || self.objects.remote_names().into_iter().any(promises)
     }
 }
 

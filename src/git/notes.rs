@@ -12,7 +12,7 @@ use super::{Oid, Repo};
 use crate::error::{Context, Error, Result};
 use crate::{files, text};
 
-/// Only a writer that ignores our lock, such as git copying notes, makes an attempt fail.
+/// Only a writer that ignores our lock makes an attempt fail: git copying notes, or `git gc`.
 const ATTEMPTS: u32 = 20;
 const READ: &str = "read the notes";
 const WRITE: &str = "write the notes";
@@ -52,29 +52,11 @@ impl Repo {
         let filter = |remote| self.own_setting(&format!("remote.{remote}.partialCloneFilter"));
         self.objects.remote_names().into_iter().filter_map(filter).any(|it| it.contains("tree"))
     }
-
-    /// The refs in these folders, by their full names.
-    pub fn tips_under(&self, folders: &[&str]) -> Result<BTreeMap<String, Oid>> {
-        if self.own_setting("extensions.refStorage").is_some_and(|it| it != "files") {
-            let mut list = self.git(["for-each-ref", "--format=%(objectname) %(refname)"]);
-            let listing = text::decode(&list.args(folders).bytes()?);
-            let pairs = listing.lines().filter_map(|line| line.split_once(' '));
-            return pairs.map(|(id, name)| Ok((name.to_owned(), Oid::parse(id)?))).collect();
-        }
-        let (store, mut tips) = (self.objects.references().trying_to(READ)?, BTreeMap::new());
-        for &folder in folders {
-            for found in store.prefixed(folder).trying_to(READ)?.flatten() {
-                let name = found.name().as_bstr().to_string();
-                tips.extend(found.try_id().map(|id| (name, Oid(id.detach()))));
-            }
-        }
-        Ok(tips)
-    }
 }
 
 impl<'a> Notes<'a> {
     pub fn open(&self) -> Result<NotesTree<'a>> {
-        self.repo.notes_at(self.repo.reference(self.name)?)
+        self.repo.notes_at(self.repo.target_of(self.name)?)
     }
 
     /// Makes any number of changes in one step. `change` runs again if another writer gets in first.
@@ -88,14 +70,9 @@ impl<'a> Notes<'a> {
         for attempt in 0..ATTEMPTS {
             let mut notes = self.open()?;
             let outcome = change(&mut notes)?;
-            let Some(commit) = notes.commit(message)? else { return Ok(outcome) };
-            let expected = notes.tip.map_or_else(String::new, |tip| tip.to_string());
-            let mut swap =
-                self.repo.git(["update-ref", "--create-reflog", "-m", message, self.name]);
-            match swap.args([commit.to_string(), expected]).attempt()? {
-                Ok(_) if notes.keeps_history => return Ok(outcome),
-                Ok(_) => return self.expire_reflog().map(|()| outcome),
-                Err(why) => refusal = why,
+            match self.save(&mut notes, message) {
+                Ok(()) => return Ok(outcome),
+                Err(error) => refusal = error.why.unwrap_or(error.what),
             }
             std::thread::sleep(Duration::from_millis(2) * attempt);
         }
@@ -104,9 +81,17 @@ impl<'a> Notes<'a> {
             .hint("once that is mended, add what was missed with: git vow-notes repair"))
     }
 
-    fn expire_reflog(&self) -> Result<()> {
-        // Fails for a ref that has no reflog, which is as good.
-        self.repo.git(["reflog", "expire", "--expire=all", self.name]).attempt().map(drop)
+    /// Fails if the ref has moved since `notes` were opened.
+    fn save(&self, notes: &mut NotesTree, message: &str) -> Result<()> {
+        let Some(commit) = notes.commit(message)? else { return Ok(()) };
+        let expected = notes.tip.map(String::from).unwrap_or_default();
+        let mut swap = self.repo.git(["update-ref", "--create-reflog", "-m", message, self.name]);
+        swap.args([commit.to_string(), expected]).run()?;
+        if !notes.keeps_history {
+            // Fails for a ref that has no reflog, which is as good.
+            self.repo.git(["reflog", "expire", "--expire=all", self.name]).answer()?;
+        }
+        Ok(())
     }
 }
 
@@ -145,8 +130,7 @@ impl NotesTree<'_> {
     }
 
     fn write(&mut self, object: Oid, note: &[u8]) -> Result<()> {
-        let blob = self.repo.objects.write_blob(note).trying_to(WRITE)?;
-        self.link(object, Some(Oid(blob.detach())))
+        self.link(object, Some(self.repo.store_blob(note)?))
     }
 
     pub fn link(&mut self, object: Oid, blob: Option<Oid>) -> Result<()> {
@@ -165,27 +149,12 @@ impl NotesTree<'_> {
 
     /// `None` if there is nothing to commit. Moves no ref.
     pub fn commit(&mut self, message: &str) -> Result<Option<Oid>> {
-        let objects = &self.repo.objects;
-        let tree = self.state.get_mut().write(objects).trying_to(WRITE)?;
+        let tree = self.state.get_mut().write(&self.repo.objects).trying_to(WRITE)?;
         if tree == self.tree.0 && (self.keeps_history || self.tip.is_none()) {
             return Ok(None);
         }
-        // Our own name, so that recording works where the user has set no identity.
-        let signature = gix::actor::Signature {
-            name: "git-vow".into(),
-            email: "git-vow@localhost".into(),
-            time: gix::date::Time::new(crate::env::now().unix_timestamp(), 0),
-        };
-        let commit = gix::objs::Commit {
-            tree,
-            parents: self.tip.filter(|_| self.keeps_history).map(|it| it.0).into_iter().collect(),
-            author: signature.clone(),
-            committer: signature,
-            encoding: None,
-            message: format!("{message}\n").into(),
-            extra_headers: Vec::new(),
-        };
-        Ok(Some(Oid(objects.write_object(&commit).trying_to(WRITE)?.detach())))
+        let parent = self.tip.filter(|_| self.keeps_history);
+        self.repo.store_commit(Oid(tree), parent, message).map(Some)
     }
 
     /// Each annotated object with its note's id, as they were before any edit.

@@ -48,7 +48,7 @@ impl Patterns {
 impl Repo {
     /// For a file that git does not track.
     pub(super) fn ignores(&self, file: &Path) -> Result<bool> {
-        let ignores_case = self.own_setting("core.ignoreCase").is_some_and(|it| it == "true");
+        let ignores_case = self.own_switch("core.ignoreCase") == Some(true);
         let mut patterns = Patterns { ignores_case, ..Patterns::default() };
         let wide = [
             self.configured_file("core.excludesFile", "ignore")?,

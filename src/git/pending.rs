@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Repo, items, path_of};
+use super::Repo;
 use crate::error::Result;
 
 /// A file or folder whose content no commit holds.
@@ -24,18 +24,16 @@ impl Repo {
     /// A deleted file is not among them: undoing that loses nothing.
     pub fn uncommitted(&self, with_ignored: bool) -> Result<Vec<Uncommitted>> {
         let root = self.work_tree()?;
-        let mut git = self.git(["--no-optional-locks", "status", "--porcelain", "-z"]);
-        git.args(["--no-renames", "--untracked-files=normal", "--ignore-submodules=untracked"]);
-        let listed = git.args(with_ignored.then_some("--ignored=matching")).bytes()?;
-        let entries = items(&listed).filter_map(|entry| {
-            let (status, path) = entry.split_at_checked(3)?;
-            let state = match status {
-                b" D " | b"D  " => return None,
-                b"?? " => State::Untracked,
-                b"!! " => State::Ignored,
+        let mut options = vec!["--untracked-files=normal", "--ignore-submodules=untracked"];
+        options.extend(with_ignored.then_some("--ignored=matching"));
+        let entries = self.status(&options)?.into_iter().filter_map(|(status, path)| {
+            let state = match &status {
+                b" D" | b"D " => return None,
+                b"??" => State::Untracked,
+                b"!!" => State::Ignored,
                 _ => State::Changed,
             };
-            Some(Uncommitted { path: root.join(path_of(path)), state })
+            Some(Uncommitted { path: root.join(path), state })
         });
         Ok(entries.collect())
     }
@@ -56,11 +54,7 @@ impl Repo {
         Ok(Some(crate::text::decode(newest.trim_ascii())).filter(|id| !id.is_empty()))
     }
 
-    pub fn checked_out_branch(&self) -> Result<Option<String>> {
-        self.git(["symbolic-ref", "--quiet", "--short", "HEAD"]).answer()
-    }
-
     pub fn newest_stash(&self) -> Result<Option<String>> {
-        Ok(self.reference("refs/stash")?.map(|id| id.to_string()))
+        Ok(self.target_of("refs/stash")?.map(|id| id.to_string()))
     }
 }

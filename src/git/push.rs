@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 
 use bstr::ByteSlice;
 
-use super::{Oid, Repo};
+use super::{Caller, Oid, Repo};
 use crate::env::Env;
 use crate::error::Result;
-use crate::process::ancestry;
 
 /// One line of what git tells a pre-push hook.
 pub struct Update<'a> {
@@ -45,17 +44,11 @@ pub struct PushCommand {
 impl PushCommand {
     /// The push whose hook this is.
     pub fn calling(env: &Env) -> Option<Self> {
-        ancestry::ancestors(env).find_map(|process| Self::parse(&process.words))
+        Self::of(&Caller::of_hook(env))
     }
 
-    fn parse(words: &[String]) -> Option<Self> {
-        let takes_value = |word: &str| ["-C", "-c", "--git-dir", "--work-tree"].contains(&word);
-        let start = match words.first()?.rsplit('/').next()? {
-            "git-push" => 1,
-            "git" => words.windows(2).position(|it| it[1] == "push" && !takes_value(&it[0]))? + 2,
-            _ => return None,
-        };
-        let (mut command, mut words) = (Self::default(), words[start..].iter());
+    fn of(caller: &Caller) -> Option<Self> {
+        let (mut command, mut words) = (Self::default(), caller.args_of("push")?.iter());
         while let Some(word) = words.next() {
             let value_follows = match (word.strip_prefix("--"), word.strip_prefix('-')) {
                 (Some(""), _) => false,
@@ -135,11 +128,6 @@ impl Repo {
         let pairs = listing.lines().filter_map(|line| line.split_once_str(" "));
         pairs.map(|(commit, tree)| Ok((Oid::parse(commit)?, Oid::parse(tree)?))).collect()
     }
-
-    /// A setting with a leading `~` expanded.
-    pub fn path_setting(&self, key: &str) -> Result<Option<String>> {
-        self.git(["config", "--type=path", "--get", key]).answer()
-    }
 }
 
 #[cfg(test)]
@@ -163,7 +151,11 @@ mod tests {
         ];
         for (line, dry_run) in cases {
             let words: Vec<_> = line.split(' ').map(String::from).collect();
-            assert_eq!(PushCommand::parse(&words).map(|it| it.dry_run), dry_run, "{line}");
+            assert_eq!(
+                PushCommand::of(&Caller::among([words])).map(|it| it.dry_run),
+                dry_run,
+                "{line}"
+            );
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::config::{Entries, boolean};
 use super::{Git, Oid, Repo};
 use crate::error::{Error, Result};
 use crate::text;
@@ -12,10 +13,10 @@ const ALIAS: &str = "git-vow-notes";
 /// What it takes over from the user's remote.
 const TRANSPORT_KEYS: [&str; 5] = ["receivepack", "uploadpack", "proxy", "proxyauthmethod", "vcs"];
 
-/// The settings about remotes and about us, from one call of git.
+/// The remotes, and every other setting, from one call of git.
 pub struct Remotes<'a> {
     repo: &'a Repo,
-    settings: Vec<(String, String)>,
+    settings: Entries,
 }
 
 /// One address of a remote.
@@ -35,18 +36,7 @@ pub struct Swap {
 
 impl Repo {
     pub fn remotes(&self) -> Result<Remotes<'_>> {
-        let listing = self.git(["config", "-z", "--get-regexp", r"^(remote|vow)\."]).answer()?;
-        let listing = listing.unwrap_or_default();
-        let pairs =
-            listing.split_terminator('\0').map(|it| it.split_once('\n').unwrap_or((it, "true")));
-        Ok(Remotes {
-            repo: self,
-            settings: pairs.map(|(key, it)| (key.into(), it.into())).collect(),
-        })
-    }
-
-    pub fn delete_ref(&self, name: &str) -> Result<()> {
-        self.git(["update-ref", "-d", name]).run()
+        Ok(Remotes { repo: self, settings: self.all_settings()? })
     }
 }
 
@@ -57,28 +47,26 @@ impl<'a> Remotes<'a> {
     }
 
     fn values(&self, key: &str) -> Vec<&str> {
-        self.settings.iter().filter(|it| it.0 == key).map(|it| it.1.as_str()).collect()
+        self.settings.0.iter().filter(|it| it.0 == key).map(|it| it.1.as_str()).collect()
     }
 
     pub fn names(&self) -> BTreeSet<&str> {
-        let keys = self.settings.iter().filter_map(|(key, _)| key.strip_prefix("remote."));
+        let keys = self.settings.0.iter().filter_map(|(key, _)| key.strip_prefix("remote."));
         keys.filter_map(|key| key.strip_suffix(".url")).collect()
     }
 
     /// The one that `git fetch` would use, or with `pushing`, `git push`.
     pub fn usual(&self, pushing: bool) -> Result<String> {
-        let branch = self.repo.git(["symbolic-ref", "-q", "--short", "HEAD"]).answer()?;
-        let of_branch = |key| {
-            self.repo.setting(&format!("branch.{}.{key}", branch.as_deref().unwrap_or("HEAD")))
-        };
-        let mut wanted = vec![of_branch("remote")?, Some("origin".into())];
-        if pushing {
-            let default = self.value("remote.pushdefault").map(str::to_owned);
-            wanted.splice(..0, [of_branch("pushRemote")?, default]);
-        }
+        let branch = self.repo.checked_out_branch()?;
+        let of_branch = |key| self.value(&format!("branch.{}.{key}", branch.as_deref()?));
+        let for_pushing = [of_branch("pushremote"), self.value("remote.pushdefault")];
+        let wanted = for_pushing
+            .into_iter()
+            .filter(|_| pushing)
+            .chain([of_branch("remote"), Some("origin")]);
         let names = self.names();
-        let only = names.first().filter(|_| names.len() == 1).map(|it| it.to_string());
-        wanted.into_iter().flatten().find(|it| names.contains(it.as_str())).or(only).ok_or_else(
+        let only = names.first().copied().filter(|_| names.len() == 1);
+        wanted.flatten().find(|it| names.contains(it)).or(only).map(str::to_owned).ok_or_else(
             || {
                 Error::new("there is no remote to use unless you name one")
                     .hint("list them with: git remote -v")
@@ -218,14 +206,5 @@ impl Remote<'_> {
         Error::new(format!("could not read from {}", self.label()))
             .because(why)
             .hint("check its name and address with: git remote -v")
-    }
-}
-
-/// As git reads a setting.
-pub fn boolean(value: &str) -> Option<bool> {
-    match value.to_lowercase().as_str() {
-        "true" | "yes" | "on" => Some(true),
-        "false" | "no" | "off" | "" => Some(false),
-        number => number.parse().ok().map(|it: i64| it != 0),
     }
 }

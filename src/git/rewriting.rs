@@ -9,12 +9,6 @@ use super::{Oid, Repo};
 use crate::error::Result;
 use crate::{files, text};
 
-/// One entry of a reflog.
-pub struct Move {
-    pub to: Oid,
-    pub reason: String,
-}
-
 /// What the commit that is being made takes its content from.
 pub enum Source {
     /// A cherry-pick, or a step of a rebase.
@@ -32,7 +26,7 @@ impl Repo {
         if let Some((Some('f' | 's'), commit)) = step {
             return Ok(Some(Source::Folded(commit)));
         }
-        if let Some(commit) = self.reference("CHERRY_PICK_HEAD")? {
+        if let Some(commit) = self.target_of("CHERRY_PICK_HEAD")? {
             return Ok(Some(Source::Picked(commit)));
         }
         if let Some(log) = self.own_file("SQUASH_MSG")? {
@@ -75,16 +69,6 @@ impl Repo {
         Ok(bounds)
     }
 
-    /// The latest first. Empty if there is no reflog.
-    pub fn moves_of(&self, name: &str, limit: usize) -> Result<Vec<Move>> {
-        let mut log = self.git(["log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs"]);
-        let listing = log.args([&format!("-{limit}"), name, "--"]).answer()?.unwrap_or_default();
-        let entries = listing.lines().filter_map(|line| line.split_once(' '));
-        entries
-            .map(|(id, reason)| Ok(Move { to: Oid::parse(id)?, reason: reason.into() }))
-            .collect()
-    }
-
     /// The latest commits that lead to `tips` and not to `bounds`, none before its children.
     pub fn commits_between(&self, tips: &[Oid], bounds: &[Oid], limit: usize) -> Result<Vec<Oid>> {
         let range = tips
@@ -111,6 +95,14 @@ impl Repo {
     pub fn common_ancestor(&self, one: Oid, other: Oid) -> Result<Option<Oid>> {
         let mut git = self.git(["merge-base".into(), one.to_string(), other.to_string()]);
         git.answer()?.map(Oid::parse).transpose()
+    }
+
+    /// Without context lines and with whitespace, so that it survives nearby edits and squashing.
+    pub fn patch_id(&self, from: Oid, to: Oid) -> Result<Option<Oid>> {
+        let mut diff = self.git(["diff-tree", "-p", "-U0", "--full-index"]);
+        let patch = diff.args([from.to_string(), to.to_string()]).bytes()?;
+        let ids = self.git(["patch-id", "--verbatim"]).input(patch).bytes()?;
+        ids.fields().next().map(Oid::parse).transpose()
     }
 
     /// Each commit's patch id, against the given base or else its parent. One that changes nothing

@@ -1,5 +1,4 @@
-//! Files on disk as leaves of a tree: a few by name, or all that differ from `HEAD` by one
-//! `git status`. The index is only read.
+//! Files on disk as leaves of a tree.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, Metadata};
@@ -10,8 +9,8 @@ use bstr::ByteSlice;
 use gix::objs::tree::EntryKind;
 
 use super::snapshot::not_source;
-use super::{Leaf, Oid, Repo, items, path_of};
-use crate::error::{Context, Result};
+use super::{Dirty, Leaf, Oid, Repo};
+use crate::error::Result;
 use crate::{env, files};
 
 /// Git streams a longer file; we would hold it in memory.
@@ -22,45 +21,17 @@ const SETTLED_SECONDS: i64 = 2;
 /// Blobs by inode, time and size, so that a file that stays changed is read once.
 type Hashed = BTreeMap<String, Oid>;
 
-#[derive(Default)]
-pub struct Dirty {
-    pub present: BTreeSet<PathBuf>,
-    pub absent: BTreeSet<PathBuf>,
-}
-
 impl Repo {
-    /// The paths at which the work tree may differ from `HEAD`, less what is ignored or generated.
-    pub fn dirty(&self) -> Result<Dirty> {
-        let mut status = self.git(["--no-optional-locks", "status", "--porcelain", "-z"]);
-        status.args(["--untracked-files=all", "--no-renames", "--ignore-submodules=dirty"]);
-        let (listing, mut dirty, mut untracked) = (status.bytes()?, Dirty::default(), Vec::new());
-        for (state, path) in items(&listing).filter_map(|entry| entry.split_at_checked(3)) {
-            match state {
-                b"?? " => untracked.push(path_of(path)),
-                b"D  " | b"DD " | [b' ' | b'M' | b'T' | b'A', b'D', _] => {
-                    dirty.absent.insert(path_of(path));
-                }
-                _ => drop(dirty.present.insert(path_of(path))),
-            }
-        }
-        dirty.present.extend(self.sources_among(untracked, self.head_tree()?)?);
-        Ok(dirty)
-    }
-
-    /// The files whose changes git has been told to overlook.
-    pub fn overlooked(&self) -> Result<Vec<PathBuf>> {
-        let (root, listing) =
-            (self.work_tree()?, self.git(["ls-files", "-zv", "--sparse"]).bytes()?);
-        let flagged = items(&listing).filter(|it| it[0] == b'S' || it[0].is_ascii_lowercase());
-        Ok(flagged.map(|it| path_of(&it[2..])).filter(|it| root.join(it).is_file()).collect())
-    }
-
     /// Whether a file that `tree` lacks belongs in it.
     pub fn would_take(&self, tree: Oid, file: &Path) -> Result<bool> {
         Ok(!self.ignores(file)? && !self.sources_among(vec![file.to_owned()], tree)?.is_empty())
     }
 
-    fn sources_among(&self, mut untracked: Vec<PathBuf>, tree: Oid) -> Result<Vec<PathBuf>> {
+    pub(super) fn sources_among(
+        &self,
+        mut untracked: Vec<PathBuf>,
+        tree: Oid,
+    ) -> Result<Vec<PathBuf>> {
         let (root, mut known) = (self.work_tree()?, BTreeMap::new());
         let mut holds_tracked = |folder: &Path| {
             let look_up = || self.holds(tree, folder).unwrap_or(false);
@@ -87,7 +58,7 @@ impl Repo {
         let tree = self.with_leaves(tree, &removed)?;
         let leaves = self.leaves_on_disk(tree, &Vec::from_iter(present), &mut hashed)?;
         if hashed != earlier {
-            files::replace(&memory, &serde_json::to_vec(&hashed).writing(&memory)?)?;
+            files::save_json(&memory, &hashed)?;
         }
         self.with_leaves(tree, &leaves)
     }
@@ -127,11 +98,8 @@ impl Repo {
     fn other_leaf(&self, tree: Oid, path: &Path) -> Result<Option<Option<Leaf>>> {
         let place = self.work_tree()?.join(path);
         if let Ok(target) = fs::read_link(&place) {
-            let id = self.objects.write_blob(target.as_os_str().as_encoded_bytes());
-            return Ok(Some(Some(Leaf {
-                kind: EntryKind::Link,
-                id: Oid(id.writing(path)?.detach()),
-            })));
+            let id = self.store_blob(target.as_os_str().as_encoded_bytes())?;
+            return Ok(Some(Some(Leaf { kind: EntryKind::Link, id })));
         }
         if place.join(".git").exists() {
             let head = Self::containing(&place, &self.env).and_then(|it| it.head()).ok().flatten();
@@ -142,7 +110,7 @@ impl Repo {
     }
 
     fn kind_of(&self, tree: Oid, path: &Path, file: &Metadata) -> Result<EntryKind> {
-        if self.own_setting("core.fileMode").is_some_and(|it| it == "false") {
+        if self.own_switch("core.fileMode") == Some(false) {
             let tracked = self.leaf(tree, path)?.filter(|it| it.file().is_some());
             return Ok(tracked.map_or(EntryKind::Blob, |it| it.kind));
         }
@@ -154,7 +122,7 @@ impl Repo {
         let place = self.work_tree()?.join(path);
         match (file.len() <= MAX_READ_BYTES).then(|| fs::read(place)) {
             Some(Ok(content)) if !self.may_convert(path, &content)? => {
-                Ok(Some(Oid(self.objects.write_blob(content).writing(path)?.detach())))
+                self.store_blob(content).map(Some)
             }
             _ => Ok(None),
         }
@@ -170,7 +138,7 @@ impl Repo {
     }
 }
 
-fn fingerprint(file: &Metadata) -> String {
+pub(super) fn fingerprint(file: &Metadata) -> String {
     format!("{} {}.{} {}", file.ino(), file.ctime(), file.ctime_nsec(), file.len())
 }
 

@@ -122,7 +122,7 @@ impl<'a> Reader<'a> {
         let stale = match (&decision.path, decision.blob) {
             // A path that is not UTF-8 was recorded with a stand-in, and cannot be looked up.
             (Some(path), Some(blob)) if !path.contains(char::REPLACEMENT_CHARACTER) => {
-                self.repo.object_at(commit.tree, Path::new(path))? != Some(blob)
+                self.repo.entry_at(commit.tree, Path::new(path))? != Some(blob)
             }
             _ => false,
         };

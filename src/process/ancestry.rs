@@ -25,13 +25,6 @@ pub fn ancestors(env: &Env) -> impl Iterator<Item = Ancestor> {
     std::iter::successors(parent, |child| describe(child.parent, env))
 }
 
-/// The arguments of the git command whose hook this is.
-pub fn calling_git(env: &Env) -> Option<Vec<String>> {
-    let is_git = |program: &String| program.rsplit('/').next() == Some("git");
-    let git = ancestors(env).find(|it| it.words.first().is_some_and(is_git))?;
-    Some(git.words.into_iter().skip(1).collect())
-}
-
 #[cfg(target_os = "linux")]
 fn describe(pid: u32, _: &Env) -> Option<Ancestor> {
     let read = |file| std::fs::read(format!("/proc/{pid}/{file}")).ok();

@@ -8,8 +8,8 @@ use super::dependencies::built_folders;
 use super::impact::{self, Query};
 use super::{Dependencies, Promise, Scope, Verifier};
 use crate::error::Result;
+use crate::git::Difference;
 use crate::git::Oid;
-use crate::git::revision::Difference;
 use crate::source::Language;
 use crate::{files, text};
 

@@ -8,9 +8,9 @@ use super::likeness::contributors;
 use super::search::Search;
 use crate::error::{Context, Result};
 use crate::files;
-use crate::git::rewriting::{Move, Source};
+use crate::git::rewriting::Source;
+use crate::git::{Caller, Move};
 use crate::git::{Commit, Oid, Repo};
-use crate::process::ancestry;
 use crate::record::{self, Record, Records};
 
 /// How far back a reset still counts. Splitting a commit takes several moves.
@@ -109,7 +109,8 @@ fn dropped(repo: &Repo, moves: &[Move], head: &Commit) -> Result<Vec<Oid>> {
 fn after_plain_commit(repo: &Repo, moves: &[Move], head: &Commit) -> Result<()> {
     match moves {
         [Move { reason, .. }, Move { to: old, .. }, ..] if reason.starts_with("commit (amend)") => {
-            let words = ancestry::calling_git(repo.env()).unwrap_or_default();
+            let caller = Caller::of_hook(repo.env());
+            let words = caller.args_of("commit").unwrap_or_default();
             let is_unannounced = words.iter().any(|word| word.starts_with("--no-po"));
             if is_unannounced { super::after_amend(repo, &[(*old, head.id)]) } else { Ok(()) }
         }

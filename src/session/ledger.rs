@@ -72,7 +72,7 @@ impl Ledger {
 
     /// Removes the ledgers whose time is up, and the files beside them.
     pub fn expire(env: &Env) {
-        let has_expired = |path: &Path| super::is_older(path, LIFETIME);
+        let has_expired = |path: &Path| files::is_older(path, LIFETIME);
         let paths = files::children(&folder(env));
         for path in paths.iter().filter(|path| has_expired(path)) {
             let ledger = path.with_extension("jsonl");
@@ -106,7 +106,7 @@ impl Ledger {
 
     /// Leaves news for the session's next hook to pass on.
     pub fn post(&self, news: &News) -> Result<()> {
-        files::replace(&self.beside("news"), serde_json::json!(news).to_string().as_bytes())
+        files::save_json(&self.beside("news"), news)
     }
 
     /// Of several hooks at once, only the one that removes the file has the news.
@@ -132,7 +132,7 @@ impl Ledger {
         if whole.len() > CHECKPOINT_BYTES {
             sum.length += whole.len() as u64;
             // A git hook inside an agent's sandbox cannot write here, and need not.
-            let _ = super::save(&self.beside("sum"), &sum);
+            let _ = files::save_json(&self.beside("sum"), &sum);
         }
         apply(&mut sum.session, last);
         if sum.session.id.is_empty() {

@@ -31,7 +31,7 @@ pub fn register_client(agent: Agent, ledger: &Ledger, env: &Env) -> Result<()> {
     let client =
         Client { session: ledger.id().to_owned(), is_agent_alone: is_client(&parent.words, agent) };
     let known = files::read_json(&path).ok().flatten();
-    if known.as_ref() == Some(&client) { Ok(()) } else { super::save(&path, &client) }
+    if known.as_ref() == Some(&client) { Ok(()) } else { files::save_json(&path, &client) }
 }
 
 /// The session whose shell this is.

@@ -30,7 +30,7 @@ impl Spending {
         // What was counted before stands if the transcript has gone, and a git hook inside an
         // agent's sandbox cannot save its count.
         if agent.tally_usage(transcript, &mut usage).is_ok() && usage != earlier {
-            let _ = super::save(&path, &usage);
+            let _ = files::save_json(&path, &usage);
         }
         (!usage.by_model.is_empty()).then(|| Self::priced(usage.by_model, prices))
     }

@@ -159,8 +159,7 @@ impl Session {
     }
 }
 
-/// The root of the checkout that holds a path, which need not exist.
-/// Opens each checkout once, however many of its folders are named.
+/// Tells whether a folder is in one of `repo`'s checkouts. Opens each checkout once, however many of its folders are named.
 pub(super) fn same_repository(repo: &Repo) -> impl FnMut(&Path) -> bool {
     let mut known = BTreeMap::from_iter(repo.work_tree().map(|root| (root.to_owned(), true)));
     move |folder| {

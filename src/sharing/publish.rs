@@ -7,8 +7,9 @@ use serde::Serialize;
 use super::{Tally, exchange};
 use crate::error::{Error, Result};
 use crate::git::Oid;
+use crate::git::config::boolean;
 use crate::git::notes::NotesTree;
-use crate::git::remote::{Remote, boolean};
+use crate::git::remote::Remote;
 use crate::record::{Extent, Forgotten, Note, Record, Records, Shelf, signature};
 use crate::{files, text};
 

@@ -12,7 +12,7 @@ use time::{Duration, OffsetDateTime};
 use crate::authorship::Watch;
 use crate::config::Settings;
 use crate::error::{Error, Result};
-use crate::git::keeping::{PAGE_SIZE, Shelf};
+use crate::git::shelf::{PAGE_SIZE, Shelf};
 use crate::git::{Oid, Repo};
 use crate::{env, files};
 pub use restore::{Restored, restore};

@@ -4,15 +4,10 @@ use std::path::Path;
 
 use crate::config::{self, Config};
 use crate::error::Result;
-use crate::git::Repo;
-use crate::process::ancestry;
+use crate::files;
+use crate::git::{Caller, Repo};
 use crate::record::{Note, trailers};
 use crate::session::{IntentSource, Journal, Session, SessionRecord, Step};
-use crate::{files, text};
-
-/// Git's options that take the next word as their value, before the command and after it.
-const VALUED_OPTIONS: &str = "-c -C -F -m -t --author --date --file --git-dir --message --namespace \
-    --reedit-message --reuse-message --template --trailer --work-tree";
 
 pub struct Draft<'a> {
     pub repo: &'a Repo,
@@ -47,7 +42,7 @@ impl Draft<'_> {
     fn amended_step(&self) -> Result<Option<u32>> {
         let Some(head) = self.repo.head()? else { return Ok(None) };
         let named = self.step_in(&head.message);
-        match ancestry::calling_git(self.repo.env()).and_then(|args| is_amend(&args)) {
+        match Caller::of_hook(self.repo.env()).amends() {
             Some(false) => Ok(None),
             Some(true) if named.is_some() => Ok(named),
             Some(true) => {
@@ -96,34 +91,5 @@ impl Draft<'_> {
 
     fn text(&self) -> Result<String> {
         Ok(files::read_text(self.file)?.unwrap_or_default())
-    }
-}
-
-/// `None` for an alias, whose options are not among the arguments.
-fn is_amend(args: &[String]) -> Option<bool> {
-    let takes_value = |word: &str| {
-        let is_cluster = word.starts_with('-') && !word.starts_with("--") && word.len() <= 5;
-        text::lists(VALUED_OPTIONS, word) || is_cluster && word.ends_with('m')
-    };
-    let previous = [""].into_iter().chain(args.iter().map(String::as_str));
-    let words = args.iter().zip(previous).filter(|it| !takes_value(it.1)).map(|it| it.0.as_str());
-    let mut words = words.take_while(|word| *word != "--");
-    match words.find(|word| !word.starts_with('-'))? {
-        "commit" => Some(words.any(|word| word.len() > 3 && "--amend".starts_with(word))),
-        "merge" | "revert" => Some(false),
-        _ => None,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn an_amend_is_told_from_a_borrowed_message() {
-        let of = |line: &str| is_amend(&line.split(' ').map(String::from).collect::<Vec<_>>());
-        assert_eq!(of("-C commit -c a=b commit -m x --ame"), Some(true));
-        assert_eq!(of("commit -C HEAD -am --amend -- --amend"), Some(false));
-        assert_eq!(of("fixup"), None);
     }
 }

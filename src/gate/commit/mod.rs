@@ -51,7 +51,7 @@ fn after_commit(repo: &Repo, session: Option<&Session>, hook: &str) -> Result<()
     if step.is_none() && (hook == "post-merge" || repo.is_replaying_commits()?) {
         return Ok(());
     }
-    let moves = repo.head_moves(2)?;
+    let moves = repo.moves_of("HEAD", 2)?;
     if moves.first().is_some_and(|it| it.is_pick()) {
         return Ok(());
     }
@@ -65,13 +65,13 @@ fn after_commit(repo: &Repo, session: Option<&Session>, hook: &str) -> Result<()
 pub(super) fn record_made_during(repo: &Repo, session: &Session, call: &RunningCall) -> Result<()> {
     let Some(began) = call.since else { return Ok(()) };
     let before = call.call.checkouts.get(repo.work_tree()?).copied().flatten();
-    let moves = repo.head_moves(MAX_UNHOOKED_COMMITS)?;
+    let moves = repo.moves_of("HEAD", MAX_UNHOOKED_COMMITS)?;
     let during = moves.iter().take_while(|it| it.at >= began.unix_timestamp()).count();
     // The reflog counts in seconds, so the start of the second may belong to an earlier command.
-    let is_start = |it: &Move| it.at == began.unix_timestamp() && Some(it.commit) == before;
+    let is_start = |it: &Move| it.at == began.unix_timestamp() && Some(it.to) == before;
     let during = moves[..during].iter().position(is_start).unwrap_or(during);
     for index in (0..during).rev().filter(|&index| moves[index].is_new_commit()) {
-        let commit = repo.commit(moves[index].commit)?;
+        let commit = repo.commit(moves[index].to)?;
         record_unhooked(repo, session, &commit, amended(repo, &moves[index..])?.as_ref())?;
     }
     Ok(())
@@ -97,7 +97,7 @@ fn record_unhooked(
 /// The commit that the first of these moves replaced.
 fn amended(repo: &Repo, moves: &[Move]) -> Result<Option<Commit>> {
     match moves {
-        [last, before, ..] if last.is_amend() => repo.find_commit(before.commit),
+        [last, before, ..] if last.is_amend() => repo.find_commit(before.to),
         _ => Ok(None),
     }
 }

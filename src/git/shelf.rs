@@ -3,12 +3,12 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use bstr::ByteSlice;
 use gix::objs::tree::EntryKind;
 
-use super::{Leaf, Oid, Repo, path_list};
+use super::{Leaf, Oid, Repo};
 use crate::error::{Context, Error, Result};
 use crate::files;
 
@@ -23,7 +23,7 @@ pub struct Shelf<'a> {
 
 impl<'a> Shelf<'a> {
     pub fn open(repo: &'a Repo) -> Result<Self> {
-        Ok(Self { repo, top: repo.reference(REF)? })
+        Ok(Self { repo, top: repo.target_of(REF)? })
     }
 
     pub fn trees(&self) -> Result<BTreeMap<u32, Oid>> {
@@ -38,12 +38,10 @@ impl<'a> Shelf<'a> {
 
     pub fn put(&mut self, number: u32, tree: Oid) -> Result<()> {
         // An empty tree would be dropped like an emptied folder; a blob can stand in for it.
-        let leaf = match tree == self.repo.empty_tree() {
-            true => {
-                let id = self.repo.objects.write_blob("").trying_to("write a blob")?.detach();
-                Leaf { kind: EntryKind::Blob, id: Oid(id) }
-            }
-            false => Leaf { kind: EntryKind::Tree, id: tree },
+        let leaf = if tree == self.repo.empty_tree() {
+            Leaf { kind: EntryKind::Blob, id: self.repo.store_blob("")? }
+        } else {
+            Leaf { kind: EntryKind::Tree, id: tree }
         };
         self.edit(&[(place(number), Some(leaf))])
     }
@@ -63,9 +61,7 @@ impl<'a> Shelf<'a> {
 
     fn point_at(&self, top: Oid) -> Result<()> {
         let repo = self.repo;
-        let has_ref_files =
-            repo.own_setting("extensions.refStorage").is_none_or(|it| it == "files");
-        if !has_ref_files
+        if !repo.has_ref_files()
             || self.top.is_none()
             || repo.own_setting("core.sharedRepository").is_some()
         {
@@ -97,14 +93,4 @@ impl<'a> Shelf<'a> {
 
 fn place(number: u32) -> PathBuf {
     format!("{}/{number}", number / PAGE_SIZE).into()
-}
-
-impl Repo {
-    /// Writes these files of a tree into the work tree, as a checkout would, over what is there.
-    pub fn write_files(&self, tree: Oid, paths: &[&Path]) -> Result<()> {
-        let folder = tempfile::tempdir().trying_to("make a temporary folder")?;
-        let git = |args: &[&str]| self.git_with_private_index(&folder.path().join("index"), args);
-        git(&["read-tree", &tree.to_string()]).run()?;
-        git(&["checkout-index", "--force", "-z", "--stdin"]).input(path_list(paths)).run()
-    }
 }

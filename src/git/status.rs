@@ -1,0 +1,74 @@
+//! Where the work tree differs from `HEAD`, by one `git status`. The index is only read.
+
+use std::collections::BTreeSet;
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use super::scan::fingerprint;
+use super::{Repo, items, path_of};
+use crate::error::Result;
+use crate::text;
+
+#[derive(Default)]
+pub struct Dirty {
+    pub present: BTreeSet<PathBuf>,
+    pub absent: BTreeSet<PathBuf>,
+}
+
+/// Git's two letters for the index and the work tree, and a path from the root.
+pub(super) type Status = ([u8; 2], PathBuf);
+
+impl Repo {
+    pub(super) fn status(&self, options: &[&str]) -> Result<Vec<Status>> {
+        let mut git =
+            self.git(["--no-optional-locks", "status", "--porcelain", "-z", "--no-renames"]);
+        let entry = |entry: &[u8]| Some((*entry.first_chunk()?, path_of(entry.get(3..)?)));
+        Ok(items(&git.args(options).bytes()?).filter_map(entry).collect())
+    }
+
+    /// The paths at which the work tree may differ from `HEAD`, less what is ignored or generated.
+    pub fn dirty(&self) -> Result<Dirty> {
+        let (mut dirty, mut untracked) = (Dirty::default(), Vec::new());
+        for (state, path) in self.status(&["--untracked-files=all", "--ignore-submodules=dirty"])? {
+            match &state {
+                b"??" => untracked.push(path),
+                b"D " | b"DD" | [b' ' | b'M' | b'T' | b'A', b'D'] => {
+                    drop(dirty.absent.insert(path))
+                }
+                _ => drop(dirty.present.insert(path)),
+            }
+        }
+        dirty.present.extend(self.sources_among(untracked, self.head_tree()?)?);
+        Ok(dirty)
+    }
+
+    /// A digest that stays the same only while a snapshot would, unless
+    /// [`Self::overlooks_files`]. `None` if a submodule or a nested repository has changes.
+    pub fn checkout_digest(&self) -> Result<Option<String>> {
+        let root = self.work_tree()?;
+        let status = self.status(&["-uall", "--ignored=matching", "--ignore-submodules=none"])?;
+        let changed = status.iter().filter(|(state, _)| state != b"!!");
+        let mut facts = format!("{:?} {status:?}", self.target_of("HEAD")?);
+        for path in changed.map(|(_, path)| root.join(path)).chain([self.git_dir.join("index")]) {
+            let file = path.symlink_metadata().ok();
+            if file.as_ref().is_some_and(|it| it.is_dir()) {
+                return Ok(None);
+            }
+            _ = write!(facts, "{:?}", file.as_ref().map(fingerprint));
+        }
+        Ok(Some(text::digest(facts)))
+    }
+
+    /// The files whose changes git has been told to overlook.
+    pub fn overlooked(&self) -> Result<Vec<PathBuf>> {
+        let (root, listing) =
+            (self.work_tree()?, self.git(["ls-files", "-zv", "--sparse"]).bytes()?);
+        let flagged = items(&listing).filter(|it| it[0] == b'S' || it[0].is_ascii_lowercase());
+        Ok(flagged.map(|it| path_of(&it[2..])).filter(|it| root.join(it).is_file()).collect())
+    }
+
+    /// Whether the index tells git not to look at some file.
+    pub fn overlooks_files(&self) -> Result<bool> {
+        Ok(items(&self.git(["ls-files", "-z", "-v"]).bytes()?).any(|entry| entry[0] != b'H'))
+    }
+}
