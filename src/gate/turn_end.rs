@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::git::{Oid, Repo, Snapshot};
 use crate::process::Cancelled;
 use crate::record::{Body, Store};
-use crate::session::{Journal, Ledger, News, Session};
+use crate::session::{self, Journal, Ledger, News, Session};
 use crate::{message, text};
 
 /// How long a turn waits for its replay when the result is to go back to the agent.
@@ -151,7 +151,7 @@ fn link_last_commit(store: Store, session: &Session, tested_tree: Oid) -> Result
     let steps = Journal::open(store.repo, &session.id)?.steps;
     if steps.iter().any(|step| step.commit == Some(head.id) && step.turns == session.intents.len())
     {
-        let differing = super::commit::listed(store.repo.changed_paths(head.tree, tested_tree)?);
+        let differing = session::listed(store.repo.changed_paths(head.tree, tested_tree)?);
         store.add_to_commit(&head, &Tested { tested_tree, differing }, Vec::new())?;
     }
     Ok(())

@@ -4,11 +4,9 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, HashSet};
 use std::time::Duration;
 
-use bstr::{BString, ByteSlice};
-use gix::ObjectId;
 use gix::note::plumbing::State;
 
-use super::{Oid, Repo};
+use super::{Leaf, Oid, Repo};
 use crate::error::{Context, Error, Result};
 use crate::{files, text};
 
@@ -159,46 +157,57 @@ impl NotesTree<'_> {
 
     /// Each annotated object with its note's id, as they were before any edit.
     pub fn blobs(&self) -> Result<BTreeMap<Oid, Oid>> {
-        let mut found = BTreeMap::new();
-        self.collect(self.tree.0, None, b"", &mut found).map(|()| found)
+        self.blobs_beyond(None)
     }
 
     /// Those of `blobs` that `other` does not have in the same place.
     pub fn blobs_unlike(&self, other: &NotesTree) -> Result<BTreeMap<Oid, Oid>> {
-        let mut found = BTreeMap::new();
-        self.collect(self.tree.0, Some(other.tree.0), b"", &mut found).map(|()| found)
+        self.blobs_beyond(Some(other.tree))
     }
 
-    fn collect(
-        &self,
-        folder: ObjectId,
-        other: Option<ObjectId>,
-        prefix: &[u8],
-        found: &mut BTreeMap<Oid, Oid>,
-    ) -> Result<()> {
-        let others = other.map(|it| self.entries(it)).transpose()?.unwrap_or_default();
-        for (name, entry @ (is_folder, id)) in self.entries(folder)? {
-            let (other, path) = (others.get(&name), [prefix, name.as_bytes()].concat());
-            let is_whole = path.len() >= id.kind().len_in_hex();
-            if other == Some(&entry) {
-                continue;
-            } else if is_folder && name.len() == 2 && !is_whole {
-                self.collect(id, other.filter(|it| it.0).map(|it| it.1), &path, found)?;
-            } else if !is_folder {
-                let object = Oid::parse(path).ok().filter(|it| it.0.kind() == id.kind());
-                found.extend(object.map(|object| (object, Oid(id))));
+    /// A note's path is its object's id, of which each folder takes two digits.
+    fn blobs_beyond(&self, other: Option<Oid>) -> Result<BTreeMap<Oid, Oid>> {
+        let (mut found, mut seen) = (BTreeMap::new(), HashSet::new());
+        let mut folders = vec![(Vec::new(), self.tree, other)];
+        while let Some((prefix, folder, other)) = folders.pop() {
+            let others = self.repo.nodes(other)?;
+            for (name, node) in self.repo.nodes(Some(folder))? {
+                let other = others.get(&name).copied();
+                if other == Some(node) {
+                    continue;
+                }
+                let digits = [&prefix[..], &name[..]].concat();
+                if let Some(blob) = node.file() {
+                    let object = Oid::parse(digits).ok().filter(|it| it.0.kind() == blob.0.kind());
+                    found.extend(object.map(|object| (object, blob)));
+                // No two real folders are alike, and a few that are can spell out every id there is.
+                } else if node.is_folder() && name.len() == 2 && seen.insert(node.id) {
+                    folders.push((digits, node.id, other.filter(Leaf::is_folder).map(|it| it.id)));
+                }
             }
         }
-        Ok(())
-    }
-
-    fn entries(&self, folder: ObjectId) -> Result<BTreeMap<BString, (bool, ObjectId)>> {
-        let tree = self.repo.objects.find_tree(folder).trying_to(READ)?;
-        let entries = tree.decode().trying_to(READ)?.entries.into_iter();
-        Ok(entries.map(|it| (it.filename.into(), (it.mode.is_tree(), it.oid.into()))).collect())
+        Ok(found)
     }
 }
 
 fn joined(lines: &[String]) -> Vec<u8> {
     lines.iter().flat_map(|line| line.bytes().chain([b'\n'])).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::Project;
+
+    #[test]
+    fn a_tree_that_repeats_itself_is_walked_once_and_only_files_are_notes() {
+        let project = Project::new("");
+        project.sh(r#"blob=$(echo note | git hash-object -w --stdin)
+            tree=$(printf "100644 blob $blob\t00\n120000 blob $blob\t01\n" | git mktree)
+            for level in $(seq 19); do
+                tree=$(printf "040000 tree $tree\t%s\n" 00 01 02 03 | git mktree)
+            done
+            git update-ref refs/notes/vast $(git commit-tree -m Vast $tree)"#);
+        let repo = project.repo();
+        assert_eq!(repo.notes("refs/notes/vast").open().unwrap().blobs().unwrap().len(), 1);
+    }
 }

@@ -32,10 +32,8 @@ impl Repo {
         for (state, path) in self.status(&["--untracked-files=all", "--ignore-submodules=dirty"])? {
             match &state {
                 b"??" => untracked.push(path),
-                b"D " | b"DD" | [b' ' | b'M' | b'T' | b'A', b'D'] => {
-                    drop(dirty.absent.insert(path))
-                }
-                _ => drop(dirty.present.insert(path)),
+                b"D " | b"DD" | [b' ' | b'M' | b'T' | b'A', b'D'] => _ = dirty.absent.insert(path),
+                _ => _ = dirty.present.insert(path),
             }
         }
         dirty.present.extend(self.sources_among(untracked, self.head_tree()?)?);

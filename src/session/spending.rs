@@ -48,9 +48,11 @@ impl Spending {
     }
 
     pub fn summary(&self) -> String {
-        let total = |count: fn(&Tokens) -> u64| self.by_model.values().map(count).sum::<u64>();
+        let total = |count: fn(&Tokens) -> u64| {
+            self.by_model.values().map(count).fold(0, u64::saturating_add)
+        };
         let mut parts = vec![
-            format!("{} tokens in", total(|it| it.input + it.cache_write)),
+            format!("{} tokens in", total(|it| it.input.saturating_add(it.cache_write))),
             format!("{} from cache", total(|it| it.cache_read)),
             format!("{} out", total(|it| it.output)),
         ];

@@ -36,6 +36,20 @@ fn a_stale_lock_on_the_notes_is_named_and_repair_catches_up() {
 }
 
 #[test]
+fn a_record_that_the_commit_could_not_write_is_written_when_the_command_ends() {
+    let world = World::small().installed();
+    let agent = at_work(&world);
+    agent.write("second", "two\n");
+    let lock = ".git/refs/notes/vow.lock";
+    world.write(lock, "");
+    let call = agent.begin("Bash", json!({"command": COMMIT}));
+    assert_holds(&agent.run_unseen(COMMIT).exits(0).stderr, "vow.lock");
+    world.ok(&format!("rm {lock}"));
+    agent.hook("PostToolUse", call);
+    assert_recorded(&world, "HEAD", "one");
+}
+
+#[test]
 fn torn_files_and_a_damaged_note_lose_no_record() {
     let world = World::small().installed();
     let agent = at_work(&world);
@@ -77,15 +91,23 @@ fn thirty_two_sessions_commit_at_once_while_git_collects_garbage() {
         let agent = Agent::start(&world, name, "Add a file of your own");
         let script = format!("cd ../{name} && echo {name} > own && {COMMIT}");
         let call = agent.begin("Bash", json!({"command": script}));
-        let _ = agent.run_unseen(&script).exits(0);
+        // Git's own commit can lose a race with its collector.
+        let mut attempts = std::iter::repeat_with(|| agent.run_unseen(&script)).take(5);
+        let committed = attempts.find(|it| it.code == 0).unwrap();
         agent.hook("PostToolUse", call);
+        committed.stderr
     };
-    thread::scope(|scope| {
+    let warnings: String = thread::scope(|scope| {
         let sessions: Vec<_> = names.iter().map(|name| scope.spawn(|| work(name))).collect();
         while !sessions.iter().all(|session| session.is_finished()) {
             // It may give up over a ref that is moving.
             let _ = world.run("git gc -q; sleep 1");
         }
+        sessions.into_iter().map(|session| session.join().unwrap()).collect()
     });
+    // Only a record that was said to be missing may need this.
+    if warnings.contains("git vow-notes repair") {
+        world.ok("git vow-notes repair");
+    }
     names.iter().for_each(|name| assert_recorded(&world, name, name));
 }

@@ -9,8 +9,8 @@ use super::git_hook::Hook;
 use crate::authorship::Watch;
 use crate::error::{Error, Result};
 use crate::git::{Commit, Move, Repo};
-pub(super) use crate::session::listed;
-use crate::session::{self, Journal, RunningCall, Session};
+use crate::record::{Note, trailers};
+use crate::session::{self, Journal, RunningCall, Session, SessionRecord};
 use message::Draft;
 use records::Made;
 
@@ -58,6 +58,22 @@ fn after_commit(repo: &Repo, session: Option<&Session>, hook: &str) -> Result<()
     let amended = amended(repo, &moves)?;
     Made { repo, commit: &commit, amended: amended.as_ref(), by: session.zip(step) }.record()?;
     journal.as_ref().zip(step).map_or(Ok(()), |(journal, step)| journal.complete(step, commit.id))
+}
+
+/// Records the commit that a command has just made, if its `post-commit` failed or was killed.
+pub(super) fn catch_up(repo: &Repo, session: &Session) -> Result<()> {
+    let (Some(head), journal) = (repo.head()?, Journal::open(repo, &session.id)?) else {
+        return Ok(());
+    };
+    let Some(step) = journal.pending(head.tree) else { return Ok(()) };
+    let this_step = (session.id.as_str(), step.number);
+    let note = Note::of_commit(repo, head.id)?;
+    let is_recorded =
+        note.bodies::<SessionRecord>().any(|(_, it)| (&*it.session, it.step) == this_step);
+    if is_recorded || !trailers::steps(&head.message).contains(&this_step) {
+        return Ok(());
+    }
+    after_commit(repo, Some(session), "post-commit")
 }
 
 /// Records the commits that a command made with git's hooks off. They get no trailers, since a

@@ -17,13 +17,16 @@ use crate::shell::{Script, checkout_of};
 use crate::{config, environment, undo};
 
 pub fn begin(call: Call, text: &str, script: &Script, at: &Occasion) -> Result<()> {
-    // As written: where a script that it starts goes, such as a test suite, is not the agent's doing.
-    let written = Script::read(text, &at.cwd, at.env);
-    let folders = written.invocations.into_iter().filter_map(|it| it.cwd).chain([at.cwd.clone()]);
-    let call = Call { folders: folders.collect(), only_reads: script.only_reads(), ..call };
-    if call.only_reads {
+    let folders_of = |script: &Script| {
+        let folders = script.invocations.iter().filter_map(|it| it.cwd.clone());
+        folders.chain([at.cwd.clone()]).collect()
+    };
+    if script.only_reads() {
+        let call = Call { folders: folders_of(script), only_reads: true, ..call };
         return at.ledger.append(&Entry::Call(call));
     }
+    // As written: where a script that it starts goes, such as a test suite, is not the agent's doing.
+    let call = Call { folders: folders_of(&Script::read(text, &at.cwd, at.env)), ..call };
     let registered = session::register_client(at.agent, &at.ledger, at.env);
     let mut foresight = Foresight::of(script);
     foresight.commits_in.take_if(|folder| !call.folders.contains(&*folder));
@@ -75,16 +78,18 @@ pub fn look_back(call: &ToolCall, ending: CallEnding, at: &Occasion) -> Result<(
     let places = running.call.checkouts.keys().chain(&running.call.folders);
     let roots = checkouts(places.map(PathBuf::as_path));
     for repo in repositories(roots.iter().map(PathBuf::as_path), at) {
-        if !at.agent.runs_git_hooks() && running.call.commits_in.is_some() {
-            commit::record_made_during(&repo, &session, running)?;
-        }
+        let recorded = match running.call.commits_in {
+            None => Ok(()),
+            Some(_) if at.agent.runs_git_hooks() => commit::catch_up(&repo, &session),
+            Some(_) => commit::record_made_during(&repo, &session, running),
+        };
         let mut watch = Watch::open(&repo)?;
         watch.calls().confirm(OpenCall::of_running(&session.id, running));
         watch.scan()?;
         if ending != CallEnding::StillRunning {
             watch.calls().close(|it| it.session == session.id && it.id == call.id);
         }
-        undo::keep(&mut watch, &session.id, &format!("after {}", call.tool))?;
+        undo::keep(&mut watch, &session.id, &format!("after {}", call.tool)).and(recorded)?;
     }
     Ok(())
 }
