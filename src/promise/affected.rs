@@ -25,7 +25,7 @@ pub struct Affected<'a> {
     queries: Vec<Query>,
     /// How the tree differs from those that verifiers last passed on. `None` for one that is gone.
     drift: RefCell<HashMap<Oid, Option<Vec<Difference>>>>,
-    /// The files that hold each word.
+    /// The files that hold each word. `None` where that is not known.
     mentions: RefCell<HashMap<String, Option<BTreeSet<PathBuf>>>>,
 }
 
@@ -46,8 +46,8 @@ impl<'a> Affected<'a> {
     pub fn includes(&self, promise: &Promise, verifier: &Verifier) -> bool {
         let is_named =
             !impact::as_written(promise, &self.queries, &self.learned.promises.root).is_empty();
-        let mut words = verifier.run.split([' ', '/']);
-        if is_named || verifier.scope != Scope::Repo || words.any(|it| text::lists(CACHING, it)) {
+        let keeps_a_cache = verifier.run.split([' ', '/']).any(|it| text::lists(CACHING, it));
+        if is_named || verifier.scope != Scope::Repo || keeps_a_cache {
             return true;
         }
         // Any one pass that the change cannot have touched is proof enough.
@@ -78,10 +78,9 @@ impl<'a> Affected<'a> {
                 path.parent().is_some_and(|folder| read.contains(folder))
                     || self.is_mentioned(path, verifier, |file| read.contains(file))
             };
-            read.contains(&**path)
-                || (!self.is_promises_file(path)
-                    && (built.iter().any(|it| path.starts_with(it))
-                        || (!is_edit && may_be_noticed())))
+            let may_be_built = built.iter().any(|it| path.starts_with(it));
+            let is_used_unopened = || may_be_built || (!is_edit && may_be_noticed());
+            read.contains(&**path) || (!self.is_promises_file(path) && is_used_unopened())
         })
     }
 
@@ -114,8 +113,11 @@ impl<'a> Affected<'a> {
         let mut mentions = self.mentions.borrow_mut();
         let may_search = mentions.len() < MAX_SEARCHED_NAMES;
         let holders = mentions.entry(stem.to_owned()).or_insert_with(|| {
-            let places = may_search
-                .then(|| self.learned.repo.find_word(self.learned.tree.id, stem).ok())??;
+            let Dependencies { repo, tree, .. } = self.learned;
+            if !may_search {
+                return None;
+            }
+            let places = repo.find_word(tree.id, stem).ok()?;
             Some(places.into_iter().map(|(file, _)| file).collect())
         });
         verifier.run.contains(stem)

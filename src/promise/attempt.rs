@@ -1,6 +1,7 @@
 //! What runs of verifiers came to, as evidence on their tree.
 
 use std::collections::HashMap;
+use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
@@ -32,6 +33,9 @@ pub struct Attempt {
     /// The files that it opened and the folders that it listed. Empty if that is not known.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub reads: Vec<String>,
+    /// Its tests were not held against an earlier pass, so it may hide that some were lost.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub uncompared: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -75,10 +79,9 @@ impl Attempts {
             } else {
                 &mut attempts.unverified
             };
-            batch
-                .results
-                .into_iter()
-                .for_each(|it| shelf.entry(it.verifier.clone()).or_default().push(it));
+            for attempt in batch.results {
+                shelf.entry(attempt.verifier.clone()).or_default().push(attempt);
+            }
         }
         Ok(attempts)
     }
@@ -92,8 +95,10 @@ impl Attempts {
         self.unverified.get(verifier)?.last()
     }
 
+    /// One that was compared with its past comes before any that was not.
     pub fn last_pass(&self, verifier: &str) -> Option<&Attempt> {
-        self.verified.get(verifier)?.iter().rfind(|it| it.passed)
+        let passes = self.verified.get(verifier)?.iter().filter(|it| it.passed);
+        passes.max_by_key(|it| !it.uncompared)
     }
 
     /// A pass in the same conditions, unless the command has also been seen to fail in them.

@@ -37,7 +37,10 @@ pub fn failure(trial: &Trial, timeout: u64, redactor: &Redactor) -> Option<Strin
                     format!("{} failed", test.name)
                 }
                 (Some(line), _) => {
-                    cut(&redactor.text(&cut(line, 10 * MAX_DETAIL_CHARS)), MAX_DETAIL_CHARS)
+                    // A secret that straddles the final cut must be whole when it is masked.
+                    let start = cut(line, 10 * MAX_DETAIL_CHARS);
+                    let masked = redactor.text(&start);
+                    cut(&masked, MAX_DETAIL_CHARS)
                 }
                 (None, _) => format!("exited {code} with no output"),
             }
@@ -119,7 +122,7 @@ pub fn lost_test(
     if results.tests.is_empty() {
         return None;
     }
-    match past.passes(verifier.to_owned()).next() {
+    match past.standard(verifier) {
         Some(precedent) => lost_since_pass(results, &precedent, past),
         None => lost_since_commit(results, selection, past),
     }
@@ -130,13 +133,10 @@ fn lost_since_commit(results: &Results, selection: &Selection, past: &Past) -> O
         let changes = past.uncommitted().iter();
         changes.filter(move |it| it.kind == kind && selection.covers(&it.place.path, &it.name))
     };
-    let is_skipped = |name: &str| {
-        results
-            .tests
-            .iter()
-            .any(|it| it.outcome == Outcome::Skipped && leaf(&it.name) == leaf(name))
-    };
-    if let Some(test) = chosen(TestChangeKind::Skipped).find(|it| is_skipped(&it.name)) {
+    let skipped = results.tests.iter().filter(|it| it.outcome == Outcome::Skipped);
+    let skipped: BTreeSet<_> = skipped.map(|it| leaf(&it.name)).collect();
+    let mut newly_skipped = chosen(TestChangeKind::Skipped);
+    if let Some(test) = newly_skipped.find(|it| skipped.contains(leaf(&it.name))) {
         return Some(was_skipped(&test.name));
     }
     // Options that we cannot read may have left out a whole file.
@@ -144,21 +144,21 @@ fn lost_since_commit(results: &Results, selection: &Selection, past: &Past) -> O
         let stem = test.place.path.file_stem().unwrap_or_default().to_string_lossy();
         !selection.has_pattern && results.tests.iter().any(|it| it.name.contains(&*stem))
     };
-    let added = chosen(TestChangeKind::Added).count();
-    chosen(TestChangeKind::Removed).filter(is_in_run).nth(added).map(|it| is_gone(&it.name))
+    let replaced = chosen(TestChangeKind::Added).count();
+    chosen(TestChangeKind::Removed).filter(is_in_run).nth(replaced).map(|it| is_gone(&it.name))
 }
 
 fn lost_since_pass(results: &Results, precedent: &Precedent, past: &Past) -> Option<String> {
     let now = passed_tests(results);
     let (then, now) = (families(&precedent.attempt.tests), families(&now));
-    let is_skipped = |name: &str| results.tests.iter().any(|it| family(&it.name) == name);
+    let reported: BTreeSet<_> = results.tests.iter().map(|it| family(&it.name)).collect();
     // A test that was tried out and never committed may go again.
     let was_committed = |name: &str| {
         let mentions = |tree| past.repo.find_word(tree, leaf(name)).unwrap_or_default();
         precedent.committed.is_none_or(|tree| !mentions(tree).is_empty())
     };
     let gone: Vec<_> = then.difference(&now).copied().collect();
-    if let Some(name) = gone.iter().find(|name| is_skipped(name)) {
+    if let Some(name) = gone.iter().find(|name| reported.contains(*name)) {
         return Some(was_skipped(name));
     }
     let new: BTreeSet<_> = now.difference(&then).map(|name| leaf(name)).collect();

@@ -1,7 +1,7 @@
 //! Where the promises are kept: in a file, or under a ref.
 
 use std::fs::{self, File};
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use super::{Promise, Promises, yaml};
@@ -11,10 +11,12 @@ use crate::git::{Oid, Repo};
 use crate::{files, text};
 
 /// From the root, in the order in which they are tried.
-const FILE_NAMES: [&str; 2] = [FILE_NAME, ".gitvow/promises.yaml"];
+const FILE_NAMES: [&str; 2] = [FILE_NAME, TUCKED_AWAY];
 const FILE_NAME: &str = "promises.yaml";
+const TUCKED_AWAY: &str = ".gitvow/promises.yaml";
 const PRIVATE_REF: &str = "refs/vow/promises";
 const MAX_MIB: usize = 64;
+const MAX_BYTES: usize = MAX_MIB * 1024 * 1024;
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,7 +29,9 @@ pub enum Location {
 /// The text of the promises, not yet parsed.
 pub struct Book {
     location: Location,
+    /// The checkout's; empty if there is none.
     pub(super) root: PathBuf,
+    /// Where verifiers run unless they say otherwise.
     pub(super) base: PathBuf,
     pub(super) text: String,
 }
@@ -73,17 +77,14 @@ impl Location {
         change: impl FnOnce(&Promises, &mut Vec<Promise>) -> Result<T>,
     ) -> Result<T> {
         let rewritten = |text: &str| {
-            let (mark, text) = text.split_at(if text.starts_with(BYTE_ORDER_MARK) {
-                BYTE_ORDER_MARK.len()
-            } else {
-                0
-            });
+            let mark = if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK } else { "" };
+            let text = &text[mark.len()..];
             let promises = self.book(repo, text.to_owned())?.promises()?;
             let mut wanted = promises.all.clone();
             let answer = change(&promises, &mut wanted)?;
             let text = yaml::rewrite(text, &promises.all, &wanted).ok_or_else(|| {
                 Error::new(format!("{} was left as it is", promises.name))
-                    .because("the change would reach further than asked, as through a YAML anchor")
+                    .because("its layout does not allow this change alone, as with a YAML anchor")
                     .hint("make it in an editor, then run: git promise check")
             })?;
             Ok((answer, format!("{mark}{text}")))
@@ -97,7 +98,7 @@ impl Location {
     fn book(&self, repo: Option<&Repo>, text: String) -> Result<Book> {
         let root = root_of(repo).to_owned();
         let base = match self {
-            Self::File(path) if *path != root.join(FILE_NAMES[1]) => path.parent().unwrap_or(path),
+            Self::File(path) if *path != root.join(TUCKED_AWAY) => path.parent().unwrap_or(path),
             _ => &root,
         };
         let book = Book { location: self.clone(), base: base.to_owned(), root, text };
@@ -161,7 +162,7 @@ fn required(repo: Option<&Repo>) -> Result<&Repo> {
 }
 
 fn within_limit(bytes: usize, name: &str) -> Result<()> {
-    if bytes > MAX_MIB << 20 {
+    if bytes > MAX_BYTES {
         return Err(Error::new(format!("{name} is larger than the limit of {MAX_MIB} MiB")));
     }
     Ok(())
@@ -173,8 +174,7 @@ fn read_file(path: &Path) -> Result<Option<Vec<u8>>> {
         file => file.reading(path)?,
     };
     let mut bytes = Vec::new();
-    let mut start = std::io::Read::take(file, (MAX_MIB as u64) << 20 | 1);
-    std::io::copy(&mut start, &mut bytes).reading(path)?;
+    file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).reading(path)?;
     within_limit(bytes.len(), &path.to_string_lossy()).map(|()| Some(bytes))
 }
 

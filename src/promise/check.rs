@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde_saphyr::Spanned;
 
 use super::model::{self, Fault, Outline, place_of};
-use super::tree::unusable;
+use super::tree::{ProblemKind, unusable};
 use super::{Book, Problem, Promise, Promises};
 use crate::error::Result;
 
@@ -18,12 +18,13 @@ pub fn check(book: &Book) -> Result<(Vec<Problem>, usize)> {
         outlines.iter().map(|it| &it.value).filter(has_verifiers).map(|it| &it.id).collect();
 
     let mut problems = Promises::arrange(book, outlines.iter().map(bare).collect())?.problems();
-    problems.retain(|it| it.kind != "no_backing" || !backed.contains(&it.id));
+    problems.retain(|it| it.kind != ProblemKind::NoBacking || !backed.contains(&it.id));
     problems.extend(model::faults(&book.text).iter().filter_map(|it| bad_field(it, &outlines)));
     problems.sort_by_key(|it| it.line);
     Ok((problems, outlines.len()))
 }
 
+/// Without its verifiers, which may be the faulty part.
 fn bare(outline: &Spanned<Outline>) -> (Promise, u64) {
     let Outline { id, title, parent, .. } = &outline.value;
     let (id, title, parent) = (id.clone(), title.clone(), parent.clone());
@@ -31,15 +32,17 @@ fn bare(outline: &Spanned<Outline>) -> (Promise, u64) {
     (promise, outline.referenced.line())
 }
 
+/// Blames the promise in whose text the fault lies.
 fn bad_field(fault: &Fault, outlines: &[Spanned<Outline>]) -> Option<Problem> {
     let begun = outlines.partition_point(|it| place_of(&it.referenced) <= fault.place);
     let Outline { id, title, .. } = &outlines.get(begun.saturating_sub(1))?.value;
     let message = format!("\"{title}\" cannot be verified: {}", fault.why);
-    Some(Problem { id: id.clone(), kind: "bad_field", message, line: fault.place.0 })
+    Some(Problem { id: id.clone(), kind: ProblemKind::BadField, message, line: fault.place.0 })
 }
 
 #[cfg(test)]
 mod tests {
+    use super::ProblemKind::*;
     use super::*;
 
     #[test]
@@ -58,10 +61,7 @@ mod tests {
             );
             let (problems, count) = check(&Book::of_text(&yaml)).unwrap();
             let found = Vec::from_iter(problems.iter().map(|it| (&*it.id, it.kind, it.line)));
-            assert_eq!(
-                found,
-                [("a", "no_backing", 2), ("b", "bad_field", 3), ("c", "no_backing", 4)]
-            );
+            assert_eq!(found, [("a", NoBacking, 2), ("b", BadField, 3), ("c", NoBacking, 4)]);
             assert!(count == 3 && problems[1].message.contains(words), "{problems:?}");
         }
     }

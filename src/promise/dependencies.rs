@@ -60,32 +60,37 @@ impl<'a> Dependencies<'a> {
     }
 
     pub(super) fn selection(&self, verifier: &Verifier) -> Selection {
-        let (env, folder) =
-            (self.repo.env(), self.promises.root.join(self.promises.folder_of(verifier)));
+        let env = self.repo.env();
+        let folder = self.promises.root.join(self.promises.folder_of(verifier));
         Check::given(&verifier.run, env).selection(env, |it| folder.join(it).is_dir())
     }
 
     /// The files of the tree that its command names, by path or as Python modules.
     pub(super) fn named(&self, verifier: &Verifier) -> BTreeSet<PathBuf> {
         let words = verifier.run.split(|c: char| c.is_whitespace() || ";&|<>()='\"".contains(c));
+        let runs_a_module = verifier.run.contains(" -m ");
         let (mut folder, mut previous) = (self.promises.folder_of(verifier), "");
         let mut named = BTreeSet::new();
         for word in words.filter(|it| !it.is_empty()) {
             let path = normalised(&folder.join(word.split("::").next().unwrap_or(word)));
-            let module = folder.join(word.replace('.', "/"));
-            let modules =
-                module.ancestors().take_while(|it| *it != folder && verifier.run.contains(" -m "));
-            let forms = modules.map(|it| it.with_extension("py")).chain([path.clone()]);
-            named.extend(forms.filter(|it| self.tree.file(it).is_some()));
+            let mut forms = vec![path.clone()];
+            if runs_a_module {
+                // In `pkg.module.Class.test`, any dot may be where the file's name ends.
+                let dotted = folder.join(word.replace('.', "/"));
+                let modules = dotted.ancestors().take_while(|it| *it != folder);
+                forms.extend(modules.map(|it| it.with_extension("py")));
+            }
+            named.extend(forms.into_iter().filter(|it| self.tree.file(it).is_some()));
             if word.contains('*') {
                 let fits = |it: &&PathBuf| {
                     fast_glob::glob_match(&*path.to_string_lossy(), &*it.to_string_lossy())
                 };
                 named.extend(self.tree.paths().iter().filter(fits).cloned());
             }
-            if std::mem::replace(&mut previous, word) == "cd" {
+            if previous == "cd" {
                 folder = path;
             }
+            previous = word;
         }
         named
     }
@@ -97,7 +102,8 @@ impl<'a> Dependencies<'a> {
         if found.is_empty() {
             found = self.chosen_test_files(verifier);
         }
-        let (mut pending, mut imports) = (Vec::from_iter(found.clone()), self.imports.borrow_mut());
+        let mut pending = Vec::from_iter(found.clone());
+        let mut imports = self.imports.borrow_mut();
         while let Some(path) = pending.pop() {
             if imports.len() < self.max_parsed || imports.contains_key(&path) {
                 let loaded = imports

@@ -35,7 +35,8 @@ pub fn new_promise(
 
 /// The promises that are left without this one.
 pub fn without(promises: &Promises, index: usize, cascade: bool) -> Result<Vec<Promise>> {
-    let (doomed, Promise { id, title, .. }) = (promises.subtree(Some(index)), &promises.all[index]);
+    let Promise { id, title, .. } = &promises.all[index];
+    let doomed = promises.subtree(Some(index));
     if doomed.len() > 1 && !cascade {
         let beneath = counted(doomed.len() - 1, "promise");
         return Err(Error::new(format!("\"{title}\" has {beneath} beneath it"))

@@ -41,6 +41,13 @@ pub enum How {
     Build,
 }
 
+impl How {
+    /// Whether the promise's author said so, as against our having learned it.
+    fn is_written(self) -> bool {
+        matches!(self, Self::Affects | Self::Run | Self::Cwd | Self::Glob)
+    }
+}
+
 pub struct Query {
     text: String,
     token: Token,
@@ -73,6 +80,7 @@ impl Query {
         if let Some(exact) = &self.exact {
             return file.starts_with(exact);
         }
+        // The leading `./` makes a path of a name such as `Makefile`.
         let file = Token::new(&Path::new(".").join(file).to_string_lossy(), Path::new(""));
         (self.token.is_path && self.token.matches(&file)) || self.token.globs(&file)
     }
@@ -86,28 +94,27 @@ impl Query {
 pub fn of(promises: &Promises, queries: &[Query], learned: Option<&Dependencies>) -> Vec<Impact> {
     let impact = |promise: &Promise| {
         let mut why = as_written(promise, queries, &promises.root);
-        for (learned, verifier) in learned
-            .iter()
-            .flat_map(|it| promise.verifiers.iter().map(move |verifier| (it, verifier)))
-        {
-            why.extend(as_learned(verifier, queries, learned));
+        if let Some(learned) = learned {
+            why.extend(promise.verifiers.iter().flat_map(|it| as_learned(it, queries, learned)));
         }
         let mut seen = HashSet::new();
         why.retain(|it| seen.insert((it.matched.clone(), it.query.clone())));
-        // What the author wrote is the whole answer wherever it is one.
-        let is_written = |it: &&Match| !matches!(it.how, How::Import | How::Read | How::Build);
-        let any_written = why.iter().any(|it| is_written(&it));
-        let shown = why.iter().filter(|it| is_written(it) || !any_written).map(|it| &it.matched);
-        let mut seen = HashSet::new();
-        let matched: Vec<_> = shown.filter(|it| seen.insert(*it)).cloned().collect();
         (!why.is_empty()).then(|| Impact {
             id: promise.id.clone(),
             title: promise.title.clone(),
-            matched,
+            matched: headline(&why),
             why,
         })
     };
     promises.all.iter().filter_map(impact).collect()
+}
+
+/// What the author wrote, if any of that matched; else the files that were learned.
+fn headline(why: &[Match]) -> Vec<String> {
+    let any_written = why.iter().any(|it| it.how.is_written());
+    let shown = why.iter().filter(|it| it.how.is_written() == any_written).map(|it| &it.matched);
+    let mut seen = HashSet::new();
+    shown.filter(|it| seen.insert(*it)).cloned().collect()
 }
 
 pub(super) fn as_written(promise: &Promise, queries: &[Query], root: &Path) -> Vec<Match> {

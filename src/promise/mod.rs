@@ -5,9 +5,9 @@ mod attempt;
 mod backing;
 mod book;
 mod check;
+mod choice;
 mod dependencies;
 pub mod edit;
-mod exclusions;
 pub mod impact;
 mod model;
 mod outcome;
@@ -23,6 +23,7 @@ mod yaml;
 pub use affected::Affected;
 pub use book::{Book, Location};
 pub use check::check;
+pub use choice::{Choice, Shard};
 pub use dependencies::Dependencies;
 pub use model::{Promise, Scope, Verifier};
 pub use outcome::{Node, Outcome, Report, Summary, Verdict};
@@ -40,6 +41,6 @@ pub const SKILL: &str = include_str!("skill.md");
 
 /// The commands of the checkout's promises that would run outside the sandbox.
 pub fn needing_trust(repo: &Repo) -> Result<Vec<String>> {
-    let book = Book::of_checkout(repo)?;
-    Ok(book.map(|it| it.promises()).transpose()?.map(|it| it.unconfined()).unwrap_or_default())
+    let Some(book) = Book::of_checkout(repo)? else { return Ok(Vec::new()) };
+    Ok(book.promises()?.unconfined())
 }

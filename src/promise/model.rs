@@ -9,6 +9,7 @@ use serde_saphyr::{Location, MessageFormatter, Spanned, UserMessageFormatter};
 use crate::text;
 
 const DEFAULT_TIMEOUT_SECONDS: u64 = 300;
+const MAX_FAULT_CHARS: usize = 500;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Promise {
@@ -128,12 +129,18 @@ impl Fault {
     }
 
     fn of_parser(error: &serde_saphyr::Error) -> Self {
-        let why = UserMessageFormatter.format_message(error.original_error());
-        let why = why.replace("invalid u64", "expected a whole number");
-        let why = why.replace("sequence start", "a list").replace("mapping start", "`key: value`");
+        let message = UserMessageFormatter.format_message(error.original_error());
+        let why = if message.contains("limits breached") || message.contains("recursion limit") {
+            "it is nested too deeply, or its aliases expand too far".to_owned()
+        } else {
+            message
+                .replace("invalid u64", "expected a whole number")
+                .replace("sequence start", "a list")
+                .replace("mapping start", "`key: value`")
+        };
         Self {
             place: error.location().as_ref().map_or((0, 0), place_of),
-            why: text::head(&why, 500),
+            why: text::head(&why, MAX_FAULT_CHARS),
         }
     }
 }
@@ -230,6 +237,14 @@ mod tests {
         ] {
             let why = read(&format!("nodes:\n- {{id: a, title: A}}\n{fault}\n")).unwrap_err();
             assert!(why.to_string().starts_with("line 3: "), "{fault}: {why}");
+        }
+    }
+
+    #[test]
+    fn nesting_past_the_limit_is_refused() {
+        for nested in ["[".repeat(100_000), format!("\n{}a", "- ".repeat(100_000))] {
+            let fault = read(&format!("unknown: {nested}")).unwrap_err();
+            assert!(fault.why.contains("nested too deeply"), "{fault}");
         }
     }
 }

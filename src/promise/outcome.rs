@@ -9,7 +9,7 @@ use super::{Promises, Scope, Verifier};
 
 const UNBACKED: &str = "unbacked: it has no verifier and no promise beneath it";
 
-/// A promise has the last of its own and its children's.
+/// From best to worst. A promise has the worst of its own and its children's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
@@ -131,7 +131,7 @@ impl Report {
         promises: &Promises,
         scope: &[usize],
         outcomes: Vec<Outcome>,
-        any_gates: bool,
+        any_failure_blocks: bool,
     ) -> Self {
         let reused = outcomes.iter().filter(|it| it.cached).count();
         let blocks = outcomes.iter().any(|it| it.blocking && it.verdict == Verdict::Fail);
@@ -139,30 +139,13 @@ impl Report {
         let mut nodes: Vec<_> =
             scope.iter().map(|&it| own_node(promises, it, &mut outcomes)).collect();
 
-        let mut verdicts = vec![Verdict::Pass; promises.all.len()];
-        scope.iter().zip(&nodes).for_each(|(&index, node)| verdicts[index] = node.verdict);
-        let verdicts = promises.roll_up(verdicts);
-        for (position, &index) in scope.iter().enumerate() {
-            let node = &mut nodes[position];
-            node.verdict = verdicts[index];
-            if node.verdict == Verdict::Fail {
-                node.breaks =
-                    promises.ancestors(index).map(|it| promises.all[it].id.clone()).collect();
-                node.broken_titles = promises.breaks(index);
-            }
-            if node.detail.is_some() {
-                let fallen = [index].into_iter().chain(promises.ancestors(index));
-                for position in fallen.filter_map(|it| scope.binary_search(&it).ok()) {
-                    nodes[position].failing_leaves.push(promises.all[index].id.clone());
-                }
-            }
-        }
+        roll_up(promises, scope, &mut nodes);
 
         let [pass, fail, skipped] = [Verdict::Pass, Verdict::Fail, Verdict::Skipped]
             .map(|verdict| nodes.iter().filter(|it| it.verdict == verdict).count());
         let summary = Summary {
             verdict: if fail > 0 { Verdict::Fail } else { Verdict::Pass },
-            exit: u8::from(blocks || (any_gates && fail > 0)),
+            exit: u8::from(blocks || (any_failure_blocks && fail > 0)),
             counts: Counts { pass, fail, skipped },
         };
         Self { summary, nodes, reused }
@@ -171,6 +154,27 @@ impl Report {
     /// The promises that fail on their own account, with the reason.
     pub fn causes(&self) -> impl Iterator<Item = (&Node, &str)> {
         self.nodes.iter().filter_map(|node| Some((node, node.detail.as_deref()?)))
+    }
+}
+
+/// Gives each node its final verdict, and ties every failure to the promises that fall with it.
+fn roll_up(promises: &Promises, scope: &[usize], nodes: &mut [Node]) {
+    let mut verdicts = vec![Verdict::Pass; promises.all.len()];
+    scope.iter().zip(&*nodes).for_each(|(&index, node)| verdicts[index] = node.verdict);
+    let verdicts = promises.roll_up(verdicts);
+    for (position, &index) in scope.iter().enumerate() {
+        let node = &mut nodes[position];
+        node.verdict = verdicts[index];
+        if node.verdict == Verdict::Fail {
+            node.breaks = promises.ancestors(index).map(|it| promises.all[it].id.clone()).collect();
+            node.broken_titles = promises.breaks(index);
+        }
+        if node.detail.is_some() {
+            let fallen = [index].into_iter().chain(promises.ancestors(index));
+            for position in fallen.filter_map(|it| scope.binary_search(&it).ok()) {
+                nodes[position].failing_leaves.push(promises.all[index].id.clone());
+            }
+        }
     }
 }
 

@@ -13,11 +13,11 @@ use crate::git::{Commit, Oid, Repo};
 use crate::source::{self, Change, TestChange};
 
 const SEARCHED_COMMITS: usize = 50;
-const REMEMBERED_DRAFTS: usize = 20;
+const REMEMBERED_WORK_TREES: usize = 20;
 
 /// A work tree that was verified, with the commit that it was on.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-struct Draft {
+struct WorkTree {
     tree: Oid,
     head: Option<Oid>,
 }
@@ -32,12 +32,14 @@ pub struct Past<'a> {
     uncommitted: OnceCell<Vec<TestChange>>,
 }
 
+/// A tree on the way back, whose evidence is read when it is first needed.
 struct Stop {
     tree: Oid,
     committed: Option<Oid>,
     attempts: OnceCell<Attempts>,
 }
 
+/// An earlier pass.
 pub struct Precedent<'a> {
     pub attempt: &'a Attempt,
     pub tree: Oid,
@@ -48,15 +50,15 @@ pub struct Precedent<'a> {
 impl<'a> Past<'a> {
     /// Only along first parents: another branch's tests are not this one's to lose.
     pub fn before(repo: &'a Repo, tree: Oid, head: Option<Commit>) -> Self {
-        let drafts = drafts(repo);
-        let made_on = |head| drafts.iter().filter(move |it| it.head == head).map(|it| it.tree);
+        let work_trees = work_trees(repo);
+        let made_on = |head| work_trees.iter().filter(move |it| it.head == head).map(|it| it.tree);
         let parent = |it: &Commit| repo.find_commit(*it.parents.first()?).ok()?;
         let (mut trees, head_tree) = (vec![(tree, None)], head.as_ref().map(|it| it.tree));
         for commit in std::iter::successors(head, parent).take(SEARCHED_COMMITS) {
-            trees.extend(made_on(Some(commit.id)).map(|draft| (draft, Some(commit.tree))));
+            trees.extend(made_on(Some(commit.id)).map(|it| (it, Some(commit.tree))));
             trees.push((commit.tree, None));
         }
-        trees.extend(made_on(None).map(|draft| (draft, None)));
+        trees.extend(made_on(None).map(|it| (it, None)));
         let stop = |(tree, committed)| Stop { tree, committed, attempts: OnceCell::new() };
         let stops = trees.into_iter().map(stop).collect();
         Self { repo, tree, head: head_tree, stops, uncommitted: OnceCell::new() }
@@ -68,10 +70,11 @@ impl<'a> Past<'a> {
         if head.as_ref().is_some_and(|head| head.tree == tree) {
             return Ok(());
         }
-        let draft = Draft { tree, head: head.map(|it| it.id) };
-        let others = drafts(repo).into_iter().filter(|it| *it != draft);
-        let drafts: Vec<_> = [draft].into_iter().chain(others).take(REMEMBERED_DRAFTS).collect();
-        files::replace(&drafts_file(repo), serde_json::json!(drafts).to_string().as_bytes())
+        let verified = WorkTree { tree, head: head.map(|it| it.id) };
+        let others = work_trees(repo).into_iter().filter(|it| *it != verified);
+        let work_trees: Vec<_> =
+            [verified].into_iter().chain(others).take(REMEMBERED_WORK_TREES).collect();
+        files::replace(&work_trees_file(repo), serde_json::json!(work_trees).to_string().as_bytes())
     }
 
     /// Nearest first.
@@ -85,6 +88,13 @@ impl<'a> Past<'a> {
                 committed: *committed,
             })
         })
+    }
+
+    /// The pass whose tests a new run must still have.
+    pub fn standard(&self, verifier: &str) -> Option<Precedent<'_>> {
+        let passes = || self.passes(verifier.to_owned());
+        let compared = passes().find(|it| !it.attempt.uncompared);
+        compared.or_else(|| passes().find(|it| it.tree != self.tree))
     }
 
     /// What has been done to the tests since the last commit.
@@ -101,10 +111,10 @@ impl<'a> Past<'a> {
     }
 }
 
-fn drafts(repo: &Repo) -> Vec<Draft> {
-    files::read_json(&drafts_file(repo)).ok().flatten().unwrap_or_default()
+fn work_trees(repo: &Repo) -> Vec<WorkTree> {
+    files::read_json(&work_trees_file(repo)).ok().flatten().unwrap_or_default()
 }
 
-fn drafts_file(repo: &Repo) -> PathBuf {
+fn work_trees_file(repo: &Repo) -> PathBuf {
     repo.worktree_state().join("promises/trees.json")
 }

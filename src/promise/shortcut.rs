@@ -58,6 +58,8 @@ impl<'a> Shortcut<'a> {
             && outcomes().all(|it| it.scope == Scope::Repo)
             && surroundings.iter().all(|it| it.to_str().is_some());
         if !is_reusable
+            // Passes are not compared with the past then, and so hold only for now.
+            || repo.is_bisecting()
             || repo.checkout_digest()?.as_ref() != Some(&self.checkout)
             || repo.overlooks_files()?
         {

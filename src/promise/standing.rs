@@ -7,7 +7,7 @@ use super::{Book, Promises, Verifier};
 use crate::error::Result;
 use crate::git::{Oid, Repo};
 
-/// A promise has the last of its own and its children's.
+/// From best to worst. A promise has the worst of its own and its children's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum State {
@@ -42,7 +42,7 @@ pub struct Standing {
     pub affects: Vec<String>,
     pub verifiers: Vec<Verifier>,
     #[serde(skip)]
-    fails_itself: bool,
+    own_verifier_failed: bool,
 }
 
 /// In file order. Without a tree, nothing has been run.
@@ -80,19 +80,31 @@ fn own_standing(promises: &Promises, index: usize, attempts: &Attempts) -> Stand
         detail: details.join("; "),
         affects: promise.affects,
         verifiers: promise.verifiers,
-        fails_itself: result == State::Fail,
+        own_verifier_failed: result == State::Fail,
     }
 }
 
-/// Of a tree's own promises. There are none if its file cannot be read.
+/// Of a tree's own promises. A file that cannot be used stands as one promise that fails, so that
+/// damaging it does not pass for having nothing to keep.
 pub fn results(repo: &Repo, tree: Oid) -> Result<Vec<Standing>> {
-    match Book::of_tree(repo, tree)?.map(|book| book.promises()) {
-        Some(Ok(promises)) => standings(&promises, Some((repo, tree))),
-        _ => Ok(Vec::new()),
+    let Some(book) = Book::of_tree(repo, tree)? else { return Ok(Vec::new()) };
+    match book.promises().and_then(Promises::sound) {
+        Ok(promises) => standings(&promises, Some((repo, tree))),
+        Err(error) => Ok(vec![Standing {
+            id: book.name(),
+            title: format!("The promises in {}", book.name()),
+            parent: None,
+            result: State::Fail,
+            detail: error.to_string(),
+            affects: Vec::new(),
+            verifiers: Vec::new(),
+            own_verifier_failed: false,
+        }]),
     }
 }
 
 /// The titles of the promises whose own verifiers last failed on this tree.
 pub fn known_broken(repo: &Repo, tree: Oid) -> Result<Vec<String>> {
-    Ok(results(repo, tree)?.into_iter().filter(|it| it.fails_itself).map(|it| it.title).collect())
+    let broken = results(repo, tree)?.into_iter().filter(|it| it.own_verifier_failed);
+    Ok(broken.map(|it| it.title).collect())
 }

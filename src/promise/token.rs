@@ -5,7 +5,7 @@ use std::path::Path;
 #[derive(Debug)]
 pub struct Token {
     lower: String,
-    /// Its segments between slashes, as in `/src/a.py/`.
+    /// With a slash on both sides of every segment, as in `/src/a.py/`.
     bounded: String,
     pub is_path: bool,
     is_glob: bool,
@@ -31,7 +31,7 @@ impl Token {
     /// Two paths match if one runs through the other; any other pair if one holds the other.
     pub fn matches(&self, other: &Self) -> bool {
         let overlap = |a: &str, b: &str| a.contains(b) || b.contains(a);
-        if [self, other].iter().any(|it| it.bounded == "/") {
+        if self.bounded == "/" || other.bounded == "/" {
             false
         } else if self.is_path && other.is_path {
             overlap(&self.bounded, &other.bounded)

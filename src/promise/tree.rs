@@ -1,6 +1,6 @@
 //! The promises of one file, and how they hang together. A promise is known by its index.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::iter::successors;
 use std::path::{Component, Path, PathBuf};
 
@@ -11,6 +11,8 @@ use crate::error::{Error, Result};
 use crate::text;
 
 const SHOWN_CANDIDATES: usize = 10;
+/// A failure names all its ancestors, so a report grows with the square of the depth.
+const MAX_ANCESTORS: usize = 100;
 
 #[derive(Debug)]
 pub struct Promises {
@@ -29,9 +31,19 @@ pub struct Promises {
 #[derive(Debug, Serialize)]
 pub struct Problem {
     pub id: String,
-    pub kind: &'static str,
+    pub kind: ProblemKind,
     pub message: String,
     pub line: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ProblemKind {
+    DanglingParent,
+    Cycle,
+    TooDeep,
+    NoBacking,
+    BadField,
 }
 
 impl Promises {
@@ -65,7 +77,7 @@ impl Promises {
 
     /// An error unless every promise leads up to a root.
     pub fn sound(self) -> Result<Self> {
-        match self.problems().into_iter().find(|it| it.kind != "no_backing") {
+        match self.problems().into_iter().find(|it| it.kind != ProblemKind::NoBacking) {
             Some(Problem { id, message, line, .. }) => {
                 let mend = format!("git promise mv {} --parent root", text::shell_word(&id));
                 Err(unusable(&self.name, format!("line {line}: {message}"))
@@ -79,6 +91,9 @@ impl Promises {
     pub fn problems(&self) -> Vec<Problem> {
         let mut is_in_cycle = vec![true; self.all.len()];
         self.bottom_up().into_iter().for_each(|index| is_in_cycle[index] = false);
+        let too_deep: HashSet<_> = (self.outline(None).into_iter())
+            .filter_map(|(index, depth)| (depth == MAX_ANCESTORS + 1).then_some(index))
+            .collect();
         let mut problems = Vec::new();
         for (index, Promise { id, title, parent, .. }) in self.all.iter().enumerate() {
             let mut report = |kind, what: &str| {
@@ -86,16 +101,18 @@ impl Promises {
                 problems.push(Problem { id: id.clone(), kind, message, line });
             };
             if let Some(missing) = parent.as_ref().filter(|_| self.parents[index].is_none()) {
-                report(
-                    "dangling_parent",
-                    &format!("has the parent {missing}, which does not exist"),
-                );
+                let what = format!("has the parent {missing}, which does not exist");
+                report(ProblemKind::DanglingParent, &what);
             }
             if is_in_cycle[index] {
-                report("cycle", "is its own ancestor");
+                report(ProblemKind::Cycle, "is its own ancestor");
+            }
+            if too_deep.contains(&index) {
+                let what = format!("has more than the limit of {MAX_ANCESTORS} ancestors");
+                report(ProblemKind::TooDeep, &what);
             }
             if self.is_unbacked(index) {
-                report("no_backing", "has no verifier and no promise beneath it");
+                report(ProblemKind::NoBacking, "has no verifier and no promise beneath it");
             }
         }
         problems
@@ -105,10 +122,10 @@ impl Promises {
         self.all[index].verifiers.is_empty() && self.children[index].is_empty()
     }
 
-    /// Nearest first. A cycle is followed only so far.
+    /// Nearest first. It ends even in a file that is not sound.
     pub fn ancestors(&self, index: usize) -> impl Iterator<Item = usize> {
         let above = successors(self.parents[index], |&it| self.parents[it]);
-        above.take_while(move |&it| it != index).take(self.all.len())
+        above.take_while(move |&it| it != index).take(MAX_ANCESTORS)
     }
 
     /// The titles of the promises that fall with this one.
@@ -116,7 +133,7 @@ impl Promises {
         self.ancestors(index).map(|it| self.all[it].title.clone()).collect()
     }
 
-    /// A promise, or else every root, and all beneath as a tree is printed, each with its depth.
+    /// `top`, or else every root, with all beneath: each index and depth, as a tree is printed.
     pub fn outline(&self, top: Option<usize>) -> Vec<(usize, usize)> {
         let is_top = |&index: &usize| top.map_or(self.parents[index].is_none(), |it| it == index);
         let mut pending: Vec<_> =
@@ -130,7 +147,7 @@ impl Promises {
         outline
     }
 
-    /// The same promises, in file order.
+    /// The promises of [`Self::outline`], in file order.
     pub fn subtree(&self, top: Option<usize>) -> Vec<usize> {
         let mut indices: Vec<_> = self.outline(top).into_iter().map(|(index, _)| index).collect();
         indices.sort_unstable();
@@ -165,15 +182,18 @@ impl Promises {
     /// By its id, else the start of its id, else a part of its title.
     pub fn find(&self, reference: &str) -> Result<usize> {
         let lower = reference.to_lowercase();
-        let ways: [&dyn Fn(&Promise) -> bool; 3] =
-            [&|it| it.id == reference, &|it| it.id.starts_with(reference), &|it| {
-                it.title.to_lowercase().contains(&lower)
-            }];
-        for fits in ways.iter().filter(|_| !reference.trim().is_empty()) {
-            match &Vec::from_iter((0..self.all.len()).filter(|&it| fits(&self.all[it])))[..] {
-                [] => {}
-                [only] => return Ok(*only),
-                several => return Err(self.ambiguous(reference, several)),
+        let is_id = |it: &Promise| it.id == reference;
+        let starts_id = |it: &Promise| it.id.starts_with(reference);
+        let is_in_title = |it: &Promise| it.title.to_lowercase().contains(&lower);
+        let ways: [&dyn Fn(&Promise) -> bool; 3] = [&is_id, &starts_id, &is_in_title];
+        if !reference.trim().is_empty() {
+            for fits in ways {
+                let found: Vec<_> = (0..self.all.len()).filter(|&it| fits(&self.all[it])).collect();
+                match found[..] {
+                    [] => {}
+                    [only] => return Ok(only),
+                    _ => return Err(self.ambiguous(reference, &found)),
+                }
             }
         }
         Err(Error::new(format!("no promise matches \"{reference}\""))
@@ -181,8 +201,10 @@ impl Promises {
     }
 
     fn ambiguous(&self, reference: &str, candidates: &[usize]) -> Error {
-        let row =
-            |&it: &usize| format!("\n{}  {}", self.all[it].id, text::one_line(&self.all[it].title));
+        let row = |&index: &usize| {
+            let Promise { id, title, .. } = &self.all[index];
+            format!("\n{}  {}", text::one_line(id), text::one_line(title))
+        };
         let rows: String = candidates.iter().take(SHOWN_CANDIDATES).map(row).collect();
         Error::new(format!("\"{reference}\" is ambiguous"))
             .because(format!("it matches {} promises:{rows}", candidates.len()))
@@ -238,6 +260,7 @@ pub(super) fn normalised(path: &Path) -> PathBuf {
 
 #[cfg(test)]
 mod tests {
+    use super::ProblemKind::*;
     use super::*;
 
     fn parse(nodes: &str) -> Promises {
@@ -264,7 +287,20 @@ mod tests {
         );
         let problems = promises.problems();
         let kinds: Vec<_> = problems.iter().map(|it| (&*it.id, it.kind)).collect();
-        assert_eq!(kinds, [("a", "cycle"), ("b", "cycle"), ("c", "no_backing")]);
+        assert_eq!(kinds, [("a", Cycle), ("b", Cycle), ("c", NoBacking)]);
         assert_eq!(promises.subtree(Some(0)), [0, 1, 2]);
+    }
+
+    #[test]
+    fn a_chain_is_refused_where_it_gets_too_deep() {
+        let chain = |length: usize| {
+            let link = |it| format!(", {{id: p{}, title: P, parent: p{it}}}", it + 1);
+            parse(&format!("{{id: p0, title: P}}{}", String::from_iter((0..length).map(link))))
+        };
+        assert_eq!(chain(100).sound().unwrap().ancestors(100).count(), 100);
+        let problems = chain(300).problems();
+        let kinds: Vec<_> = problems.iter().map(|it| (&*it.id, it.kind)).collect();
+        assert_eq!(kinds, [("p101", TooDeep), ("p300", NoBacking)]);
+        assert!(chain(101).sound().is_err());
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::attempt::{self, Attempt, Attempts, NOT_STARTED, TIMED_OUT};
 use super::past::Past;
-use super::{Outcome, Promise, Promises, Scope, Verifier, backing};
+use super::{Choice, Outcome, Promises, Scope, Verifier, backing};
 use crate::config::trust;
 use crate::env::Env;
 use crate::error::{Error, Result};
@@ -18,6 +18,11 @@ use crate::redact::Redactor;
 use crate::sandbox::{Backend, Grants, Sandbox};
 
 const NO_SANDBOX: &str = "to run it outside the sandbox, pass --no-sandbox";
+const NOT_TRUSTED: &str =
+    "it would run outside the sandbox, and is not trusted; pass --trust, or run: git vow trust";
+const MAY_NEED_MORE: &str =
+    "if it needs the network or anything else that the sandbox withholds, pass --no-sandbox";
+const MAY_BE_MEANT: &str = "if that is meant, say so once with --accept-lost";
 /// More would bloat the notes, and tell no more than that it depends on nearly everything.
 const MAX_KEPT_READS: usize = 5000;
 
@@ -57,7 +62,7 @@ pub fn default_workers() -> usize {
 }
 
 /// What is worked out once, and only if some verifier needs it.
-struct Setting<'a> {
+struct Shared<'a> {
     unconfined: Sandbox<'a>,
     confined: OnceCell<Result<Confined<'a>>>,
     is_trusted: OnceCell<bool>,
@@ -85,23 +90,20 @@ enum Plan<'a> {
 }
 
 impl<'a> Verification<'a> {
-    /// An outcome for each, which for those that are not wanted is a skip.
-    pub fn run_wanted(&self, all: &[(&Promise, &Verifier, bool)]) -> Result<Vec<Outcome>> {
-        let wanted: Vec<_> =
-            all.iter().filter(|(.., is_wanted)| *is_wanted).map(|(_, it, _)| *it).collect();
+    /// As `run`, but a verifier that is not wanted is only reported as skipped.
+    pub fn run_wanted(&self, all: &[Choice]) -> Result<Vec<Outcome>> {
+        let wanted: Vec<_> = all.iter().filter(|it| it.is_wanted).map(|it| it.verifier).collect();
         let mut outcomes = self.run(&wanted)?.into_iter();
-        let outcome = |&(_, verifier, is_wanted): &(_, &Verifier, bool)| {
-            is_wanted
-                .then(|| outcomes.next())
-                .flatten()
-                .unwrap_or_else(|| Outcome::skipped(verifier))
+        let outcome = |choice: &Choice| {
+            let ran = if choice.is_wanted { outcomes.next() } else { None };
+            ran.unwrap_or_else(|| Outcome::skipped(choice.verifier))
         };
         Ok(all.iter().map(outcome).collect())
     }
 
     /// An outcome for each, in the same order. What was run is kept as evidence.
     pub fn run(&self, verifiers: &[&Verifier]) -> Result<Vec<Outcome>> {
-        let setting = Setting {
+        let shared = Shared {
             unconfined: Sandbox::none(self.env),
             confined: OnceCell::new(),
             is_trusted: OnceCell::new(),
@@ -109,7 +111,7 @@ impl<'a> Verification<'a> {
         };
         let (mut outcomes, mut jobs) = (vec![None; verifiers.len()], Vec::new());
         for (slot, verifier) in verifiers.iter().enumerate() {
-            match self.plan(verifier, &setting) {
+            match self.plan(verifier, &shared) {
                 Plan::Run(job) => jobs.push((slot, *job)),
                 Plan::Settled(outcome) => outcomes[slot] = Some(outcome),
             }
@@ -120,7 +122,7 @@ impl<'a> Verification<'a> {
         batch::run(&tasks, self.workers, self.env, self.cancelled, |index, trial| {
             let (slot, job) = &jobs[index];
             let (attempt, hint) = match trial {
-                Ok(trial) => self.judge(job, trial, &setting),
+                Ok(trial) => self.judge(job, trial, &shared),
                 Err(error) => (job.failure(NOT_STARTED, format!("could not start: {error}")), None),
             };
             failed += usize::from(!attempt.passed);
@@ -128,27 +130,31 @@ impl<'a> Verification<'a> {
             attempts.push(attempt);
             (self.progress)(Progress { done: attempts.len(), failed, total: tasks.len() });
         });
-        self.keep(attempts, &setting)?;
+        self.keep(attempts, &shared)?;
         outcomes
             .into_iter()
             .collect::<Option<_>>()
             .ok_or_else(|| Error::new("the verifiers were interrupted"))
     }
 
-    fn plan<'s>(&'s self, verifier: &'s Verifier, setting: &'s Setting<'a>) -> Plan<'s> {
+    fn plan<'s>(&'s self, verifier: &'s Verifier, shared: &'s Shared<'a>) -> Plan<'s> {
         let folder = self.promises.folder_of(verifier);
-        let (site, confined) = match self.site(verifier, &folder, setting) {
+        let (site, confined) = match self.site(verifier, &folder, shared) {
             Ok(found) => found,
             Err(why) => return Plan::Settled(Outcome::not_run(verifier, &why)),
         };
         let check = Check::given(&verifier.run, self.env).within(folder.to_string_lossy().into());
-        let (key, reusing) =
-            (self.promises.key_of(verifier), confined.filter(|_| verifier.scope == Scope::Repo));
+        let key = self.promises.key_of(verifier);
+        let reusing = confined.filter(|_| verifier.scope == Scope::Repo);
         let conditions = reusing.map(|it| fingerprint::of_check(&it.machine, &check, self.env));
         let recalled = reusing
             .zip(conditions.as_ref())
             .and_then(|(it, conditions)| it.attempts.reusable(&key, conditions));
-        match recalled.filter(|it| !self.fresh && it.duration_ms / 1000 < verifier.timeout) {
+        let will_do = |pass: &&Attempt| {
+            let is_in_time = pass.duration_ms / 1000 < verifier.timeout;
+            !self.fresh && is_in_time && !(pass.uncompared && self.compares_with_past())
+        };
+        match recalled.filter(will_do) {
             Some(pass) => Plan::Settled(Outcome { cached: true, ..Outcome::of(verifier, pass) }),
             None => Plan::Run(Box::new(Job { verifier, key, check, site, conditions })),
         }
@@ -159,11 +165,11 @@ impl<'a> Verification<'a> {
         &'s self,
         verifier: &Verifier,
         folder: &Path,
-        setting: &'s Setting<'a>,
+        shared: &'s Shared<'a>,
     ) -> Result<(Site<'s>, Option<&'s Confined<'a>>), String> {
         let is_worldly = verifier.scope.is_worldly();
-        if is_worldly && !setting.is_trusted.get_or_init(|| self.is_trusted()) {
-            return Err("it would run outside the sandbox, and is not trusted; pass --trust, or run: git vow trust".into());
+        if is_worldly && !shared.is_trusted.get_or_init(|| self.is_trusted()) {
+            return Err(NOT_TRUSTED.into());
         }
         let may_leave = is_worldly || self.no_sandbox;
         let in_place = Site::InPlace(&self.promises.root);
@@ -172,9 +178,9 @@ impl<'a> Verification<'a> {
             None => Err(format!("its folder is not inside the repository; {NO_SANDBOX}")),
             Some(grounds) if is_worldly && grounds.is_checkout => Ok((in_place, None)),
             Some(grounds) if may_leave => {
-                Ok((Site::Copy(grounds.subject, &setting.unconfined), None))
+                Ok((Site::Copy(grounds.subject, &shared.unconfined), None))
             }
-            Some(grounds) => match setting.confined.get_or_init(|| self.confine(grounds)) {
+            Some(grounds) => match shared.confined.get_or_init(|| self.confine(grounds)) {
                 Ok(it) => Ok((Site::Copy(grounds.subject, &it.sandbox), Some(it))),
                 Err(error) => Err(format!("{error}; {NO_SANDBOX}")),
             },
@@ -199,7 +205,7 @@ impl<'a> Verification<'a> {
         &self,
         job: &Job,
         mut trial: Trial,
-        setting: &Setting<'a>,
+        shared: &Shared<'a>,
     ) -> (Attempt, Option<&'static str>) {
         backing::drop_hollow_files(&mut trial, |name| {
             let Subject { repo, tree, .. } = self.grounds?.subject;
@@ -213,8 +219,7 @@ impl<'a> Verification<'a> {
         if let Some(detail) = backing::failure(&trial, job.verifier.timeout, self.redactor) {
             let is_withheld =
                 job.backend() != Backend::None && backing::may_need_more(&job.verifier.run, &trial);
-            let hint = "if it needs the network or anything else that the sandbox withholds, pass --no-sandbox";
-            return (failed(detail), is_withheld.then_some(hint));
+            return (failed(detail), is_withheld.then_some(MAY_NEED_MORE));
         }
         if let Some(results) = &trial.results {
             let folder = self.promises.root.join(&job.check.folder);
@@ -222,31 +227,36 @@ impl<'a> Verification<'a> {
             if let Some(detail) = backing::missing_test(results, &selection) {
                 return (failed(detail), None);
             }
-            let past = setting.past.get_or_init(|| self.past()).as_ref();
+            let past = shared.past.get_or_init(|| self.past()).as_ref();
             if let Some(detail) =
                 past.and_then(|past| backing::lost_test(results, &selection, &job.key, past))
             {
-                return (failed(detail), Some("if that is meant, say so once with --accept-lost"));
+                return (failed(detail), Some(MAY_BE_MEANT));
             }
         }
         let blank = failed(String::new());
         let tests = trial.results.as_ref().map(backing::passed_tests).unwrap_or_default();
+        let uncompared = !tests.is_empty() && !self.compares_with_past();
         let reads = trial.reads.filter(|it| it.len() <= MAX_KEPT_READS).unwrap_or_default();
-        (Attempt { passed: true, tests, reads, ..blank }, None)
+        (Attempt { passed: true, tests, reads, uncompared, ..blank }, None)
     }
 
     /// A commit's result must not depend on which others were checked before it.
+    fn compares_with_past(&self) -> bool {
+        self.grounds.is_some_and(|it| it.is_checkout && !it.subject.repo.is_bisecting())
+    }
+
     fn past(&self) -> Option<Past<'a>> {
-        let Subject { repo, tree, .. } = self.grounds.filter(|it| it.is_checkout)?.subject;
-        (!self.accept_lost && !repo.is_bisecting())
+        let Subject { repo, tree, .. } = self.grounds?.subject;
+        (self.compares_with_past() && !self.accept_lost)
             .then(|| Past::before(repo, tree, repo.head().ok().flatten()))
     }
 
-    fn keep(&self, mut attempts: Vec<Attempt>, setting: &Setting) -> Result<()> {
+    fn keep(&self, mut attempts: Vec<Attempt>, shared: &Shared) -> Result<()> {
         let Some(grounds) = self.grounds.filter(|_| !attempts.is_empty()) else { return Ok(()) };
         let Subject { repo, tree, .. } = grounds.subject;
-        let sandbox = setting.confined.get().and_then(|it| Some(&it.as_ref().ok()?.sandbox));
-        let protections = &sandbox.unwrap_or(&setting.unconfined).protections;
+        let sandbox = shared.confined.get().and_then(|it| Some(&it.as_ref().ok()?.sandbox));
+        let protections = &sandbox.unwrap_or(&shared.unconfined).protections;
         attempts.sort_by(|a, b| a.verifier.cmp(&b.verifier));
         attempt::keep(Store { repo, redactor: self.redactor }, tree, attempts, protections)?;
         if grounds.is_checkout { Past::remember(repo, tree) } else { Ok(()) }
@@ -281,6 +291,7 @@ impl Job<'_> {
             conditions: self.conditions.clone(),
             tests: Vec::new(),
             reads: Vec::new(),
+            uncompared: false,
         }
     }
 }

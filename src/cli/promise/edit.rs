@@ -163,7 +163,9 @@ impl Edit {
             if let Some(affects) = self.affects {
                 promise.affects = affects.into_iter().filter(|it| !it.trim().is_empty()).collect();
             }
-            verifiers.map(|edit| edit.apply(&mut promise.verifiers)).transpose()?;
+            if let Some(edit) = verifiers {
+                edit.apply(&mut promise.verifiers)?;
+            }
             Ok(promise.title.clone())
         })?;
         ui::say(format!("edited \"{title}\"")).map(|()| 0)

@@ -36,10 +36,12 @@ impl Args {
                 (queries, subject, Some(checkout))
             }
         };
-        let learn = |(repo, checkout): (_, Snapshot)| {
-            Dependencies::new(&promises, repo, checkout.tree, Repo::head(repo)?)
+        let learned = match context.repo.zip(checkout) {
+            Some((repo, checkout)) => {
+                Some(Dependencies::new(&promises, repo, checkout.tree, repo.head()?)?)
+            }
+            None => None,
         };
-        let learned = context.repo.zip(checkout).map(learn).transpose()?;
         let impacts = impact::of(&promises, &queries, learned.as_ref());
         ui::report(&impacts, self.json, |it| report::promise::impact(it, &subject))?;
         Ok(0)

@@ -89,11 +89,13 @@ impl Context<'_> {
     }
 
     fn require_repo(&self, purpose: &str) -> Result<&Repo> {
-        self.repo.ok_or_else(|| {
-            Error::new(format!("{purpose} needs the promises to be in a git repository"))
-                .hint("make one with: git init")
-        })
+        self.repo.ok_or_else(|| no_repository(purpose))
     }
+}
+
+fn no_repository(purpose: &str) -> Error {
+    Error::new(format!("{purpose} needs the promises to be in a git repository"))
+        .hint("make one with: git init")
 }
 
 /// Through any symlink on the way to the file, which need not exist.

@@ -4,14 +4,14 @@ use std::time::Instant;
 use time::OffsetDateTime;
 
 use super::edit::positive;
-use super::{Context, base_of_change};
+use super::{Context, base_of_change, no_repository};
 use crate::config::{self, Settings};
 use crate::error::{Context as _, Error, Result};
 use crate::evidence::Subject;
 use crate::git::{Commit, Oid, Repo};
 use crate::promise::{
-    self, Affected, Book, Dependencies, Grounds, Promise, Promises, Report, Shortcut, Verification,
-    Verifier,
+    self, Affected, Book, Choice, Dependencies, Grounds, Promises, Report, Shard, Shortcut,
+    Verification,
 };
 use crate::report::promise::{self as pages, json, junit};
 use crate::sandbox::Grants;
@@ -39,7 +39,7 @@ pub struct Args {
     #[arg(long)]
     changed: bool,
     /// Run only the Ith of N parts, counting from 1
-    #[arg(long, value_name = "I/N", value_parser = Shard::parse)]
+    #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     /// Run verifiers even if they have passed on this tree before
     #[arg(long)]
@@ -76,22 +76,6 @@ enum FailOn {
     Any,
 }
 
-#[derive(Clone, Copy)]
-struct Shard {
-    index: usize,
-    count: usize,
-}
-
-impl Shard {
-    fn parse(text: &str) -> Result<Self, &'static str> {
-        let numbers = text.split_once('/').and_then(|(i, n)| i.parse().ok().zip(n.parse().ok()));
-        let (number, count): (usize, usize) = numbers
-            .filter(|(i, n)| (1..=*n).contains(i))
-            .ok_or("give it as I/N, with I from 1 to N")?;
-        Ok(Self { index: number - 1, count })
-    }
-}
-
 /// A report, and what it is about.
 struct Answer {
     report: Report,
@@ -109,8 +93,10 @@ impl Args {
         let root = context.repo.map(Repo::work_tree).transpose()?;
         let grants = Settings::load(context.env, root)?.grants;
 
-        let survey = |repo| Shortcut::survey(repo, &book, &grants);
-        let shortcut = context.repo.filter(|_| self.is_plain()).map(survey).transpose()?.flatten();
+        let shortcut = match context.repo {
+            Some(repo) if self.is_plain() => Shortcut::survey(repo, &book, &grants)?,
+            _ => None,
+        };
         let answer = match shortcut.as_ref().and_then(Shortcut::recall) {
             Some(report) => Answer { report, root: None, tree: None, why_skipped: Vec::new() },
             None => self.verify(context, &book, commit, &grants, shortcut)?,
@@ -155,15 +141,11 @@ impl Args {
             }
         });
         let scope = promises.subtree(top);
-        let mut wanted = self.share(promises, &scope);
+        let mut choices = Choice::all(promises, &scope, self.shard);
         let mut why_skipped = Vec::from_iter(self.shard.map(|_| "left to other shards".to_owned()));
         if self.changed {
-            context.require_repo("--changed")?;
-            why_skipped.extend(
-                grounds
-                    .map(|it| keep_affected(&mut wanted, promises, it.subject, commit))
-                    .transpose()?,
-            );
+            let subject = grounds.ok_or_else(|| no_repository("--changed"))?.subject;
+            why_skipped.push(keep_affected(&mut choices, promises, subject, commit)?);
         }
 
         let meter = Meter::default();
@@ -183,30 +165,13 @@ impl Args {
             cancelled: &process::interruption()?,
             progress: &|it| meter.show(it.done, it.failed, it.total),
         };
-        let outcomes = verification.run_wanted(&wanted)?;
+        let outcomes = verification.run_wanted(&choices)?;
         let report = Report::of(promises, &scope, outcomes, self.fail_on == FailOn::Any);
         if let Some((shortcut, checkout)) = shortcut.zip(checkout.as_ref()) {
             shortcut.keep(&report, &checkout.surroundings)?;
         }
         let root = top.map(|it| promises.all[it].id.clone());
         Ok(Answer { report, root, tree: grounds.map(|it| it.subject.tree), why_skipped })
-    }
-
-    /// The promises that have verifiers are dealt out to the shards in turn.
-    fn share<'a>(
-        &self,
-        promises: &'a Promises,
-        scope: &[usize],
-    ) -> Vec<(&'a Promise, &'a Verifier, bool)> {
-        let backed =
-            scope.iter().map(|&it| &promises.all[it]).filter(|it| !it.verifiers.is_empty());
-        let is_ours = |turn| self.shard.is_none_or(|it| turn % it.count == it.index);
-        let dealt = backed.enumerate().map(|(turn, promise)| (promise, is_ours(turn)));
-        dealt
-            .flat_map(|(promise, is_ours)| {
-                promise.verifiers.iter().map(move |it| (promise, it, is_ours))
-            })
-            .collect()
     }
 
     fn print(
@@ -224,19 +189,20 @@ impl Args {
 
 /// A commit is held to its own promises; one from before there were any, to today's.
 fn book_for(commit: Option<&Commit>, context: &Context) -> Result<Book> {
-    let own = match context.repo.zip(commit).filter(|_| !context.is_chosen) {
-        Some((repo, commit)) => match context.location.open_in(repo, commit.tree)? {
-            None => Book::of_tree(repo, commit.tree)?,
-            found => found,
-        },
-        None => None,
-    };
-    own.map_or_else(|| context.book(), Ok)
+    if let (Some(repo), Some(commit), false) = (context.repo, commit, context.is_chosen) {
+        if let Some(book) = context.location.open_in(repo, commit.tree)? {
+            return Ok(book);
+        }
+        if let Some(book) = Book::of_tree(repo, commit.tree)? {
+            return Ok(book);
+        }
+    }
+    context.book()
 }
 
 /// Returns why the others are not checked.
 fn keep_affected(
-    wanted: &mut [(&Promise, &Verifier, bool)],
+    choices: &mut [Choice],
     promises: &Promises,
     Subject { repo, checkout, tree }: Subject,
     commit: Option<Commit>,
@@ -247,8 +213,8 @@ fn keep_affected(
     };
     let learned = Dependencies::new(promises, repo, tree, commit.or(repo.head()?))?;
     let affected = Affected::since(base, &learned)?;
-    for (promise, verifier, is_wanted) in wanted {
-        *is_wanted = *is_wanted && affected.includes(promise, verifier);
+    for choice in choices.iter_mut().filter(|it| it.is_wanted) {
+        choice.is_wanted = affected.includes(choice.promise, choice.verifier);
     }
     Ok(format!("out of the change's reach (base: {reason})"))
 }

@@ -28,6 +28,7 @@ impl<'a> Editor<'a> {
         Self { text, newline: newline_of(text), splices: Vec::new() }
     }
 
+    /// `None` if two of the replacements overlap.
     pub fn finish(mut self) -> Option<String> {
         self.splices.sort_by_key(|it| (it.range.start, it.range.end, Reverse(it.depth)));
         let (mut edited, mut copied) = (String::new(), 0);
@@ -40,7 +41,9 @@ impl<'a> Editor<'a> {
 
     /// Replaces the value of a key, or adds the key at the end of its map.
     pub fn set(&mut self, map: &Node, key: &str, value: &Value) -> Option<()> {
-        map.is_map().then_some(())?;
+        if !map.is_map() {
+            return None;
+        }
         match (map.field(key), map.is_flow) {
             (Some((key, old)), true) => {
                 self.replace(

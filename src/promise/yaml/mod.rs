@@ -50,18 +50,23 @@ fn edit_promise(editor: &mut Editor, node: &Node, old: &Promise, new: &Promise) 
         editor.set(node, "parent", &Value::optional(&new.parent))?;
     }
     edit_list(editor, node, "affects", &old.affects, &new.affects, |it| Value::text(it))?;
-    let in_place = node.get("verifiers").filter(|it| it.item(0).is_some());
-    let Some(list) = in_place.filter(|_| old.verifiers.len() == new.verifiers.len()) else {
-        return edit_list(
-            editor,
-            node,
-            "verifiers",
-            &old.verifiers,
-            &new.verifiers,
-            verifier_value,
-        );
-    };
-    for (index, (old, new)) in old.verifiers.iter().zip(&new.verifiers).enumerate() {
+    let list = node.get("verifiers").filter(|it| it.item(0).is_some());
+    match list {
+        Some(list) if old.verifiers.len() == new.verifiers.len() => {
+            edit_verifiers(editor, list, &old.verifiers, &new.verifiers)
+        }
+        _ => edit_list(editor, node, "verifiers", &old.verifiers, &new.verifiers, verifier_value),
+    }
+}
+
+/// Field by field, which keeps their comments and unknown keys.
+fn edit_verifiers(
+    editor: &mut Editor,
+    list: &Node,
+    old: &[Verifier],
+    new: &[Verifier],
+) -> Option<()> {
+    for (index, (old, new)) in old.iter().zip(new).enumerate() {
         for ((key, was), (_, value)) in verifier_fields(old).iter().zip(verifier_fields(new)) {
             // The default that a missing `blocking` stands for depends on the scope.
             if *was != value || (*key == "blocking" && old.scope != new.scope) {

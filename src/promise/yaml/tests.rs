@@ -1,4 +1,6 @@
 use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::RngSeed;
 
 use super::super::Scope;
 use super::*;
@@ -130,8 +132,17 @@ fn an_edit_that_an_alias_would_spread_is_refused() {
     assert!(edited(yaml, |all| all[1].affects.push("q".into())).is_some());
 }
 
+const SCRAPS: &[&str] = &[
+    "\n", "\r\n", "\r", " ", "\t", "- ", ": ", "? ", "#", "[", "]", "{", "}", ",", "'", "\"", "|",
+    ">", "&x ", "*x", "!!str ", "<<: ", "---\n", "é", "\u{feff}", "\u{85}", "\0", "~",
+];
+
 proptest! {
-    #![proptest_config(ProptestConfig { failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig {
+        failure_persistence: None,
+        rng_seed: RngSeed::Fixed(5),
+        ..ProptestConfig::default()
+    })]
 
     /// `rewrite` itself compares what it wrote with what was wanted.
     #[test]
@@ -156,5 +167,32 @@ proptest! {
             }
         };
         prop_assert!(edited(STYLES[style], change).is_some());
+    }
+
+    /// A damaged file is refused, or else an edit changes the one title and nothing more.
+    #[test]
+    fn a_damaged_file_is_never_edited_wrongly(
+        style in select(&STYLES[..]),
+        damage in prop::collection::vec((any::<Index>(), 0..3_usize, select(SCRAPS)), 1..4),
+    ) {
+        let mut yaml = style.to_owned();
+        for (place, length, scrap) in damage {
+            let start = yaml.floor_char_boundary(place.index(yaml.len()));
+            yaml.replace_range(start..yaml.floor_char_boundary(start + length), scrap);
+        }
+        let titles = |yaml: &str| {
+            Some(Vec::from_iter(model::read(yaml).ok()?.into_iter().map(|(it, _)| it.title)))
+        };
+        let Some(mut expected) = titles(&yaml).filter(|it| !it.is_empty()) else { return Ok(()) };
+        expected[0] = "New".into();
+        expected.push("Last".into());
+        let change = |all: &mut Vec<Promise>| {
+            all[0].title = "New".into();
+            all[0].affects.clear();
+            all.push(promise("Last"));
+        };
+        if let Some(text) = edited(&yaml, change) {
+            prop_assert_eq!(titles(&text), Some(expected));
+        }
     }
 }

@@ -15,6 +15,7 @@ const MAX_INDENT: usize = 30;
 pub fn problems(problems: &[Problem], promises: usize) -> Page {
     let mut page = Page::default();
     for Problem { id, kind, message, line } in problems {
+        let kind = text::label(kind);
         page.line(Tone::Plain, format!("{id:.8}  [{kind}] {message} (line {line})"));
     }
     if problems.is_empty() {
@@ -83,7 +84,9 @@ pub fn verification(report: &Report, why_skipped: &str) -> Page {
         }
         for failure in node.failures() {
             page.fact("verifier", &failure.run).fact("why", &failure.detail);
-            failure.hint.iter().for_each(|hint| _ = page.row(Tone::Strong, "next", hint));
+            if let Some(hint) = failure.hint {
+                page.row(Tone::Strong, "next", hint);
+            }
         }
     }
     page

@@ -4,6 +4,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 use walkdir::WalkDir;
 
+use super::promises;
 use crate::support::{Agent, World, assert_holds};
 
 const FILE: &str = "nodes:
@@ -78,5 +79,26 @@ fn the_card_names_what_a_weakened_verifier_breaks() {
     let card = agent.run("git commit -qam Loosen").exits(1).stderr;
     for words in ["promise weakened: The answer is right", "It works", "Never held"] {
         assert_holds(&card, words);
+    }
+}
+
+#[test]
+fn a_report_can_require_that_every_promise_is_known_to_hold() {
+    let world = World::small();
+    let report = || world.run("git vow report HEAD~..HEAD --require promises");
+    world.commit(&[("promises.yaml", &promises(&[("a", "./check")]))]);
+    assert_holds(&report().exits(1).stdout, "1 promise not known to hold");
+    world.ok("git promise verify");
+    let _ = report().exits(0);
+
+    world.commit(&[("answer", "41\n")]);
+    let _ = world.run("git promise verify").exits(1);
+    assert_holds(&report().exits(1).stdout, "wrong answer: 41");
+
+    for (damaged, complaint) in
+        [("nodes: [", "could not read"), ("nodes: [{id: a, title: A, parent: a}]", "own ancestor")]
+    {
+        world.commit(&[("promises.yaml", damaged)]);
+        assert_holds(&report().exits(1).stdout, complaint);
     }
 }

@@ -5,6 +5,9 @@ use serde_json::json;
 use super::{promises, verdicts};
 use crate::support::{CHECK, World, assert_holds};
 
+/// Passes one test for each line of the file `cases`.
+const TAP_SUITE: &str = "#!/bin/sh\necho 1..$(wc -l < cases); sed 's/^/ok - /' cases\n";
+
 const TREE: &str = r#"nodes:
 - {id: top, title: Top}
 - {id: mid, title: Mid, parent: top, verifiers: [{run: 'true', scope: repo}]}
@@ -216,10 +219,9 @@ fn shards_split_the_work_and_their_evidence_merges() {
 
 #[test]
 fn a_backing_test_may_not_go_quietly() {
-    let tap = "#!/bin/sh\necho 1..$(wc -l < cases); sed 's/^/ok - /' cases\n";
     let world = World::with(&[
         ("promises.yaml", &promises(&[("a", "./suite")])),
-        ("suite", tap),
+        ("suite", TAP_SUITE),
         ("cases", "one\ntwo\n"),
     ]);
     for (cases, options, expected) in [
@@ -236,4 +238,17 @@ fn a_backing_test_may_not_go_quietly() {
         world.write("cases", cases);
         assert_eq!(verdicts(&world, options), [expected], "{cases}");
     }
+}
+
+#[test]
+fn checking_a_commit_alone_does_not_accept_a_lost_test() {
+    let world = World::with(&[
+        ("promises.yaml", &promises(&[("a", "./suite")])),
+        ("suite", TAP_SUITE),
+        ("cases", "one\ntwo\n"),
+    ]);
+    assert_eq!(verdicts(&world, ""), ["a pass"]);
+    world.commit(&[("cases", "one\n")]);
+    assert_eq!(verdicts(&world, "--rev HEAD"), ["a pass"]);
+    assert_holds(&verdicts(&world, "")[0], "a fail backing test two no longer runs");
 }

@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Dependencies, Verifier};
 use crate::evidence::Tree;
 use crate::files;
+use crate::promise::{Dependencies, Verifier};
 use crate::source::{self, Files, Role};
 use crate::text::lists;
 
-/// They configure much else too.
+/// These configure a runner too, among much else.
 const MANIFESTS: &str = "pyproject.toml setup.cfg package.json";
 /// By the language of the runner.
 const SIGNS: [(&str, &[&str]); 2] = [
