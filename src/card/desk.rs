@@ -1,54 +1,47 @@
 //! Findings, answers and consents on their way to a commit: one file for each checkout.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
-
-use super::checkpoint::Passed;
-use super::finding::{Finding, Stage};
-use super::vows::Showing;
+use super::finding::Finding;
+use super::papers::Papers;
 use crate::config::{self, Config, Decisions};
 use crate::env::Env;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files;
 use crate::git::{Oid, Repo};
 use crate::redact::Redactor;
-
-/// Answers outlive their commit, for when it is amended or made again.
-const MAX_KEPT_ANSWERS: usize = 500;
-const MAX_KEPT_SHOWINGS: usize = 20;
 
 pub struct Desk<'a> {
     pub env: &'a Env,
     /// `None` outside a checkout, where commands can still need a yes.
     pub repo: Option<&'a Repo>,
     pub path: PathBuf,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub(super) struct Papers {
-    pub findings: Vec<Finding>,
-    pub showings: Vec<Showing>,
-    /// What the commit in progress will record.
-    pub passed: Option<Passed>,
-    pub last_recorded: Option<Oid>,
+    rules: OnceCell<Decisions>,
 }
 
 impl<'a> Desk<'a> {
     pub fn of(repo: Option<&'a Repo>, env: &'a Env) -> Self {
         let repo = repo.filter(|repo| repo.work_tree().is_ok());
         let folder = repo.map_or_else(|| env.data_dir.clone(), Repo::worktree_state);
-        Self { env, repo, path: folder.join("card.json") }
+        Self { env, repo, path: folder.join("card.json"), rules: OnceCell::new() }
+    }
+
+    pub fn in_repo(repo: &'a Repo) -> Self {
+        Self::of(Some(repo), repo.env())
+    }
+
+    pub(super) fn checkout(&self) -> Result<&'a Repo> {
+        self.repo.ok_or_else(|| Error::new("this needs a work tree").hint("run it in a checkout"))
     }
 
     /// A broken policy must not keep a person from approving the edit that mends it.
-    pub fn rules(&self) -> Decisions {
-        Config::load(self.env, self.checkout()).settings.decisions
+    pub fn rules(&self) -> &Decisions {
+        self.rules.get_or_init(|| Config::load(self.env, self.root()).settings.decisions)
     }
 
     pub fn redactor(&self) -> Result<Redactor> {
-        config::redactor(self.env, self.checkout()).or_else(|_| config::redactor(self.env, None))
+        config::redactor(self.env, self.root()).or_else(|_| config::redactor(self.env, None))
     }
 
     /// The findings that have a number, in its order. Those of changes are brought up to date with
@@ -57,10 +50,12 @@ impl<'a> Desk<'a> {
         if let Some(repo) = self.repo.filter(|_| self.is_writable()) {
             let head = repo.head_tree()?;
             // An index with conflicts has no tree.
-            let trees = repo.tree_being_committed().into_iter().chain([repo.snapshot()?.tree]);
-            let found = trees.map(|tree| Finding::in_change(repo, head, tree));
+            let mut trees = Vec::from_iter(repo.tree_being_committed());
+            trees.push(repo.snapshot()?.tree);
+            trees.dedup();
+            let found = trees.into_iter().map(|tree| Finding::in_change(repo, head, tree));
             let found = found.collect::<Result<Vec<_>>>()?.concat();
-            self.change(|papers| papers.refresh(found))?;
+            self.change(|papers| papers.refresh(&found))?;
         }
         self.listed()
     }
@@ -96,66 +91,12 @@ impl<'a> Desk<'a> {
         if papers != before {
             let _lock = lock?;
             papers.tidy();
-            files::replace(&self.path, serde_json::json!(papers).to_string().as_bytes())?;
+            files::save_json(&self.path, &papers)?;
         }
         Ok(result)
     }
 
-    fn checkout(&self) -> Option<&Path> {
+    fn root(&self) -> Option<&Path> {
         self.repo.and_then(|repo| repo.work_tree().ok())
-    }
-}
-
-impl Papers {
-    pub fn find(&mut self, wanted: &Finding) -> Option<&mut Finding> {
-        self.findings.iter_mut().find(|it| it.is_same(wanted))
-    }
-
-    /// The finding as it is known here, with its answer.
-    pub fn add(&mut self, finding: Finding) -> &mut Finding {
-        let known = self.findings.iter().position(|it| it.is_same(&finding));
-        let index = known.unwrap_or(self.findings.len());
-        self.findings.extend(known.is_none().then_some(finding));
-        &mut self.findings[index]
-    }
-
-    /// Adds it under a number. A file's new content gets a new one while the old is unanswered,
-    /// because someone may be about to answer what they read.
-    pub fn list(&mut self, finding: Finding) -> &mut Finding {
-        let next = self.findings.iter().filter_map(|it| it.number).max().unwrap_or(0) + 1;
-        let is_version = |it: &&mut Finding| {
-            it.is_same(&finding) || (it.place().is_some() && it.text == finding.text)
-        };
-        let inherited = self.findings.iter_mut().filter(is_version).find_map(|it| {
-            it.number.take().filter(|_| it.is_same(&finding) || it.decision.is_some())
-        });
-        let listed = self.add(finding);
-        listed.number = inherited.or(Some(next));
-        listed
-    }
-
-    /// Of several versions of a file in `found`, the one on the card stays, or else the first.
-    fn refresh(&mut self, found: Vec<Finding>) {
-        let is_found =
-            |it: &Finding| found.iter().any(|now| now.text == it.text && now.place() == it.place());
-        let is_outdated = |it: &Finding| it.place().is_some() && !is_found(it);
-        let needs_answer = |it: &&Finding| it.decision.is_none();
-        for finding in found.iter().filter(needs_answer) {
-            let is_on_card =
-                |it: &Finding| it.number.is_some() && it.text == finding.text && !is_outdated(it);
-            if !self.findings.iter().any(is_on_card) {
-                self.list(finding.clone());
-            }
-        }
-        self.findings.iter_mut().filter(|it| is_outdated(it)).for_each(|it| it.number = None);
-    }
-
-    fn tidy(&mut self) {
-        self.findings.retain(|it| it.number.is_some() || it.decision.is_some() || it.has_stopped);
-        let is_history = |it: &Finding| it.number.is_none() && it.stage() != Some(Stage::Ran);
-        let kept = self.findings.iter().filter(|it| is_history(it)).count();
-        let surplus = self.findings.extract_if(.., |it| is_history(it));
-        surplus.take(kept.saturating_sub(MAX_KEPT_ANSWERS)).for_each(drop);
-        self.showings.drain(..self.showings.len().saturating_sub(MAX_KEPT_SHOWINGS));
     }
 }

@@ -1,6 +1,7 @@
 //! Something that a person should answer for, and exactly what it is about.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -8,8 +9,8 @@ use crate::config::{Decisions, Mode};
 use crate::error::Result;
 use crate::git::{Oid, Repo};
 use crate::policy::{Action, Objection, Policy};
-use crate::promise;
 use crate::record::decision::{Answer, Decision};
+use crate::{promise, text};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
@@ -55,6 +56,11 @@ pub enum Stage {
 impl Finding {
     /// Everything in a change that the policy or the promises have a say in.
     pub fn in_change(repo: &Repo, from: Oid, to: Oid) -> Result<Vec<Self>> {
+        Ok(Self::by_file(repo, from, to)?.into_iter().map(|(_, finding)| finding).collect())
+    }
+
+    /// The same, each with its file's real name, which its subject holds only as text.
+    pub(super) fn by_file(repo: &Repo, from: Oid, to: Oid) -> Result<Vec<(PathBuf, Self)>> {
         let subject = |path: &Path| -> Result<_> {
             let (from, to) = (repo.entry_at(from, path)?, repo.entry_at(to, path)?);
             Ok(Subject::Change { path: path.to_string_lossy().into_owned(), from, to })
@@ -62,48 +68,58 @@ impl Finding {
         let mut findings = Vec::new();
         for it in Policy::load(repo.env(), repo.work_tree()?)?.concerns(repo, from, to)? {
             let finding = Self::new(&it.finding, it.reason, it.evidence, subject(&it.path)?);
-            findings.push(finding.at_tier(it.action));
+            findings.push((it.path, finding.at_tier(it.action)));
         }
         for it in promise::weakened(repo, from, to)? {
             let breaks = it.breaks.iter().map(|title| format!("it breaks: {title}")).collect();
-            findings.push(Self::new(&it.finding, it.reason, breaks, subject(it.path.as_ref())?));
+            let finding = Self::new(&it.finding, it.reason, breaks, subject(&it.path)?);
+            findings.push((it.path, finding));
         }
-        let mut seen = std::collections::BTreeSet::new();
-        findings.retain(|it| seen.insert(it.text.clone()));
+        let mut seen = BTreeSet::new();
+        findings.retain(|(path, it)| seen.insert((path.clone(), it.text.clone())));
         Ok(findings)
     }
 
     /// `call` is the command as the agent typed it, with secrets masked.
     pub fn of_command(objection: &Objection, session: &str, call: &str, stage: Stage) -> Self {
-        let covers = crate::text::digest(format!("{}\n{}", objection.rule, objection.covers));
+        let covers = text::digest(format!("{}\n{}", objection.rule, objection.covers));
         let subject = Subject::Command { session: session.to_owned(), covers, stage };
         Self::new(&objection.finding, objection.reason.clone(), vec![call.to_owned()], subject)
             .at_tier(objection.action)
     }
 
     fn new(text: &str, reason: String, evidence: Vec<String>, subject: Subject) -> Self {
-        let text = crate::text::one_line(text);
+        let text = text::one_line(text);
         Self { number: None, text, reason, evidence, subject, has_stopped: false, decision: None }
     }
 
     fn at_tier(mut self, action: Action) -> Self {
-        self.decision = (action == Action::Observe).then(|| self.answered(Answer::Observed));
+        if action == Action::Observe {
+            self.decision = Some(Decision { answer: Answer::Observed, ..self.unanswered() });
+        }
         self
     }
 
-    /// A decision bound to this finding's content, with nobody's name on it yet.
-    pub fn answered(&self, answer: Answer) -> Decision {
+    /// An open decision, bound to this finding's content.
+    pub fn unanswered(&self) -> Decision {
         let (path, blob) = self.place().map_or((None, None), |(path, to)| (Some(path.into()), to));
-        Decision { finding: self.text.clone(), answer, path, blob, ..Decision::default() }
+        Decision { finding: self.text.clone(), path, blob, ..Decision::default() }
     }
 
     pub fn answer(&self) -> Answer {
         self.decision.as_ref().map_or(Answer::Open, |decision| decision.answer)
     }
 
+    pub fn has_firm_answer(&self) -> bool {
+        self.decision.as_ref().is_some_and(Decision::is_firm)
+    }
+
     /// Whether it has an answer that the policy takes.
     pub fn is_settled(&self, rules: &Decisions) -> bool {
-        self.decision.as_ref().is_some_and(|it| rules.mode == Mode::Open || it.is_firm())
+        match rules.mode {
+            Mode::Open => self.decision.is_some(),
+            Mode::Strict => self.has_firm_answer(),
+        }
     }
 
     /// The path that it is about, and the content there.
@@ -136,9 +152,24 @@ impl Finding {
 
     /// Whether an answer to one is an answer to the other.
     pub fn is_same(&self, other: &Self) -> bool {
-        self.identity() == other.identity()
+        match (&self.subject, &other.subject) {
+            (
+                Subject::Command { session, covers, .. },
+                Subject::Command { session: other_session, covers: other_covers, .. },
+            ) => session == other_session && covers == other_covers,
+            (own, others) => self.text == other.text && own == others,
+        }
     }
 
+    /// Whether the two differ at most in their file's content.
+    pub fn is_version_of(&self, other: &Self) -> bool {
+        match (self.place(), other.place()) {
+            (Some((own, _)), Some((others, _))) => self.text == other.text && own == others,
+            _ => self.is_same(other),
+        }
+    }
+
+    /// Equal for findings that are the same.
     pub fn identity(&self) -> String {
         match &self.subject {
             Subject::Change { from, to, .. } => format!("{}\n{from:?} {to:?}", self.text),

@@ -5,16 +5,21 @@ mod checkpoint;
 mod desk;
 mod facts;
 mod finding;
+mod papers;
+mod passed;
 pub mod permission;
 mod precedent;
+mod request;
+mod signature;
 mod text;
 mod ticket;
 pub mod vows;
 
-pub use answer::Request;
-pub use checkpoint::{Attempt, Outcome, Passed};
+pub use checkpoint::{Attempt, Outcome};
 pub use desk::Desk;
+pub use passed::Passed;
 pub use precedent::{Overview, Row};
+pub use request::Request;
 pub use ticket::{Committing, Expected, Ticket};
 
 /// What stops a commit, or a turn.

@@ -1,8 +1,9 @@
 //! Commands that need a yes, and those that a commit has to tell of.
 
-use super::answer::Reply;
 use super::desk::Desk;
 use super::finding::{Finding, Stage};
+use super::request::Reply;
+use super::signature::Signature;
 use crate::error::Result;
 use crate::policy::{Action, Objection};
 use crate::record::decision::{Answer, Via};
@@ -35,10 +36,10 @@ impl<'a> Permission<'a> {
 
     /// For each objection, whether it still needs a yes.
     pub fn lacking(&self) -> Result<Vec<bool>> {
-        let (mut papers, rules) = (self.desk.read()?, self.desk.rules());
-        let is_allowed = |known: &mut Finding| {
+        let (papers, rules) = (self.desk.read()?, self.desk.rules());
+        let is_allowed = |known: &Finding| {
             let lasts = rules.session_scope || known.stage() == Some(Stage::Waiting);
-            known.answer() == Answer::Accepted && known.is_settled(&rules) && lasts
+            known.answer() == Answer::Accepted && known.is_settled(rules) && lasts
         };
         let lacks = |it: &Finding| {
             it.stage() == Some(Stage::Waiting) && !papers.find(it).is_some_and(is_allowed)
@@ -70,14 +71,16 @@ impl<'a> Permission<'a> {
 
 /// The call ran. If `confirmed`, that was after the person's click in a dialog.
 pub fn note_run(desk: &Desk, findings: Vec<Finding>, confirmed: bool) -> Result<()> {
-    let yes = Reply::for_the_session();
-    let signer = confirmed.then(|| yes.signer(desk, Via::Dialog)).transpose()?;
+    let yes = confirmed.then(|| Signature::of(&Reply::yes_for_the_session(), desk)).transpose()?;
     desk.change(|papers| {
         for finding in findings {
             let was_asked = finding.stage() == Some(Stage::Waiting);
-            let known = papers.add(finding);
-            if let Some(signer) = signer.as_ref().filter(|_| was_asked) {
-                known.decision = Some(signer.sign(known.answered(Answer::Accepted)));
+            let known = papers.add(finding.clone());
+            if let Some(yes) = yes.as_ref().filter(|_| was_asked) {
+                known.decision = Some(yes.sign(&known.unanswered(), Via::Dialog));
+            } else if known.stage() == Some(Stage::Recorded) && !desk.rules().session_scope {
+                // Its last answer was for one run.
+                *known = finding;
             }
             known.advance(Stage::Ran);
             if was_asked {

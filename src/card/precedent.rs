@@ -59,7 +59,7 @@ impl Row {
         let history =
             if findings.is_empty() { Vec::new() } else { history(desk, Some(SEARCHED_COMMITS))? };
         let rules = desk.rules();
-        let row = |finding| Self { last_time: precedent(&finding, &history, &rules), finding };
+        let row = |finding| Self { last_time: precedent(&finding, &history, rules), finding };
         Ok(findings.into_iter().map(row).collect())
     }
 }

@@ -1,6 +1,8 @@
 //! What the gate saw of a tool call that is under way, left for the call and for the hook after it.
 
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +12,11 @@ use crate::error::Result;
 use crate::git::Oid;
 use crate::record::decision::Via;
 use crate::{files, text};
+
+/// A dialog can stay open over a weekend.
+const TICKET_LIFETIME: Duration = Duration::from_hours(7 * 24);
+/// After that, a session that was killed no longer makes the person's own answer look relayed.
+const ANNOUNCEMENT_LIFETIME: Duration = Duration::from_mins(10);
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Ticket {
@@ -42,28 +49,46 @@ pub struct Expected {
 }
 
 impl Ticket {
+    /// Replaces the ticket of an earlier call with the same id, which was refused.
     pub fn issue(&self, session: &str, env: &Env) -> Result<()> {
+        let path = ticket_file(session, &self.call, env);
         if self.commands.is_empty() && self.answers.is_empty() && self.commit.is_none() {
+            let _ = fs::remove_file(path);
             return Ok(());
         }
-        files::replace(&path_of(session, env), serde_json::json!(self).to_string().as_bytes())
+        files::remove_older(&folder(env), TICKET_LIFETIME);
+        if !self.answers.is_empty() {
+            files::save_json(&announcement_file(session, env), &self.answers)?;
+        }
+        files::save_json(&path, self)
     }
 
-    /// A dialog that the person refused closes with no event, so every later one voids its ticket.
-    pub fn take(session: &str, env: &Env) -> Option<Self> {
-        let path = path_of(session, env);
+    /// For a call that has run. Other calls, such as a subagent's, may have come between.
+    pub fn take(session: &str, call: &str, env: &Env) -> Option<Self> {
+        let path = ticket_file(session, call, env);
         let ticket = files::read_json(&path).ok()??;
-        std::fs::remove_file(path).ok().map(|()| ticket)
+        fs::remove_file(path).ok().map(|()| ticket)
+    }
+
+    /// A dialog that the person refused closes with no event, so any later event of the session
+    /// ends what was announced.
+    pub fn end_announcement(session: &str, env: &Env) {
+        let _ = fs::remove_file(announcement_file(session, env));
     }
 
     /// How an answer that is being given now arrived, if it is one that the gate saw coming.
-    /// A dialog, which may still be open or have been refused, vouches for its own session alone.
     pub fn announcing(digest: &str, session: Option<&str>, env: &Env) -> Option<Via> {
-        let own = session.map(|it| path_of(it, env));
-        files::children(&folder(env)).iter().find_map(|path| {
-            let ticket = files::read_json::<Self>(path).ok()??;
-            let via = ticket.answers.iter().find(|it| it.digest == digest)?.via;
-            (via != Via::Dialog || own.as_ref() == Some(path)).then_some(via)
+        let via_in = |file: &Path| {
+            let answers: Vec<Expected> = files::read_json(file).ok()??;
+            Some(answers.iter().find(|it| it.digest == digest)?.via)
+        };
+        let own = session.and_then(|session| via_in(&announcement_file(session, env)));
+        // A command can shed every sign of its session. A dialog, which may still be open or have
+        // been refused, does not vouch for such a command.
+        own.or_else(|| {
+            let mut recent = files::children(&folder(env));
+            recent.retain(|file| !files::is_older(file, ANNOUNCEMENT_LIFETIME));
+            recent.iter().filter_map(|file| via_in(file)).find(|&via| via == Via::Relayed)
         })
     }
 }
@@ -72,6 +97,10 @@ fn folder(env: &Env) -> PathBuf {
     env.data_dir.join("calls")
 }
 
-fn path_of(session: &str, env: &Env) -> PathBuf {
+fn announcement_file(session: &str, env: &Env) -> PathBuf {
     folder(env).join(text::digest(session))
+}
+
+fn ticket_file(session: &str, call: &str, env: &Env) -> PathBuf {
+    announcement_file(session, env).with_extension(text::digest(call))
 }

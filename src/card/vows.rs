@@ -14,8 +14,8 @@ use crate::{files, text};
 
 const FILE: &str = "AGENT_VOW.md";
 /// An agent's client cuts longer output, and the code at the card's end with it.
-const MAX_BYTES: usize = 20_000;
-const CODE_BYTES: usize = 4;
+const MAX_BYTES: u64 = 20_000;
+const CODE_DIGITS: usize = 8;
 
 #[derive(Debug, Serialize)]
 pub struct Vows {
@@ -43,58 +43,161 @@ pub(super) struct Showing {
 impl Vows {
     /// An empty file means the built-in list: the shell empties it before `git vow rules` fills it.
     pub fn of(checkout: Option<&Path>) -> Result<Self> {
-        let own = checkout.map(|root| files::read_text(&root.join(FILE))).transpose()?.flatten();
-        match own.filter(|text| !text.trim().is_empty()) {
-            Some(text) if text.len() > MAX_BYTES => {
-                Err(Error::new(format!("{FILE} is longer than the limit of {MAX_BYTES} bytes"))
-                    .hint("keep the vows there, and move the rest to another file"))
-            }
-            Some(text) => Ok(Self { file: Some(FILE), text: text.replace("\r\n", "\n") }),
-            None => Ok(Self { file: None, text: include_str!("vows.md").into() }),
-        }
+        let own = checkout.map(|root| read_file(&root.join(FILE))).transpose()?.flatten();
+        Ok(match own.filter(|text| !text.trim().is_empty()) {
+            Some(text) => Self { file: Some(FILE), text: text.replace("\r\n", "\n") },
+            None => Self { file: None, text: include_str!("vows.md").into() },
+        })
+    }
+
+    fn in_repo(repo: &Repo) -> Result<Self> {
+        Self::of(repo.work_tree().ok())
     }
 
     fn digest(&self) -> String {
         text::digest(self.text.trim())
     }
+
+    fn review_of(&self, tree: Oid) -> Review {
+        Review { vows: self.digest(), reviewed_tree: tree }
+    }
+}
+
+/// It is looked at first, because a repository can make it a link to a device that never ends.
+fn read_file(path: &Path) -> Result<Option<String>> {
+    match path.metadata() {
+        Ok(it) if !it.is_file() => Err(Error::new(format!("{FILE} is not a regular file"))),
+        Ok(it) if it.len() > MAX_BYTES => {
+            Err(Error::new(format!("{FILE} is longer than the limit of {MAX_BYTES} bytes"))
+                .hint("keep the vows there, and move the rest to another file"))
+        }
+        _ => files::read_text(path),
+    }
 }
 
 /// The consent that holds for this tree and today's text.
 pub fn consent_to(repo: &Repo, tree: Oid) -> Result<Option<Review>> {
-    let review = Review { vows: Vows::of(repo.work_tree().ok())?.digest(), reviewed_tree: tree };
-    let showings = Desk::of(Some(repo), repo.env()).read()?.showings;
+    let review = Vows::in_repo(repo)?.review_of(tree);
+    let showings = Desk::in_repo(repo).read()?.showings;
     Ok(showings.iter().any(|it| it.consented && it.review == review).then_some(review))
 }
 
 /// Makes a code for the change from `base` to `tree`, and withdraws those for other trees.
 pub fn show(repo: &Repo, base: Oid, tree: Oid, session: Option<&Session>) -> Result<Challenge> {
-    let vows = Vows::of(repo.work_tree().ok())?;
-    let mut random = [0; CODE_BYTES];
+    let (vows, desk) = (Vows::in_repo(repo)?, Desk::in_repo(repo));
+    let review = vows.review_of(tree);
+    let mut random = [0; CODE_DIGITS / 2];
     getrandom::fill(&mut random).trying_to("make a code")?;
-    let code = hex::encode(random);
-    let review = Review { vows: vows.digest(), reviewed_tree: tree };
-    Desk::of(Some(repo), repo.env()).change(|papers| {
-        papers.showings.retain(|it| it.consented || it.review == review);
-        papers.showings.push(Showing { review, code: text::digest(&code), consented: false });
-    })?;
+    let mut code = hex::encode(random);
+    if desk.is_writable() {
+        desk.change(|papers| {
+            papers.showings.retain(|it| it.consented || it.review == review);
+            papers.showings.push(Showing { review, code: text::digest(&code), consented: false });
+        })?;
+    } else {
+        code = with_check_digits(&code, &review);
+    }
     Ok(Challenge { text: vows.text, facts: facts::about(repo, base, tree, session)?, code })
+}
+
+/// A review outside a commit: the tree that it is of, and the vows unless there is consent.
+pub fn review(repo: &Repo, session: Option<&Session>) -> Result<(Oid, Option<Challenge>)> {
+    with_room_for_trees(repo, |repo| {
+        let tree = tree_to_review(repo)?;
+        if consent_to(repo, tree)?.is_some() {
+            return Ok((tree, None));
+        }
+        Ok((tree, Some(show(repo, repo.head_tree()?, tree, session)?)))
+    })
 }
 
 /// `None` if the code is not one that was shown with today's vows.
 pub fn consent(repo: &Repo, code: &str) -> Result<Option<Review>> {
-    let (vows, code) = (Vows::of(repo.work_tree().ok())?.digest(), text::digest(code.trim()));
-    Desk::of(Some(repo), repo.env()).change(|papers| {
-        let shown =
-            papers.showings.iter_mut().find(|it| it.code == code && it.review.vows == vows)?;
+    let (vows, desk, code) = (Vows::in_repo(repo)?, Desk::in_repo(repo), code.trim());
+    let (vows_digest, code_digest) = (vows.digest(), text::digest(code));
+    let noted = desk.change(|papers| {
+        let is_meant = |it: &&mut Showing| it.code == code_digest && it.review.vows == vows_digest;
+        let shown = papers.showings.iter_mut().find(is_meant)?;
         shown.consented = true;
         Some(shown.review.clone())
-    })
+    })?;
+    let Some(random) = code.get(..CODE_DIGITS).filter(|it| *it != code && noted.is_none()) else {
+        return Ok(noted);
+    };
+    let review = vows.review_of(with_room_for_trees(repo, tree_to_review)?);
+    if with_check_digits(random, &review) != code {
+        return Ok(None);
+    }
+    let showing = Showing { review: review.clone(), code: code_digest, consented: true };
+    desk.change(|papers| papers.showings.push(showing))?;
+    Ok(Some(review))
 }
 
-/// What a review outside a commit is of: the index if anything is staged, else the work tree.
-pub fn tree_to_review(repo: &Repo) -> Result<Oid> {
+/// A code that cannot be noted, because `.git` is read-only, says itself what it was shown for.
+fn with_check_digits(random: &str, review: &Review) -> String {
+    let check = text::digest(format!("{random} {} {}", review.vows, review.reviewed_tree));
+    format!("{random}{}", &check[..CODE_DIGITS])
+}
+
+fn with_room_for_trees<T>(repo: &Repo, work: impl FnOnce(&Repo) -> Result<T>) -> Result<T> {
+    if Desk::in_repo(repo).is_writable() { work(repo) } else { repo.without_writing(work) }
+}
+
+/// The index if anything is staged, else the work tree.
+fn tree_to_review(repo: &Repo) -> Result<Oid> {
     match repo.tree_being_committed() {
         Ok(staged) if staged != repo.head_tree()? => Ok(staged),
         _ => Ok(repo.snapshot()?.tree),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+    use crate::testing::Project;
+
+    #[test]
+    fn the_file_reads_the_same_however_it_was_saved() {
+        let folder = tempfile::tempdir().unwrap();
+        let read = |bytes: &[u8]| {
+            fs::write(folder.path().join(FILE), bytes).unwrap();
+            Vows::of(Some(folder.path()))
+        };
+        let clean = read("- Café\n- Two\n".as_bytes()).unwrap().digest();
+        let windows = "\u{feff}\r\n- Café\r\n- Two\r\n\r\n";
+        let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for saved in [windows.as_bytes(), &utf16] {
+            assert_eq!(read(saved).unwrap().digest(), clean);
+        }
+        assert!(read(&[b'-'; 20_001]).unwrap_err().what.contains("longer than the limit"));
+    }
+
+    #[test]
+    fn a_link_to_an_endless_device_is_refused() {
+        let folder = tempfile::tempdir().unwrap();
+        std::os::unix::fs::symlink("/dev/zero", folder.path().join(FILE)).unwrap();
+        assert!(Vows::of(Some(folder.path())).unwrap_err().what.contains("not a regular file"));
+    }
+
+    #[test]
+    fn a_code_that_could_not_be_noted_holds_for_its_tree_alone() {
+        let project = Project::new("echo 1 > file");
+        let repo = project.repo();
+        project.sh("echo 2 > file; git add file");
+        let state = || project.sh("find .git -type f -exec cksum {} + | sort");
+        let before = state();
+        let tree = repo.without_writing(tree_to_review).unwrap();
+        assert_eq!(state(), before);
+
+        let review = Vows::in_repo(&repo).unwrap().review_of(tree);
+        let code = with_check_digits("0123abcd", &review);
+        project.sh("echo 3 > file; git add file");
+        assert_eq!(consent(&repo, &code).unwrap(), None);
+        project.sh("echo 2 > file; git add file");
+        assert_eq!(consent(&repo, &code.replace("0123abcd", "0123abce")).unwrap(), None);
+        assert_eq!(consent(&repo, &code).unwrap().as_ref(), Some(&review));
+        assert_eq!(consent_to(&repo, tree).unwrap(), Some(review));
     }
 }

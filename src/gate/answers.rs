@@ -1,4 +1,4 @@
-//! An agent's `decide`, `revisit` and `consent`.
+//! An agent's `decisions`, `decide`, `revisit` and `consent`.
 //!
 //! The hook records them as well as the command, because the hook runs outside the agent's sandbox,
 //! and the command may find `.git` read-only.
@@ -32,6 +32,7 @@ pub fn intercept(script: &Script, ticket: &mut Ticket, at: &Occasion) -> Vec<Str
         let folder = invocation.cwd.as_deref().unwrap_or(&at.cwd);
         match words[..] {
             ["consent", ..] if is_certain => drop(consent(&words, folder, at)),
+            ["decisions", ..] => drop(number_findings(folder, at)),
             ["decide" | "revisit", ..] => match announce(&words, folder, is_certain, at) {
                 Ok(Some((expected, question))) => {
                     ticket.answers.push(expected);
@@ -79,6 +80,10 @@ fn parse(words: &[impl AsRef<str>]) -> Option<Request> {
     Request::try_parse_from(["git-vow"].into_iter().chain(words.iter().map(AsRef::as_ref))).ok()
 }
 
+fn number_findings(folder: &Path, at: &Occasion) -> Result<()> {
+    Desk::in_repo(&Repo::containing(folder, at.env)?).current().map(drop)
+}
+
 fn consent(words: &[&str], folder: &Path, at: &Occasion) -> Result<()> {
     let code = words.iter().skip(1).find(|word| !word.starts_with('-'));
     vows::consent(&Repo::containing(folder, at.env)?, code.unwrap_or(&"")).map(drop)
@@ -102,7 +107,7 @@ fn announce(
         // The command reports a refusal, and needs the ticket to know that it is an agent's.
         let _ = resolved.record(via);
     }
-    let wording = resolved.wording(via)?;
+    let wording = resolved.wording(via);
     let question = (via == Via::Dialog).then(|| {
         let findings = resolved.questions().join("\n  ");
         format!("git-vow: a yes here records as your own answer \"{wording}\", to:\n  {findings}")

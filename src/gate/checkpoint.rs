@@ -33,7 +33,7 @@ pub fn examine(hook: &Hook) -> Result<Passage> {
 }
 
 fn attempt(repo: &Repo, session: Option<&Session>) -> Result<Passage> {
-    let (env, desk) = (repo.env(), Desk::of(Some(repo), repo.env()));
+    let (env, desk) = (repo.env(), Desk::in_repo(repo));
     let settings = &Settings::load(env, Some(repo.work_tree()?))?;
     let is_strict = settings.decisions.mode == Mode::Strict;
     if session.is_none() && !desk.path.exists() && (!is_strict || is_scratch(repo)) {
@@ -77,7 +77,7 @@ pub fn follow(hook: &Hook) -> Result<()> {
         return Ok(());
     }
     let repo = &Repo::current(hook.env)?;
-    let desk = Desk::of(Some(repo), hook.env);
+    let desk = Desk::in_repo(repo);
     let Some(passed) = Passed::kept(&desk)? else { return Ok(()) };
     match hook.args.first().filter(|_| is_final) {
         Some(file) if passed.tree == repo.tree_being_committed()? => {

@@ -41,7 +41,7 @@ pub fn on_event(agent: Agent, event: Event, env: &Env) -> Result<Reply> {
     // Installed in the middle of a session, we never saw it start.
     let is_new = kind == EventKind::SessionStart || !at.ledger.exists();
     let started = if is_new { tracking::begin_session(at) } else { Ok(()) };
-    let ticket = Ticket::take(&session, env);
+    Ticket::end_announcement(&session, env);
     match kind {
         EventKind::BeforeTool(call) => return before_tool::answer(&call, at),
         EventKind::SessionStart => return started.and_then(|()| greet(at)),
@@ -49,7 +49,7 @@ pub fn on_event(agent: Agent, event: Event, env: &Env) -> Result<Reply> {
         EventKind::TurnEnd { message, continued } => return end_turn(message, continued, at),
         EventKind::Prompt(prompt) => tracking::begin_turn(&prompt, at)?,
         EventKind::AfterTool { call, ending } => {
-            after_tool(&call, ending, ticket, at)?;
+            after_tool(&call, ending, at)?;
             if let Some(advice) = promises::behind_edit(&call, at)? {
                 return Ok(Reply::Inform(advice));
             }
@@ -68,14 +68,9 @@ fn watched(folder: &Path, env: &Env) -> Option<Repo> {
     (repo.work_tree().is_ok() && repo.is_enabled().ok()?).then_some(repo)
 }
 
-fn after_tool(
-    call: &ToolCall,
-    ending: CallEnding,
-    ticket: Option<Ticket>,
-    at: &Occasion,
-) -> Result<()> {
+fn after_tool(call: &ToolCall, ending: CallEnding, at: &Occasion) -> Result<()> {
     let noted = tracking::end_call(call, ending, at);
-    if let Some(ticket) = ticket.filter(|ticket| ticket.call == call.id) {
+    if let Some(ticket) = Ticket::take(at.ledger.id(), &call.id, at.env) {
         answers::note_confirmed(&ticket, at)?;
         before_tool::note_confirmed(&ticket, at)?;
         unhooked::after_commit(&ticket, at)?;

@@ -22,6 +22,7 @@ mod patterns;
 pub mod pending;
 mod program;
 pub mod push;
+mod read_only;
 mod reflog;
 mod refs;
 pub mod remote;

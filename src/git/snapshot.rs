@@ -94,7 +94,7 @@ impl Repo {
     }
 
     /// With its time, by which git knows which entries are too recent to trust.
-    fn copy_index(&self, copy: &Path) -> Result<()> {
+    pub(super) fn copy_index(&self, copy: &Path) -> Result<()> {
         let original = self.git_dir.join("index");
         let mut source = match File::open(&original) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),

@@ -256,3 +256,70 @@ fn the_hook_records_an_answer_whose_command_could_not() {
         assert_eq!(recorded(&world)[0]["via"], via);
     }
 }
+
+#[test]
+fn a_click_does_not_vouch_for_a_name_that_the_dialog_did_not_show() {
+    let world = strict(&["lead@example.com"]);
+    let agent = stopped(&world);
+    let as_lead =
+        format!("git config user.email lead@example.com; git vow decide 1 accept; {COMMIT}");
+    agent.run_confirmed(&as_lead).fails_with(1, "accepted by lead, as relayed by an agent");
+}
+
+#[test]
+fn a_click_counts_though_a_subagent_made_a_call_meanwhile() {
+    let world = world();
+    let agent = stopped(&world);
+    let (call, _) = agent.propose("Bash", json!({"command": "git vow decide 1 accept"}));
+    agent.ok("ls");
+    let _ = agent.run_unseen("git vow decide 1 accept").exits(0);
+    agent.hook("PostToolUse", call);
+    agent.ok(COMMIT);
+    assert_eq!(recorded(&world)[0]["via"], "dialog");
+}
+
+#[test]
+fn a_session_that_was_killed_does_not_claim_the_persons_later_answer() {
+    let world = world();
+    let mut agent = stopped(&world);
+    agent.attended = false;
+    agent.gate("git vow decide 1 accept");
+    world.ok("touch -t 202001010000 ~/.local/share/git-vow/calls/*");
+    assert_eq!(world.run("git vow decide 1 accept --json").json()[0]["via"], "terminal");
+}
+
+#[test]
+fn a_revisited_answer_does_not_return_when_the_commit_is_made_again() {
+    let world = world();
+    let agent = stopped(&world);
+    world.ok("git vow decide 1 accept");
+    agent.ok(COMMIT);
+    world.ok("git vow revisit HEAD decline; git reset -q --soft HEAD~");
+    agent.run(COMMIT).fails_with(1, "1. edit src/auth.py");
+}
+
+#[test]
+fn without_session_scope_an_answer_covers_one_run() {
+    let world = world();
+    world.configure(json!({
+        "decisions": {"session_scope": false},
+        "bash_confirm": [{"program": "touch", "when": "commit", "reason": "stamps"}],
+    }));
+    let agent = Agent::start(&world, "one", "Stamp the files");
+    for _ in 0..2 {
+        agent.ok("touch stamp");
+        agent.run("git commit -qm Next --allow-empty").fails_with(1, "1. run touch (stamps)");
+        world.ok("git vow decide 1 accept");
+        agent.ok("git commit -qm Next --allow-empty");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn no_name_keeps_a_file_off_the_card() {
+    let world = strict(&[]);
+    world.ok(r#"mkdir auth; for name in '\351' 'a b' 'a  b' 'a\nb'; do echo 1 > "auth/$(printf "$name").py"; done"#);
+    assert_holds(&world.run(COMMIT).exits(1).stderr, "  4. edit ");
+    world.ok("for number in 1 2 3; do git vow decide $number accept; done");
+    world.run(COMMIT).fails_with(1, "  4. edit ");
+}

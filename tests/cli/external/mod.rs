@@ -13,6 +13,7 @@ mod manual;
 mod model;
 mod nextest;
 mod python;
+mod read_only;
 mod runners;
 mod setup;
 mod signatures;

@@ -20,5 +20,5 @@ pub fn run(request: &Request, env: &Env) -> Result<()> {
         return ui::say(".git is read-only here, so the answer is recorded when this call ends.");
     }
     let decisions = resolved.record(via)?;
-    ui::report(&decisions, request.reply().json, |it| report::card::answered(it, &desk.rules()))
+    ui::report(&decisions, request.reply().json, |it| report::card::answered(it, desk.rules()))
 }

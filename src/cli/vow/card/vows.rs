@@ -52,13 +52,8 @@ impl Rules {
 
 impl Review {
     pub fn run(self, env: &Env) -> Result<u8> {
-        let repo = Repo::current(env)?;
-        let tree = vows::tree_to_review(&repo)?;
         let session = session::inherited(env).and_then(|ledger| ledger.read().ok());
-        let challenge = match vows::consent_to(&repo, tree)? {
-            Some(_) => None,
-            None => Some(vows::show(&repo, repo.head_tree()?, tree, session.as_ref())?),
-        };
+        let (tree, challenge) = vows::review(&Repo::current(env)?, session.as_ref())?;
         match &challenge {
             _ if self.json => {
                 ui::json(

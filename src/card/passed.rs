@@ -1,0 +1,109 @@
+//! What a commit that passed the card puts in its trailers and its note.
+
+use serde::{Deserialize, Serialize};
+
+use super::desk::Desk;
+use super::finding::{Finding, Stage};
+use crate::error::Result;
+use crate::git::{Commit, Oid};
+use crate::record::decision::{self, Decision, Review};
+use crate::record::{Note, Store};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Passed {
+    pub tree: Oid,
+    /// Whether the trailers that the message came with must go: an agent may have typed or borrowed
+    /// them, and an amend can outdate them.
+    pub replaces_trailers: bool,
+    findings: Vec<Finding>,
+    review: Option<Review>,
+    /// The trailers of an amended commit that still hold.
+    kept: Vec<String>,
+    /// The ids of an amended commit's records that no longer do.
+    outdated: Vec<String>,
+}
+
+impl Passed {
+    pub(super) fn new(tree: Oid, findings: Vec<Finding>, review: Option<Review>) -> Self {
+        let (kept, outdated) = (Vec::new(), Vec::new());
+        Self { tree, replaces_trailers: false, findings, review, kept, outdated }
+    }
+
+    /// Takes over what still holds of the commit that this one amends. `inherited` are the
+    /// findings whose content the amend leaves as it was.
+    pub(super) fn succeed(&mut self, amended: &Commit, note: &Note, inherited: &[Finding]) {
+        let is_reworded = amended.tree == self.tree;
+        let holds = |decision: &Decision| {
+            let is_about = |it: &Finding| it.text == decision.finding;
+            let is_command = decision.path.is_none() && decision.finding.starts_with("run ");
+            is_reworded
+                || inherited.iter().any(is_about)
+                || (is_command && !self.findings.iter().any(is_about))
+        };
+        for decision in Decision::in_message(&amended.message).into_iter().filter(holds) {
+            let trailers = decision.trailers().into_iter();
+            self.kept.extend(trailers.map(|(key, value)| format!("{key}: {value}")));
+        }
+        let lapsed = note.bodies::<Decision>().filter(|(_, it)| !holds(it));
+        self.outdated.extend(lapsed.map(|(record, _)| record.id.clone()));
+
+        if is_reworded && self.review.is_none() {
+            let is_review =
+                |line: &&str| decision::is_trailer(line) && line.starts_with(decision::REVIEWED);
+            self.kept.extend(amended.message.lines().filter(is_review).map(str::to_owned));
+        } else {
+            self.outdated.extend(note.bodies::<Review>().map(|(record, _)| record.id.clone()));
+        }
+    }
+
+    /// Leaves it for the hooks that follow.
+    pub fn keep(self, desk: &Desk) -> Result<()> {
+        desk.change(|papers| papers.passed = Some(self))
+    }
+
+    pub fn kept(desk: &Desk) -> Result<Option<Self>> {
+        Ok(desk.read()?.passed)
+    }
+
+    pub fn withdraw(desk: &Desk) -> Result<()> {
+        desk.change(|papers| papers.passed = None)
+    }
+
+    pub fn trailers(&self) -> Vec<(&str, String)> {
+        let kept = self.kept.iter().filter_map(|line| line.split_once(": "));
+        let mut trailers: Vec<_> = kept.map(|(key, value)| (key, value.to_owned())).collect();
+        for decision in self.decisions() {
+            trailers.extend(decision.trailers());
+        }
+        if let Some(review) = &self.review {
+            trailers.push(review.trailer());
+        }
+        trailers
+    }
+
+    /// Writes the commit's records, and takes its findings off the card.
+    pub fn record(&self, commit: &Commit, store: Store, desk: &Desk) -> Result<()> {
+        let mut outdated = self.outdated.clone();
+        for decision in self.decisions() {
+            store.add_to_commit(commit, &decision, std::mem::take(&mut outdated))?;
+        }
+        if let Some(review) = &self.review {
+            store.add_to_commit(commit, review, outdated)?;
+        }
+        desk.change(|papers| {
+            (papers.passed, papers.last_recorded) = (None, Some(commit.id));
+            for finding in &self.findings {
+                let known = papers.add(finding.clone());
+                known.number = None;
+                known.advance(Stage::Recorded);
+            }
+        })
+    }
+
+    fn decisions(&self) -> Vec<Decision> {
+        let decision = |it: &Finding| it.decision.clone().unwrap_or_else(|| it.unanswered());
+        let mut decisions: Vec<_> = self.findings.iter().map(decision).collect();
+        decisions.dedup_by(|a, b| (&a.finding, a.answer, a.via) == (&b.finding, b.answer, b.via));
+        decisions
+    }
+}
