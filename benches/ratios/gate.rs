@@ -27,7 +27,7 @@ pub fn run(bench: &Bench) -> Result {
             ("a denied command", &|round| bench.time(OURS, &payload("git push --force", round))),
         ],
     )?;
-    bench.memory("a read-only command", OURS, &reading(0))?;
+    bench.figure(bench.megabytes(OURS, &reading(0))?, "MB", "a read-only command")?;
     for peer in PEERS.iter().filter(|peer| bench.find(peer[0]).is_some()) {
         bench.compare(20, yardstick, &[(peer[0], &|round| bench.time(peer, &reading(round)))])?;
     }

@@ -93,11 +93,11 @@ impl Bench {
         trials.iter().zip(ratios).try_for_each(|((name, _), it)| self.figure(median(it), "x", name))
     }
 
-    /// Prints the most memory that a program holds. Needs GNU time.
-    pub fn memory(&self, name: &str, words: &[&str], input: &str) -> Result {
+    /// The most memory that a program, or any child of it, holds. Needs GNU time.
+    pub fn megabytes(&self, words: &[&str], input: &str) -> Result<f64> {
         let report = self.home.join("memory").display().to_string();
         self.time(&[&["time", "-f", "%M", "-o", &report], words].concat(), input)?;
-        self.figure(fs::read_to_string(report)?.trim().parse::<f64>()? / 1024.0, "MB", name)
+        Ok(fs::read_to_string(report)?.trim().parse::<f64>()? / 1024.0)
     }
 
     pub fn figure(&self, value: f64, unit: &str, name: &str) -> Result {

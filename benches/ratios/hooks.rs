@@ -3,6 +3,8 @@
 use crate::harness::{Bench, Result, seconds};
 
 const INSTALL: &str = "cp ~/.gitconfig ~/plain.gitconfig; git vow install --user -y --agent claude";
+const INSTALL_GITVOW: &str = "cp ~/plain.gitconfig ~/gitvow.gitconfig
+    GIT_CONFIG_GLOBAL=~/gitvow.gitconfig gitvow install --user --agent claude";
 
 pub fn run(bench: &Bench) -> Result {
     bench.sh(INSTALL)?;
@@ -21,8 +23,16 @@ pub fn run(bench: &Bench) -> Result {
     bench.compare(
         200,
         ("a commit without hooks", &|round| commit("plain.gitconfig", round)),
-        &[("with ours (at most 3)", &|round| commit(".gitconfig", round))],
+        &[("with ours", &|round| commit(".gitconfig", round))],
     )?;
+    if bench.find("gitvow").is_some() {
+        bench.sh(INSTALL_GITVOW)?;
+        bench.compare(
+            50,
+            ("a commit without hooks", &|round| commit("plain.gitconfig", round)),
+            &[("with gitvow's", &|round| commit("gitvow.gitconfig", round))],
+        )?;
+    }
 
     let branches = bench.size(200);
     bench.sh(&format!(
@@ -38,6 +48,6 @@ pub fn run(bench: &Bench) -> Result {
     bench.compare(
         30,
         (&format!("a fetch of {branches} branches without hooks"), &|_| fetch("plain.gitconfig")),
-        &[("with ours (at most 1.1)", &|_| fetch(".gitconfig"))],
+        &[("with ours", &|_| fetch(".gitconfig"))],
     )
 }

@@ -1,6 +1,7 @@
 //! Every speed figure in the docs: `cargo bench`, or `cargo bench -- AREA…` for some of them.
 //!
-//! `SCALE=10` multiplies the sizes, to show what grows faster than the job.
+//! `SCALE=10` multiplies the sizes, to show what grows faster than the job. gitvow, agentvow and
+//! cc-safety-net are measured too where they are on the `PATH`.
 
 #![expect(clippy::disallowed_methods, reason = "the benchmark's settings come from outside")]
 

@@ -1,24 +1,39 @@
 //! `git vow verify` against running the suite directly. Needs python3.
 
-use crate::harness::{Bench, Result};
+use crate::harness::{Bench, Result, Trial};
+
+const OURS: &[&str] = &["git-vow", "verify", "--base", "HEAD"];
+const AGENTVOW: &[&str] =
+    &["agentvow", "check", "--base", "HEAD", "--run-tests", "--test-cmd", "{py} -m unittest"];
 
 pub fn run(bench: &Bench) -> Result {
     write_project(bench)?;
     bench.sh("git add -A; git commit -qm Start")?;
-    let verify = || bench.time(&["git-vow", "verify", "--base", "HEAD"], "All tests pass");
-    let after_editing = |files: &str, round| {
+    let verify = |words| bench.time(words, "All tests pass");
+    let after_editing = |files: &str, round, words| {
         bench.sh(&format!("echo '# {round}' | tee -a {files}"))?;
-        verify()
+        verify(words)
     };
+    let suite: (_, Trial) = ("the suite, run directly", &|_| {
+        bench.sh("git checkout -q .")?;
+        bench.time(&["python3", "-m", "unittest"], "")
+    });
     bench.compare(
         5,
-        ("the suite, run directly", &|_| bench.sh("git checkout -q . && python3 -m unittest")),
+        suite,
         &[
-            ("source changed", &|round| after_editing("app/m0.py", round)),
-            ("the same tree again", &|_| verify()),
-            ("a test edited too", &|round| after_editing("app/m0.py tests/test_m0.py", round)),
+            ("source changed", &|round| after_editing("app/m0.py", round, OURS)),
+            ("the same tree again", &|_| verify(OURS)),
+            ("a test edited too", &|round| {
+                after_editing("app/m0.py tests/test_m0.py", round, OURS)
+            }),
         ],
-    )
+    )?;
+    if bench.find(AGENTVOW[0]).is_some() {
+        let theirs = |round| after_editing("app/m0.py", round, AGENTVOW);
+        bench.compare(3, suite, &[("source changed, agentvow", &theirs)])?;
+    }
+    Ok(())
 }
 
 fn write_project(bench: &Bench) -> Result {

@@ -1,61 +1,123 @@
 //! The hooks around an agent's work, in a checkout of 50,000 files.
 
+use std::cell::Cell;
+
 use serde_json::{Value, json};
 
-use crate::harness::{Bench, Result};
+use crate::harness::{Bench, Result, Trial};
 
 const FILE: &str = "src/3/1/f0.py";
-const LONG_LEDGER_CALLS: usize = 100_000;
+const OURS: &[&str] = &["git-vow", "hook", "claude"];
+const GITVOW: &[&str] = &["gitvow", "hook"];
+
+/// Measures one run of a program on its input.
+type Meter = fn(&Bench, &[&str], &str) -> Result<f64>;
+
+/// Plays the client's part for one tool's hooks.
+struct Client<'a> {
+    bench: &'a Bench,
+    hook: &'a [&'a str],
+    meter: Meter,
+    calls: &'a Cell<usize>,
+}
 
 pub fn run(bench: &Bench) -> Result {
-    let source: String = (0..200).map(|line| format!("value_{line} = compute({line})\n")).collect();
+    write_project(bench)?;
+    let ours = Client { bench, hook: OURS, meter: Bench::time, calls: &Cell::new(0) };
+    let rev_parse: (_, Trial) =
+        ("git rev-parse HEAD", &|_| bench.time(&["git", "rev-parse", "HEAD"], ""));
+    let status: (_, Trial) = ("git status", &|_| bench.time(&["git", "status"], ""));
+    let around_calls = |client: &Client, rounds, name: &str| {
+        let edit = |_| client.edit().map(|(before, after)| before + after);
+        let command = |_| client.command().map(|(before, after)| before + after);
+        bench.compare(rounds, rev_parse, &[(&format!("both hooks of an edit{name}"), &edit)])?;
+        bench.compare(15, status, &[(&format!("both hooks of a command{name}"), &command)])
+    };
+
+    ours.prompt()?;
+    around_calls(&ours, 100, "")?;
+    bench.compare(15, status, &[("a prompt", &|_| ours.prompt())])?;
+
+    let (calls, transcript_mb) = (bench.size(100_000), bench.size(100));
+    grow_session(bench, calls, transcript_mb)?;
+    around_calls(&ours, 100, &format!(", {calls} calls and {transcript_mb} MB on"))?;
+    report_memory(&Client { meter: Bench::megabytes, ..ours })?;
+
+    if bench.find(GITVOW[0]).is_some() {
+        bench.sh("rm ../transcript.jsonl")?;
+        around_calls(&Client { hook: GITVOW, ..ours }, 5, ", gitvow's")?;
+    }
+    Ok(())
+}
+
+/// A process counts with its children, so `git status` is the least that a scan can take.
+fn report_memory(client: &Client) -> Result {
+    let bench = client.bench;
+    let larger = |(before, after): (f64, f64)| before.max(after);
+    let end_of_turn = json!({"last_assistant_message": "I changed the file."});
+    bench.figure(bench.megabytes(&["git", "status"], "")?, "MB", "git status")?;
+    bench.figure(client.send("SessionStart", json!({}))?, "MB", "the start of a session")?;
+    bench.figure(client.prompt()?, "MB", "a prompt")?;
+    bench.figure(larger(client.edit()?), "MB", "an edit")?;
+    bench.figure(larger(client.command()?), "MB", "a command")?;
+    bench.figure(client.send("Stop", end_of_turn)?, "MB", "the end of a turn")
+}
+
+impl Client<'_> {
+    fn prompt(&self) -> Result<f64> {
+        self.send("UserPromptSubmit", json!({"prompt": "Change the file again"}))
+    }
+
+    fn edit(&self) -> Result<(f64, f64)> {
+        self.around("Edit", json!({"file_path": self.bench.project.join(FILE)}))
+    }
+
+    fn command(&self) -> Result<(f64, f64)> {
+        self.around("Bash", json!({"command": format!("sed -i s/a/b/ {FILE}")}))
+    }
+
+    /// The hooks before and after a call that changes the file.
+    fn around(&self, tool: &str, input: Value) -> Result<(f64, f64)> {
+        let count = self.calls.replace(self.calls.get() + 1);
+        let call =
+            json!({"tool_name": tool, "tool_use_id": count.to_string(), "tool_input": input});
+        let before = self.send("PreToolUse", call.clone())?;
+        self.bench.write(FILE, format!("{}edits = {count}\n", source()))?;
+        Ok((before, self.send("PostToolUse", call)?))
+    }
+
+    fn send(&self, event: &str, mut payload: Value) -> Result<f64> {
+        payload["session_id"] = "bench".into();
+        payload["cwd"] = json!(self.bench.project);
+        payload["transcript_path"] = json!(self.bench.home.join("transcript.jsonl"));
+        (self.meter)(self.bench, &[self.hook, &[event]].concat(), &payload.to_string())
+    }
+}
+
+fn source() -> String {
+    (0..200).map(|line| format!("value_{line} = compute({line})\n")).collect()
+}
+
+fn write_project(bench: &Bench) -> Result {
     for file in 0..bench.size(50_000) {
         let path = format!("src/{}/{}/f{}.py", file % 25, file / 25 % 20, file / 500);
         bench.write(&path, format!("number = {file}\n"))?;
     }
-    bench.write(FILE, &source)?;
+    bench.write(FILE, source())?;
     // Git reads a file again and again if it is no older than the index.
-    bench.sh(
-        "sleep 1; git add -A; git commit -qm Start; git gc -q; git vow install -y --agent claude",
-    )?;
+    bench.sh("sleep 1; git add -A; git commit -qm Start; git gc -q; sync")?;
+    bench.sh("git vow install -y --agent claude").map(drop)
+}
 
-    let hook = |event: &str, mut payload: Value| {
-        (payload["session_id"], payload["cwd"]) = ("bench".into(), json!(bench.project));
-        bench.time(&["git-vow", "hook", "claude", event], &payload.to_string())
-    };
-    let edits = std::cell::Cell::new(0);
-    let around = |tool: &str, input: Value| -> Result<f64> {
-        let count = edits.replace(edits.get() + 1);
-        let call =
-            json!({"tool_name": tool, "tool_use_id": count.to_string(), "tool_input": input});
-        let before = hook("PreToolUse", call.clone())?;
-        bench.write(FILE, format!("{source}edits = {count}\n"))?;
-        Ok(before + hook("PostToolUse", call)?)
-    };
-    let prompt = |_| hook("UserPromptSubmit", json!({"prompt": "Change the file again"}));
-    let edit = |_| around("Edit", json!({"file_path": bench.project.join(FILE)}));
-    let command = |_| around("Bash", json!({"command": format!("sed -i s/a/b/ {FILE}")}));
-    let rev_parse = |_| bench.time(&["git", "rev-parse", "HEAD"], "");
-    let status = |_| bench.time(&["git", "status"], "");
-
-    prompt(0)?;
-    bench.compare(100, ("git rev-parse HEAD", &rev_parse), &[("both hooks of an edit", &edit)])?;
-    bench.compare(
-        15,
-        ("git status", &status),
-        &[("both hooks of a command that writes", &command), ("a prompt", &prompt)],
-    )?;
-
-    let call = r#"{"event":"call","id":"old","tool":"Read"}"#;
-    bench.sh(&format!(
+fn grow_session(bench: &Bench, calls: usize, transcript_mb: usize) -> Result {
+    let call = json!({"event": "call", "id": "old", "tool": "Read"});
+    let text = json!([{"type": "text", "text": "word ".repeat(200)}]);
+    let message = json!({"type": "assistant", "message": {"model": "m", "content": text}});
+    let script = format!(
         "for ledger in $(find ~ -path '*/sessions/*.jsonl' -not -path '*/project/*'); do
-            {{ echo; yes '{call}' | head -n {LONG_LEDGER_CALLS}; }} >> $ledger
-        done"
-    ))?;
-    bench.compare(
-        100,
-        ("git rev-parse HEAD", &rev_parse),
-        &[("an edit, 100,000 calls on", &edit)],
-    )?;
-    bench.compare(15, ("git status", &status), &[("a command, 100,000 calls on", &command)])
+            {{ echo; yes '{call}' | head -n {calls}; }} >> $ledger
+        done
+        yes '{message}' | head -n {transcript_mb}000 > ../transcript.jsonl; sync"
+    );
+    bench.sh(&script).map(drop)
 }
