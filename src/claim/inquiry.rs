@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use super::{Effort, Failure, OnBase, Question, RunSummary, Verifier, withheld};
 use crate::error::Error;
-use crate::evidence::{Check, Conclusion, Replayer, Run};
+use crate::evidence::{Check, Conclusion, Replay, Replayer, Run};
 use crate::formats::{Outcome, TestResult};
 use crate::git::Oid;
 use crate::sandbox::Sandbox;
@@ -30,22 +30,47 @@ struct Retried<'t> {
     need_company: bool,
 }
 
+/// The sandbox is probed only once something is to be run or recalled.
+pub(super) type Admission<'a> = OnceCell<Result<Replayer<'a>, String>>;
+
+/// A tree, and a check as it is typed.
+type Key = (Oid, String);
+
 pub(super) struct Inquiry<'a> {
     pub verifier: &'a Verifier<'a>,
     question: &'a Question,
-    replayer: OnceCell<Result<Replayer<'a>, String>>,
-    obtained: HashMap<(Oid, String), Run>,
+    admission: &'a Admission<'a>,
+    obtained: HashMap<Key, Run>,
+    /// A run that was started before it was asked for.
+    early: Option<(Key, Replay<'a>)>,
     pub runs: Vec<RunSummary>,
 }
 
 impl<'a> Inquiry<'a> {
-    pub fn new(verifier: &'a Verifier<'a>, question: &'a Question) -> Self {
+    pub fn new(
+        verifier: &'a Verifier<'a>,
+        question: &'a Question,
+        admission: &'a Admission<'a>,
+    ) -> Self {
         Self {
             verifier,
             question,
-            replayer: OnceCell::new(),
+            admission,
             obtained: HashMap::new(),
+            early: None,
             runs: Vec::new(),
+        }
+    }
+
+    /// Starts a run that will be needed after the next one, if the two can go on side by side.
+    pub fn anticipate(&mut self, tree: Oid, check: &Check) {
+        if self.verifier.effort != Effort::Recall
+            && let Ok(replayer) = self.replayer()
+            && replayer.can_overlap(check)
+            && matches!(self.recall(tree, check), Ok(None))
+        {
+            // Why it cannot start is said when it is asked for.
+            self.early = replayer.start(tree, check).ok().map(|it| ((tree, check.as_typed()), it));
         }
     }
 
@@ -142,13 +167,17 @@ impl<'a> Inquiry<'a> {
         if let Some(run) = self.obtained.get(&key) {
             return Ok(run.clone());
         }
-        let recalled = match self.verifier.effort {
-            Effort::Rerun => None,
-            _ => self.replayer()?.recall(tree, check).map_err(explain)?,
-        };
+        let recalled = self.recall(tree, check)?;
         self.runs.extend(recalled.iter().map(|run| RunSummary::of(run, role, true)));
         let run = recalled.map_or_else(|| self.run(tree, check, role), Ok)?;
         Ok(self.obtained.entry(key).or_insert(run).clone())
+    }
+
+    fn recall(&self, tree: Oid, check: &Check) -> Result<Option<Run>, String> {
+        match self.verifier.effort {
+            Effort::Rerun => Ok(None),
+            _ => self.replayer()?.recall(tree, check).map_err(explain),
+        }
     }
 
     pub fn run(&mut self, tree: Oid, check: &Check, role: &str) -> Result<Run, String> {
@@ -159,12 +188,16 @@ impl<'a> Inquiry<'a> {
         }
         let replayer = self.replayer()?;
         (self.verifier.progress)(&format!("{role}: {}", check.as_typed()));
-        let run = replayer.run(tree, check).map_err(explain)?;
+        let replay = match self.early.take_if(|(key, _)| *key == (tree, check.as_typed())) {
+            Some((_, replay)) => Ok(replay),
+            None => replayer.start(tree, check),
+        };
+        let run = replay.and_then(Replay::finish).map_err(explain)?;
         self.runs.push(RunSummary::of(&run, role, false));
         Ok(run)
     }
 
-    fn replayer(&self) -> Result<&Replayer<'a>, String> {
+    fn replayer(&self) -> Result<&'a Replayer<'a>, String> {
         let &Verifier { store, settings, checkout, timeout, cancelled, .. } = self.verifier;
         let admit = || {
             let sandbox = Sandbox::admit(store.repo.env(), &settings.grants);
@@ -173,7 +206,7 @@ impl<'a> Inquiry<'a> {
             Ok(Replayer::new(store, checkout, sandbox, timeout, cancelled)
                 .prepared_by(self.verifier.preparation))
         };
-        self.replayer.get_or_init(admit).as_ref().map_err(String::clone)
+        self.admission.get_or_init(admit).as_ref().map_err(String::clone)
     }
 }
 

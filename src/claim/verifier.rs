@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::diff::Diff;
-use super::inquiry::{Finding, Inquiry};
+use super::inquiry::{Admission, Finding, Inquiry};
 use super::judge::{self, Case};
 use super::tampering::{self, Comparison};
 use super::{
@@ -61,7 +61,8 @@ impl Verifier<'_> {
         let (repo, claims) = (self.store.repo, &question.reading.claims);
         let diff =
             question.base.tree.map(|base| Diff::between(repo, base, question.tree)).transpose()?;
-        let mut inquiry = Inquiry::new(self, question);
+        let admission = Admission::new();
+        let mut inquiry = Inquiry::new(self, question, &admission);
         let mut verdict = Verdict::blank(question);
 
         let about =

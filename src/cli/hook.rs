@@ -23,7 +23,7 @@ const REFUSED: u8 = 10;
 pub fn run(args: &[OsString]) -> u8 {
     let word = |index: usize| args.get(index).and_then(|arg| arg.to_str()).unwrap_or_default();
     let (outcome, failure) = match word(0) {
-        "supervise" => (contained(|| supervisor::serve(&environment()?)), HELPER_FAILED),
+        "supervise" => (contained(supervisor::serve), HELPER_FAILED),
         "probe" => (contained(|| probe::attempt_escapes(word(1))).map(|()| 0), HELPER_FAILED),
         "replay" => (contained(|| gate::replay_in_background(&environment()?)).map(|()| 0), 0),
         "git" => (contained(|| for_git(word(1), args.get(2..).unwrap_or_default())), 0),

@@ -9,8 +9,8 @@ use std::time::Duration;
 use super::layout::{Ecosystem, Layout};
 use crate::env::Env;
 use crate::error::Result;
-use crate::process::{self, Ending};
-use crate::{evidence, text};
+use crate::evidence;
+use crate::process::{Ending, Supervised, Terms};
 
 const PATIENCE: Duration = Duration::from_secs(5);
 /// Without `site`'s start-up, which runs the path files of whatever is installed.
@@ -96,8 +96,9 @@ impl Toolchains {
         program.canonicalize().ok().filter(|real| !real.starts_with(&self.checkout))?;
         let mut command = self.env.command(program);
         command.args(args);
-        let (ending, output) = process::supervised(command, b"", PATIENCE, &|| false).ok()?;
-        (ending == Ending::Exited(0)).then(|| text::decode(&output))
+        let terms = Terms { timeout: PATIENCE, cancelled: &|| false, apart: false };
+        let finished = Supervised::start(command, b"", terms).and_then(Supervised::finish).ok()?;
+        (finished.ending == Ending::Exited(0)).then_some(finished.output)
     }
 }
 

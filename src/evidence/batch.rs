@@ -12,7 +12,7 @@ use super::{Check, Conclusion, Subject, stage};
 use crate::env::Env;
 use crate::error::{Error, Result};
 use crate::formats::Results;
-use crate::process::{Cancelled, Ending, Finished, Terms};
+use crate::process::{Cancelled, Finished, Terms};
 use crate::sandbox::{Job, Sandbox, Scratch, View};
 use crate::text;
 
@@ -50,15 +50,9 @@ impl Trial {
     pub(super) fn of(
         check: &Check,
         finished: Finished,
-        started: Instant,
         read: impl FnOnce(&str) -> Option<Results>,
     ) -> Result<Self> {
-        let milliseconds = started.elapsed().as_millis().try_into().unwrap_or(u64::MAX);
-        let exit = match finished.ending {
-            Ending::Exited(code) => Some(code),
-            Ending::TimedOut => None,
-            Ending::Cancelled => return Err(Error::new("it was interrupted")),
-        };
+        let (exit, milliseconds) = (finished.exit()?, finished.milliseconds);
         let (stdout, stderr) = (text::inert(&finished.output), text::inert(&finished.errors));
         let results = read(&format!("{stdout}\n{stderr}"));
         let conclusion = Conclusion::of(exit, results.as_ref(), check);
@@ -77,14 +71,16 @@ pub fn run(
 ) {
     let stop = &AtomicBool::new(false);
     let (sender, endings) = mpsc::channel();
-    let mut waiting = tasks.iter().enumerate();
-    let (mut idle, mut running) = (Vec::new(), 0);
+    let mut waiting = tasks.iter().enumerate().peekable();
+    let (mut lanes, mut running) = (Lanes::default(), 0);
     thread::scope(|scope| {
         while !cancelled() {
-            if running < workers
-                && let Some((index, task)) = waiting.next()
-            {
-                match Seat::take(task.site, &mut idle) {
+            let left = waiting.len();
+            let can_start = |(_, task): &(usize, &Task)| {
+                running < workers && lanes.can_seat(task.site, running, left)
+            };
+            if let Some((index, task)) = waiting.next_if(can_start) {
+                match lanes.seat(task.site) {
                     Ok(seat) => {
                         let (check, timeout, sender) = (task.check, task.timeout, sender.clone());
                         scope.spawn(move || {
@@ -98,17 +94,81 @@ pub fn run(
                 }
             } else if running == 0 {
                 break;
-            } else if let Ok((index, (trial, lane))) = endings.recv_timeout(POLL) {
-                running -= 1;
-                idle.extend(lane);
-                ended(index, trial);
+            } else {
+                let paused = Instant::now();
+                let ending = endings.recv_timeout(POLL);
+                lanes.pace.worked += paused.elapsed().mul_f64(running as f64);
+                if let Ok((index, (trial, lane))) = ending {
+                    running -= 1;
+                    lanes.idle.extend(lane);
+                    ended(index, trial);
+                }
             }
         }
         stop.store(true, Ordering::Relaxed);
-        for lane in idle {
+        for lane in lanes.idle.drain(..) {
             scope.spawn(move || drop(lane));
         }
     });
+}
+
+#[derive(Default)]
+struct Lanes<'a> {
+    idle: Vec<Lane<'a>>,
+    pace: Pace,
+}
+
+impl<'a> Lanes<'a> {
+    /// Whether to start a task now, rather than wait for one of those that are running.
+    fn can_seat(&self, site: Site, running: usize, left: usize) -> bool {
+        match site {
+            Site::InPlace(_) => true,
+            Site::Copy(_, sandbox) => {
+                self.free(sandbox).is_some() || self.pace.repays_a_lane(running, left)
+            }
+        }
+    }
+
+    fn seat(&mut self, site: Site<'a>) -> Result<Seat<'a>> {
+        self.pace.tasks += 1;
+        let (subject, sandbox) = match site {
+            Site::InPlace(root) => return Ok(Seat::InPlace(root)),
+            Site::Copy(subject, sandbox) => (subject, sandbox),
+        };
+        if let Some(free) = self.free(sandbox) {
+            return Ok(Seat::Lane(Box::new(self.idle.swap_remove(free))));
+        }
+        let started = Instant::now();
+        let lane = Lane::lay(subject, sandbox)?;
+        self.pace.laying = started.elapsed();
+        Ok(Seat::Lane(Box::new(lane)))
+    }
+
+    fn free(&self, sandbox: &Sandbox) -> Option<usize> {
+        self.idle.iter().position(|lane| lane.backend() == sandbox.backend)
+    }
+}
+
+/// What the work has cost so far. A copy of a large tree costs more than many quick tasks.
+#[derive(Default)]
+struct Pace {
+    /// How many have started, and how long they have kept us waiting in all.
+    tasks: usize,
+    worked: Duration,
+    /// The last lane's.
+    laying: Duration,
+}
+
+impl Pace {
+    fn repays_a_lane(&self, lanes: usize, left: usize) -> bool {
+        if lanes == 0 {
+            return true;
+        }
+        let to_do = self.worked.as_secs_f64() / self.tasks as f64 * left as f64;
+        let saved = to_do / lanes as f64 - to_do / (lanes + 1) as f64;
+        // Removing a lane takes about as long as laying it.
+        saved >= 2.0 * self.laying.as_secs_f64()
+    }
 }
 
 /// A site, made ready on the thread that has the repository.
@@ -118,19 +178,6 @@ enum Seat<'a> {
 }
 
 impl<'a> Seat<'a> {
-    fn take(site: Site<'a>, idle: &mut Vec<Lane<'a>>) -> Result<Self> {
-        let lane = match site {
-            Site::InPlace(root) => return Ok(Self::InPlace(root)),
-            Site::Copy(subject, sandbox) => {
-                match idle.iter().position(|lane| lane.backend() == sandbox.backend) {
-                    Some(free) => idle.swap_remove(free),
-                    None => Lane::lay(subject, sandbox)?,
-                }
-            }
-        };
-        Ok(Self::Lane(Box::new(lane)))
-    }
-
     fn run(self, check: &Check, terms: Terms, env: &Env) -> (Result<Trial>, Option<Lane<'a>>) {
         match self {
             Self::Lane(mut lane) => (lane.run(check, terms), lane.cleared()),
@@ -149,9 +196,26 @@ fn run_in_place(root: &Path, check: &Check, terms: Terms, env: &Env) -> Result<T
     // The user's own caches are as writable here as overlays would make them.
     runner::prepare(check, &mut vars, &scratch.outbox(), true);
     let argv = stage::in_shell(check.instrumented(&scratch.outbox()), env);
-    let job = Job { argv, cwd: folder.clone(), vars, view: View::default(), scratch, terms };
-    let started = Instant::now();
-    Trial::of(check, sandbox.run(job)?, started, |output| {
+    let job = Job { argv, cwd: folder.clone(), vars, view: View::default(), scratch };
+    Trial::of(check, sandbox.start(job, terms)?.finish()?, |output| {
         runner::results(check, &Traces { output, scratch, export: root, root, folder, since: None })
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lane_is_added_only_for_work_that_outweighs_it() {
+        let pace = |task_ms: u64| Pace {
+            tasks: 10,
+            worked: Duration::from_millis(10 * task_ms),
+            laying: Duration::from_secs(1),
+        };
+        assert!(pace(0).repays_a_lane(0, 1));
+        assert!(pace(10).repays_a_lane(1, 1000) && !pace(10).repays_a_lane(2, 1000));
+        assert!(!pace(10).repays_a_lane(1, 100));
+        assert!(pace(5000).repays_a_lane(3, 10));
+    }
 }

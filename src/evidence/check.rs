@@ -118,6 +118,16 @@ impl Check {
         self.runner.is_some()
     }
 
+    /// Whether its runner keeps to one processor, as Python's do unless they are told otherwise.
+    pub(super) fn is_sequential(&self) -> bool {
+        let is_parallel = |word: &str| {
+            ["-n", "--numprocesses", "--parallel"].iter().any(|it| word.starts_with(it))
+        };
+        self.reports_tests()
+            && self.runner.is_some_and(|it| it.language() == "Python")
+            && !self.command.split_whitespace().any(is_parallel)
+    }
+
     /// Whether silence about tests means that something went wrong.
     pub(super) fn reports_tests(&self) -> bool {
         self.runner.is_some() && self.control != Control::None

@@ -4,7 +4,6 @@ use std::collections::{BTreeSet, HashMap};
 use std::fs::{self, Metadata};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
 use walkdir::WalkDir;
 
@@ -68,14 +67,14 @@ impl<'a> Lane<'a> {
             return Err(Error::new(format!("there is no folder {}", check.folder)));
         }
         self.is_used = true;
-        let (scratch, started) = (Scratch::new()?, Instant::now());
-        let finished = self.stage.perform(check, &scratch, terms)?;
+        let scratch = Scratch::new()?;
+        let finished = self.stage.start(check, &scratch, terms)?.finish()?;
         let Activity { opened, may_have_written } =
             self.watch.as_ref().map_or(Activity::UNKNOWN, Watch::take);
         self.is_used = may_have_written;
 
         let since = (may_have_written && check.may_leave_reports()).then_some(self.laid_at);
-        let trial = Trial::of(check, finished, started, |output| {
+        let trial = Trial::of(check, finished, |output| {
             super::runner::results(check, &self.stage.traces(check, &scratch, output, since))
         })?;
         Ok(Trial { reads: opened.and_then(|it| self.in_tree(it)), ..trial })

@@ -5,28 +5,22 @@
 //! a temporary folder, and what pointed into the checkout is pointed there.
 
 use std::cell::OnceCell;
+use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::io;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
-
+use super::lending::{copy, is_left_behind, is_small, link_neighbours, link_packages};
 use super::runner::{self, Moment, Traces};
 use super::workshop::Workshop;
 use super::{Check, python};
 use crate::env::{Env, Vars};
 use crate::error::{Context, Result};
-use crate::files;
 use crate::git::{Oid, Repo, Snapshot};
-use crate::process::{Finished, Terms};
-use crate::sandbox::{self, Access, Backend, Job, Sandbox, Scratch, View};
+use crate::process::Terms;
+use crate::sandbox::{self, Access, Backend, Job, Running, Sandbox, Scratch, View};
 
-/// An ignored path up to this size is copied, which needs no mount and leaves it writable.
-const COPY_LIMIT_BYTES: u64 = 4 << 20;
-const COPY_LIMIT_FILES: usize = 200;
-/// Never worth having: Python trusts bytecode by whole seconds, and can run a stale file.
-pub(super) const LEFT_BEHIND: &[&str] = &["__pycache__", ".pytest_cache", "incremental", ".git"];
 /// In the scratch folder: where the repository's objects appear.
 const OBJECTS: &str = "objects";
 
@@ -81,12 +75,7 @@ impl<'a> Stage<'a> {
         let objects = scratch.path().join(OBJECTS);
         repo.lend_history(&export, &objects)?;
 
-        let mut needed = [&[checkout.to_owned()], also].concat();
-        for environment in python::virtual_environments(checkout, surroundings) {
-            needed.extend(sandbox::toolchain_of(&environment.join("bin/python")));
-            needed.push(environment);
-        }
-        let mut view = sandbox.view(&needed);
+        let mut view = view_of_machine(sandbox, checkout, surroundings, also);
         view.cover(repo.common_dir(), Access::Hidden);
         view.set(objects, Access::Borrowed(repo.common_dir().join("objects")));
         if sandbox.can_mount() {
@@ -112,7 +101,7 @@ impl<'a> Stage<'a> {
         let files = if workshop.is_some() { repo.files(tree)? } else { Vec::new() };
         let is_wanted = |path: &&PathBuf| match workshop {
             Some(_) => files.iter().any(|file| file.is_submodule() && file.path == **path),
-            None => !LEFT_BEHIND.contains(&files::name(path)),
+            None => !is_left_behind(path),
         };
         for path in surroundings.iter().filter(is_wanted) {
             if stage.has_room_for(path) && !sandbox::is_credential(&checkout.join(path), repo.env())
@@ -124,38 +113,38 @@ impl<'a> Stage<'a> {
     }
 
     /// A scratch folder serves one command.
-    pub fn perform(&self, check: &Check, scratch: &Scratch, terms: Terms) -> Result<Finished> {
+    pub fn start<'t>(
+        &self,
+        check: &Check,
+        scratch: &Scratch,
+        terms: Terms<'t>,
+    ) -> Result<Running<'t>> {
         let outbox = scratch.outbox();
         let mut vars = self.variables.get_or_init(|| self.common_variables()).clone();
         if self.sandbox.backend != Backend::None {
             lend_identity(&mut vars, &outbox);
         }
         runner::prepare(check, &mut vars, &outbox, self.sandbox.overlays);
-        self.execute(
-            self.sandbox,
-            &check.instrumented(&outbox),
-            &check.folder,
-            vars,
-            scratch,
-            terms,
-        )
+        let job = self.job(&check.instrumented(&outbox), &check.folder, vars, scratch);
+        self.sandbox.start(job, terms)
     }
 
-    pub fn execute(
-        &self,
-        sandbox: &Sandbox,
-        line: &str,
-        folder: &str,
-        vars: Vars,
-        scratch: &Scratch,
-        terms: Terms,
-    ) -> Result<Finished> {
-        let env = sandbox.env;
+    /// A shell line in a folder of the tree.
+    pub fn job<'s>(&self, line: &str, folder: &str, vars: Vars, scratch: &'s Scratch) -> Job<'s> {
+        let env = self.sandbox.env;
         let line = self.workshop.map_or_else(|| line.to_owned(), |it| it.redirect(line, env));
         // A back end without mounts makes this link anew for each command.
         let _ = fs::remove_file(self.scratch.path().join(OBJECTS));
         let (argv, cwd) = (in_shell(line, env), self.root().join(folder));
-        sandbox.run(Job { argv, cwd, vars, view: self.view.clone(), scratch, terms })
+        Job { argv, cwd, vars, view: self.view.clone(), scratch }
+    }
+
+    /// An older tree may lack a check's folder. The command then fails there like any other.
+    pub fn ensure_folder(&self, folder: &Path) -> Result<()> {
+        if self.has_room_for(folder) {
+            fs::create_dir_all(self.export.join(folder)).writing(folder)?;
+        }
+        Ok(())
     }
 
     /// A moment after all that has been laid out, and before anything that a command will write.
@@ -209,6 +198,7 @@ impl<'a> Stage<'a> {
         }
         self.view.set(&source, Access::Throwaway);
         match (sandbox.can_mount(), source.is_dir()) {
+            (false, true) if path.ends_with("node_modules") => link_packages(&source, &target),
             (false, _) => symlink(source, target),
             (true, true) => fs::create_dir(target),
             (true, false) => File::create(target).map(drop),
@@ -247,25 +237,42 @@ impl<'a> Stage<'a> {
             );
         }
         if !sandbox.overlays {
-            vars.remove(std::ffi::OsStr::new("CARGO_TARGET_DIR"));
+            vars.remove(OsStr::new("CARGO_TARGET_DIR"));
         }
         if !sandbox.can_mount() && self.workshop.is_none() {
-            let sites = python::all_sites(self.checkout, self.surroundings, env);
-            let editable = sites.iter().flat_map(|site| python::editable_folders(site));
-            let given = env.var_os("PYTHONPATH").into_iter().flat_map(std::env::split_paths);
-            let moved = |it: &PathBuf| Some(self.export.join(it.strip_prefix(self.checkout).ok()?));
-            let paths = given
-                .map(|it| moved(&it).unwrap_or(it))
-                .chain(editable.filter_map(|it| moved(&it)));
-            vars.extend(
-                std::env::join_paths(paths).ok().map(|joined| ("PYTHONPATH".into(), joined)),
-            );
+            vars.extend(self.python_path().map(|path| ("PYTHONPATH".into(), path)));
         }
         vars
     }
+
+    /// The user's `PYTHONPATH` and editable installs, moved from the checkout to the export.
+    fn python_path(&self) -> Option<OsString> {
+        let env = self.sandbox.env;
+        let moved = |it: &Path| Some(self.export.join(it.strip_prefix(self.checkout).ok()?));
+        let given = env.var_os("PYTHONPATH").into_iter().flat_map(std::env::split_paths);
+        let sites = python::all_sites(self.checkout, self.surroundings, env);
+        let editable = sites.iter().flat_map(|site| python::editable_folders(site));
+        let given = given.map(|it| moved(&it).unwrap_or(it));
+        std::env::join_paths(given.chain(editable.filter_map(|it| moved(&it)))).ok()
+    }
 }
 
-pub(super) fn in_shell(line: String, env: &Env) -> Vec<std::ffi::OsString> {
+/// With the checkout, its virtual environments and their interpreters readable wherever they lie.
+fn view_of_machine(
+    sandbox: &Sandbox,
+    checkout: &Path,
+    surroundings: &[PathBuf],
+    also: &[PathBuf],
+) -> View {
+    let mut needed = [&[checkout.to_owned()], also].concat();
+    for environment in python::virtual_environments(checkout, surroundings) {
+        needed.extend(sandbox::toolchain_of(&environment.join("bin/python")));
+        needed.push(environment);
+    }
+    sandbox.view(&needed)
+}
+
+pub(super) fn in_shell(line: String, env: &Env) -> Vec<OsString> {
     let shell = env.which("bash").unwrap_or("/bin/sh".into());
     vec![shell.into(), "-c".into(), line.into()]
 }
@@ -275,46 +282,4 @@ fn lend_identity(vars: &mut Vars, outbox: &Path) {
     let config = outbox.join("gitconfig");
     let _ = fs::write(&config, "[user]\nname = git-vow replay\nemail = git-vow@localhost\n");
     vars.insert("GIT_CONFIG_GLOBAL".into(), config.into());
-}
-
-/// Keeps relative paths such as `../library` working from the temporary folder.
-fn link_neighbours(checkout: &Path, export: &Path, view: &View) -> io::Result<()> {
-    for (real, mirror) in checkout.ancestors().zip(export.ancestors()).skip(1).take(2) {
-        for neighbour in files::children(real) {
-            if !checkout.starts_with(&neighbour) && !view.hides(&neighbour) {
-                symlink(&neighbour, mirror.join(neighbour.file_name().unwrap_or_default()))?;
-            }
-        }
-    }
-    Ok(())
-}
-
-/// An environment never counts as small: its scripts name it by its own path.
-fn is_small(path: &Path) -> bool {
-    let entries = WalkDir::new(path).into_iter().flatten().take(COPY_LIMIT_FILES + 1);
-    let sizes: Vec<_> = entries.map(|entry| entry.metadata().map_or(0, |it| it.len())).collect();
-    let fits = sizes.len() <= COPY_LIMIT_FILES && sizes.iter().sum::<u64>() <= COPY_LIMIT_BYTES;
-    fits && !path.join("pyvenv.cfg").exists()
-}
-
-/// Passes over what vanishes or cannot be read: these files are the user's, and in use.
-fn copy(source: &Path, target: &Path) -> io::Result<()> {
-    let walk = WalkDir::new(source).follow_root_links(false).into_iter();
-    for entry in walk.filter_entry(|it| !LEFT_BEHIND.contains(&files::name(it.path()))).flatten() {
-        let inside = entry.path().strip_prefix(source).unwrap_or(entry.path());
-        let destination: PathBuf = target.join(inside).components().collect();
-        if entry.file_type().is_dir() {
-            fs::create_dir(destination)?;
-        } else if entry.file_type().is_symlink() {
-            symlink(fs::read_link(entry.path())?, destination)?;
-        } else if entry.file_type().is_file()
-            && let Ok(mut original) = File::open(entry.path())
-        {
-            let (metadata, mut copy) = (original.metadata()?, File::create_new(destination)?);
-            io::copy(&mut original, &mut copy)?;
-            copy.set_permissions(metadata.permissions())?;
-            copy.set_modified(metadata.modified()?)?;
-        }
-    }
-    Ok(())
 }

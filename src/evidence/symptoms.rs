@@ -20,7 +20,9 @@ pub const NETWORK: &[&str] = &[
     "goproxy=off",
 ];
 pub const READ_ONLY: &[&str] = &["read-only file system", "readonlyfilesystem"];
-pub const DENIED: &[&str] = &["permission denied", "permissiondenied", "eacces"];
+/// The first level of Landlock refuses a move to another folder as if it crossed devices.
+pub const DENIED: &[&str] =
+    &["permission denied", "permissiondenied", "eacces", "cross-device link", "crossesdevices"];
 
 /// `enotfound` is a network error, and no part of `ModuleNotFoundError`.
 pub fn starts_a_word(sign: &str, line: &str) -> bool {

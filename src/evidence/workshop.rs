@@ -5,18 +5,19 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
 use super::clients::Clients;
+use super::lending::is_left_behind;
 use super::preparation::{Step, StepKind, TOOLS_VARIABLE, VIRTUAL_ENVIRONMENT};
-use super::stage::{LEFT_BEHIND, Stage};
+use super::runner::Moment;
+use super::stage::Stage;
 use super::{Preparation, Replayer};
 use crate::env::{Env, Vars};
 use crate::error::{Context, Error, Result};
-use crate::process::{Ending, Finished};
+use crate::process::Finished;
 use crate::sandbox::{Access, Grants, Sandbox, Scratch};
 use crate::{files, text};
 
@@ -90,29 +91,18 @@ impl Workshop {
 
         let given: BTreeSet<_> = entries(&stage.export).collect();
         for step in steps {
-            let (sandbox, vars, guarded) = match step.kind {
-                StepKind::Install => {
-                    let mut vars = self.variables(&online);
-                    vars.extend(clients.variables.iter().map(|(k, v)| (k.into(), v.into())));
-                    (&online, vars, Vec::new())
-                }
-                StepKind::Generate => {
-                    let stamped = given.iter().map(|it| (it, stamp(&stage.export.join(it))));
-                    (&replayer.sandbox, self.variables(&online), stamped.collect())
-                }
-            };
-            let finished = stage.execute(
-                sandbox,
-                &step.command,
-                &step.folder,
-                vars,
-                &Scratch::new()?,
-                replayer.terms,
-            )?;
-            conclude(step, &finished, replayer)?;
-            if let Some((path, _)) =
-                guarded.iter().find(|(it, was)| stamp(&stage.export.join(it)) != *was)
-            {
+            let (scratch, mut vars) = (Scratch::new()?, self.variables(&online));
+            let (mut sandbox, mut guarded) = (&online, Vec::new());
+            let stamp = |path: &Path| stamp(&stage.export.join(path));
+            if step.kind == StepKind::Install {
+                vars.extend(clients.variables.iter().map(|(k, v)| (k.into(), v.into())));
+            } else {
+                sandbox = &replayer.sandbox;
+                guarded.extend(given.iter().map(|path| (path, stamp(path))));
+            }
+            let job = stage.job(&step.command, &step.folder, vars, &scratch);
+            conclude(step, &sandbox.start(job, replayer.terms)?.finish()?, replayer)?;
+            if let Some((path, _)) = guarded.iter().find(|(path, was)| stamp(path) != *was) {
                 let why = format!("`{}` changed {}", step.command, path.display());
                 return Err(failure(step).because(why).hint("make it write new files only"));
             }
@@ -150,12 +140,10 @@ impl Workshop {
     /// A shell line, turned from the user's installations to these.
     pub fn redirect(&self, line: &str, env: &Env) -> String {
         let programs = |prefix: &Path| format!("{}/bin/", prefix.display());
-        let line = match env.var("VIRTUAL_ENV").zip(self.virtual_environment()) {
+        match env.var("VIRTUAL_ENV").zip(self.virtual_environment()) {
             Some((active, ours)) => line.replace(&programs(active.as_ref()), &programs(&ours)),
             None => line.to_owned(),
-        };
-        // A back end without mounts points this at the user's own, whatever we pass it.
-        format!("export CARGO_HOME=\"${TOOLS_VARIABLE}/cargo\"; {line}")
+        }
     }
 }
 
@@ -185,15 +173,14 @@ pub fn machine_path(env: &Env, checkout: &Path) -> impl Iterator<Item = PathBuf>
 /// Everything in a folder, the folder itself included, by its path from there.
 fn entries(root: &Path) -> impl Iterator<Item = PathBuf> {
     let walk = WalkDir::new(root).into_iter();
-    let kept =
-        walk.filter_entry(|it| it.depth() == 0 || !LEFT_BEHIND.contains(&files::name(it.path())));
+    let kept = walk.filter_entry(|it| it.depth() == 0 || !is_left_behind(it.path()));
     kept.flatten().filter_map(move |it| Some(it.path().strip_prefix(root).ok()?.to_owned()))
 }
 
 /// Changes with any write to a file, and cannot be set back.
-fn stamp(path: &Path) -> Option<(i64, i64)> {
+fn stamp(path: &Path) -> Option<Moment> {
     let metadata = path.symlink_metadata().ok().filter(|it| !it.is_dir())?;
-    Some((metadata.ctime(), metadata.ctime_nsec()))
+    Some(Moment::of_change(&metadata))
 }
 
 fn failure(step: &Step) -> Error {
@@ -201,11 +188,10 @@ fn failure(step: &Step) -> Error {
 }
 
 fn conclude(step: &Step, finished: &Finished, replayer: &Replayer) -> Result<()> {
-    let what = match finished.ending {
-        Ending::Exited(0) => return Ok(()),
-        Ending::Cancelled => return Err(Error::new("the replay was interrupted")),
-        Ending::Exited(code) => format!("exited with {code}"),
-        Ending::TimedOut => "timed out (allow longer with --test-timeout)".into(),
+    let what = match finished.exit()? {
+        Some(0) => return Ok(()),
+        Some(code) => format!("exited with {code}"),
+        None => "timed out (allow longer with --test-timeout)".into(),
     };
     let end = text::inert(&text::last_lines(&finished.output, 10 * SHOWN_LINES));
     let masked = text::last_lines(&replayer.store.redactor.text(&end), SHOWN_LINES);

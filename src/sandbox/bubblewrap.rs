@@ -1,6 +1,5 @@
 //! The first choice: new namespaces for everything, with Landlock as a second layer inside.
 
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -13,8 +12,12 @@ pub(super) fn prepare(sandbox: &Sandbox, mut job: Job) -> Result<(Command, Order
     let program = sandbox.env.which("bwrap").ok_or_else(|| Error::new("bwrap is not on PATH"))?;
     let empty = job.scratch.path().join("empty");
     std::fs::write(&empty, "").writing(&empty)?;
-    let supervisor = job.scratch.path().join("git-vow");
-    job.view.set(&supervisor, Access::Borrowed(sandbox.env.executable.clone()));
+    let mut supervisor = sandbox.env.executable.clone();
+    if !job.view.shows_as_it_is(&supervisor) {
+        supervisor = job.scratch.path().join("git-vow");
+        job.view.set(&supervisor, Access::Borrowed(sandbox.env.executable.clone()));
+    }
+    job.vars.insert("TMPDIR".into(), "/tmp".into());
     job.view.set(job.scratch.outbox(), Access::Writable);
 
     let mut bwrap = Command::new(program);
@@ -23,7 +26,9 @@ pub(super) fn prepare(sandbox: &Sandbox, mut job: Job) -> Result<(Command, Order
     bwrap.args(["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"]);
     let mounts = mount_points();
     let mut writable = vec![Path::new("/dev")];
-    for (path, access) in job.view.rules() {
+    let shared_memory = (Path::new("/dev/shm"), &Access::Hidden);
+    // Every mount makes bubblewrap read the whole table of mounts again. Its `/dev` is private.
+    for (path, access) in job.view.changes().filter(|rule| *rule != shared_memory) {
         // The kernel refuses an overlay on a folder that has a mount beneath it.
         let can_overlay = || {
             let beneath = |mount: &PathBuf| mount.starts_with(path) && mount != path;
@@ -46,8 +51,6 @@ pub(super) fn prepare(sandbox: &Sandbox, mut job: Job) -> Result<(Command, Order
         writable.extend(can_write.then_some(path));
     }
     bwrap.args(["--chdir", "/", "--"]).arg(supervisor).args(supervisor::ARGUMENTS);
-    // Its own group, so that Ctrl-C reaches only us and we get to clear up.
-    bwrap.env_clear().envs(&job.vars).env("TMPDIR", "/tmp").current_dir("/").process_group(0);
 
     let orders =
         Orders { readable: vec!["/".into()], writable: os_strings(writable), ..Orders::new(&job) };
@@ -57,5 +60,8 @@ pub(super) fn prepare(sandbox: &Sandbox, mut job: Job) -> Result<(Command, Order
 fn mount_points() -> Vec<PathBuf> {
     let table = files::read_text(Path::new("/proc/self/mounts")).ok().flatten().unwrap_or_default();
     let points = table.lines().filter_map(|row| row.split(' ').nth(1));
-    points.map(|point| point.replace("\\040", " ").into()).collect()
+    // The backslash comes last, or it could start another escape.
+    let escapes = [(r"\040", " "), (r"\011", "\t"), (r"\012", "\n"), (r"\134", r"\")];
+    let plain = |point: &str| escapes.iter().fold(point.to_owned(), |it, (a, b)| it.replace(a, b));
+    points.map(|point| plain(point).into()).collect()
 }

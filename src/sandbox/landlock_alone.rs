@@ -1,8 +1,8 @@
 //! The fallback where namespaces are not to be had. Nothing can be mounted, so the command gets
 //! a home and a temporary folder of its own, and what is hidden is merely unreadable.
 
+use std::ffi::OsStr;
 use std::os::unix::fs::symlink;
-use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::Command;
 
@@ -30,10 +30,12 @@ pub(super) fn prepare(sandbox: &Sandbox, mut job: Job) -> Result<(Command, Order
     }
 
     let mut command = Command::new(&env.executable);
-    command.args(supervisor::ARGUMENTS).current_dir("/").process_group(0);
-    command.env_clear().envs(&job.vars).env("HOME", home).env("TMPDIR", temporary);
+    command.args(supervisor::ARGUMENTS);
     // Cargo rebuilds every dependency if its home seems to have moved.
-    command.env("CARGO_HOME", env.folder("CARGO_HOME", ".cargo")).env_remove("XDG_CACHE_HOME");
+    let cargo = env.folder("CARGO_HOME", ".cargo");
+    job.vars.entry("CARGO_HOME".into()).or_insert(cargo.into());
+    job.vars.extend([("HOME".into(), home.into()), ("TMPDIR".into(), temporary.into())]);
+    job.vars.remove(OsStr::new("XDG_CACHE_HOME"));
 
     let writable = job.view.rules().filter(|(_, access)| **access == Access::Writable);
     let orders = Orders {

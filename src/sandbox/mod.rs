@@ -10,6 +10,8 @@ mod landlock_alone;
 mod machine;
 pub mod probe;
 #[cfg(target_os = "linux")]
+mod reaper;
+#[cfg(target_os = "linux")]
 mod restrict;
 mod scratch;
 mod seatbelt;
@@ -19,18 +21,18 @@ mod variables;
 mod view;
 
 use std::ffi::OsString;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use crate::env::{Env, Vars};
 use crate::error::{Context, Error, Result};
-use crate::process::{self, Ending, Finished, Terms};
+use crate::process::{Ending, Finished, Supervised, Terms};
 use crate::text;
 pub use machine::{is_credential, toolchain_of};
 pub use probe::Protection;
 pub use scratch::Scratch;
-use supervisor::Orders;
 pub use variables::filter as variables;
 pub use view::{Access, View};
 
@@ -78,13 +80,19 @@ pub struct Sandbox<'a> {
     pub protections: Vec<Protection>,
 }
 
+/// A job that has been started.
+pub struct Running<'a> {
+    child: Supervised<'a>,
+    backend: Backend,
+    started_marker: PathBuf,
+}
+
 pub struct Job<'a> {
     pub argv: Vec<OsString>,
     pub cwd: PathBuf,
     pub vars: Vars,
     pub view: View,
     pub scratch: &'a Scratch,
-    pub terms: Terms<'a>,
 }
 
 impl<'a> Sandbox<'a> {
@@ -144,32 +152,37 @@ impl<'a> Sandbox<'a> {
         }
     }
 
-    pub fn run(&self, job: Job) -> Result<Finished> {
-        let Job { scratch, terms, .. } = job;
-        let (command, orders) = match self.backend {
+    pub fn start<'t>(&self, job: Job, terms: Terms<'t>) -> Result<Running<'t>> {
+        let started_marker = job.scratch.started_marker();
+        let (mut command, orders) = match self.backend {
             Backend::Bubblewrap => bubblewrap::prepare(self, job)?,
             Backend::Landlock => landlock_alone::prepare(self, job)?,
             Backend::Seatbelt => seatbelt::prepare(self, job)?,
             Backend::None => unconfined::prepare(self, job)?,
         };
+        // The job's variables travel in the orders. In this environment, a recipe's `LD_PRELOAD`
+        // would load code before anything confines it.
+        let libraries = self.env.var_os("LD_LIBRARY_PATH").map(|it| ("LD_LIBRARY_PATH", it));
+        command.env_clear().envs(libraries).current_dir("/");
+        // Its own group, so that Ctrl-C reaches only us and we get to clear up.
+        command.process_group(0);
+
         let action = format!("start {}", self.backend.name());
         let orders = serde_json::to_string(&orders).trying_to(&action)? + "\n";
-        let finished = process::supervise(command, orders.as_bytes(), terms).trying_to(&action)?;
-        if matches!(finished.ending, Ending::Exited(_)) && !scratch.started_marker().exists() {
-            return Err(text::one_line(&(finished.output + &finished.errors))).trying_to(action);
-        }
-        Ok(finished)
+        let child = Supervised::start(command, orders.as_bytes(), terms).trying_to(&action)?;
+        Ok(Running { child, backend: self.backend, started_marker })
     }
 }
 
-impl Orders {
-    fn new(job: &Job) -> Self {
-        Self {
-            argv: job.argv.clone(),
-            cwd: job.cwd.clone().into(),
-            started_marker: job.scratch.started_marker().into(),
-            ..Self::default()
+impl Running<'_> {
+    pub fn finish(self) -> Result<Finished> {
+        let backend = self.backend.name();
+        let finished = self.child.finish().trying_to(format_args!("wait for {backend}"))?;
+        if matches!(finished.ending, Ending::Exited(_)) && !self.started_marker.exists() {
+            let complaint = text::one_line(&(finished.output + &finished.errors));
+            return Err(Error::new(format!("could not start {backend}")).because(complaint));
         }
+        Ok(finished)
     }
 }
 

@@ -12,6 +12,7 @@ use rustix::process::{Pid, test_kill_process};
 use serde::{Deserialize, Serialize};
 
 use super::{Access, Job, Sandbox, Scratch, View};
+use crate::env::Vars;
 use crate::error::{Context, Error, Result};
 use crate::process::Terms;
 use crate::{files, text};
@@ -95,16 +96,9 @@ pub(super) fn examine(sandbox: &Sandbox) -> Result<Vec<Protection>> {
     let mut argv = vec![sandbox.env.executable.clone().into()];
     argv.extend(ARGUMENTS.map(Into::into));
     argv.push(serde_json::to_string(&targets).trying_to("describe the probe")?.into());
-    let vars = [("HOME".into(), open.into())].into();
-    let job = Job {
-        argv,
-        cwd: "/".into(),
-        vars,
-        view,
-        scratch: &scratch,
-        terms: Terms { timeout: TIMEOUT, cancelled: &|| false, apart: false },
-    };
-    let output = sandbox.run(job)?.output;
+    let job = Job { argv, cwd: "/".into(), vars: Vars::new(), view, scratch: &scratch };
+    let terms = Terms { timeout: TIMEOUT, cancelled: &|| false, apart: false };
+    let output = sandbox.start(job, terms)?.finish()?.output;
 
     let findings = scratch.collect(FINDINGS).and_then(|json| serde_json::from_str(&json).ok());
     let mut held: Vec<Protection> = findings
@@ -114,11 +108,11 @@ pub(super) fn examine(sandbox: &Sandbox) -> Result<Vec<Protection>> {
     held.extend((!udp.is_some_and(arrived)).then_some(Protection::Udp));
     held.retain(|protection| unix.is_some() || *protection != Protection::UnixSockets);
 
-    let network = (!sandbox.grants.network).then_some([Protection::Tcp, Protection::Udp]);
-    let mut required = [Protection::Writes, Protection::Credentials]
-        .into_iter()
-        .chain(network.into_iter().flatten());
-    match required.find(|protection| !held.contains(protection)) {
+    let mut required = vec![Protection::Writes, Protection::Credentials];
+    if !sandbox.grants.network {
+        required.extend([Protection::Tcp, Protection::Udp]);
+    }
+    match required.into_iter().find(|protection| !held.contains(protection)) {
         Some(missing) => Err(Error::new(format!("it did not stop {}", missing.risk()))),
         None => Ok(Protection::ALL.into_iter().filter(|it| held.contains(it)).collect()),
     }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use landlock::{
-    ABI, Access, AccessFs, AccessNet, LandlockStatus, Ruleset, RulesetAttr, RulesetCreatedAttr,
-    RulesetError, Scope, path_beneath_rules,
+    ABI, Access, AccessFs, AccessNet, CompatLevel, Compatible, LandlockStatus, Ruleset,
+    RulesetAttr, RulesetCreatedAttr, RulesetError, Scope, path_beneath_rules,
 };
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
 use seccompiler::{
@@ -17,6 +17,10 @@ use crate::error::{Context, Error, Result};
 
 /// The newest level that we know. An older kernel enforces the part that it has.
 const WANTED: ABI = ABI::V10;
+/// On x86-64 each system call has a twin, whose number has this bit too.
+const X32_CALL: i64 = 0x4000_0000;
+/// The bits of a socket's type that are not flags.
+const SOCKET_KIND: u64 = 0xf;
 
 pub(super) fn this_thread(orders: &Orders) -> Result<()> {
     let enforced = match landlock(orders).trying_to("apply Landlock")? {
@@ -38,7 +42,16 @@ pub(super) fn this_thread(orders: &Orders) -> Result<()> {
 }
 
 fn landlock(orders: &Orders) -> Result<LandlockStatus, RulesetError> {
-    let mut ruleset = Ruleset::default().handle_access(AccessFs::from_all(WANTED))?;
+    let mut ruleset = Ruleset::default();
+    if !orders.alone {
+        // The first level, up to Linux 5.18, forbids moving any file to another folder, which
+        // compilers do. As a second layer it is better left out.
+        ruleset = ruleset
+            .set_compatibility(CompatLevel::SoftRequirement)
+            .handle_access(AccessFs::Refer)?
+            .set_compatibility(CompatLevel::BestEffort);
+    }
+    ruleset = ruleset.handle_access(AccessFs::from_all(WANTED))?;
     if orders.deny_network {
         ruleset = ruleset.handle_access(AccessNet::from_all(WANTED))?;
     }
@@ -54,19 +67,58 @@ fn landlock(orders: &Orders) -> Result<LandlockStatus, RulesetError> {
 /// Landlock knows only TCP and UDP, and those only on recent kernels, so other sockets are never
 /// made at all. Nor is an io_uring, which could make them unseen.
 fn socket_filter(deny_network: bool, enforced: ABI) -> Result<BpfProgram, BackendError> {
-    let family = |comparison| {
-        let unix = libc::AF_UNIX as u64;
-        SeccompRule::new(vec![SeccompCondition::new(0, SeccompCmpArgLen::Dword, comparison, unix)?])
+    let argument = |index, comparison, value: libc::c_int| {
+        let value = value.cast_unsigned().into();
+        let condition = SeccompCondition::new(index, SeccompCmpArgLen::Dword, comparison, value)?;
+        SeccompRule::new(vec![condition])
     };
-    let guards_unix = AccessFs::from_all(enforced).contains(AccessFs::ResolveUnix);
-    let denied = [(deny_network, SeccompCmpOp::Ne), (!guards_unix, SeccompCmpOp::Eq)];
-    let denied = denied.into_iter().filter(|(deny, _)| *deny).map(|(_, it)| family(it));
-    let sockets = denied.collect::<Result<Vec<_>, _>>()?;
-
     // An empty list of rules matches every call.
     let mut calls = BTreeMap::from([(libc::SYS_io_uring_setup, Vec::new())]);
-    calls.extend((!sockets.is_empty()).then_some((libc::SYS_socket, sockets)));
+    let mut deny = |call, rule: SeccompRule| calls.entry(call).or_default().push(rule);
+    if deny_network {
+        deny(libc::SYS_socket, argument(0, SeccompCmpOp::Ne, libc::AF_UNIX)?);
+    }
+    if !AccessFs::from_all(enforced).contains(AccessFs::ResolveUnix) {
+        deny(libc::SYS_socket, argument(0, SeccompCmpOp::Eq, libc::AF_UNIX)?);
+        // One of a pair of datagram sockets can still send to any address.
+        for kind in [libc::SOCK_DGRAM, libc::SOCK_RAW] {
+            deny(libc::SYS_socketpair, argument(1, SeccompCmpOp::MaskedEq(SOCKET_KIND), kind)?);
+        }
+    }
+    if cfg!(target_arch = "x86_64") {
+        calls.extend(calls.clone().into_iter().map(|(call, rules)| (call | X32_CALL, rules)));
+    }
     let refuse = SeccompAction::Errno(libc::EACCES.cast_unsigned());
     SeccompFilter::new(calls, SeccompAction::Allow, refuse, std::env::consts::ARCH.try_into()?)?
         .try_into()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::net::UdpSocket;
+    use std::os::unix::net::{UnixDatagram, UnixStream};
+
+    use super::*;
+
+    /// Whether a thread under the filter can make a UDP socket, a Unix socket, a pair of datagram
+    /// sockets, and a pair of streams.
+    fn possible(deny_network: bool, enforced: ABI) -> [bool; 4] {
+        let attempts = move || {
+            seccompiler::apply_filter(&socket_filter(deny_network, enforced).unwrap()).unwrap();
+            [
+                UdpSocket::bind("0.0.0.0:0").is_ok(),
+                UnixDatagram::unbound().is_ok(),
+                UnixDatagram::pair().is_ok(),
+                UnixStream::pair().is_ok(),
+            ]
+        };
+        std::thread::spawn(attempts).join().unwrap()
+    }
+
+    #[test]
+    fn the_filter_stops_the_sockets_that_a_level_of_landlock_cannot() {
+        assert_eq!(possible(true, ABI::V1), [false, false, false, true]);
+        assert_eq!(possible(false, ABI::V6), [true, false, false, true]);
+        assert_eq!(possible(true, WANTED), [false, true, true, true]);
+    }
 }

@@ -2,7 +2,6 @@
 //! the paths that Landlock would allow become a profile. It has not been run on a Mac.
 
 use std::ffi::OsString;
-use std::os::unix::process::CommandExt;
 use std::process::Command;
 
 use super::supervisor::Orders;
@@ -51,8 +50,6 @@ pub(super) fn prepare(sandbox: &Sandbox, mut job: Job) -> Result<(Command, Order
     let mut command = Command::new(program);
     command.arg("-p").arg(text).args(parameters);
     command.arg("--").arg(supervisor.get_program()).args(supervisor.get_args());
-    let vars = supervisor.get_envs().filter_map(|(name, value)| Some((name, value?)));
-    command.env_clear().envs(vars).current_dir("/").process_group(0);
     Ok((command, Orders { by_group: true, ..orders }))
 }
 
@@ -96,7 +93,6 @@ impl Profile {
 #[cfg(test)]
 mod tests {
     use std::path::{Path, PathBuf};
-    use std::time::Duration;
 
     use super::*;
     use crate::sandbox::{Backend, Grants, Scratch};
@@ -132,11 +128,6 @@ mod tests {
             vars: [("KEPT".into(), "1".into())].into(),
             view: sandbox.view(&[]),
             scratch: &scratch,
-            terms: crate::process::Terms {
-                timeout: Duration::ZERO,
-                cancelled: &|| false,
-                apart: false,
-            },
         };
         let (command, orders) = prepare(&sandbox, job).unwrap();
         let may = |operation, path: &Path| {
@@ -150,7 +141,7 @@ mod tests {
         }
         assert!(may("file-write*", &scratch.outbox()) && may("file-write*", "/dev/null".as_ref()));
         assert_eq!(allowed(&command, "network-outbound"), allowed(&command, "file-write*"));
-        assert!(orders.by_group && command.get_envs().any(|(name, _)| name == "KEPT"));
+        assert!(orders.by_group && orders.vars.iter().any(|(name, _)| name == "KEPT"));
     }
 
     #[test]

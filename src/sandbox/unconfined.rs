@@ -1,7 +1,6 @@
 //! No sandbox at all, for commands that the user has allowed: only the supervisor.
 
 use std::os::unix::fs::symlink;
-use std::os::unix::process::CommandExt;
 use std::process::Command;
 
 use super::supervisor::{self, Orders};
@@ -19,8 +18,7 @@ pub(super) fn prepare(sandbox: &Sandbox, job: Job) -> Result<(Command, Orders)> 
         }
     }
     let mut command = Command::new(&sandbox.env.executable);
-    command.args(supervisor::ARGUMENTS).current_dir("/").process_group(0);
-    command.env_clear().envs(&job.vars);
+    command.args(supervisor::ARGUMENTS);
     let by_group = !cfg!(target_os = "linux");
     Ok((command, Orders { unconfined: true, by_group, ..Orders::new(&job) }))
 }

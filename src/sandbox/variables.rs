@@ -3,6 +3,7 @@
 use super::Grants;
 use crate::env::{Env, Vars};
 use crate::redact::Redactor;
+use crate::text::lists;
 
 /// Starts of names that tie a process to the user's repository, agent, desktop or network.
 const TIES: &str = "GIT_ CLAUDE CODEX_ GEMINI_ COPILOT_ CURSOR_ AI_AGENT SSH_ GPG_ DBUS_ DISPLAY \
@@ -11,9 +12,10 @@ const TIES: &str = "GIT_ CLAUDE CODEX_ GEMINI_ COPILOT_ CURSOR_ AI_AGENT SSH_ GP
 
 /// Words of a name that mark its value as secret.
 const SECRET_WORDS: &str = "PASS PWD PAT AUTH DSN COOKIE WEBHOOK";
-/// The same, unless the value is too short to be one, as in `SORT_KEY=id`.
+/// The same, unless it may as well be a setting, as in `SORT_KEY=surname`.
 const DOUBTFUL_WORDS: &str = "KEY KEYS SESSION PRIVATE SALT";
-const SHORTEST_KEY: usize = 6;
+/// A value of this length under such a name is taken for a key, whatever it looks like.
+const KEY_LENGTH: usize = 16;
 /// The same, for endings of words, as in `PGPASSWORD`.
 const SECRET_ENDINGS: &str =
     "TOKEN SECRET SECRETS PASSWORD PASSWD PASSPHRASE CREDENTIAL CREDENTIALS CREDS APIKEY";
@@ -35,13 +37,14 @@ pub fn filter(env: &Env, grants: &Grants) -> (Vars, Vec<String>) {
 }
 
 fn is_secret(name: &str, value: &str) -> bool {
-    let marked = |word: &str| {
-        SECRET_WORDS.split(' ').any(|it| it == word)
-            || (value.len() >= SHORTEST_KEY && DOUBTFUL_WORDS.split(' ').any(|it| it == word))
-            || SECRET_ENDINGS.split(' ').any(|it| word.ends_with(it))
+    let is_masked = |text: &str| Redactor::default().text(text) != text;
+    let marks = |word: &str| {
+        lists(SECRET_WORDS, word) || SECRET_ENDINGS.split(' ').any(|it| word.ends_with(it))
     };
+    let may_be_a_key = name.split('_').any(|word| lists(DOUBTFUL_WORDS, word));
+    let is_a_key = || value.len() >= KEY_LENGTH || is_masked(&format!("{name}={value}"));
     let is_path = value.starts_with('/');
-    name.split('_').any(marked) || (!is_path && Redactor::default().text(value) != value)
+    name.split('_').any(marks) || (may_be_a_key && is_a_key()) || (!is_path && is_masked(value))
 }
 
 #[cfg(test)]
@@ -50,13 +53,14 @@ mod tests {
 
     #[test]
     fn secrets_are_known_by_name_or_by_value() {
-        for name in ["GITHUB_TOKEN", "PGPASSWORD", "AWS_ACCESS_KEY_ID", "SENTRY_DSN"] {
-            assert!(is_secret(name, "planted"), "{name}");
+        for name in ["GITHUB_TOKEN", "PGPASSWORD", "STRIPE_API_KEY", "SENTRY_DSN"] {
+            assert!(is_secret(name, "planted42"), "{name}");
         }
+        assert!(is_secret("MAPS_KEY", "plantedplantedplanted"));
         assert!(is_secret("DATABASE_URL", "postgres://app:hunter2@db/app"));
         assert!(!is_secret("DATABASE_URL", "sqlite:///test.db"));
         for name in ["PATH", "KEYBOARD", "TOKENIZERS_PARALLELISM", "AUTHOR", "SORT_KEY"] {
-            assert!(!is_secret(name, "id"), "{name}");
+            assert!(!is_secret(name, "abcdef"), "{name}");
         }
     }
 }

@@ -42,8 +42,25 @@ impl View {
         self.0.iter().map(|(path, access)| (path.as_path(), access))
     }
 
+    /// The rules, less those that make read-only what is so already.
+    pub(super) fn changes(&self) -> impl Iterator<Item = (&Path, &Access)> {
+        self.rules().filter(|(path, access)| {
+            let around = path.parent().map(|parent| self.access(parent));
+            **access != Access::ReadOnly || around != Some(&Access::ReadOnly)
+        })
+    }
+
+    fn access(&self, path: &Path) -> &Access {
+        path.ancestors().find_map(|it| self.0.get(it)).unwrap_or(&Access::ReadOnly)
+    }
+
     pub fn hides(&self, path: &Path) -> bool {
-        path.ancestors().find_map(|it| self.0.get(it)) == Some(&Access::Hidden)
+        *self.access(path) == Access::Hidden
+    }
+
+    /// Whether a command finds the machine's own file at this path.
+    pub(super) fn shows_as_it_is(&self, path: &Path) -> bool {
+        *self.access(path) == Access::ReadOnly && !path.starts_with("/dev")
     }
 
     pub(super) fn has_rule(&self, path: &Path) -> bool {
@@ -69,5 +86,23 @@ impl View {
             }
         }
         readable
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_rule_that_changes_something_needs_a_mount() {
+        let mut view = View::default();
+        view.set("/home", Access::Hidden);
+        view.set("/home/work/secret", Access::Hidden);
+        for path in ["/opt", "/home/work", "/home/work/bin", "/home/work/secret/shown"] {
+            view.set(path, Access::ReadOnly);
+        }
+        let changes: Vec<_> = view.changes().map(|(path, _)| path.to_str().unwrap()).collect();
+        let expected = ["/home", "/home/work", "/home/work/secret", "/home/work/secret/shown"];
+        assert_eq!(changes, expected);
     }
 }

@@ -29,6 +29,7 @@ fn the_whole_group_ends_with_the_command_or_with_our_stdin() {
         let os = |text: &str| json!(std::ffi::OsString::from(text));
         let orders = json!({
             "argv": [os("sh"), os("-c"), os(&format!("sleep 600 & echo started; {ending}"))],
+            "vars": [[os("PATH"), world.vars["PATH"]]],
             "cwd": os("."), "started_marker": os("marker"), "readable": [], "writable": [],
             "alone": true, "deny_network": true, "unconfined": false, "by_group": true,
         });

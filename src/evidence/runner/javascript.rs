@@ -20,8 +20,7 @@ pub const LANGUAGE: &str = "JavaScript";
 pub const ECOSYSTEM: Ecosystem =
     Ecosystem { markers: &["package.json"], encloses: Package::is_workspace, tests };
 
-const PRELOAD: (&str, &str) = ("preload.cjs", include_str!("preload.cjs"));
-const PACKAGES: (&str, &str) = ("packages.cjs", include_str!("packages.cjs"));
+const PRELOAD: &str = include_str!("preload.cjs");
 
 fn tests(project: &Project) -> Result<Vec<Check>> {
     let package = Package::of(project)?;
@@ -69,21 +68,6 @@ fn runner_of(script: &str, project: &Project) -> (&'static dyn Runner, Control) 
         script.is_one_command && !is_closed && runner.names_tests() && runner.language() == LANGUAGE
     });
     started.map_or((&TestScript, Control::None), |(runner, _)| (runner, Control::Full))
-}
-
-pub(super) fn prepare_toolchain(setup: &mut Setup) {
-    setup.set("npm_config_update_notifier", "false");
-    if !setup.overlays {
-        require(setup, PACKAGES);
-    }
-}
-
-/// Has every Node process of the run load a script first.
-fn require(setup: &mut Setup, (name, source): (&str, &str)) {
-    let path = setup.outbox.join(name);
-    if fs::write(&path, source).is_ok() {
-        setup.append("NODE_OPTIONS", &format!("--require={}", serde_json::json!(path.to_str())));
-    }
 }
 
 /// The files of these tests, after `option` with a pattern for their titles. A file that failed
@@ -234,7 +218,11 @@ impl Runner for TestScript {
     }
 
     fn prepare(&self, setup: &mut Setup) {
-        require(setup, PRELOAD);
+        let path = setup.outbox.join("preload.cjs");
+        if fs::write(&path, PRELOAD).is_ok() {
+            setup
+                .append("NODE_OPTIONS", &format!("--require={}", serde_json::json!(path.to_str())));
+        }
         if setup.check.runner.is_some_and(|runner| runner.language() == LANGUAGE) {
             // Other runners also take this to mean: do not watch, and write no snapshots.
             setup.set("CI", "true");

@@ -100,7 +100,7 @@ impl Setup<'_> {
 pub(super) fn prepare(check: &Check, vars: &mut Vars, outbox: &Path, overlays: bool) {
     let mut setup = Setup { check, vars, outbox, overlays };
     go::prepare_toolchain(&mut setup);
-    javascript::prepare_toolchain(&mut setup);
+    setup.set("npm_config_update_notifier", "false");
     if check.purpose != Purpose::Test {
         return;
     }
