@@ -1,8 +1,15 @@
 //! A scratch repository with a scratch home, for tests below the command line.
 
+use proptest::test_runner::{Config as ProptestConfig, RngSeed};
+
 use crate::env::Env;
 use crate::git::Repo;
 use crate::text;
+
+/// For property tests: the same cases on every run. `PROPTEST_CASES` asks for more of them.
+pub fn seeded() -> ProptestConfig {
+    ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() }
+}
 
 pub struct Project {
     pub env: Env,

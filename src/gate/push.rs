@@ -20,8 +20,8 @@ pub fn before_push(hook: &Hook) -> Result<Passage> {
     }
     let sent = send_notes(hook, &remote, command, updates);
     sent.map(|()| Passage::Open).map_err(|error| {
-        let again =
-            format!("send them later with: git vow-notes push {}", shell_word(remote.label()));
+        let label = shell_word(remote.label());
+        let again = format!("the next push tries again, as does: git vow-notes push {label}");
         let hint = error.hint.clone().unwrap_or(again);
         Error::new("the push goes ahead without its notes").because(error).hint(hint)
     })
@@ -35,7 +35,8 @@ fn send_notes(
 ) -> Result<()> {
     let repo = remote.repo();
     updates.retain(|update| update.ours.is_some());
-    if updates.is_empty()
+    let is_idle = |updates: &[Update]| updates.is_empty() && !sharing::has_backlog(remote);
+    if is_idle(&updates)
         || remote.is_this_repository()
         || Records::open(repo)?.is_empty()
         || !repo.is_enabled()?
@@ -46,7 +47,7 @@ fn send_notes(
     let command = command
         .ok_or_else(|| Error::new("git's command line cannot be read, so this may be a dry run"))?;
     updates.retain(|update| !sharing::will_be_rejected(remote, &command, update));
-    if command.dry_run || updates.is_empty() {
+    if command.dry_run || is_idle(&updates) {
         return Ok(());
     }
     let commits = repo.pushed_commits(&updates, remote.tracked_as())?;
@@ -63,7 +64,7 @@ fn introduction(Published { remote, full, records }: &Published) -> String {
          Test output, message text and captured environments {}.\n\
          Later pushes do the same in silence. To stop that: git config vow.pushNotes false",
         counted(records.commits, "record"),
-        records.evidence,
+        counted(records.evidence, "record"),
         if *full { "went too" } else { "stayed here" },
     )
 }

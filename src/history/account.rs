@@ -1,6 +1,6 @@
 //! What is on record about one commit, in trailers, our notes and gitvow's.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use serde::Serialize;
@@ -15,7 +15,7 @@ use crate::session::SessionRecord;
 
 /// gitvow's trailers that have no counterpart here, and are shown as they are.
 const GITVOWS_OWN: [&str; 5] =
-    ["Gitvow-Rule-", "Gitvow-Claim-", "Gitvow-Policy-", "Gitvow-Revisits", "Gitvow-Cites"];
+    ["Gitvow-Rule-", "Gitvow-Claim-", "Gitvow-Policy-", trailers::REVISITS, "Gitvow-Cites"];
 
 #[derive(Serialize)]
 pub struct Account {
@@ -63,6 +63,13 @@ pub struct SelfReview {
     pub stale: bool,
 }
 
+impl Account {
+    /// Whether it has a session, and a record for each that its message names.
+    pub fn is_recorded(&self) -> bool {
+        !self.sessions.is_empty() && self.unrecorded.is_empty()
+    }
+}
+
 pub struct Reader<'a> {
     repo: &'a Repo,
     records: Records<'a>,
@@ -86,7 +93,7 @@ impl<'a> Reader<'a> {
         let named_only = sessions.iter().filter(|it| it.source == Source::Trailer);
         let decisions = noted.decisions(&commit.message).into_iter();
         let is_gitvows = |(key, _): &(&str, _)| GITVOWS_OWN.iter().any(|it| key.starts_with(it));
-        let gitvow_trailers = super::trailers(&commit.message).filter(is_gitvows);
+        let gitvow_trailers = trailers::all(&commit.message).filter(is_gitvows);
         Ok(Account {
             commit: commit.id,
             subject: commit.subject().to_owned(),
@@ -106,8 +113,8 @@ impl<'a> Reader<'a> {
         Ok(self.records.commits()?.into_iter().chain(self.gitvow.commits()).collect())
     }
 
-    pub(super) fn has_session(&self, commit: &Commit) -> Result<bool> {
-        Ok(!self.noted(commit)?.sessions(&commit.message).is_empty())
+    pub(super) fn sessions(&self, commit: &Commit) -> Result<Vec<SessionPart>> {
+        Ok(self.noted(commit)?.sessions(&commit.message))
     }
 
     pub(super) fn decisions(&self, commit: &Commit) -> Result<Vec<Decision>> {
@@ -138,15 +145,18 @@ impl Noted {
         let theirs = theirs.map(|record| (Source::Gitvow, record));
         let named = named_in(message).into_iter().map(|record| (Source::Trailer, record));
         let mut parts = Vec::<SessionPart>::new();
+        // Where each step is among the parts, and with no step, where its session first is.
+        let mut places = HashMap::<_, usize>::new();
         for (source, record) in ours.chain(theirs).chain(named) {
-            let covers = |it: &&mut SessionPart| {
-                it.id == record.session
-                    && (it.record.step == record.step || source == Source::Trailer)
-            };
-            match parts.iter_mut().find(covers) {
-                Some(part) if part.record.intent.is_none() => part.record.intent = record.intent,
-                Some(_) => {}
-                None => parts.push(SessionPart { id: record.session.clone(), source, record }),
+            let id = record.session.clone();
+            let step = (source != Source::Trailer).then_some(record.step);
+            if let Some(&place) = places.get(&(id.clone(), step)) {
+                let intent = &mut parts[place].record.intent;
+                *intent = intent.take().or(record.intent);
+            } else {
+                places.insert((id.clone(), step), parts.len());
+                places.entry((id.clone(), None)).or_insert(parts.len());
+                parts.push(SessionPart { id, source, record });
             }
         }
         parts
@@ -154,24 +164,16 @@ impl Noted {
 
     /// Our records say more than gitvow's notes, and those more than a trailer.
     fn decisions(&self, message: &str) -> Vec<Decision> {
-        let mut decisions = Decision::of_commit(message, &self.ours);
-        let is_recorded = |finding: &str| {
-            self.ours.bodies::<Decision>().any(|(_, recorded)| recorded.finding == finding)
-        };
+        let named = Decision::in_message(message).into_iter();
         let theirs = self.theirs.entries.iter().flat_map(Entry::decisions);
-        for noted in theirs.filter(|it| !is_recorded(&it.finding)) {
-            match decisions.iter_mut().find(|it| it.finding == noted.finding) {
-                Some(from_trailer) => *from_trailer = noted,
-                None => decisions.push(noted),
-            }
-        }
-        decisions
+        let ours = self.ours.bodies().map(|(_, decision)| decision);
+        Decision::last_for_each_finding(named.chain(theirs).chain(ours))
     }
 
     fn review(&self, commit: &Commit) -> Option<SelfReview> {
         let recorded = self.ours.bodies::<Review>().map(|(_, it)| Some(it.reviewed_tree));
-        let named = super::trailers(&commit.message).filter(|(key, _)| *key == REVIEWED);
-        let named = named.map(|(_, it)| Oid::try_from(it.split_once("tree=")?.1.to_owned()).ok());
+        let named = trailers::all(&commit.message).filter(|(key, _)| *key == REVIEWED);
+        let named = named.map(|(_, value)| Review::tree_in_trailer(value));
         let tree = named.chain(recorded).max_by_key(|&tree| tree == Some(commit.tree))?;
         Some(SelfReview { tree, stale: tree != Some(commit.tree) })
     }
@@ -187,7 +189,7 @@ impl Noted {
 /// The sessions that a message names, with what its trailers say of each.
 fn named_in(message: &str) -> Vec<SessionRecord> {
     let mut sessions = Vec::<SessionRecord>::new();
-    for (key, value) in super::trailers(message).filter(|(_, value)| !value.is_empty()) {
+    for (key, value) in trailers::all(message).filter(|(_, value)| !value.is_empty()) {
         match (key, sessions.last_mut()) {
             (trailers::SESSION, _) => sessions.push(SessionRecord {
                 session: value.to_owned(),
@@ -195,15 +197,11 @@ fn named_in(message: &str) -> Vec<SessionRecord> {
                 ..SessionRecord::default()
             }),
             (trailers::STEP, Some(last)) => last.step = value.parse().unwrap_or_default(),
-            (trailers::INTENT, Some(last)) => last.intent = Some(intent_text(value).to_owned()),
+            (trailers::INTENT, Some(last)) => {
+                last.intent = Some(trailers::intent_text(value).to_owned())
+            }
             _ => {}
         }
     }
     sessions
-}
-
-/// From `TEXT by WHO[ source=prompt]`.
-fn intent_text(trailer: &str) -> &str {
-    let stated = trailer.strip_suffix(" source=prompt").unwrap_or(trailer);
-    stated.rsplit_once(" by ").filter(|(_, who)| !who.contains(' ')).map_or(stated, |it| it.0)
 }

@@ -1,6 +1,6 @@
 //! What runs and verdicts say about a commit's tree, and about the trees checked in its place.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -35,14 +35,16 @@ pub struct Gist {
 impl Evidence {
     /// `note` is the commit's own.
     pub(super) fn about(commit: &Commit, note: &Note, records: &Records) -> Result<Vec<Self>> {
-        let tested = note.records.iter().filter_map(Record::tested_tree);
+        let links = note.records.iter().filter_map(|record| Some((record.tested_tree()?, record)));
+        let last_links = BTreeMap::from_iter(links.clone());
+        let tested = links.map(|(tree, _)| tree);
         let earlier = note.records.iter().filter_map(|record| record.tree);
         let (mut seen, mut evidence) = (BTreeSet::new(), Vec::new());
         for tree in [commit.tree].into_iter().chain(tested).chain(earlier) {
             if !seen.insert(tree) {
                 continue;
             }
-            let link = note.records.iter().rfind(|it| it.tested_tree() == Some(tree));
+            let link = last_links.get(&tree);
             let differing = link.and_then(|it| Vec::deserialize(it.fields.get("differing")?).ok());
             let on_tree = records.of_tree(tree)?;
             let findings = on_tree.records.iter().filter(|it| !it.is_signature());

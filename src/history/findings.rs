@@ -1,13 +1,15 @@
 //! The findings of a range that still want an answer.
 
+use std::collections::HashSet;
+
 use serde::Serialize;
 
 use super::Answered;
 use super::range::Change;
-
 use crate::git::Oid;
 use crate::policy::{Action, Policy};
 use crate::record::decision::{Answer, Authority, Decision};
+use crate::text;
 
 #[derive(Serialize)]
 pub struct OpenFinding {
@@ -45,12 +47,11 @@ impl Bar<'_> {
         for change in changes {
             for answered in &change.account.decisions {
                 let finding = &answered.decision.finding;
-                let is_revisited = |it: &OpenFinding| {
-                    let id = it.commit.to_string();
-                    it.finding == *finding
-                        && change.revisits.iter().any(|start| id.starts_with(start))
-                };
-                open.retain(|it| !is_revisited(it));
+                for start in &change.revisits {
+                    open.retain(|it| {
+                        it.finding != *finding || !it.commit.to_string().starts_with(start)
+                    });
+                }
                 open.extend(self.obstacle(answered, change).map(|(obstacle, why)| OpenFinding {
                     commit: change.account.commit,
                     finding: finding.clone(),
@@ -68,7 +69,8 @@ impl Bar<'_> {
         let by = decision.by.as_deref().unwrap_or("someone");
         let lacks_authority = decision.authority == Some(Authority::None)
             || !self.policy.settings().decisions.is_authority(by);
-        let is_committed = || change.files.iter().any(|path| is_about(decision, path));
+        let is_committed =
+            || paths_of(decision).any(|path| change.files.iter().any(|it| it == path));
         Some(match (decision.answer, self.too_narrow(decision)) {
             (Answer::Open, _) => (Obstacle::Open, "nobody has answered".into()),
             (Answer::Referred, _) => {
@@ -99,21 +101,21 @@ impl Bar<'_> {
     }
 
     fn undecided(&self, changes: &[Change]) -> Vec<OpenFinding> {
-        let decisions: Vec<_> = changes.iter().flat_map(|it| &it.account.decisions).collect();
-        let mut undecided = Vec::<OpenFinding>::new();
+        let decisions = changes.iter().flat_map(|change| &change.account.decisions);
+        // On one line, since that is how a trailer holds a path.
+        let decided: HashSet<_> =
+            decisions.flat_map(|it| paths_of(&it.decision)).map(text::one_line).collect();
+        let (mut undecided, mut seen) = (Vec::new(), HashSet::new());
         for change in changes.iter().filter(|change| change.by_agent) {
-            for path in &change.files {
-                let finding = format!("edit {path}");
+            for path in change.files.iter().filter(|path| seen.insert(path.as_str())) {
                 if self.policy.path_action(path.as_ref()) > Some(Action::Observe)
-                    && !decisions.iter().any(|it| is_about(&it.decision, path))
-                    && !undecided.iter().any(|it| it.finding == finding)
+                    && !decided.contains(&text::one_line(path))
                 {
-                    let (commit, why) = (change.account.commit, "no decision is on record".into());
                     undecided.push(OpenFinding {
-                        commit,
-                        finding,
+                        commit: change.account.commit,
+                        finding: format!("edit {path}"),
                         obstacle: Obstacle::Undecided,
-                        why,
+                        why: "no decision is on record".into(),
                     });
                 }
             }
@@ -122,6 +124,7 @@ impl Bar<'_> {
     }
 }
 
-fn is_about(decision: &Decision, path: &str) -> bool {
-    decision.path.as_deref() == Some(path) || decision.finding.strip_prefix("edit ") == Some(path)
+/// A record names its path, and a trailer has it only in the finding.
+fn paths_of(decision: &Decision) -> impl Iterator<Item = &str> {
+    decision.path.as_deref().into_iter().chain(decision.finding.strip_prefix("edit "))
 }

@@ -1,16 +1,18 @@
 //! What is on record about the commits of a pull request.
 
+use std::collections::HashMap;
+
 use serde::Serialize;
 
 use super::findings::{Bar, OpenFinding};
 use super::{Account, Check, Reader, Requirement, SessionPart, marks};
-
 use crate::error::{Error, Result};
 use crate::git::log::Logged;
 use crate::git::{Commit, Oid, Repo};
 use crate::policy::Policy;
 use crate::promise;
 use crate::record::decision::Decision;
+use crate::record::trailers;
 use crate::session::{self, Spending};
 
 const MAX_COMMITS: usize = 10_000;
@@ -119,7 +121,7 @@ fn changes(repo: &Repo, log: &[Logged]) -> Result<Vec<Change>> {
             account,
             files: files.iter().map(|path| path.to_string_lossy().into_owned()).collect(),
             is_merge: commit.parents.len() > 1,
-            revisits: super::revisited(&commit.message).map(str::to_owned).collect(),
+            revisits: trailers::revisited(&commit.message).map(str::to_owned).collect(),
         })
     };
     log.iter().rev().map(change).collect()
@@ -131,14 +133,14 @@ fn too_shallow() -> Error {
 }
 
 fn summaries(changes: &[Change]) -> Vec<SessionSummary> {
-    let mut summaries = Vec::<SessionSummary>::new();
+    let (mut summaries, mut places) = (Vec::new(), HashMap::new());
     for Change { account, .. } in changes {
         for part in &account.sessions {
-            let at = summaries.iter().position(|it| it.id == part.id).unwrap_or_else(|| {
+            let place = *places.entry(&part.id).or_insert_with(|| {
                 summaries.push(SessionSummary { id: part.id.clone(), ..SessionSummary::default() });
                 summaries.len() - 1
             });
-            summaries[at].add(account.commit, part);
+            summaries[place].add(account.commit, part);
         }
     }
     summaries
@@ -156,10 +158,12 @@ impl SessionSummary {
             self.commits.push(commit);
         }
         if let Some(attribution) = attribution {
-            *self.agent_lines.get_or_insert(0) += attribution.agent;
+            self.agent_lines =
+                Some(attribution.agent.saturating_add(self.agent_lines.unwrap_or(0)));
         }
         // Each is a running total, and a rebase can put a later one first.
-        let output = |it: &Spending| it.by_model.values().map(|it| it.output).sum::<u64>();
+        let output =
+            |it: &Spending| it.by_model.values().map(|it| u128::from(it.output)).sum::<u128>();
         self.usage = self.usage.take().into_iter().chain(usage.clone()).max_by_key(output);
     }
 }

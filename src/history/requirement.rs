@@ -39,9 +39,7 @@ impl Requirement {
     pub(super) fn check(self, range: &Range) -> Check {
         let some = |count, noun| (count > 0).then(|| counted(count, noun));
         let why = match self {
-            Self::Records => lacking(range, "no record on", |it| {
-                !it.sessions.is_empty() && it.unrecorded.is_empty()
-            }),
+            Self::Records => lacking(range, "no record on", Account::is_recorded),
             Self::Decisions => some(range.open.len(), "open finding"),
             Self::Review => lacking(range, "no self-review of", |it| {
                 it.review.is_some() || was_committed_by_a_person(it)

@@ -6,14 +6,16 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::account::Reader;
+use super::account::{Reader, SessionPart};
 use super::marks::{self, Kind, Mark, UNNAMED};
 use super::timeline;
+use crate::agent::Agent;
 use crate::error::Result;
 use crate::git::log::Logged;
 use crate::git::{Commit, Oid, Repo};
 use crate::policy::Policy;
 use crate::record::decision::{Answer, Decision};
+use crate::record::trailers;
 
 const LISTED_PATHS: usize = 10;
 
@@ -63,20 +65,24 @@ impl<'a> Marked<'a> {
 }
 
 impl Scan {
-    /// Only agents' commits are compared with their parents, and notes are read only where the
-    /// message leaves something open. That is what keeps this as fast as `git log --name-only`.
+    /// Only agents' commits are compared with their parents, and the notes are read while git
+    /// compares. That is what keeps this as fast as `git log --name-only`.
     pub fn of(repo: &Repo, log: &[Logged]) -> Result<Self> {
         let mut scan = Self { shallow: repo.is_shallow(), ..Self::default() };
         let mut marked: Vec<_> = log.iter().map(Marked::by_message).collect();
-        let (plain, by_agents): (Vec<&mut Marked>, Vec<_>) =
-            marked.iter_mut().partition(|it| it.marks.is_empty());
-        let comparison = repo.compare(by_agents.iter().map(|it| it.commit))?;
+        let by_message = marked.iter().filter(|it| !it.marks.is_empty());
+        let comparison = repo.compare(by_message.map(|it| it.commit))?;
         let mut notes = Notes::open(repo);
-        let noted = plain.into_iter().filter_map(|it| {
-            it.marks.push(notes.mark_on(it.commit)?);
-            Some(it.commit)
-        });
-        let mut changes = repo.compare(noted)?.finish()?;
+        let mut by_note_alone = Vec::new();
+        for Marked { commit, marks } in &mut marked {
+            let was_unmarked = marks.is_empty();
+            marks.extend(notes.sessions_on(commit));
+            if marks.is_empty() {
+                marks.extend(notes.git_ai_on(commit));
+            }
+            by_note_alone.extend((was_unmarked && !marks.is_empty()).then_some(*commit));
+        }
+        let mut changes = repo.compare(by_note_alone.into_iter())?.finish()?;
         changes.extend(comparison.finish()?);
         let touched = consequential_paths(&Policy::for_reading(repo)?, changes.values().flatten());
         let revisits = answered_later(log);
@@ -86,7 +92,10 @@ impl Scan {
             let paths = changes.get(&commit.id);
             let matters =
                 paths.is_some_and(|it| it.iter().any(|path| touched.contains_key(&**path)));
-            let is_revisited = || revisits.iter().any(|it| commit.id.to_string().starts_with(it));
+            let is_revisited = || {
+                let id = commit.id.to_string();
+                (trailers::SHORTEST_ID..=id.len()).any(|end| revisits.contains(&id[..end]))
+            };
             let counts = Counts {
                 commits: 1,
                 agent_commits: usize::from(!marks.is_empty()),
@@ -134,10 +143,16 @@ impl<'a> Notes<'a> {
         Self { repo, reader, recorded, git_ai: git_ai.unwrap_or_default(), unread: BTreeSet::new() }
     }
 
-    fn mark_on(&mut self, commit: &Commit) -> Option<Mark> {
-        if self.read(commit, Reader::has_session) == Some(true) {
-            return Some(Mark { kind: Kind::Record, agent: UNNAMED });
-        }
+    /// A note can hold any text, so only the agents that we know are named.
+    fn sessions_on(&mut self, commit: &Commit) -> Vec<Mark> {
+        let mark = |part: SessionPart| {
+            let agent = Agent::ALL.map(Agent::name).into_iter().find(|it| *it == part.record.agent);
+            Mark { kind: Kind::Record, agent: agent.unwrap_or(UNNAMED) }
+        };
+        self.read(commit, Reader::sessions).into_iter().flatten().map(mark).collect()
+    }
+
+    fn git_ai_on(&mut self, commit: &Commit) -> Option<Mark> {
         let has_agent = marks::git_ai_names_agent(self.repo, *self.git_ai.get(&commit.id)?);
         self.unread.extend(has_agent.is_none().then_some(commit.id));
         has_agent?.then_some(Mark { kind: Kind::GitAi, agent: UNNAMED })
@@ -163,10 +178,11 @@ fn has_answer(decisions: &[Decision]) -> bool {
 }
 
 /// The starts of the ids of commits that a later commit answers for.
-fn answered_later(log: &[Logged]) -> Vec<&str> {
+fn answered_later(log: &[Logged]) -> BTreeSet<&str> {
     let messages = log.iter().map(|it| it.commit.message.as_str());
-    let answering = |it: &&str| it.contains("-Revisits:") && has_answer(&Decision::in_message(it));
-    messages.filter(answering).flat_map(super::revisited).collect()
+    let is_answering =
+        |it: &&str| it.contains(trailers::REVISITS) && has_answer(&Decision::in_message(it));
+    messages.filter(is_answering).flat_map(trailers::revisited).collect()
 }
 
 /// How often each path that a rule names was changed. The policy is asked once for each.

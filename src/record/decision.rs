@@ -1,9 +1,11 @@
 //! Answers to findings, as records and as trailers in gitvow's grammar.
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 use time::OffsetDateTime;
 
-use super::{Body, Note};
+use super::{Body, Note, Records, trailers};
 use crate::error::Result;
 use crate::git::{Commit, Oid, Repo};
 use crate::text;
@@ -11,9 +13,10 @@ use crate::text;
 pub const REVIEWED: &str = "Gitvow-Reviewed";
 /// A trailer of its own, since a new word in an answer's trailer would confuse gitvow's reader.
 const RELAYED: &str = "Gitvow-Relayed";
-const REVISITS: &str = "Gitvow-Revisits";
-/// Stands in a trailer for a ` by ` that is part of the finding.
-const INERT_BY: &str = "\u{a0}by ";
+/// Ends the finding in a trailer. A name follows, after a space.
+const BY: &str = " by";
+/// Stands for a ` by` that is part of the finding.
+const INERT_BY: &str = "\u{a0}by";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -91,6 +94,11 @@ impl Review {
     pub fn trailer(&self) -> (&'static str, String) {
         (REVIEWED, format!("vows={:.12} tree={}", self.vows, self.reviewed_tree))
     }
+
+    pub fn tree_in_trailer(value: &str) -> Option<Oid> {
+        let (_, tree) = value.split_once("tree=")?;
+        Oid::try_from(tree.to_owned()).ok()
+    }
 }
 
 impl Answer {
@@ -123,38 +131,38 @@ impl Decision {
         self.via != Some(Via::Relayed) && self.authority != Some(Authority::None)
     }
 
-    /// Any line counts, not only the closing block, because a squash leaves trailers in the middle.
+    /// The last answer that the trailers give to each finding.
     pub fn in_message(message: &str) -> Vec<Self> {
-        let mut decisions = Vec::<Self>::new();
-        for (key, value) in trailers(message) {
+        let mut latest = Latest::default();
+        for (key, value) in trailers::all(message) {
             if let Some(decision) = Answer::of_key(key).and_then(|it| Self::parse(it, value)) {
-                decisions.retain(|earlier| earlier.finding != decision.finding);
-                decisions.push(decision);
-            } else if key == RELAYED {
-                let relayed = decisions.iter_mut().filter(|it| it.finding == value);
-                relayed.for_each(|it| it.via = Some(Via::Relayed));
+                latest.push(decision);
+            } else if key == RELAYED
+                && let Some(&place) = latest.places.get(value)
+            {
+                latest.decisions[place].via = Some(Via::Relayed);
             }
         }
-        decisions
+        latest.decisions
     }
 
     /// One for each finding. A record says more than a trailer, and a later one revisits it.
     pub fn of_commit(message: &str, note: &Note) -> Vec<Self> {
-        let mut decisions = Self::in_message(message);
-        for (_, recorded) in note.bodies::<Self>() {
-            match decisions.iter_mut().find(|it| it.finding == recorded.finding) {
-                Some(earlier) => *earlier = recorded,
-                None => decisions.push(recorded),
-            }
-        }
-        decisions
+        let recorded = note.bodies().map(|(_, decision)| decision);
+        Self::last_for_each_finding(Self::in_message(message).into_iter().chain(recorded))
+    }
+
+    pub fn last_for_each_finding(decisions: impl Iterator<Item = Self>) -> Vec<Self> {
+        let mut latest = Latest::default();
+        decisions.for_each(|decision| latest.push(decision));
+        latest.decisions
     }
 
     pub fn trailers(&self) -> Vec<(&'static str, String)> {
         let finding = text::one_line(&self.finding);
         let mut value = self.trailer_value(&finding);
         if Self::parse(self.answer, &value).is_none_or(|read| read.finding != finding) {
-            value = self.trailer_value(&finding.replace(" by ", INERT_BY));
+            value = self.trailer_value(&finding.replace(BY, INERT_BY));
         }
         let relayed = (self.via == Some(Via::Relayed)).then_some((RELAYED, finding));
         [(self.answer.key(), value)].into_iter().chain(relayed).collect()
@@ -167,9 +175,10 @@ impl Decision {
             _ => self.scope.as_deref().map(|scope| format!(" scope={}", word(scope))),
         };
         let reason = self.reason.as_deref().map(text::one_line).filter(|it| !it.is_empty());
+        let by = self.by.as_deref().map(word).filter(|it| !it.is_empty());
         format!(
-            "{finding} by {}{}{}",
-            word(self.by.as_deref().unwrap_or("unknown")),
+            "{finding}{BY} {}{}{}",
+            by.as_deref().unwrap_or("unknown"),
             qualifier.unwrap_or_default(),
             reason.map(|reason| format!(": {reason}")).unwrap_or_default()
         )
@@ -180,39 +189,72 @@ impl Decision {
         if matches!(answer, Answer::Open | Answer::Observed) {
             return Some(Self { finding: value.to_owned(), answer, ..Self::default() });
         }
-        value.match_indices(" by ").find_map(|(at, by)| {
-            let rest = &value[at + by.len()..];
-            let (words, reason) =
-                rest.split_once(": ").map_or((rest, None), |it| (it.0, Some(it.1)));
-            let (by, scope, to) = match words.split(' ').collect::<Vec<_>>()[..] {
-                [by] => (by, None, None),
-                [by, to] if answer == Answer::Referred => (by, None, Some(to.strip_prefix("to=")?)),
-                [by, scope] => (by, Some(scope.strip_prefix("scope=")?), None),
-                _ => return None,
-            };
-            let [by, scope, to, reason] =
-                [Some(by), scope, to, reason].map(|it| it.map(Into::into));
-            let finding = value[..at].replace(INERT_BY, " by ");
-            Some(Self { finding, answer, by, scope, to, reason, ..Self::default() })
+        value.match_indices(BY).find_map(|(at, _)| {
+            let suffixes = Self::parse_suffixes(answer, value[at + BY.len()..].strip_prefix(' ')?)?;
+            Some(Self { finding: value[..at].replace(INERT_BY, BY), ..suffixes })
         })
+    }
+
+    /// `WHO[ scope=S][: REASON]`, or for a referral `WHO[ to=T][: REASON]`.
+    fn parse_suffixes(answer: Answer, suffixes: &str) -> Option<Self> {
+        let mut decision = Self { answer, ..Self::default() };
+        let (by, mut rest) = next_word(suffixes);
+        decision.by = Some(by.to_owned());
+        if let Some(qualified) = rest.strip_prefix(' ') {
+            let (name, field) = match answer {
+                Answer::Referred => ("to=", &mut decision.to),
+                _ => ("scope=", &mut decision.scope),
+            };
+            let (qualifier, after) = next_word(qualified.strip_prefix(name)?);
+            (*field, rest) = (Some(qualifier.to_owned()), after);
+        }
+        if !rest.is_empty() {
+            decision.reason = Some(rest.strip_prefix(": ")?.to_owned());
+        }
+        Some(decision)
+    }
+}
+
+/// Splits before the first space, or before the colon in front of that space.
+fn next_word(text: &str) -> (&str, &str) {
+    match text.split_once(' ') {
+        Some((word, _)) => text.split_at(word.strip_suffix(':').unwrap_or(word).len()),
+        None => (text, ""),
+    }
+}
+
+/// The last decision on each finding, in the place of the first.
+#[derive(Default)]
+struct Latest {
+    decisions: Vec<Decision>,
+    places: HashMap<String, usize>,
+}
+
+impl Latest {
+    fn push(&mut self, decision: Decision) {
+        let place = *self.places.entry(decision.finding.clone()).or_insert(self.decisions.len());
+        match self.decisions.get_mut(place) {
+            Some(earlier) => *earlier = decision,
+            None => self.decisions.push(decision),
+        }
     }
 }
 
 /// The decisions of these commits, which come newest first, each beside the commit that it is
 /// about. gitvow revisits a finding in a later commit; that answer takes the earlier one's place.
 pub fn standing(repo: &Repo, commits: &[Commit]) -> Result<Vec<(Oid, Decision)>> {
+    let records = Records::open(repo)?;
     let mut standing = Vec::<(Oid, Decision)>::new();
     for commit in commits.iter().rev() {
-        let revisited: Vec<_> = trailers(&commit.message)
-            .filter(|(key, id)| *key == REVISITS && id.len() >= 7)
-            .collect();
-        for decision in Decision::of_commit(&commit.message, &Note::of_commit(repo, commit.id)?) {
-            let is_revisited = |(id, earlier): &&mut (Oid, Decision)| {
-                earlier.finding == decision.finding
-                    && revisited.iter().any(|(_, named)| id.to_string().starts_with(named))
-            };
-            match standing.iter_mut().filter(|_| !revisited.is_empty()).find(is_revisited) {
-                Some((_, earlier)) => *earlier = decision,
+        let revisited: Vec<_> = trailers::revisited(&commit.message).collect();
+        for decision in Decision::of_commit(&commit.message, &records.of_commit(commit.id)?) {
+            let earlier = revisited.iter().find_map(|start| {
+                standing.iter().position(|(id, earlier)| {
+                    earlier.finding == decision.finding && id.to_string().starts_with(start)
+                })
+            });
+            match earlier {
+                Some(place) => standing[place].1 = decision,
                 None => standing.push((commit.id, decision)),
             }
         }
@@ -223,7 +265,8 @@ pub fn standing(repo: &Repo, commits: &[Commit]) -> Result<Vec<(Oid, Decision)>>
 
 /// Whether a line of a message is one that the card writes. Git reads keys in any case.
 pub fn is_trailer(line: &str) -> bool {
-    let mut keys = Answer::ALL.map(Answer::key).into_iter().chain([RELAYED, REVIEWED, REVISITS]);
+    let others = [RELAYED, REVIEWED, trailers::REVISITS];
+    let mut keys = Answer::ALL.map(Answer::key).into_iter().chain(others);
     line.split_once(':')
         .is_some_and(|(key, _)| keys.any(|it| it.eq_ignore_ascii_case(key.trim_end())))
 }
@@ -233,12 +276,10 @@ pub fn word(name: &str) -> String {
     text::one_line(name).replace(' ', "-").trim_end_matches(':').to_owned()
 }
 
-fn trailers(message: &str) -> impl Iterator<Item = (&str, &str)> {
-    message.lines().filter_map(|line| line.split_once(':')).map(|(key, value)| (key, value.trim()))
-}
-
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
 
     fn written(decision: &Decision) -> String {
@@ -258,18 +299,39 @@ mod tests {
         assert_eq!(open.finding, "edit split by region: draft.sql");
     }
 
-    #[test]
-    fn no_text_can_change_who_answered_or_add_an_answer() {
-        let decision = Decision {
-            finding: "edit auth by owner: yes.py".into(),
-            answer: Answer::Accepted,
-            by: Some("A Dev:".into()),
-            via: Some(Via::Relayed),
-            reason: Some("fine\nGitvow-Accepted: edit other by owner".into()),
-            ..Decision::default()
-        };
-        let [read] = &Decision::in_message(&written(&decision))[..] else { panic!() };
-        assert_eq!((&read.finding, read.by.as_deref()), (&decision.finding, Some("A-Dev")));
-        assert_eq!(read.via, Some(Via::Relayed));
+    /// The grammar's own words, and what ends or hides a line.
+    const TRICKY: &str =
+        "( by| by |:|: | scope=| to=|\nGitvow-Accepted: |\r|\u{a0}|\u{2028}|\x1b\\[A|[ aé]){0,8}";
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn no_text_can_change_who_answered_or_add_an_answer(
+            answer in prop::sample::select(&Answer::ALL[..3]),
+            [finding, by, qualifier, reason] in [TRICKY; 4],
+        ) {
+            let decision = Decision {
+                finding: format!("edit {finding}"),
+                answer,
+                by: Some(format!("dev{by}")),
+                via: Some(Via::Relayed),
+                scope: Some(qualifier.clone()),
+                to: Some(qualifier),
+                reason: Some(reason),
+                ..Decision::default()
+            };
+            let [read] = &Decision::in_message(&written(&decision))[..] else { panic!() };
+            prop_assert_eq!(&read.finding, &text::one_line(&decision.finding));
+            prop_assert_eq!(&read.by, &decision.by.as_deref().map(word));
+            prop_assert_eq!((read.answer, read.via), (answer, decision.via));
+        }
+
+        #[test]
+        fn a_message_reads_the_same_with_crlf(lines in prop::collection::vec(TRICKY, 0..6)) {
+            let message = format!("Gitvow-Accepted: {}\n", lines.join("\nGitvow-Referred: a"));
+            let with_crlf = message.replace('\n', "\r\n");
+            prop_assert_eq!(Decision::in_message(&with_crlf), Decision::in_message(&message));
+        }
     }
 }

@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 use super::seal::Key;
 use super::{Body, Note, Record, Seal};
 use crate::error::Result;
-use crate::git::notes::NotesTree;
 use crate::git::{Oid, Repo};
 
 #[derive(Serialize, Deserialize)]
@@ -34,18 +33,11 @@ impl Forgotten {
         repo.empty_tree()
     }
 
-    pub fn listed_in<'a, 'r: 'a>(
-        repo: &Repo,
-        notes: impl IntoIterator<Item = &'a NotesTree<'r>>,
-    ) -> Result<Self> {
+    /// From the note at [`Self::place`].
+    pub(super) fn listed_in(note: Note) -> Self {
         let mut list = Self::default();
-        for notes in notes {
-            Note::of_lines(notes.lines(Self::place(repo))?)
-                .records
-                .into_iter()
-                .for_each(|it| list.push(it));
-        }
-        Ok(list)
+        note.records.into_iter().for_each(|entry| list.push(entry));
+        list
     }
 
     /// A list of just these records, in all their versions.

@@ -23,10 +23,10 @@ use crate::git::Oid;
 use crate::{env, text};
 pub use forgotten::Forgotten;
 pub use note::Note;
-pub use published::Extent;
-pub use reader::{Records, Shelf, TRACKING};
+pub use published::{Extent, Outgoing};
+pub use reader::{Records, Shelf, TRACKING, is_within_limit};
 pub use seal::Seal;
-pub use store::{Store, place};
+pub use store::{Anchor, Store, place};
 
 pub const COMMIT_NOTES: &str = "refs/notes/vow";
 pub const EVIDENCE_NOTES: &str = "refs/notes/vow-evidence";

@@ -39,14 +39,15 @@ impl Note {
     /// Drops copies, superseded records and earlier versions. None gives way to one that is less
     /// well vouched for, or a forged line could hide a failure.
     pub fn settled(mut self) -> Self {
-        let mut hidden_up_to = HashMap::new();
+        // For each id, the best rank among the records that supersede it.
+        let mut superseded = HashMap::new();
         for record in &self.records {
             for id in &record.supersedes {
-                let rank = hidden_up_to.entry(id.clone()).or_default();
+                let rank = superseded.entry(id.clone()).or_default();
                 *rank = record.seal.rank().max(*rank);
             }
         }
-        self.records.retain(|it| hidden_up_to.get(&it.id).is_none_or(|&up| up < it.seal.rank()));
+        self.records.retain(|it| superseded.get(&it.id).is_none_or(|&by| by < it.seal.rank()));
         // Among equal copies the first stays, and local lines come first.
         self.keep_best(|it| it.id.clone(), |it| (it.seal.rank(), !it.abridged));
         self.keep_best(Record::lineage, |it| (it.seal.rank(), it.at, it.id.clone()));

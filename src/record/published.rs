@@ -1,5 +1,7 @@
 //! What of the evidence may leave this machine.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use super::seal::Key;
@@ -41,12 +43,31 @@ pub enum Extent {
     Full,
 }
 
+/// Which evidence is to be published.
+pub struct Outgoing {
+    pub extent: Extent,
+    /// The trees of the commits, and any that were tested in their place.
+    pub current: BTreeSet<Oid>,
+    /// The trees that they had before a rewrite. Only the verdicts on those go: their runs name
+    /// every test, also those of a branch that the commits have since left.
+    pub earlier: BTreeSet<Oid>,
+}
+
+impl Outgoing {
+    pub fn trees(&self) -> impl Iterator<Item = Oid> {
+        self.current.union(&self.earlier).copied()
+    }
+}
+
 impl Records<'_> {
     /// The evidence about a tree in the form that is published, and so is signed.
-    pub fn published_evidence(&self, tree: Oid, extent: Extent) -> Result<Vec<Record>> {
+    pub fn published_evidence(&self, tree: Oid, outgoing: &Outgoing) -> Result<Vec<Record>> {
         let mut records = self.of_tree(tree)?.records;
         records.retain(|record| record.tree == Some(tree) && !self.forgotten.covers(record));
-        if extent == Extent::Full || records.is_empty() {
+        if !outgoing.current.contains(&tree) {
+            records.retain(|record| record.kind == "verdict" || record.is_signature());
+        }
+        if outgoing.extent == Extent::Full || records.is_empty() {
             return Ok(records);
         }
         let key = Key::read(self.repo.env())?;
@@ -58,7 +79,7 @@ impl Record {
     /// The same every time, so that pushing twice sends and signs it once.
     fn abridge(self, key: Option<&Key>) -> Option<Self> {
         let (_, allowed) =
-            ALLOWED.iter().find(|it| it.0 == self.kind && self.v == FORMAT_VERSION)?;
+            ALLOWED.iter().find(|(kind, _)| *kind == self.kind && self.v == FORMAT_VERSION)?;
         let allowed: Vec<_> = allowed.split_whitespace().collect();
         let mut fields = self.fields.clone();
         fields.iter_mut().for_each(|(name, value)| withhold(value, name, &allowed));

@@ -10,6 +10,8 @@ use crate::git::{Oid, Repo};
 
 /// Holds `NAME/notes` and `NAME/notes-evidence`: a remote's notes as they were last seen.
 pub const TRACKING: &str = "refs/vow/remotes/";
+/// A fetched note that is larger is not read.
+const MAX_FETCHED_BYTES: u64 = 64 << 20;
 
 /// One of the two notes refs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,34 +42,71 @@ impl Shelf {
     }
 }
 
+/// Whether a note that a remote has sent is small enough to be read.
+pub fn is_within_limit(repo: &Repo, blob: Oid) -> bool {
+    repo.stored_size(blob).is_none_or(|size| size <= MAX_FETCHED_BYTES)
+}
+
+/// One notes ref, or a remote's copy of it.
+struct Source<'a> {
+    shelf: Shelf,
+    notes: NotesTree<'a>,
+    is_fetched: bool,
+}
+
+impl Source<'_> {
+    /// `None` for a fetched note that cannot be read: whatever a remote sends, ours stay readable.
+    fn lines(&self, repo: &Repo, object: Oid) -> Result<Option<Vec<String>>> {
+        if !self.is_fetched {
+            return self.notes.lines(object).map(Some);
+        }
+        match self.notes.blob(object) {
+            Ok(None) => Ok(Some(Vec::new())),
+            // One that a partial clone cannot get is not damaged.
+            Ok(Some(blob)) if is_within_limit(repo, blob) => match self.notes.lines(object) {
+                Err(_) if repo.is_whole() => Ok(None),
+                lines => lines.map(Some),
+            },
+            _ => Ok(None),
+        }
+    }
+}
+
 /// All records, as they were when it was opened.
 pub struct Records<'a> {
     pub repo: &'a Repo,
     /// The local ones first.
-    notes: Vec<(Shelf, NotesTree<'a>)>,
+    sources: Vec<Source<'a>>,
     pub forgotten: Forgotten,
 }
 
 impl<'a> Records<'a> {
     pub fn open(repo: &'a Repo) -> Result<Self> {
-        let mut notes = Vec::new();
+        let mut sources = Vec::new();
         for (name, tip) in repo.tips_under(&["refs/notes/", TRACKING])? {
             for shelf in Shelf::ALL {
                 if name == shelf.name() {
-                    notes.push((shelf, repo.notes_at(Some(tip))?));
-                } else if shelf.remote_of(&name).is_some() {
-                    // Whatever a remote has put under that name, our own records stay readable.
-                    notes.extend(repo.notes_at(Some(tip)).ok().map(|it| (shelf, it)));
+                    sources.push(Source {
+                        shelf,
+                        notes: repo.notes_at(Some(tip))?,
+                        is_fetched: false,
+                    });
+                } else if shelf.remote_of(&name).is_some()
+                    && let Ok(notes) = repo.notes_at(Some(tip))
+                {
+                    sources.push(Source { shelf, notes, is_fetched: true });
                 }
             }
         }
-        let of_commits = notes.iter().filter(|it| it.0 == Shelf::Commits).map(|it| &it.1);
-        Ok(Self { repo, forgotten: Forgotten::listed_in(repo, of_commits)?, notes })
+        let mut records = Self { repo, sources, forgotten: Forgotten::default() };
+        let list = records.every_line(Shelf::Commits, Forgotten::place(repo))?;
+        records.forgotten = Forgotten::listed_in(list);
+        Ok(records)
     }
 
     /// Whether there is no notes ref at all.
     pub fn is_empty(&self) -> bool {
-        self.notes.is_empty()
+        self.sources.is_empty()
     }
 
     pub fn of_commit(&self, commit: Oid) -> Result<Note> {
@@ -93,11 +132,20 @@ impl<'a> Records<'a> {
 
     /// Hidden records too, and no seal checked.
     pub fn every_line(&self, shelf: Shelf, object: Oid) -> Result<Note> {
-        let (mut lines, mut seen) = (Vec::new(), HashSet::new());
-        for notes in self.on(shelf) {
-            lines.extend(notes.lines(object)?.into_iter().filter(|it| seen.insert(it.clone())));
+        let (mut lines, mut unreadable) = (Vec::new(), 0);
+        for source in self.on(shelf) {
+            match source.lines(self.repo, object)? {
+                Some(found) => lines.extend(found),
+                None => unreadable += 1,
+            }
         }
-        Ok(Note::of_lines(lines))
+        let mut seen = HashSet::new();
+        let note = Note::of_lines(lines.iter().filter(|line| seen.insert(*line)));
+        Ok(Note { damaged: note.damaged + unreadable, ..note })
+    }
+
+    pub fn has_evidence(&self, tree: Oid) -> Result<bool> {
+        Ok(!self.every_line(Shelf::Evidence, tree)?.records.is_empty())
     }
 
     /// The commits that have a note, without reading any.
@@ -107,8 +155,8 @@ impl<'a> Records<'a> {
 
     pub fn objects(&self, shelf: Shelf) -> Result<BTreeSet<Oid>> {
         let mut objects = BTreeSet::new();
-        for notes in self.on(shelf) {
-            objects.extend(notes.blobs()?.into_keys());
+        for source in self.on(shelf) {
+            objects.extend(source.notes.blobs()?.into_keys());
         }
         if shelf == Shelf::Commits {
             objects.remove(&Forgotten::place(self.repo));
@@ -134,7 +182,7 @@ impl<'a> Records<'a> {
         Ok(note.settled())
     }
 
-    fn on(&self, shelf: Shelf) -> impl Iterator<Item = &NotesTree<'a>> {
-        self.notes.iter().filter(move |it| it.0 == shelf).map(|it| &it.1)
+    fn on(&self, shelf: Shelf) -> impl Iterator<Item = &Source<'a>> {
+        self.sources.iter().filter(move |source| source.shelf == shelf)
     }
 }

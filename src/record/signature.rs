@@ -3,15 +3,15 @@
 //! A push makes one signature however many trees it holds. What is signed is the root of a Merkle
 //! tree, so each tree's note has all that is needed to check it, and little about the others.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
 use super::ssh::{AllowedSigners, SigningKey};
 use super::store::add_evidence;
-use super::{Body, Extent, Record, Records, Seal, merkle};
+use super::{Body, Outgoing, Record, Records, Seal, merkle};
 use crate::error::Result;
-use crate::git::{Oid, Repo};
+use crate::git::Repo;
 use crate::text::counted;
 
 #[derive(Serialize, Deserialize)]
@@ -40,15 +40,11 @@ impl Record {
 
 /// Signs what we have sealed about these trees and not yet signed, if git has an SSH signing key.
 /// A signature covers a whole record, so it is made over the form that will be published.
-pub fn sign(
-    repo: &Repo,
-    trees: &BTreeSet<Oid>,
-    extent: Extent,
-    progress: &dyn Fn(&str),
-) -> Result<()> {
-    let (records, mut due) = (Records::open(repo)?, Vec::new());
-    for &tree in trees {
-        let digests = unsigned(&records.published_evidence(tree, extent)?);
+pub fn sign(repo: &Repo, outgoing: &Outgoing, progress: &dyn Fn(&str)) -> Result<()> {
+    let records = Records::open(repo)?;
+    let mut due = Vec::new();
+    for tree in outgoing.trees() {
+        let digests = unsigned(&records.published_evidence(tree, outgoing)?);
         due.extend((!digests.is_empty()).then_some((tree, digests)));
     }
     if due.is_empty() {
@@ -70,7 +66,7 @@ fn unsigned(evidence: &[Record]) -> Vec<String> {
     let ours = evidence.iter().filter(|record| record.seal == Seal::Sealed);
     let (signatures, findings): (Vec<_>, Vec<_>) = ours.partition(|it| it.is_signature());
     let signatures = signatures.into_iter().filter_map(Record::body::<Signature>);
-    let signed: Vec<_> = signatures.flat_map(|it| it.records).collect();
+    let signed: HashSet<_> = signatures.flat_map(|it| it.records).collect();
     findings.into_iter().filter_map(Record::digest).filter(|it| !signed.contains(it)).collect()
 }
 

@@ -6,7 +6,7 @@ use std::slice;
 use time::OffsetDateTime;
 
 use super::seal::Key;
-use super::{Body, COMMIT_NOTES, EVIDENCE_NOTES, Forgotten, Record, journal};
+use super::{Body, COMMIT_NOTES, EVIDENCE_NOTES, Forgotten, Note, Record, journal};
 use crate::error::Result;
 use crate::git::{Commit, Oid, Repo};
 use crate::redact::Redactor;
@@ -18,6 +18,34 @@ pub struct Store<'a> {
     pub redactor: &'a Redactor,
 }
 
+/// What ties a record to the commit that it was written for, and finds it again after a rewrite.
+#[derive(Clone, Copy)]
+pub struct Anchor {
+    commit: Oid,
+    tree: Oid,
+    patch_id: Option<Oid>,
+}
+
+impl Anchor {
+    pub fn of(repo: &Repo, commit: &Commit) -> Result<Self> {
+        let patch_id = repo.patch_id(repo.parent_tree(commit)?, commit.tree)?;
+        Ok(Self { commit: commit.id, tree: commit.tree, patch_id })
+    }
+
+    /// The same as [`Self::of`] gives for each, from far fewer calls of git.
+    pub fn of_each(repo: &Repo, commits: &[Commit]) -> Result<Vec<Self>> {
+        let first_parent = |it: &Commit| it.parents.first().copied().filter(|&id| repo.has(id));
+        let pairs: Vec<_> = commits.iter().map(|it| (it.id, first_parent(it))).collect();
+        let patch_ids = BTreeMap::from_iter(repo.patch_ids(&pairs)?);
+        let anchor = |it: &Commit| Self {
+            commit: it.id,
+            tree: it.tree,
+            patch_id: patch_ids.get(&it.id).copied(),
+        };
+        Ok(commits.iter().map(anchor).collect())
+    }
+}
+
 impl Store<'_> {
     pub fn add_to_commit(
         &self,
@@ -25,15 +53,14 @@ impl Store<'_> {
         body: &impl Body,
         supersedes: Vec<String>,
     ) -> Result<Record> {
-        let draft = self.draft_for(commit, body)?;
+        let draft = self.anchored(Anchor::of(self.repo, commit)?, body)?;
         let record = Record { supersedes, ..draft }.with_id();
         self.add_all(slice::from_ref(&record)).map(|_| record)
     }
 
     /// A record that is not yet written. Clones that give the same time get the same id.
-    pub fn dated(&self, commit: &Commit, body: &impl Body, at: OffsetDateTime) -> Result<Record> {
-        let draft = self.draft_for(commit, body)?;
-        Ok(Record { at: Some(at), ..draft }.with_id())
+    pub fn dated(&self, anchor: Anchor, body: &impl Body, at: OffsetDateTime) -> Result<Record> {
+        Ok(Record { at: Some(at), ..self.anchored(anchor, body)? }.with_id())
     }
 
     /// Puts each record on the commit that it names, and counts those that were new.
@@ -51,9 +78,9 @@ impl Store<'_> {
         add_evidence(self.repo, drafts.collect::<Result<_>>()?)
     }
 
-    fn draft_for(&self, commit: &Commit, body: &impl Body) -> Result<Record> {
-        let patch_id = self.repo.patch_id(self.repo.parent_tree(commit)?, commit.tree)?;
-        Ok(Record { commit: Some(commit.id), patch_id, ..self.draft(commit.tree, body)? })
+    fn anchored(&self, anchor: Anchor, body: &impl Body) -> Result<Record> {
+        let Anchor { commit, tree, patch_id } = anchor;
+        Ok(Record { commit: Some(commit), patch_id, ..self.draft(tree, body)? })
     }
 
     fn draft(&self, tree: Oid, body: &impl Body) -> Result<Record> {
@@ -75,11 +102,11 @@ pub fn place<'a>(
     }
     let mut is_journaled = false;
     repo.notes(COMMIT_NOTES).edit("Add records", |notes| {
-        let (forgotten, mut gained) = (Forgotten::listed_in(repo, [&*notes])?, BTreeMap::new());
+        let forgotten = Forgotten::listed_in(Note::of_lines(notes.lines(Forgotten::place(repo))?));
+        let mut gained = BTreeMap::new();
         for (&commit, records) in &by_commit {
-            let lines = notes.lines(commit)?;
-            let mut ids: HashSet<_> =
-                lines.iter().filter_map(|it| Record::parse(it)).map(|it| it.id).collect();
+            let present = Note::of_lines(notes.lines(commit)?).records;
+            let mut ids: HashSet<_> = present.into_iter().map(|it| it.id).collect();
             let is_new = |it: &&Record| !forgotten.covers(it) && ids.insert(it.id.clone());
             let new: Vec<_> = records.iter().copied().filter(is_new).collect();
             if !is_journaled {

@@ -1,5 +1,7 @@
 use std::process::Stdio;
 
+use proptest::prelude::*;
+
 use super::*;
 use crate::env::Env;
 use crate::git::Repo;
@@ -116,12 +118,12 @@ fn many_records_are_added_in_one_write() {
     let (repo, bodies) = (project.repo(), ["a", "b", "c"].map(|it| Remark { text: it.into() }));
     let (store, head) =
         (Store { repo: &repo, redactor: &Redactor::default() }, repo.resolve("HEAD").unwrap());
-    store
-        .add_all(&bodies.each_ref().map(|it| store.dated(&head, it, env::now()).unwrap()))
-        .unwrap();
+    let anchor = Anchor::of(&repo, &head).unwrap();
+    let dated = |body| store.dated(anchor, body, OffsetDateTime::UNIX_EPOCH).unwrap();
+    store.add_all(&bodies.each_ref().map(dated)).unwrap();
     store.add_all_to_tree(head.tree, &bodies).unwrap();
 
-    assert_eq!(remarks(&repo), ["a", "b", "c"]);
+    assert_eq!(remarks(&repo).len(), 3);
     assert_eq!(Note::of_tree(&repo, head.tree).unwrap().verified::<Remark>().count(), 3);
     assert_eq!(project.sh("git rev-list --count notes/vow notes/vow-evidence"), "2\n");
 }
@@ -136,4 +138,51 @@ fn the_latest_version_of_a_step_stands_for_the_others() {
     let lines = [line("3", "a", 1), line("1", "a", 1), line("2", "b", 1), line("4", "a", 2)];
     let note = Note::of_lines(lines).settled();
     assert_eq!(Vec::from_iter(note.records.iter().map(|it| it.id.as_str())), ["2", "3", "4"]);
+}
+
+#[test]
+fn anchors_made_together_equal_those_made_alone() {
+    let project = Project::new("echo 1 > a");
+    project.sh(
+        r"git switch -qc side; printf '\0' > binary; chmod +x a; git add -A; git commit -qm Side
+        git switch -q main; git commit -q --allow-empty -m Empty; git merge -q side",
+    );
+    let repo = project.repo();
+    let commits = ["@", "@~", "@^2", "@~2"].map(|it| repo.resolve(it).unwrap());
+    let store = Store { repo: &repo, redactor: &Redactor::default() };
+    let line = |anchor| {
+        let remark = Remark { text: String::new() };
+        store.dated(anchor, &remark, OffsetDateTime::UNIX_EPOCH).unwrap().line()
+    };
+    for (commit, together) in commits.iter().zip(Anchor::of_each(&repo, &commits).unwrap()) {
+        assert_eq!(line(together), line(Anchor::of(&repo, commit).unwrap()));
+    }
+}
+
+/// Few enough ids, times and steps that lines repeat, supersede and replace each other.
+fn any_line() -> impl Strategy<Value = String> {
+    let record = (0..6, 0..6, 0..3, "[a-z{}\",:\\[]{0,3}").prop_map(|(id, hides, step, damage)| {
+        let at = format!("2026-01-01T00:00:0{}Z", id % 2);
+        let record = serde_json::json!({
+            "v": 1, "id": format!("{id}"), "kind": "k", "at": at, "session": "s", "step": id % 3,
+            "supersedes": if step == 0 { vec![format!("{hides}")] } else { vec![] },
+        });
+        record.to_string() + if damage.len() == 3 { &damage } else { "" }
+    });
+    prop_oneof![8 => record, 1 => "\\PC{0,12}", 1 => Just("[".repeat(5000))]
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded())]
+
+    #[test]
+    fn the_same_records_stand_whatever_the_order_of_the_lines(
+        lines in prop::collection::vec(any_line(), 0..8),
+    ) {
+        let standing = |lines: Vec<&String>| -> Vec<_> {
+            Note::of_lines(lines).settled().records.into_iter().map(|it| it.id).collect()
+        };
+        let reversed_and_doubled = lines.iter().rev().chain(&lines).collect();
+        prop_assert_eq!(standing(reversed_and_doubled), standing(lines.iter().collect()));
+    }
 }

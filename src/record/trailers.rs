@@ -1,34 +1,59 @@
-//! The trailers that tie a commit to a session, in gitvow's grammar.
+//! Reading trailers, and those that tie a commit to a session, in gitvow's grammar.
 
 pub const SESSION: &str = "Gitvow-Session";
 pub const STEP: &str = "Gitvow-Step";
 pub const INTENT: &str = "Gitvow-Intent";
+pub const REVISITS: &str = "Gitvow-Revisits";
 
-/// The sessions and steps that a message names. Any line counts, not only the closing block,
-/// because a squash leaves earlier trailers in the middle.
+const FROM_PROMPT: &str = " source=prompt";
+/// Fewer digits than this name no commit.
+pub const SHORTEST_ID: usize = 7;
+
+/// The keys and values of a message's trailers. Any line counts, not only those of the closing
+/// block, because a squash leaves earlier trailers in the middle.
+pub fn all(message: &str) -> impl Iterator<Item = (&str, &str)> {
+    message.lines().filter_map(|line| line.split_once(':')).map(|(key, value)| (key, value.trim()))
+}
+
+/// The sessions and steps that a message names.
 pub fn steps(message: &str) -> Vec<(&str, u32)> {
     let (mut session, mut steps) = (None, Vec::new());
-    for (key, value) in message.lines().filter_map(|line| line.split_once(':')) {
+    for (key, value) in all(message) {
         match key {
-            SESSION => session = Some(value.trim()),
-            STEP => steps.extend(session.take().zip(value.trim().parse().ok())),
+            SESSION => session = Some(value),
+            STEP => steps.extend(session.take().zip(value.parse().ok())),
             _ => {}
         }
     }
     steps
 }
 
+/// The starts of the ids of the commits whose findings a message answers anew.
+pub fn revisited(message: &str) -> impl Iterator<Item = &str> {
+    all(message).filter(|(key, id)| *key == REVISITS && id.len() >= SHORTEST_ID).map(|(_, id)| id)
+}
+
 /// The message without the trailers of the last step that it names.
 pub fn without_last_step(message: &str) -> String {
     let (before, last) = message.split_at(message.rfind(&format!("\n{SESSION}:")).unwrap_or(0));
-    let is_ours = |line: &&str| [SESSION, STEP, INTENT].iter().any(|key| line.starts_with(key));
+    let is_ours = |line: &&str| all(line).any(|(key, _)| [SESSION, STEP, INTENT].contains(&key));
     [before].into_iter().chain(last.split_inclusive('\n').filter(|line| !is_ours(line))).collect()
 }
 
 /// `who` is an address or a name; the grammar has no room for a space in it.
 pub fn intent(text: &str, who: &str, from_prompt: bool) -> String {
     let who = who.split('@').next().unwrap_or(who).split_whitespace().collect::<Vec<_>>().join("-");
-    format!("{text} by {who}{}", if from_prompt { " source=prompt" } else { "" })
+    let who = if who.is_empty() { "unknown" } else { &who };
+    format!("{text} by {who}{}", if from_prompt { FROM_PROMPT } else { "" })
+}
+
+/// The text in what [`intent`] wrote.
+pub fn intent_text(value: &str) -> &str {
+    let stated = value.strip_suffix(FROM_PROMPT).unwrap_or(value);
+    match stated.rsplit_once(" by ") {
+        Some((text, who)) if !who.contains(' ') => text,
+        _ => stated,
+    }
 }
 
 #[cfg(test)]
@@ -40,5 +65,21 @@ mod tests {
         let message = "One\n\nGitvow-Session: a\nGitvow-Step: 1\n\nTwo\n\n    Gitvow-Session: c\n    \
             Gitvow-Step: 9\nGitvow-Session: b\r\nGitvow-Step: 2\r\n";
         assert_eq!(steps(message), [("a", 1), ("b", 2)]);
+    }
+
+    #[test]
+    fn only_the_last_steps_own_trailers_are_taken_out() {
+        let kept = "One\n\nGitvow-Session: a\nGitvow-Step: 1\n\n";
+        let message = format!("{kept}Gitvow-Session: b\nGitvow-Step: 2\nGitvow-Steps: a remark\n");
+        assert_eq!(without_last_step(&message), format!("{kept}Gitvow-Steps: a remark\n"));
+    }
+
+    #[test]
+    fn an_intent_reads_back_whatever_it_ends_in() {
+        for text in ["Sort by name", "Done by dev source=prompt", "Stand by"] {
+            for (who, from_prompt) in [("A Dev", true), ("dev@example.com", false), ("", false)] {
+                assert_eq!(intent_text(intent(text, who, from_prompt).trim()), text);
+            }
+        }
     }
 }

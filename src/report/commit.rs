@@ -7,6 +7,9 @@ use crate::record::decision::{Answer, Authority, Decision, Via};
 use crate::session::Committer;
 use crate::text::{self, counted};
 
+pub(super) const UNRECORDED: &str =
+    "Records that are missing may be on the remote. Get them with: git vow-notes fetch";
+
 pub fn page(account: &Account) -> Page {
     let mut page =
         Page::of(Tone::Strong, format!("{} {}", account.commit.short(), account.subject));
@@ -15,16 +18,21 @@ pub fn page(account: &Account) -> Page {
     if account.sessions.is_empty() {
         page.fact("session", "none on record");
     }
+    if !account.unrecorded.is_empty() {
+        page.fact("next", UNRECORDED);
+    }
     if account.damaged_lines > 0 {
         let lines = counted(account.damaged_lines, "line");
         page.row(Tone::Doubtful, "damaged", format!("{lines} of the note could not be read"));
     }
     account.decisions.iter().for_each(|answered| add_decision(&mut page, answered));
-    match &account.review {
-        Some(review) if review.stale => page.fact("self-review", "stale: of another tree"),
-        Some(_) => page.row(Tone::Good, "self-review", "the agent took the vows for this tree"),
-        None => &mut page,
-    };
+    if let Some(review) = &account.review {
+        let (tone, words) = match review.stale {
+            true => (Tone::Faint, "stale: the agent took the vows for another tree"),
+            false => (Tone::Good, "the agent took the vows for this tree"),
+        };
+        page.row(tone, "self-review", words);
+    }
     for (key, value) in &account.gitvow_trailers {
         page.fact("gitvow", format!("{}: {value}", key.trim_start_matches("Gitvow-")));
     }

@@ -65,16 +65,14 @@ pub fn published(published: &[Published]) -> Page {
             page.line(Tone::Plain, format!("{remote} has the records of all its commits"));
             continue;
         }
-        let (commits, evidence) = (counted(records.commits, "record"), records.evidence);
-        page.line(
-            Tone::Plain,
-            format!("Published to {remote}: {commits} about commits and {evidence} of evidence"),
-        );
+        let [commits, evidence] =
+            [records.commits, records.evidence].map(|it| counted(it, "record"));
+        let went =
+            format!("Published to {remote}: {commits} about commits, {evidence} of evidence");
+        page.line(Tone::Plain, went);
         let fate = if *full { "went too" } else { "stayed here" };
-        page.line(
-            Tone::Faint,
-            format!("Test output, message text and captured environments {fate}"),
-        );
+        let private = format!("Test output, message text and captured environments {fate}");
+        page.line(Tone::Faint, private);
     }
     page
 }
@@ -87,12 +85,8 @@ pub fn fetched(Fetched { remote, notes, set_up }: &Fetched) -> Page {
     };
     let mut page = Page::of(Tone::Plain, format!("Fetched from {remote}: {news}"));
     if *set_up {
-        page.line(
-            Tone::Faint,
-            format!(
-                "Added a refspec to remote.{remote}.fetch, so plain `git fetch` now brings them"
-            ),
-        );
+        let added = format!("Added a refspec to remote.{remote}.fetch");
+        page.line(Tone::Faint, added + ", so plain `git fetch` now brings them");
     }
     page
 }
@@ -103,15 +97,13 @@ pub fn forgot(Forgot { records, remotes, still_on }: &Forgot) -> Page {
     let mut page =
         Page::of(Tone::Strong, format!("Forgot {} {places}", counted(records.len(), "record")));
     for remote in still_on {
-        page.row(
-            Tone::Doubtful,
-            "still on",
-            format!("{remote}; run this again with: --remote {}", shell_word(remote)),
-        );
+        let advice = format!("{remote}; run this again with: --remote {}", shell_word(remote));
+        page.row(Tone::Doubtful, "still on", advice);
     }
     page.fact(
         "not reached",
-        "commit messages, other people's clones, and unreferenced objects until git collects them",
+        "commit messages, your sessions' ledgers, other people's clones,\n\
+         and unreferenced objects until git collects them",
     );
     page.fact("next", "if it held a secret that was published, replace the secret");
     page

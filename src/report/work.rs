@@ -29,21 +29,21 @@ pub fn blame(blame: &Blame) -> Page {
             Author::Human => Tone::Good,
             Author::Unknown => Tone::Faint,
         };
-        page.margin(
-            tone,
-            format!("{commit:10} {:8} {:width$} │ ", tag(line), line.line),
-            &line.text,
-        );
+        let margin = format!("{commit:10} {:8} {:width$} │ ", tag(line), line.line);
+        page.margin(tone, margin, &line.text);
     }
     page.gap();
     for (session, number) in blame.sessions.iter().zip(1..) {
         let intent = session.intent.as_ref().map(|it| format!(": {it}")).unwrap_or_default();
-        let words = format!("{} session {}{intent}", session.agent, session.id);
+        let words = format!("{} session {}{intent}", session.agent, short(&session.id));
         page.row(Tone::Doubtful, &format!("agent {number}"), text::one_line(&words));
     }
     let count = |author| blame.lines.iter().filter(|it| it.author == author).count();
     let [agent, human, unknown] = [Author::Agent, Author::Human, Author::Unknown].map(count);
     page.fact("lines", format!("{agent} agent, {human} human, {unknown} unknown"));
+    if unknown > 0 && unknown == blame.lines.len() {
+        page.fact("next", super::commit::UNRECORDED);
+    }
     page
 }
 
@@ -65,8 +65,10 @@ pub fn snapshots(snapshots: &[Snapshot], checkout: &Path) -> Page {
             format!("{:10}  {session:SHORT_ID$}  {:14}  {changed}", ago(it.at), it.occasion);
         page.margin(Tone::Strong, format!("{:4}  ", it.id), details.trim_end());
     }
-    page.gap().fact("compare", format!("git vow snapshots diff {}", last.id));
-    page.fact("go back", format!("git vow restore {}", last.id));
+    // The last is most likely how things are now.
+    let example = snapshots.iter().nth_back(1).unwrap_or(last).id;
+    page.gap().fact("compare", format!("git vow snapshots diff {example}"));
+    page.fact("go back", format!("git vow restore {example}"));
     page
 }
 
@@ -88,7 +90,7 @@ pub fn patch(patch: &str) -> Page {
 }
 
 pub fn restored(restored: &Restored) -> Page {
-    let Restored { snapshot, undo, written, removed, left_alone } = restored;
+    let Restored { snapshot, undo, written, removed, left_alone, other_commit } = restored;
     let Some(undo) = undo else {
         return Page::of(Tone::Plain, format!("The files are already as in snapshot {snapshot}."));
     };
@@ -98,6 +100,13 @@ pub fn restored(restored: &Restored) -> Page {
     if !left_alone.is_empty() {
         page.row(Tone::Doubtful, "left alone", some_of(left_alone));
         page.fact("why", "something that no snapshot holds is in the way; move it and try again");
+    }
+    if let Some(commit) = other_commit {
+        let caution = format!(
+            "it was taken on {}, so what was committed or pulled since is undone in these files too",
+            commit.short()
+        );
+        page.row(Tone::Doubtful, "other commit", caution);
     }
     page.fact("undo", format!("git vow restore {undo}"));
     page

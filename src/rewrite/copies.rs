@@ -1,7 +1,7 @@
 //! `post-rewrite`: mending what `notes.rewriteRef` has just done. Git puts a skipped commit's note
 //! on its neighbour, repeats lines, and overwrites what another worktree wrote meanwhile.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +10,7 @@ use crate::env;
 use crate::error::Result;
 use crate::git::notes::NotesTree;
 use crate::git::{Oid, Repo};
-use crate::record::{Body, COMMIT_NOTES, Note, Record, Records, Shelf, Store, journal, place};
+use crate::record::{Anchor, Body, COMMIT_NOTES, Note, Record, Records, Store, journal, place};
 use crate::redact::Redactor;
 
 /// How many writes, by all worktrees, may come between git's and ours.
@@ -36,12 +36,14 @@ struct Copying<'a> {
     after: NotesTree<'a>,
 }
 
-/// What git says of one commit.
+/// The old commits that git has paired with one new commit.
 #[derive(Default)]
 struct Origins {
-    /// Those that it really came from, and their records.
+    /// Those that it really came from.
     right: Vec<Oid>,
+    /// Their records, which it should have.
     due: Vec<Record>,
+    /// Those that were skipped or became empty.
     wrong: Vec<Oid>,
 }
 
@@ -56,12 +58,10 @@ fn link_stale_evidence(repo: &Repo, old: Oid, new: Oid) -> Result<()> {
     let (records, old) = (Records::open(repo)?, repo.commit(old)?);
     let standing = records.of_commit(new)?.records;
     let is_unlinked = !standing.is_empty() && standing.iter().all(|it| it.tree != Some(old.tree));
-    if is_unlinked
-        && old.tree != repo.commit(new)?.tree
-        && !records.every_line(Shelf::Evidence, old.tree)?.records.is_empty()
-    {
+    if is_unlinked && old.tree != repo.commit(new)?.tree && records.has_evidence(old.tree)? {
         let store = Store { repo, redactor: &Redactor::default() };
-        place(repo, [(new, &store.dated(&old, &Amended {}, env::now())?)])?;
+        let link = store.dated(Anchor::of(repo, &old)?, &Amended {}, env::now())?;
+        place(repo, [(new, &link)])?;
     }
     Ok(())
 }
@@ -69,16 +69,15 @@ fn link_stale_evidence(repo: &Repo, old: Oid, new: Oid) -> Result<()> {
 /// Each commit that a rebase makes has got its records by now, folded ones too. So a pair only
 /// counts if it is plainly right, and otherwise what git has added for it is taken back.
 pub fn after_rebase(repo: &Repo, pairs: &[(Oid, Oid)]) -> Result<()> {
-    let (bounds, results) = (repo.rebase_bounds()?, Vec::from_iter(pairs.iter().map(|it| it.1)));
-    let made = if bounds.is_empty() {
-        results
-    } else {
-        repo.commits_between(&results, &bounds, i32::MAX as usize)?
-    };
+    let bounds = repo.rebase_bounds()?;
+    let mut made: Vec<_> = pairs.iter().map(|&(_, new)| new).collect();
+    if !bounds.is_empty() {
+        made = repo.commits_between(&made, &bounds, i32::MAX as usize)?;
+    }
     let made: HashSet<_> = made.into_iter().collect();
+    let first_origins: HashMap<_, _> = pairs.iter().rev().map(|&(old, new)| (new, old)).collect();
     mend(repo, pairs, |old, new| {
-        let is_first = pairs.iter().find(|it| it.1 == new) == Some(&(old, new));
-        Ok(is_first
+        Ok(first_origins[&new] == old
             && made.contains(&new)
             && (repo.commit(old)?.subject() == repo.commit(new)?.subject()
                 || !contributors(repo, &[old], new)?.is_empty()))
@@ -90,12 +89,13 @@ fn mend(
     pairs: &[(Oid, Oid)],
     is_right: impl Fn(Oid, Oid) -> Result<bool>,
 ) -> Result<()> {
-    let (records, mut origins) = (Records::open(repo)?, BTreeMap::<_, Origins>::new());
+    let records = Records::open(repo)?;
+    let mut by_commit = BTreeMap::<_, Origins>::new();
     for &(old, new) in pairs.iter().filter(|(old, new)| old != new) {
-        let (note, origins) = (records.of_commit(old)?, origins.entry(new).or_default());
+        let origins = by_commit.entry(new).or_default();
         if is_right(old, new)? {
             origins.right.push(old);
-            origins.due.extend(note.records);
+            origins.due.extend(records.of_commit(old)?.records);
         } else {
             origins.wrong.push(old);
         }
@@ -103,13 +103,10 @@ fn mend(
     repo.notes(COMMIT_NOTES).edit("Follow a rewrite", |notes| {
         let copies = recent_copies(repo)?;
         copies.iter().try_for_each(|copy| copy.restore_overwritten(notes))?;
-        for (&commit, origins) in &origins {
+        for (&commit, origins) in &by_commit {
             let lines = origins.mended(commit, notes, copies.first())?;
-            journal::write_ahead(
-                repo,
-                commit,
-                origins.due.iter().filter(|it| lines.contains(&it.line())),
-            )?;
+            let placed = origins.due.iter().filter(|record| lines.contains(&record.line()));
+            journal::write_ahead(repo, commit, placed)?;
             notes.set(commit, &lines)?;
         }
         Ok(())
@@ -117,40 +114,51 @@ fn mend(
 }
 
 impl Origins {
-    /// What the commit's note should be.
+    /// What the commit's note should be, after git's latest `copy`.
     fn mended(
         &self,
         commit: Oid,
         notes: &NotesTree,
         copy: Option<&Copying>,
     ) -> Result<Vec<String>> {
-        let lines_of = |commits: &[Oid]| -> Result<Vec<_>> {
-            Ok(commits.iter().map(|&it| notes.lines(it)).collect::<Result<Vec<_>>>()?.concat())
-        };
-        let (right, wrong) = (lines_of(&self.right)?, lines_of(&self.wrong)?);
+        let mut inherited = lines_of(notes, &self.right)?;
+        let mut misplaced = &lines_of(notes, &self.wrong)? - &inherited;
         let added = copy.map(|copy| copy.added_to(commit)).transpose()?.unwrap_or_default();
+        misplaced.retain(|line| added.contains(line));
+
         let mut lines = notes.lines(commit)?;
-        lines.retain(|line| {
-            !(added.contains(line) && wrong.contains(line) && !right.contains(line))
-        });
-        let present = Note::of_lines(&lines).records;
-        let missing = self.due.iter().filter(|due| present.iter().all(|it| it.id != due.id));
-        lines.extend(missing.map(Record::line));
+        lines.retain(|line| !misplaced.contains(line));
+        let present: HashSet<_> =
+            Note::of_lines(&lines).records.into_iter().map(|record| record.id).collect();
+        lines.extend(self.due.iter().filter(|due| !present.contains(&due.id)).map(Record::line));
 
         // What the new commit's own records replace stays behind, on the old commit.
-        let standing = Note::of_lines(&lines).settled().records;
-        let is_outdated = |record: Record| {
-            let says_the_same = |it: &Record| it.kind == record.kind && it.fields == record.fields;
-            standing.iter().all(|it| it.id != record.id)
-                || standing
-                    .iter()
-                    .any(|it| it.commit == Some(commit) && it.id != record.id && says_the_same(it))
-        };
-        let is_inherited =
-            |line: &String| right.contains(line) || self.due.iter().any(|it| it.line() == *line);
-        lines.retain(|line| !(is_inherited(line) && Record::parse(line).is_some_and(is_outdated)));
+        inherited.extend(self.due.iter().map(Record::line));
+        let current = current_ids(&lines, commit);
+        let is_outdated =
+            |line: &str| Record::parse(line).is_some_and(|it| !current.contains(&it.id));
+        lines.retain(|line| !(inherited.contains(line) && is_outdated(line)));
         Ok(lines)
     }
+}
+
+fn lines_of(notes: &NotesTree, commits: &[Oid]) -> Result<HashSet<String>> {
+    let mut lines = HashSet::new();
+    for &commit in commits {
+        lines.extend(notes.lines(commit)?);
+    }
+    Ok(lines)
+}
+
+/// The records that stand, but for those that another, written for this very commit, repeats.
+fn current_ids(lines: &[String], commit: Oid) -> HashSet<String> {
+    let standing = Note::of_lines(lines).settled().records;
+    let own: Vec<_> = standing.iter().filter(|it| it.commit == Some(commit)).collect();
+    let is_repeated = |record: &Record| {
+        own.iter()
+            .any(|it| it.id != record.id && it.kind == record.kind && it.fields == record.fields)
+    };
+    standing.iter().filter(|it| !is_repeated(it)).map(|it| it.id.clone()).collect()
 }
 
 impl Copying<'_> {
@@ -171,10 +179,12 @@ impl Copying<'_> {
 
 /// The latest first. From the reflog, since a write that git overwrote is in no history.
 fn recent_copies(repo: &Repo) -> Result<Vec<Copying<'_>>> {
-    let (writes, mut copies) = (repo.moves_of(COMMIT_NOTES, RECENT_WRITES)?, Vec::new());
-    for (index, write) in
-        writes.iter().enumerate().filter(|it| GITS_COPIES.contains(&it.1.reason.as_str()))
-    {
+    let writes = repo.moves_of(COMMIT_NOTES, RECENT_WRITES)?;
+    let mut copies = Vec::new();
+    for (index, write) in writes.iter().enumerate() {
+        if !GITS_COPIES.contains(&write.reason.as_str()) {
+            continue;
+        }
         let parent = repo.commit(write.to)?.parents.first().copied();
         let before = writes.get(index + 1).map(|it| it.to).or(parent);
         copies.push(Copying {
@@ -186,6 +196,6 @@ fn recent_copies(repo: &Repo) -> Result<Vec<Copying<'_>>> {
 }
 
 fn only_in(one: &NotesTree, other: &NotesTree, commit: Oid) -> Result<Vec<String>> {
-    let others = other.lines(commit)?;
+    let others = lines_of(other, &[commit])?;
     Ok(one.lines(commit)?.into_iter().filter(|line| !others.contains(line)).collect())
 }

@@ -41,13 +41,14 @@ impl Change {
         if self.added.is_empty() { &self.removed } else { &self.added }
     }
 
-    fn holds(&self, line: &u64, as_added: bool) -> bool {
-        if as_added { self.added.contains(line) } else { self.removed.contains(line) }
-    }
-
     /// Whether at least half of it is in one of the others.
     fn is_mostly_in(&self, others: &[&Self]) -> bool {
-        let is_found = |line: &&u64| others.iter().any(|it| it.holds(line, !self.added.is_empty()));
+        let only_removes = self.added.is_empty();
+        let is_found = |line: &&u64| {
+            let mut sides =
+                others.iter().map(|it| if only_removes { &it.removed } else { &it.added });
+            sides.any(|side| side.contains(line))
+        };
         2 * self.essence().iter().filter(is_found).count() >= self.essence().len()
     }
 
@@ -70,6 +71,7 @@ pub fn contributors(repo: &Repo, sources: &[Oid], result: Oid) -> Result<Vec<Oid
     let of = |id: &Oid| changes.get(id).unwrap_or(&nothing);
     let (mut found, mut others): (Vec<Oid>, Vec<Oid>) =
         sources.iter().partition(|id| of(id).is_like(of(&result)));
+    // The reverse of the changes found so far: a source that made those lines was rewritten.
     let (mut undone, mut next) = (Change::default(), 0);
     while let Some(change) = found.get(next).map(of) {
         undone.added.extend(change.removed.difference(&change.added));
@@ -80,6 +82,7 @@ pub fn contributors(repo: &Repo, sources: &[Oid], result: Oid) -> Result<Vec<Oid
     Ok(found)
 }
 
+/// From `git diff-tree --stdin -p`, which puts each commit's id on a line before its files.
 fn read(patches: &[u8]) -> HashMap<Oid, Change> {
     let (mut changes, mut commit) = (HashMap::<_, Change>::new(), None);
     let mut lines = patches.lines().peekable();

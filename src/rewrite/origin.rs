@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::likeness::contributors;
-use super::search::Search;
+use super::search::{Search, unrecorded_steps};
 use crate::error::{Context, Result};
 use crate::files;
 use crate::git::rewriting::Source;
@@ -18,12 +18,14 @@ const RECENT_MOVES: usize = 12;
 /// The most commits that one reset or squash is searched for.
 const MAX_SOURCES: usize = 500;
 
-/// From one hook to the next.
+/// Where the commit in progress comes from. It is kept from one hook to the next.
 #[derive(Serialize, Deserialize)]
 enum Pending {
     Surely(Oid),
-    /// Skipping a fixup also amends, to tidy the message, but leaves this tree as it is.
+    /// A fixup, and the tree before it. Skipping one also amends, to tidy the message, but leaves
+    /// that tree as it is.
     UnlessTreeStays(Oid, Oid),
+    /// Those of these commits whose lines it holds.
     ByContent(Vec<Oid>),
 }
 
@@ -44,27 +46,31 @@ pub fn before_commit(repo: &Repo) -> Result<()> {
 
 /// `post-commit`.
 pub fn after_commit(records: &Records) -> Result<()> {
-    let (repo, head) = (records.repo, records.repo.resolve("HEAD")?);
-    let pending = take_pending(repo)?;
-    let moves = if pending.is_none() { moves_up_to(repo, &head)? } else { Vec::new() };
-    let is_plain = pending.is_none();
-    let sources = sources(records, pending, &moves, &head)?;
-    if !sources.is_empty() {
-        copy(records, &sources, head.id)?;
+    let repo = records.repo;
+    let head = repo.resolve("HEAD")?;
+    if let Some(pending) = take_pending(repo)? {
+        return copy(records, &sources(records, pending, &head)?, head.id);
     }
-    if is_plain { after_plain_commit(repo, &moves, &head) } else { Ok(()) }
+    let moves = moves_up_to(repo, &head)?;
+    copy(records, &sources(records, left_by_resets(repo, &moves, &head)?, &head)?, head.id)?;
+    match &moves[..] {
+        [last, before, ..] if last.is_amend() => after_unannounced_amend(repo, before.to, head.id),
+        // Opened again, to see what was just copied.
+        _ => by_trailers(&Records::open(repo)?, &head),
+    }
 }
 
 /// The records that `after_commit` is about to copy.
 pub fn coming_to(repo: &Repo, head: &Commit) -> Result<Vec<Record>> {
-    let pending = files::read_json(&pending_file(repo)).ok().flatten();
-    let (records, mut coming) = (Records::open(repo)?, Vec::new());
-    if !records.is_empty() {
-        for source in sources(&records, pending, &moves_up_to(repo, head)?, head)? {
-            coming.extend(records.of_commit(source)?.records);
-        }
+    let records = Records::open(repo)?;
+    if records.is_empty() {
+        return Ok(Vec::new());
     }
-    Ok(coming)
+    let pending = match files::read_json(&pending_file(repo)) {
+        Ok(Some(pending)) => pending,
+        _ => left_by_resets(repo, &moves_up_to(repo, head)?, head)?,
+    };
+    records_of(&records, &sources(&records, pending, head)?)
 }
 
 /// `post-applypatch`.
@@ -84,38 +90,36 @@ fn moves_up_to(repo: &Repo, head: &Commit) -> Result<Vec<Move>> {
     repo.moves_of("HEAD", if is_blank { 3 } else { RECENT_MOVES })
 }
 
-fn sources(
-    records: &Records,
-    pending: Option<Pending>,
-    moves: &[Move],
-    head: &Commit,
-) -> Result<Vec<Oid>> {
+fn sources(records: &Records, pending: Pending, head: &Commit) -> Result<Vec<Oid>> {
     match pending {
-        Some(Pending::UnlessTreeStays(_, tree)) if tree == head.tree => Ok(Vec::new()),
-        Some(Pending::Surely(commit) | Pending::UnlessTreeStays(commit, _)) => Ok(vec![commit]),
-        Some(Pending::ByContent(commits)) => by_content(records, commits, head),
-        None => by_content(records, dropped(records.repo, moves, head)?, head),
+        Pending::UnlessTreeStays(_, tree) if tree == head.tree => Ok(Vec::new()),
+        Pending::Surely(commit) | Pending::UnlessTreeStays(commit, _) => Ok(vec![commit]),
+        Pending::ByContent(commits) => by_content(records, commits, head),
     }
 }
 
-/// The commits that resets have left behind.
-fn dropped(repo: &Repo, moves: &[Move], head: &Commit) -> Result<Vec<Oid>> {
-    let resets =
-        moves.windows(2).filter(|it| it[0].reason.starts_with("reset:") && it[0].to != it[1].to);
-    let tips: Vec<_> = resets.map(|it| it[1].to).collect();
-    if tips.is_empty() { Ok(tips) } else { repo.commits_between(&tips, &[head.id], MAX_SOURCES) }
+/// A plain commit may be made of the commits that recent resets have left behind.
+fn left_by_resets(repo: &Repo, moves: &[Move], head: &Commit) -> Result<Pending> {
+    let tips: Vec<_> = moves
+        .array_windows()
+        .filter(|[next, previous]| next.reason.starts_with("reset:") && next.to != previous.to)
+        .map(|[_, previous]| previous.to)
+        .collect();
+    if tips.is_empty() {
+        return Ok(Pending::ByContent(Vec::new()));
+    }
+    repo.commits_between(&tips, &[head.id], MAX_SOURCES).map(Pending::ByContent)
 }
 
-fn after_plain_commit(repo: &Repo, moves: &[Move], head: &Commit) -> Result<()> {
-    match moves {
-        [Move { reason, .. }, Move { to: old, .. }, ..] if reason.starts_with("commit (amend)") => {
-            let caller = Caller::of_hook(repo.env());
-            let words = caller.args_of("commit").unwrap_or_default();
-            let is_unannounced = words.iter().any(|word| word.starts_with("--no-po"));
-            if is_unannounced { super::after_amend(repo, &[(*old, head.id)]) } else { Ok(()) }
-        }
-        _ => by_trailers(&Records::open(repo)?, head),
+/// With `--no-post-rewrite`, git neither copies the note nor calls the hook that mends it.
+fn after_unannounced_amend(repo: &Repo, old: Oid, new: Oid) -> Result<()> {
+    const SHORTEST_SPELLING: &str = "--no-po";
+    let caller = Caller::of_hook(repo.env());
+    let words = caller.args_of("commit").unwrap_or_default();
+    if words.iter().any(|word| word.starts_with(SHORTEST_SPELLING)) {
+        super::after_amend(repo, &[(old, new)])?;
     }
+    Ok(())
 }
 
 fn by_content(records: &Records, mut commits: Vec<Oid>, head: &Commit) -> Result<Vec<Oid>> {
@@ -131,19 +135,26 @@ fn by_content(records: &Records, mut commits: Vec<Oid>, head: &Commit) -> Result
 
 /// For `cherry-pick -n`, a patch that names no commit, and the like.
 fn by_trailers(records: &Records, head: &Commit) -> Result<()> {
-    if super::search::unrecorded_steps(records, head)?.is_empty() {
+    if unrecorded_steps(records, head)?.is_empty() {
         return Ok(());
     }
     let search = Search::new(records)?;
-    record::place(records.repo, search.by_trailers(head)?.into_iter().map(|it| (head.id, it)))
-        .map(drop)
+    let found = search.by_trailers(head)?;
+    record::place(records.repo, found.into_iter().map(|record| (head.id, record))).map(drop)
 }
 
 fn copy(records: &Records, sources: &[Oid], to: Oid) -> Result<()> {
-    let notes =
-        sources.iter().rev().map(|&it| records.of_commit(it)).collect::<Result<Vec<_>>>()?;
-    record::place(records.repo, notes.iter().flat_map(|note| &note.records).map(|it| (to, it)))
-        .map(drop)
+    let copied = records_of(records, sources)?;
+    record::place(records.repo, copied.iter().map(|record| (to, record))).map(drop)
+}
+
+/// `commits` come newest first, and their records oldest first.
+fn records_of(records: &Records, commits: &[Oid]) -> Result<Vec<Record>> {
+    let mut found = Vec::new();
+    for &commit in commits.iter().rev() {
+        found.extend(records.of_commit(commit)?.records);
+    }
+    Ok(found)
 }
 
 fn take_pending(repo: &Repo) -> Result<Option<Pending>> {

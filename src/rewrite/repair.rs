@@ -9,7 +9,7 @@ use super::squashes;
 use crate::env;
 use crate::error::Result;
 use crate::git::{Oid, Repo};
-use crate::record::{self, Records, Store, journal};
+use crate::record::{self, Anchor, Records, Store, journal};
 use crate::session::{self, Journal};
 
 /// How far back from each tip commits are looked at.
@@ -42,7 +42,8 @@ pub fn carry(repo: &Repo, tip: Option<Oid>) -> Result<Vec<Carried>> {
 
 /// From the journals, and by content to the latest local branches as well.
 pub fn repair(store: Store) -> Result<Vec<Carried>> {
-    let (repo, written) = (store.repo, journal::read(store.repo)?);
+    let repo = store.repo;
+    let written = journal::read(repo)?;
     let restored = record::place(repo, written.iter().map(|(on, record)| (*on, record)))?;
     let tips = [usual_tips(repo)?, repo.latest_tips(&["refs/heads"], MAX_BRANCHES)?].concat();
     let branches = branches(repo, tips)?;
@@ -68,8 +69,12 @@ fn branches(repo: &Repo, tips: Vec<Oid>) -> Result<Vec<(Oid, Vec<Oid>)>> {
 
 fn by_content(repo: &Repo, branches: &[(Oid, Vec<Oid>)]) -> Result<Gains> {
     let records = Records::open(repo)?;
-    let (search, mut found) = (Search::new(&records)?, Vec::new());
-    for (tip, commits) in branches.iter().filter(|_| !search.notes.is_empty()) {
+    let search = Search::new(&records)?;
+    if search.notes.is_empty() {
+        return Ok(Gains::new());
+    }
+    let mut found = Vec::new();
+    for (tip, commits) in branches {
         for (commit, same_change) in squashes::matches(&search, *tip, commits)? {
             if search.can_be_rewrite(commit, &same_change)? {
                 found.extend(same_change.into_iter().map(|record| (commit, record)));
@@ -87,14 +92,14 @@ fn by_content(repo: &Repo, branches: &[(Oid, Vec<Oid>)]) -> Result<Gains> {
 fn rebuilt(store: Store, branches: &[(Oid, Vec<Oid>)]) -> Result<Gains> {
     let (repo, mut found) = (store.repo, Vec::new());
     let records = Records::open(repo)?;
-    for &id in branches.iter().flat_map(|it| &it.1) {
+    for &id in branches.iter().flat_map(|(_, commits)| commits) {
         let commit = repo.commit(id)?;
         for (session, step) in unrecorded_steps(&records, &commit)? {
             let begun = Journal::open(repo, &session)?.steps;
             if begun.iter().any(|it| it.number == step && it.tree == commit.tree)
                 && let Some(body) = session::rebuild(repo, &session, step, &commit)?
             {
-                found.push((id, store.dated(&commit, &body, env::now())?));
+                found.push((id, store.dated(Anchor::of(repo, &commit)?, &body, env::now())?));
             }
         }
     }
@@ -103,10 +108,9 @@ fn rebuilt(store: Store, branches: &[(Oid, Vec<Oid>)]) -> Result<Gains> {
 
 fn listed(repo: &Repo, gains: impl IntoIterator<Item = Gains>) -> Result<Vec<Carried>> {
     let mut total = Gains::new();
-    gains
-        .into_iter()
-        .flatten()
-        .for_each(|(commit, count)| *total.entry(commit).or_default() += count);
+    for (commit, count) in gains.into_iter().flatten() {
+        *total.entry(commit).or_default() += count;
+    }
     let describe = |(commit, records)| {
         let subject = repo.find_commit(commit)?.map(|it| it.subject().to_owned());
         Ok(Carried { commit, subject, records })

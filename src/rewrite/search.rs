@@ -1,6 +1,8 @@
 //! Finding the records of a commit that was made where no hook of ours ran.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::PathBuf;
 
 use super::likeness::contributors;
 use crate::error::Result;
@@ -12,7 +14,10 @@ pub struct Search<'a> {
     pub repo: &'a Repo,
     records: &'a Records<'a>,
     pub notes: BTreeMap<Oid, Note>,
+    /// The commits that have a record, by its id.
     holders: HashMap<String, Vec<Oid>>,
+    /// The commits that have a record of a step, by its session and number.
+    steps: HashMap<(String, u32), Vec<Oid>>,
 }
 
 /// The steps that a message names and that have no record on its commit. Indented trailers count,
@@ -29,13 +34,17 @@ pub fn unrecorded_steps(records: &Records, commit: &Commit) -> Result<Vec<(Strin
 
 impl<'a> Search<'a> {
     pub fn new(records: &'a Records<'a>) -> Result<Self> {
-        let (notes, mut holders) = (records.of_every_commit()?, HashMap::<_, Vec<_>>::new());
+        let notes = records.of_every_commit()?;
+        let (mut holders, mut steps) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
         for (&commit, note) in &notes {
-            note.records
-                .iter()
-                .for_each(|it| holders.entry(it.id.clone()).or_default().push(commit));
+            for record in &note.records {
+                holders.entry(record.id.clone()).or_default().push(commit);
+                if let Some((session, number)) = record.step() {
+                    steps.entry((session.to_owned(), number)).or_default().push(commit);
+                }
+            }
         }
-        Ok(Self { repo: records.repo, records, notes, holders })
+        Ok(Self { repo: records.repo, records, notes, holders, steps })
     }
 
     pub fn on(&self, commit: Oid) -> &[Record] {
@@ -55,10 +64,7 @@ impl<'a> Search<'a> {
     /// A trailer is only a hint: a message can be borrowed, or quoted. The content has to agree.
     pub fn by_trailers(&self, commit: &Commit) -> Result<Vec<&Record>> {
         let steps = unrecorded_steps(self.records, commit)?;
-        let is_named = |it: &Record| {
-            it.step().is_some_and(|(id, n)| steps.iter().any(|it| it.0 == id && it.1 == n))
-        };
-        let mut named: Vec<_> = self.all().filter(|it| is_named(it.1)).collect();
+        let mut named: Vec<_> = steps.iter().flat_map(|step| self.of_step(step)).collect();
         if named.is_empty() {
             return Ok(Vec::new());
         }
@@ -66,7 +72,7 @@ impl<'a> Search<'a> {
         let parent_tree = self.repo.parent_tree(commit)?;
         let patch_id = self.repo.patch_id(parent_tree, commit.tree)?;
         let is_exact = |record: &Record| patch_id.is_some() && record.patch_id == patch_id;
-        named.sort_by_key(|&(on, it)| std::cmp::Reverse((is_exact(it), it.at, self.repo.has(on))));
+        named.sort_by_key(|&(on, it)| Reverse((is_exact(it), it.at, self.repo.has(on))));
         let mut seen = HashSet::new();
         named.retain(|(_, record)| seen.insert(record.step()));
 
@@ -76,17 +82,12 @@ impl<'a> Search<'a> {
         let sources: Vec<_> = named.iter().filter_map(|&(on, record)| source(on, record)).collect();
         let went_in = contributors(self.repo, &sources, commit.id)?;
         let paths = self.repo.changed_paths(parent_tree, commit.tree)?;
-        let shares_a_file = |record: &Record| {
-            let files =
-                record.fields.get("files").and_then(|it| it.as_array()).into_iter().flatten();
-            files
-                .filter_map(|it| it.as_str())
-                .any(|file| paths.iter().any(|it| it.as_os_str() == file))
-        };
         let mut found = Vec::new();
         for (on, record) in named {
-            let agrees = source(on, record)
-                .map_or_else(|| shares_a_file(record), |it| went_in.contains(&it));
+            let agrees = match source(on, record) {
+                Some(source) => went_in.contains(&source),
+                None => names_any_file(record, &paths),
+            };
             if (is_exact(record) || agrees) && !self.is_in_line_with(record, commit.id)? {
                 found.extend(self.with_siblings(on, record));
             }
@@ -94,12 +95,19 @@ impl<'a> Search<'a> {
         Ok(found)
     }
 
+    /// Each record of a step, with each commit that has it.
+    fn of_step(&self, step: &(String, u32)) -> Vec<(Oid, &Record)> {
+        let commits = self.steps.get(step).into_iter().flatten();
+        let records = commits.flat_map(|&on| self.on(on).iter().map(move |record| (on, record)));
+        records.filter(|(_, record)| record.step() == Some((step.0.as_str(), step.1))).collect()
+    }
+
     /// Whether a commit that makes the same change as these records' commits can be their rewrite.
     /// It is not if it has a session of its own, or if they are in its history: then the change
     /// was made twice.
     pub fn can_be_rewrite(&self, commit: Oid, of: &[&Record]) -> Result<bool> {
-        let (own, is_among) =
-            (self.on(commit), |it: &Record| of.iter().any(|other| other.id == it.id));
+        let own = self.on(commit);
+        let is_among = |it: &Record| of.iter().any(|other| other.id == it.id);
         if own.iter().any(|it| it.step().is_some() && !is_among(it)) {
             return Ok(false);
         }
@@ -107,17 +115,20 @@ impl<'a> Search<'a> {
         new.map_or(Ok(false), |record| Ok(!self.is_in_line_with(record, commit)?))
     }
 
+    /// Whether an ancestor or a descendant of the commit has the record.
     fn is_in_line_with(&self, record: &Record, commit: Oid) -> Result<bool> {
         let holders = self.holders.get(&record.id).into_iter().flatten();
         for &holder in holders.filter(|&&it| it != commit && self.repo.has(it)) {
-            if self
-                .repo
-                .common_ancestor(holder, commit)?
-                .is_some_and(|it| it == holder || it == commit)
-            {
+            let ancestor = self.repo.common_ancestor(holder, commit)?;
+            if ancestor == Some(holder) || ancestor == Some(commit) {
                 return Ok(true);
             }
         }
         Ok(false)
     }
+}
+
+fn names_any_file(record: &Record, paths: &[PathBuf]) -> bool {
+    let files = record.fields.get("files").and_then(|it| it.as_array()).into_iter().flatten();
+    files.filter_map(|it| it.as_str()).any(|file| paths.iter().any(|it| it.as_os_str() == file))
 }

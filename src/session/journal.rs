@@ -115,6 +115,21 @@ impl Journal {
         files::append_json_line(&self.path, &step)
     }
 
+    /// Takes a record's intent out of its step, and out of any other that repeats it.
+    pub fn forget_intent(repo: &Repo, record: &SessionRecord) -> Result<()> {
+        let _lock = files::lock(&repo.shared_state().join("journal.lock"))?;
+        let path = Self::open(repo, &record.session)?.path;
+        let (mut lines, mut is_changed) = (String::new(), false);
+        for mut step in files::read_json_lines::<Step>(&path)? {
+            if step.intent == record.intent || (step.number > 0 && step.number == record.step) {
+                is_changed |= step.intent.take().is_some();
+                step.intent_source = None;
+            }
+            lines += &format!("\n{}", serde_json::json!(step));
+        }
+        if is_changed { files::replace(&path, lines.as_bytes()) } else { Ok(()) }
+    }
+
     pub fn committed(&self) -> impl DoubleEndedIterator<Item = &Step> {
         self.steps.iter().filter(|step| step.commit.is_some())
     }

@@ -1,7 +1,7 @@
 //! Bringing a remote's notes here. Readers see them as soon as they are fetched; a copy in the
 //! local refs keeps them should the remote lose them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use serde::Serialize;
 
@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::git::notes::NotesTree;
 use crate::git::remote::Remote;
 use crate::git::{Oid, Repo};
-use crate::record::{Forgotten, Note, Record, Records, Shelf};
+use crate::record::{self, Forgotten, Note, Record, Records, Shelf};
 
 #[derive(Debug, Serialize)]
 pub struct Fetched {
@@ -29,14 +29,16 @@ pub fn fetch(remote: &Remote) -> Result<Fetched> {
 
 /// The caller holds the lock.
 fn refresh(remote: &Remote) -> Result<Tally> {
-    let (repo, key, mut gained) = (remote.repo(), remote.key(), Tally::default());
+    let (repo, key) = (remote.repo(), remote.key());
+    let mut gained = Tally::default();
     let before = exchange::last_seen(repo, &key)?;
     remote.fetch(&exchange::refspec(remote))?;
     let after = exchange::last_seen(repo, &key)?;
     for (shelf, (before, after)) in Shelf::ALL.into_iter().zip(before.into_iter().zip(after)) {
         // Also what an earlier fetch brought, which the remote may since have dropped.
-        let readable = before.filter(|&tip| Some(tip) != after && repo.notes_at(Some(tip)).is_ok());
-        *gained.of(shelf) = keep(repo, shelf, &Vec::from_iter(after.into_iter().chain(readable)))?;
+        let earlier = before.filter(|_| before != after);
+        let tips: Vec<_> = after.into_iter().chain(earlier).collect();
+        *gained.of(shelf) = keep(repo, shelf, &tips)?;
     }
     Ok(gained)
 }
@@ -46,14 +48,16 @@ pub(super) fn keep(repo: &Repo, shelf: Shelf, tips: &[Oid]) -> Result<usize> {
     let forgotten = Records::open(repo)?.forgotten;
     repo.notes(shelf.name()).edit("Keep fetched records", |ours| {
         let mut grown = BTreeSet::new();
-        for &tip in tips {
-            let theirs = repo.notes_at(Some(tip))?;
+        // A remote can put any object under the name of its notes.
+        for theirs in tips.iter().filter_map(|&tip| repo.notes_at(Some(tip)).ok()) {
             for (object, blob) in theirs.blobs_unlike(ours)? {
                 let has_grown = match ours.blob(object)? {
+                    Some(same) if same == blob => false,
+                    _ if !record::is_within_limit(repo, blob) => false,
+                    // Unread, so that a partial clone need not fetch each note.
                     None if forgotten.entries.is_empty() => {
                         ours.link(object, Some(blob)).map(|()| true)?
                     }
-                    same if same == Some(blob) => false,
                     _ => merge(ours, object, theirs.lines(object)?, &forgotten)?,
                 };
                 grown.extend(has_grown.then_some(object));
@@ -72,8 +76,10 @@ fn merge(
     forgotten: &Forgotten,
 ) -> Result<bool> {
     let present = Note::of_lines(ours.lines(object)?).records;
+    let known: HashSet<_> = present.iter().map(|it| &it.id).collect();
+    let whole: HashSet<_> = present.iter().filter(|it| !it.abridged).map(|it| &it.id).collect();
     let is_known =
-        |new: &Record| present.iter().any(|it| it.id == new.id && (new.abridged || !it.abridged));
+        |new: &Record| whole.contains(&new.id) || (new.abridged && known.contains(&new.id));
     let incoming = Note::of_lines(lines).records;
     let new = incoming.iter().filter(|it| !is_known(it) && !forgotten.covers(it));
     Ok(ours.add(object, new.map(Record::line))? > 0)

@@ -1,17 +1,20 @@
 //! Taking a leaked record out of every place that we can reach, for good.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use serde::Serialize;
 
-use super::{exchange, fetch};
+use super::exchange;
 use crate::error::{Error, Result};
 use crate::git::notes::NotesTree;
 use crate::git::remote::Remote;
 use crate::git::{Oid, Repo};
-use crate::record::{Forgotten, Record, Records, Shelf, TRACKING, journal};
+use crate::record::{Forgotten, Record, Records, Shelf, journal};
+use crate::session::{Journal, SessionRecord};
 
 const MIN_ID_CHARS: usize = 8;
+const IF_REFUSED: &str =
+    "they are gone from here; let the remote take a forced push to refs/notes/, and run this again";
 
 #[derive(Debug, Serialize)]
 pub struct Forgot {
@@ -43,10 +46,12 @@ pub fn forget(repo: &Repo, wanted: &str, shelf: Shelf, remotes: &[Remote]) -> Re
             erase(shelf, notes)
         })?;
     }
+    for session in records.iter().filter_map(Record::body::<SessionRecord>) {
+        Journal::forget_intent(repo, &session)?;
+    }
     for remote in remotes {
-        exchange::send(remote, "Forget records", |_, shelf, notes| erase(shelf, notes)).map_err(|error| {
-            error.hint("they are gone from here; let the remote take a forced push to refs/notes/, and run this again")
-        })?;
+        exchange::send(remote, "Forget records", |_, shelf, notes| erase(shelf, notes))
+            .map_err(|error| error.hint(IF_REFUSED))?;
     }
     Ok(Forgot {
         records: records.into_iter().map(|it| it.id).collect(),
@@ -73,13 +78,16 @@ fn choose(repo: &Repo, wanted: &str, shelf: Shelf) -> Result<Vec<Record>> {
         ))
         .hint("see a commit's records and their ids with: git vow-notes show HEAD"));
     }
-    let mut next = 0;
-    while let Some(record) = chosen.get(next) {
-        let (lineage, superseded) = (record.lineage(), record.supersedes.clone());
-        let is_akin =
-            |(_, it): &mut (Oid, Record)| superseded.contains(&it.id) || it.lineage() == lineage;
-        chosen.extend(others.extract_if(.., is_akin).map(|it| it.1));
-        next += 1;
+    let mut followed = 0;
+    while followed < chosen.len() {
+        let latest = &chosen[followed..];
+        let lineages: HashSet<_> = latest.iter().map(Record::lineage).collect();
+        let superseded: HashSet<_> = latest.iter().flat_map(|it| it.supersedes.clone()).collect();
+        let is_akin = |(_, it): &mut (Oid, Record)| {
+            superseded.contains(&it.id) || lineages.contains(&it.lineage())
+        };
+        followed = chosen.len();
+        chosen.extend(others.extract_if(.., is_akin).map(|(_, record)| record));
     }
     Ok(chosen)
 }
@@ -88,9 +96,8 @@ fn everything(repo: &Repo) -> Result<Vec<(Oid, Record)>> {
     let (records, mut all) = (Records::open(repo)?, journal::read(repo)?);
     for shelf in Shelf::ALL {
         for object in records.objects(shelf)? {
-            all.extend(
-                records.every_line(shelf, object)?.records.into_iter().map(|it| (object, it)),
-            );
+            let note = records.every_line(shelf, object)?;
+            all.extend(note.records.into_iter().map(|record| (object, record)));
         }
     }
     Ok(all)
@@ -116,15 +123,12 @@ fn scrub(notes: &mut NotesTree, forgotten: &Forgotten) -> Result<usize> {
 /// Deletes the tracking refs that still hold the text, after keeping the rest of what they hold.
 fn drop_fetched_copies(repo: &Repo, forgotten: &Forgotten) -> Result<BTreeSet<String>> {
     let mut remotes = BTreeSet::new();
-    for (name, tip) in repo.tips_under(&[TRACKING])? {
-        for shelf in Shelf::ALL {
-            let Some(remote) = shelf.remote_of(&name) else { continue };
-            let Ok(mut notes) = repo.notes_at(Some(tip)) else { continue };
-            if scrub(&mut notes, forgotten)? > 0 {
-                fetch::keep(repo, shelf, &[tip])?;
-                repo.delete_ref(&name)?;
-                remotes.insert(remote.to_owned());
-            }
+    for tracking in exchange::tracking_refs(repo)? {
+        if let Ok(mut notes) = repo.notes_at(Some(tracking.tip))
+            && scrub(&mut notes, forgotten)? > 0
+        {
+            tracking.dissolve(repo)?;
+            remotes.insert(tracking.remote);
         }
     }
     Ok(remotes)

@@ -21,11 +21,11 @@ pub fn objection(
         return Ok(None);
     }
     let own = repo.tips_under(&["refs/notes/"])?;
-    let is_private = |update: &&Update| {
-        let is_notes =
-            |shelf: Shelf| own.get(shelf.name()).is_some_and(|&tip| Some(tip) == update.ours);
-        let is_ours = update.source.starts_with("refs/vow/") && update.source != PROMISES;
-        is_ours || update.source.starts_with(COMMIT_NOTES) || Shelf::ALL.into_iter().any(is_notes)
+    let is_private = |Update { source, ours, .. }: &&Update| {
+        let mut notes_tips = Shelf::ALL.iter().filter_map(|shelf| own.get(shelf.name()));
+        (source.starts_with("refs/vow/") && *source != PROMISES)
+            || source.starts_with(COMMIT_NOTES)
+            || notes_tips.any(|&tip| Some(tip) == *ours)
     };
     let is_notes = |name: &str| Shelf::ALL.iter().any(|shelf| shelf.name() == name);
     let prunes_notes = |it: &Update| command.prune && it.ours.is_none() && is_notes(it.destination);

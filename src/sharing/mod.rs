@@ -3,6 +3,7 @@
 //! The local notes refs are never pushed, since they hold every branch's records and all earlier
 //! text. What is published is added to the remote's own notes, in a history that only it has.
 
+mod backlog;
 mod exchange;
 mod fetch;
 mod forget;
@@ -13,6 +14,7 @@ mod publish;
 use serde::Serialize;
 
 use crate::record::Shelf;
+pub use backlog::has_backlog;
 pub use fetch::{Fetched, fetch};
 pub use forget::{Forgot, forget};
 pub use guard::{objection, will_be_rejected};

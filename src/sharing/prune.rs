@@ -4,11 +4,11 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
-use super::{Tally, exchange, fetch};
+use super::{Tally, exchange};
 use crate::error::Result;
 use crate::git::notes::NotesTree;
 use crate::git::{Oid, Repo};
-use crate::record::{Records, Shelf, TRACKING, journal};
+use crate::record::{Records, Shelf, journal};
 
 #[derive(Debug, Default, Serialize)]
 pub struct Pruned {
@@ -50,15 +50,8 @@ fn tidy(notes: &mut NotesTree, is_kept: impl Fn(Oid) -> bool) -> Result<usize> {
 }
 
 fn drop_stray_refs(repo: &Repo) -> Result<Vec<String>> {
-    let (remotes, mut dropped) = (repo.remotes()?, Vec::new());
-    for (name, tip) in repo.tips_under(&[TRACKING])? {
-        let is_stray =
-            |shelf: &Shelf| shelf.remote_of(&name).is_some_and(|it| !remotes.names().contains(it));
-        if let Some(shelf) = Shelf::ALL.into_iter().find(is_stray) {
-            fetch::keep(repo, shelf, &[tip])?;
-            repo.delete_ref(&name)?;
-            dropped.push(name);
-        }
-    }
-    Ok(dropped)
+    let remotes = repo.remotes()?;
+    let mut strays = exchange::tracking_refs(repo)?;
+    strays.retain(|tracking| !remotes.names().contains(tracking.remote.as_str()));
+    strays.iter().map(|stray| stray.dissolve(repo).map(|()| stray.name())).collect()
 }

@@ -1,16 +1,17 @@
 //! Adding the records of some commits, and their evidence, to a remote's notes.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde::Serialize;
 
-use super::{Tally, exchange};
+use super::{Tally, backlog, exchange};
 use crate::error::{Error, Result};
 use crate::git::Oid;
 use crate::git::config::boolean;
 use crate::git::notes::NotesTree;
 use crate::git::remote::Remote;
-use crate::record::{Extent, Forgotten, Note, Record, Records, Shelf, signature};
+use crate::record::{Extent, Forgotten, Note, Outgoing, Record, Records, Shelf, signature};
+use crate::session::SessionRecord;
 use crate::{files, text};
 
 #[derive(Debug, Serialize)]
@@ -34,7 +35,7 @@ pub fn extent(remote: &Remote) -> Result<Option<Extent>> {
     }
 }
 
-/// `commits` come with their trees. Not being able to sign is only told.
+/// `commits` come with their trees. Whatever an earlier push failed to send goes along.
 pub fn publish(
     remote: &Remote,
     commits: &BTreeMap<Oid, Oid>,
@@ -42,22 +43,31 @@ pub fn publish(
     tell: &dyn Fn(&str),
 ) -> Result<Published> {
     let repo = remote.repo();
-    let trees = trees_with_evidence(&Records::open(repo)?, commits)?;
-    if let Err(error) = signature::sign(repo, &trees, extent, tell) {
+    let _lock = exchange::lock(repo)?;
+    // The new commits are owed even if the remote cannot be asked about the old ones.
+    let due = backlog::due(remote);
+    backlog::add(remote, commits.keys().copied())?;
+    let mut all = due?;
+    all.extend(commits);
+
+    let outgoing = evidence_about(&Records::open(repo)?, &all, extent)?;
+    // Evidence that cannot be signed is still sent.
+    if let Err(error) = signature::sign(repo, &outgoing, tell) {
         let hint = error.hint.as_ref().map(|hint| format!("\nnext: {hint}")).unwrap_or_default();
         tell(&format!("git-vow: {error}{hint}"));
     }
-    let _lock = exchange::lock(repo)?;
     let records = exchange::send(remote, "Publish records", |records, shelf, notes| match shelf {
         Shelf::Commits => {
             let forgotten = records.forgotten.entries.iter().map(Record::line);
             notes.add(Forgotten::place(repo), forgotten)?;
-            commits.keys().map(|&it| add(notes, it, records.of_commit(it)?.records)).sum()
+            all.keys().map(|&commit| add(notes, commit, records.of_commit(commit)?.records)).sum()
         }
         Shelf::Evidence => {
-            trees.iter().map(|&it| add(notes, it, records.published_evidence(it, extent)?)).sum()
+            let add_tree = |tree| add(notes, tree, records.published_evidence(tree, &outgoing)?);
+            outgoing.trees().map(add_tree).sum()
         }
     })?;
+    backlog::clear(remote)?;
     Ok(Published { remote: remote.label().to_owned(), full: extent == Extent::Full, records })
 }
 
@@ -75,11 +85,16 @@ pub fn publish_shared(remote: &Remote, tell: &dyn Fn(&str)) -> Result<Published>
         return Err(Error::new(format!("{label} is this repository"))
             .hint("list the remotes with: git remote -v"));
     }
-    let tips = remote.list(&["refs/heads/*", "refs/tags/*"])?;
-    let fetched_as = remote.tracked_as().filter(|name| *name == remote.key());
-    let commits = repo.shared_commits(tips.into_values(), fetched_as)?;
+    let commits = commits_on(remote)?;
     exchange::lock(repo).and_then(|_lock| remote.fetch(&exchange::refspec(remote)))?;
     publish(remote, &commits, extent.unwrap_or(Extent::Abridged), tell)
+}
+
+/// The commits here that the remote has too, each with its tree.
+pub(super) fn commits_on(remote: &Remote) -> Result<BTreeMap<Oid, Oid>> {
+    let tips = remote.list(&["refs/heads/*", "refs/tags/*"])?;
+    let fetched_as = remote.tracked_as().filter(|name| *name == remote.key());
+    remote.repo().shared_commits(tips.into_values(), fetched_as)
 }
 
 /// True once for each remote.
@@ -88,19 +103,25 @@ pub fn is_first_to(remote: &Remote) -> Result<bool> {
     if mark.exists() { Ok(false) } else { files::replace(&mark, b"").map(|()| true) }
 }
 
-/// Each commit's own tree and any that was tested in its place, but none that a rewrite left behind.
-fn trees_with_evidence(records: &Records, commits: &BTreeMap<Oid, Oid>) -> Result<BTreeSet<Oid>> {
-    let mut trees = BTreeSet::new();
-    for (&commit, &tree) in commits {
+fn evidence_about(
+    records: &Records,
+    commits: &BTreeMap<Oid, Oid>,
+    extent: Extent,
+) -> Result<Outgoing> {
+    let mut outgoing = Outgoing { extent, current: BTreeSet::new(), earlier: BTreeSet::new() };
+    for (&commit, &own) in commits {
         let note = records.of_commit(commit)?;
-        let current = note.records.iter().filter(|record| record.tree == Some(tree));
-        for tree in current.filter_map(Record::tested_tree).chain([tree]) {
-            if !records.every_line(Shelf::Evidence, tree)?.records.is_empty() {
-                trees.insert(tree);
+        // An agent's amend replaces its session's record, so what it took back is not among these.
+        let sessions = note.bodies::<SessionRecord>().filter_map(|(record, _)| record.tree);
+        for tree in BTreeSet::from_iter(sessions.chain([own])) {
+            let written_for_it = note.records.iter().filter(|record| record.tree == Some(tree));
+            let trees = if tree == own { &mut outgoing.current } else { &mut outgoing.earlier };
+            for checked in written_for_it.filter_map(Record::tested_tree).chain([tree]) {
+                trees.extend(records.has_evidence(checked)?.then_some(checked));
             }
         }
     }
-    Ok(trees)
+    Ok(outgoing)
 }
 
 /// An abridged copy adds nothing where the whole record is.
@@ -109,7 +130,7 @@ fn add(notes: &mut NotesTree, object: Oid, mut records: Vec<Record>) -> Result<u
         return Ok(0);
     }
     let present = Note::of_lines(notes.lines(object)?).records;
-    records
-        .retain(|new| !(new.abridged && present.iter().any(|it| it.id == new.id && !it.abridged)));
+    let whole: HashSet<_> = present.iter().filter(|it| !it.abridged).map(|it| &it.id).collect();
+    records.retain(|new| !(new.abridged && whole.contains(&new.id)));
     notes.add(object, records.iter().map(Record::line))
 }

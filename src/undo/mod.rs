@@ -28,6 +28,8 @@ pub struct Snapshot {
     #[serde(with = "time::serde::rfc3339")]
     pub at: OffsetDateTime,
     pub checkout: String,
+    /// The commit that the checkout was on.
+    pub head: Option<Oid>,
     pub session: Option<String>,
     /// Such as `after Edit`.
     pub occasion: String,
@@ -97,6 +99,7 @@ fn add(watch: &Watch, tree: Oid, session: Option<&str>, occasion: &str) -> Resul
         tree,
         at: env::now(),
         checkout: repo.work_tree()?.to_string_lossy().into_owned(),
+        head: repo.target_of("HEAD")?,
         session: session.map(String::from),
         occasion: occasion.to_owned(),
         changed: watch.changed.len(),

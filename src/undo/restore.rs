@@ -1,6 +1,5 @@
 //! Putting a snapshot's files back. Nothing is overwritten that another snapshot does not hold.
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -9,7 +8,7 @@ use serde::Serialize;
 use super::Snapshot;
 use crate::authorship::Watch;
 use crate::error::{Context, Error, Result};
-use crate::git::{ChangedLeaf, Leaf};
+use crate::git::{ChangedLeaf, Leaf, Oid, Repo};
 
 #[derive(Debug, Default, Serialize)]
 pub struct Restored {
@@ -20,6 +19,8 @@ pub struct Restored {
     pub removed: Vec<String>,
     /// Where something that no snapshot holds is in the way.
     pub left_alone: Vec<String>,
+    /// The commit that the snapshot was taken on, if the checkout has since left it.
+    pub other_commit: Option<Oid>,
 }
 
 /// Only what is `within` those paths, from the checkout's root, if there are any.
@@ -39,37 +40,52 @@ pub fn restore(watch: &mut Watch, snapshot: &Snapshot, within: &[PathBuf]) -> Re
         let is_submodule = old.iter().chain(new).copied().any(Leaf::is_submodule);
         is_wanted && !is_submodule && !watch.exclusions.cover(path)
     });
-    let mut restored = Restored { snapshot: snapshot.id, ..Restored::default() };
+    let head = repo.target_of("HEAD")?;
+    let other_commit = snapshot.head.filter(|_| snapshot.head != head);
+    let mut restored = Restored { snapshot: snapshot.id, other_commit, ..Restored::default() };
     if differences.is_empty() {
         return watch.save().map(|()| restored);
     }
     let occasion = format!("before restoring {}", snapshot.id);
     restored.undo = Some(super::add(watch, current, None, &occasion)?);
     watch.save()?;
-
-    // A file that cannot be read is in the tree as it was committed, not as it is.
-    let is_saved = |it: &&ChangedLeaf| {
-        let place = root.join(&it.path);
-        it.old.is_some() && (place.is_symlink() || fs::File::open(place).is_ok())
-    };
-    let saved: BTreeSet<_> =
-        differences.iter().filter(is_saved).map(|it| it.path.as_path()).collect();
-    let mut written = Vec::new();
-    let (removals, writes): (Vec<_>, Vec<_>) = differences.iter().partition(|it| it.new.is_none());
-    for ChangedLeaf { path, new, .. } in removals.into_iter().chain(writes) {
-        let name = path.to_string_lossy().into_owned();
-        match (saved.contains(path.as_path()), new) {
-            (true, None) => remove(root, path).map(|()| restored.removed.push(name))?,
-            (is_saved, Some(_)) if is_saved || is_vacant(root, path) => {
-                written.push(path.as_path());
-                restored.written.push(name);
-            }
-            _ => restored.left_alone.push(name),
-        }
-    }
-    repo.write_files(snapshot.tree, &written)?;
+    put_back(repo, snapshot.tree, &differences, &mut restored)?;
     watch.look_at_restored()?;
     watch.save().map(|()| restored)
+}
+
+/// Removals come first, since they can make room for a file or a folder of the same name.
+fn put_back(
+    repo: &Repo,
+    tree: Oid,
+    differences: &[ChangedLeaf],
+    restored: &mut Restored,
+) -> Result<()> {
+    let root = repo.work_tree()?;
+    // A file that cannot be read is in the snapshot as it was committed, not as it is.
+    let is_saved = |difference: &ChangedLeaf| {
+        let place = root.join(&difference.path);
+        difference.old.is_some() && (place.is_symlink() || fs::File::open(place).is_ok())
+    };
+    let name = |path: &Path| path.to_string_lossy().into_owned();
+    for removal in differences.iter().filter(|it| it.new.is_none()) {
+        if is_saved(removal) {
+            remove(root, &removal.path)?;
+            restored.removed.push(name(&removal.path));
+        } else {
+            restored.left_alone.push(name(&removal.path));
+        }
+    }
+    let mut written = Vec::new();
+    for write in differences.iter().filter(|it| it.new.is_some()) {
+        if is_saved(write) || is_vacant(root, &write.path) {
+            written.push(write.path.as_path());
+            restored.written.push(name(&write.path));
+        } else {
+            restored.left_alone.push(name(&write.path));
+        }
+    }
+    repo.write_files(tree, &written)
 }
 
 /// With the folders that this leaves empty.

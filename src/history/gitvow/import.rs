@@ -1,12 +1,13 @@
 //! Copying gitvow's notes into ours. Its own refs stay as they are.
 
+use std::collections::HashSet;
+
 use serde::Serialize;
-use time::Duration;
+use time::{Duration, OffsetDateTime};
 
 use super::{Entry, Notes};
 use crate::error::Result;
-use crate::git::Commit;
-use crate::record::{Record, Records, Store};
+use crate::record::{Anchor, Record, Records, Store};
 
 #[derive(Debug, Default, Serialize)]
 pub struct Imported {
@@ -21,32 +22,43 @@ pub struct Imported {
 
 /// Writes once, so a kill leaves all or nothing.
 pub fn import(store: Store) -> Result<Imported> {
-    let (theirs, ours) = (Notes::open(store.repo)?, Records::open(store.repo)?);
-    let (mut imported, mut records) = (Imported::default(), Vec::new());
+    let repo = store.repo;
+    let (theirs, ours) = (Notes::open(repo)?, Records::open(repo)?);
+    let (mut imported, mut commits) = (Imported::default(), Vec::new());
     for id in theirs.commits() {
-        let Some(commit) = store.repo.find_commit(id)? else {
-            imported.orphaned += 1;
-            continue;
-        };
-        let (found, note) = (theirs.of(id), ours.of_commit(id)?);
-        imported.commits += 1;
+        match repo.find_commit(id)? {
+            Some(commit) => commits.push(commit),
+            None => imported.orphaned += 1,
+        }
+    }
+    let mut records = Vec::new();
+    for (commit, anchor) in commits.iter().zip(Anchor::of_each(repo, &commits)?) {
+        let (found, note) = (theirs.of(commit.id), ours.of_commit(commit.id)?);
+        let copied: HashSet<_> = note.bodies::<Entry>().map(|(_, copy)| copy.digest).collect();
         imported.damaged += found.damaged;
-        for (position, entry) in found.entries.iter().enumerate() {
-            if !note.bodies::<Entry>().any(|(_, copy)| copy.digest == entry.digest) {
-                records.extend(converted(store, &commit, entry, position)?);
+        // Dated by the commit, since gitvow's times have no zone. So every clone makes the same ids.
+        let committed = repo.committed_at(commit.id)?;
+        for (entry, position) in found.entries.iter().zip(0..) {
+            if !copied.contains(&entry.digest) {
+                let at = committed.saturating_add(Duration::microseconds(position));
+                records.extend(converted(store, anchor, entry, at)?);
             }
         }
     }
-    Ok(Imported { records: store.add_all(&records)?, ..imported })
+    Ok(Imported { commits: commits.len(), records: store.add_all(&records)?, ..imported })
 }
 
-/// Dated by the commit, since gitvow's times have no zone. So every clone makes the same ids.
-fn converted(store: Store, commit: &Commit, entry: &Entry, position: usize) -> Result<Vec<Record>> {
-    let at = store.repo.committed_at(commit.id)? + Duration::microseconds(position as i64);
-    let mut records = vec![store.dated(commit, entry, at)?];
-    records.extend(entry.session().map(|it| store.dated(commit, &it, at)).transpose()?);
-    for (position, decision) in entry.decisions().iter().enumerate() {
-        records.push(store.dated(commit, decision, at + Duration::nanoseconds(position as i64))?);
+fn converted(
+    store: Store,
+    anchor: Anchor,
+    entry: &Entry,
+    at: OffsetDateTime,
+) -> Result<Vec<Record>> {
+    let mut records = vec![store.dated(anchor, entry, at)?];
+    records.extend(entry.session().map(|it| store.dated(anchor, &it, at)).transpose()?);
+    for (decision, position) in entry.decisions().iter().zip(0..) {
+        let at = at.saturating_add(Duration::nanoseconds(position));
+        records.push(store.dated(anchor, decision, at)?);
     }
     Ok(records)
 }

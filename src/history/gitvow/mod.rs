@@ -3,7 +3,7 @@
 mod import;
 mod session;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -37,6 +37,7 @@ pub struct Entries {
     pub entries: Vec<Entry>,
     /// Stretches that are no header and JSON.
     pub damaged: usize,
+    digests: HashSet<String>,
 }
 
 /// The notes of all its refs, of which there is one for each session.
@@ -83,8 +84,10 @@ impl Entries {
         let stretches = cuts.windows(2).map(|cut| note[cut[0]..cut[1]].trim());
         for stretch in stretches.filter(|it| !it.is_empty()) {
             match Entry::parse(stretch) {
-                Some(entry) if self.entries.iter().any(|it| it.digest == entry.digest) => {}
-                Some(entry) => self.entries.push(entry),
+                Some(entry) if self.digests.insert(entry.digest.clone()) => {
+                    self.entries.push(entry)
+                }
+                Some(_repeated) => {}
                 None => self.damaged += 1,
             }
         }
@@ -103,6 +106,9 @@ impl Entry {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+    use serde_json::json;
+
     use super::*;
 
     #[test]
@@ -117,5 +123,34 @@ mod tests {
         assert_eq!((headers, read.damaged), (vec!["gitvow-session", "gitvow-claim"], 1));
         assert_eq!(read.entries[0].session().unwrap().session, "é");
         assert!(read.entries[1].session().is_none());
+    }
+
+    /// JSON with gitvow's keys, holding values of any type and size.
+    fn any_note() -> impl Strategy<Value = Value> {
+        const KEYS: &str = "step|intent|text|usage|models|by_model|output|attribution|agent_share|\
+            lines_added_in_commit|lines_changed_by_human_after_agent|decisions|finding|answer|by|\
+            carried_from|files_in_commit|tools_used";
+        let leaves = [json!(null), json!(u64::MAX), json!(-1), json!(1e300), json!("a | é")];
+        prop::sample::select(leaves.to_vec()).prop_recursive(3, 40, 6, |inner| {
+            prop_oneof![
+                prop::collection::vec(inner.clone(), 0..3).prop_map(Value::from_iter),
+                prop::collection::vec((KEYS, inner), 0..6).prop_map(Value::from_iter),
+            ]
+        })
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn a_session_is_read_whatever_its_other_fields_hold(fields in any_note()) {
+            let mut note = fields.as_object().cloned().unwrap_or_default();
+            note.insert("session_id".into(), "s".into());
+            let mut read = Entries::default();
+            read.read(&format!("gitvow-session\r\n{:#}", Value::from(note)));
+            prop_assert_eq!(read.entries[0].session().unwrap().session, "s");
+            let decisions = read.entries[0].decisions();
+            prop_assert!(decisions.iter().all(|it| it.finding == "a | é"));
+        }
     }
 }

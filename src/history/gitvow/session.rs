@@ -1,5 +1,7 @@
 //! A session's note in our own terms. Any field may be missing, or of another type in an older schema.
 
+use std::collections::HashSet;
+
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
@@ -13,7 +15,7 @@ impl Entry {
     pub fn session(&self) -> Option<SessionRecord> {
         let note = Some(&self.note).filter(|_| self.header == HEADER)?;
         let intent = &note["intent"];
-        let files = self.parts().take(1).flat_map(|it| items(&it["files_in_commit"]));
+        let files = items(&note["files_in_commit"]);
         Some(SessionRecord {
             session: read(&note["session_id"])?,
             step: self.parts().filter_map(|it| read(&it["step"])).max().unwrap_or_default(),
@@ -33,14 +35,10 @@ impl Entry {
 
     /// One for each finding, the latest.
     pub fn decisions(&self) -> Vec<Decision> {
-        let mut decisions = Vec::<Decision>::new();
         let written = self.parts().flat_map(|it| items(&it["decisions"]));
-        for decision in written.filter(|_| self.header == HEADER).filter_map(decision) {
-            if !decisions.iter().any(|later| later.finding == decision.finding) {
-                decisions.push(decision);
-            }
-        }
-        decisions
+        let decisions = written.filter(|_| self.header == HEADER).filter_map(decision);
+        let mut answered = HashSet::new();
+        decisions.filter(|it| answered.insert(it.finding.clone())).collect()
     }
 
     /// The note, and then those of the commits that were squashed into its commit, newest first.

@@ -14,6 +14,9 @@ pub fn page(range: &Range) -> Page {
     let outline = outline(range);
     let mut page = Page::of(outline.tone, outline.status.to_uppercase());
     page.line(Tone::Plain, &outline.reason);
+    for caution in &outline.cautions {
+        page.line(Tone::Doubtful, caution);
+    }
     for section in outline.findings.iter().chain(&outline.grounds) {
         page.gap().line(Tone::Strong, section.title);
         for row in &section.rows {
@@ -35,6 +38,7 @@ fn outline(range: &Range) -> Outline {
     let (tone, status) = status(range);
     let by_agents = range.commits.iter().filter(|it| it.by_agent).count();
     let commits = counted(range.commits.len(), "commit");
+    let lacks_records = range.commits.iter().any(|it| !it.account.unrecorded.is_empty());
     Outline {
         name: "report",
         more: "git vow report --json",
@@ -42,7 +46,7 @@ fn outline(range: &Range) -> Outline {
         tone,
         status,
         reason: format!("{commits} after {}, {by_agents} with an agent's work", range.base.short()),
-        cautions: Vec::new(),
+        cautions: Vec::from_iter(lacks_records.then_some(commit::UNRECORDED)),
         findings: sections([
             ("Requirements", worst_first(range.requirements.iter().map(requirement))),
             ("Open findings", worst_first(range.open.iter().map(open_finding))),
@@ -74,12 +78,8 @@ fn status(range: &Range) -> (Tone, String) {
 
 fn requirement(check: &Check) -> Row {
     let (tone, label) = if check.met { (Tone::Good, "met") } else { (Tone::Bad, "not met") };
-    Row::prose(
-        tone,
-        label,
-        &text::label(check.requirement),
-        check.why.as_deref().unwrap_or_default(),
-    )
+    let why = check.why.as_deref().unwrap_or_default();
+    Row::prose(tone, label, &text::label(check.requirement), why)
 }
 
 fn open_finding(open: &OpenFinding) -> Row {
@@ -106,20 +106,15 @@ fn promise(standing: &Standing) -> Row {
 }
 
 fn session(session: &SessionSummary) -> Row {
-    let mut facts = vec![
-        session.id.clone(),
-        commit::agent(&session.agent, session.model.as_deref()),
-        counted(session.commits.len(), "commit"),
-    ];
+    let mut facts = vec![session.id.clone()];
+    let agent = commit::agent(&session.agent, session.model.as_deref());
+    facts.extend((agent != "unknown").then_some(agent));
+    facts.push(counted(session.commits.len(), "commit"));
     facts.extend(session.agent_lines.map(|lines| counted(lines, "line")));
     facts.extend(session.usage.as_ref().map(|usage| usage.summary()));
-    let intents = Some(session.intents.join("; ")).filter(|it| !it.is_empty());
-    Row::prose(
-        Tone::Faint,
-        "session",
-        intents.as_deref().unwrap_or("no intent on record"),
-        &facts.join(", "),
-    )
+    let intents = session.intents.join("; ");
+    let intents = if intents.is_empty() { "no intent on record" } else { &intents };
+    Row::prose(Tone::Faint, "session", intents, &facts.join(", "))
 }
 
 fn decision(Placed { commit, decision }: &Placed) -> Row {
@@ -129,8 +124,7 @@ fn decision(Placed { commit, decision }: &Placed) -> Row {
 }
 
 fn change(Change { account, by_agent, .. }: &Change) -> Row {
-    let is_recorded = !account.sessions.is_empty() && account.unrecorded.is_empty();
-    let (tone, label) = match (by_agent, is_recorded) {
+    let (tone, label) = match (by_agent, account.is_recorded()) {
         (false, _) => (Tone::Faint, "person"),
         (true, true) => (Tone::Plain, "agent"),
         (true, false) => (Tone::Doubtful, "no record"),

@@ -15,27 +15,19 @@ pub fn page(scan: &Scan) -> Page {
         return page;
     }
     let agreed = if with_decision < consequential { Tone::Doubtful } else { Tone::Faint };
+    let marked = share(agent_commits, commits) + " carry an agent's mark";
+    let named =
+        share(consequential, agent_commits) + " of those change a path that the policy names";
+    let decided = share(with_decision, consequential) + " of those record who agreed or refused";
     page.gap()
-        .fact("by agents", share(agent_commits, commits) + " carry an agent's mark")
-        .fact(
-            "consequential",
-            share(consequential, agent_commits) + " of those change a path that the policy names",
-        )
-        .row(
-            agreed,
-            "decided",
-            share(with_decision, consequential) + " of those record who agreed or refused",
-        )
-        .gap()
-        .fact("agents", ranked(scan.agents.iter().map(|(agent, &count)| (agent.clone(), count))))
-        .fact(
-            "known by",
-            ranked(
-                scan.marks
-                    .iter()
-                    .map(|(kind, &count)| (text::label(kind).replace('_', "-"), count)),
-            ),
-        );
+        .fact("by agents", marked)
+        .fact("consequential", named)
+        .row(agreed, "decided", decided);
+
+    let agents = scan.agents.iter().map(|(agent, &count)| (agent.clone(), count));
+    let marks =
+        scan.marks.iter().map(|(kind, &count)| (text::label(kind).replace('_', "-"), count));
+    page.gap().fact("agents", ranked(agents)).fact("known by", ranked(marks));
     let paths = scan.paths.iter().map(|it| format!("{} ×{}", text::one_line(&it.path), it.commits));
     page.fact("paths", paths.collect::<Vec<_>>().join("\n")).gap();
     add_chart(&mut page, scan);
@@ -67,20 +59,13 @@ fn add_chart(page: &mut Page, scan: &Scan) {
 
 fn add_limits(page: &mut Page, scan: &Scan) {
     if scan.shallow {
-        page.row(
-            Tone::Doubtful,
-            "shallow",
-            "older commits are missing; get them with: git fetch --unshallow",
-        );
+        let advice = "older commits are missing; get them with: git fetch --unshallow";
+        page.row(Tone::Doubtful, "shallow", advice);
     }
     for (count, what) in [(scan.counts.unexamined, "changes"), (scan.unread_notes, "notes")] {
         if count > 0 {
-            let commits = counted(count, "commit");
-            page.row(
-                Tone::Doubtful,
-                "unknown",
-                format!("this clone lacks the {what} of {commits}"),
-            );
+            let lack = format!("this clone lacks the {what} of {}", counted(count, "commit"));
+            page.row(Tone::Doubtful, "unknown", lack);
         }
     }
     page.line(Tone::Faint, "A commit without a mark may still be an agent's.");

@@ -11,6 +11,7 @@ mod kills;
 mod managers;
 mod manual;
 mod model;
+mod mounts;
 mod nextest;
 mod python;
 mod read_only;

@@ -1,6 +1,7 @@
 use serde_json::json;
 
 use super::{BILLING_RULE, CO_AUTHOR, commit, each, json};
+use crate::faults::COMMIT;
 use crate::support::{Agent, World, assert_holds};
 
 fn on_a_branch(world: World) -> World {
@@ -34,6 +35,35 @@ fn a_report_gathers_a_sessions_commits_and_holds_them_to_requirements() {
 }
 
 #[test]
+fn a_review_is_required_of_an_agents_own_commits_and_outlives_a_rebase() {
+    let world = on_a_branch(World::small().installed_with_vows());
+    let agent = Agent::start(&world, "s-1", "Write the notes down");
+    agent.write("one", "text\n");
+    let card = agent.run(COMMIT).exits(1).stderr;
+    agent.ok(&format!("{} && {COMMIT}", card.lines().last().unwrap()));
+    agent.write("two", "for a person to commit\n");
+    world.ok(COMMIT);
+    assert_eq!(
+        each(&json(&world, "report main --require review")["requirements"], "met"),
+        json!([true])
+    );
+    assert_eq!(json(&world, "scan")["agents"], json!({"claude": 2}));
+
+    world.ok("git switch -q main; touch other; git add other; git commit -qm Other");
+    let report = world.ok("git rebase -q main topic; git vow report main --require review");
+    assert_holds(&report, "self-reviewed on another tree");
+}
+
+#[test]
+fn a_path_with_a_line_break_is_decided_by_its_trailer_and_missing_records_get_a_hint() {
+    let world = on_a_branch(World::with(&[BILLING_RULE]));
+    let trailers = "Gitvow-Session: s\nGitvow-Accepted: edit billing/two lines by dev";
+    commit(&world, "billing/two\nlines", &format!("Change\n\n{trailers}"));
+    assert_holds(&world.ok("git vow report main --require decisions"), "git vow-notes fetch");
+    assert_holds(&world.ok("git vow show"), "git vow-notes fetch");
+}
+
+#[test]
 fn an_acceptance_holds_only_for_production_or_the_target() {
     let world = on_a_branch(World::with(&[BILLING_RULE]));
     for (name, scope) in [("a", " scope=staging"), ("b", " scope=main"), ("c", "")] {
@@ -43,6 +73,8 @@ fn an_acceptance_holds_only_for_production_or_the_target() {
     let open = |options| each(&json(&world, &format!("report main {options}"))["open"], "finding");
     assert_eq!(open(""), json!(["edit billing/a"]));
     assert_eq!(open("--target staging --require decisions"), json!([]));
+    world.ok("git remote add upstream ../nowhere");
+    assert_eq!(open("--target upstream/staging"), json!([]));
     commit(&world, "billing/d", &format!("With no card\n\n{CO_AUTHOR}"));
     assert_eq!(open("--target origin/staging"), json!(["edit billing/d"]));
     assert_holds(&world.run("git vow report main --require decisions").exits(1).stdout, "reopened");

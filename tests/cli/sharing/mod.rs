@@ -1,6 +1,7 @@
 //! Notes go with branches, and nothing else does.
 
 pub mod clones;
+mod hostile;
 pub mod rows;
 
 use std::path::Path;
@@ -110,6 +111,22 @@ fn only_the_evidence_of_pushed_trees_goes() {
 }
 
 #[test]
+fn a_verdict_from_before_a_rebase_goes_along_but_its_runs_do_not() {
+    let world = World::small().installed();
+    world.ok("git switch -qc topic");
+    Agent::start(&world, "s", "Change the answer").ok("echo 41 > answer; git commit -qam Wrong");
+    world.verify(CLAIM, "");
+    let tested = world.ok("git rev-parse @:");
+    world.ok(&format!(
+        "git switch -q main; touch other; git add other; git commit -qm Other
+        git rebase -q main topic; {ADD_REMOTE}; git push -q origin topic"
+    ));
+    let note = world.ok(&format!("git -C ../remote.git notes --ref vow-evidence show {tested}"));
+    assert_holds(&note, "review_required");
+    assert!(!note.contains(r#""kind":"run""#), "{note}");
+}
+
+#[test]
 fn a_remote_cannot_hide_evidence_that_was_sealed_here() {
     let world = with_evidence();
     world.ok("git push -q origin main");
@@ -138,6 +155,7 @@ fn a_forgotten_record_leaves_no_text_once_git_has_collected() {
             git -C $folder gc -q --prune=now; git -C $folder cat-file --batch-all-objects --batch
         done; find .git/vow -type f -exec cat {} +");
     assert!(!left.contains("swordfish"));
+    let _ = world.run("grep -r 'Write the notes down' .git/vow").exits(1);
 }
 
 #[test]

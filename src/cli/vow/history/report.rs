@@ -2,6 +2,7 @@ use crate::cli::vow::documents::Documents;
 use crate::env::Env;
 use crate::error::Result;
 use crate::git::Repo;
+use crate::git::remote::Remotes;
 use crate::history::{Range, Requirement};
 use crate::report::history::range;
 use crate::ui;
@@ -33,7 +34,7 @@ impl Args {
     pub fn run(mut self, env: &Env) -> Result<u8> {
         let repo = Repo::current(env)?;
         let (base, head) = super::ends(&self.range).unwrap_or((&self.range, "HEAD"));
-        let target = branch_name(self.target.as_deref().unwrap_or(base));
+        let target = branch_name(&repo.remotes()?, self.target.as_deref().unwrap_or(base));
         self.require.sort();
         self.require.dedup();
         let ends = (&repo.resolve(base)?, &repo.resolve(head)?);
@@ -45,7 +46,12 @@ impl Args {
     }
 }
 
-fn branch_name(revision: &str) -> &str {
-    let prefixes = ["refs/heads/", "refs/remotes/", "origin/"];
-    prefixes.iter().fold(revision, |name, prefix| name.strip_prefix(prefix).unwrap_or(name))
+/// `main`, for `refs/heads/main` or any remote's `main`.
+fn branch_name<'a>(remotes: &Remotes, revision: &'a str) -> &'a str {
+    if let Some(local) = revision.strip_prefix("refs/heads/") {
+        return local;
+    }
+    let name = revision.strip_prefix("refs/remotes/").unwrap_or(revision);
+    let mut remotes = remotes.names().into_iter().chain(["origin"]);
+    remotes.find_map(|remote| name.strip_prefix(remote)?.strip_prefix('/')).unwrap_or(name)
 }

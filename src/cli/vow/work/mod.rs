@@ -6,12 +6,17 @@ mod restore;
 mod sessions;
 mod snapshots;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+
+use serde::Serialize;
 
 use crate::authorship::real_path;
 use crate::env::Env;
 use crate::error::{Error, Result};
 use crate::git::Repo;
+use crate::report::Page;
+use crate::ui;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -32,6 +37,16 @@ impl Command {
             Self::Intent(args) => args.run(env).map(|()| 0),
         }
     }
+}
+
+/// In JSON the items stand under a key, which leaves room for others.
+fn list<T: Serialize>(
+    key: &str,
+    items: &[T],
+    json: bool,
+    page: impl FnOnce(&[T]) -> Page,
+) -> Result<()> {
+    ui::report(&BTreeMap::from([(key, items)]), json, |_| page(items))
 }
 
 /// A path that a person typed, from the root of the checkout. A link stays itself.

@@ -1,7 +1,6 @@
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 
-use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::env::Env;
@@ -38,25 +37,17 @@ struct Choice {
     session: Option<String>,
 }
 
-#[derive(Serialize)]
-struct Listing {
-    sessions: Vec<Outline>,
-}
-
 impl Args {
     pub fn run(self, env: &Env) -> Result<()> {
         match self.action.unwrap_or(Action::List) {
             Action::List => {
-                let sessions = Ledger::sessions(env).map(|it| Outline::of(&it.1)).collect();
-                ui::report(&Listing { sessions }, self.json, |it| {
-                    report::work::sessions(&it.sessions)
-                })
+                let all: Vec<_> = Ledger::sessions(env).map(|(_, it)| Outline::of(&it)).collect();
+                super::list("sessions", &all, self.json, report::work::sessions)
             }
-            Action::Show(choice) => ui::report(
-                &Account::of(&choice.find(env)?.1, env)?,
-                self.json,
-                report::work::session,
-            ),
+            Action::Show(choice) => {
+                let (_, session) = choice.find(env)?;
+                ui::report(&Account::of(&session, env)?, self.json, report::work::session)
+            }
             Action::Export(choice) => export(&choice, env),
         }
     }
@@ -64,21 +55,22 @@ impl Args {
 
 impl Choice {
     fn find(&self, env: &Env) -> Result<(Ledger, Session)> {
-        let (start, next) = (self.session.as_deref(), "list them with: git vow sessions");
-        let mut found: Vec<_> = match start {
-            Some(start) => Ledger::sessions(env).filter(|it| it.1.id.starts_with(start)).collect(),
-            None => Ledger::sessions(env).take(1).collect(),
+        let mut sessions = Ledger::sessions(env);
+        let Some(start) = &self.session else {
+            return sessions.next().ok_or_else(|| {
+                Error::new("this machine has no session yet")
+                    .hint("check the hooks with: git vow status")
+            });
         };
-        let exact = found.iter().position(|it| Some(it.1.id.as_str()) == start);
-        let name = start.unwrap_or("yet");
-        match (exact, found.len()) {
-            (Some(index), _) => Ok(found.swap_remove(index)),
-            (None, 1) => Ok(found.swap_remove(0)),
-            (None, 0) => Err(Error::new(format!("this machine has no session {name}")).hint(next)),
-            (None, count) => {
-                Err(Error::new(format!("{count} sessions start with {name}")).hint(next))
-            }
-        }
+        let mut found: Vec<_> = sessions.filter(|(_, it)| it.id.starts_with(start)).collect();
+        let exact = found.iter().position(|(_, it)| it.id == *start);
+        let trouble = match (exact, found.len()) {
+            (Some(index), _) => return Ok(found.swap_remove(index)),
+            (None, 1) => return Ok(found.swap_remove(0)),
+            (None, 0) => format!("this machine has no session {start}"),
+            (None, count) => format!("{count} sessions start with {start}"),
+        };
+        Err(Error::new(trouble).hint("list them with: git vow sessions"))
     }
 }
 

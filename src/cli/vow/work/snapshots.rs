@@ -33,11 +33,6 @@ enum Action {
 }
 
 #[derive(Serialize)]
-struct Listing {
-    snapshots: Vec<Snapshot>,
-}
-
-#[derive(Serialize)]
 struct Comparison {
     from: u32,
     to: Option<u32>,
@@ -51,10 +46,8 @@ impl Args {
         let root = repo.work_tree()?;
         let settings = Config::load(env, Some(root)).settings;
         let Some(Action::Diff { from, to }) = self.action else {
-            let listing = Listing { snapshots: undo::list(&repo, &settings)? };
-            return ui::report(&listing, self.json, |it| {
-                report::work::snapshots(&it.snapshots, root)
-            });
+            let page = |all: &[Snapshot]| report::work::snapshots(all, root);
+            return super::list("snapshots", &undo::list(&repo, &settings)?, self.json, page);
         };
         let old = undo::find(&repo, &settings, from)?.tree;
         let new = match to {
