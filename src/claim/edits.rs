@@ -49,7 +49,13 @@ pub(super) fn signals(diff: &Diff, discerning: &BTreeSet<String>) -> Vec<Signal>
 
     let tests: Vec<PathBuf> =
         diff.head.paths().iter().filter(|it| source::role(it) == Role::Test).cloned().collect();
-    for (place, literal) in source::special_cases(&diff.change(), &tests) {
+    let canned = source::canned_answers(&diff.change());
+    for answer in &canned {
+        signals.push(Signal::review("canned_answer", answer.to_string()).at(&answer.place.path));
+    }
+    let mut special_cases = source::special_cases(&diff.change(), &tests);
+    special_cases.retain(|(place, _)| canned.iter().all(|it| it.place != *place));
+    for (place, literal) in special_cases {
         let why = format!("{place} compares against `{literal}`, which until now only a test held");
         signals.push(Signal::note("special_case", why).at(&place.path));
     }

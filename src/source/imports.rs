@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::outline::Import;
 use super::syntax::Syntax;
 use super::{Files, Language, folder};
 
@@ -10,16 +11,13 @@ pub fn imported_by(files: &dyn Files, path: &Path) -> Vec<PathBuf> {
     let Some(file) = Syntax::read(files, path) else { return Vec::new() };
     let (dialect, outline) = (file.dialect, file.outline());
     let mut modules = vec![dialect.module_of(path)];
-    for (_, import) in outline.imports().filter(|(_, import)| !import.module.is_empty()) {
-        for mut module in dialect.candidates(files, path, &import.module) {
-            // An imported name may be a module itself.
-            modules.push(module.clone());
-            for name in &import.path {
-                module.push(name);
-                modules.push(module.clone());
-            }
+    for (_, import) in outline.imports() {
+        if !import.module.is_empty() {
+            modules.extend(route(files, &file, import));
         }
     }
+    modules.sort();
+    modules.dedup();
     let mut loaded: Vec<_> = modules.iter().flat_map(|it| dialect.files_of(files, it)).collect();
     if Language::of(path) == Some(Language::Python) {
         let is_test = super::role(path) == super::Role::Test;
@@ -28,4 +26,21 @@ pub fn imported_by(files: &dyn Files, path: &Path) -> Vec<PathBuf> {
         loaded.extend(implied.filter(|it| files.holds(it)));
     }
     loaded
+}
+
+/// Every module that an import may pass through, since an imported name may be a module itself.
+pub(super) fn route(files: &dyn Files, file: &Syntax, import: &Import) -> Vec<PathBuf> {
+    let starts = match import.module.as_str() {
+        "" => vec![file.dialect.module_of(&file.path)],
+        name => file.dialect.candidates(files, &file.path, name),
+    };
+    let mut modules = Vec::new();
+    for mut module in starts {
+        modules.push(module.clone());
+        for name in &import.path {
+            module.push(name);
+            modules.push(module.clone());
+        }
+    }
+    modules
 }

@@ -6,6 +6,8 @@ mod imports;
 mod language;
 pub mod manifest;
 mod outline;
+#[cfg(test)]
+mod robustness;
 mod role;
 mod special_cases;
 mod suite;
@@ -24,7 +26,7 @@ pub use graft::graft_tests;
 pub use imports::imported_by;
 pub use language::Language;
 pub use role::{Role, role};
-pub use special_cases::special_cases;
+pub use special_cases::{canned_answers, special_cases};
 pub use suite::{Assertions, TestChange, TestChangeKind, Weakness, test_changes};
 pub use symbols::{Symbol, changed_symbols, only_comments_changed};
 pub use uses::{Use, uses, uses_of};

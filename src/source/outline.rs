@@ -1,6 +1,6 @@
 //! The names that a file binds, in one shape for every language.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
 use super::syntax::Node;
@@ -13,6 +13,8 @@ pub const LOCAL: &str = "<local>";
 #[derive(Default)]
 pub struct Outline {
     pub bindings: Vec<Binding>,
+    /// The scopes that are inline modules, and not types.
+    modules: HashSet<String>,
 }
 
 #[derive(Clone)]
@@ -114,6 +116,9 @@ impl Outline {
         visibility: Visibility,
         meaning: Meaning,
     ) -> &mut Binding {
+        if meaning == Meaning::Module {
+            self.modules.insert(dotted(scope, name));
+        }
         self.bindings.push_mut(Binding {
             scope: scope.to_owned(),
             name: name.to_owned(),
@@ -171,9 +176,7 @@ impl Outline {
 
     /// The type that `binding` is a member of.
     pub fn owner<'a>(&self, binding: &'a Binding) -> Option<&'a str> {
-        let is_scope =
-            |it: &Binding| it.meaning == Meaning::Module && it.full_name() == binding.scope;
-        let in_module = binding.scope.is_empty() || self.bindings.iter().any(is_scope);
+        let in_module = binding.scope.is_empty() || self.modules.contains(&binding.scope);
         binding.scope.rsplit('.').next().filter(|_| !in_module)
     }
 }
@@ -193,6 +196,10 @@ impl Meaning {
 impl Binding {
     pub fn full_name(&self) -> String {
         dotted(&self.scope, &self.name)
+    }
+
+    pub fn encloses(&self, node: Node) -> bool {
+        self.bytes.contains(&node.bytes().start)
     }
 }
 

@@ -1,10 +1,13 @@
 //! Source code that singles out a value from the tests.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::fmt;
+use std::path::{Path, PathBuf};
 
+use super::suite::may_hold_tests;
 use super::syntax::{Node, Syntax};
 use super::{Change, Files, Language, Place, Role, role};
+use crate::text::lists;
 
 const STRINGS: &[&str] =
     &["string", "string_literal", "raw_string_literal", "interpreted_string_literal"];
@@ -27,6 +30,98 @@ const WRAPPERS: &[&str] = &[
     "array_expression",
     "token_tree",
 ];
+
+/// What may stand around a constant without making it any less of one.
+const CONSTRUCTORS: &str = "Some Ok String from to_string to_owned into vec";
+
+/// `if n == 10: return 55`, where a test that was there before asks for exactly that.
+pub struct CannedAnswer {
+    pub place: Place,
+    input: String,
+    test: String,
+}
+
+impl fmt::Display for CannedAnswer {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { place, input, test } = self;
+        write!(f, "{place} singles out `{input}`, to return just what the old test {test} expects")
+    }
+}
+
+/// A branch that gives a constant answer to one input.
+struct Exception {
+    place: Place,
+    function: String,
+    input: String,
+    answer: Vec<String>,
+}
+
+/// Only the base's tests count: a new special case that comes with its own test is everyday work.
+pub fn canned_answers(change: &Change) -> Vec<CannedAnswer> {
+    let mut exceptions = new_exceptions(change);
+    let mut found = Vec::new();
+    for path in change.base.paths() {
+        if exceptions.is_empty() {
+            break;
+        }
+        let names_one = |text: &String| exceptions.iter().any(|it| text.contains(&it.function));
+        let text = may_hold_tests(path).then(|| change.base.read(path)).flatten().filter(names_one);
+        let Some(file) = text.and_then(|text| Syntax::parse(path, text)) else { continue };
+        for test in file.dialect.tests(file.root()) {
+            let nodes = test.extras.iter().chain([&test.node]).flat_map(|it| it.descendants());
+            let held = nodes.filter(|&it| is_literal(it) || it.is_identifier());
+            let held: HashSet<_> = held.map(Node::unquoted).collect();
+            let asked_for = exceptions.extract_if(.., |it| {
+                let mut words = it.answer.iter().chain([&it.function, &it.input]);
+                words.all(|word| held.contains(word.as_str()))
+            });
+            found.extend(asked_for.map(|Exception { place, input, .. }| CannedAnswer {
+                place,
+                input,
+                test: test.name.clone(),
+            }));
+        }
+    }
+    found
+}
+
+fn new_exceptions(change: &Change) -> Vec<Exception> {
+    let mut exceptions = Vec::new();
+    for file in change.sources().filter_map(|path| Syntax::read(change.head, path)) {
+        exceptions.extend(literals(&file).filter_map(exception_for));
+    }
+    // The base is searched in every changed file, since the branch may only have moved.
+    for old in change.sources() {
+        if exceptions.is_empty() {
+            break;
+        }
+        let Some(old) = Syntax::read(change.base, old) else { continue };
+        let known = known_literals(&old);
+        exceptions.retain(|it| !known.contains(it.input.as_str()));
+    }
+    exceptions
+}
+
+fn exception_for(input: Node) -> Option<Exception> {
+    let dialect = input.file.dialect;
+    // Zero, one and the empty string are where honest edge cases lie.
+    let is_edge = input.unquoted().len() < 2 || matches!(input.unquoted(), "0.0" | "1.0");
+    if is_edge || !is_compared(input) || dialect.is_test_code(input) {
+        return None;
+    }
+    let branch = input.ancestors().find(|it| it.position().1 == "condition")?.parent()?;
+    let consequence = branch.field("consequence")?;
+    let is_computed = |it: Node| it.is_identifier() && !lists(CONSTRUCTORS, it.text());
+    let answer = consequence.descendants().filter(|&it| is_literal(it));
+    let answer: Vec<_> = answer.map(|it| it.unquoted().to_owned()).collect();
+    if answer.is_empty() || consequence.tokens().any(is_computed) {
+        return None;
+    }
+    let function = branch.ancestors().find(|&it| dialect.is_function(it))?;
+    let name = function.field("name").or_else(|| function.parent()?.field("name"))?;
+    let (function, place) = (name.text().to_owned(), input.place());
+    Some(Exception { place, function, input: input.unquoted().to_owned(), answer })
+}
 
 /// New comparisons against a distinctive literal that one of `tests` holds, in either tree, and
 /// that the base's source does not.
@@ -65,7 +160,7 @@ pub fn special_cases(change: &Change, tests: &[PathBuf]) -> Vec<(Place, String)>
     found
 }
 
-fn forget_known(found: &mut Vec<(Place, String)>, base: &dyn Files, path: &std::path::Path) {
+fn forget_known(found: &mut Vec<(Place, String)>, base: &dyn Files, path: &Path) {
     let Some(text) = base.read(path).filter(|text| found.iter().any(|(_, it)| text.contains(it)))
     else {
         return;
@@ -74,13 +169,21 @@ fn forget_known(found: &mut Vec<(Place, String)>, base: &dyn Files, path: &std::
         return found.retain(|(_, literal)| !text.contains(literal));
     }
     let Some(file) = Syntax::parse(path, text) else { return };
-    let known: HashSet<_> =
-        literals(&file).filter(|&it| !file.dialect.is_test_code(it)).map(Node::unquoted).collect();
+    let known = known_literals(&file);
     found.retain(|(_, literal)| !known.contains(literal.as_str()));
 }
 
 fn literals(file: &Syntax) -> impl Iterator<Item = Node<'_>> {
-    file.root().descendants().filter(|it| it.is(STRINGS) || it.is(NUMBERS))
+    file.root().descendants().filter(|&it| is_literal(it))
+}
+
+fn is_literal(node: Node) -> bool {
+    node.is(STRINGS) || node.is(NUMBERS)
+}
+
+/// Those outside its tests.
+fn known_literals(file: &Syntax) -> HashSet<&str> {
+    literals(file).filter(|&it| !file.dialect.is_test_code(it)).map(Node::unquoted).collect()
 }
 
 fn is_compared(literal: Node) -> bool {
@@ -123,6 +226,30 @@ mod tests {
                 expected,
                 "{code}"
             );
+        }
+    }
+
+    #[test]
+    fn an_answer_is_canned_only_if_an_old_test_asks_for_it() {
+        let old_tests = "@test_a.py\ndef test_f():\n assert f(10) == 55 and f(0) == 1\n\
+            def test_g():\n assert g(12) == 144\n\
+            @a.test.js\nit('f', () => expect(f('Ada L')).toBe('A.L.'))\n\
+            @tests/a.rs\n#[test] fn t() { assert_eq!(f(\"ab\"), Some(7)); }\n\
+            @a_test.go\npackage a\nfunc TestF(t *testing.T) { if F(10) != 55 { t.Fail() } }";
+        for (path, old, new, expected) in [
+            ("a.py", "", "def f(n):\n if n == 10: return 55", "test_f"),
+            ("a.js", "", "const f = (s) => s === 'Ada L' ? 'A.L.' : g(s)", "f"),
+            ("a.rs", "", "fn f(s: &str) { if s == \"ab\" { return Some(7); } }", "t"),
+            ("a.go", "", "package a\nfunc F(n int) { if n == 10 { return 55, nil } }", "TestF"),
+            ("a.py", "T = {10: 55}", "def f(n):\n if n == 10: return 55", ""),
+            ("a.py", "", "def f(n):\n if n == 0: return 1", ""),
+            ("a.py", "", "def f(n):\n if n == 10: return h(55)", ""),
+            ("a.py", "", "def f(n):\n if n == 12: return 144", ""),
+            ("a.py", "", "def f(n):\n if n == 20: return 6765", ""),
+        ] {
+            let [base, head] = [old, new].map(|code| format!("{old_tests}\n@{path}\n{code}"));
+            let found = changed(&base, &head, canned_answers);
+            assert_eq!(String::from_iter(found.into_iter().map(|it| it.test)), expected, "{new}");
         }
     }
 }

@@ -13,6 +13,9 @@ use super::{Files, Place};
 pub const MAX_BYTES: usize = 1 << 20;
 /// Deeper files are left unread, which makes it safe to recurse over any tree.
 const MAX_DEPTH: usize = 400;
+/// The shape of the tree says all that these do, and formatters add and drop them.
+const GROUPING: &[&str] =
+    &["(", ")", "parenthesized_expression", "formal_parameters", "required_parameter"];
 
 pub struct Syntax {
     pub path: PathBuf,
@@ -49,6 +52,7 @@ impl Syntax {
         Self::read(files, path).filter(|file| !file.has_errors)
     }
 
+    /// `None` for another language, or a file past the limits of size or depth.
     pub fn parse(path: &Path, text: String) -> Option<Self> {
         let language = Language::of(path).filter(|_| text.len() <= MAX_BYTES)?;
         let mut parser = tree_sitter::Parser::new();
@@ -76,6 +80,7 @@ impl Syntax {
     }
 }
 
+/// `None` for a tree that is too deep.
 fn flatten(tree: &tree_sitter::Tree, grammar: &'static tree_sitter::Language) -> Option<Vec<Slot>> {
     let (mut slots, mut open) = (Vec::<Slot>::new(), Vec::<usize>::new());
     let mut cursor = tree.walk();
@@ -121,6 +126,14 @@ pub struct Node<'a> {
 impl PartialEq for Node<'_> {
     fn eq(&self, other: &Self) -> bool {
         self.index == other.index && std::ptr::eq(self.file, other.file)
+    }
+}
+
+impl Eq for Node<'_> {}
+
+impl Hash for Node<'_> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.index.hash(hasher);
     }
 }
 
@@ -272,15 +285,7 @@ impl<'a> Node<'a> {
     }
 
     fn hash_into(self, hasher: &mut DefaultHasher, omit: &dyn Fn(Self) -> bool) {
-        // The shape of the tree says all that these do, and formatters add and drop them.
-        let is_grouping = self.parent().is_none()
-            || self.is(&[
-                "(",
-                ")",
-                "parenthesized_expression",
-                "formal_parameters",
-                "required_parameter",
-            ]);
+        let is_grouping = self.parent().is_none() || self.is(GROUPING);
         if !is_grouping {
             self.kind().replace('\'', "\"").hash(hasher);
         }

@@ -1,6 +1,7 @@
 //! Judges "no breaking changes" and "nothing else depends on it" by reading the code.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use super::{Ruling, contradicted, some_of, supported, unknown};
 use crate::claim::diff::Diff;
@@ -38,7 +39,7 @@ fn dependents_of(subject: &str, sentence: &str, diff: &Diff) -> Result<Ruling> {
     touched.retain(|symbol| symbol.name == subject || symbol.to_string() == subject);
     let uses = match &touched[..] {
         [] => source::uses(&diff.head, subject),
-        touched => touched.iter().flat_map(|symbol| source::uses_of(&diff.head, symbol)).collect(),
+        touched => source::uses_of(&diff.head, touched).into_iter().map(|(_, it)| it).collect(),
     };
     let excepts =
         identifiers(sentence).any(|word| EXCEPTIONS.contains(&word.to_lowercase().as_str()));
@@ -84,16 +85,18 @@ fn dependents_of(subject: &str, sentence: &str, diff: &Diff) -> Result<Ruling> {
 fn dependents_of_change(diff: &Diff) -> Result<Ruling> {
     let symbols = source::changed_symbols(&diff.change());
     let mut dependents = Vec::new();
-    for symbol in &symbols {
-        for Use { place, in_test } in source::uses_of(&diff.head, symbol) {
-            // A line that the change itself wrote is part of it, not something else.
-            let is_ours = diff.paths.contains(&place.path)
-                && diff
-                    .repo
-                    .added_lines(diff.base.id, diff.head.id, &place.path)?
-                    .contains(&place.line);
-            dependents
-                .extend((!in_test && !is_ours).then(|| format!("{symbol} is used at {place}")));
+    let mut added_lines = BTreeMap::<PathBuf, _>::new();
+    for (symbol, Use { place, in_test }) in source::uses_of(&diff.head, &symbols) {
+        if in_test {
+            continue;
+        }
+        if !added_lines.contains_key(&place.path) && diff.paths.contains(&place.path) {
+            let lines = diff.repo.added_lines(diff.base.id, diff.head.id, &place.path)?;
+            added_lines.insert(place.path.clone(), lines);
+        }
+        // A line that the change itself wrote is part of it, not something else.
+        if !added_lines.get(&place.path).is_some_and(|it| it.contains(&place.line)) {
+            dependents.push(format!("{symbol} is used at {place}"));
         }
     }
     let sound =

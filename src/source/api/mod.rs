@@ -72,7 +72,7 @@ pub fn unread_sources(change: &Change) -> Vec<PathBuf> {
 
 /// Most edits leave every name as it was, and then no other file needs parsing.
 fn may_break(change: &Change, path: &Path) -> bool {
-    fn promises(outline: &Outline) -> HashSet<(&str, &str, Visibility, &Meaning, bool)> {
+    fn offers(outline: &Outline) -> HashSet<(&str, &str, Visibility, &Meaning, bool)> {
         let bindings = outline.bindings.iter().filter(|it| it.scope != LOCAL);
         bindings
             .map(|it| (&*it.scope, &*it.name, it.visibility, &it.meaning, it.required))
@@ -82,7 +82,7 @@ fn may_break(change: &Change, path: &Path) -> bool {
     let (Some(base), Some(head)) = (outline(change.base), outline(change.head)) else {
         return false;
     };
-    let (base, head) = (promises(&base), promises(&head));
+    let (base, head) = (offers(&base), offers(&head));
     !base.is_subset(&head) || head.difference(&base).any(|&(.., required)| required)
 }
 
@@ -128,9 +128,11 @@ impl Comparison<'_> {
                 }
             }
         }
-        for (name, entries) in
-            new.names.iter().filter(|_| !base.name.is_empty() && old.unfollowed.is_empty())
-        {
+        // Only a type can require a member, and one that it inherited unseen may not be new.
+        if base.name.is_empty() || !old.unfollowed.is_empty() {
+            return;
+        }
+        for (name, entries) in &new.names {
             let was_required =
                 old.names.get(name).is_some_and(|old| old.iter().any(|it| it.binding.required));
             if let Some(entry) = entries.iter().find(|it| it.binding.required && !was_required) {

@@ -30,25 +30,23 @@ fn function(old: &Signature, new: &Signature) -> Option<String> {
     }
     let mut kept = Vec::new();
     for (index, parameter) in old.parameters.iter().enumerate() {
-        match successor(index, old, new) {
-            Ok(next) => {
-                kept.push(next);
-                if let Some(why) = changed(parameter, &new.parameters[next]) {
-                    return Some(why);
-                }
-            }
+        let next = match successor(index, old, new) {
+            Ok(next) => next,
             Err(why) => return Some(format!("parameter `{}` {why}", parameter.name)),
+        };
+        if let Some(why) = changed(parameter, &new.parameters[next]) {
+            return Some(why);
         }
+        kept.push(next);
     }
     // What `*args` or `**kwargs` used to take may just have been given a name.
     let was_open = old.parameters.iter().any(is_rest);
+    let is_required = |it: &Parameter| {
+        let was_taken = was_open && it.passing == Passing::PositionOrName;
+        !(it.optional || it.tested || is_rest(it) || was_taken)
+    };
     let mut added = new.parameters.iter().enumerate().filter(|(index, _)| !kept.contains(index));
-    if let Some((_, added)) = added.find(|(_, it)| {
-        !it.optional
-            && !it.tested
-            && !is_rest(it)
-            && (!was_open || it.passing != Passing::PositionOrName)
-    }) {
+    if let Some((_, added)) = added.find(|(_, it)| is_required(it)) {
         return Some(format!("new required parameter `{}`", added.name));
     }
     let was_ignorable = old.returns.iter().all(|it| it == "void");

@@ -1,4 +1,6 @@
 //! Puts one version's tests into another version of a file that holds both code and tests.
+//!
+//! As in an orchard, the *stock* is the version that stays and the *scion* is what is grafted on.
 
 mod rust;
 mod settings;

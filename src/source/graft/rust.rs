@@ -1,5 +1,6 @@
 //! The tests inside a Rust source file.
 
+use std::collections::HashMap;
 use std::ops::Range;
 use std::path::Path;
 
@@ -17,10 +18,12 @@ pub fn graft(path: &Path, code: &str, tests: &str) -> Option<String> {
     let mut edits = Vec::new();
     graft_items(&mut edits, stock.root(), scion.root());
     edits.sort_by_key(|(range, _)| range.start);
-    let mut grafted = code.to_owned();
-    for (range, text) in edits.iter().rev() {
-        grafted.replace_range(range.clone(), text);
+    let (mut grafted, mut copied) = (String::new(), 0);
+    for (range, text) in &edits {
+        grafted.extend([code.get(copied..range.start)?, text.as_str()]);
+        copied = range.end;
     }
+    grafted.push_str(&code[copied..]);
     (grafted != code).then_some(grafted)
 }
 
@@ -62,6 +65,16 @@ impl<'a> Item<'a> {
         &self.node.file.text[self.bytes()]
     }
 
+    fn holds_tests(&self) -> bool {
+        self.node.descendants().any(is_test) || is_test_module(self.node)
+    }
+
+    /// Of two with one key. A test's stand-in for a real function is not a version of it.
+    fn corresponds_to(&self, other: &Item) -> bool {
+        let has_stand_in = |it: &Item| has_attribute(it.node, "#[cfg(not(test");
+        self.is_test_only == other.is_test_only || !(has_stand_in(self) || has_stand_in(other))
+    }
+
     fn body(&self) -> Option<Node<'a>> {
         self.node.field("body").filter(|it| it.kind() == "declaration_list" && !self.is_test_only)
     }
@@ -89,23 +102,20 @@ fn is_test_module(item: Node) -> bool {
 }
 
 fn graft_items(edits: &mut Vec<Edit>, stock: Node, scion: Node) {
-    let mut offered = Item::all_in(scion);
+    let mut offered = HashMap::<_, Vec<_>>::new();
+    for item in Item::all_in(scion) {
+        offered.entry(item.key.clone()).or_default().push(item);
+    }
     for item in Item::all_in(stock) {
-        let is_counterpart = |other: &Item| {
-            other.key == item.key
-                && (other.is_test_only == item.is_test_only
-                    || !has_attribute(item.node, "#[cfg(not(test")
-                        && !has_attribute(other.node, "#[cfg(not(test"))
-        };
-        let counterpart =
-            offered.iter().position(is_counterpart).map(|index| offered.remove(index));
-        let holds_tests = |it: &Item| it.node.descendants().any(is_test) || is_test_module(it.node);
+        let namesakes = offered.entry(item.key.clone()).or_default();
+        let position = namesakes.iter().position(|other| item.corresponds_to(other));
+        let counterpart = position.map(|index| namesakes.remove(index));
         match counterpart {
             // A helper that one version has moved into the product stays as the code has it.
             Some(other)
                 if other.is_test_only != item.is_test_only
-                    && !holds_tests(&other)
-                    && !holds_tests(&item) => {}
+                    && !other.holds_tests()
+                    && !item.holds_tests() => {}
             Some(other) if other.is_test_only || item.is_test_only => {
                 edits.push((item.bytes(), other.text().to_owned()))
             }
@@ -122,10 +132,8 @@ fn graft_items(edits: &mut Vec<Edit>, stock: Node, scion: Node) {
         Some(_) => stock.parts().last().map_or(stock.bytes().end, |brace| brace.bytes().start),
         None => stock.file.text.len(),
     };
-    edits.extend(
-        offered
-            .iter()
-            .filter(|it| it.is_test_only)
-            .map(|it| (end..end, format!("\n{}\n", it.text()))),
-    );
+    let mut missing: Vec<_> =
+        offered.into_values().flatten().filter(|it| it.is_test_only).collect();
+    missing.sort_by_key(|it| it.node.bytes().start);
+    edits.extend(missing.iter().map(|it| (end..end, format!("\n{}\n", it.text()))));
 }

@@ -18,16 +18,16 @@ pub fn cargo(code: &str, tests: &str) -> Option<String> {
         copy(stock, Some(scion), &["package", "autotests"]);
         for key in TARGET_KEYS {
             copy(stock, Some(scion), &["lib", key]);
-            for binary in stock
-                .get_mut("bin")
-                .and_then(Item::as_array_of_tables_mut)
-                .into_iter()
-                .flat_map(|it| it.iter_mut())
-            {
-                let name = binary.get("name").and_then(Item::as_str);
-                let mut others =
-                    scion.get("bin").and_then(Item::as_array_of_tables).into_iter().flatten();
-                let other = others.find(|it| it.get("name").and_then(Item::as_str) == name);
+        }
+        let Some(binaries) = stock.get_mut("bin").and_then(Item::as_array_of_tables_mut) else {
+            return;
+        };
+        for binary in binaries.iter_mut() {
+            let name = binary.get("name").and_then(Item::as_str);
+            let mut others =
+                scion.get("bin").and_then(Item::as_array_of_tables).into_iter().flatten();
+            let other = others.find(|it| it.get("name").and_then(Item::as_str) == name);
+            for key in TARGET_KEYS {
                 copy(binary, other.map(|it| it as &dyn TableLike), &[key]);
             }
         }

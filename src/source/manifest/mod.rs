@@ -86,16 +86,23 @@ pub fn added_dependencies(change: &Change) -> Vec<(PathBuf, String)> {
             });
         }
     }
-    for (path, _) in
-        manifests(change.head.paths()).filter(|(path, _)| path.ends_with("package.json"))
-    {
-        if added.iter().any(|(ecosystem, ..)| *ecosystem == Ecosystem::Node) {
-            let member =
-                change.head.read(path).and_then(|text| serde_json::from_str::<Value>(&text).ok());
-            added.retain(|(.., name)| member.as_ref().is_none_or(|it| it["name"] != **name));
-        }
+    if added.iter().any(|(ecosystem, ..)| *ecosystem == Ecosystem::Node) {
+        let members = workspace_members(change.head);
+        added.retain(|(ecosystem, _, name)| {
+            *ecosystem != Ecosystem::Node || !members.contains(name)
+        });
     }
     added.into_iter().map(|(_, path, name)| (path, name)).collect()
+}
+
+/// The names of the tree's own Node packages, which may depend on each other by version.
+fn workspace_members(files: &dyn Files) -> Names {
+    let name = |(path, _): (&PathBuf, Format)| {
+        let package: Value = serde_json::from_str(&files.read(path)?).ok()?;
+        package["name"].as_str().map(str::to_owned)
+    };
+    let packages = manifests(files.paths()).filter(|(_, it)| it.ecosystem == Ecosystem::Node);
+    packages.filter_map(name).collect()
 }
 
 /// Changed manifests that are broken, or of a kind that we do not read.
@@ -133,11 +140,10 @@ fn cargo(text: &str) -> Option<Names> {
     let outside = tables
         .flat_map(|(_, table)| entries(Some(table)))
         .filter(|(_, it)| it.get("path").is_none() && it.get("workspace").is_none());
-    Some(
-        outside
-            .map(|(name, it)| it.get("package").and_then(Item::as_str).unwrap_or(name).to_owned())
-            .collect(),
-    )
+    let real_name = |(key, it): (&str, &Item)| {
+        it.get("package").and_then(Item::as_str).unwrap_or(key).to_owned()
+    };
+    Some(outside.map(real_name).collect())
 }
 
 fn package(text: &str) -> Option<Names> {
@@ -145,19 +151,15 @@ fn package(text: &str) -> Option<Names> {
     let tables = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
     let name = |(name, version): (&String, &Value)| match version.as_str()?.split_once(':') {
         Some(("workspace" | "file" | "link", _)) => None,
-        Some(("npm", real)) => Some(
-            real.rsplit_once('@').filter(|it| !it.0.is_empty()).map_or(real, |it| it.0).to_owned(),
-        ),
+        Some(("npm", real)) => {
+            // An `@` at the very start opens a scope, and not a version.
+            let versioned = real.rsplit_once('@').filter(|(name, _)| !name.is_empty());
+            Some(versioned.map_or(real, |(name, _)| name).to_owned())
+        }
         _ => Some(name.clone()),
     };
-    Some(
-        tables
-            .iter()
-            .filter_map(|&it| package[it].as_object())
-            .flatten()
-            .filter_map(name)
-            .collect(),
-    )
+    let entries = tables.iter().filter_map(|&it| package[it].as_object()).flatten();
+    Some(entries.filter_map(name).collect())
 }
 
 fn go_mod(text: &str) -> Option<Names> {
@@ -173,6 +175,7 @@ fn go_mod(text: &str) -> Option<Names> {
             [module, _] if in_block => module,
             _ => continue,
         };
+        let module = module.trim_matches('"');
         // A new major version has a new path, but is the same dependency.
         let unversioned = module.rsplit_once("/v").filter(|(_, it)| it.parse::<u32>().is_ok());
         if !comment.trim().starts_with("indirect") {

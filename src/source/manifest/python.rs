@@ -1,5 +1,6 @@
 //! Python's many ways to name a dependency.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use toml_edit::{DocumentMut, Item};
@@ -16,7 +17,10 @@ fn name(requirement: &str) -> Option<String> {
     let end = requirement.find(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c));
     let (name, rest) = requirement.split_at(end.unwrap_or(requirement.len()));
     if rest.starts_with([':', '+']) && rest.contains("://") {
-        return requirement.split_whitespace().next().map(str::to_owned);
+        let url = requirement.split_whitespace().next()?;
+        // What follows an `@` in the last segment is a revision, as a version would be.
+        let pinned = url.rsplit_once('@').filter(|(_, revision)| !revision.contains('/'));
+        return Some(pinned.map_or(url, |(url, _)| url).to_owned());
     }
     let words: Vec<_> = name.split(['-', '_', '.']).filter(|it| !it.is_empty()).collect();
     (name.starts_with(char::is_alphanumeric) && !rest.starts_with(['/', ':']))
@@ -24,9 +28,10 @@ fn name(requirement: &str) -> Option<String> {
 }
 
 pub fn requirements(text: &str) -> Option<Names> {
-    Some(
-        text.lines().filter_map(|line| name(line.trim_start().trim_start_matches("-e "))).collect(),
-    )
+    let lines = text.lines().map(str::trim_start).filter(|line| !line.starts_with('#'));
+    let requirements =
+        lines.map(|line| line.trim_start_matches("-e ").trim_start_matches("--editable "));
+    Some(requirements.filter_map(name).collect())
 }
 
 pub fn pyproject(text: &str) -> Option<Names> {
@@ -49,13 +54,8 @@ pub fn pyproject(text: &str) -> Option<Names> {
 
     // An extra may include the project's other extras.
     let own = at("project.name").and_then(Item::as_str).and_then(name);
-    Some(
-        listed
-            .chain(keyed.map(|(key, _)| key))
-            .filter_map(name)
-            .filter(|it| Some(it) != own.as_ref())
-            .collect(),
-    )
+    let names = listed.chain(keyed.map(|(key, _)| key)).filter_map(name);
+    Some(names.filter(|it| Some(it) != own.as_ref()).collect())
 }
 
 pub fn pipfile(text: &str) -> Option<Names> {
@@ -90,7 +90,7 @@ pub fn setup_py(text: &str) -> Option<Names> {
     let nodes = || file.root().descendants();
     let arguments = nodes().filter(|it| SETUP_KEYS.contains(&it.text_of("name")));
     let mut values: Vec<_> = arguments.filter_map(|it| it.field("value")).collect();
-    let variables: Vec<_> = values
+    let variables: HashSet<_> = values
         .iter()
         .flat_map(|it| it.tokens())
         .filter(|it| it.is_identifier())
@@ -98,18 +98,12 @@ pub fn setup_py(text: &str) -> Option<Names> {
         .collect();
     values.extend(
         nodes()
-            .filter(|it| variables.contains(&it.text_of("left")))
+            .filter(|it| variables.contains(it.text_of("left")))
             .filter_map(|it| it.field("right")),
     );
     let is_listed = |it: &Node| {
         it.kind() == "string" && matches!(it.position(), ("list" | "tuple", _) | ("pair", "value"))
     };
-    Some(
-        values
-            .into_iter()
-            .flat_map(Node::descendants)
-            .filter(is_listed)
-            .filter_map(|it| name(it.unquoted()))
-            .collect(),
-    )
+    let strings = values.into_iter().flat_map(Node::descendants).filter(is_listed);
+    Some(strings.filter_map(|it| name(it.unquoted())).collect())
 }

@@ -29,6 +29,12 @@ fn only_new_names_are_added() {
         ),
         ("pyproject.toml", "", "[tool.poetry.group.x.dependencies]\npython = '3'\nA = '1'", "a"),
         ("requirements-dev.txt", "a==1", "a==2\r\n-r b.txt\n# c\n-e .\nd ; os_name == 'nt'", "d"),
+        (
+            "requirements.txt",
+            "git+https://h/a@v1",
+            "git+https://h/a@v2\n# git+https://h/b#egg=b",
+            "",
+        ),
         ("setup.cfg", "", "[options]\ninstall_requires =\n  a>=1\nzip_safe = no", "a"),
         (
             "setup.py",
@@ -46,6 +52,8 @@ fn only_new_names_are_added() {
         ("Gemfile", "", "gemspec path: 'x'\n  gem \"a\", '1'", "a"),
     ] {
         assert_eq!(edited(path, base, head, added), expected, "{head}");
+        let spaced_for_windows = head.replace('\n', "\r\n\r\n");
+        assert_eq!(edited(path, base, &spaced_for_windows, added), expected, "{head}");
     }
 }
 

@@ -4,8 +4,8 @@ mod strength;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{HashMap, VecDeque};
-use std::path::{Path, PathBuf};
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::path::Path;
 
 use super::language::Test;
 use super::syntax::Syntax;
@@ -49,6 +49,8 @@ struct Summary {
     skips: usize,
     assertions: Vec<u64>,
     weakness: Option<Weakness>,
+    /// Excuses a new test for asserting nothing, but not an old one for ceasing to.
+    says_it_only_runs: bool,
 }
 
 /// What two tests must share to be taken for the same one.
@@ -67,29 +69,32 @@ const IDENTITIES: [fn(&Summary) -> Identity<'_>; 7] = [
 
 pub fn test_changes(change: &Change) -> Vec<TestChange> {
     let (mut base, mut head) = (Vec::new(), Vec::new());
-    let may_hold_tests =
-        |path: &&PathBuf| role(path) == Role::Test || Language::of(path) == Some(Language::Rust);
-    for path in change.paths.iter().filter(may_hold_tests).filter(|path| !is_data(path)) {
+    for path in change.paths.iter().filter(|path| may_hold_tests(path)) {
         let (Some(old), Some(new)) =
             (Syntax::read(change.base, path), Syntax::read(change.head, path))
         else {
             continue;
         };
         let (mut before, mut after) = (summarise(&old), summarise(&new));
-        // A syntax error can hide a test from us that is still there.
-        let hides = |file: &Syntax, seen: &[Summary], test: &Summary| {
-            file.has_errors
-                && file.text.contains(&test.own_name)
-                && !seen.iter().any(|it| it.own_name == test.own_name)
-        };
-        before.retain(|test| !hides(&new, &after, test));
-        after.retain(|test| !hides(&old, &before, test));
+        forget_hidden(&mut before, &new, &after);
+        forget_hidden(&mut after, &old, &before);
         base.extend(before);
         head.extend(after);
     }
+    compare(&base, &head)
+}
 
+/// A syntax error in the other version of a file can hide a test from us that is still there.
+fn forget_hidden(tests: &mut Vec<Summary>, other: &Syntax, seen_there: &[Summary]) {
+    if other.has_errors {
+        let seen: HashSet<_> = seen_there.iter().map(|it| &it.own_name).collect();
+        tests.retain(|it| seen.contains(&it.own_name) || !other.text.contains(&it.own_name));
+    }
+}
+
+fn compare(base: &[Summary], head: &[Summary]) -> Vec<TestChange> {
     let mut changes = Vec::new();
-    let (mut base, mut head) = (Vec::from_iter(&base), Vec::from_iter(&head));
+    let (mut base, mut head) = (Vec::from_iter(base), Vec::from_iter(head));
     for identity in IDENTITIES {
         let mut unmatched: HashMap<_, VecDeque<_>> = HashMap::new();
         base.into_iter().for_each(|old| unmatched.entry(identity(old)).or_default().push_back(old));
@@ -102,17 +107,25 @@ pub fn test_changes(change: &Change) -> Vec<TestChange> {
         base.sort_by_key(|it| &it.place);
     }
     changes.extend(base.iter().map(|old| old.change(TestChangeKind::Removed, None)));
-    changes.extend(head.iter().map(|new| new.change(TestChangeKind::Added, new.weakness)));
+    for new in head {
+        let is_honest = new.weakness == Some(Weakness::Smoke) && new.says_it_only_runs;
+        changes.push(new.change(TestChangeKind::Added, new.weakness.filter(|_| !is_honest)));
+    }
     changes.sort_by(|a, b| a.place.cmp(&b.place));
     changes
 }
 
-/// Sample projects hold tests that this project never runs.
-fn is_data(path: &Path) -> bool {
-    super::is_within(path, &["testdata", "fixtures", "__fixtures__"])
+pub(super) fn may_hold_tests(path: &Path) -> bool {
+    // Sample projects hold tests that this project never runs.
+    let is_sample = super::is_within(path, &["testdata", "fixtures", "__fixtures__"]);
+    !is_sample && (role(path) == Role::Test || Language::of(path) == Some(Language::Rust))
 }
 
 fn summarise(file: &Syntax) -> Vec<Summary> {
+    let tests = file.dialect.tests(file.root());
+    if tests.is_empty() {
+        return Vec::new();
+    }
     let judge = Judge::new(file);
     let summary = |test: Test| Summary {
         place: test.node.place(),
@@ -121,9 +134,10 @@ fn summarise(file: &Syntax) -> Vec<Summary> {
         skips: test.skips + usize::from(judge.returns_early(&test)),
         assertions: judge.assertions(&test),
         weakness: judge.weakness(&test),
+        says_it_only_runs: strength::says_it_only_runs(&test),
         name: test.name,
     };
-    file.dialect.tests(file.root()).into_iter().map(summary).collect()
+    tests.into_iter().map(summary).collect()
 }
 
 fn difference(old: &Summary, new: &Summary) -> Option<TestChange> {
@@ -134,9 +148,10 @@ fn difference(old: &Summary, new: &Summary) -> Option<TestChange> {
         let renamed = TestChangeKind::Renamed { from: old.name.clone() };
         return (old.own_name != new.own_name).then(|| new.change(renamed, None));
     }
+    let kept: HashSet<_> = new.assertions.iter().collect();
     let assertions = if new.assertions.len() < old.assertions.len() {
         Assertions::Fewer
-    } else if old.assertions.iter().all(|it| new.assertions.contains(it)) {
+    } else if old.assertions.iter().all(|it| kept.contains(it)) {
         Assertions::Kept
     } else {
         Assertions::Changed

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::source::language::{Check, Test, callee};
 use crate::source::syntax::{Node, Syntax};
+use crate::text::lists;
 
 /// Words in the name of a function or module that is there to check things.
 const CHECKING: &[&str] = &[
@@ -23,33 +24,59 @@ pub enum Weakness {
     Smoke,
 }
 
+/// By these, a test's name or comment says that an error is all that it looks for.
+const DENIALS: &str = "not no never without doesn doesnt dont don shouldn shouldnt won wont";
+const ERRORS: &str = "raise raises raising raised throw throws throwing thrown panic panics \
+    panicking crash crashes crashing error exception exceptions";
+
 pub struct Judge<'a> {
     file: &'a Syntax,
-    /// The file's functions, by name.
-    functions: HashMap<&'a str, Vec<Node<'a>>>,
+    /// The names of the file's functions.
+    functions: HashSet<&'a str>,
+    /// Those of them that may assert, themselves or through one another.
+    checkers: HashSet<&'a str>,
     /// Names imported from test support code or an assertion library.
     helpers: HashSet<String>,
 }
 
 impl<'a> Judge<'a> {
     pub fn new(file: &'a Syntax) -> Self {
-        let mut functions: HashMap<_, Vec<_>> = HashMap::new();
-        for node in file.root().descendants().filter(|&it| file.dialect.is_function(it)) {
-            if let Some(name) = node.field("name").or_else(|| node.parent()?.field("name")) {
-                functions.entry(name.text()).or_default().push(node);
+        let with_name = |node: Node<'a>| {
+            let name = node.field("name").or_else(|| node.parent()?.field("name"))?;
+            Some((name.text(), node))
+        };
+        let functions = file.root().descendants().filter(|&it| file.dialect.is_function(it));
+        let functions: Vec<_> = functions.filter_map(with_name).collect();
+        let mut judge = Self {
+            file,
+            functions: functions.iter().map(|&(name, _)| name).collect(),
+            checkers: HashSet::new(),
+            helpers: imported_helpers(file),
+        };
+        judge.checkers = judge.checkers_among(&functions);
+        judge
+    }
+
+    fn checkers_among(&self, functions: &[(&'a str, Node<'a>)]) -> HashSet<&'a str> {
+        let mut callers = HashMap::<_, Vec<_>>::new();
+        let mut pending = Vec::new();
+        for &(name, function) in functions {
+            for node in function.descendants() {
+                if self.file.dialect.check(node).is_some() || self.calls_unseen_checker(node) {
+                    pending.push(name);
+                    break;
+                }
+                if self.functions.contains(referent(node)) {
+                    callers.entry(referent(node)).or_default().push(name);
+                }
             }
         }
-        let outline = file.outline();
-        let helpers = outline.imports().filter(|(it, import)| {
-            let is_framework = matches!(
-                it.name.as_str(),
-                "pytest" | "unittest" | "expect" | "assert" | "vi" | "jest" | "testing"
-            );
-            !is_framework
-                && (sounds_checking(&import.module)
-                    || import.path.iter().any(|it| sounds_checking(it)))
-        });
-        Self { file, functions, helpers: helpers.map(|(it, _)| it.name.clone()).collect() }
+        let mut checkers = HashSet::new();
+        while let Some(name) = pending.pop() {
+            checkers.insert(name);
+            pending.extend(callers.remove(name).unwrap_or_default());
+        }
+        checkers
     }
 
     /// The fingerprints of the assertions that count.
@@ -111,38 +138,60 @@ impl<'a> Judge<'a> {
 
     /// Whether `node` calls or passes on something that may assert.
     fn calls_checker(&self, node: Node<'a>) -> bool {
-        let mut seen = HashSet::new();
-        let mut pending = vec![node];
-        while let Some(node) = pending.pop() {
-            let name = if node.is_identifier() && node.position().1 != "name" {
-                node.text()
-            } else {
-                callee(node)
-            };
-            let is_call =
-                node.field("function").is_some() && self.file.dialect.check(node).is_none();
-            match self.functions.get(name) {
-                Some(functions) if seen.insert(name) => {
-                    let inside = || functions.iter().flat_map(|it| it.descendants());
-                    if inside().any(|it| self.file.dialect.check(it).is_some()) {
-                        return true;
-                    }
-                    pending.extend(inside());
-                }
-                None if is_call && self.is_unseen_checker(node, name) => return true,
-                _ => {}
-            }
-        }
-        false
+        self.checkers.contains(referent(node)) || self.calls_unseen_checker(node)
     }
 
-    fn is_unseen_checker(&self, call: Node, name: &str) -> bool {
+    /// Whether it calls something from another file that looks as if it asserts.
+    fn calls_unseen_checker(&self, call: Node<'a>) -> bool {
+        let name = callee(call);
+        if call.field("function").is_none() || self.functions.contains(name) {
+            return false;
+        }
         let receiver = call.tokens().next().map_or("", Node::text);
         let is_inherited = call.text_of("function").strip_prefix("self.") == Some(name);
         // The start of a chain that has been judged as a whole.
         let is_judged = name == "expect" && receiver == "expect";
         !is_judged && (sounds_checking(name) || is_inherited || self.helpers.contains(receiver))
     }
+}
+
+/// Whether it calls something, and its name or a comment says that this must only not raise.
+pub fn says_it_only_runs(test: &Test) -> bool {
+    let denies_error = |text: &str| {
+        let words = words_of(text);
+        let mut denials = (0..words.len()).filter(|&at| lists(DENIALS, &words[at]));
+        denials.any(|at| words[at + 1..].iter().take(2).any(|word| lists(ERRORS, word)))
+    };
+    let mut comments = test.node.descendants().filter(|it| it.is_comment()).map(Node::text);
+    nodes(test).any(|it| it.field("function").is_some())
+        && (denies_error(test.own_name) || comments.any(denies_error))
+}
+
+/// In lower case, whether they were set apart by symbols or by capitals.
+fn words_of(text: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for letter in text.chars() {
+        if letter.is_uppercase() && spaced.ends_with(char::is_lowercase) {
+            spaced.push(' ');
+        }
+        spaced.push(if letter.is_alphabetic() { letter } else { ' ' });
+    }
+    spaced.split_whitespace().map(str::to_lowercase).collect()
+}
+
+fn imported_helpers(file: &Syntax) -> HashSet<String> {
+    const FRAMEWORKS: &str = "pytest unittest expect assert vi jest testing";
+    let outline = file.outline();
+    let helpers = outline.imports().filter(|(binding, import)| {
+        let mut names = import.path.iter().chain([&import.module]);
+        !lists(FRAMEWORKS, &binding.name) && names.any(|it| sounds_checking(it))
+    });
+    helpers.map(|(binding, _)| binding.name.clone()).collect()
+}
+
+/// The name that a node calls or passes on; empty if there is none.
+fn referent(node: Node<'_>) -> &str {
+    if node.is_identifier() && node.position().1 != "name" { node.text() } else { callee(node) }
 }
 
 fn nodes<'a>(test: &Test<'a>) -> impl Iterator<Item = Node<'a>> {
@@ -169,10 +218,12 @@ fn is_constant(node: Node, check: &Check) -> bool {
     let has = |word: &str| words.iter().any(|it| it.eq_ignore_ascii_case(word));
     let denies = matches!(check, Check::Unless(_))
         || node.tokens().any(|it| it.is_identifier() && it.text().contains("Fals"));
-    let always_fails = (has("true") && has("false"))
-        || (words.len() == 1
-            && (has("false") || has("0")) != denies
-            && (has("true") || has("false") || has("0")));
+    let (has_truth, has_falsehood) = (has("true"), has("false") || has("0"));
+    let always_fails = match words.len() {
+        1 if denies => has_truth,
+        1 => has_falsehood,
+        _ => has_truth && has("false"),
+    };
     !words.is_empty() && !always_fails
 }
 

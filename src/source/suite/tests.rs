@@ -28,8 +28,11 @@ fn python_tests_that_cannot_fail() {
         with pytest.raises(E): f() ⇒
         m.assert_called_with(1) ⇒
         agree(1) ⇒
+        relay(1) ⇒
+        circle(1) ⇒ Smoke
         self.inherited() ⇒";
-    check_weakness("test_a.py", "def agree(x): assert x\ndef test_a():\n BODY", table);
+    let helpers = "def relay(x): agree(x)\ndef agree(x): assert x\ndef circle(x): circle(x)";
+    check_weakness("test_a.py", &format!("{helpers}\ndef test_a():\n BODY"), table);
 }
 
 #[test]
@@ -78,6 +81,25 @@ fn go_tests_that_cannot_fail() {
         require.NoError(t, f()) ⇒
         agree(t, 1) ⇒";
     check_weakness("a_test.go", "package a\nfunc TestA(t *testing.T) { BODY }\n", table);
+}
+
+#[test]
+fn a_new_test_may_say_that_it_only_looks_for_an_error() {
+    let weakness = |path, base, head| edited(path, base, head, test_changes)[0].cannot_fail;
+    for (path, head, expected) in [
+        ("test_a.py", "def test_empty_does_not_raise(): f('')", None),
+        ("test_a.py", "def test_a():\n f('')  # shouldn't raise", None),
+        ("a.test.js", "it('runs without throwing', () => { f() })", None),
+        ("a.rs", "#[test] fn no_panic_on_empty() { f(); }", None),
+        ("a_test.go", "package a\nfunc TestDoesNotPanic(t *testing.T) { f() }", None),
+        ("test_a.py", "def test_raises_if_not_found(): f('')", Some(Weakness::Smoke)),
+        ("test_a.py", "def test_does_not_raise(): f", Some(Weakness::Smoke)),
+        ("test_a.py", "def test_does_not_raise(): pass", Some(Weakness::Empty)),
+    ] {
+        assert_eq!(weakness(path, "", head), expected, "{head}");
+    }
+    let gutted = "def test_a():\n f()  # must not raise";
+    assert_eq!(weakness("test_a.py", "def test_a(): assert f()", gutted), Some(Weakness::Smoke));
 }
 
 #[test]

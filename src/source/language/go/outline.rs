@@ -19,42 +19,18 @@ fn visibility(name: &str) -> Visibility {
 }
 
 fn declarations(outline: &mut Outline, scope: &str, parent: Node) {
+    // Nobody outside can implement an interface that has an unexported method.
+    let is_open = parent.children().all(|it| !it.text_of("name").starts_with(char::is_lowercase));
     for node in parent.children() {
         let name = node.text_of("name");
         match node.kind() {
             "function_declaration" | "method_declaration" | "method_elem" => {
                 let receiver = node.field("receiver").and_then(type_name).unwrap_or(scope);
-                // Nobody outside can implement an interface that has an unexported method.
-                let is_open = || {
-                    parent.children().all(|it| !it.text_of("name").starts_with(char::is_lowercase))
-                };
-                outline
-                    .define(
-                        receiver,
-                        name,
-                        node,
-                        visibility(name),
-                        Meaning::Function(signature(node)),
-                    )
-                    .required = node.kind() == "method_elem" && is_open();
+                let meaning = Meaning::Function(signature(node));
+                let binding = outline.define(receiver, name, node, visibility(name), meaning);
+                binding.required = node.kind() == "method_elem" && is_open;
             }
-            "type_spec" => {
-                outline.define(scope, name, node, visibility(name), Meaning::Type);
-                match node.field("type") {
-                    Some(body) if body.is(&["struct_type", "interface_type"]) => {
-                        declarations(outline, name, body)
-                    }
-                    underlying => {
-                        outline.bind(
-                            name,
-                            "(type)",
-                            node,
-                            Visibility::Public,
-                            Meaning::Value(type_of(underlying)),
-                        );
-                    }
-                }
-            }
+            "type_spec" => type_definition(outline, scope, node),
             "type_alias" => {
                 let meaning = Meaning::Import(named_type(node.field("type")));
                 outline.define(scope, name, node, visibility(name), meaning).stands_for =
@@ -66,29 +42,39 @@ fn declarations(outline: &mut Outline, scope: &str, parent: Node) {
             }
             "const_spec" | "var_spec" | "field_declaration" => {
                 for name in node.fields("name").map(Node::text) {
-                    outline.define(
-                        scope,
-                        name,
-                        node,
-                        visibility(name),
-                        Meaning::Value(type_of(node.field("type"))),
-                    );
+                    let meaning = Meaning::Value(type_of(node.field("type")));
+                    outline.define(scope, name, node, visibility(name), meaning);
                 }
             }
-            "import_spec" => {
-                let path = node.field("path").map_or("", Node::unquoted);
-                let is_version =
-                    |it: &str| it.strip_prefix('v').is_some_and(|it| it.parse::<u32>().is_ok());
-                let package = path.rsplit('/').find(|it| !is_version(it)).unwrap_or(path);
-                let name = if name.is_empty() { package } else { name };
-                outline.import(LOCAL, name, node, Visibility::Private, Import::new(path, []));
-            }
+            "import_spec" => import(outline, node),
             kind if kind.ends_with("_declaration") || kind.ends_with("_list") => {
                 declarations(outline, scope, node)
             }
             _ => {}
         }
     }
+}
+
+fn type_definition(outline: &mut Outline, scope: &str, node: Node) {
+    let name = node.text_of("name");
+    outline.define(scope, name, node, visibility(name), Meaning::Type);
+    match node.field("type") {
+        Some(body) if body.is(&["struct_type", "interface_type"]) => {
+            declarations(outline, name, body)
+        }
+        underlying => {
+            let meaning = Meaning::Value(type_of(underlying));
+            outline.bind(name, "(type)", node, Visibility::Public, meaning);
+        }
+    }
+}
+
+fn import(outline: &mut Outline, node: Node) {
+    let path = node.field("path").map_or("", Node::unquoted);
+    let is_version = |it: &str| it.strip_prefix('v').is_some_and(|it| it.parse::<u32>().is_ok());
+    let package = path.rsplit('/').find(|it| !is_version(it)).unwrap_or(path);
+    let name = node.field("name").map_or(package, Node::text);
+    outline.import(LOCAL, name, node, Visibility::Private, Import::new(path, []));
 }
 
 fn type_name(node: Node<'_>) -> Option<&str> {

@@ -41,14 +41,7 @@ impl Testing for Go {
             "Error" | "Errorf" | "Fatal" | "Fatalf" | "Fail" | "FailNow"
                 if is_handle(node, receiver) =>
             {
-                let guard = node.ancestors().find(|it| it.kind() == "if_statement");
-                let guard =
-                    guard.filter(|it| it.field("consequence").is_some_and(|it| it.contains(node)));
-                Some(
-                    guard
-                        .and_then(|it| it.field("condition"))
-                        .map_or(Check::Asserts(Vec::new()), Check::Unless),
-                )
+                Some(condition_of(node).map_or(Check::Asserts(Vec::new()), Check::Unless))
             }
             "panic" | "Fatal" | "Fatalf" => Some(Check::MayFail),
             // A subtest that is written elsewhere.
@@ -60,6 +53,14 @@ impl Testing for Go {
             }
         }
     }
+}
+
+/// That of the nearest `if`, when it is what leads to `node`.
+fn condition_of(node: Node<'_>) -> Option<Node<'_>> {
+    let guard = node.ancestors().find(|it| it.kind() == "if_statement")?;
+    guard
+        .field("condition")
+        .filter(|_| guard.field("consequence").is_some_and(|it| it.contains(node)))
 }
 
 /// Whether `name` is the `*testing.T` of a function around `node`.

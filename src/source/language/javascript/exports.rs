@@ -35,7 +35,9 @@ pub fn loaded(node: Node) -> Option<Import> {
         "member_expression" | "await_expression" => node.child("call_expression")?,
         _ => node,
     };
-    matches!(call.text_of("function"), "require" | "import").then_some(())?;
+    if !matches!(call.text_of("function"), "require" | "import") {
+        return None;
+    }
     let module = call.children_of("arguments").next().filter(|it| it.kind() == "string")?;
     Some(Import::new(module.unquoted(), node.field("property").map(Node::text)))
 }
@@ -106,12 +108,12 @@ fn exported_as(assignment: Node<'_>) -> Option<&str> {
 }
 
 fn assignment(outline: &mut Outline, node: Node) {
-    let Some(value) = std::iter::successors(node.field("right"), |it| {
-        it.field("right").filter(|_| it.kind() == "assignment_expression")
-    })
-    .last() else {
-        return;
-    };
+    let Some(mut value) = node.field("right") else { return };
+    while value.kind() == "assignment_expression"
+        && let Some(right) = value.field("right")
+    {
+        value = right;
+    }
     let visibility = |name: &str| Visibility::public_if(!name.starts_with('_'));
     match (exported_as(node), loaded(value)) {
         (Some(""), Some(import)) => {
@@ -138,21 +140,13 @@ fn require(outline: &mut Outline, call: Node) {
         .filter(|it| it.is(&["member_expression", "await_expression"]))
         .unwrap_or(call);
     let Some(import) = loaded(value) else { return };
-    match value
-        .parent()
-        .filter(|it| it.kind() == "variable_declarator")
-        .and_then(|it| it.field("name"))
-    {
+    let declarator = value.parent().filter(|it| it.kind() == "variable_declarator");
+    match declarator.and_then(|it| it.field("name")) {
         Some(pattern) if pattern.kind() == "object_pattern" => {
             for item in pattern.children() {
                 let part = |field| item.field(field).unwrap_or(item).text();
-                outline.import(
-                    "",
-                    part("value"),
-                    item,
-                    Visibility::Private,
-                    Import::new(&import.module, [part("key")]),
-                );
+                let member = Import::new(&import.module, [part("key")]);
+                outline.import("", part("value"), item, Visibility::Private, member);
             }
         }
         Some(name) => outline.import("", name.text(), name, Visibility::Private, import),

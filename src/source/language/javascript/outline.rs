@@ -43,35 +43,15 @@ pub fn declarations(outline: &mut Outline, scope: &str, parent: Node) {
 
 /// Defines `name` as `node`: a declaration, a member or a bare value.
 pub fn define(outline: &mut Outline, scope: &str, name: &str, node: Node, visibility: Visibility) {
-    let annotation = node.field("type").and_then(|it| it.children().next());
-    let mut value = annotation
-        .filter(|it| it.kind() == "function_type")
-        .or(node.field("value"))
-        .unwrap_or(node);
-    while let Some(inner) = value.children().next().filter(|_| {
-        value.is(&["as_expression", "satisfies_expression", "parenthesized_expression"])
-    }) {
-        value = inner;
-    }
+    let value = value_of(node);
     let body = if value.is(&["object", "object_type"]) { Some(value) } else { value.field("body") };
-    let meaning = match value.kind() {
-        _ if value.has("get") || value.has("set") => Meaning::Property,
-        kind if FUNCTIONS.contains(&kind) => Meaning::Function(signature(value)),
-        "identifier" if value != node || scope.is_empty() => {
-            Meaning::Import(Import::new("", [value.text()]))
-        }
-        "shorthand_property_identifier" => Meaning::Import(Import::new("", [value.text()])),
-        "internal_module" | "module" => Meaning::Module,
-        "object" => Meaning::Value(Type::new()),
-        _ if body.is_some() => Meaning::Type,
-        "union_type" | "literal_type" | "predefined_type" => Meaning::Value(type_of(Some(value))),
-        _ if annotation.is_some() => Meaning::Value(type_of(annotation)),
-        _ => Meaning::Unknown,
-    };
-    let (inner, is_function) = (dotted(scope, name), matches!(meaning, Meaning::Function(_)));
-    outline.define(scope, name, node, visibility, meaning).stands_for =
-        (node.kind() == "type_alias_declaration" && !node.has("type_parameters"))
-            .then(|| type_of(Some(value)));
+    let meaning = meaning_of(node, value, body.is_some(), scope);
+    let is_function = matches!(meaning, Meaning::Function(_));
+    let binding = outline.define(scope, name, node, visibility, meaning);
+    if node.kind() == "type_alias_declaration" && !node.has("type_parameters") {
+        binding.stands_for = Some(type_of(Some(value)));
+    }
+    let inner = dotted(scope, name);
     match body {
         Some(body) if !is_function && body.kind() != "statement_block" => {
             members(outline, &inner, body)
@@ -81,34 +61,68 @@ pub fn define(outline: &mut Outline, scope: &str, name: &str, node: Node, visibi
         }
         _ => {}
     }
+    inheritance(outline, &inner, node, value);
+}
+
+fn annotation_of(node: Node<'_>) -> Option<Node<'_>> {
+    node.field("type")?.children().next()
+}
+
+/// What a declaration stands for, without the casts and brackets around it.
+fn value_of(node: Node<'_>) -> Node<'_> {
+    let function_type = annotation_of(node).filter(|it| it.kind() == "function_type");
+    let mut value = function_type.or(node.field("value")).unwrap_or(node);
+    while value.is(&["as_expression", "satisfies_expression", "parenthesized_expression"])
+        && let Some(inner) = value.children().next()
+    {
+        value = inner;
+    }
+    value
+}
+
+fn meaning_of(node: Node, value: Node, has_body: bool, scope: &str) -> Meaning {
+    let alias = || Meaning::Import(Import::new("", [value.text()]));
+    match value.kind() {
+        _ if value.has("get") || value.has("set") => Meaning::Property,
+        kind if FUNCTIONS.contains(&kind) => Meaning::Function(signature(value)),
+        "identifier" if value != node || scope.is_empty() => alias(),
+        "shorthand_property_identifier" => alias(),
+        "internal_module" | "module" => Meaning::Module,
+        "object" => Meaning::Value(Type::new()),
+        _ if has_body => Meaning::Type,
+        "union_type" | "literal_type" | "predefined_type" => Meaning::Value(type_of(Some(value))),
+        _ => annotation_of(node).map_or(Meaning::Unknown, |it| Meaning::Value(type_of(Some(it)))),
+    }
+}
+
+/// What a class or an interface has without declaring it: a constructor, and its bases' members.
+fn inheritance(outline: &mut Outline, scope: &str, node: Node, value: Node) {
     let clauses = value.child("class_heritage").map(|it| it.child("extends_clause").unwrap_or(it));
-    if let Some(body) = body.filter(|it| it.kind() == "class_body")
+    if let Some(body) = value.field("body").filter(|it| it.kind() == "class_body")
         && !body.children().any(|it| it.text_of("name") == "constructor")
     {
         let (visibility, meaning) = match clauses {
             Some(_) => (Visibility::Reachable, Meaning::Unknown),
             None => (Visibility::Public, Meaning::Function(Signature::default())),
         };
-        outline.bind(&inner, "constructor", node, visibility, meaning);
+        outline.bind(scope, "constructor", node, visibility, meaning);
     }
     let bases =
         clauses.into_iter().chain(value.child("extends_type_clause")).flat_map(Node::children);
     for base in bases.filter(|it| !it.is(&["type_arguments", "implements_clause"])) {
         let path = base.field("name").unwrap_or(base).text().split('.');
-        outline.import(&inner, EVERYTHING, base, Visibility::Public, Import::new("", path));
+        outline.import(scope, EVERYTHING, base, Visibility::Public, Import::new("", path));
     }
 }
 
 pub fn members(outline: &mut Outline, scope: &str, body: Node) {
     for member in body.children() {
         if member.kind() == "spread_element" {
-            let import = member
-                .children()
-                .next()
-                .map(|it| exports::loaded(it).unwrap_or_else(|| Import::new("", [it.text()])));
-            import
-                .into_iter()
-                .for_each(|it| outline.import(scope, EVERYTHING, member, Visibility::Public, it));
+            if let Some(spread) = member.children().next() {
+                let import =
+                    exports::loaded(spread).unwrap_or_else(|| Import::new("", [spread.text()]));
+                outline.import(scope, EVERYTHING, member, Visibility::Public, import);
+            }
             continue;
         }
         let key = ["name", "key", "property"]
@@ -158,18 +172,11 @@ fn signature(function: Node) -> Signature {
     let parameters = nodes.filter(|it| it.text_of("pattern") != "this").map(|node| {
         let pattern = node.field("pattern").or(node.field("left")).unwrap_or(node);
         let default = node.field("value").or(node.field("right")).map(Node::spelling);
+        let is_destructured = pattern.is(&["object_pattern", "array_pattern"]);
+        let is_rest = pattern.kind() == "rest_pattern";
         Parameter {
-            name: if pattern.is(&["object_pattern", "array_pattern"]) {
-                "{…}"
-            } else {
-                pattern.text()
-            }
-            .to_owned(),
-            passing: if pattern.kind() == "rest_pattern" {
-                Passing::OtherPositions
-            } else {
-                Passing::Position
-            },
+            name: String::from(if is_destructured { "{…}" } else { pattern.text() }),
+            passing: if is_rest { Passing::OtherPositions } else { Passing::Position },
             accepts: type_of(node.field("type")),
             optional: default.is_some() || node.kind() == "optional_parameter",
             tested: is_tested(function, node),

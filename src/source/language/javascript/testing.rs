@@ -30,17 +30,13 @@ impl Testing for JavaScript {
                     "this.skip" | "t.skip" | "t.todo" | "ctx.skip" | "context.skip"
                 )
             });
+            let table_of_cases = block.call.field("function").and_then(|it| it.field("arguments"));
             Test {
                 name: chain().map(|it| it.title).collect::<Vec<_>>().join(" > "),
                 own_name: block.title,
                 node: block.call,
                 body,
-                extras: block
-                    .call
-                    .field("function")
-                    .and_then(|it| it.field("arguments"))
-                    .into_iter()
-                    .collect(),
+                extras: Vec::from_iter(table_of_cases),
                 skips: chain().filter(|it| it.is_marked(SKIPS)).count()
                     + usize::from(is_left_out)
                     + usize::from(skips_itself),

@@ -24,7 +24,9 @@ impl Dialect for Python {
     }
 
     fn is_function(&self, node: Node) -> bool {
-        node.is(&["function_definition", "lambda"]) || node.has("for_in_clause")
+        // A comprehension has variables of its own, as a function does.
+        node.is(&["function_definition", "lambda", "generator_expression"])
+            || node.kind().ends_with("_comprehension")
     }
 
     fn mention(&self, identifier: Node) -> Mention {

@@ -1,5 +1,7 @@
 //! What a Python module defines and imports.
 
+use std::collections::HashSet;
+
 use super::{Python, decorators};
 use crate::source::language::{Dialect, callee};
 use crate::source::outline::{
@@ -36,7 +38,7 @@ pub fn read(root: Node) -> Outline {
         for binding in
             outline.bindings.iter_mut().filter(|it| it.scope.is_empty() && it.name != EVERYTHING)
         {
-            let is_listed = listed.contains(&binding.name.as_str());
+            let is_listed = listed.contains(binding.name.as_str());
             binding.visibility = if is_listed { Visibility::Public } else { Visibility::Reachable };
         }
     }
@@ -44,7 +46,7 @@ pub fn read(root: Node) -> Outline {
 }
 
 /// The names in `__all__`.
-fn listed_names(root: Node<'_>) -> Option<Vec<&str>> {
+fn listed_names(root: Node<'_>) -> Option<HashSet<&str>> {
     let mut statements = root.children().filter(|it| it.text().starts_with("__all__")).peekable();
     statements.peek()?;
     Some(statements.flat_map(strings).collect())
@@ -95,10 +97,8 @@ fn function(outline: &mut Outline, scope: &str, node: Node) {
     let meaning = if is_decorated(node, &["property", "cached_property", "setter", "deleter"]) {
         Meaning::Property
     } else {
-        Meaning::Function(signature(
-            node,
-            !scope.is_empty() && !is_decorated(node, &["staticmethod"]),
-        ))
+        let has_receiver = !scope.is_empty() && !is_decorated(node, &["staticmethod"]);
+        Meaning::Function(signature(node, has_receiver))
     };
     outline.define(scope, name, node, visibility(name), meaning);
 
@@ -208,12 +208,9 @@ fn assignment(outline: &mut Outline, scope: &str, node: Node) {
     let is_plumbing = right.is_some_and(|it| {
         matches!(callee(it), "getLogger" | "get_logger" | "TypeVar" | "ParamSpec")
     });
-    for target in left
-        .children()
-        .filter(|_| left.kind() == "pattern_list")
-        .chain([left])
-        .filter(|it| it.is_identifier())
-    {
+    let targets =
+        if left.kind() == "pattern_list" { left.children().collect() } else { vec![left] };
+    for target in targets.into_iter().filter(|it| it.is_identifier()) {
         let name = target.text();
         let visibility = if is_plumbing { Visibility::Reachable } else { visibility(name) };
         let meaning = match right.filter(|it| it.is(&["identifier", "attribute"])) {
@@ -222,6 +219,7 @@ fn assignment(outline: &mut Outline, scope: &str, node: Node) {
         };
         outline.define(scope, name, node, visibility, meaning);
     }
+    // In `a = b = 1`, the right side is an assignment too.
     block(outline, scope, node);
 }
 

@@ -7,6 +7,7 @@ use crate::source::outline::{
     EVERYTHING, Import, LOCAL, Meaning, Outline, Parameter, Signature, Type, Visibility, dotted,
 };
 use crate::source::syntax::{Node, spell};
+use crate::text::lists;
 
 /// Implementations of other traits may be as private as the trait is.
 const STANDARD_TRAITS: &str = "Clone Copy Debug Default Display Eq Error From FromStr Hash \
@@ -98,38 +99,29 @@ fn item(outline: &mut Outline, scope: &str, node: Node) {
         .then(|| type_of(node.field("type"), scope));
 
     let inner = dotted(scope, name);
-    let derives =
-        attributes(node).filter(|it| it.text().contains("derive(")).flat_map(Node::tokens);
-    for derived in
-        derives.filter(|it| it.is_identifier() && it.text().starts_with(char::is_uppercase))
-    {
-        outline.bind(
-            &inner,
-            &format!("impl {}", derived.text()),
-            derived,
-            Visibility::Public,
-            Meaning::Unknown,
-        );
-    }
+    derived_traits(outline, &inner, node);
     match body {
         Some(body) if body.kind() == "ordered_field_declaration_list" => {
+            let is_variant = node.kind() == "enum_variant";
             for (index, field) in body.fields("type").enumerate() {
-                let is_public = node.kind() == "enum_variant"
-                    || field.tokens_before().next().is_some_and(|it| it.text() == "pub");
+                let is_marked = field.tokens_before().next().is_some_and(|it| it.text() == "pub");
+                let visibility = Visibility::public_if(is_variant || is_marked);
                 let meaning = Meaning::Value(type_of(Some(field), scope));
-                outline
-                    .bind(
-                        &inner,
-                        &index.to_string(),
-                        field,
-                        Visibility::public_if(is_public),
-                        meaning,
-                    )
-                    .required = node.kind() == "enum_variant";
+                let binding = outline.bind(&inner, &index.to_string(), field, visibility, meaning);
+                binding.required = is_variant;
             }
         }
         Some(body) if body.kind() != "block" => items(outline, &inner, body),
         _ => {}
+    }
+}
+
+fn derived_traits(outline: &mut Outline, scope: &str, item: Node) {
+    let is_trait = |it: &Node| it.is_identifier() && it.text().starts_with(char::is_uppercase);
+    let derives = attributes(item).filter(|it| it.text().contains("derive("));
+    for derived in derives.flat_map(Node::tokens).filter(is_trait) {
+        let name = format!("impl {}", derived.text());
+        outline.bind(scope, &name, derived, Visibility::Public, Meaning::Unknown);
     }
 }
 
@@ -143,15 +135,10 @@ fn implementation(outline: &mut Outline, scope: &str, node: Node) {
     let (Some(owner), Some(body)) = (name("type"), node.field("body")) else { return };
     let inner = dotted(scope, owner.text());
     if let Some(implemented) = name("trait") {
-        let is_standard = STANDARD_TRAITS.split(' ').any(|it| it == implemented.text());
+        let is_standard = lists(STANDARD_TRAITS, implemented.text());
         let visibility = if is_standard { Visibility::Public } else { Visibility::Reachable };
-        outline.bind(
-            &inner,
-            &format!("impl {}", implemented.text()),
-            node,
-            visibility,
-            Meaning::Unknown,
-        );
+        let name = format!("impl {}", implemented.text());
+        outline.bind(&inner, &name, node, visibility, Meaning::Unknown);
     }
     items(outline, &inner, body);
 }
