@@ -1,7 +1,7 @@
 //! Files that several processes read and write at once.
 
 use std::fs::{self, File, OpenOptions};
-use std::io::{ErrorKind, Write};
+use std::io::{BufRead, BufReader, ErrorKind, Read, Write};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 use std::time::Duration;
@@ -14,13 +14,20 @@ use crate::error::{Context, Result};
 use crate::text;
 
 /// `None` when there is no such file.
-pub fn read_text(path: &Path) -> Result<Option<String>> {
-    match fs::read(path) {
+pub fn open(path: &Path) -> Result<Option<File>> {
+    match File::open(path) {
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
             Ok(None)
         }
-        bytes => Ok(Some(text::decode(&bytes.reading(path)?))),
+        file => file.map(Some).reading(path),
     }
+}
+
+pub fn read_text(path: &Path) -> Result<Option<String>> {
+    let Some(mut file) = open(path)? else { return Ok(None) };
+    let mut bytes = Vec::new();
+    file.read_to_end(&mut bytes).reading(path)?;
+    Ok(Some(text::decode(&bytes)))
 }
 
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
@@ -29,17 +36,37 @@ pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
 }
 
 /// The lines that parse. A torn line, or one of a kind from a later version, is passed over.
+pub fn json_lines<T: DeserializeOwned>(path: &Path) -> Result<impl Iterator<Item = T> + use<T>> {
+    let lines = open(path)?.into_iter().flat_map(|file| BufReader::new(file).split(b'\n'));
+    Ok(lines.map_while(Result::ok).filter_map(|line| serde_json::from_slice(&line).ok()))
+}
+
 pub fn read_json_lines<T: DeserializeOwned>(path: &Path) -> Result<Vec<T>> {
-    let text = read_text(path)?.unwrap_or_default();
-    Ok(text.lines().filter_map(|line| serde_json::from_str(line).ok()).collect())
+    Ok(json_lines(path)?.collect())
 }
 
 /// One write, so that lines never interleave. The newline comes first, to end a torn line.
 pub fn append_json_line(path: &Path, value: &impl Serialize) -> Result<()> {
     let line = format!("\n{}", serde_json::to_string(value).writing(path)?);
-    create_parent(path)?;
-    let file = OpenOptions::new().create(true).append(true).mode(0o600).open(path);
-    file.and_then(|mut file| file.write_all(line.as_bytes())).writing(path)
+    create(path, OpenOptions::new().append(true))?.write_all(line.as_bytes()).writing(path)
+}
+
+/// As [`save_json`], for a file that is used under a lock. It makes no new file, which is most of
+/// the cost. One write covers all of the old content, so a kill leaves the one or the other.
+pub fn overwrite_json(path: &Path, value: &impl Serialize) -> Result<()> {
+    let mut content = serde_json::to_vec(value).writing(path)?;
+    let mut file = create(path, OpenOptions::new().write(true))?;
+    let old_length = file.metadata().reading(path)?.len() as usize;
+    content.resize(content.len().max(old_length), b' ');
+    file.write_all(&content).writing(path)
+}
+
+/// Opens a private file, making it and its folder if they are missing.
+fn create(path: &Path, options: &mut OpenOptions) -> Result<File> {
+    let options = options.create(true).mode(0o600);
+    options
+        .open(path)
+        .or_else(|_| create_parent(path).and_then(|_| options.open(path).writing(path)))
 }
 
 /// A private file beside `path` that holds `content`, ready to be renamed over it.
@@ -80,9 +107,9 @@ pub fn remove_older(folder: &Path, age: Duration) {
 
 /// Waits for an exclusive lock. The kernel frees it when the process ends, so none goes stale.
 pub fn lock(path: &Path) -> Result<File> {
-    create_parent(path)?;
     // Reading is enough to lock, so one user's file serves everyone in a shared repository.
-    let file = File::open(path).or_else(|_| File::create(path)).writing(path)?;
+    let file = File::open(path)
+        .or_else(|_| create_parent(path).and_then(|_| File::create(path).writing(path)))?;
     file.lock().trying_to(format_args!("lock {}", path.display()))?;
     Ok(file)
 }
@@ -109,6 +136,15 @@ pub fn name(path: &Path) -> &str {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_shorter_value_overwrites_all_of_a_longer_one() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("new/state");
+        overwrite_json(&path, &[1, 2, 3]).unwrap();
+        overwrite_json(&path, &[4]).unwrap();
+        assert_eq!(read_json(&path).unwrap(), Some([4]));
+    }
 
     #[test]
     fn a_torn_line_does_not_take_the_next_one_with_it() {

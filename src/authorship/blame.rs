@@ -7,7 +7,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::align::align;
+use super::align::{align, weight};
 use super::lineage::lines;
 use super::{Lineage, Origin, Watch, recorded};
 use crate::error::{Context, Error, Result};
@@ -105,11 +105,14 @@ impl Blame {
             let credits = recorded::credits(&records, &place.path, blob, &new, &added);
             for (at, line) in brought {
                 self.lines[at].commit = Some(place.commit);
-                if let Some((source, previous)) =
-                    sources.get(line).copied().flatten().zip(previous.clone())
-                {
+                // Git's diff and ours can disagree on which of two blank lines is the new one.
+                let is_filler = new.get(line).is_some_and(|it| weight(it) == 0);
+                let neighbours = [line.wrapping_sub(1), line + 1].into_iter().filter(|_| is_filler);
+                let credit = [line].into_iter().chain(neighbours).find_map(|it| credits.get(&it));
+                let source = sources.get(line).copied().flatten().filter(|_| credit.is_none());
+                if let Some((source, previous)) = source.zip(previous.clone()) {
                     pending.entry(previous).or_default().push((at, source));
-                } else if let Some(&recorded::Credit { author, record }) = credits.get(&line) {
+                } else if let Some(&recorded::Credit { author, record }) = credit {
                     self.lines[at].author = author;
                     let (id, agent) = (record.session.clone(), record.agent.clone());
                     self.name_session(
@@ -133,7 +136,9 @@ impl Blame {
         }
         let mut sessions = BTreeMap::new();
         for (at, origin) in origins.iter().enumerate() {
-            match (self.lines[at].author, origin) {
+            let line = &self.lines[at];
+            match (line.author, origin) {
+                _ if line.commit.is_some() && weight(&line.text) == 0 => {}
                 (Author::Unknown, Origin::Human) => self.lines[at].author = Author::Human,
                 (Author::Unknown, Origin::Agent(id)) => {
                     if !sessions.contains_key(id) {

@@ -35,7 +35,9 @@ pub struct OpenCall {
 }
 
 impl OpenCall {
-    pub fn new(session: &str, id: &str, named: Vec<PathBuf>, reach: Reach) -> Self {
+    pub fn new(session: &str, id: &str, mut named: Vec<PathBuf>, reach: Reach) -> Self {
+        // JSON has no room for other names.
+        named.retain(|path| path.to_str().is_some());
         let (session, id) = (session.to_owned(), id.to_owned());
         Self { session, id, since: now(), named, reach, has_run: false }
     }

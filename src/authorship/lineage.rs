@@ -63,7 +63,7 @@ impl Lineage {
     }
 
     pub fn save(&self, repo: &Repo, path: &Path) -> Result<()> {
-        files::save_json(&file_for(repo, path), self)
+        files::overwrite_json(&file_for(repo, path), self)
     }
 
     /// One for each line of the current version.

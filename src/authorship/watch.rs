@@ -65,9 +65,10 @@ impl<'a> Watch<'a> {
 
     /// Whether an agent has worked in a checkout lately.
     pub fn exists(repo: &Repo) -> bool {
-        let seen = files::read_json::<Seen>(&state_file(repo)).ok().flatten();
         let lifetime = session::LIFETIME.as_nanos() as Instant;
-        seen.and_then(|it| it.kept).is_some_and(|(_, day)| now() - day * DAY < lifetime)
+        let is_recent = |seen: Seen| seen.kept.is_some_and(|(_, day)| now() - day * DAY < lifetime);
+        // Read without the lock, so a hook may be writing it just now.
+        files::read_json(&state_file(repo)).map_or(true, |seen| seen.is_some_and(is_recent))
     }
 
     /// Forgets the files that have not changed for as long as a ledger lasts.
@@ -77,7 +78,7 @@ impl<'a> Watch<'a> {
 
     pub fn save(&mut self) -> Result<()> {
         if self.seen != self.saved {
-            files::save_json(&state_file(self.repo), &self.seen)?;
+            files::overwrite_json(&state_file(self.repo), &self.seen)?;
             self.saved = self.seen.clone();
         }
         Ok(())

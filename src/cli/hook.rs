@@ -10,7 +10,7 @@ use super::{environment, read_limited};
 use crate::agent::{Agent, Reply, Response};
 use crate::error::{Error, Result};
 use crate::gate;
-use crate::gate::git_hook::{self, Hook, Passage};
+use crate::gate::git_hook::{Hook, Passage, Stage};
 use crate::sandbox::{probe, supervisor};
 use crate::ui;
 
@@ -37,14 +37,11 @@ pub fn run(args: &[OsString]) -> u8 {
 }
 
 fn for_git(name: &str, args: &[OsString]) -> Result<u8> {
-    let input = match name {
-        "pre-push" | "post-rewrite" => {
-            read_limited(std::io::stdin(), "git's input", MAX_PAYLOAD_MIB)?
-        }
-        _ => String::new(),
-    };
-    let hook = Hook { name, args, input: &input, env: &environment()?, tell: &ui::aside };
-    Ok(match git_hook::run(&hook)? {
+    let Some(stage) = Stage::named(name) else { return Ok(0) };
+    let read = || read_limited(std::io::stdin(), "git's input", MAX_PAYLOAD_MIB);
+    let input = &stage.has_input().then(read).transpose()?.unwrap_or_default();
+    let hook = Hook { stage, args, input, env: &environment()?, tell: &ui::aside };
+    Ok(match hook.run()? {
         Passage::Open => 0,
         Passage::Refused(why) => {
             ui::aside(&why);

@@ -16,13 +16,11 @@ use crate::session::{self, Session};
 use crate::{files, text};
 
 /// An agent's commit does not pass a card that could not be made. A person's does, with a warning.
-pub fn examine(hook: &Hook) -> Result<Passage> {
-    let repo = &Repo::current(hook.env)?;
+pub fn examine(repo: &Repo, session: Option<&Session>) -> Result<Passage> {
     if !repo.is_enabled()? || repo.work_tree().is_err() {
         return Ok(Passage::Open);
     }
-    let session = session::committing(repo)?;
-    attempt(repo, session.as_ref()).or_else(|error| match session {
+    attempt(repo, session).or_else(|error| match session {
         Some(_) => {
             let next =
                 error.hint.as_ref().map(|hint| format!("\nnext: {hint}")).unwrap_or_default();
@@ -69,26 +67,20 @@ fn is_scratch(repo: &Repo) -> bool {
 }
 
 /// Adds the trailers and the records of a commit that passed.
-pub fn follow(hook: &Hook) -> Result<()> {
-    // With an editor still to come, trailers would turn an empty message into a full one.
-    let is_final = hook.name == "commit-msg"
-        || (hook.name == "prepare-commit-msg" && hook.env.var("GIT_EDITOR") == Some(":"));
-    if !is_final && !["post-commit", "post-merge"].contains(&hook.name) {
-        return Ok(());
-    }
-    let repo = &Repo::current(hook.env)?;
+pub fn follow(hook: &Hook, repo: &Repo) -> Result<()> {
     let desk = Desk::in_repo(repo);
     let Some(passed) = Passed::kept(&desk)? else { return Ok(()) };
-    match hook.args.first().filter(|_| is_final) {
-        Some(file) if passed.tree == repo.tree_being_committed()? => {
-            stamp(file.as_ref(), &passed, repo)
-        }
-        Some(_) => Ok(()),
-        None => match repo.head()?.filter(|head| head.tree == passed.tree) {
-            Some(head) => passed.record(&head, Store { repo, redactor: &desk.redactor()? }, &desk),
-            None => Ok(()),
-        },
+    if let Some(file) = hook.final_message()
+        && passed.tree == repo.tree_being_committed()?
+    {
+        stamp(file, &passed, repo)?;
     }
+    if hook.is_after_commit()
+        && let Some(head) = repo.head()?.filter(|head| head.tree == passed.tree)
+    {
+        passed.record(&head, Store { repo, redactor: &desk.redactor()? }, &desk)?;
+    }
+    Ok(())
 }
 
 fn stamp(file: &Path, passed: &Passed, repo: &Repo) -> Result<()> {

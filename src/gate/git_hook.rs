@@ -1,25 +1,53 @@
 //! What each git hook does.
 
 use std::ffi::OsString;
+use std::path::Path;
 
 use super::{checkpoint, commit, push, rewrites};
 use crate::env::Env;
 use crate::error::Result;
+use crate::git::Repo;
+use crate::session::{self, Session};
+
+/// The hooks that we serve.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    PrepareCommitMsg,
+    CommitMsg,
+    PostCommit,
+    PostMerge,
+    PostApplypatch,
+    PostRewrite,
+    PrePush,
+}
+
+impl Stage {
+    pub fn named(hook: &str) -> Option<Self> {
+        Some(match hook {
+            "prepare-commit-msg" => Self::PrepareCommitMsg,
+            "commit-msg" => Self::CommitMsg,
+            "post-commit" => Self::PostCommit,
+            "post-merge" => Self::PostMerge,
+            "post-applypatch" => Self::PostApplypatch,
+            "post-rewrite" => Self::PostRewrite,
+            "pre-push" => Self::PrePush,
+            _ => return None,
+        })
+    }
+
+    pub fn has_input(self) -> bool {
+        matches!(self, Self::PostRewrite | Self::PrePush)
+    }
+}
 
 /// One call from git.
 pub struct Hook<'a> {
-    pub name: &'a str,
+    pub stage: Stage,
     pub args: &'a [OsString],
     pub input: &'a str,
     pub env: &'a Env,
     /// Says a line to whoever runs git.
     pub tell: &'a dyn Fn(&str),
-}
-
-impl Hook<'_> {
-    pub fn word(&self, index: usize) -> &str {
-        self.args.get(index).and_then(|arg| arg.to_str()).unwrap_or_default()
-    }
 }
 
 /// Whether git may go on. An error is only a warning.
@@ -28,18 +56,53 @@ pub enum Passage {
     Refused(String),
 }
 
-pub fn run(hook: &Hook) -> Result<Passage> {
-    if hook.name == "pre-push" {
-        return push::before_push(hook);
+impl Hook<'_> {
+    pub fn run(&self) -> Result<Passage> {
+        let repo = &Repo::current(self.env)?;
+        match self.stage {
+            Stage::PrePush => push::before_push(self, repo),
+            Stage::PostApplypatch | Stage::PostRewrite => {
+                rewrites::follow(self, repo).map(|()| Passage::Open)
+            }
+            _ => self.in_commit(repo, session::committing(repo)?.as_ref()),
+        }
     }
-    let examined = match hook.name {
-        "prepare-commit-msg" => checkpoint::examine(hook),
-        _ => Ok(Passage::Open),
-    };
-    if let Ok(Passage::Refused(_)) = examined {
-        return examined;
+
+    fn in_commit(&self, repo: &Repo, session: Option<&Session>) -> Result<Passage> {
+        let examined = match self.stage {
+            Stage::PrepareCommitMsg => checkpoint::examine(repo, session),
+            _ => Ok(Passage::Open),
+        };
+        if let Ok(Passage::Refused(_)) = examined {
+            return examined;
+        }
+        // Each step runs even if one before it failed.
+        commit::follow(self, repo, session)
+            .and(checkpoint::follow(self, repo))
+            .and(rewrites::follow(self, repo))
+            .and(examined)
     }
-    // Each step runs even if one before it failed.
-    let steps = [commit::on_hook, checkpoint::follow, rewrites::follow].map(|step| step(hook));
-    steps.into_iter().collect::<Result<()>>().and(examined)
+
+    pub(super) fn word(&self, index: usize) -> &str {
+        self.args.get(index).and_then(|arg| arg.to_str()).unwrap_or_default()
+    }
+
+    /// The commit's message, once it can take trailers. With an editor still to come, they would
+    /// turn an empty message into a full one.
+    pub(super) fn final_message(&self) -> Option<&Path> {
+        let is_final = match self.stage {
+            Stage::PrepareCommitMsg => self.env.var("GIT_EDITOR") == Some(":"),
+            stage => stage == Stage::CommitMsg,
+        };
+        self.message().filter(|_| is_final)
+    }
+
+    /// For the two hooks that are given one.
+    pub(super) fn message(&self) -> Option<&Path> {
+        self.args.first().map(Path::new)
+    }
+
+    pub(super) fn is_after_commit(&self) -> bool {
+        matches!(self.stage, Stage::PostCommit | Stage::PostMerge)
+    }
 }

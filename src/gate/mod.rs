@@ -3,8 +3,9 @@
 mod answers;
 mod before_tool;
 mod checkpoint;
-pub mod commit;
+mod commit;
 pub mod git_hook;
+mod occasion;
 mod promises;
 mod push;
 mod review;
@@ -13,8 +14,6 @@ mod tracking;
 mod turn_end;
 mod unhooked;
 
-use std::path::{Path, PathBuf};
-
 use crate::agent::{Agent, CallEnding, Event, EventKind, Reply, ToolCall};
 use crate::card::{Desk, Ticket, permission};
 use crate::env::Env;
@@ -22,22 +21,13 @@ use crate::error::Result;
 use crate::git::Repo;
 use crate::session::{Ledger, News};
 use crate::{install, policy};
+use occasion::Occasion;
 pub use turn_end::replay_in_background;
-
-/// Whose event this is, and where.
-struct Occasion<'a> {
-    agent: Agent,
-    cwd: PathBuf,
-    transcript: Option<PathBuf>,
-    has_dialog: bool,
-    ledger: Ledger,
-    env: &'a Env,
-}
 
 pub fn on_event(agent: Agent, event: Event, env: &Env) -> Result<Reply> {
     let Event { session, cwd, transcript, has_dialog, kind } = event;
-    let at =
-        &Occasion { agent, cwd, transcript, has_dialog, ledger: Ledger::of(&session, env), env };
+    let (ledger, opened) = (Ledger::of(&session, env), Default::default());
+    let at = &Occasion { agent, cwd, transcript, has_dialog, ledger, env, opened };
     // Installed in the middle of a session, we never saw it start.
     let is_new = kind == EventKind::SessionStart || !at.ledger.exists();
     let started = if is_new { tracking::begin_session(at) } else { Ok(()) };
@@ -62,12 +52,6 @@ pub fn on_event(agent: Agent, event: Event, env: &Env) -> Result<Reply> {
     })
 }
 
-/// The checkout that holds a folder, unless there is none or we are switched off in it.
-fn watched(folder: &Path, env: &Env) -> Option<Repo> {
-    let repo = Repo::containing(folder, env).ok()?;
-    (repo.work_tree().is_ok() && repo.is_enabled().ok()?).then_some(repo)
-}
-
 fn after_tool(call: &ToolCall, ending: CallEnding, at: &Occasion) -> Result<()> {
     let noted = tracking::end_call(call, ending, at);
     if let Some(ticket) = Ticket::take(at.ledger.id(), &call.id, at.env) {
@@ -81,7 +65,7 @@ fn after_tool(call: &ToolCall, ending: CallEnding, at: &Occasion) -> Result<()> 
 /// A turn that was already sent back may end, or it might never.
 fn end_turn(message: Option<String>, continued: bool, at: &Occasion) -> Result<Reply> {
     tracking::end_turn(at)?;
-    let verdict = turn_end::check_claims(message, continued, &at.cwd, &at.ledger, at.env);
+    let verdict = turn_end::check_claims(message, continued, at);
     let vows = if continued { None } else { review::at_stop(at)? };
     Ok(match (vows, verdict) {
         (None, verdict) => verdict?,
@@ -96,7 +80,7 @@ fn end_turn(message: Option<String>, continued: bool, at: &Occasion) -> Result<R
 
 fn greet(at: &Occasion) -> Result<Reply> {
     let mut troubles = policy::warnings(at.env, &at.cwd);
-    if let Some(repo) = watched(&at.cwd, at.env) {
+    if let Some(repo) = at.watched(&at.cwd) {
         troubles.extend(install::why_not_recorded(&repo)?);
     }
     let lines: Vec<_> = troubles.iter().map(|trouble| format!("git-vow: {trouble}")).collect();

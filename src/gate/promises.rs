@@ -1,13 +1,13 @@
 //! Telling an agent which promises stand behind a file.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
 use super::Occasion;
 use crate::agent::{ToolAction, ToolCall};
+use crate::authorship::real_path;
 use crate::error::Result;
-use crate::git::Repo;
 use crate::git::tracked::Checkout;
 use crate::promise::impact::{self, How, Impact, Query};
 use crate::promise::{Book, Dependencies};
@@ -30,7 +30,7 @@ pub fn behind_edit(call: &ToolCall, at: &Occasion) -> Result<Option<String>> {
     let Some(Checkout { root, .. }) = files.iter().find_map(|it| Checkout::around(it)) else {
         return Ok(None);
     };
-    let Ok(repo) = Repo::containing(&root, at.env) else { return Ok(None) };
+    let Some(repo) = at.watched(&root) else { return Ok(None) };
     let Ok(Some(book)) = Book::of_checkout(&repo) else { return Ok(None) };
 
     let seen: Vec<Looked> = at.ledger.noted()?;
@@ -44,7 +44,7 @@ pub fn behind_edit(call: &ToolCall, at: &Occasion) -> Result<Option<String>> {
         at.ledger.note(&Looked::PromisesLookedUp { file: path.to_string_lossy().into() })?;
         queries.push(Query::of_path(inside));
     }
-    if queries.is_empty() || !repo.is_enabled()? {
+    if queries.is_empty() {
         return Ok(None);
     }
     // A file that is half edited is no news to the agent, and the card says so if it stays broken.
@@ -60,12 +60,14 @@ pub fn behind_edit(call: &ToolCall, at: &Occasion) -> Result<Option<String>> {
 }
 
 fn written_by(call: &ToolCall, at: &Occasion) -> Vec<PathBuf> {
-    let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
     match &call.action {
-        ToolAction::Edit(paths) => paths.iter().map(|it| real(&at.cwd.join(it))).collect(),
+        ToolAction::Edit(paths) => paths.iter().map(|it| real_path(&at.cwd.join(it))).collect(),
         ToolAction::Shell(line) => {
             let guide = Guide { wrappers: &[], git_alias: &|_, _| None };
-            Script::follow(line, &at.cwd, at.env, guide).writes().map(|it| real(&it.path)).collect()
+            Script::follow(line, &at.cwd, at.env, guide)
+                .writes()
+                .map(|it| real_path(&it.path))
+                .collect()
         }
         _ => Vec::new(),
     }

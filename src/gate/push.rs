@@ -9,8 +9,8 @@ use crate::record::Records;
 use crate::sharing::{self, Published};
 use crate::text::{counted, shell_word};
 
-pub fn before_push(hook: &Hook) -> Result<Passage> {
-    let (repo, command) = (Repo::current(hook.env)?, PushCommand::calling(hook.env));
+pub fn before_push(hook: &Hook, repo: &Repo) -> Result<Passage> {
+    let command = PushCommand::calling(hook.env);
     let remotes = repo.remotes()?;
     let remote = remotes.being_pushed_to(hook.word(0), hook.word(1));
     let updates = Update::all(hook.input);

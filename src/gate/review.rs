@@ -1,6 +1,6 @@
 //! The vows at the end of a turn.
 
-use super::{Occasion, watched};
+use super::Occasion;
 use crate::card::vows;
 use crate::config::Config;
 use crate::error::Result;
@@ -11,7 +11,7 @@ pub fn at_stop(at: &Occasion) -> Result<Option<String>> {
     let session = at.ledger.read()?;
     let checkout = session.checkout_worked_in(&at.cwd).and_then(Checkout::around);
     let is_asked = |it: &Checkout| Config::load(at.env, Some(&it.root)).settings.review.at_stop;
-    let Some(repo) = checkout.filter(is_asked).and_then(|it| watched(&it.root, at.env)) else {
+    let Some(repo) = checkout.filter(is_asked).and_then(|it| at.watched(&it.root)) else {
         return Ok(None);
     };
     let tree = repo.snapshot()?.tree;

@@ -5,94 +5,67 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
+use super::Occasion;
 use crate::agent::Reply;
 use crate::claim::{self, Base, Conduct, Effort, Question, Status, Verdict, Verifier, background};
 use crate::config::{self, Settings};
 use crate::env::Env;
 use crate::error::Result;
 use crate::git::{Oid, Repo, Snapshot};
+use crate::message::{self, Reading};
 use crate::process::Cancelled;
 use crate::record::{Body, Store};
+use crate::redact::Redactor;
 use crate::session::{self, Journal, Ledger, News, Session};
-use crate::{message, text};
+use crate::text;
 
 /// How long a turn waits for its replay when the result is to go back to the agent.
 const FEEDBACK_WAIT: Duration = Duration::from_secs(90);
 
 /// Links a commit to a tree that was tested in its place.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Tested {
-    pub tested_tree: Oid,
-    pub differing: Vec<String>,
+struct TestedInstead {
+    tested_tree: Oid,
+    differing: Vec<String>,
 }
 
-impl Body for Tested {
+impl Body for TestedInstead {
     const KIND: &'static str = "tested";
 }
 
 pub(super) fn check_claims(
     message: Option<String>,
     continued: bool,
-    cwd: &Path,
-    ledger: &Ledger,
-    env: &Env,
+    at: &Occasion,
 ) -> Result<Reply> {
-    let session = &ledger.read()?;
+    let session = &at.ledger.read()?;
     let message = message.or_else(|| session.transcript().last_text).unwrap_or_default();
-    let mut reading = message::read(&message);
-    let checkout = session.checkout_worked_in(cwd).filter(|_| !reading.claims.is_empty());
-    let Some(repo) = checkout.and_then(|root| super::watched(root, env)) else {
-        return Ok(Reply::Silent);
-    };
-    let root = repo.work_tree()?;
-    let (settings, redactor) =
-        (Settings::load(env, Some(root))?, config::redactor(env, Some(root))?);
-    for claim in &mut reading.claims {
-        claim.text = redactor.text(&claim.text);
-        claim.subject = claim.subject.as_deref().map(|subject| redactor.text(subject));
-    }
-    let checkout = repo.snapshot()?;
-    let base = Base::usual(&repo, &checkout, Some(session))?;
-    let question = Question {
-        reading,
-        source: "the agent's last message".into(),
-        tree: checkout.tree,
-        base,
-        conduct: Conduct::of_session(session, checkout.tree, env).redacted(&redactor),
-        session: Some(session.id.clone()),
-    };
-    let store = Store { repo: &repo, redactor: &redactor };
-    link_last_commit(store, session, checkout.tree)?;
+    let reading = message::read(&message);
+    let root = session.checkout_worked_in(&at.cwd).filter(|_| !reading.claims.is_empty());
+    let Some(repo) = root.and_then(|root| at.watched(root)) else { return Ok(Reply::Silent) };
+    let examiner = Examiner::of(&repo)?;
+    let question = examiner.question(reading, session)?;
+    link_last_commit(examiner.store(), session, question.tree)?;
 
-    let elsewhere = format!(" -C {}", text::shell_word(&root.to_string_lossy()));
-    let details = format!("git{} vow verdict", if cwd.starts_with(root) { "" } else { &elsewhere });
+    // A turn that was already sent back may end, or a claim that stays false would never let it.
+    let may_send_back = examiner.settings.feedback && !continued;
+    let details = verdict_command(repo.work_tree()?, &at.cwd);
     let posed = background::pose(&repo, &question)?;
-    let mut verdict = verify(store, &settings, &checkout, &question, Effort::Recall, &|| false)?;
-    if verdict.is_open() && settings.background {
+    let mut verdict = examiner.verify(&question, Effort::Recall, &|| false)?;
+    if verdict.is_open() && examiner.settings.background {
         background::start(&repo, posed)?;
-        let deadline = Instant::now() + FEEDBACK_WAIT;
-        while settings.feedback
-            && !continued
-            && background::is_running(&repo)
-            && Instant::now() < deadline
-        {
-            std::thread::sleep(Duration::from_millis(50));
-        }
-        if background::is_running(&repo) {
+        if !ends_within(&repo, if may_send_back { FEEDBACK_WAIT } else { Duration::ZERO }) {
             return Ok(Reply::Notice(format!(
                 "git-vow is checking the claims; see: {details} --wait"
             )));
         }
-        verdict = Verdict::latest(&repo)?
-            .filter(|(_, seal)| seal.is_verified())
-            .map_or(verdict, |it| it.0);
+        let replayed = Verdict::latest(&repo)?.filter(|(_, seal)| seal.is_verified());
+        verdict = replayed.map_or(verdict, |(replayed, _)| replayed);
         // It is told below, and need not be told again.
-        ledger.take_news();
+        at.ledger.take_news();
     }
-    // A turn that was already sent back may end, or a claim that stays false would never let it.
-    let send_back = settings.feedback && !continued && verdict.status == Status::ReviewRequired;
     let line = notice(&verdict);
-    Ok(if send_back {
+    Ok(if may_send_back && verdict.status == Status::ReviewRequired {
         Reply::SendBack(format!("{line}. For the details, run: {details}"))
     } else {
         Reply::Notice(line)
@@ -103,45 +76,90 @@ pub(super) fn check_claims(
 pub fn replay_in_background(env: &Env) -> Result<()> {
     let question = background::receive()?;
     let repo = Repo::containing(&env.cwd, env)?;
-    let root = repo.work_tree()?;
-    let (settings, redactor) =
-        (Settings::load(env, Some(root))?, config::redactor(env, Some(root))?);
-    let store = Store { repo: &repo, redactor: &redactor };
+    let examiner = Examiner::of(&repo)?;
     let superseded = || background::is_superseded(&repo, std::io::stdin());
-    let verdict = verify(store, &settings, &repo.snapshot()?, &question, Effort::Run, &superseded)?;
-    let for_agent = settings.feedback && verdict.status == Status::ReviewRequired;
+    let verdict = examiner.verify(&question, Effort::Run, &superseded)?;
+    let for_agent = examiner.settings.feedback && verdict.status == Status::ReviewRequired;
     let news = News { line: notice(&verdict), for_agent };
     question.session.map_or(Ok(()), |session| Ledger::of(&session, env).post(&news))
 }
 
-fn notice(verdict: &Verdict) -> String {
-    format!("git-vow: {}", text::one_line(&verdict.headline()))
+/// What verifying takes, for a checkout as it is now.
+struct Examiner<'a> {
+    repo: &'a Repo,
+    settings: Settings,
+    redactor: Redactor,
+    checkout: Snapshot,
 }
 
-fn verify(
-    store: Store,
-    settings: &Settings,
-    checkout: &Snapshot,
-    question: &Question,
-    effort: Effort,
-    cancelled: Cancelled,
-) -> Result<Verdict> {
-    let timeout = Duration::from_secs(claim::DEFAULT_TIMEOUT_SECONDS);
-    Verifier {
-        store,
-        settings,
-        checkout,
-        test_commands: &[],
-        preparation: None,
-        ci: None,
-        timeout,
-        effort,
-        thorough: false,
-        coverage: None,
-        cancelled,
-        progress: &|_| (),
+impl<'a> Examiner<'a> {
+    fn of(repo: &'a Repo) -> Result<Self> {
+        let (env, root) = (repo.env(), Some(repo.work_tree()?));
+        let (settings, redactor) = (Settings::load(env, root)?, config::redactor(env, root)?);
+        Ok(Self { repo, settings, redactor, checkout: repo.snapshot()? })
     }
-    .verify(question)
+
+    fn store(&self) -> Store<'_> {
+        Store { repo: self.repo, redactor: &self.redactor }
+    }
+
+    /// Redacted, because it is handed to the worker through a file.
+    fn question(&self, mut reading: Reading, session: &Session) -> Result<Question> {
+        let Self { repo, redactor, checkout, .. } = self;
+        for claim in &mut reading.claims {
+            claim.text = redactor.text(&claim.text);
+            claim.subject = claim.subject.as_deref().map(|subject| redactor.text(subject));
+        }
+        Ok(Question {
+            reading,
+            source: "the agent's last message".into(),
+            tree: checkout.tree,
+            base: Base::usual(repo, checkout, Some(session))?,
+            conduct: Conduct::of_session(session, checkout.tree, repo.env()).redacted(redactor),
+            session: Some(session.id.clone()),
+        })
+    }
+
+    fn verify(&self, question: &Question, effort: Effort, cancelled: Cancelled) -> Result<Verdict> {
+        let verifier = Verifier {
+            store: self.store(),
+            settings: &self.settings,
+            checkout: &self.checkout,
+            test_commands: &[],
+            preparation: None,
+            ci: None,
+            timeout: Duration::from_secs(claim::DEFAULT_TIMEOUT_SECONDS),
+            effort,
+            thorough: false,
+            coverage: None,
+            cancelled,
+            progress: &|_| (),
+        };
+        verifier.verify(question)
+    }
+}
+
+/// Whether the replay in the background does.
+fn ends_within(repo: &Repo, wait: Duration) -> bool {
+    let deadline = Instant::now() + wait;
+    while background::is_running(repo) {
+        if Instant::now() >= deadline {
+            return false;
+        }
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    true
+}
+
+fn verdict_command(root: &Path, cwd: &Path) -> String {
+    if cwd.starts_with(root) {
+        return "git vow verdict".into();
+    }
+    format!("git -C {} vow verdict", text::shell_word(&root.to_string_lossy()))
+}
+
+fn notice(verdict: &Verdict) -> String {
+    format!("git-vow: {}", text::one_line(&verdict.headline()))
 }
 
 fn link_last_commit(store: Store, session: &Session, tested_tree: Oid) -> Result<()> {
@@ -152,7 +170,7 @@ fn link_last_commit(store: Store, session: &Session, tested_tree: Oid) -> Result
     if steps.iter().any(|step| step.commit == Some(head.id) && step.turns == session.intents.len())
     {
         let differing = session::listed(store.repo.changed_paths(head.tree, tested_tree)?);
-        store.add_to_commit(&head, &Tested { tested_tree, differing }, Vec::new())?;
+        store.add_to_commit(&head, &TestedInstead { tested_tree, differing }, Vec::new())?;
     }
     Ok(())
 }

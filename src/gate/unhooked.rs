@@ -1,12 +1,13 @@
 //! The card for an agent whose shell turns git's hooks off. It is for the work tree, since nothing
 //! tells what will be staged, and the commit gets a note but no trailers.
 
-use super::{Occasion, watched};
+use super::Occasion;
 use crate::card::{Attempt, Committing, Desk, Outcome, Ticket};
 use crate::config::Settings;
 use crate::error::Result;
 use crate::git::is_amend;
 use crate::record::Store;
+use crate::session::Journal;
 use crate::shell::{Invocation, Script};
 
 /// The card, if it stops a commit in this script.
@@ -17,7 +18,7 @@ pub fn before_commit(
 ) -> Result<Option<String>> {
     let commit = script.invocations.iter().find(|it| !at.agent.runs_git_hooks() && commits(it));
     let Some(commit) = commit else { return Ok(None) };
-    let Some(repo) = watched(commit.cwd.as_deref().unwrap_or(&at.cwd), at.env) else {
+    let Some(repo) = at.watched(commit.cwd.as_deref().unwrap_or(&at.cwd)) else {
         return Ok(None);
     };
     let (checkout, head, tree) =
@@ -37,17 +38,25 @@ pub fn before_commit(
 
 pub fn after_commit(ticket: &Ticket, at: &Occasion) -> Result<()> {
     let Some(before) = &ticket.commit else { return Ok(()) };
-    let Some(repo) = &watched(&before.checkout, at.env) else { return Ok(()) };
-    let desk = Desk::of(Some(repo), at.env);
-    // A hook from git's config may have run after all.
-    let is_unrecorded = |id| Some(id) != before.head && desk.last_recorded() != Some(id);
-    let Some(made) = repo.head()?.filter(|made| is_unrecorded(made.id)) else { return Ok(()) };
+    let Some(repo) = at.watched(&before.checkout) else { return Ok(()) };
+    let (repo, desk) = (&*repo, Desk::in_repo(&repo));
+    let head = before.head.map(|id| repo.commit(id)).transpose()?;
+    let parent = match &head {
+        Some(head) if before.amends => head.parents.first().copied(),
+        _ => before.head,
+    };
+    // Not `HEAD`, which the command may have moved on. A hook from git's config may have run after all.
+    let last =
+        Journal::open(repo, at.ledger.id())?.committed().next_back().and_then(|it| it.commit);
+    let last = last.filter(|&id| Some(id) != before.head && desk.last_recorded() != Some(id));
+    let made = last.map(|id| repo.commit(id)).transpose()?;
+    let Some(made) = made.filter(|it| it.parents.first().copied() == parent) else { return Ok(()) };
     let attempt = Attempt {
         repo,
         settings: &Settings::load(at.env, Some(&before.checkout))?,
         session: Some(&at.ledger.read()?),
         tree: made.tree,
-        head: before.head.map(|id| repo.commit(id)).transpose()?,
+        head,
         amends: before.amends,
         is_mechanical: false,
     };

@@ -12,6 +12,8 @@ use crate::error::{Context, Error, Result};
 /// With one of these set, git does not just walk up to the nearest `.git`.
 const STEERING_VARIABLES: &[&str] =
     &["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_CEILING_DIRECTORIES"];
+/// A hook reads the few trees above an edited file several times over.
+const OBJECT_CACHE_BYTES: usize = 1 << 20;
 
 impl Repo {
     /// The repository that git would use here, `GIT_DIR` and all.
@@ -67,7 +69,8 @@ impl Repo {
 
     fn at(env: &Env, git_dir: PathBuf, work_tree: Option<PathBuf>) -> Result<Self> {
         let options = gix::open::Options::isolated().open_path_as_is(true);
-        let objects = gix::open_opts(&git_dir, options).reading(&git_dir)?;
+        let mut objects = gix::open_opts(&git_dir, options).reading(&git_dir)?;
+        objects.object_cache_size(OBJECT_CACHE_BYTES);
         let common_dir = objects.common_dir().canonicalize().reading(&git_dir)?;
         Ok(Self { env: env.clone(), objects, git_dir, common_dir, work_tree })
     }

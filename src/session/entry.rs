@@ -29,6 +29,9 @@ pub enum Entry {
     Base {
         checkout: PathBuf,
         tree: Oid,
+        /// Whether that is `HEAD`'s tree.
+        #[serde(default)]
+        is_clean: bool,
     },
     Call(Call),
     Done {

@@ -24,6 +24,9 @@ pub struct Intents {
     opening: Option<String>,
     /// Each with its turn, counting from 0.
     telling: Vec<(usize, String)>,
+    /// The turns before this one left nothing to commit, unless they edited a file.
+    #[serde(default)]
+    settled: usize,
     pub(super) stated: Option<String>,
 }
 
@@ -58,10 +61,16 @@ impl Intents {
         self.turns += 1;
     }
 
+    /// Notes that the turn before this one finished its work without a new commit, as a rebase does.
+    pub(super) fn settle(&mut self) {
+        self.settled = self.turns.saturating_sub(1);
+    }
+
     /// What the work since turn `since` is for: what was stated, or else the first telling prompt
     /// that was not spent on other work.
     pub(super) fn since(&self, since: usize, edits: &[Edit]) -> Option<(&str, IntentSource)> {
-        let recent = || self.prompts(edits).filter(|it| it.turn >= since);
+        let is_open = |it: &Prompt| it.turn >= self.settled || it.led_here == Some(true);
+        let recent = || self.prompts(edits).filter(|it| it.turn >= since && is_open(it));
         let telling = recent().find(|it| it.led_here != Some(false)).or_else(|| recent().last());
         let prompt = telling.map(|it| it.text).or(self.opening.as_deref().filter(|_| since == 0));
         let stated = self.stated.as_deref().map(|it| (it, IntentSource::Stated));

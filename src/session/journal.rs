@@ -163,7 +163,7 @@ fn edits(repo: &Repo, session: &Session, mut is_here: impl FnMut(&Path) -> bool)
         return Vec::new();
     }
     let (mut edits, mut turns) = (Vec::new(), 0_usize);
-    for dated in Ledger::of(&session.id, repo.env()).entries().unwrap_or_default() {
+    for dated in Ledger::of(&session.id, repo.env()).entries().into_iter().flatten() {
         match dated.entry {
             Entry::Prompt { .. } => turns += 1,
             Entry::Call(call) => {

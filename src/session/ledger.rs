@@ -1,8 +1,8 @@
 //! A session's events, kept outside any repository: one session can reach several, and the gate
 //! then has none to open.
 
-use std::fs::{self, File};
-use std::io::{ErrorKind, Read, Seek, SeekFrom};
+use std::fs;
+use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -116,8 +116,8 @@ impl Ledger {
     }
 
     /// The whole ledger. Hooks use `read`, whose cost does not grow with it.
-    pub fn entries(&self) -> Result<Vec<Dated<Entry>>> {
-        files::read_json_lines(&self.path)
+    pub fn entries(&self) -> Result<impl Iterator<Item = Dated<Entry>> + use<>> {
+        files::json_lines(&self.path)
     }
 
     pub fn read(&self) -> Result<Session> {
@@ -125,7 +125,7 @@ impl Ledger {
         let length = self.path.metadata().map_or(0, |it| it.len());
         let mut sum: Checkpoint =
             saved.filter(|it: &Checkpoint| it.length <= length).unwrap_or_default();
-        let rest = self.bytes_from(sum.length).reading(&self.path)?;
+        let rest = self.bytes_from(sum.length)?;
         // The last line may still be on its way, so no checkpoint covers it.
         let (whole, last) = rest.split_at(memchr::memrchr(b'\n', &rest).unwrap_or(0));
         apply(&mut sum.session, whole);
@@ -145,18 +145,14 @@ impl Ledger {
         self.path.with_extension(extension)
     }
 
-    fn bytes_from(&self, offset: u64) -> std::io::Result<Vec<u8>> {
+    fn bytes_from(&self, offset: u64) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        let mut file = match File::open(&self.path) {
-            Err(error)
-                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
-            {
-                return Ok(bytes);
-            }
-            file => file?,
-        };
-        file.seek(SeekFrom::Start(offset))?;
-        file.read_to_end(&mut bytes).map(|_| bytes)
+        if let Some(mut file) = files::open(&self.path)? {
+            file.seek(SeekFrom::Start(offset))
+                .and_then(|_| file.read_to_end(&mut bytes))
+                .reading(&self.path)?;
+        }
+        Ok(bytes)
     }
 }
 

@@ -25,6 +25,9 @@ pub struct Session {
     pub intents: Intents,
     /// The trees that this turn started from, by checkout.
     pub bases: BTreeMap<PathBuf, Oid>,
+    /// And those of the turn before.
+    #[serde(default)]
+    earlier_bases: BTreeMap<PathBuf, Oid>,
     pub last_tested: Option<Tested>,
     pub transcript_path: Option<PathBuf>,
     /// The folders in which this turn edited or committed, the latest last.
@@ -58,12 +61,17 @@ impl Session {
             }
             Entry::Prompt { intent } => {
                 self.intents.begin_turn(intent);
-                self.bases.clear();
+                self.earlier_bases = std::mem::take(&mut self.bases);
                 self.changed.clear();
                 self.commanded.clear();
             }
             Entry::Stated { intent } => self.intents.stated = Some(intent),
-            Entry::Base { checkout, tree } => drop(self.bases.entry(checkout).or_insert(tree)),
+            Entry::Base { checkout, tree, is_clean } => {
+                if is_clean && self.earlier_bases.get(&checkout).is_some_and(|&it| it != tree) {
+                    self.intents.settle();
+                }
+                self.bases.entry(checkout).or_insert(tree);
+            }
             Entry::Call(call) => self.begin_call(call, at),
             Entry::Done { id, still_running: true } => {
                 self.running.entry(id).and_modify(|call| call.in_background = true);

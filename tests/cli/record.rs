@@ -311,6 +311,20 @@ fn tokens_are_counted_once_and_priced_where_there_is_a_price() {
 }
 
 #[test]
+fn a_prompt_that_a_rebase_has_answered_is_not_the_next_commits_intent() {
+    let world = World::small().installed();
+    world.ok(
+        "git switch -qc upstream; echo 1 > theirs; git add -A; git commit -qm Up; git switch -q -",
+    );
+    let agent = Agent::start(&world, "one", "Rebase this on upstream");
+    agent.ok("git rebase -q upstream");
+    agent.prompt("Now revert that commit");
+    agent.ok("git revert --no-edit HEAD");
+    let shown = world.run("git vow show --json").json();
+    assert_eq!(shown["sessions"][0]["intent"], "Now revert that commit");
+}
+
+#[test]
 fn a_stated_intent_stands_until_another_is_stated() {
     let world = World::small().installed();
     world.run("git vow intent").fails_with(3, "no agent's session");

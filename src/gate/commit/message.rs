@@ -5,38 +5,34 @@ use std::path::Path;
 use crate::config::{self, Config};
 use crate::error::Result;
 use crate::files;
+use crate::gate::git_hook::{Hook, Stage};
 use crate::git::{Caller, Repo};
 use crate::record::{Note, trailers};
 use crate::session::{IntentSource, Journal, Session, SessionRecord, Step};
 
-pub struct Draft<'a> {
-    pub repo: &'a Repo,
-    pub session: &'a Session,
-    pub file: &'a Path,
+/// The step is begun in `prepare-commit-msg`, the one hook that `--no-verify` does not skip.
+pub fn follow(hook: &Hook, repo: &Repo, session: &Session) -> Result<()> {
+    let Some(file) = hook.message() else { return Ok(()) };
+    if repo.is_replaying_commits()? {
+        return Ok(());
+    }
+    let (draft, tree) = (Draft { repo, session, file }, repo.tree_being_committed()?);
+    let step = match hook.stage {
+        Stage::PrepareCommitMsg => {
+            Some(Journal::begin(repo, session, tree, draft.amended_step()?)?)
+        }
+        _ => Journal::open(repo, &session.id)?.pending(tree).cloned(),
+    };
+    step.filter(|_| hook.final_message().is_some()).map_or(Ok(()), |step| draft.add_trailers(&step))
+}
+
+struct Draft<'a> {
+    repo: &'a Repo,
+    session: &'a Session,
+    file: &'a Path,
 }
 
 impl Draft<'_> {
-    /// `prepare-commit-msg`, the one hook that `--no-verify` does not skip.
-    pub fn prepare(&self) -> Result<()> {
-        if self.repo.is_replaying_commits()? {
-            return Ok(());
-        }
-        let tree = self.repo.tree_being_committed()?;
-        let step = Journal::begin(self.repo, self.session, tree, self.amended_step()?)?;
-        // With an editor still to come, trailers would turn an empty message into a full one.
-        let no_editor = self.repo.env().var("GIT_EDITOR") == Some(":");
-        if no_editor { self.add_trailers(&step) } else { Ok(()) }
-    }
-
-    /// `commit-msg`.
-    pub fn finish(&self) -> Result<()> {
-        let journal = Journal::open(self.repo, &self.session.id)?;
-        match journal.pending(self.repo.tree_being_committed()?) {
-            Some(step) if !self.repo.is_replaying_commits()? => self.add_trailers(step),
-            _ => Ok(()),
-        }
-    }
-
     /// The step of this session that the commit replaces. A hook is told the same of `-C HEAD` as
     /// of `--amend`, and nothing of `--amend -m`, so git's own arguments have to say.
     fn amended_step(&self) -> Result<Option<u32>> {

@@ -3,52 +3,42 @@
 mod message;
 mod records;
 
-use std::path::Path;
-
-use super::git_hook::Hook;
+use super::git_hook::{Hook, Stage};
 use crate::authorship::Watch;
 use crate::error::{Error, Result};
 use crate::git::{Commit, Move, Repo};
 use crate::record::{Note, trailers};
-use crate::session::{self, Journal, RunningCall, Session, SessionRecord};
-use message::Draft;
+use crate::session::{Journal, RunningCall, Session, SessionRecord};
 use records::Made;
 
 /// How far back the reflog is searched for the commits of one command.
 const MAX_UNHOOKED_COMMITS: usize = 100;
 
-/// Called for every hook but `pre-push`, whoever runs git.
-pub fn on_hook(hook: &Hook) -> Result<()> {
-    if !["prepare-commit-msg", "commit-msg", "post-commit", "post-merge"].contains(&hook.name) {
-        return Ok(());
-    }
-    let repo = &Repo::current(hook.env)?;
-    let session = session::committing(repo)?;
+/// Whoever runs git; `session` is `None` for a person.
+pub fn follow(hook: &Hook, repo: &Repo, session: Option<&Session>) -> Result<()> {
     let is_watched = || Ok::<_, Error>(Watch::exists(repo) && repo.is_enabled()?);
-    let file = Path::new(hook.args.first().map_or("".as_ref(), |it| it.as_os_str()));
     let is_combined = ["merge", "squash"].contains(&hook.word(1)) || repo.is_squashing();
-    if hook.name == "prepare-commit-msg" && is_combined && is_watched()? {
+    if hook.stage == Stage::PrepareCommitMsg && is_combined && is_watched()? {
         // Once the commit is made, nothing shows that these lines came from other commits.
         let mut watch = Watch::open_for_command(repo)?;
         watch.scan()?;
         watch.save()?;
     }
-    match (hook.name, &session) {
-        ("prepare-commit-msg", Some(session)) => Draft { repo, session, file }.prepare(),
-        ("commit-msg", Some(session)) => Draft { repo, session, file }.finish(),
-        ("post-commit" | "post-merge", Some(session)) => {
-            after_commit(repo, Some(session), hook.name)
+    match session {
+        Some(_) if hook.is_after_commit() => after_commit(repo, session, hook.stage),
+        Some(session) => message::follow(hook, repo, session),
+        None if hook.stage == Stage::PostCommit && is_watched()? => {
+            after_commit(repo, None, hook.stage)
         }
-        ("post-commit", None) if is_watched()? => after_commit(repo, None, hook.name),
-        _ => Ok(()),
+        None => Ok(()),
     }
 }
 
-fn after_commit(repo: &Repo, session: Option<&Session>, hook: &str) -> Result<()> {
+fn after_commit(repo: &Repo, session: Option<&Session>, stage: Stage) -> Result<()> {
     let commit = repo.resolve("HEAD")?;
     let journal = session.map(|it| Journal::open(repo, &it.id)).transpose()?;
     let step = journal.as_ref().and_then(|journal| journal.pending(commit.tree));
-    if step.is_none() && (hook == "post-merge" || repo.is_replaying_commits()?) {
+    if step.is_none() && (stage == Stage::PostMerge || repo.is_replaying_commits()?) {
         return Ok(());
     }
     let moves = repo.moves_of("HEAD", 2)?;
@@ -73,7 +63,7 @@ pub(super) fn catch_up(repo: &Repo, session: &Session) -> Result<()> {
     if is_recorded || !trailers::steps(&head.message).contains(&this_step) {
         return Ok(());
     }
-    after_commit(repo, Some(session), "post-commit")
+    after_commit(repo, Some(session), Stage::PostCommit)
 }
 
 /// Records the commits that a command made with git's hooks off. They get no trailers, since a

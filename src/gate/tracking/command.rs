@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::foresight::Foresight;
-use super::{Occasion, inside, repositories, watched};
+use super::{Occasion, inside, repositories};
 use crate::agent::{CallEnding, ToolCall};
 use crate::authorship::{OpenCall, Reach, Watch, real_path};
 use crate::claim::TestRun;
@@ -101,7 +101,7 @@ fn checkouts<'a>(places: impl Iterator<Item = &'a Path>) -> BTreeSet<PathBuf> {
 fn note_test_run(command: &str, ending: CallEnding, at: &Occasion) -> Result<()> {
     let run = TestRun::in_command(command, &at.cwd, at.env);
     let Some(run) = run.filter(|_| ending != CallEnding::StillRunning) else { return Ok(()) };
-    let Some(repo) = watched(&at.cwd, at.env) else { return Ok(()) };
+    let Some(repo) = at.watched(&at.cwd) else { return Ok(()) };
     let checkout = repo.snapshot()?;
     let passed = ending == CallEnding::Succeeded && run.is_conclusive();
     at.ledger.append(&Entry::Tested(Tested { tree: checkout.tree, passed }))?;

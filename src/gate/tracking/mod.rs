@@ -8,8 +8,9 @@ mod edit;
 mod foresight;
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
-use super::{Occasion, watched};
+use super::Occasion;
 use crate::agent::{CallEnding, ToolAction, ToolCall};
 use crate::authorship::{Watch, real_path};
 use crate::config::{self, Config};
@@ -25,14 +26,14 @@ pub fn begin_session(at: &Occasion) -> Result<()> {
     at.ledger.append(&Entry::Start { session, agent, cwd, transcript })?;
     session::register_client(agent, &at.ledger, at.env)?;
     session::expire(at.env);
-    let Some(repo) = watched(&at.cwd, at.env) else { return Ok(()) };
+    let Some(repo) = at.watched(&at.cwd) else { return Ok(()) };
     Watch::expire(&repo);
     undo::expire(&repo, &Config::load(at.env, Some(repo.work_tree()?)).settings)
 }
 
 pub fn begin_turn(prompt: &str, at: &Occasion) -> Result<()> {
-    let repo = watched(&at.cwd, at.env);
-    let checkout = repo.as_ref().map(Repo::work_tree).transpose()?;
+    let repo = at.watched(&at.cwd);
+    let checkout = repo.as_deref().map(Repo::work_tree).transpose()?;
     let redactor = config::redactor(at.env, checkout);
     let from_prompt = Config::load(at.env, checkout).settings.intent.from_prompt;
     let usable = redactor.as_ref().ok().filter(|_| from_prompt);
@@ -40,7 +41,8 @@ pub fn begin_turn(prompt: &str, at: &Occasion) -> Result<()> {
     at.ledger.append(&Entry::Prompt { intent })?;
     if let Some((repo, checkout)) = repo.as_ref().zip(checkout) {
         let tree = if is_home(repo) { repo.snapshot()?.tree } else { survey(repo, at)? };
-        at.ledger.append(&Entry::Base { checkout: checkout.to_owned(), tree })?;
+        let is_clean = tree == repo.head_tree()?;
+        at.ledger.append(&Entry::Base { checkout: checkout.to_owned(), tree, is_clean })?;
     }
     close_calls(at)?;
     redactor.map(drop)
@@ -97,7 +99,7 @@ pub fn end_call(call: &ToolCall, ending: CallEnding, at: &Occasion) -> Result<()
 /// Settles the calls that were never seen to end: refused, interrupted or in the background.
 fn close_calls(at: &Occasion) -> Result<()> {
     let session = at.ledger.read()?;
-    for repo in repositories(session.checkouts(), at).filter(Watch::exists) {
+    for repo in repositories(session.checkouts(), at).filter(|repo| Watch::exists(repo)) {
         let mut watch = Watch::open(&repo)?;
         if watch.calls().has_any_of(&session.id) {
             watch.scan()?;
@@ -111,8 +113,8 @@ fn close_calls(at: &Occasion) -> Result<()> {
 fn repositories<'a>(
     roots: impl IntoIterator<Item = &'a Path>,
     at: &Occasion,
-) -> impl Iterator<Item = Repo> {
-    roots.into_iter().filter_map(|root| watched(root, at.env)).filter(|repo| !is_home(repo))
+) -> impl Iterator<Item = Rc<Repo>> {
+    roots.into_iter().filter_map(|root| at.watched(root)).filter(|repo| !is_home(repo))
 }
 
 /// A repository of dot files has all of the home folder for its untracked files.

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
+use super::links::Resolver;
 use super::{Part, resolve, spellings};
 use crate::config;
 use crate::policy::{Action, Concern, Policy};
@@ -131,8 +132,9 @@ impl<'a> Places<'a> {
 
     fn known(&self) -> &[Hit] {
         self.known.get_or_init(|| {
+            let mut links = Resolver::default();
             let both = |(part, path): (Part, PathBuf)| {
-                let target = Some(resolve(&path)).filter(|it| *it != path);
+                let target = Some(links.resolve(&path)).filter(|it| *it != path);
                 [path].into_iter().chain(target).map(move |path| Hit { part, path })
             };
             self.list().into_iter().flat_map(both).collect()

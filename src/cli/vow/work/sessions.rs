@@ -91,7 +91,7 @@ fn export(choice: &Choice, env: &Env) -> Result<()> {
         ui::verbatim(&format!("{line}\n"))
     };
     print(json!({"session": Account::of(&session, env)?}))?;
-    ledger.entries()?.iter().try_for_each(|entry| print(json!({"ledger": entry})))?;
+    ledger.entries()?.try_for_each(|entry| print(json!({"ledger": entry})))?;
     let Some(path) = session.transcript_path.as_deref().filter(|path| path.exists()) else {
         ui::aside("git-vow: the client has no transcript of this session");
         return Ok(());
