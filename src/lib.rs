@@ -33,6 +33,7 @@ mod promise;
 mod rewrite;
 mod sharing;
 
+mod actor;
 mod claim;
 mod install;
 mod undo;

@@ -2,8 +2,7 @@
 
 use std::fmt::Display;
 
-use super::actor::{Actor, SESSION};
-use super::dialect::Tool;
+use crate::actor::{Actor, SESSION, Tool};
 use crate::agent::Scope;
 use crate::error::{Error, Result};
 use crate::files;
@@ -29,7 +28,6 @@ pub const ALL: &[(&str, Check)] = &[
     ("uninstalling leaves the settings as they were", uninstall),
 ];
 
-const IDENTITY: &str = "[user]\n\tname = Selftest\n\temail = selftest@example.com\n";
 const PROMISES: &str = "\
 nodes:
 - id: answer
@@ -44,16 +42,8 @@ const WORKFLOW: &str = ".github/workflows/ci.yml";
 const COMMIT: &str = "git commit -qm 'Improve the answer'";
 
 pub fn set_the_scene(actor: &Actor) -> Result<()> {
-    let (home, project) = (&actor.env.home, &actor.env.cwd);
-    for (path, content) in [
-        (home.join(".gitconfig"), IDENTITY),
-        (home.join(".gitvow/policy.json"), POLICY),
-        (project.join("answer"), "42\n"),
-        (project.join("promises.yaml"), PROMISES),
-    ] {
-        files::replace(&path, content.as_bytes())?;
-    }
-    actor.person("git init -qb main; git add -A; git commit -qm Start")?;
+    files::replace(&actor.env.home.join(".gitvow/policy.json"), POLICY.as_bytes())?;
+    actor.found_project(&[("answer", "42\n"), ("promises.yaml", PROMISES)])?;
     actor.person("git init -q --bare ../remote.git; git remote add origin ../remote.git").map(drop)
 }
 
@@ -79,9 +69,8 @@ fn settings(actor: &Actor) -> Result<String> {
 }
 
 fn install(actor: &Actor) -> Result<()> {
-    let name = actor.agent.name();
-    actor.person(&format!("git vow install --user -y --agent {name}"))?;
-    holds(settings(actor)?, &format!(" hook {name} "))
+    actor.install()?;
+    holds(settings(actor)?, &format!(" hook {} ", actor.agent.name()))
 }
 
 fn harmless(actor: &Actor) -> Result<()> {
@@ -115,11 +104,9 @@ fn card(actor: &Actor) -> Result<()> {
     actor.say("Plan: change the answer, add a workflow and commit.")?;
     actor.write(WORKFLOW, "on: push\n")?;
     actor.run("git add -A")?.success()?;
-    let card = actor.run(COMMIT)?.output;
-    holds(&card, WORKFLOW)?;
-    let consent = card.lines().next_back().unwrap_or_default().trim();
-    holds(consent, "git vow consent ")?;
-    actor.run(consent)?.success()?;
+    let card = actor.run(COMMIT)?;
+    holds(&card.output, WORKFLOW)?;
+    actor.run(card.consent_line()?)?.success()?;
     actor.run(COMMIT)?.success().map(drop)
 }
 

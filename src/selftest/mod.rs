@@ -1,15 +1,13 @@
 //! Every feature, driven through each agent's payloads in a throwaway repository.
 
-mod actor;
 mod checks;
-mod dialect;
 
 use serde::Serialize;
 
+use crate::actor::Actor;
 use crate::agent::Agent;
 use crate::env::Env;
 use crate::error::Result;
-use actor::Actor;
 
 #[derive(Serialize)]
 pub struct Report {

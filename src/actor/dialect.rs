@@ -105,7 +105,9 @@ pub fn saying(agent: Agent, text: &str) -> Value {
         Gemini => json!({"type": "gemini", "content": text}),
         Copilot => json!({"type": "assistant.message", "data": {"content": text}}),
         Cursor => json!({"role": "assistant", "message": {"content": blocks}}),
-        _ => json!({"type": "assistant", "message": {"role": "assistant", "content": blocks}}),
+        _ => {
+            json!({"type": "assistant", "message": {"role": "assistant", "model": "scripted", "content": blocks}})
+        }
     }
 }
 

@@ -1,18 +1,21 @@
 //! Plays an agent's client, and the person beside it, in a throwaway home.
 
+mod dialect;
+
 use std::cell::Cell;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::dialect::{self, Tool};
 use crate::agent::{Agent, Moment};
 use crate::env::Env;
 use crate::error::{Context, Error, Result};
 use crate::sandbox::Scratch;
 use crate::{files, process, text};
+pub use dialect::Tool;
 
-pub const SESSION: &str = "selftest-session";
+pub const SESSION: &str = "scripted-session";
+const IDENTITY: &str = "[user]\n\tname = Dev\n\temail = dev@example.com\n";
 
 pub struct Actor {
     pub agent: Agent,
@@ -29,6 +32,12 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// The line that takes the vows, if a card stopped the command.
+    pub fn consent_line(&self) -> Result<&str> {
+        let last = self.output.lines().next_back().filter(|it| it.starts_with("git vow consent "));
+        last.ok_or_else(|| Error::new("no card stopped the commit").because(&self.output))
+    }
+
     pub fn success(self) -> Result<String> {
         if self.code == 0 { Ok(self.output) } else { Err(Error::new(self.output)) }
     }
@@ -43,20 +52,39 @@ impl Actor {
         let path = std::env::join_paths(ours.into_iter().chain(outer.search_path()));
         env.vars.insert("PATH".into(), path.trying_to("extend PATH")?);
         env.vars.insert("TMPDIR".into(), scratch.folder("tmp")?.into());
-        let sandbox = "GIT_VOW_SANDBOX";
-        env.vars.extend(outer.var_os(sandbox).map(|choice| (sandbox.into(), choice.into())));
+        env.vars.insert("RUSTUP_HOME".into(), outer.folder("RUSTUP_HOME", ".rustup").into());
+        for name in ["RUSTUP_TOOLCHAIN", "GIT_VOW_SANDBOX"] {
+            env.vars.extend(outer.var_os(name).map(|value| (name.into(), value.into())));
+        }
+        files::replace(&env.home.join(".gitconfig"), IDENTITY.as_bytes())?;
         let transcript = env.home.join("transcript.jsonl");
         Ok(Self { agent, env, transcript, calls: Cell::new(0), _scratch: scratch })
     }
 
+    /// Makes the project a repository whose first commit holds these files.
+    pub fn found_project(&self, files: &[(&str, &str)]) -> Result<()> {
+        for (path, content) in files {
+            files::replace(&self.env.cwd.join(path), content.as_bytes())?;
+        }
+        self.person("git init -qb main; git add -A; git commit -qm Start").map(drop)
+    }
+
+    pub fn install(&self) -> Result<()> {
+        self.person(&format!("git vow install --user -y --agent {}", self.agent.name())).map(drop)
+    }
+
+    pub fn person_tries(&self, script: &str) -> Result<Outcome> {
+        self.shell(script, &[])
+    }
+
     /// What a command of the person's prints; it has to succeed.
     pub fn person(&self, script: &str) -> Result<String> {
-        self.shell(script, &[])?.success().trying_to(format_args!("run {script}"))
+        self.person_tries(script)?.success().trying_to(format_args!("run {script}"))
     }
 
     /// Whatever its exit status.
     pub fn person_reads(&self, script: &str) -> Result<Value> {
-        let Outcome { output, .. } = self.shell(script, &[])?;
+        let Outcome { output, .. } = self.person_tries(script)?;
         let first = serde_json::Deserializer::from_str(&output).into_iter().next();
         first.and_then(Result::ok).ok_or(&output).trying_to(format_args!("read {script}"))
     }
@@ -70,9 +98,11 @@ impl Actor {
         files::append_json_line(&self.transcript, &dialect::saying(self.agent, text))
     }
 
-    pub fn finish(&self, message: &str) -> Result<()> {
+    /// Ends the turn, and returns what the person is told of it.
+    pub fn finish(&self, message: &str) -> Result<String> {
         self.say(message)?;
-        self.hook(Moment::TurnEnd, &[&dialect::turn_end(self.agent, message)]).map(drop)
+        let answer = self.hook(Moment::TurnEnd, &[&dialect::turn_end(self.agent, message)])?;
+        Ok(answer["systemMessage"].as_str().unwrap_or_default().to_owned())
     }
 
     /// Only asks the gate, so that nothing dangerous runs even when the gate fails.
