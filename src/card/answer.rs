@@ -33,11 +33,7 @@ impl Request {
 }
 
 fn on_the_card(Decide { finding, reply }: &Decide, desk: &Desk) -> Result<About> {
-    // While a finding waits, the numbers mean what the card showed, whatever has changed since.
-    let mut listed = desk.listed()?;
-    if listed.iter().all(Finding::has_firm_answer) {
-        listed = desk.current()?;
-    }
+    let mut listed = desk.numbered()?;
     let complaint = match *finding {
         Which::Number(number) => {
             listed.retain(|it| it.number == Some(number));
@@ -60,7 +56,8 @@ fn on_the_card(Decide { finding, reply }: &Decide, desk: &Desk) -> Result<About>
 fn in_history(Revisit { rev, finding, .. }: &Revisit, repo: &Repo) -> Result<About> {
     let commit = repo.resolve(rev)?;
     let name = commit.id.short();
-    let all = Decision::of_commit(&commit.message, &Note::of_commit(repo, commit.id)?);
+    let mut all = Decision::of_commit(&commit.message, &Note::of_commit(repo, commit.id)?);
+    all.extend(unrecorded(&commit, &all, repo));
     if all.is_empty() {
         return Err(Error::new(format!("{name} has no findings"))
             .hint("list the open ones with: git vow decisions"));
@@ -79,6 +76,17 @@ fn in_history(Revisit { rev, finding, .. }: &Revisit, repo: &Repo) -> Result<Abo
             .hint("add: --finding N"));
     }
     Ok(About::Commit(commit, chosen.into_iter().map(|(_, it)| it.clone()).collect()))
+}
+
+/// What a card would have shown, for a commit that none stopped. A merge only brings in other
+/// commits' findings, and a broken policy must not keep the recorded ones from being answered.
+fn unrecorded(commit: &Commit, recorded: &[Decision], repo: &Repo) -> Vec<Decision> {
+    let base = repo.parent_tree(commit).ok().filter(|_| commit.parents.len() < 2);
+    let found = base.and_then(|base| Finding::in_change(repo, base, commit.tree).ok());
+    let is_unrecorded = |finding: &&Finding| {
+        finding.decision.is_none() && recorded.iter().all(|it| it.finding != finding.text)
+    };
+    found.iter().flatten().filter(is_unrecorded).map(Finding::unanswered).collect()
 }
 
 /// Keeps only the preferred items, unless there are none.

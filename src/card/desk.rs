@@ -60,6 +60,13 @@ impl<'a> Desk<'a> {
         self.listed()
     }
 
+    /// What `decide` takes a number to mean. While a finding waits, that is what the card showed,
+    /// whatever has changed since.
+    pub fn numbered(&self) -> Result<Vec<Finding>> {
+        let listed = self.listed()?;
+        if listed.iter().all(Finding::has_firm_answer) { self.current() } else { Ok(listed) }
+    }
+
     /// An agent's sandbox can make `.git` read-only.
     pub fn is_writable(&self) -> bool {
         files::draft(&self.path, b"").is_ok()
@@ -69,7 +76,7 @@ impl<'a> Desk<'a> {
         self.read().ok()?.last_recorded
     }
 
-    pub fn listed(&self) -> Result<Vec<Finding>> {
+    pub(super) fn listed(&self) -> Result<Vec<Finding>> {
         let mut findings = self.read()?.findings;
         findings.retain(|it| it.number.is_some());
         findings.sort_by_key(|it| it.number);

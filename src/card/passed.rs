@@ -97,7 +97,12 @@ impl Passed {
                 known.number = None;
                 known.advance(Stage::Recorded);
             }
-        })
+        })?;
+        // A change that was given up would otherwise hold its number for ever.
+        if desk.listed()?.iter().any(|it| it.place().is_some()) {
+            desk.current()?;
+        }
+        Ok(())
     }
 
     fn decisions(&self) -> Vec<Decision> {

@@ -6,7 +6,8 @@ use super::desk::Desk;
 use super::finding::Finding;
 use crate::config::Decisions;
 use crate::error::Result;
-use crate::git::Oid;
+use crate::git::{Commit, Oid};
+use crate::record::Records;
 use crate::record::decision::{self, Answer, Decision};
 
 const SEARCHED_COMMITS: usize = 3000;
@@ -51,7 +52,10 @@ impl Overview {
 
 fn history(desk: &Desk, depth: Option<usize>) -> Result<Vec<(Oid, Decision)>> {
     let Some(repo) = desk.repo else { return Ok(Vec::new()) };
-    decision::standing(repo, &repo.commits_saying("Gitvow-", depth)?)
+    // A commit that was made with git's hooks off has a note and no trailers.
+    let noted = Records::open(repo)?.commits()?;
+    let may_tell = |it: &Commit| noted.contains(&it.id) || it.message.contains("Gitvow-");
+    decision::standing(repo, &repo.recent_commits(depth, may_tell)?)
 }
 
 impl Row {

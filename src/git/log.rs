@@ -64,22 +64,18 @@ impl Repo {
         items(&git.bytes()?).map(logged).collect()
     }
 
-    /// The commits before and at `HEAD` that have a line starting so, newest first. With a
-    /// `depth`, only among that many.
-    pub fn commits_saying(&self, start: &str, depth: Option<usize>) -> Result<Vec<Commit>> {
+    /// The wanted commits before and at `HEAD`, newest first. With a `depth`, only among that many.
+    pub fn recent_commits(
+        &self,
+        depth: Option<usize>,
+        is_wanted: impl Fn(&Commit) -> bool,
+    ) -> Result<Vec<Commit>> {
         let Some(head) = self.head()? else { return Ok(Vec::new()) };
-        let mut log = self.git(["log", "-z", "--format=%H", "--no-show-signature", "--no-notes"]);
-        log.args(["--basic-regexp".into(), format!("--grep=^{start}")]);
-        match depth {
-            // A count beside a pattern would count the matches, and so walk all of history.
-            Some(depth) => {
-                let mut recent = self.git(["rev-list", &format!("--max-count={depth}")]);
-                log.args(["--no-walk=unsorted", "--stdin"]);
-                log.input(recent.args([head.id.to_string()]).bytes()?)
-            }
-            None => log.args([head.id.to_string()]),
-        };
-        items(&log.bytes()?).map(|id| self.commit(Oid::parse(id)?)).collect()
+        let mut list = self.git(["rev-list"]);
+        list.args(depth.map(|depth| format!("--max-count={depth}"))).args([head.id.to_string()]);
+        let ids = list.bytes()?;
+        let commits = ids.lines().map(|id| self.commit(Oid::parse(id)?));
+        commits.filter(|commit| commit.as_ref().map_or(true, &is_wanted)).collect()
     }
 
     /// Starts comparing commits with their parents, on every core.

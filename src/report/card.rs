@@ -25,7 +25,7 @@ pub fn overview(Overview { findings, open }: &Overview) -> Page {
     page
 }
 
-pub fn answered(decisions: &[Decision], rules: &Decisions) -> Page {
+pub fn answered(decisions: &[Decision], is_in_note: bool, rules: &Decisions) -> Page {
     let mut page = Page::default();
     for decision in decisions {
         page.line(Tone::Plain, format!("{}: {decision}", decision.finding));
@@ -34,6 +34,9 @@ pub fn answered(decisions: &[Decision], rules: &Decisions) -> Page {
         let advice =
             "Strict mode takes only an authority's own answer, given in their own terminal.";
         page.line(Tone::Doubtful, advice);
+    }
+    if is_in_note {
+        page.line(Tone::Faint, "If that commit is already pushed, run: git vow-notes push");
     }
     page
 }

@@ -303,7 +303,7 @@ fn without_session_scope_an_answer_covers_one_run() {
     let world = world();
     world.configure(json!({
         "decisions": {"session_scope": false},
-        "bash_confirm": [{"program": "touch", "when": "commit", "reason": "stamps"}],
+        "bash_confirm": [{"program": "touch", "verbs": ["stamp"], "when": "commit", "reason": "stamps"}],
     }));
     let agent = Agent::start(&world, "one", "Stamp the files");
     for _ in 0..2 {
@@ -322,4 +322,27 @@ fn no_name_keeps_a_file_off_the_card() {
     assert_holds(&world.run(COMMIT).exits(1).stderr, "  4. edit ");
     world.ok("for number in 1 2 3; do git vow decide $number accept; done");
     world.run(COMMIT).fails_with(1, "  4. edit ");
+}
+
+#[test]
+fn a_commit_that_no_card_stopped_can_be_answered_and_is_a_precedent() {
+    let world = world();
+    world.commit(&[("src/auth.py", "allow = 1\n")]);
+    world.ok("git vow revisit HEAD refer --to security");
+    assert_eq!(world.run("git vow decisions --json").json()["open"][0]["to"], "security");
+    world.ok("git vow revisit HEAD accept");
+    assert_eq!(recorded(&world)[0]["blob"], world.ok("git rev-parse HEAD:src/auth.py"));
+    stopped(&world);
+    assert_holds(&world.ok("git vow decisions"), "last time: accepted by dev");
+}
+
+#[test]
+fn a_change_that_was_given_up_frees_its_number_at_the_next_commit() {
+    let world = world();
+    let agent = stopped(&world);
+    agent.write("src/auth.py", "allow = False\n");
+    agent.write("notes", "");
+    agent.ok(COMMIT);
+    agent.write(".github/workflows/ci.yml", "on: push\n");
+    agent.run(COMMIT).fails_with(1, "1. edit .github");
 }

@@ -2,7 +2,10 @@
 
 use crate::support::{World, assert_holds};
 
-const PROMISES: &str = "git promise add 'Login works' >/dev/null";
+/// One promise, and one finding, whose number is 10.
+const SCENE: &str = "git promise add 'Login works' >/dev/null; mkdir auth
+    for n in 0 1 2 3 4 5 6 7 8 9; do touch auth/$n.py; done
+    git vow decisions >/dev/null; rm auth/[0-8].py; git vow decisions >/dev/null";
 
 #[test]
 #[ignore = "needs mandoc"]
@@ -46,34 +49,36 @@ except OSError:
 
 #[test]
 #[ignore = "needs bash-completion, zsh and python3"]
-fn bash_and_zsh_complete_commands_options_and_titles() {
+fn bash_and_zsh_complete_commands_options_titles_and_findings() {
     let bash = ". /usr/share/bash-completion/bash_completion; PS1='% '";
     let zsh = "fpath+=(~/.local/share/zsh/site-functions); autoload compinit; compinit -u; \
         bindkey -e; unsetopt prompt_sp; unset zle_bracketed_paste; PS1='%% '";
     for (shell, setup) in [("bash --norc", bash), ("zsh -f", zsh)] {
         let world = World::with(&[]).installed();
-        world.ok(PROMISES);
+        world.ok(SCENE);
         world.write("../typist", TYPIST);
         let lines = "'git vow unins' 'git-vow install --hooks c' 'git -C . vow status --j' \
-            'git promise rm Log' 'git vow verify --transcript prom'";
+            'git promise rm Log' 'git vow verify --transcript prom' \
+            'git vow decide 1' 'git-vow decide 10 acc'";
         world.ok(&format!("timeout 60 ~/typist '{shell}' \"{setup}\" {lines}"));
         let expected = "<git><vow><uninstall><git-vow><install><--hooks><config>\
             <git><-C><.><vow><status><--json><git><promise><rm><Login works>\
-            <git><vow><verify><--transcript><promises.yaml>";
+            <git><vow><verify><--transcript><promises.yaml>\
+            <git><vow><decide><10><git-vow><decide><10><accept>";
         assert_eq!(world.read("../completed"), expected, "{shell}");
     }
 }
 
 #[test]
 #[ignore = "needs fish"]
-fn fish_completes_commands_options_and_titles() {
+fn fish_completes_commands_options_titles_and_findings() {
     let world = World::with(&[]).installed();
-    world.ok(PROMISES);
+    world.ok(SCENE);
     for (line, expected) in [
         ("git vow unins", "uninstall"),
         ("git-vow install --hooks c", "config"),
         ("git promise rm Log", "Login works"),
-        ("git vow decide ", "all"),
+        ("git vow decide ", "10\nall"),
     ] {
         assert_eq!(world.ok(&format!("fish -c 'complete -C \"{line}\"' | cut -f1")), expected);
     }

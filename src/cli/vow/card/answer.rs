@@ -20,5 +20,8 @@ pub fn run(request: &Request, env: &Env) -> Result<()> {
         return ui::say(".git is read-only here, so the answer is recorded when this call ends.");
     }
     let decisions = resolved.record(via)?;
-    ui::report(&decisions, request.reply().json, |it| report::card::answered(it, desk.rules()))
+    let is_in_note = matches!(request, Request::Revisit(_));
+    ui::report(&decisions, request.reply().json, |it| {
+        report::card::answered(it, is_in_note, desk.rules())
+    })
 }

@@ -1,13 +1,15 @@
 //! What the scripts in `completions/` ask, so that they never fall behind the commands.
 
 use clap::{Arg, Command};
-use serde_json::Value;
 
 use super::{programs, visible_subcommands};
 use crate::agent::Agent;
+use crate::card::Desk;
 use crate::env::Env;
 use crate::error::Result;
-use crate::{files, process, text, ui};
+use crate::git::Repo;
+use crate::promise::Location;
+use crate::{files, text, ui};
 
 /// List what could stand for the last word, each with a tab and a description
 #[derive(clap::Args)]
@@ -91,39 +93,25 @@ fn values(arg: &Arg, command: &Command, env: &Env) -> Vec<Offer> {
         (_, "agent") => Agent::ALL.map(|it| (it.name().into(), it.title().into())).into(),
         ("decide", _) if arg.get_index() == Some(1) => {
             let all = ("all".into(), "every open finding".into());
-            listed("git-vow", "decisions", ["number", "finding"], env).chain([all]).collect()
+            findings(env).unwrap_or_default().into_iter().chain([all]).collect()
         }
-        (_, "promise" | "parent") if is_about_promises => {
-            listed("git-promise", "list", ["title", "id"], env).collect()
-        }
+        (_, "promise" | "parent") if is_about_promises => promises(env).unwrap_or_default(),
         _ => (arg.get_possible_values().iter().filter(|it| !it.is_hide_set()))
             .map(|it| (it.get_name().into(), or_empty(it.get_help())))
             .collect(),
     }
 }
 
-/// Two fields of every object that has them, in what one of our commands prints as JSON.
-fn listed(
-    program: &str,
-    subcommand: &str,
-    fields: [&str; 2],
-    env: &Env,
-) -> impl Iterator<Item = Offer> + use<> {
-    fn collect(value: &Value, fields: [&str; 2], into: &mut Vec<Offer>) {
-        let text = |it: &Value| it.as_str().map_or_else(|| it.to_string(), str::to_owned);
-        if let [Some(word), Some(meaning)] = fields.map(|field| value.get(field)) {
-            into.push((text(word), text(meaning)));
-        }
-        let items = value.as_array().into_iter().flatten();
-        let members = value.as_object().into_iter().flat_map(|it| it.values());
-        items.chain(members).for_each(|inner| collect(inner, fields, into));
-    }
-    let mut command = env.command(env.executable.with_file_name(program));
-    let output = process::output(command.args([subcommand, "--json"]), &[]).ok();
-    let json = output.and_then(|it| serde_json::from_slice(&it.stdout).ok()).unwrap_or_default();
-    let mut offers = Vec::new();
-    collect(&json, fields, &mut offers);
-    offers.into_iter()
+fn findings(env: &Env) -> Result<Vec<Offer>> {
+    let repo = Repo::current(env).ok();
+    let findings = Desk::of(repo.as_ref(), env).numbered()?;
+    Ok(findings.into_iter().filter_map(|it| Some((it.number?.to_string(), it.text))).collect())
+}
+
+fn promises(env: &Env) -> Result<Vec<Offer>> {
+    let repo = Repo::current(env).ok();
+    let promises = Location::usual(repo.as_ref(), env)?.open(repo.as_ref())?.promises()?;
+    Ok(promises.all.iter().map(|it| (it.title.clone(), it.id.clone())).collect())
 }
 
 fn or_empty(help: Option<impl ToString>) -> String {
