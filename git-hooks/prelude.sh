@@ -29,9 +29,15 @@ vow_has_work() {
         [ -f "${XDG_CONFIG_HOME-}/git-vow/policy.json" ]
 }
 
-# Gives a command the hook's input, which two readers need. Either may leave it unread.
+# Gives a command the hook's input, which two readers need.
 vow_feed() {
-    if [ -n "$vow_input" ]; then printf %s "${vow_input%.}" 2>/dev/null | "$@"; else "$@"; fi
+    if [ -n "$vow_input" ]; then vow_print_input | "$@"; else "$@"; fi
+}
+
+# A reader may leave it unread, and that is no failure, even in a hook that has set pipefail.
+vow_print_input() {
+    trap '' PIPE
+    printf %s "${vow_input%.}" 2>/dev/null || :
 }
 
 # Runs the hook named first, if any, and then git-vow, with the remaining arguments. Never returns.

@@ -200,3 +200,15 @@ fn a_repository_that_is_moved_keeps_its_own_hooks() {
     world.ok("cd ../copy; git vow uninstall --repo -y; ! grep vow .git/config");
     assert_holds(&world.read(".claude/settings.local.json"), "hook claude");
 }
+
+#[test]
+fn a_hook_may_leave_unread_more_input_than_a_pipe_holds() {
+    for options in ["--user", "--repo"] {
+        let world = World::small();
+        world.write(".git/hooks/pre-push", "#!/usr/bin/env -S bash -o pipefail\necho own\n");
+        install_spy(&world, options);
+        let push = "seq 100000 | \"$(git rev-parse --git-path hooks/pre-push)\" origin url 2>&1";
+        assert_eq!(world.ok(push), "own", "{options}");
+        assert_eq!(started_by(&world, push), "pre-push 100000", "{options}");
+    }
+}
