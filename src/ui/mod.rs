@@ -13,7 +13,7 @@ use crate::report::{Page, Tone};
 use crate::text;
 
 pub fn show(page: &Page) -> Result<()> {
-    to_stdout(|out| write_page(out, page))
+    quiet_if_closed(write_page(&mut anstream::stdout().lock(), page))
 }
 
 pub fn say(line: impl AsRef<str>) -> Result<()> {
@@ -21,7 +21,22 @@ pub fn say(line: impl AsRef<str>) -> Result<()> {
 }
 
 pub fn json(value: &impl Serialize) -> Result<()> {
-    verbatim(&(serde_json::to_string_pretty(value).trying_to("encode JSON")? + "\n"))
+    let json = serde_json::to_string_pretty(value).trying_to("encode JSON")?;
+    verbatim(&(inert_json(&json) + "\n"))
+}
+
+/// JSON lets its strings hold these as they are, and a terminal would obey them.
+fn inert_json(json: &str) -> String {
+    let mut inert = String::with_capacity(json.len() + 1);
+    for c in json.chars() {
+        match c {
+            '\u{7f}'..='\u{9f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
+                inert += &format!("\\u{:04x}", u32::from(c));
+            }
+            _ => inert.push(c),
+        }
+    }
+    inert
 }
 
 /// The value as JSON, or else its page.
@@ -59,15 +74,6 @@ pub fn usage(error: &clap::Error) {
     let _ = error.print();
 }
 
-/// `None` if there is nobody to ask.
-pub fn confirm(question: &str) -> Option<bool> {
-    io::stdin().is_terminal().then(|| {
-        let _ = write!(io::stderr(), "{question} [y/N] ");
-        let answer = io::stdin().lines().next().and_then(Result::ok).unwrap_or_default();
-        ["y", "yes"].contains(&answer.trim().to_lowercase().as_str())
-    })
-}
-
 fn complain(heading: &str, tone: Tone, error: &Error) {
     let parts = [
         (heading, tone, Some(&error.what)),
@@ -93,10 +99,6 @@ fn write_page(out: &mut dyn Write, page: &Page) -> io::Result<()> {
     Ok(())
 }
 
-fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    quiet_if_closed(write(&mut anstream::stdout().lock()))
-}
-
 fn quiet_if_closed(written: io::Result<()>) -> Result<()> {
     match written {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
@@ -112,5 +114,18 @@ fn style(tone: Tone) -> Style {
         Tone::Good => AnsiColor::Green.on_default().bold(),
         Tone::Doubtful => AnsiColor::Yellow.on_default().bold(),
         Tone::Bad => AnsiColor::Red.on_default().bold(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn json_means_the_same_without_terminal_controls() {
+        let value = serde_json::json!("é\u{1b}\u{9b}2J\\\u{202e}");
+        let json = inert_json(&value.to_string());
+        assert_eq!(json, r#""é\u001b\u009b2J\\\u202e""#);
+        assert_eq!(serde_json::from_str::<serde_json::Value>(&json).unwrap(), value);
     }
 }

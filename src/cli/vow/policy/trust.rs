@@ -36,7 +36,7 @@ impl Args {
 
         if !self.json {
             ui::show(&report.request())?;
-            if report.changed && !self.yes && ui::confirm("Trust these?") == Some(false) {
+            if report.changed && !self.yes && ui::prompt::confirm("Trust these?") == Some(false) {
                 return ui::say("Nothing was trusted.").map(|()| 1);
             }
         }

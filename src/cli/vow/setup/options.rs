@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::git::Repo;
 use crate::install::{Plan, Site};
 use crate::report::status::{self, Detail};
-use crate::ui;
+use crate::ui::{self, prompt};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -69,7 +69,7 @@ impl Options {
                 .because("there is no terminal to ask on")
                 .hint("run it again with -y")
         };
-        if self.dry_run || !(self.yes || ui::confirm(question).ok_or_else(unasked)?) {
+        if self.dry_run || !(self.yes || prompt::confirm(question).ok_or_else(unasked)?) {
             return ui::say("Nothing was changed.").map(|()| false);
         }
         plan.apply().map(|()| true)

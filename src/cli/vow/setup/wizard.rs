@@ -34,7 +34,7 @@ pub fn wants_to_take_over(rivals: &[PathBuf]) -> Result<bool> {
         return Ok(false);
     }
     ui::say(offer(rivals))?;
-    Ok(ui::confirm("Take over from it? Its policy, rules and records stay.") == Some(true))
+    Ok(prompt::confirm("Take over from it? Its policy, rules and records stay.") == Some(true))
 }
 
 pub fn offer(rivals: &[PathBuf]) -> String {
