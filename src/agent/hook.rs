@@ -1,12 +1,10 @@
 //! One call of an agent's hook: its payload to events, and our reply to the client's own terms.
 
-use serde_json::Value;
-
 use super::adapter::Adapter;
 use super::payload::Payload;
 use super::send_back::{self, persons_words};
 use super::{
-    Agent, CallEnding, Event, EventKind, Moment, Reply, ToolAction, ToolCall, client, tool,
+    Agent, CallEnding, Event, EventKind, Moment, Reply, ToolAction, ToolCall, client, json, tool,
 };
 use crate::env::Env;
 use crate::error::{Context, Result};
@@ -58,10 +56,10 @@ impl Agent {
         Response { stdout: stdout.unwrap_or_default(), ..Response::default() }
     }
 
-    /// None for an event that we have no use for, or that another of our hooks is told of too.
+    /// Empty for an event that we have no use for, or that another of our hooks is told of too.
     fn read_events(self, event: &str, payload: &str, env: &Env) -> Result<Vec<(Agent, Event)>> {
         let action = format!("read {}'s {event} payload", self.title());
-        let json: Value = serde_json::from_str(payload).trying_to(&action)?;
+        let json = json::parse(payload).trying_to(&action)?;
         let calls = match self {
             Self::External(name) => Adapter::find(name, env)?.normalize(event, json)?,
             Self::Cursor => vec![client::in_general_terms(event, json)],
@@ -70,8 +68,8 @@ impl Agent {
         let mut events = Vec::new();
         for (name, json) in calls {
             let payload = Payload { json, env };
-            let sender = if self == Self::Claude { sender_to_claude(&payload) } else { self };
             let Some(moment) = self.client().moment(&name) else { continue };
+            let sender = if self == Self::Claude { sender_to_claude(&payload) } else { self };
             if !self.is_heard_elsewhere(sender, env) {
                 let event = sender.event_in(moment, &payload).trying_to(&action)?;
                 events.extend(event.map(|event| (sender, event)));
@@ -126,7 +124,7 @@ impl Agent {
         }
         (self.client().await_transcript)(payload);
         let transcript = (self.client().transcript)(payload);
-        let last = transcript.and_then(|path| self.read_transcript(&path).ok()?.last_text);
+        let last = transcript.and_then(|path| self.read_transcript(&path).ok()?.said_this_turn());
         // Gemini gives all that the turn said, of which only the end is the report.
         match (payload.text(&["prompt_response"]), last) {
             (Some(all), Some(last)) if all.trim_end().ends_with(last.trim()) => Some(last),

@@ -5,6 +5,8 @@ mod client;
 mod event;
 mod hook;
 pub mod instructions;
+mod json;
+mod obstacle;
 mod patch;
 mod payload;
 mod send_back;
@@ -23,6 +25,7 @@ use crate::error::{Error, Result};
 use client::Client;
 pub use event::{CallEnding, Event, EventKind, Moment, Reply};
 pub use hook::Response;
+pub use obstacle::Obstacle;
 pub use settings::{Declaration, Scope};
 pub use tool::{Texts, ToolAction, ToolCall};
 pub use transcript::{Activity, Tokens, Transcript, Usage};
@@ -136,7 +139,12 @@ impl Agent {
 
     /// The whole session, in order.
     pub fn read_activity(self, path: &Path) -> Result<Vec<Activity>> {
-        transcript::read_activity(path, self.client().format)
+        transcript::read_activity(path, self.client().format, u64::MAX)
+    }
+
+    /// As much of the session's end as a hook has time for.
+    pub fn read_recent_activity(self, path: &Path) -> Result<Vec<Activity>> {
+        transcript::read_activity(path, self.client().format, transcript::RECENT_BYTES)
     }
 
     /// Adds the requests that the transcript, and its subagents', gained since the last tally.
@@ -172,6 +180,7 @@ pub fn shell_variables() -> impl Iterator<Item = &'static str> {
     clients.flat_map(|client| [client.session_variable, client.marker]).flatten()
 }
 
+/// Also in that of an agent which has no hooks but gives its name in `AI_AGENT`.
 pub fn is_in_shell(env: &Env) -> bool {
-    shell_variables().any(|name| env.var_os(name).is_some())
+    shell_variables().chain(["AI_AGENT"]).any(|name| env.var_os(name).is_some())
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
+use super::json::{first_text, unquoted};
 use super::{ToolAction, ToolCall, tool};
 use crate::env::Env;
 use crate::error::{Error, Result};
@@ -12,10 +13,6 @@ use crate::text;
 pub struct Payload<'a> {
     pub json: Value,
     pub env: &'a Env,
-}
-
-pub fn first_text<'a>(object: &'a Value, keys: &[&str]) -> Option<&'a str> {
-    keys.iter().find_map(|key| object[key].as_str())
 }
 
 impl Payload<'_> {
@@ -54,10 +51,4 @@ impl Payload<'_> {
         };
         Ok(ToolCall { id, tool, input, action })
     }
-}
-
-/// Some clients send an object as a string of JSON.
-pub fn unquoted(value: &Value) -> Value {
-    let inner = value.as_str().and_then(|text| serde_json::from_str(text).ok());
-    inner.filter(Value::is_object).unwrap_or_else(|| value.clone())
 }

@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::adapter::Adapter;
-use super::client::{self, Layout};
+use super::client::Layout;
 use super::{Agent, Moment};
 use crate::env::Env;
 use crate::error::Result;
-use crate::files;
-use crate::text::shell_word;
+use crate::text::{self, shell_word};
 
 /// Set by a hook in a repository's settings, so that it can give way to the user's own.
 const SCOPE_VARIABLE: &str = "GIT_VOW_SCOPE";
@@ -92,18 +91,6 @@ impl Agent {
         })
     }
 
-    /// Why the client skips the hooks in a file that holds these settings, if we can tell.
-    pub fn why_skipped(self, file: &Path, settings: &Value, env: &Env) -> Option<String> {
-        if settings["disableAllHooks"] == true {
-            return Some(format!("{} sets disableAllHooks", file.display()));
-        }
-        if settings["hooksConfig"]["enabled"] == false {
-            return Some(format!("{} sets hooksConfig.enabled to false", file.display()));
-        }
-        let lacks_trust = self == Self::Codex && !client::codex_trusts(file, env);
-        lacks_trust.then(|| "they have not been trusted".to_owned())
-    }
-
     /// Whether a command in this agent's settings is one of ours, and not gitvow's.
     pub fn is_our_command(self, command: &str) -> bool {
         let before = command.rsplit_once(&format!(" hook {} ", self.name()));
@@ -132,17 +119,14 @@ impl Agent {
             Some("project") if self == Self::Claude => [Some(Scope::User), root.map(Scope::Local)],
             _ => [Some(Scope::User), None],
         };
-        let calls_us = |file: &PathBuf| {
-            let text = files::read_text(file).ok().flatten().unwrap_or_default();
-            text.lines().any(|line| sender.is_our_command(line))
-                && sender
-                    .why_skipped(file, &serde_json::from_str(&text).unwrap_or_default(), env)
-                    .is_none()
-        };
-        scopes
-            .into_iter()
-            .flatten()
-            .flat_map(|it| sender.settings_file(it, env))
-            .any(|it| calls_us(&it))
+        let mut files = scopes.into_iter().flatten().flat_map(|it| sender.settings_file(it, env));
+        files.any(|file| sender.is_told_to_call_us(&file, env))
+    }
+
+    fn is_told_to_call_us(self, file: &Path, env: &Env) -> bool {
+        let content = std::fs::read(file).unwrap_or_default();
+        let is_call =
+            |line: &str| !line.trim_start().starts_with("//") && self.is_our_command(line);
+        text::decode(&content).lines().any(is_call) && self.obstacle(file, &content, env).is_none()
     }
 }

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
+use super::json::first_text;
 use super::patch;
-use super::payload::first_text;
 use crate::error::{Error, Result};
 use crate::text;
 

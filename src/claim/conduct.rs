@@ -75,7 +75,7 @@ fn is_everything(selector: &str) -> bool {
 impl Conduct {
     pub fn of_session(session: &Session, tree: Oid, env: &Env) -> Self {
         let tested = session.last_tested.as_ref();
-        let activity = session.activity().unwrap_or_default();
+        let activity = session.recent_activity().unwrap_or_default();
         // The trees know of edits that a transcript cannot show, such as a shell command's.
         let mut conduct = Self::of_activity(&activity, tested.map(|it| it.tree != tree), env);
         conduct.saw_it_pass = tested.is_some_and(|it| it.tree == tree && it.passed);

@@ -39,7 +39,7 @@ pub(super) fn check_claims(
     at: &Occasion,
 ) -> Result<Reply> {
     let session = &at.ledger.read()?;
-    let message = message.or_else(|| session.transcript().last_text).unwrap_or_default();
+    let message = message.or_else(|| session.transcript().said_this_turn()).unwrap_or_default();
     let reading = message::read(&message);
     let root = session.checkout_worked_in(&at.cwd).filter(|_| !reading.claims.is_empty());
     let Some(repo) = root.and_then(|root| at.watched(root)) else { return Ok(Reply::Silent) };

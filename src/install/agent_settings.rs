@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use jsonc_parser::ParseOptions;
-use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode};
+use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstObjectProp, CstRootNode};
 use serde_json::Value;
 
 use crate::agent::{Agent, Declaration, Scope};
@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 pub struct SettingsFile<'a> {
     pub agent: Agent,
     pub path: PathBuf,
-    scope: Scope<'a>,
+    pub scope: Scope<'a>,
     env: &'a Env,
 }
 
@@ -33,12 +33,6 @@ impl<'a> SettingsFile<'a> {
         self.without_hooks(text).is_ok_and(|rest| rest != text)
     }
 
-    /// Why the client would not run hooks that are in the file.
-    pub fn why_off(&self, text: &str) -> Option<String> {
-        let settings = self.parse(text).ok()?.value()?.to_serde_value()?;
-        self.agent.why_skipped(&self.path, &settings, self.env)
-    }
-
     pub fn with_hooks(&self, text: &str, executable: &Path) -> Result<String> {
         let (entries, version_key) =
             match self.agent.declaration(self.scope, executable, self.env)? {
@@ -55,6 +49,12 @@ impl<'a> SettingsFile<'a> {
             top.append(&key, CstInputValue::Number("1".into()));
         }
         let hooks = top.object_value_or_create("hooks").ok_or_else(|| misshapen("\"hooks\""))?;
+        // A client reads only the last of the two, or neither.
+        let doubled = (named(&top, "hooks").len() > 1).then_some("hooks");
+        let mut events = entries.iter().map(|(event, _)| event.as_str());
+        if let Some(key) = doubled.or_else(|| events.find(|it| named(&hooks, it).len() > 1)) {
+            return Err(self.refusal(format!("it has the key {key:?} twice")));
+        }
         for group in entries.chunk_by(|a, b| a.0 == b.0) {
             let event = &group[0].0;
             let list = hooks.array_value_or_create(event).ok_or_else(|| misshapen(event))?;
@@ -69,7 +69,10 @@ impl<'a> SettingsFile<'a> {
         let strings = list.elements().into_iter().flat_map(|entry| strings_in(&entry));
         let present: Vec<_> = strings.filter(|(text, _)| is_ours(text)).collect();
         if present.is_empty() {
-            return entries.into_iter().for_each(|entry| drop(list.append(input_value(entry))));
+            for entry in entries {
+                list.append(input_value(entry));
+            }
+            return;
         }
         let wanted: Vec<_> = entries.into_iter().flat_map(texts).filter(|it| is_ours(it)).collect();
         for ((old, node), new) in present.into_iter().zip(wanted.into_iter().cycle()) {
@@ -90,26 +93,15 @@ impl<'a> SettingsFile<'a> {
             return Ok(if text.lines().any(goes) { String::new() } else { text.to_owned() });
         }
         let root = self.parse(text)?;
-        let top = root.object_value();
-        let Some(section) = top.as_ref().and_then(|top| top.get("hooks")) else {
-            return Ok(text.to_owned());
-        };
-        let mut removed_any = false;
-        for event in section.object_value().iter().flat_map(CstObject::properties) {
-            let Some(list) = event.array_value() else { continue };
-            while let Some(hook) = hooks_in(&list).into_iter().find(|it| goes(&it.command)) {
-                hook.node.remove();
-                removed_any = true;
-                if list.elements().is_empty() {
-                    event.clone().remove();
-                    break;
+        let Some(top) = root.object_value() else { return Ok(text.to_owned()) };
+        for section in named(&top, "hooks") {
+            let Some(events) = section.object_value() else { continue };
+            if remove_hooks(&events, &goes) && events.properties().is_empty() {
+                section.remove();
+                if let Some(version) = top.get("version").filter(|_| top.properties().len() == 1) {
+                    version.remove();
                 }
             }
-        }
-        if removed_any && section.object_value().is_some_and(|it| it.properties().is_empty()) {
-            section.remove();
-            let lone_version = top.filter(|it| it.properties().len() == 1);
-            lone_version.and_then(|it| it.get("version")).into_iter().for_each(|it| it.remove());
         }
         Ok(root.to_string())
     }
@@ -130,6 +122,30 @@ impl<'a> SettingsFile<'a> {
             .because(why)
             .hint("mend the file and run this again")
     }
+}
+
+fn named(object: &CstObject, key: &str) -> Vec<CstObjectProp> {
+    let mut properties = object.properties();
+    properties.retain(|it| it.decoded_name().is_some_and(|name| name == key));
+    properties
+}
+
+/// Returns whether there were any. An event goes with its last hook.
+fn remove_hooks(events: &CstObject, goes: impl Fn(&str) -> bool) -> bool {
+    let mut removed_any = false;
+    for event in events.properties() {
+        let Some(list) = event.array_value() else { continue };
+        let mut has_lost_one = false;
+        while let Some(hook) = hooks_in(&list).into_iter().find(|it| goes(&it.command)) {
+            hook.node.remove();
+            has_lost_one = true;
+        }
+        if has_lost_one && list.elements().is_empty() {
+            event.remove();
+        }
+        removed_any |= has_lost_one;
+    }
+    removed_any
 }
 
 /// An entry of an event's list is a hook, or a group of them that goes with its last.
@@ -175,7 +191,42 @@ fn input_value(value: &Value) -> CstInputValue {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
+
+    /// Of a settings file, which may or may not be JSON.
+    const PIECES: &str = r#"\{(("hooks"|"Stop"|"é"|"version") ?:|\{|\}|\[|\]|,|1|"x"|\r\n|\t|// c\n|/\* \*/){0,9}\}"#;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn a_file_is_refused_or_takes_our_hooks_and_gives_them_up(text in PIECES) {
+            with_file(Agent::Claude, Scope::User, |file| {
+                let install = |text: &str| file.with_hooks(text, Path::new("/git-vow"));
+                if let Ok(installed) = install(&text) {
+                    assert_eq!(install(&installed).unwrap(), installed);
+                    assert!(!file.without_hooks(&installed).unwrap().contains("git-vow"));
+                }
+            });
+        }
+
+        #[test]
+        fn comments_and_layout_change_nothing_else(
+            gaps in prop::collection::vec(r"( |\t|\n|\r\n|// é\n|/\* , \*/){0,2}", 20),
+        ) {
+            let words = r#"{ "a" : [ 1 ] , "hooks" : { "Stop" : [ {"command":"x"} ] } }"#.split(' ');
+            let text: String = words.zip(&gaps).map(|(word, gap)| format!("{gap}{word}")).collect();
+            with_file(Agent::Claude, Scope::User, |file| {
+                let meaning = |text: &str| file.parse(text).unwrap().value()?.to_serde_value();
+                let installed = file.with_hooks(&text, Path::new("/git-vow")).unwrap();
+                assert_eq!(installed.matches(['é', '*']).count(), text.matches(['é', '*']).count());
+                assert_eq!(meaning(&installed).unwrap()["hooks"]["Stop"][0]["command"], "x");
+                assert_eq!(meaning(&file.without_hooks(&installed).unwrap()), meaning(&text));
+            });
+        }
+    }
 
     fn with_file(agent: Agent, scope: Scope, test: impl FnOnce(SettingsFile)) {
         let env = Env::of_process().unwrap().newcomer(Path::new("/home/dev"));
@@ -256,6 +307,9 @@ mod tests {
             "{\"hooks\": []}",
             "{\"hooks\": {\"Stop\": 1}}",
             "{\"a\": 1 \"b\": 2}",
+            "{\"hooks\": {}, \"hooks\": {}}",
+            "{\"hooks\": {\"Stop\": [], \"Stop\": []}}",
+            &"[".repeat(100_000),
         ];
         for agent in [Agent::Claude, Agent::Opencode] {
             with_file(agent, Scope::User, |file| {

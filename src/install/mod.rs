@@ -1,6 +1,6 @@
 //! Setting up for a user or a repository, checking that it works, and undoing it.
 
-pub mod agent_settings;
+mod agent_settings;
 mod everywhere;
 mod joining;
 mod manuals;
@@ -18,12 +18,11 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::agent::{Agent, Scope};
+use crate::agent::{Agent, Obstacle, Scope};
 use crate::env::Env;
 use crate::error::{Error, Result};
 use crate::git::config::{HOOKS_PATH, runs_config_hooks};
 use crate::git::{GlobalConfig, Repo};
-use crate::text;
 use agent_settings::SettingsFile;
 pub use manuals::Manual;
 pub use plan::{Change, Plan};
@@ -86,11 +85,6 @@ pub fn plan_install(site: &Site, request: &Request) -> Result<Plan> {
     removal::keep_originals(site, &plan, &mut receipt)?;
     receipt.write(site, &mut plan)?;
     Ok(plan)
-}
-
-/// Installs for the user without asking, as in a throwaway home.
-pub fn for_user(env: &Env, agents: &[Agent]) -> Result<()> {
-    plan_install(&Site::user(env)?, &Request { agents, ..Request::default() })?.apply()
 }
 
 /// The agents that are on this machine, and those that were set up before.
@@ -170,9 +164,13 @@ fn add_agent_hooks(
     }
     let purpose = format!("the hooks for {}", agent.title());
     plan.edit_text(&file.path, &purpose, |text| file.with_hooks(text, &executable))?;
-    let obstacle = file.why_off(&text::decode(&plan.content(&file.path)?));
-    let obstacle = obstacle.map(|why| format!("{} will not run hooks: {why}.", agent.title()));
-    plan.remarks.extend(agent.left_to_do().map(str::to_owned).or(obstacle));
+    let content = plan.content(&file.path)?;
+    let obstacle =
+        agent.flaw(&file.path, &content).or_else(|| agent.off_switch(&file.path, &content));
+    plan.remarks.extend(obstacle.map(|Obstacle { why, mend }| {
+        format!("The hooks for {} will not run, because {why}\nTo mend it, {mend}", agent.title())
+    }));
+    plan.remarks.extend(agent.left_to_do().map(str::to_owned));
     receipt.settings_files.insert((agent.name().into(), file.path));
     Ok(())
 }

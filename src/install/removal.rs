@@ -28,6 +28,10 @@ pub fn plan_uninstall(site: &Site) -> Result<Plan> {
             its hook.\nBefore you next push from one, run this in it: git lfs install";
         plan.remarks.push(advice.into());
     }
+    if site.is_for_user() && site.env.data_dir.join("sessions").exists() {
+        let folder = site.env.data_dir.display();
+        plan.remarks.push(format!("The ledger of sessions and the seal key stay in {folder}"));
+    }
     plan.spent_folders.extend(receipt.created.into_iter().rev());
     spare_tracked_files(site, plan)
 }

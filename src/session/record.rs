@@ -73,7 +73,8 @@ impl SessionRecord {
         let transcript = session.transcript();
         let prices = Settings::load(repo.env(), repo.work_tree().ok()).map(|it| it.pricing);
         // A session that has moved on has since spoken of other things.
-        let plan = transcript.last_text.filter(|_| step.is_some() || session.is_at_work_in(repo));
+        let plan =
+            transcript.said_this_turn().filter(|_| step.is_some() || session.is_at_work_in(repo));
         Ok(Self {
             model: transcript.model,
             plan: plan.map(|it| text::head(&redactor.text(&it), MAX_PLAN_CHARS)),

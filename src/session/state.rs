@@ -112,6 +112,10 @@ impl Session {
         self.agent?.read_activity(self.transcript_path.as_deref()?).ok()
     }
 
+    pub fn recent_activity(&self) -> Option<Vec<Activity>> {
+        self.agent?.read_recent_activity(self.transcript_path.as_deref()?).ok()
+    }
+
     /// The commands and MCP calls that have not been seen to end.
     pub fn running(&self) -> impl Iterator<Item = &RunningCall> {
         self.running.values()

@@ -59,6 +59,12 @@ fn it_fails_on_what_only_a_person_can_mend() {
         assert_eq!(failure(&world)["name"], check);
         world.write(file, "{}");
     }
+    let settings = world.read("../.claude/settings.json");
+    world.write("../.claude/settings.json", &format!("// mine\n{settings}"));
+    assert_holds(&failure(&world)["detail"], "Claude Code cannot read");
+    assert_holds(&world.ok("git vow install -y"), "The hooks for Claude Code will not run");
+    world.write("../.claude/settings.json", &settings);
+
     world.set("GIT_VOW_SANDBOX", "none");
     assert_eq!(failure(&world)["name"], "sandbox");
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Client, Layout};
+use super::{Client, Layout, PLAIN_JSON, Tolerance};
 use crate::agent::payload::Payload;
 use crate::agent::transcript::Format;
 use crate::agent::{CallEnding, Moment, Reply, ToolCall};
@@ -15,6 +15,7 @@ pub const CLAUDE: Client = Client {
     user_file: "settings.json",
     project_file: ".claude/settings.json",
     layout: Layout::Groups { ticks_per_second: 1 },
+    tolerance: Some(Tolerance { byte_order_mark: true, ..PLAIN_JSON }),
     left_to_do: None,
     session_variable: Some("CLAUDE_CODE_SESSION_ID"),
     marker: Some("CLAUDECODE"),

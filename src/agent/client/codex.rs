@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{ALIKE, Client, claude};
+use super::{ALIKE, Client, PLAIN_JSON, claude};
 use crate::agent::payload::Payload;
 use crate::agent::transcript::{self, Format};
 use crate::agent::{CallEnding, ToolAction, ToolCall};
@@ -16,6 +16,7 @@ pub const CODEX: Client = Client {
     home: |env| env.folder("CODEX_HOME", ".codex"),
     user_file: "hooks.json",
     project_file: ".codex/hooks.json",
+    tolerance: Some(PLAIN_JSON),
     left_to_do: Some(
         "Codex skips hooks until you trust them: start codex and answer \"Hooks need review\"",
     ),

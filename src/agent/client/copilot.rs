@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::{ALIKE, Client, Layout, claude};
-use crate::agent::payload::{Payload, first_text};
+use super::{ALIKE, Client, Layout, PLAIN_JSON, claude};
+use crate::agent::json::first_text;
+use crate::agent::payload::Payload;
 use crate::agent::transcript::{self, Format};
 use crate::agent::{CallEnding, Moment, Reply, ToolAction, ToolCall, tool};
 use crate::env::Env;
@@ -23,6 +24,7 @@ pub const COPILOT: Client = Client {
     user_file: "hooks/git-vow.json",
     project_file: ".github/hooks/git-vow.json",
     layout: Layout::Copilot,
+    tolerance: Some(PLAIN_JSON),
     session_variable: Some("COPILOT_AGENT_SESSION_ID"),
     marker: Some("COPILOT_CLI"),
     events: &[

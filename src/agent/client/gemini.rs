@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{ALIKE, Client, Layout, claude};
+use super::{ALIKE, Client, Layout, PLAIN_JSON, Tolerance, claude};
 use crate::agent::payload::Payload;
 use crate::agent::transcript::{self, Format};
 use crate::agent::{CallEnding, Moment, Reply, ToolAction, ToolCall, tool};
@@ -15,6 +15,7 @@ pub const GEMINI: Client = Client {
     user_file: "settings.json",
     project_file: ".gemini/settings.json",
     layout: Layout::Groups { ticks_per_second: 1000 },
+    tolerance: Some(Tolerance { comments: true, ..PLAIN_JSON }),
     marker: Some("GEMINI_CLI"),
     events: &[
         ("SessionStart", Moment::SessionStart),

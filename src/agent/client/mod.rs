@@ -33,6 +33,8 @@ pub struct Client {
     pub user_file: &'static str,
     pub project_file: &'static str,
     pub layout: Layout,
+    /// `None` if we have not seen the client read its settings.
+    pub tolerance: Option<Tolerance>,
     pub left_to_do: Option<&'static str>,
     /// Holds the session's id in the agent's shell.
     pub session_variable: Option<&'static str>,
@@ -60,8 +62,18 @@ pub enum Layout {
     Plugin,
 }
 
+/// What a client takes in its settings beyond plain JSON. None takes a trailing comma.
+#[derive(Clone, Copy)]
+pub struct Tolerance {
+    pub byte_order_mark: bool,
+    pub comments: bool,
+}
+
+const PLAIN_JSON: Tolerance = Tolerance { byte_order_mark: false, comments: false };
+
 /// What we may assume of a client that follows Claude Code's hooks, and no more.
 const ALIKE: Client = Client {
+    tolerance: None,
     left_to_do: None,
     session_variable: None,
     marker: None,
@@ -84,7 +96,7 @@ impl Client {
 
 fn ending_by_exit_code(call: &ToolCall, payload: &Payload) -> CallEnding {
     let response = payload.json.get("tool_response").unwrap_or(&payload.json["tool_output"]);
-    let response = super::payload::unquoted(response);
+    let response = super::json::unquoted(response);
     let code = ["exit_code", "exitCode"].iter().find_map(|key| response[key].as_i64());
     match call.action {
         ToolAction::Shell(_) => CallEnding::of_status(code),

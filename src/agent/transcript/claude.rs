@@ -22,12 +22,17 @@ pub(super) fn facts(line: &Value) -> Vec<Option<Fact>> {
             let answer = |block: &Value| Fact::answered(&block["tool_use_id"], ending(block, line));
             facts.extend(items(content).map(answer));
         }
-        Some("user") if message.is_object() && line["isMeta"] != true => {
+        Some("user") if message.is_object() && is_typed(line) => {
             facts.push(Some(Fact::Prompt));
         }
         _ => {}
     }
     facts
+}
+
+/// The client also writes in the person's role.
+fn is_typed(line: &Value) -> bool {
+    line["isMeta"] != true && line["isCompactSummary"] != true
 }
 
 fn ending(result: &Value, line: &Value) -> CallEnding {

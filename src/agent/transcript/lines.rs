@@ -7,8 +7,8 @@ use std::path::Path;
 use memchr::memmem::Finder;
 use serde_json::Value;
 
+use crate::agent::json;
 use crate::error::{Context, Error, Result};
-use crate::text;
 
 /// A longer line, which holds an image or a whole file, is passed over.
 const MAX_LINE_BYTES: u64 = 4 << 20;
@@ -62,8 +62,9 @@ impl Iterator for Lines {
                 self.offset += MAX_LINE_BYTES + self.reader.skip_until(b'\n').ok()? as u64;
                 continue;
             }
+            // Not `text::decode`, which would copy the line.
             if self.needle.find(&self.line).is_some()
-                && let Ok(value) = serde_json::from_str(&text::decode(&self.line))
+                && let Ok(value) = json::parse(&encoding_rs::UTF_8.decode(&self.line).0)
             {
                 return Some(value);
             }

@@ -20,6 +20,8 @@ pub use usage::{Tokens, Usage};
 
 /// How much of the end is read: a little, and more if that does not hold the answer.
 const TAILS: [u64; 2] = [1 << 20, 16 << 20];
+/// Several times what a model's context holds.
+pub const RECENT_BYTES: u64 = 4 << 20;
 const LINES_TO_TELL_FORMAT: usize = 200;
 
 #[derive(Clone, Copy)]
@@ -38,6 +40,14 @@ pub struct Transcript {
     pub model: Option<String>,
     /// Tool calls that have their result, even if that is the person's refusal.
     pub answered_calls: Vec<String>,
+    /// Whether the person has spoken since `last_text`.
+    has_new_prompt: bool,
+}
+
+impl Transcript {
+    pub fn said_this_turn(&self) -> Option<String> {
+        self.last_text.clone().filter(|_| !self.has_new_prompt)
+    }
 }
 
 /// One thing that happened in a session.
@@ -150,13 +160,14 @@ pub fn read_end(path: &Path, format: Format) -> Result<Transcript> {
         end.answered_calls.clear();
         for fact in format.facts_in(lines) {
             match fact {
-                Fact::Said(text) => end.last_text = Some(text),
+                Fact::Prompt => end.has_new_prompt = true,
+                Fact::Said(text) => (end.last_text, end.has_new_prompt) = (Some(text), false),
                 Fact::Model(name) => end.model = Some(name),
                 Fact::Answered { id, .. } => end.answered_calls.push(id),
                 _ => {}
             }
         }
-        if is_whole || (end.last_text.is_some() && end.model.is_some()) {
+        if is_whole || end.last_text.is_some() {
             break;
         }
     }
@@ -175,13 +186,11 @@ pub fn ending_of(call: &str, path: &Path, format: Format) -> Option<CallEnding> 
     })
 }
 
-pub fn read_activity(path: &Path, format: Format) -> Result<Vec<Activity>> {
+/// From the last `bytes` of a transcript.
+pub fn read_activity(path: &Path, format: Format, bytes: u64) -> Result<Vec<Activity>> {
     let (mut activity, mut awaited) = (Vec::new(), HashMap::new());
-    let mut folder = match format {
-        Format::Gemini => gemini::project(path).unwrap_or_default(),
-        _ => PathBuf::new(),
-    };
-    for fact in format.facts_in(Lines::from(path, 0)?) {
+    let mut folder = starting_folder(path, format).unwrap_or_default();
+    for fact in format.facts_in(Lines::last(path, bytes)?) {
         match fact {
             Fact::Prompt => activity.push(Activity::Prompt),
             Fact::Folder(path) => folder = path,
@@ -206,4 +215,14 @@ pub fn read_activity(path: &Path, format: Format) -> Result<Vec<Activity>> {
         }
     }
     Ok(activity)
+}
+
+fn starting_folder(path: &Path, format: Format) -> Option<PathBuf> {
+    if let Format::Gemini = format {
+        return gemini::project(path);
+    }
+    format.facts(&Lines::from(path, 0).ok()?.next()?).find_map(|fact| match fact {
+        Fact::Folder(folder) => Some(folder),
+        _ => None,
+    })
 }

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::{Format, Lines, claude, codex, copilot, gemini};
 use crate::error::Result;
-use crate::files;
+use crate::{files, text};
 
 /// Clients write a request's usage again on the lines that follow it closely.
 const REQUESTS_REMEMBERED: usize = 16;
@@ -109,7 +109,7 @@ impl Usage {
         for line in lines.by_ref() {
             let Some(mut request) = request_in(&line) else { continue };
             if request.id.is_empty() {
-                request.id = crate::text::digest(line.to_string());
+                request.id = text::digest(line.to_string());
             }
             // The last word on a request stands, since its output grows as it streams.
             let earlier = recent.iter().position(|it| it.id == request.id);

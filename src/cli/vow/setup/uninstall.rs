@@ -30,15 +30,18 @@ impl Args {
             options.site(repo.as_ref().filter(|_| options.repo || options.worktree), env)?;
         // Where only this repository has git-vow, there is no doubt what is meant.
         let site = here.filter(|_| !options.user && !named.is_installed()).unwrap_or(named);
-        let plan = match &options.agents(env)?[..] {
-            [] => install::plan_uninstall(&site)?,
-            agents => install::plan_unhooking(&site, agents)?,
+        let agents = options.agents(env)?;
+        let (plan, nothing_to_do, done) = if agents.is_empty() {
+            let done = "Uninstalled. Your repositories keep their records.";
+            (install::plan_uninstall(&site)?, "git-vow is not installed.", done)
+        } else {
+            let done = "Those hooks are gone. The rest of git-vow stays installed.";
+            (install::plan_unhooking(&site, &agents)?, "Those hooks are not installed.", done)
         };
         if plan.changes().is_empty() {
-            ui::say("git-vow is not installed.")?;
+            ui::say(nothing_to_do)?;
         } else if options.apply(&plan, "Make these changes?")? {
-            let done = Page::of(Tone::Good, "Uninstalled. Your repositories keep their records.");
-            ui::show(&status::with_remarks(done, &plan))?;
+            ui::show(&status::with_remarks(Page::of(Tone::Good, done), &plan))?;
         }
         Ok(())
     }

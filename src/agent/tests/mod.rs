@@ -1,5 +1,7 @@
 //! Against payloads and transcripts captured from the real clients.
 
+mod damage;
+
 use std::cell::RefCell;
 use std::fs;
 use std::path::PathBuf;
@@ -342,4 +344,32 @@ fn copilots_last_message_is_waited_for() {
         }
         assert_eq!(outline(hook.join().unwrap().map(|it| it.1)), "Last, false");
     });
+}
+
+#[test]
+fn what_was_said_before_the_last_prompt_is_not_of_this_turn() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("s.jsonl");
+    let add = |line: Value| {
+        files::append_json_line(&path, &line).unwrap();
+        Agent::Claude.read_transcript(&path).unwrap()
+    };
+    add(json!({"type": "assistant", "message": {"content": "Done"}}));
+    let compacted = add(json!({"type": "user", "message": {}, "isCompactSummary": true}));
+    assert_eq!(compacted.said_this_turn().unwrap(), "Done");
+    let prompted = add(json!({"type": "user", "message": {"content": "Go on"}}));
+    assert_eq!((prompted.said_this_turn(), prompted.last_text), (None, Some("Done".into())));
+}
+
+#[test]
+fn a_hook_reads_only_the_end_of_a_long_session_and_still_knows_its_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("events.jsonl");
+    let text = fs::read_to_string(transcript(Agent::Copilot)).unwrap();
+    let (_, after_start) = text.split_once('\n').unwrap();
+    let filler = "x".repeat(transcript::RECENT_BYTES as usize);
+    fs::write(&path, format!("{text}{filler}\n{after_start}")).unwrap();
+    let once = Agent::Copilot.read_activity(&transcript(Agent::Copilot)).unwrap();
+    assert_eq!(Agent::Copilot.read_recent_activity(&path).unwrap(), once);
+    assert_eq!(Agent::Copilot.read_activity(&path).unwrap().len(), 2 * once.len());
 }

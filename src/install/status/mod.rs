@@ -1,20 +1,19 @@
 //! Whether git-vow is live here, shown by trying each part.
 
+mod agents;
+
 use serde::Serialize;
 
-use super::agent_settings::SettingsFile;
-use super::receipt::Receipt;
 use super::routes::{Fault, Routes};
-use super::{NOTES_SETTINGS, Site, agents_found, lasting_executable, predecessors_found, scripts};
-use crate::agent::{Agent, Scope};
+use super::{NOTES_SETTINGS, Site, predecessors_found};
 use crate::config::{Config, trust};
 use crate::env::Env;
 use crate::error::{Error, Result};
 use crate::git::Repo;
 use crate::git::config::Entries;
+use crate::promise;
 use crate::sandbox::Sandbox;
 use crate::text::{counted, shell_word};
-use crate::{files, promise};
 
 #[derive(Serialize)]
 pub struct Status {
@@ -73,7 +72,7 @@ pub fn examine(env: &Env) -> Result<Status> {
         }
         Err(error) => checks.push(Check::of_error("repository", error)),
     }
-    checks.extend(agents(&user, repo.as_ref().ok())?);
+    checks.extend(agents::check(&user, repo.as_ref().ok())?);
     checks.extend(policy_files(&config));
     let trust = repo.iter().map(|repo| trust(&config, repo));
     checks.extend(trust.map(|it| it.unwrap_or_else(|error| Check::of_error("promises", &error))));
@@ -140,71 +139,6 @@ fn notes(settings: &Entries, reinstall: &str) -> Vec<Check> {
         checks.push(Check::ok(NAME, format!("they follow rewrites; vow.pushNotes is {pushed}")));
     }
     checks
-}
-
-/// An agent without our hooks is a failure only if none has them.
-fn agents(user: &Site, repo: Option<&Repo>) -> Result<Vec<Check>> {
-    let own = repo.map(Site::nearest);
-    let mut scopes = vec![(user, Scope::User)];
-    if let Some((site, root)) = own.as_ref().zip(repo.map(Repo::work_tree).transpose()?) {
-        scopes.extend([(site, Scope::Local(root)), (site, Scope::Project(root))]);
-    }
-    let found = agents_found(user)?;
-    let only_own = own.as_ref().filter(|site| site.is_installed() && !user.is_installed());
-    let place = only_own.map(|site| format!(" {}", site.option())).unwrap_or_default();
-    let adapters = found.iter().copied().filter(|agent| !Agent::ALL.contains(agent));
-    let mut checks = Vec::new();
-    for agent in Agent::ALL.into_iter().chain(adapters) {
-        let check = agent_hooks(agent, &scopes);
-        let check = check.unwrap_or_else(|error| Some(Check::of_error(agent.name(), &error)));
-        checks.extend(check.or_else(|| {
-            let mend = format!("git vow install{place} -y --agent {}", agent.name());
-            found
-                .contains(&agent)
-                .then(|| Check::warning(agent.name(), "has no hooks of ours", mend))
-        }));
-    }
-    if checks.is_empty() {
-        let mend = "git vow install -y --agent claude";
-        checks.push(Check::warning("agents", "none was found on this machine", mend));
-    } else if checks.iter().all(|check| check.state == State::Warning) {
-        checks.iter_mut().for_each(|check| check.state = State::Failed);
-    }
-    Ok(checks)
-}
-
-/// `None` if no file of the agent's holds our hooks.
-fn agent_hooks(agent: Agent, scopes: &[(&Site, Scope)]) -> Result<Option<Check>> {
-    let mut settings = Vec::new();
-    for &(site, scope) in scopes {
-        let file = SettingsFile::of(agent, scope, site.env)?;
-        settings.extend(files::read_text(&file.path)?.map(|text| (site, scope, file, text)));
-    }
-    let Some((site, scope, file, text)) = settings.iter().find(|(.., it, text)| it.has_hooks(text))
-    else {
-        let unreadable =
-            settings.iter().find_map(|(.., file, text)| file.without_hooks(text).err());
-        return unreadable.map_or(Ok(None), Err);
-    };
-    let name = agent.name();
-    // Any of the files can turn off the hooks of all.
-    if let Some((why, path)) =
-        settings.iter().find_map(|(.., file, text)| Some((file.why_off(text)?, &file.path)))
-    {
-        let edit = format!("take that setting out of {}", path.display());
-        let step = agent.left_to_do().filter(|_| !why.contains(&*path.to_string_lossy()));
-        return Ok(Some(Check::failed(name, why, step.map_or(edit, str::to_owned))));
-    }
-    let installed = Receipt::read(site)?.executable.filter(|path| scripts::is_executable(path));
-    let executable = installed.unwrap_or_else(|| lasting_executable(site.env));
-    Ok(Some(if file.with_hooks(text, &executable)? == *text {
-        let label = if agent.is_tested() { "" } else { " (built from its documentation)" };
-        Check::ok(name, format!("hooks in {}{label}", file.path.display()))
-    } else {
-        let shared = if matches!(scope, Scope::Project(_)) { " --scope project" } else { "" };
-        let mend = format!("git vow install {}{shared} -y --agent {name}", site.option());
-        Check::failed(name, format!("the hooks in {} are out of date", file.path.display()), mend)
-    }))
 }
 
 fn policy_files(config: &Config) -> Vec<Check> {

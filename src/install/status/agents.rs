@@ -1,0 +1,90 @@
+//! Whether each agent's client will call us.
+
+use super::{Check, State};
+use crate::agent::{Agent, Obstacle, Scope};
+use crate::error::{Context, Result};
+use crate::git::Repo;
+use crate::install::agent_settings::SettingsFile;
+use crate::install::receipt::Receipt;
+use crate::install::{Site, agents_found, lasting_executable, scripts};
+use crate::text;
+
+/// One of an agent's settings files, and the installation that would write to it.
+struct Settings<'a> {
+    site: &'a Site<'a>,
+    file: SettingsFile<'a>,
+    content: Vec<u8>,
+}
+
+/// An agent without our hooks is a failure only if none has them.
+pub fn check(user: &Site, repo: Option<&Repo>) -> Result<Vec<Check>> {
+    let own = repo.map(Site::nearest);
+    let mut scopes = vec![(user, Scope::User)];
+    if let Some((site, root)) = own.as_ref().zip(repo.map(Repo::work_tree).transpose()?) {
+        scopes.extend([(site, Scope::Local(root)), (site, Scope::Project(root))]);
+    }
+    let found = agents_found(user)?;
+    let only_own = own.as_ref().filter(|site| site.is_installed() && !user.is_installed());
+    let place = only_own.map(|site| format!(" {}", site.option())).unwrap_or_default();
+    let adapters = found.iter().copied().filter(|agent| !Agent::ALL.contains(agent));
+    let mut checks = Vec::new();
+    for agent in Agent::ALL.into_iter().chain(adapters) {
+        let check = agent_hooks(agent, &scopes);
+        let check = check.unwrap_or_else(|error| Some(Check::of_error(agent.name(), &error)));
+        checks.extend(check.or_else(|| {
+            let mend = format!("git vow install{place} -y --agent {}", agent.name());
+            found
+                .contains(&agent)
+                .then(|| Check::warning(agent.name(), "has no hooks of ours", mend))
+        }));
+    }
+    if checks.is_empty() {
+        let mend = "git vow install -y --agent claude";
+        checks.push(Check::warning("agents", "none was found on this machine", mend));
+    } else if checks.iter().all(|check| check.state == State::Warning) {
+        checks.iter_mut().for_each(|check| check.state = State::Failed);
+    }
+    Ok(checks)
+}
+
+/// `None` if no file of the agent's holds our hooks.
+fn agent_hooks(agent: Agent, scopes: &[(&Site, Scope)]) -> Result<Option<Check>> {
+    let mut all = Vec::new();
+    for &(site, scope) in scopes {
+        let file = SettingsFile::of(agent, scope, site.env)?;
+        if file.path.exists() {
+            let content = std::fs::read(&file.path).reading(&file.path)?;
+            all.push(Settings { site, file, content });
+        }
+    }
+    let Some(ours) = all.iter().find(|it| it.file.has_hooks(&it.text())) else {
+        let unreadable = all.iter().find_map(|it| it.file.without_hooks(&it.text()).err());
+        return unreadable.map_or(Ok(None), Err);
+    };
+    let obstacle = (agent.obstacle(&ours.file.path, &ours.content, ours.site.env))
+        .or_else(|| all.iter().find_map(|it| agent.off_switch(&it.file.path, &it.content)));
+    match obstacle {
+        Some(Obstacle { why, mend }) => Ok(Some(Check::failed(agent.name(), why, mend))),
+        None => ours.freshness().map(Some),
+    }
+}
+
+impl Settings<'_> {
+    fn text(&self) -> String {
+        text::decode(&self.content)
+    }
+
+    fn freshness(&self) -> Result<Check> {
+        let Self { site, file, .. } = self;
+        let (name, path, text) = (file.agent.name(), file.path.display(), self.text());
+        let installed = Receipt::read(site)?.executable.filter(|it| scripts::is_executable(it));
+        let executable = installed.unwrap_or_else(|| lasting_executable(site.env));
+        if file.with_hooks(&text, &executable)? == text {
+            let label = if file.agent.is_tested() { "" } else { " (built from its documentation)" };
+            return Ok(Check::ok(name, format!("hooks in {path}{label}")));
+        }
+        let shared = if matches!(file.scope, Scope::Project(_)) { " --scope project" } else { "" };
+        let mend = format!("git vow install {}{shared} -y --agent {name}", site.option());
+        Ok(Check::failed(name, format!("the hooks in {path} are out of date"), mend))
+    }
+}
