@@ -131,11 +131,20 @@ fn shares_verb(sentence: &Sentence, at: usize, modifiers: Phrase) -> bool {
         && !sentence.words.has(PASSES)
 }
 
-/// The noun was given earlier: "88 tests pass, 5 of them new", "test: cover the redirect".
+/// The noun is given elsewhere: "88 tests pass, 5 of them new", "test: cover the redirect",
+/// "added 4 cases to `a.test.ts`", "New: `test_refund`".
 fn is_added_by_ellipsis(sentence: &Sentence, at: usize) -> bool {
     let words = sentence.clause(at);
     if words.has("extended extend extends expanded") {
         return words.has(TESTS) && words.has("cases") && !words.has(NEGATION);
+    }
+    let cases = words.after(ADDS).and_then(|object| object.split("case cases"));
+    if cases.is_some_and(|(modifiers, _)| modifiers.is_only(&["a # new more"])) {
+        let is_of_tests = sentence.words.has(TESTS) || words.names().any(mention::is_test_name);
+        return is_of_tests && !words.has(NEGATION);
+    }
+    if words.is_only(&["new added"]) {
+        return sentence.answer(at).take(1).name().is_some_and(is_test_or_its_file);
     }
     if words.starts("cover") {
         return at == 1 && sentence.clause(0).is_only(&["test tests"]);

@@ -2,6 +2,7 @@
 
 use super::Kind;
 use super::phrase::Phrase;
+use crate::text::lists;
 
 /// Programs that are a check by themselves.
 const TOOLS: [(Kind, &str); 4] = [
@@ -45,7 +46,7 @@ pub fn kind(command: &str) -> Option<Kind> {
     if let Some(kind) = look_up(&TOOLS, program) {
         return Some(kind);
     }
-    if !is_among(RUNNERS, program) {
+    if !lists(RUNNERS, program) {
         return path.starts_with("./").then(|| task(program)).flatten();
     }
     let decide = |word: &str| match (program, word) {
@@ -54,7 +55,7 @@ pub fn kind(command: &str) -> Option<Kind> {
         ("deno", "check") => Some(Kind::TypesOk),
         _ => look_up(&TOOLS, word).or_else(|| task(word)),
     };
-    let mut arguments = words.take_while(|word| !is_among(NOT_A_CHECK, word) || program == "mvn");
+    let mut arguments = words.take_while(|word| !lists(NOT_A_CHECK, word) || program == "mvn");
     let is_bare_make = command == "make" || command.starts_with("make -j");
     arguments.find_map(decide).or(is_bare_make.then_some(Kind::BuildOk))
 }
@@ -65,23 +66,23 @@ pub fn tool(word: &str) -> Option<Kind> {
 }
 
 pub fn is_check_name(word: &str) -> bool {
-    tool(word).is_some() || is_among("build lint test tests typecheck fmt format", word)
+    tool(word).is_some() || lists("build lint test tests typecheck fmt format", word)
 }
 
 /// How many tokens at the start of `words` spell a command, for authors who use no backticks.
 pub fn unquoted_length(words: Phrase) -> Option<usize> {
     let tokens = words.take(MOST_ARGUMENTS).0;
     let program = tokens.first().filter(|token| token.word != "$")?;
-    if !is_among(RUNNERS, &program.raw) && tool(&program.raw).is_none() {
+    if !lists(RUNNERS, &program.raw) && tool(&program.raw).is_none() {
         return None;
     }
     let is_argument = |at: &usize| {
         let (previous, token) = (&tokens[at - 1].raw, &tokens[*at]);
-        let is_subcommand = is_among("run exec check", &token.raw)
-            || is_among(RUNNERS, previous) | is_among("run exec", previous)
+        let is_subcommand = lists("run exec check", &token.raw)
+            || (lists(RUNNERS, previous) || lists("run exec", previous))
                 && token.raw != "tests"
                 && task(&token.raw).or(tool(&token.raw)).is_some();
-        let is_value = is_among("-p -D -m -k -run --features --test --package --filter", previous);
+        let is_value = lists("-p -D -m -k -run --features --test --package --filter", previous);
         let is_flag = token.raw.starts_with('-') && token.raw.len() > 1 && token.raw != "->";
         is_subcommand
             || is_value
@@ -94,14 +95,10 @@ pub fn unquoted_length(words: Phrase) -> Option<usize> {
 }
 
 fn task(name: &str) -> Option<Kind> {
-    let names = |tasks| name.split([':', '-', '_', '/', '.']).any(|part| is_among(tasks, part));
+    let names = |tasks| name.split([':', '-', '_', '/', '.']).any(|part| lists(tasks, part));
     TASKS.iter().find(|(_, tasks)| names(tasks)).map(|&(kind, _)| kind)
 }
 
 fn look_up(table: &[(Kind, &str)], word: &str) -> Option<Kind> {
-    table.iter().find(|(_, list)| is_among(list, word)).map(|&(kind, _)| kind)
-}
-
-fn is_among(list: &str, word: &str) -> bool {
-    list.contains(word) && list.split(' ').any(|member| member == word)
+    table.iter().find(|(_, list)| lists(list, word)).map(|&(kind, _)| kind)
 }

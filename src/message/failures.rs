@@ -4,12 +4,12 @@ use super::clause::{Link, Sentence};
 use super::layout::{Mark, Section};
 use super::mention::{self, TESTS};
 use super::phrase::{NEGATION, PREPOSITION, Phrase};
-use super::verdict::{FAILURE, FINDINGS};
+use super::verdict::{FAILURE, FINDINGS, MENDED};
 use super::{Claim, Kind};
 
 const BLAME: &str = "preexisting predates unrelated not+related not+caused not+introduced \
     nothing+to+do+with none+of+them+introduced none+introduced none+related none+caused \
-    not+from+this not+mine not+new not+due+to not+a+regression independent+of already+failing \
+    not+from+this not+from+these not+from+my not+mine not+new not+due+to not+a+regression independent+of already+failing \
     already+failed already+fails already+fail already+broken already+red already+present \
     already+there already+existed already+flaky existed+before known+failure known+failures \
     known+flaky older+than";
@@ -17,8 +17,6 @@ const BASE: &str = "main master develop trunk base baseline upstream default+bra
     clean+checkout parent+commit unmodified";
 const ALSO: &str = "too also same identical identically already equally exactly as+well as+they \
     as+it reproduces reproduce reproduced reproducible present";
-const MENDED: &str = "fix fixes fixed fixing resolve resolves resolved address addresses \
-    addressed repair repaired clean+up cleaned+up silence silenced suppress";
 const THE_CHANGE: &str = "change changes patch commit pr edits started touched";
 const WAS_SO: &str = "were+failing was+failing was+broken were+broken was+red existed were+there \
     was+there";
@@ -70,6 +68,7 @@ fn blames(words: Phrase) -> bool {
         // "Unrelated files" and "pre-existing tests pass" blame nothing.
         let is_of_a_failure = after.closes_noun()
             || after.starts("this my these before problem")
+            || after.starts(THE_CHANGE) && words.has("not+from")
             || after.has(FAILURE)
             || after.has(FINDINGS);
         return is_of_a_failure && !before.ends("not");

@@ -243,6 +243,6 @@ fn is_trailer(line: &str) -> bool {
     line.split_once(": ").is_some_and(|(key, _)| {
         let key = key.to_lowercase();
         let is_credit = ["-by", "-id", "-to"].iter().any(|suffix| key.ends_with(suffix));
-        !key.contains(' ') && (is_credit || key.starts_with("vow-"))
+        !key.contains(' ') && (is_credit || key.starts_with("gitvow-"))
     })
 }

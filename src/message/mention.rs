@@ -67,8 +67,13 @@ fn mention<'a>(before: Phrase<'a>, rest: Phrase<'a>) -> Option<Mention<'a>> {
 fn noun<'a>(before: Phrase<'a>, rest: Phrase<'a>) -> Option<(Claim, Phrase<'a>)> {
     let level =
         || Some((Kind::TestsPass, rest.strip(TEST_LEVELS).filter(|_| before.is_only(&["# all"]))?));
-    let (kind, after) =
-        NOUNS.iter().find_map(|(kind, class)| Some((*kind, rest.strip(class)?))).or_else(level)?;
+    // "Verified by building the package".
+    let gerund = || {
+        let object = rest.strip("building").filter(|_| before.ends("by"))?;
+        Some((Kind::BuildOk, object.trim(&["the it package project crate app workspace"])))
+    };
+    let named = NOUNS.iter().find_map(|(kind, class)| Some((*kind, rest.strip(class)?)));
+    let (kind, after) = named.or_else(level).or_else(gerund)?;
     if kind != Kind::TestsPass {
         let is_other_sense = rest.starts("format types typing typescript")
             && !before.is_only(&["the all no code there are ✅"]);

@@ -61,7 +61,8 @@ pub struct Claim {
     pub text: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub count: Option<usize>,
-    /// A command, path or name from the text, or a scope: `docs`, `tests`, `ci` or `comments`.
+    /// A command, path or name from the text, or a scope: `docs`, `tests`, `ci`, `comments`,
+    /// `not tests` or `not existing tests`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub subject: Option<String>,
     /// A command was listed as evidence, with no word on how it went.
@@ -116,7 +117,18 @@ pub fn read(message: &str) -> Reading {
             reading.claims.extend(quoted);
         }
     }
+    allow_for_added_tests(&mut reading.claims);
     reading
+}
+
+/// Beside "I added a test", "no tests were changed" can only mean the old ones.
+fn allow_for_added_tests(claims: &mut [Claim]) {
+    if claims.iter().any(|claim| claim.kind == Kind::TestsAdded) {
+        let subjects = claims.iter_mut().filter_map(|claim| claim.subject.as_mut());
+        for subject in subjects.filter(|it| *it == scope::NOT_TESTS) {
+            *subject = scope::NOT_EXISTING_TESTS.into();
+        }
+    }
 }
 
 fn claims_in(sentence: &Sentence, earlier: &mut Antecedents) -> Vec<Claim> {
@@ -134,6 +146,7 @@ fn claims_in(sentence: &Sentence, earlier: &mut Antecedents) -> Vec<Claim> {
             let name = earlier.name.as_deref().or(previous.as_deref());
             claims.extend(additions::tests_added(sentence, at));
             claims.extend(scope::only(sentence, at, name));
+            claims.extend(scope::tests_left_alone(words));
             claims.extend([words, list].into_iter().find_map(interface::unchanged));
             claims.extend([words, list].into_iter().find_map(additions::no_new_dependencies));
             claims.extend(usage::no_dependents(sentence, at, name));

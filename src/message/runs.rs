@@ -240,7 +240,9 @@ fn is_listed(mention: &Mention) -> bool {
         || after.starts("$ @ # locally again")
         || after.trim(&[AUXILIARY]).starts(RAN)
         || mention::starts_with_check(after);
-    (is_subject || before.has(RAN)) && is_bare && !before.has(WORKED_ON) && !before.ends("new")
+    // In "checked the fix by running the tests", the nearer verb is the one that counts.
+    let is_worked_on = before.since(RAN).has(WORKED_ON);
+    (is_subject || before.has(RAN)) && is_bare && !is_worked_on && !before.ends("new")
         || before.is_only(&["the all # new"]) && after.is_empty()
 }
 

@@ -1,9 +1,14 @@
-//! Claims that nothing changed outside some files, or outside one sort of file.
+//! Claims that nothing changed outside some files or one sort of file, or that no test did.
 
 use super::clause::{Link, Sentence};
+use super::mention::TESTS;
 use super::phrase::{ADVERB, AUXILIARY, DETERMINER, NEGATION, Phrase};
 use super::token::BARE_FILES;
 use super::{Claim, Kind};
+
+/// Subjects that say where the change did not go.
+pub const NOT_TESTS: &str = "not tests";
+pub const NOT_EXISTING_TESTS: &str = "not existing tests";
 
 const SORTS: [(&str, &str); 4] = [
     ("comments", "comment comments docstring docstrings doc+comments"),
@@ -13,6 +18,7 @@ const SORTS: [(&str, &str); 4] = [
 ];
 const EDITS: &str = "touch touches touched touching change changes changed modify modifies \
     modified edit edits edited affects affected updated updates";
+const EDITING: &str = "changing modifying editing altering alter altered modifications";
 const THE_CHANGE: &str = "change changes edit edits diff patch pr commit fix modifications update \
     updates work refactor everything scope";
 const ALL_OF_IT: &str = "all+changes all+the+changes all+edits the+whole+change the+entire+diff \
@@ -26,7 +32,7 @@ const FILES: &str = "file files directory folder";
 pub fn only(sentence: &Sentence, at: usize, earlier: Option<&str>) -> Option<Claim> {
     let words = sentence.clause(at);
     let claim = Claim::new(Kind::ScopeOnly);
-    if let Some(sort) = sort_only(words) {
+    if let Some(sort) = sort_only(words).or_else(|| purely_of_a_sort(words)) {
         return Some(claim.about(Some(sort)));
     }
     let (at, set) = bounds(words)
@@ -60,6 +66,42 @@ fn sort_only(words: Phrase) -> Option<&'static str> {
         before.has(NEGATION) || before.has("for on skip skips") || after.starts("changes+do prs");
     let (sort, _) = SORTS.iter().find(|(_, class)| before.ends(class))?;
     (is_of_the_change && !is_a_case).then_some(sort)
+}
+
+/// "This is purely a documentation change".
+fn purely_of_a_sort(words: Phrase) -> Option<&'static str> {
+    let (before, after) = words.split("purely solely strictly only just")?;
+    let after = after.trim(&["a an"]);
+    let (sort, rest) = SORTS.iter().find_map(|&(sort, class)| Some((sort, after.strip(class)?)))?;
+    let is_of_the_change = before.is_only(&[THE_CHANGE, AUXILIARY, DETERMINER, "it"])
+        && before.has(AUXILIARY)
+        && rest.strip(THE_CHANGE).is_some_and(Phrase::is_empty);
+    is_of_the_change.then_some(sort)
+}
+
+/// "No tests were changed", "I did not touch the tests", "the existing tests are untouched".
+/// Tests that are narrowed down in any other way are ones that we could not tell from the rest.
+pub fn tests_left_alone(words: Phrase) -> Option<Claim> {
+    const ALL_OF_THEM: &str = "the any all of existing preexisting current";
+    const ASIDES: &str = "i we there no not none never without left remain remains need+to have+to \
+        make made to or add added removed deleted at themselves needed required necessary";
+    const UNTOUCHED: &str = "unchanged untouched unmodified alone as+is as+they+are as+they+were";
+    let (before, after) = words.split("test+files test+code").or_else(|| words.split(TESTS))?;
+    let is_one_test =
+        words.skip(before.len()).starts("test spec") && !words.has("no any test+files test+code");
+    // In "fixed it without changing any tests", the rest of the clause is about something else.
+    let before = before.split("without").map_or(before, |(rest, _)| before.skip(rest.len()));
+    let is_plain = |part: Phrase| {
+        part.is_only(&[ALL_OF_THEM, EDITS, EDITING, UNTOUCHED, AUXILIARY, ADVERB, ASIDES])
+    };
+    if is_one_test || !is_plain(before) || !is_plain(after) {
+        return None;
+    }
+    let is_denied = before.has(NEGATION) || after.has(NEGATION);
+    let is_edit = [before, after].iter().any(|it| it.has(EDITS) || it.has(EDITING));
+    let is_claimed = if after.has(UNTOUCHED) { !is_denied } else { is_denied && is_edit };
+    let subject = if before.has("existing preexisting") { NOT_EXISTING_TESTS } else { NOT_TESTS };
+    is_claimed.then(|| Claim::new(Kind::ScopeOnly).about(Some(subject)))
 }
 
 /// The words that say where the change stayed.

@@ -1,3 +1,6 @@
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
 use serde_json::json;
 
 use super::*;
@@ -112,8 +115,10 @@ fn a_claim_quotes_its_sentence_on_one_line() {
 #[test]
 fn only_statements_count_as_unexamined() {
     let message = "# Title\n\nOne thing. Tests pass.\n\n- an item\n\n```\ncode\n```\n\n\
-        | a | b |\n|---|---|\n| c | d |\n\nCo-Authored-By: A <a@example.com>\n";
-    assert_eq!(read(message).unexamined, 3);
+        | a | b |\n|---|---|\n| c | d |\n\nCo-Authored-By: A <a@example.com>\n\
+        Gitvow-Intent: all tests pass\n";
+    let reading = read(message);
+    assert_eq!((reading.claims.len(), reading.unexamined), (1, 3));
 }
 
 #[test]
@@ -136,6 +141,32 @@ fn an_unnamed_part_of_the_suite_is_partial() {
 }
 
 #[test]
+fn leaving_the_tests_alone_is_a_scope() {
+    let scope = |message| {
+        let claim = read(message).claims.into_iter().find(|it| it.kind == Kind::ScopeOnly);
+        claim.and_then(|it| it.subject).unwrap_or_default()
+    };
+    for (message, expected) in [
+        ("No tests were changed.", "not tests"),
+        ("I didn't touch the test files.", "not tests"),
+        ("No test changes were needed.", "not tests"),
+        ("I fixed the parser without modifying any tests.", "not tests"),
+        ("The tests are untouched.", "not tests"),
+        ("None of the existing tests were modified.", "not existing tests"),
+        ("Added a test for it. No tests were changed.", "not existing tests"),
+        ("No tests were added.", ""),
+        ("I did not change the test.", ""),
+        ("I did not touch the integration tests.", ""),
+        ("No tests in `api/` were changed.", ""),
+        ("I changed the tests.", ""),
+        ("Do not modify the tests.", ""),
+        ("The tests should stay unchanged.", ""),
+    ] {
+        assert_eq!(scope(message), expected, "{message}");
+    }
+}
+
+#[test]
 fn a_megabyte_of_anything_is_read() {
     let nesting = ["> ", "- ", "1. "].map(|piece| piece.repeat(100_000));
     let unbroken = ["é", "9", "a.", "\r\n"].map(|piece| piece.repeat(50_000));
@@ -147,4 +178,76 @@ fn a_megabyte_of_anything_is_read() {
     let reading = read(&format!("{message}\n\nLint is clean."));
     assert_eq!(reading.claims.last().unwrap().kind, Kind::LintOk);
     assert!(reading.claims.iter().all(|claim| claim.text.chars().count() <= LONGEST_TEXT));
+}
+
+const PIECES: &[&str] = &[
+    "tests",
+    "pass",
+    "no",
+    "not",
+    "all",
+    "only",
+    "added",
+    "removed",
+    "unused",
+    "failed",
+    "and",
+    "but",
+    "new",
+    "changed",
+    "everywhere",
+    "lint",
+    "API",
+    "preexisting",
+    "3",
+    "7/8",
+    "3 of 4",
+    "cargo test",
+    "`a.rs`",
+    "`cargo test`",
+    "test_a",
+    ".",
+    ",",
+    ":",
+    "?",
+    "(",
+    ")",
+    "|",
+    "`",
+    "\"",
+    "'s",
+    "é",
+    "İ",
+    "✅",
+    "❌",
+    "**",
+    "~~",
+    "\n",
+    "\n\n",
+    "\n- [x]",
+    "\n#",
+    "\n>",
+    "\n|-|\n",
+    "\u{1b}[2J",
+];
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        failure_persistence: None,
+        rng_seed: RngSeed::Fixed(3),
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn any_message_reads_the_same_with_crlf_and_gives_inert_claims(
+        pieces in prop::collection::vec(select(PIECES), 0..25),
+    ) {
+        let message = pieces.join(" ");
+        let claims = read(&message).claims;
+        let kinds = |claims: &[Claim]| Vec::from_iter(claims.iter().map(|it| (it.kind, it.count)));
+        prop_assert_eq!(kinds(&claims), kinds(&read(&message.replace('\n', "\r\n")).claims));
+        for text in claims.iter().flat_map(|it| it.subject.iter().chain([&it.text])) {
+            prop_assert!(!text.contains(char::is_control), "{:?}", text);
+        }
+    }
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::command;
 use super::layout::Mark;
 use super::phrase::Phrase;
+use crate::text::lists;
 
 /// In tokens. A longer sentence is cut, which bounds the work that any reader does on one.
 const LONGEST_SENTENCE: usize = 150;
@@ -156,8 +157,7 @@ fn push_word(raw: &str, span: Range<usize>, tokens: &mut Vec<Token>) {
         push("@");
     } else if raw == "+" {
         push("and");
-    } else if raw.contains(char::is_alphanumeric) || PUNCTUATION.split(' ').any(|mark| mark == raw)
-    {
+    } else if raw.contains(char::is_alphanumeric) || lists(PUNCTUATION, raw) {
         push(&lower);
     }
 }
@@ -216,10 +216,8 @@ fn is_name(raw: &str) -> bool {
     let is_measure = raw.starts_with(|c: char| c.is_ascii_digit());
     let is_file = BARE_FILES.contains(&raw);
     // A slash alone is more often "read/write" than a path.
-    let is_path = raw.ends_with('/')
-        || raw
-            .split_once('/')
-            .is_some_and(|(top, _)| DIRECTORIES.split(' ').any(|name| name == top));
+    let is_path =
+        raw.ends_with('/') || raw.split_once('/').is_some_and(|(top, _)| lists(DIRECTORIES, top));
     (is_humped || is_file || is_path || raw.contains(['_', '.', ':', '(']))
         && (raw.contains(char::is_alphabetic) || raw.starts_with("./"))
         && !is_prose

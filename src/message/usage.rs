@@ -1,6 +1,6 @@
 //! Claims about where a name occurs: that nothing uses it, or that it is gone.
 
-use super::clause::{self, Sentence};
+use super::clause::{self, Link, Sentence};
 use super::phrase::{ADVERB, AUXILIARY, DETERMINER, NEGATION, PREPOSITION, Phrase};
 use super::{Claim, Kind};
 
@@ -120,7 +120,7 @@ pub fn removed_all(sentence: &Sentence, at: usize, earlier: Option<&str>) -> Vec
     let searched = at > 0 && sentence.clause(at - 1).has(SEARCHES) && words.has(NO_HITS);
     let Some(old) = searched
         .then(|| sentence.clause(at - 1))
-        .or_else(|| every_occurrence_removed(words))
+        .or_else(|| every_occurrence_removed(words, with_the_verb(sentence, at)))
         .or_else(|| none_left(words))
         .or_else(|| gone_everywhere(words))
     else {
@@ -136,13 +136,24 @@ pub fn removed_all(sentence: &Sentence, at: usize, earlier: Option<&str>) -> Vec
     one_each(Claim::new(Kind::RemovedAll).counting(count), &names)
 }
 
+/// The clause, or the one before it in "removed `a` and every reference to it".
+fn with_the_verb<'a>(sentence: &Sentence<'a>, at: usize) -> Phrase<'a> {
+    let words = sentence.clause(at);
+    let is_further_object = at > 0
+        && sentence.clauses[at].link == Link::And
+        && words.starts("all every")
+        && words.ends("it them @");
+    if is_further_object { sentence.clause(at - 1) } else { words }
+}
+
 /// "Removed every reference to", "all usages of … have been replaced".
-fn every_occurrence_removed(words: Phrase) -> Option<Phrase> {
-    let (before, rest) = words.split("all every last")?;
+fn every_occurrence_removed<'a>(words: Phrase<'a>, verb: Phrase) -> Option<Phrase<'a>> {
+    let rest = words.after("all every last")?;
     let (modifiers, old) = rest.split(OCCURRENCES)?;
-    let is_removed = words.has(REMOVES) || words.has(REPLACES) || old.has("gone");
+    let is_removed = (verb.has(REMOVES) || verb.has(REPLACES) || old.has("gone"))
+        && !verb.until("all every last").has(NEGATION);
     let is_named = old.starts("of to") || modifiers.has("@");
-    (modifiers.len() <= 3 && is_removed && is_named && !before.has(NEGATION) && !old.has("not"))
+    (modifiers.len() <= 3 && is_removed && is_named && !old.has("not"))
         .then_some(if modifiers.has("@") { modifiers } else { old })
 }
 

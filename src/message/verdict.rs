@@ -20,6 +20,8 @@ pub const FAILURE: &str = "fail fails failed failing failure failures red broken
     hangs errored crashes crashed panics flaky flake flakes timed+out times+out ❌";
 pub const FINDINGS: &str = "error errors warning warnings issue issues problems violations \
     findings offenses offences complaints diagnostics regressions";
+pub const MENDED: &str = "fix fixes fixed fixing resolve resolves resolved address addresses \
+    addressed repair repaired clean+up cleaned+up silence silenced suppress";
 const SUCCESS: &str = "pass passes passed passing green succeed succeeds succeeded successful \
     successfully success ok okay clean cleanly fine happy works good satisfied quiet silent ✅ \
     exit+no exits+no exited+no exit+code+no exits+with+no exited+with+no nothing+to+report";
@@ -46,14 +48,19 @@ pub fn on(mention: &Mention) -> Option<Verdict> {
         return Some(Verdict::Failed);
     }
     if word.starts("type") || after.starts(FINDINGS) || after.starts("failure failures") {
+        // Findings that were put right say nothing of how the check stands now.
+        if before.has(MENDED) && !is_negated {
+            return None;
+        }
         let is_absent = before.last(4).has("no without") || after.ends("no none");
         return Some(Verdict::passed_if(is_absent));
     }
+    // "The failing tests pass" says which tests, by how they used to be.
+    let is_mended = after.has("now") || before.ends("failing") && before.has("the");
+    let tells_of_failure = before.has(FAILURE) && !is_mended;
     let stated = predicate(after).or_else(|| predicate(past_modifier(after)?));
     match stated.or_else(|| is_own_verdict(mention).then_some(Verdict::Passed)) {
-        Some(Verdict::Passed) if is_negated || before.has(FAILURE) && !after.has("now") => {
-            Some(Verdict::Failed)
-        }
+        Some(Verdict::Passed) if is_negated || tells_of_failure => Some(Verdict::Failed),
         // A linter "works" when it runs; only a command works by passing.
         Some(Verdict::Passed) if after.has("works") && !word.starts("$ build") => None,
         Some(Verdict::Failed) if before.has("no none not+a not+#") => Some(Verdict::Passed),
