@@ -69,15 +69,17 @@ pub struct Record {
 
 impl Record {
     fn new<B: Body>(tree: Oid, body: &B) -> Result<Self> {
-        let mut fields: Map<_, _> = serde_json::to_value(body)
-            .and_then(serde_json::from_value)
-            .trying_to("encode a record")?;
+        Self::of_fields(B::KIND, tree, serde_json::to_value(body).trying_to("encode a record")?)
+    }
+
+    fn of_fields(kind: &str, tree: Oid, fields: Value) -> Result<Self> {
+        let mut fields: Map<_, _> = serde_json::from_value(fields).trying_to("encode a record")?;
         // A body that names its tree shares the field with the record.
         fields.remove("tree");
         Ok(Self {
             v: FORMAT_VERSION,
             id: String::new(),
-            kind: B::KIND.to_owned(),
+            kind: kind.to_owned(),
             at: Some(env::now()),
             commit: None,
             tree: Some(tree),

@@ -7,7 +7,7 @@ use time::OffsetDateTime;
 
 use super::seal::Key;
 use super::{Body, COMMIT_NOTES, EVIDENCE_NOTES, Forgotten, Note, Record, journal};
-use crate::error::Result;
+use crate::error::{Context, Result};
 use crate::git::{Commit, Oid, Repo};
 use crate::redact::Redactor;
 
@@ -83,10 +83,10 @@ impl Store<'_> {
         Ok(Record { commit: Some(commit), patch_id, ..self.draft(tree, body)? })
     }
 
-    fn draft(&self, tree: Oid, body: &impl Body) -> Result<Record> {
-        let mut record = Record::new(tree, body)?;
-        record.fields.values_mut().for_each(|value| self.redactor.json(value));
-        Ok(record)
+    fn draft<B: Body>(&self, tree: Oid, body: &B) -> Result<Record> {
+        let mut fields = serde_json::to_value(body).trying_to("encode a record")?;
+        self.redactor.json(&mut fields);
+        Record::of_fields(B::KIND, tree, fields)
     }
 }
 

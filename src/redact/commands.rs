@@ -1,7 +1,7 @@
 //! Passwords in the short options and arguments of programs that take them so.
 
 use super::value::Value;
-use super::{Secret, is_among, place};
+use super::{Secret, is_among, place, start_of};
 
 #[derive(Clone, Copy)]
 enum Takes {
@@ -137,7 +137,7 @@ impl<'a, 'b> Command<'a, 'b> {
     fn echoed(&self) -> Option<Value<'a>> {
         let last = self.words.last()?;
         let piped = self.text[place(self.text, last).end..].trim_start().strip_prefix('|')?;
-        let reader = piped[..piped.floor_char_boundary(256)].lines().next()?;
+        let reader = start_of(piped, 256).lines().next()?;
         let argument =
             self.words[1..].iter().find(|it| !it.starts_with('-') && !it.contains("%s"))?;
         self.value_at(argument).filter(|_| READERS.iter().any(|mark| reader.contains(mark)))

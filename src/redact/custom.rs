@@ -3,17 +3,18 @@
 use std::path::Path;
 use std::sync::OnceLock;
 
-use fancy_regex::{Captures, Expr, LookAround, Regex};
+use fancy_regex::{Expr, LookAround, Regex};
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::leading;
+use super::marked::Marked;
 use super::python::{self, Needs};
-use crate::error::{Context, Result};
-use crate::files;
+use crate::error::{Context, Error, Result};
+use crate::{files, text};
 
-/// Stands for the whole of a text on which a rule gave up, since any of it could be the secret.
-const GAVE_UP: &str = "[REDACTED:a rule in redact-rules.json could not be applied]";
+const MAX_RULES: usize = 1000;
+const MAX_RULE_BYTES: usize = 16 << 10;
 
 #[derive(Deserialize)]
 struct Written {
@@ -42,14 +43,27 @@ impl Rule {
             let Some(mut json) = files::read_json::<Value>(path)? else { return Ok(Vec::new()) };
             let rules = json.get_mut("rules").map(Value::take).unwrap_or(json);
             let rules: Vec<Written> = serde_json::from_value(rules).reading(path)?;
-            let action =
-                |it: &Written| format!("use the rule {} in {}", it.pattern, path.display());
-            rules.iter().map(|it| Self::new(it).trying_to(action(it))).collect::<Result<_>>()
+            if rules.len() > MAX_RULES {
+                let path = path.display();
+                return Err(Error::new(format!(
+                    "{path} has more than the limit of {MAX_RULES} rules"
+                )));
+            }
+            let compile = |written: &Written| {
+                let pattern = text::head(&written.pattern, 80);
+                Self::new(written)
+                    .trying_to(format_args!("use the rule {pattern} in {}", path.display()))
+            };
+            rules.iter().map(compile).collect::<Result<_>>()
         };
         read().map_err(|error| error.hint("mend the file, and try it with: git vow redact"))
     }
 
     fn new(written: &Written) -> Result<Self, String> {
+        let replacement = written.replacement.as_deref().unwrap_or("[REDACTED]");
+        if written.pattern.len() + replacement.len() > MAX_RULE_BYTES {
+            return Err(format!("it is longer than the limit of {MAX_RULE_BYTES} bytes"));
+        }
         let pattern = python::translate(&written.pattern);
         let tree = Expr::parse_tree(&pattern).map_err(|why| why.to_string())?;
         let groups = count_groups(&tree.expr);
@@ -58,7 +72,7 @@ impl Rule {
                 name.parse().ok().or_else(|| tree.named_groups.get(name)?.first().copied());
             number.filter(|&it| it <= groups).ok_or(format!("it has no group {name}"))
         };
-        let replacement = parts(written.replacement.as_deref().unwrap_or("[REDACTED]"), group)?;
+        let replacement = parts(replacement, group)?;
         let rule =
             Self { needs: Needs::of(&tree.expr), compiled: OnceLock::new(), pattern, replacement };
         // Only compiling shows whether a lookbehind is of a kind that can be run.
@@ -78,25 +92,37 @@ impl Rule {
             .as_ref()
     }
 
-    pub fn apply(&self, text: String) -> String {
-        if !self.needs.are_in(&text.to_ascii_lowercase()) {
-            return text;
+    /// `None` if the pattern gives up, or the text would grow past `limit` bytes.
+    pub fn apply(&self, text: Marked, limit: usize) -> Option<Marked> {
+        if !self.needs.are_in(&text.text.to_ascii_lowercase()) {
+            return Some(text);
         }
-        let replace = |regex: &Regex| {
-            regex.try_replacen(&text, 0, |found: &Captures<'_, str>| self.replacing(found)).ok()
-        };
-        self.regex().ok().and_then(replace).map_or_else(|| GAVE_UP.into(), Into::into)
-    }
-
-    fn replacing(&self, found: &Captures<'_, str>) -> String {
-        let mut text = String::new();
-        for part in &self.replacement {
-            match *part {
-                Part::Char(c) => text.push(c),
-                Part::Group(number) => text.extend(found.get(number).map(|it| it.as_str())),
+        let regex = self.regex().ok()?;
+        if !regex.is_match(text.text.as_str()).ok()? {
+            return Some(text);
+        }
+        let source = text.searched();
+        let (mut replaced, mut done) = (Marked::default(), 0);
+        for groups in regex.captures_iter(source.text.as_str()) {
+            let groups = groups.ok()?;
+            let whole = groups.get(0)?;
+            replaced.copy(&source, done..whole.start().max(done));
+            for part in &self.replacement {
+                match *part {
+                    Part::Char(c) => replaced.text.push(c),
+                    Part::Group(number) => {
+                        let group = groups.get(number).map(|it| it.start()..it.end());
+                        replaced.copy(&source, group.filter(|it| !it.is_empty()).unwrap_or(0..0));
+                    }
+                }
+                if replaced.text.len() > limit {
+                    return None;
+                }
             }
+            done = done.max(whole.end());
         }
-        text
+        replaced.copy(&source, done..source.text.len());
+        Some(replaced)
     }
 }
 
@@ -132,10 +158,17 @@ fn parts(
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
+    use crate::redact::{GAVE_UP, Redactor};
 
     fn rule(pattern: &str, replacement: &str) -> Result<Rule, String> {
         Rule::new(&Written { pattern: pattern.into(), replacement: Some(replacement.into()) })
+    }
+
+    fn with(rules: &[(&str, &str)]) -> Redactor {
+        Redactor { custom: rules.iter().map(|(from, to)| rule(from, to).unwrap()).collect() }
     }
 
     #[test]
@@ -145,7 +178,7 @@ mod tests {
             (r"(?P<who>\w+)@(corp)(x)?", r"\g<who>\g<2>0\3 $1\\", "al@corp", r"alcorp0 $1\"),
             (r"(?<=case )\d+(?! days)\b", "N", "case 12, case 34 days", "case N, case 34 days"),
         ] {
-            assert_eq!(rule(pattern, replacement).unwrap().apply(text.into()), expected);
+            assert_eq!(with(&[(pattern, replacement)]).text(text), expected);
         }
         assert_eq!(rule("(a)", r"\2").unwrap_err(), "it has no group 2");
         assert!(rule("(?<=a+)b", "").is_err());
@@ -153,15 +186,53 @@ mod tests {
 
     #[test]
     fn a_pattern_is_compiled_only_for_text_that_could_match() {
-        let rule = rule(r"(?i)\bacme-\d+", "").unwrap();
-        rule.apply("nothing of the kind".into());
-        assert!(rule.compiled.get().is_none());
-        assert_eq!(rule.apply("ACME-1".into()), "");
+        let redactor = with(&[(r"(?i)\bacme-\d+", "")]);
+        redactor.text("nothing of the kind");
+        assert!(redactor.custom[0].compiled.get().is_none());
+        assert_eq!(redactor.text("ACME-1"), "");
     }
 
     #[test]
-    fn a_rule_that_gives_up_lets_nothing_through() {
+    fn a_rule_that_gives_up_or_runs_away_lets_nothing_through() {
         let text = "a".repeat(40) + "!";
-        assert_eq!(rule(r"^(a|a(?=a)|aa)+\1$", "").unwrap().apply(text), GAVE_UP);
+        assert_eq!(with(&[(r"^(a|a(?=a)|aa)+\1$", "")]).text(&text), GAVE_UP);
+        assert_eq!(with(&[("(.+)", r"\1\1"); 60]).text(&text), GAVE_UP);
+        assert!(rule(&"{".repeat(MAX_RULE_BYTES + 1), "").unwrap_err().contains("limit"));
+        assert!(rule(&"(".repeat(MAX_RULE_BYTES), "").is_err());
+    }
+
+    #[test]
+    fn a_rule_can_replace_a_secret_but_cannot_hide_one_from_the_built_in_rules() {
+        let text = "ok DB_PASSWORD=hunter2";
+        let masked = |rules| with(rules).text(text);
+        assert_eq!(masked(&[("DB_PASSWORD=", "")]), "ok [REDACTED:secret]");
+        assert!(!masked(&[("(..)", r"\1 ")]).contains("nt"));
+        assert_eq!(masked(&[("ok", "so"), (r"hunter\d", "[ours]")]), "so DB_PASSWORD=[ours]");
+    }
+
+    #[test]
+    fn a_rule_for_numbers_leaves_a_records_ids_alone() {
+        let id = "1234567890".repeat(4);
+        let mut record = serde_json::json!({"session": id, "files": [{"blob": id}], "plan": id});
+        with(&[(r"\d{10,}", "N")]).json(&mut record);
+        assert_eq!(
+            record,
+            serde_json::json!({"session": id, "files": [{"blob": id}], "plan": "N"})
+        );
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn no_rule_panics_or_lets_a_secret_through(
+            pattern in r"(\(\?[:=!ix]|\(\?<=|\\[0-9bdwKZé]?|\{,?2?\}?|[()\[\]^$.*+?|=a-cé-]){0,7}",
+            replacement in r"(\\[0-2n]|\\g<[01a]>|[\\ é]){0,4}",
+        ) {
+            if let Ok(rule) = rule(&pattern, &replacement) {
+                let masked = Redactor { custom: vec![rule] }.text("é abc PASSWORD=hun7er");
+                prop_assert!(!masked.contains('7'), "{}", masked);
+            }
+        }
     }
 }

@@ -1,9 +1,11 @@
 //! Private keys, whole or cut off at either end.
 
-use super::{Secret, leading, runs, trailing};
+use super::{Secret, end_of, leading, runs, start_of, trailing};
 
 /// A key's body starts within this many bytes of its first line, past any headers.
 const HEADERS: usize = 300;
+/// Of the words on either side of `PRIVATE KEY` in a marker.
+const LONGEST_LABEL: usize = 40;
 
 pub fn find(text: &str) -> Vec<Secret<'_>> {
     let (mut keys, mut rest) = (Vec::new(), text);
@@ -31,7 +33,7 @@ fn next_key(text: &str) -> Option<(Option<&str>, &str)> {
         let is_one_word = |line: &str| line.split_whitespace().nth(1).is_none();
         rest[..from].lines().all(is_one_word) && rest[..from].contains(char::is_alphanumeric)
     });
-    if is_framed || has_body(&rest[..rest.floor_char_boundary(HEADERS)]) {
+    if is_framed || has_body(start_of(rest, HEADERS)) {
         return Some((Some(&text[start..stop]), &text[stop..]));
     }
     Some((None, rest))
@@ -41,8 +43,8 @@ fn next_key(text: &str) -> Option<(Option<&str>, &str)> {
 fn marker(text: &str) -> Option<(usize, usize)> {
     let is_label = |c: char| c.is_ascii_uppercase() || c.is_ascii_digit() || c == ' ';
     text.match_indices("PRIVATE KEY").find_map(|(at, _)| {
-        let label = at - trailing(&text[..at], is_label).len();
-        let label_end = at + leading(&text[at..], is_label).len();
+        let label = at - trailing(end_of(&text[..at], LONGEST_LABEL), is_label).len();
+        let label_end = at + leading(start_of(&text[at..], LONGEST_LABEL), is_label).len();
         let dashes = trailing(&text[..label], |c| c == '-').len().min(5);
         let end = label_end + leading(&text[label_end..], |c| c == '-').len().min(5);
         (dashes >= 4).then_some((label - dashes, end))

@@ -6,6 +6,7 @@
 mod commands;
 mod custom;
 mod keys;
+mod marked;
 mod name;
 mod prose;
 pub mod python;
@@ -22,6 +23,7 @@ use serde_json::Value;
 
 use crate::error::Result;
 use custom::Rule;
+use marked::Marked;
 
 /// Where two find the same secret, the earlier one names it.
 const FINDERS: [fn(&str) -> Vec<Secret<'_>>; 7] = [
@@ -33,6 +35,16 @@ const FINDERS: [fn(&str) -> Vec<Secret<'_>>; 7] = [
     prose::find,
     tokens::unlabelled,
 ];
+
+/// Stands for the whole of a text on which a rule gave up, since any of it could be the secret.
+const GAVE_UP: &str = "[REDACTED:a rule in redact-rules.json could not be applied]";
+/// The user's rules may make a text this many times as long, and a short one as long as this.
+const MAX_GROWTH: usize = 64;
+const ALWAYS_ALLOWED_BYTES: usize = 4096;
+
+/// The fields of our own records that hold ids, digests and times.
+const ID_FIELDS: &str = "blob tree tested_tree reviewed_tree old_tests_tree committed base sha \
+    vows digest conditions marks decided_at";
 
 struct Secret<'a> {
     kind: &'static str,
@@ -57,32 +69,47 @@ impl Redactor {
     }
 
     pub fn text(&self, text: &str) -> String {
-        mask(&self.custom.iter().fold(text.to_owned(), |text, rule| rule.apply(text)))
+        let limit = (text.len() * MAX_GROWTH).max(ALWAYS_ALLOWED_BYTES);
+        let apply = |text, rule: &Rule| rule.apply(text, limit);
+        let replaced = self.custom.iter().try_fold(Marked::new(text.to_owned()), apply);
+        replaced.map_or_else(|| GAVE_UP.into(), |text| text.searched().masked())
     }
 
-    /// Masks every string in a document.
+    /// Masks the strings of a record. Its ids stay, or a rule for long numbers would spoil it.
     pub fn json(&self, value: &mut Value) {
-        match value {
-            Value::String(text) => *text = self.text(text),
-            Value::Array(items) => items.iter_mut().for_each(|item| self.json(item)),
-            Value::Object(fields) => fields.values_mut().for_each(|field| self.json(field)),
-            _ => {}
-        }
+        each_string("", value, &|field, text| {
+            let is_id = text.chars().all(|c| c.is_ascii_hexdigit() || "-+:.TZ".contains(c));
+            if field != "session" && !(is_id && is_among(ID_FIELDS, field)) {
+                *text = self.text(text);
+            }
+        });
+    }
+
+    /// Masks the strings of anyone else's JSON, where a field's name can give its value away.
+    pub fn foreign_json(&self, value: &mut Value) {
+        each_string("", value, &|field, text| {
+            let value = value::Value { text, is_quoted: true };
+            let is_secret = name::Name::of(field).is_some_and(|name| value.is_secret(name, true));
+            *text = if is_secret { "[REDACTED:secret]".into() } else { self.text(text) };
+        });
     }
 }
 
-fn mask(text: &str) -> String {
-    let secrets = FINDERS.iter().flat_map(|find| find(text));
-    let mut places: Vec<_> = secrets.map(|it| (place(text, it.text), it.kind)).collect();
-    places.sort_by_key(|(place, _)| place.start);
-    let (mut masked, mut done) = (String::with_capacity(text.len()), 0);
-    for (place, kind) in places {
-        if place.start >= done {
-            masked.extend([&text[done..place.start], "[REDACTED:", kind, "]"]);
+/// Calls `change` with each string, and the name of the field that holds it or its list.
+fn each_string(field: &str, value: &mut Value, change: &dyn Fn(&str, &mut String)) {
+    match value {
+        Value::String(text) => change(field, text),
+        Value::Array(items) => items.iter_mut().for_each(|item| each_string(field, item, change)),
+        Value::Object(fields) => {
+            fields.iter_mut().for_each(|(name, value)| each_string(name, value, change));
         }
-        done = done.max(place.end);
+        _ => {}
     }
-    masked + &text[done..]
+}
+
+/// With the built-in rules alone.
+fn mask(text: &str) -> String {
+    Redactor::default().text(text)
 }
 
 /// Where a slice of `text` lies in it.
@@ -105,6 +132,15 @@ fn leading(text: &str, fits: impl Fn(char) -> bool) -> &str {
 /// The longest end of `text` whose characters all fit.
 fn trailing(text: &str, fits: impl Fn(char) -> bool) -> &str {
     &text[text.trim_end_matches(fits).len()..]
+}
+
+/// At most `bytes` of the start of `text`. Searches look no further, which keeps them linear.
+fn start_of(text: &str, bytes: usize) -> &str {
+    &text[..text.floor_char_boundary(bytes)]
+}
+
+fn end_of(text: &str, bytes: usize) -> &str {
+    &text[text.ceil_char_boundary(text.len().saturating_sub(bytes))..]
 }
 
 /// The runs of characters that fit.

@@ -4,9 +4,9 @@ use super::is_among;
 use super::shape::{is_digits, pieces};
 
 /// The names that any secret-bearing one ends in or holds; a quick test before the real one.
-const CUES: [&str; 15] = [
+const CUES: [&str; 16] = [
     "pass", "pw", "secret", "token", "key", "cred", "auth", "pin", "pat", "psk", "salt", "sig",
-    "sess", "jwt", "mnemonic",
+    "sess", "jwt", "mnemonic", "seed",
 ];
 
 const PASSWORD_ENDINGS: &str = "password passwd passphrase passcode storepass keypass requirepass \
@@ -14,7 +14,7 @@ const PASSWORD_ENDINGS: &str = "password passwd passphrase passcode storepass ke
 const PASSWORD_WORDS: &str = "pwd pw psk mnemonic";
 const KEY_ENDINGS: &str = "token secret apikey accesskey secretkey privatekey authkey appkey";
 const LIKELY_WORDS: &str = "credential credentials creds auth pat jwt";
-const DOUBTFUL_WORDS: &str = "key keys tokens secrets passwords salt sig sessionid jsessionid \
+const DOUBTFUL_WORDS: &str = "key keys tokens secrets passwords salt seed sig sessionid jsessionid \
     phpsessid";
 
 /// Before `key`, these make it a secret one.

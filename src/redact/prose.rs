@@ -3,13 +3,12 @@
 use super::name::Name;
 use super::shape::{self, is_generated};
 use super::value::{Value, is_passphrase, is_placeholder};
-use super::{Secret, around, is_among, leading, place};
+use super::{Secret, around, is_among, leading, place, start_of};
 
 /// How many words may lie between a name and its secret.
 const REACH: usize = 8;
-const LINKS: &str = "is was are to be will should has been set changed reset as now still just currently remains \
-    becomes equals of with = \
-    : - – — -> => | /";
+const LINKS: &str = "is was are to be will should has been set changed reset as now still just \
+    currently remains becomes equals of with = : - – — -> => | /";
 /// After a name, these start a phrase that says which one is meant.
 const QUALIFIERS: &str = "for of on in at to from i we you that which here value used";
 
@@ -62,14 +61,18 @@ impl<'a> Sentence<'a, '_> {
         Some(Secret { kind: "secret", text })
     }
 
-    /// "log in with admin / …".
+    /// "log in with admin / …", "the credentials are admin / …".
     fn login(self, at: usize) -> Option<&'a str> {
         let back = |steps: usize| self.word(at.wrapping_sub(steps));
-        let is_login = back(1) == "/"
-            && is_among("with as using", back(3))
-            && (is_among("login", back(4))
-                || (back(4) == "in" && is_among("log logged sign signed", back(5))));
-        is_login
+        if back(1) != "/" {
+            return None;
+        }
+        let is_login = |steps| {
+            is_among("login creds credentials account", back(steps))
+                || (back(steps) == "in" && is_among("log logged sign signed", back(steps + 1)))
+        };
+        let is_named = is_login(3) || (is_among("with as using is are", back(3)) && is_login(4));
+        is_named
             .then(|| self.candidate(at, Name::Password, Link::Loose))?
             .filter(|it| it.len() >= 8)
     }
@@ -83,8 +86,12 @@ impl<'a> Sentence<'a, '_> {
     fn name_at(self, at: usize) -> Option<Name> {
         let (previous, word) = (self.word(at.wrapping_sub(1)), self.word(at));
         if word.eq_ignore_ascii_case("by") {
-            return previous.eq_ignore_ascii_case("identified").then_some(Name::Password);
+            // SQL's `IDENTIFIED [WITH PLUGIN] BY`.
+            let is_sql = |back| self.word(at.wrapping_sub(back)).eq_ignore_ascii_case("identified");
+            return (is_sql(1) || is_sql(3)).then_some(Name::Password);
         }
+        // npm's `//HOST/:_authToken`.
+        let word = word.rsplit("/:").next().unwrap_or(word);
         if word.eq_ignore_ascii_case("bearer") {
             return Some(Name::Key);
         }
@@ -94,14 +101,14 @@ impl<'a> Sentence<'a, '_> {
         match Name::of(word)? {
             _ if word == "PIN" => Some(Name::Password),
             _ if word == "PASS" => None,
-            _ if is_among("pass pin auth pat", word) && word != "PAT" => Some(Name::Doubtful),
+            _ if is_among("pass pin auth pat seed", word) && word != "PAT" => Some(Name::Doubtful),
             _ if is_among("key token", word) => Name::ending(&[previous, word]),
             name => Some(name),
         }
     }
 
     fn passphrase(self, at: usize) -> Option<&'a str> {
-        let rest = around(self.line, self.words[at]).1.strip_prefix(" is ")?;
+        let rest = start_of(around(self.line, self.words[at]).1, 200).strip_prefix(" is ")?;
         let phrase = leading(rest, |c| c.is_alphabetic() || c == ' ').trim_end();
         let is_given = is_passphrase(phrase) && !phrase.split(' ').any(has_predicate_ending);
         Some(phrase).filter(|_| is_given && self.word(at).eq_ignore_ascii_case("passphrase"))
@@ -112,7 +119,9 @@ impl<'a> Sentence<'a, '_> {
         if self.words[at].ends_with(':') || self.word(at + 1) == "=" {
             return None;
         }
-        let (is_qualified, mut is_direct) = (is_among(QUALIFIERS, self.word(at + 1)), true);
+        let has_aside = self.words.get(at + 1).is_some_and(|next| next.starts_with('('));
+        let is_qualified = has_aside || is_among(QUALIFIERS, self.word(at + 1));
+        let mut is_direct = true;
         for next in at + 1..self.words.len().min(at + 2 + REACH) {
             let previous = self.words[next - 1];
             if previous.ends_with(['.', ';', '!']) || !(is_direct || is_qualified) {

@@ -3,10 +3,14 @@
 use super::name::Name;
 use super::shape::{self, is_identifier_char};
 use super::value::{LONGEST, Value, is_passphrase, is_placeholder, is_sentence};
-use super::{Secret, around, is_among, leading, place, runs, trailing};
+use super::{Secret, around, is_among, leading, place, runs, start_of, trailing};
 
 const SCHEMES: &str = "bearer basic token digest negotiate ntlm oauth apikey api-key key bot ssws \
     splunk hmac dpop";
+/// Beside a key that names a secret, one of these holds it.
+const VALUE_KEYS: &str = "value default defaultvalue parametervalue";
+/// Functions whose names end so take a user and a password.
+const LOGIN_ENDINGS: &str = "auth authenticate authentication credential credentials login signin";
 const QUOTES: [char; 4] = ['"', '\'', '`', '\\'];
 const BLANKS: [char; 2] = [' ', '\t'];
 
@@ -17,7 +21,7 @@ pub fn find(text: &str) -> Vec<Secret<'_>> {
             continue;
         }
         let (before, after) = around(text, name);
-        let after = &after[..after.floor_char_boundary(LONGEST)];
+        let after = start_of(after, LONGEST);
         for secret in (Setting { before, name, after }).secrets() {
             done = place(text, secret.text).end;
             secrets.push(secret);
@@ -43,7 +47,7 @@ impl<'a> Setting<'a> {
         if last_word.eq_ignore_ascii_case("cookie") {
             return self.cookies().into_iter().map(credential).collect();
         }
-        let found = self.strength().and_then(|name| self.value(name));
+        let found = self.login().or_else(|| self.value(self.strength()?));
         found.map(|text| Secret { kind: "secret", text }).into_iter().collect()
     }
 
@@ -64,9 +68,6 @@ impl<'a> Setting<'a> {
     }
 
     fn value(self, name: Name) -> Option<&'a str> {
-        if let Some(password) = self.login() {
-            return password.is_secret(Name::Password, true).then_some(password.text);
-        }
         let secret = |text, name, may_be_word| {
             Value::read(text).filter(|it| it.is_secret(name, may_be_word)).map(|it| it.text)
         };
@@ -128,37 +129,51 @@ impl<'a> Setting<'a> {
         (!is_commit && value.is_secret(name, may_be_word)).then_some(value.text)
     }
 
-    /// `name: DB_PASSWORD` with `value: …` next, as Kubernetes and .NET have it.
+    /// `name: DB_PASSWORD` with `value: …` next, as Kubernetes, .NET and CloudFormation have it,
+    /// or a Terraform variable with its `default`.
     fn paired(self) -> Option<&'a str> {
         let is_gap = |c: char| c.is_whitespace() || QUOTES.contains(&c) || c == ',';
-        let rest = self.after.trim_start_matches(is_gap);
+        let mut rest = self.after.trim_start_matches(is_gap);
+        if let Some(block) = self.after.strip_prefix("\" {") {
+            rest = &block[leading(block, |c| c != '}').find("default")?..];
+        }
         let key = leading(rest, char::is_alphabetic);
         let setting = Self { after: &rest[key.len()..], name: key, ..self };
-        is_among("value default", key).then(|| setting.assigned())?
+        is_among(VALUE_KEYS, key).then(|| setting.assigned())?
     }
 
-    /// The second string of `auth=("user", "…")` or `BasicAuth("user", "…")`.
-    fn login(self) -> Option<Value<'a>> {
+    /// The second string of `auth=("user", "…")` or `smtp.login("user", "…")`.
+    fn login(self) -> Option<&'a str> {
         let arguments = self.after.trim_start_matches([' ', '=']).strip_prefix('(')?;
+        let name = self.name.to_ascii_lowercase();
+        if !LOGIN_ENDINGS.split(' ').any(|ending| name.ends_with(ending)) {
+            return None;
+        }
         let user = Value::read(arguments).filter(|it| it.is_quoted)?;
         let rest = around(arguments, user.text).1.trim_start_matches(QUOTES).strip_prefix(',')?;
-        let is_login = self.name.to_ascii_lowercase().ends_with("auth");
-        Value::read(rest.trim_start()).filter(|it| it.is_quoted && is_login)
+        let password = Value::read(rest.trim_start())?;
+        (password.is_quoted && password.is_secret(Name::Password, true)).then_some(password.text)
     }
 
-    /// `<password>…</password>`.
+    /// `<password>…</password>` or `<entry key="password">…</entry>`.
     fn element(self) -> Option<&'a str> {
-        let content = self.after.strip_prefix('>').filter(|_| self.before.ends_with(['<', ':']))?;
-        content[leading(content, |c| c != '<' && c != '\n').len()..]
-            .starts_with("</")
-            .then_some(content)
+        let is_named_by_attribute =
+            || ["name=\"", "key=\""].iter().any(|it| self.before.ends_with(it));
+        let content = match self.after.strip_prefix("\">") {
+            Some(content) if is_named_by_attribute() => content,
+            _ => self.after.strip_prefix('>').filter(|_| self.before.ends_with(['<', ':']))?,
+        };
+        let end = leading(content, |c| c != '<' && c != '\n').len();
+        content[end..].starts_with("</").then_some(content)
     }
 
-    /// A string in `set_password("…")`, `setenv("TOKEN", "…")` or `token == "…"`.
+    /// A string in `set_password("…")`, `setenv("TOKEN", "…")`, `token == "…"` or `env.TOKEN || "…"`.
     fn argument(self) -> Option<&'a str> {
-        let rest = self.after.trim_start_matches(QUOTES).trim_start_matches(BLANKS);
+        let rest = self.after.trim_start_matches(QUOTES);
         let is_string = self.before.ends_with(QUOTES);
-        let rest = ["===", "==", "!=", "("]
+        let rest = if is_string { rest.trim_start_matches([')', ']']) } else { rest };
+        let rest = rest.trim_start_matches(BLANKS);
+        let rest = ["===", "==", "!=", "||", "??", "?:", "or ", "("]
             .iter()
             .find_map(|it| rest.strip_prefix(it))
             .or_else(|| rest.strip_prefix(',').filter(|_| is_string))?;

@@ -129,12 +129,24 @@ fn only_the_secret_goes() {
     }
 }
 
+#[test]
+fn a_field_of_foreign_json_is_masked_for_its_name() {
+    let mut call = serde_json::json!({"input": {"password": "tiger", "key": "Enter", "user": "a"}});
+    Redactor::default().foreign_json(&mut call);
+    let expected =
+        serde_json::json!({"password": "[REDACTED:secret]", "key": "Enter", "user": "a"});
+    assert_eq!(call["input"], expected);
+}
+
 proptest! {
+    #![proptest_config(crate::testing::seeded())]
+
     #[test]
-    fn no_text_makes_it_panic(
+    fn no_text_makes_it_panic_or_saves_a_password_on_the_next_line(
         text in "(password|token|Cookie|--key|curl -u|echo|://|eyJ|sk-|-----END PRIVATE KEY|[ -~é“\n]){0,30}",
     ) {
-        mask(&text);
+        let masked = mask(&format!("{text}\nDB_PASSWORD=hunter2"));
+        prop_assert!(!masked.contains("hunter2"), "{}", masked);
     }
 }
 

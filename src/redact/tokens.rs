@@ -4,129 +4,47 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
 use super::shape::{self, is_digits, is_generated, is_hex, is_identifier_char, pieces};
-use super::{Secret, around, is_among, leading, runs, trailing};
+use super::{Secret, around, end_of, is_among, leading, runs, start_of, trailing};
 
 /// The kind, the least length of what follows a prefix, and the prefixes.
+#[rustfmt::skip]
 const VENDORS: &[(&str, usize, &[&str])] = &[
     ("github-token", 20, &["ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"]),
-    (
-        "gitlab-token",
-        18,
-        &[
-            "glpat-",
-            "glrt-",
-            "gldt-",
-            "glptt-",
-            "glcbt-",
-            "glft-",
-            "glimt-",
-            "glagent-",
-            "gloas-",
-            "glsoat-",
-            "GR1348941",
-        ],
-    ),
+    ("gitlab-token", 18, &[
+        "glpat-", "glrt-", "gldt-", "glptt-", "glcbt-", "glft-", "glimt-", "glagent-", "gloas-",
+        "glsoat-", "GR1348941",
+    ]),
     ("google-key", 20, &["AIza", "ya29.", "GOCSPX-", "1//0"]),
-    (
-        "slack-token",
-        10,
-        &[
-            "xoxa-", "xoxb-", "xoxc-", "xoxd-", "xoxe-", "xoxe.", "xoxo-", "xoxp-", "xoxr-",
-            "xoxs-", "xapp-",
-        ],
-    ),
+    ("slack-token", 10, &[
+        "xoxa-", "xoxb-", "xoxc-", "xoxd-", "xoxe-", "xoxe.", "xoxo-", "xoxp-", "xoxr-", "xoxs-",
+        "xapp-",
+    ]),
     ("stripe-key", 14, &["sk_live_", "sk_test_", "sk_prod_", "rk_live_", "rk_test_", "whsec_"]),
     ("sendgrid-key", 32, &["SG."]),
     ("pypi-token", 20, &["pypi-"]),
-    (
-        "private-key",
-        40,
-        &["AGE-SECRET-KEY-", "LS0tLS1CRUdJTiBSU0EgUFJJVkFURS", "LS0tLS1CRUdJTiBQUklWQVRF"],
-    ),
-    (
-        "api-key",
-        20,
-        &[
-            "sk-", "sk_", "gsk_", "xai-", "pplx-", "r8_", "nvapi-", "tvly-", "pcsk_", "lsv2_",
-            "csk-", "fw_", "hf_",
-        ],
-    ),
-    (
-        "api-token",
-        20,
-        &[
-            "npm_",
-            "rubygems_",
-            "dop_v1_",
-            "doo_v1_",
-            "dor_v1_",
-            "shpat_",
-            "shpss_",
-            "shpca_",
-            "shppa_",
-            "lin_api_",
-            "lin_oauth_",
-            "hvs.",
-            "hvb.",
-            "hvr.",
-            "dckr_pat_",
-            "dckr_oat_",
-            "dp.pt.",
-            "dp.st.",
-            "dp.sa.",
-            "dp.ct.",
-            "sq0atp-",
-            "sq0csp-",
-            "ntn_",
-            "figd_",
-            "PMAK-",
-            "NRAK-",
-            "NRII-",
-            "glsa_",
-            "glc_",
-            "sntrys_",
-            "sntryu_",
-            "sbp_",
-            "sb_secret_",
-            "pscale_tkn_",
-            "pscale_pw_",
-            "pscale_oauth_",
-            "pul-",
-            "tskey-",
-            "xkeysib-",
-            "xsmtpsib-",
-            "ATATT",
-            "ATCTT",
-            "ATBB",
-            "AKCp",
-            "cmVmdGtu",
-            "CFPAT-",
-            "CCIPAT_",
-            "bkua_",
-            "nfp_",
-            "fo1_",
-            "fm2_",
-            "HRKU-",
-            "rnd_",
-            "vcp_",
-            "phx_",
-            "sqp_",
-            "squ_",
-            "sqa_",
-            "ops_",
-            "pat-na1-",
-            "pat-eu1-",
-            "dt0c01.",
-            "sk.eyJ",
-            "ABSK",
-            "amzn.mws.",
-        ],
-    ),
+    ("private-key", 40, &[
+        "AGE-SECRET-KEY-", "LS0tLS1CRUdJTiBSU0EgUFJJVkFURS", "LS0tLS1CRUdJTiBQUklWQVRF",
+    ]),
+    ("api-key", 20, &[
+        "sk-", "sk_", "gsk_", "xai-", "pplx-", "r8_", "nvapi-", "tvly-", "pcsk_", "lsv2_", "csk-",
+        "fw_", "hf_",
+    ]),
+    ("api-token", 20, &[
+        "npm_", "rubygems_", "dop_v1_", "doo_v1_", "dor_v1_", "shpat_", "shpss_", "shpca_",
+        "shppa_", "lin_api_", "lin_oauth_", "hvs.", "hvb.", "hvr.", "dckr_pat_", "dckr_oat_",
+        "dp.pt.", "dp.st.", "dp.sa.", "dp.ct.", "sq0atp-", "sq0csp-", "ntn_", "figd_", "PMAK-",
+        "NRAK-", "NRII-", "glsa_", "glc_", "sntrys_", "sntryu_", "sbp_", "sb_secret_",
+        "pscale_tkn_", "pscale_pw_", "pscale_oauth_", "pul-", "tskey-", "xkeysib-", "xsmtpsib-",
+        "ATATT", "ATCTT", "ATBB", "AKCp", "cmVmdGtu", "CFPAT-", "CCIPAT_", "bkua_", "nfp_", "fo1_",
+        "fm2_", "HRKU-", "rnd_", "vcp_", "phx_", "sqp_", "squ_", "sqa_", "ops_", "pat-na1-",
+        "pat-eu1-", "dt0c01.", "sk.eyJ", "ABSK", "amzn.mws.",
+    ]),
     // These also start ordinary names, so more has to follow.
     ("api-token", 30, &["secret_", "re_", "dapi", "EAA", "sl.", "cio", "oy2"]),
 ];
 
 const SHORTEST: usize = 15;
+const LONGEST: usize = 8192;
 const AWS_PREFIXES: [&str; 4] = ["AKIA", "ASIA", "ABIA", "ACCA"];
 
 /// Shorter random strings are mostly ids, and longer ones data.
@@ -156,8 +74,7 @@ fn token<'a>(before: &str, rest: &'a str) -> Option<Secret<'a>> {
     if rest.as_bytes().get(..SHORTEST)?.iter().any(u8::is_ascii_whitespace) {
         return None;
     }
-    // No token is this long, and a search that looked further would not be linear.
-    let rest = &rest[..rest.floor_char_boundary(8192)];
+    let rest = start_of(rest, LONGEST);
     let is_inside_name = before.ends_with(['-', '_', '.', '/', '+']);
     prefixed(rest, is_inside_name).or_else(|| shaped(rest, is_inside_name))
 }
@@ -260,7 +177,7 @@ fn is_random(word: &str) -> bool {
 
 fn stands_alone(line: &str, word: &str) -> bool {
     let (before, after) = around(line, word);
-    let near = &before[before.ceil_char_boundary(before.len().saturating_sub(24))..];
+    let near = end_of(before, 24);
     let joined = trailing(near, |c| !c.is_whitespace() && !"\"'`=".contains(c));
     let own_prefix = word.split_once(['_', '-']).map(|(prefix, _)| prefix).unwrap_or_default();
     let labels: Vec<_> = pieces(near).filter(|it| !is_digits(it)).collect();

@@ -1,8 +1,8 @@
 //! Credentials in URLs and connection strings.
 
-use super::shape::{is_digits, is_generated, is_identifier_char};
+use super::shape::{has_letter, is_digits, is_generated, is_identifier_char};
 use super::value::is_placeholder;
-use super::{Secret, leading, trailing};
+use super::{Secret, end_of, leading, start_of, trailing};
 
 const LONGEST: usize = 1024;
 
@@ -20,9 +20,12 @@ const WEBHOOKS: [&str; 7] = [
 pub fn find(text: &str) -> Vec<Secret<'_>> {
     let after =
         |mark| text.match_indices(mark).map(|(at, mark): (_, &str)| &text[at + mark.len()..]);
-    let passwords = after("://").filter_map(password).chain(without_scheme(text));
+    let passwords = after("://")
+        .filter_map(password)
+        .chain(without_scheme(text))
+        .chain(text.lines().filter_map(in_pgpass));
     let hooks = WEBHOOKS.into_iter().flat_map(after).filter_map(|rest| {
-        let path = leading(rest, |c| is_identifier_char(c) || "/-@".contains(c));
+        let path = leading(start_of(rest, LONGEST), |c| is_identifier_char(c) || "/-@".contains(c));
         (path.len() >= 12 && is_generated(path)).then_some(path)
     });
     let secret = |kind| move |text| Secret { kind, text };
@@ -31,7 +34,7 @@ pub fn find(text: &str) -> Vec<Secret<'_>> {
 
 /// People leave `@`, `/` and `#` unescaped in passwords, so this is looser than a URL parser.
 fn password(rest: &str) -> Option<&str> {
-    let rest = &rest[..rest.floor_char_boundary(LONGEST)];
+    let rest = start_of(rest, LONGEST);
     let url = leading(rest, |c| !c.is_whitespace() && !"\"'`".contains(c));
     let url = url.split("://").next().unwrap_or(url);
     let is_host = |&(at, _): &(usize, &str)| {
@@ -60,7 +63,7 @@ fn password(rest: &str) -> Option<&str> {
 /// where the password cannot be anything else.
 fn without_scheme(text: &str) -> impl Iterator<Item = &str> {
     text.match_indices('@').filter_map(|(at, _)| {
-        let before = &text[text.ceil_char_boundary(at.saturating_sub(128))..at];
+        let before = end_of(&text[..at], 128);
         let login = trailing(before, |c| !c.is_whitespace() && !"\"'`=".contains(c));
         let host = &text[at + 1..];
         let password = match login.split_once("oracle:thin:") {
@@ -77,4 +80,17 @@ fn without_scheme(text: &str) -> impl Iterator<Item = &str> {
         };
         (!is_placeholder(password)).then_some(password)
     })
+}
+
+/// A line of `.pgpass`: `HOST:PORT:DATABASE:USER:PASSWORD`.
+fn in_pgpass(line: &str) -> Option<&str> {
+    let [host, port, database, user, password] = line.splitn(5, ':').collect::<Vec<_>>()[..] else {
+        return None;
+    };
+    let is_name = |it: &str| {
+        it == "*" || (has_letter(it) && it.chars().all(|c| is_identifier_char(c) || c == '-'))
+    };
+    let is_port = port == "*" || (is_digits(port) && port.len() >= 4);
+    let is_entry = is_port && is_name(database) && is_name(user) && !host.contains(['/', ' ']);
+    Some(password).filter(|it| is_entry && !it.contains([' ', ':']) && !is_placeholder(it))
 }

@@ -2,7 +2,7 @@
 
 use super::name::Name;
 use super::shape::{self, is_generated, is_identifier_char, is_unusual, pieces};
-use super::{is_among, leading};
+use super::{is_among, leading, start_of};
 
 /// No value is followed further than this, which keeps the search linear.
 pub const LONGEST: usize = 4096;
@@ -28,7 +28,7 @@ pub struct Value<'a> {
 impl<'a> Value<'a> {
     /// The value at the start of `text`.
     pub fn read(text: &'a str) -> Option<Self> {
-        let text = &text[..text.floor_char_boundary(LONGEST)];
+        let text = start_of(text, LONGEST);
         let value = match opening_quote(text) {
             Some((quote, rest)) => Self { text: quoted(rest, quote)?, is_quoted: true },
             None => Self { text: bare(text), is_quoted: false },
@@ -58,10 +58,20 @@ impl<'a> Value<'a> {
             Name::Key if may_be_word => text.len() >= SHORTEST_KEY && !names_a_secret(text),
             Name::Key | Name::Likely => is_unusual(text),
             Name::Doubtful => {
-                text.len() >= SHORTEST_DOUBTFUL && is_generated(text) && !shape::is_uuid(text)
+                let is_name = shape::is_uuid(text) || is_cache_key(text);
+                text.len() >= SHORTEST_DOUBTFUL && is_generated(text) && !is_name
             }
         }
     }
+}
+
+/// Several words and then a digest, as in `npm-linux-DIGEST`.
+fn is_cache_key(text: &str) -> bool {
+    text.rsplit_once('-').is_some_and(|(words, digest)| {
+        words.contains('-')
+            && words.split('-').all(|it| it.len() < 12 && !is_generated(it))
+            && shape::is_hex(digest)
+    })
 }
 
 /// The closing quote to look for, and what follows the opening one.
@@ -119,7 +129,8 @@ pub fn is_placeholder(text: &str) -> bool {
             .is_some_and(|it| it.is_empty() || (text.ends_with('%') && is_readable_name(it)))
         || is_variable(text)
         || (is_instruction && !is_generated(text))
-        || is_among(KEYWORDS, text)
+        // Also the first of several rules for a form's field: `required|min:8`.
+        || is_among(KEYWORDS, leading(text, |c| c != '|'))
         || ["[REDACTED", "{{", "${", "***", "…"].iter().any(|mark| text.contains(mark))
         || text.ends_with("...")
 }
@@ -153,8 +164,10 @@ fn is_expression(text: &str) -> bool {
     let path = text.trim_start_matches(['&', '*', '!', '@', ':', '(']);
     let head = leading(path, is_identifier_char);
     let rest = &path[head.len()..];
-    let is_code =
-        |it: &str| it.chars().all(|c| is_identifier_char(c) || ".:,?!-<>()[]".contains(c));
+    let is_code = |it: &str| {
+        let marks = if it.contains('(') { ".:,?!-<>()[]=" } else { ".:,?!-<>()[]" };
+        it.chars().all(|c| is_identifier_char(c) || marks.contains(c))
+    };
 
     let member = [".", "?.", "::", "->"].iter().find_map(|it| rest.strip_prefix(it));
     let is_name = |it: &str| it.starts_with(|c: char| c.is_alphabetic() || c == '_');

@@ -97,7 +97,7 @@ fn a_read_only_git_folder_can_be_read_and_stops_neither_an_edit_nor_the_gate() {
     assert_recorded(&world, "HEAD", "one");
     world.ok("git vow scan; git vow report HEAD~; git vow snapshots; git vow-notes list");
     assert_holds(&world.ok("git vow blame first"), "1 agent");
-    world.run("git vow restore 1").fails_with(3, "Read-only file system");
+    world.run("git vow restore 1").fails_with(3, "could not write");
     assert_eq!(world.read("second"), "two\n");
 
     world.ok("umount .git");

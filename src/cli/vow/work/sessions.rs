@@ -87,7 +87,7 @@ fn export(choice: &Choice, env: &Env) -> Result<()> {
     let redactors =
         checkouts.map(|root| config::redactor(env, root)).collect::<Result<Vec<_>>>()?;
     let print = |mut line: Value| {
-        redactors.iter().for_each(|redactor| redactor.json(&mut line));
+        redactors.iter().for_each(|redactor| redactor.foreign_json(&mut line));
         ui::verbatim(&format!("{line}\n"))
     };
     print(json!({"session": Account::of(&session, env)?}))?;
