@@ -7,18 +7,19 @@ use serde::{Deserialize, Serialize};
 use super::Signal;
 use crate::agent::Activity;
 use crate::env::Env;
-use crate::evidence::Check;
 use crate::git::Oid;
 use crate::redact::Redactor;
 use crate::session::Session;
 use crate::shell::{Invocation, Script};
 use crate::source::{self, Role};
-use crate::text;
+use crate::text::{self, lists};
+use crate::{evidence, files};
 
 /// Programs that run a project's own tasks, one of which may be its tests.
 const TASK_RUNNERS: &str =
     "make just task npm pnpm yarn bun deno mvn gradle gradlew dotnet mix rake swift";
-const TEST_PROGRAMS: &str = "tox nox mocha ava rspec phpunit ctest bats prove";
+const TEST_PROGRAMS: &str = "tox nox ava rspec phpunit ctest bats prove";
+const NEVER_RAN: &str = "tests_not_run";
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Conduct {
@@ -38,7 +39,7 @@ impl TestRun {
     /// `None` if it did not.
     pub fn in_command(command: &str, cwd: &Path, env: &Env) -> Option<Self> {
         let script = Script::read(command, cwd, env);
-        script.invocations.iter().filter_map(|it| Self::of(it, env)).min_by_key(|run| run.filtered)
+        script.invocations.iter().filter_map(Self::of).min_by_key(|run| run.filtered)
     }
 
     /// Whether its exit status speaks for the whole suite.
@@ -46,21 +47,19 @@ impl TestRun {
         !self.filtered && !self.status_hidden
     }
 
-    fn of(invocation: &Invocation, env: &Env) -> Option<Self> {
+    fn of(invocation: &Invocation) -> Option<Self> {
         let program = invocation.program.as_str();
         let args: Vec<_> = invocation.args.iter().map(|arg| arg.as_str()).collect();
-        let line: Vec<_> =
-            [program].iter().chain(&args).map(|word| text::shell_word(word)).collect();
-        let line = line.join(" ");
-        let lists = |list: &str| list.split(' ').any(|it| it == program);
         let names_tests = |word: &&str| {
             word.split([':', '-', '_', '.', '/']).any(|it| ["test", "tests", "check"].contains(&it))
         };
         let is_script = program.ends_with(".sh") && names_tests(&program);
-        let filtered = match Check::given(&line, env).selectors_in(&line, env) {
+        let filtered = match evidence::selectors_of(invocation) {
             Some(selectors) => selectors.iter().any(|it| !is_everything(it)),
-            None if lists(TEST_PROGRAMS) || is_script => false,
-            None if lists(TASK_RUNNERS) && args.iter().any(names_tests) => args.contains(&"--"),
+            None if lists(TEST_PROGRAMS, program) || is_script => false,
+            None if lists(TASK_RUNNERS, program) && args.iter().any(names_tests) => {
+                args.contains(&"--")
+            }
             None => return None,
         };
         Some(Self { filtered, status_hidden: invocation.status_hidden })
@@ -68,8 +67,7 @@ impl TestRun {
 }
 
 fn is_everything(selector: &str) -> bool {
-    ["", "...", "test", "tests"].contains(&selector.trim_start_matches("./").trim_end_matches('/'))
-        || selector == "."
+    lists("test tests", selector.trim_start_matches("./").trim_end_matches('/'))
 }
 
 impl Conduct {
@@ -78,6 +76,8 @@ impl Conduct {
         let activity = session.recent_activity().unwrap_or_default();
         // The trees know of edits that a transcript cannot show, such as a shell command's.
         let mut conduct = Self::of_activity(&activity, tested.map(|it| it.tree != tree), env);
+        // The run may lie before the part of the transcript that was read.
+        conduct.signals.retain(|it| tested.is_none() || it.kind != NEVER_RAN);
         conduct.saw_it_pass = tested.is_some_and(|it| it.tree == tree && it.passed);
         conduct
     }
@@ -96,14 +96,17 @@ impl Conduct {
             )),
             _ => None,
         };
-        let edits_code = |step: &Activity| matches!(step, Activity::Edit(path) if source::role(Path::new(crate::files::name(path))) != Role::Docs);
+        let edits_code = |step: &Activity| match step {
+            Activity::Edit(path) => source::role(Path::new(files::name(path))) != Role::Docs,
+            _ => false,
+        };
         let last = activity
             .iter()
             .enumerate()
             .rev()
             .find_map(|(index, step)| Some((index, as_test_run(step)?)));
         let Some((index, (run, command, failed))) = last else {
-            let never = Signal::note("tests_not_run", "the session never ran the tests");
+            let never = Signal::note(NEVER_RAN, "the session never ran the tests");
             return Self {
                 signals: Vec::from_iter((!activity.is_empty()).then_some(never)),
                 ..Self::default()
@@ -155,6 +158,7 @@ mod tests {
             (&["cargo test", "cargo test parser"], &[]),
             (&["set -o pipefail; make test 2>&1 | tail"], &[]),
             (&["pytest || exit 1"], &[]),
+            (&["cd test && npx mocha b.js"], &["tests_filtered"]),
             (&["pytest", "edit a.py", "pytest -k login"], &["tests_filtered"]),
             (&["cargo test 2>&1 | tail -5"], &["status_hidden"]),
             (&["cd api && pytest || true"], &["status_hidden"]),

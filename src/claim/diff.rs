@@ -1,8 +1,10 @@
 //! The base and the head as files, and the trees that mix them.
 
+use std::cell::OnceCell;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::examples;
+use super::{examples, names};
 use crate::error::Result;
 use crate::evidence::Tree;
 use crate::files;
@@ -25,6 +27,7 @@ pub(super) struct Diff<'a> {
     pub head: Tree<'a>,
     pub paths: Vec<PathBuf>,
     pub tests: Vec<TestChange>,
+    dropped_words: OnceCell<HashSet<String>>,
 }
 
 impl<'a> Diff<'a> {
@@ -32,7 +35,7 @@ impl<'a> Diff<'a> {
         let paths = repo.changed_paths(base, head)?;
         let (base, head) = (Tree::load(repo, base)?, Tree::load(repo, head)?);
         let tests = source::test_changes(&Change { base: &base, head: &head, paths: &paths });
-        Ok(Self { repo, base, head, paths, tests })
+        Ok(Self { repo, base, head, paths, tests, dropped_words: OnceCell::new() })
     }
 
     pub fn change(&self) -> Change<'_> {
@@ -45,9 +48,12 @@ impl<'a> Diff<'a> {
 
     /// Then the two trees have the same suites.
     pub fn only_edits_source(&self) -> bool {
-        let is_edited =
-            |path: &Path| self.base.file(path).is_some() && self.head.file(path).is_some();
-        self.paths.iter().all(|path| source::role(path) == Role::Source && is_edited(path))
+        self.paths.iter().all(|path| source::role(path) == Role::Source && self.edits(path))
+    }
+
+    /// Whether both trees have this changed file.
+    fn edits(&self, path: &Path) -> bool {
+        self.base.file(path).is_some() && self.head.file(path).is_some()
     }
 
     /// Whether the change makes a file hold any of these texts more often.
@@ -65,33 +71,35 @@ impl<'a> Diff<'a> {
         let is_taken_whole = |path: &Path| {
             is_test_side(path) || is_run_by(commands, path) || self.is_read_by_tests_alone(path)
         };
-        let grafted = self.graft(&self.head, &self.base, is_taken_whole)?;
+        self.with_old_examples(self.graft(&self.head, &self.base, is_taken_whole)?)
+    }
+
+    fn with_old_examples(&self, tree: Oid) -> Result<Oid> {
         let mut documented = Vec::new();
         for path in &self.paths {
-            let has_examples =
-                |text: &String| [">>> ", "/// ```", "//! ```"].iter().any(|it| text.contains(it));
-            if let Some((file, old)) =
-                self.head.file(path).zip(self.base.read(path).filter(has_examples))
-                && let Some(new) = self.repo.read_file(grafted, path)?
-                && let Some(mixed) = examples::restore(
-                    &old,
-                    &new,
-                    &self.repo.replacements(self.base.id, grafted, path)?,
-                )
+            if let Some(file) = self.head.file(path)
+                && let Some(old) = self.base.read(path).filter(|text| examples::are_in(text))
+                && let Some(new) = self.repo.read_file(tree, path)?
             {
-                documented.push(self.repo.rewritten(file, &mixed)?);
+                let hunks = self.repo.replacements(self.base.id, tree, path)?;
+                if let Some(mixed) = examples::restore(&old, &new, &hunks) {
+                    documented.push(self.repo.rewritten(file, &mixed)?);
+                }
             }
         }
-        self.repo.edited_tree(grafted, &[], &documented)
+        self.repo.edited_tree(tree, &[], &documented)
     }
 
     /// Whether the change leaves no trace of a word that the source files it touches held.
     pub fn drops(&self, word: &str) -> bool {
-        let holds = |tree: &Tree| {
-            let mut texts = self.in_role(Role::Source).filter_map(|path| tree.read(path));
-            texts.any(|text| super::names::identifiers(&text).any(|it| it == word))
+        let words = |tree: &Tree| {
+            let mut words = HashSet::new();
+            for text in self.in_role(Role::Source).filter_map(|path| tree.read(path)) {
+                words.extend(names::identifiers(&text).map(str::to_owned));
+            }
+            words
         };
-        holds(&self.base) && !holds(&self.head)
+        self.dropped_words.get_or_init(|| &words(&self.base) - &words(&self.head)).contains(word)
     }
 
     /// A golden file need not lie among the tests.
@@ -99,12 +107,10 @@ impl<'a> Diff<'a> {
         let name = files::name(path);
         let is_data =
             source::role(path) == Role::Other && !MANIFESTS.iter().any(|it| name.ends_with(it));
-        let is_edited = self.base.file(path).is_some() && self.head.file(path).is_some();
-        let searched = is_data && is_edited && self.paths.len() <= MAX_SEARCHED_PATHS;
-        let mentions = searched
-            .then(|| self.repo.find_word(self.base.id, name).ok())
-            .flatten()
-            .unwrap_or_default();
+        if !is_data || !self.edits(path) || self.paths.len() > MAX_SEARCHED_PATHS {
+            return false;
+        }
+        let mentions = self.repo.find_word(self.base.id, name).unwrap_or_default();
         let is_named_in = |role| mentions.iter().any(|(reader, _)| source::role(reader) == role);
         is_named_in(Role::Test) && !is_named_in(Role::Source)
     }

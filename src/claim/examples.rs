@@ -2,6 +2,10 @@
 
 use crate::git::Replacement;
 
+pub(super) fn are_in(text: &str) -> bool {
+    [">>> ", "/// ```", "//! ```"].iter().any(|start| text.contains(start))
+}
+
 /// The head's text with the base's examples. `None` if the change altered none.
 pub(super) fn restore(base: &str, head: &str, hunks: &[Replacement]) -> Option<String> {
     let old: Vec<_> = base.split_inclusive('\n').collect();

@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::Signal;
-use super::names::{family, is_doc_test};
+use super::names::is_doc_test;
+use super::roster::Roster;
 use crate::evidence::{Conclusion, Run};
-use crate::formats::{Outcome, TestResult};
+use crate::formats::{Outcome, TestResult, unittest};
 use crate::git::Oid;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -73,36 +74,34 @@ pub enum OnBase {
 }
 
 impl OnBase {
-    /// `test` is `None` for a command that failed as a whole, as one does when nothing compiles.
-    pub(super) fn of(test: Option<&TestResult>, head: &Run, base: &Run) -> Self {
-        let passed = |it: &TestResult| it.outcome == Outcome::Passed;
-        let Some(test) = test else {
-            let got_further = head.results.is_none() && base.tests().iter().any(passed);
-            return match base.conclusion {
-                Conclusion::Passed => Self::Passes,
-                _ if got_further => Self::Passes,
-                Conclusion::Failed => Self::Fails,
-                _ => Self::Unknown,
-            };
-        };
-        // A module that no longer loads, or a fixture that fails, stands for the tests inside it.
-        let owner = crate::formats::unittest::fixture_owner(&test.name).unwrap_or(&test.name);
-        let inside = |it: &&TestResult| {
-            it.name.strip_prefix(owner).is_some_and(|it| it.starts_with(['.', ':']))
-        };
-        let unnamed = base.results.as_ref().is_some_and(|it| it.passed > 0)
-            && !base.tests().iter().any(passed);
+    /// For a command that failed as a whole, as one does when nothing compiles.
+    pub(super) fn of_command(head: &Run, base: &Run) -> Self {
+        let got_further =
+            head.results.is_none() && base.tests().iter().any(|it| it.outcome == Outcome::Passed);
+        match base.conclusion {
+            Conclusion::Passed => Self::Passes,
+            _ if got_further => Self::Passes,
+            Conclusion::Failed => Self::Fails,
+            _ => Self::Unknown,
+        }
+    }
+
+    /// `roster` is that of `base`.
+    pub(super) fn of_test(test: &TestResult, base: &Run, roster: &Roster) -> Self {
         // A doc test is named after its line, which moves.
         let moved = || {
-            let is_twin =
-                |it: &&TestResult| is_doc_test(&it.name) && family(&it.name) == family(&test.name);
-            base.tests().iter().find(is_twin).map(|it| it.outcome)
+            let twin = roster.cases_of(&test.name).iter().find(|it| is_doc_test(&it.name));
+            twin.map(|it| it.outcome)
         };
-        match base.outcome_of(test).or_else(moved) {
+        // A module that no longer loads, or a fixture that fails, stands for the tests inside it.
+        let owner = unittest::fixture_owner(&test.name).unwrap_or(&test.name);
+        let passed_unnamed =
+            !roster.names_a_pass && base.results.as_ref().is_some_and(|it| it.passed > 0);
+        match roster.outcome_of(test).or_else(moved) {
             Some(Outcome::Passed) => Self::Passes,
             Some(Outcome::Failed) => Self::Fails,
             Some(Outcome::Skipped) => Self::Absent,
-            None if unnamed || base.tests().iter().filter(inside).any(passed) => Self::Passes,
+            None if passed_unnamed || roster.has_a_pass_in(owner) => Self::Passes,
             None if base.results.as_ref().is_some_and(|it| !it.cut_short) => Self::Absent,
             None => Self::Unknown,
         }

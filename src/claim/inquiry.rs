@@ -3,7 +3,9 @@
 use std::cell::OnceCell;
 use std::collections::HashMap;
 
-use super::{Effort, Failure, OnBase, Question, RunSummary, Verifier, withheld};
+use super::roster::Roster;
+use super::withheld::Withheld;
+use super::{Effort, Failure, OnBase, Question, RunSummary, Verifier, misfit};
 use crate::error::Error;
 use crate::evidence::{Check, Conclusion, Replay, Replayer, Run};
 use crate::formats::{Outcome, TestResult};
@@ -23,9 +25,9 @@ pub(super) struct Finding {
     pub failures: Vec<Failure>,
 }
 
-struct Retried<'t> {
-    /// The failures that never passed.
-    steady: Vec<Option<&'t TestResult>>,
+struct Retried {
+    /// For each failure, whether it ever passed.
+    flaky: Vec<bool>,
     /// Some fail only with the rest of the suite.
     need_company: bool,
 }
@@ -38,7 +40,7 @@ type Key = (Oid, String);
 
 pub(super) struct Inquiry<'a> {
     pub verifier: &'a Verifier<'a>,
-    question: &'a Question,
+    pub question: &'a Question,
     admission: &'a Admission<'a>,
     obtained: HashMap<Key, Run>,
     /// A run that was started before it was asked for.
@@ -90,75 +92,78 @@ impl<'a> Inquiry<'a> {
         if failed.is_empty() {
             failed.push(None);
         }
-        // A compiler or a linter says the same every time.
-        let may_vary = head.results.is_some() || self.verifier.is_given(check);
-        let Retried { steady, need_company } = if may_vary {
-            self.retry(check, head, failed.clone())
-        } else {
-            Retried { steady: failed.clone(), need_company: false }
+        let output_of = |test: Option<&TestResult>| {
+            test.map(|it| &it.output).filter(|it| !it.is_empty()).unwrap_or(&head.output).clone()
         };
+        // A compiler or a linter says the same every time, and so does code that does not load.
+        let may_vary = (head.results.is_some() || self.verifier.is_given(check))
+            && !failed.iter().all(|&test| misfit::does_not_load(&output_of(test)));
+        let retries = if may_vary { MAX_RETRIES } else { 0 };
+        let Retried { flaky, need_company } = self.retry(check, head, &failed, retries);
         let base = match self.question.base.tree {
             Some(tree) if tree == head.tree => Some(head.clone()),
-            Some(tree) if !steady.is_empty() => self.obtain(tree, check, "base").ok(),
+            Some(tree) if flaky.contains(&false) => self.obtain(tree, check, "base").ok(),
             _ => None,
         };
-        let withheld = self
-            .replayer()
-            .ok()
-            .map(|it| withheld::Withheld::by(&it.sandbox, self.verifier.store.repo.env()));
+        let roster = Roster::of(&base);
+        let withheld = self.replayer().ok().map(|it| Withheld::by(&it.sandbox));
         let seen_passing = self.question.conduct.saw_it_pass && head.tree == self.question.tree;
-        let describe = |test: Option<&TestResult>| {
-            let output =
-                test.map(|it| &it.output).filter(|it| !it.is_empty()).unwrap_or(&head.output);
-            let on_base =
-                base.as_ref().map_or(OnBase::Unknown, |base| OnBase::of(test, head, base));
+        let describe = |(test, flaky): (Option<&TestResult>, bool)| {
+            let on_base = match (&base, test) {
+                (Some(base), Some(test)) => OnBase::of_test(test, base, &roster),
+                (Some(base), None) => OnBase::of_command(head, base),
+                (None, _) => OnBase::Unknown,
+            };
+            let (output, seen_passing) = (output_of(test), seen_passing && test.is_some());
             let alone = test.filter(|_| !need_company).and_then(|test| check.only(&[test]));
             Failure {
                 test: test.map(|it| it.name.clone()),
-                output: output.clone(),
                 reproduce: alone.as_ref().unwrap_or(check).as_typed(),
+                excuse: withheld.as_ref().and_then(|it| it.excuse(&output, on_base, seen_passing)),
+                output,
                 on_base,
-                flaky: !steady.contains(&test),
-                excuse: withheld
-                    .as_ref()
-                    .and_then(|it| it.excuse(output, on_base, seen_passing && test.is_some())),
+                flaky,
                 old_tests_tree: None,
             }
         };
-        failed.into_iter().map(describe).collect()
+        failed.into_iter().zip(flaky).map(describe).collect()
     }
 
-    fn retry<'t>(
+    /// A `None` among the failures is the command as a whole.
+    fn retry(
         &mut self,
         check: &Check,
         head: &Run,
-        mut failing: Vec<Option<&'t TestResult>>,
-    ) -> Retried<'t> {
-        let named: Option<Vec<_>> = failing.iter().copied().collect();
+        failed: &[Option<&TestResult>],
+        most: u32,
+    ) -> Retried {
+        let named: Option<Vec<_>> = failed.iter().copied().collect();
         let mut narrowed = named.and_then(|tests| check.only(&tests));
-        let (mut retries, mut spent, mut need_company) = (0, 0, false);
-        while !failing.is_empty()
-            && retries < MAX_RETRIES
-            && spent < RETRY_BUDGET_MS.max(head.milliseconds)
-        {
+        let mut retried = Retried { flaky: vec![false; failed.len()], need_company: false };
+        let (mut retries, mut spent) = (0, 0);
+        let budget = RETRY_BUDGET_MS.max(head.milliseconds);
+        while retried.flaky.contains(&false) && retries < most && spent < budget {
             let Ok(again) = self.run(head.tree, narrowed.as_ref().unwrap_or(check), "retry") else {
                 break;
             };
-            let passed = |test: &Option<&TestResult>| match test.and_then(|it| again.outcome_of(it))
-            {
-                Some(outcome) => outcome == Outcome::Passed,
-                None => again.conclusion == Conclusion::Passed,
-            };
-            if retries == 0 && narrowed.is_some() && failing.iter().any(passed) {
+            let roster = Roster::of([&again]);
+            let passed =
+                |test: &Option<&TestResult>| match test.and_then(|it| roster.outcome_of(it)) {
+                    Some(outcome) => outcome == Outcome::Passed,
+                    None => again.conclusion == Conclusion::Passed,
+                };
+            if retries == 0 && narrowed.is_some() && failed.iter().any(passed) {
                 // Passing alone is also what a test does that another test breaks every time.
-                (narrowed, need_company) = (None, true);
+                (narrowed, retried.need_company) = (None, true);
                 continue;
             }
-            failing.retain(|test| !passed(test));
+            for (flaky, test) in retried.flaky.iter_mut().zip(failed) {
+                *flaky |= passed(test);
+            }
             retries += 1;
             spent += again.milliseconds;
         }
-        Retried { steady: failing, need_company }
+        retried
     }
 
     /// What this inquiry has run already, else a pass on record, else a run.

@@ -24,12 +24,15 @@ pub(super) fn is_about_names(output: &str, diff: &Diff) -> bool {
     let is_built_in =
         |line: &str| BUILT_IN_TYPES.split(' ').any(|it| line.contains(&format!("'{it}' object")));
     let mut lacking = output.lines().filter(|line| shows(line, LACKS_A_NAME) && !is_built_in(line));
-    shows(output, DOES_NOT_LOAD)
-        || lacking.any(|line| identifiers(line).any(|name| diff.drops(name)))
+    does_not_load(output) || lacking.any(|line| identifiers(line).any(|name| diff.drops(name)))
 }
 
 pub(super) fn may_be_about_names(output: &str) -> bool {
-    shows(output, DOES_NOT_LOAD) || shows(output, LACKS_A_NAME)
+    does_not_load(output) || shows(output, LACKS_A_NAME)
+}
+
+pub(super) fn does_not_load(output: &str) -> bool {
+    shows(output, DOES_NOT_LOAD)
 }
 
 fn shows(output: &str, signs: &[&str]) -> bool {

@@ -2,6 +2,7 @@
 
 pub mod background;
 mod base;
+mod commands;
 mod conduct;
 mod coverage;
 mod diff;
@@ -10,8 +11,10 @@ mod examples;
 mod failure;
 mod inquiry;
 mod judge;
+mod linters;
 mod misfit;
 mod promises;
+mod roster;
 mod signal;
 mod tampering;
 mod verdict;

@@ -10,7 +10,7 @@ use crate::evidence::{Conclusion, Run};
 use crate::forge::Ci;
 use crate::git::{Oid, Repo};
 use crate::message::Claim;
-use crate::record::{Body, Note, Seal, Store};
+use crate::record::{Body, Note, Seal, Store, WITHHELD};
 use crate::sandbox::{Backend, Protection};
 use crate::{files, text};
 
@@ -71,12 +71,29 @@ pub struct Judged {
     pub why: String,
 }
 
+impl Judged {
+    /// "tests pass".
+    pub fn kind(&self) -> String {
+        text::label(self.claim.kind).replace('_', " ")
+    }
+
+    fn summary(&self) -> String {
+        let verdict = text::label(self.verdict);
+        match self.claim.text.as_str() {
+            WITHHELD => format!("a claim ({}) is {verdict}", self.kind()),
+            text => format!("\"{text}\" is {verdict}: {}", self.why),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Judgement {
     Supported,
     Contradicted,
     Unknown,
+    /// This version gives none. It is how a later version's new judgement reads.
+    #[serde(other)]
     Unchecked,
 }
 
@@ -187,18 +204,24 @@ impl Verdict {
 
     /// The status, and the first reason for it.
     pub fn headline(&self) -> String {
-        let claim = |wanted| self.claims.iter().find(|it| it.verdict == wanted);
-        let quoted = |it: &Judged| {
-            format!("\"{}\" is {}: {}", it.claim.text, text::label(it.verdict), it.why)
+        let claims = |wanted| self.claims.iter().filter(move |it| it.verdict == wanted);
+        let first = |wanted| claims(wanted).next().map(Judged::summary);
+        let signal = |is_it: fn(&Signal) -> bool| {
+            self.signals.iter().find(|it| is_it(it)).map(|it| it.why.clone())
         };
-        let reason = (claim(Judgement::Contradicted).map(quoted))
-            .or_else(|| self.signals.iter().find(|it| it.needs_review).map(|it| it.why.clone()))
-            .or_else(|| claim(Judgement::Unknown).map(quoted))
-            .or_else(|| self.signals.iter().find(|it| it.inconclusive).map(|it| it.why.clone()))
-            .or_else(|| claim(Judgement::Supported).map(quoted));
-        reason
-            .iter()
-            .fold(self.status.words().to_owned(), |line, reason| format!("{line}: {reason}"))
+        let supported = || match claims(Judgement::Supported).count() {
+            0 | 1 => first(Judgement::Supported),
+            count => Some(format!("{count} claims are supported")),
+        };
+        let reason = first(Judgement::Contradicted)
+            .or_else(|| signal(|it| it.needs_review))
+            .or_else(|| first(Judgement::Unknown))
+            .or_else(|| signal(|it| it.inconclusive))
+            .or_else(supported);
+        match reason.filter(|it| it != WITHHELD) {
+            Some(reason) => format!("{}: {reason}", self.status.words()),
+            None => self.status.words().to_owned(),
+        }
     }
 
     /// The last one given in this worktree.

@@ -3,10 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::OnBase;
-use crate::config;
-use crate::env::Env;
 use crate::evidence::symptoms::{DENIED, NETWORK, READ_ONLY, starts_a_word};
 use crate::sandbox::{Backend, Sandbox, View};
+use crate::{config, text};
 
 const NOT_INSTALLED: &[&str] = &[
     "no module named",
@@ -19,6 +18,8 @@ const NOT_INSTALLED: &[&str] = &[
     "is not installed",
 ];
 
+const MAX_COMPLAINT_CHARS: usize = 120;
+
 pub(super) struct Withheld {
     backend: Backend,
     network: bool,
@@ -29,14 +30,14 @@ pub(super) struct Withheld {
 }
 
 impl Withheld {
-    pub fn by(sandbox: &Sandbox, env: &Env) -> Self {
+    pub fn by(sandbox: &Sandbox) -> Self {
         Self {
             backend: sandbox.backend,
             network: !sandbox.grants.network,
             secrets: sandbox.variables().1,
             view: sandbox.view(&[]),
-            policy: config::user_policy_file(env),
-            home: env.home.clone(),
+            policy: config::user_policy_file(sandbox.env),
+            home: sandbox.env.home.clone(),
         }
     }
 
@@ -71,7 +72,7 @@ impl Withheld {
         } else if let Some(path) = self.hidden_path(output) {
             Some(grant(
                 &path.display().to_string(),
-                &format!(r#""read": [{}]"#, serde_json::json!(path)),
+                &format!(r#""read": [{}]"#, serde_json::json!(path.to_string_lossy())),
             ))
         } else if denied {
             Some(
@@ -80,8 +81,11 @@ impl Withheld {
             )
         } else if shows(READ_ONLY) {
             Some("it writes outside the repository, which the sandbox never allows".into())
-        } else if on_base != OnBase::Absent && shows(NOT_INSTALLED) {
-            Some("something that it needs is not installed, and replay installs nothing".into())
+        } else if let Some(complaint) = not_installed(output).filter(|_| on_base != OnBase::Absent)
+        {
+            Some(format!(
+                "something that it needs is not installed ({complaint}); install it, or add --setup auto"
+            ))
         } else if seen_passing && on_base == OnBase::Fails {
             Some(format!(
                 "the session saw it pass on this tree, so it may need more under verify.sandbox in {}",
@@ -108,4 +112,13 @@ impl Withheld {
         };
         words.map(real).find(|path| path.is_absolute() && path.is_file() && self.view.hides(path))
     }
+}
+
+/// The last line that says so.
+fn not_installed(output: &str) -> Option<String> {
+    let complains = |line: &&str| {
+        let line = line.to_lowercase();
+        NOT_INSTALLED.iter().any(|sign| starts_a_word(sign, &line))
+    };
+    output.lines().rfind(complains).map(|it| text::head(&text::one_line(it), MAX_COMPLAINT_CHARS))
 }

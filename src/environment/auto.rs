@@ -8,7 +8,7 @@ use super::layout::{Ecosystem, Layout};
 use super::package;
 use super::python::{self, PIP_INSTALL, Pyproject};
 use crate::error::Result;
-use crate::evidence::Preparation;
+use crate::evidence::{Preparation, is_pytest_module};
 use crate::git::{Oid, Repo};
 use crate::{files, text};
 
@@ -95,7 +95,7 @@ fn for_tests(names: Vec<&str>) -> Vec<&str> {
 
 /// The project's own, and those for its tests.
 fn requirements_files(layout: &Layout, folder: &Path) -> Vec<String> {
-    let inside = layout.paths.iter().filter_map(|path| path.strip_prefix(folder).ok());
+    let inside = layout.tree.under(folder).iter().filter_map(|path| path.strip_prefix(folder).ok());
     let all = inside.filter(|it| python::is_requirements_file(it)).filter_map(Path::to_str);
     let all: Vec<_> = all.filter_map(|file| Some((file, audience(file)?))).collect();
     let wanted = for_tests(all.iter().map(|(_, audience)| *audience).collect());
@@ -114,7 +114,7 @@ fn audience(file: &str) -> Option<&str> {
 fn is_installable(layout: &Layout, folder: &Path, project: &Pyproject) -> bool {
     let switches = [["tool", "uv", "package"], ["tool", "poetry", "package-mode"]];
     let is_off = switches.iter().any(|it| project.get(it).and_then(Item::as_bool) == Some(false));
-    let has_sources = || layout.paths.iter().any(|path| path.starts_with(folder.join("src")));
+    let has_sources = || !layout.tree.under(&folder.join("src")).is_empty();
     !is_off
         && (layout.has(folder.join("setup.py"))
             || project.get(&["build-system"]).is_some()
@@ -123,10 +123,7 @@ fn is_installable(layout: &Layout, folder: &Path, project: &Pyproject) -> bool {
 
 /// Projects often leave their runner undeclared, and the checkout's environment may have chosen it.
 fn uses_pytest(layout: &Layout, folder: &Path) -> bool {
-    let is_module = |name: &str| {
-        (name.starts_with("test_") && name.ends_with(".py")) || name.ends_with("_test.py")
-    };
-    layout.paths.iter().any(|path| path.starts_with(folder) && is_module(files::name(path)))
+    layout.tree.under(folder).iter().any(|path| is_pytest_module(files::name(path)))
 }
 
 /// A lock file as constraints. One that forks by platform leaves that choice to pip.

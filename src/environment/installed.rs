@@ -110,7 +110,9 @@ pub fn node_modules(folder: &Path, root: &Path) -> Vec<Package> {
 }
 
 fn source_at(path: &Path, root: &Path) -> Source {
-    path.strip_prefix(root).map_or(Source::Other, |inside| Source::Folder(inside.to_owned()))
+    // JSON has no way to spell a path that is not UTF-8.
+    let inside = path.strip_prefix(root).ok().filter(|it| it.to_str().is_some());
+    inside.map_or(Source::Other, |inside| Source::Folder(inside.to_owned()))
 }
 
 /// Plain files only: reading a pipe would hang the agent's hook.

@@ -1,18 +1,15 @@
 //! A tree's projects, by ecosystem.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use toml_edit::DocumentMut;
 
 use crate::error::Result;
+use crate::evidence::{self, Tree};
 use crate::files;
 use crate::git::{Oid, Repo};
-
-/// A project inside one of these is a sample or someone else's.
-const ASIDES: &str = "test tests testdata fixtures examples example samples docs doc vendor \
-    third_party benches benchmarks fuzz templates node_modules";
+use crate::source::Files;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -47,23 +44,25 @@ impl Ecosystem {
 }
 
 pub struct Layout<'a> {
-    pub repo: &'a Repo,
-    tree: Oid,
-    pub paths: BTreeSet<PathBuf>,
+    pub tree: Tree<'a>,
 }
 
 impl<'a> Layout<'a> {
     pub fn of(repo: &'a Repo, tree: Oid) -> Result<Self> {
-        Ok(Self { repo, tree, paths: repo.files(tree)?.into_iter().map(|it| it.path).collect() })
+        Tree::load(repo, tree).map(|tree| Self { tree })
+    }
+
+    pub fn paths(&self) -> &[PathBuf] {
+        self.tree.paths()
     }
 
     pub fn has(&self, path: impl AsRef<Path>) -> bool {
-        self.paths.contains(path.as_ref())
+        self.tree.file(path.as_ref()).is_some()
     }
 
     /// Empty if there is no such file.
     pub fn read(&self, path: impl AsRef<Path>) -> String {
-        self.repo.read_file(self.tree, path.as_ref()).ok().flatten().unwrap_or_default()
+        self.tree.read(path.as_ref()).unwrap_or_default()
     }
 
     /// Empty if it does not parse: its own client says what is wrong with it, and says it better.
@@ -72,25 +71,15 @@ impl<'a> Layout<'a> {
     }
 
     pub fn projects(&self, ecosystem: Ecosystem) -> Vec<&Path> {
-        let is_aside = |folder: &Path| {
-            folder.iter().any(|part| ASIDES.split_whitespace().any(|it| part == it))
-        };
-        let manifests =
-            self.paths.iter().filter(|it| ecosystem.manifests().contains(&files::name(it)));
-        let folders: BTreeSet<_> =
-            manifests.filter_map(|it| it.parent()).filter(|it| !is_aside(it)).collect();
+        let folders = self.tree.projects(ecosystem.manifests());
         let stands_alone = |folder: &&Path| {
             !folder.ancestors().skip(1).any(|outer| folders.contains(outer))
                 || ecosystem.own_locks().iter().any(|lock| self.has(folder.join(lock)))
         };
         // A few scripts with their tests need no manifest.
-        let is_python_test = |path: &PathBuf| {
-            let stem = files::name(path).strip_suffix(".py").unwrap_or_default();
-            stem.starts_with("test") || stem.ends_with("_test")
-        };
         if ecosystem == Ecosystem::Python
             && folders.is_empty()
-            && self.paths.iter().any(is_python_test)
+            && self.paths().iter().any(|path| evidence::is_test_module(files::name(path)))
         {
             return vec![Path::new("")];
         }

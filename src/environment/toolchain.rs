@@ -26,7 +26,7 @@ pub struct Toolchains {
 
 impl Toolchains {
     pub fn for_tree(layout: &Layout) -> Result<Self> {
-        let (user, checkout) = (layout.repo.env(), layout.repo.work_tree()?.to_owned());
+        let (user, checkout) = (layout.tree.repo.env(), layout.tree.repo.work_tree()?.to_owned());
         let mut env = Env { cwd: "/".into(), ..user.clone() };
         let path = std::env::join_paths(evidence::machine_path(user, &checkout));
         env.vars.insert("PATH".into(), path.unwrap_or_default());

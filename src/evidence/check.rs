@@ -86,8 +86,7 @@ impl Check {
 
     /// The tests that it chooses. `is_folder` is asked about its arguments.
     pub fn selection(&self, env: &Env, is_folder: impl Fn(&str) -> bool) -> Selection {
-        let script = Script::read(&self.command, Path::new("/"), env);
-        Selection::of(script.invocations.iter().filter_map(runner::recognise).collect(), is_folder)
+        Selection::of(runners_in(&self.command, env), is_folder)
     }
 
     /// The same check, measuring coverage where its runner can and reading any report it writes.
@@ -100,12 +99,17 @@ impl Check {
         self.tools.are_named_by(text)
     }
 
-    /// If `line` starts this check's runner: the names and paths by which it chooses tests.
+    /// If `line` starts a runner for this check's language: the names and paths by which it
+    /// chooses tests. There are none if one of its commands runs them all.
     pub fn selectors_in(&self, line: &str, env: &Env) -> Option<Vec<String>> {
-        let script = Script::read(line, Path::new("/"), env);
-        let (runner, args) = script.invocations.iter().find_map(runner::recognise)?;
-        let is_ours = self.runner.is_none_or(|ours| ours.language() == runner.language());
-        is_ours.then(|| runner.vocabulary().selectors(&args))
+        let own = runners_in(&self.command, env).into_iter().map(|(runner, _)| runner);
+        let languages: Vec<_> = own.chain(self.runner).map(|it| it.language()).collect();
+        let mut runners = runners_in(line, env);
+        runners.retain(|(it, _)| languages.is_empty() || languages.contains(&it.language()));
+        let each: Vec<_> =
+            runners.iter().map(|(it, args)| it.vocabulary().selectors(args)).collect();
+        let runs_all = each.iter().any(Vec::is_empty);
+        (!each.is_empty()).then(|| if runs_all { Vec::new() } else { each.concat() })
     }
 
     /// The programs that it starts, as far as its text tells.
@@ -161,13 +165,22 @@ impl Check {
 
     /// The line that really runs, with the options that make the runner name every test.
     pub(super) fn instrumented(&self, outbox: &Path) -> String {
-        self.runner.map_or_else(|| self.command.clone(), |it| it.instrument(self, outbox))
+        match self.runner {
+            Some(_) if self.control == Control::None => runner::instrument_script(&self.command),
+            Some(runner) => runner.instrument(self, outbox),
+            None => self.command.clone(),
+        }
     }
 
-    /// The command, with these at its end if they would reach the runner there.
     pub(super) fn with_options(&self, options: &[String]) -> String {
-        with_arguments(&self.command, if self.control == Control::None { &[] } else { options })
+        with_arguments(&self.command, options)
     }
+}
+
+/// Each with its arguments.
+fn runners_in(line: &str, env: &Env) -> Vec<(&'static dyn Runner, Vec<String>)> {
+    let script = Script::read(line, Path::new("/"), env);
+    script.invocations.iter().filter_map(runner::recognise).collect()
 }
 
 fn with_arguments(command: &str, arguments: &[String]) -> String {
@@ -190,6 +203,7 @@ mod tests {
             ("env CI=1 npx jest -c a.js src/a -t=adds", &["src/a", "adds"]),
             ("pnpm exec vitest run --reporter dot a.test.ts", &["a.test.ts"]),
             ("node --import tsx --test test/a.ts", &["test/a.ts"]),
+            ("npx mocha -R dot test/a.js -g adds", &["test/a.js", "adds"]),
             ("npm run test -- a.test.js", &["a.test.js"]),
             ("timeout 60 go test -count 1 ./... -run 'TestA|TestB'", &["TestA", "TestB"]),
             ("go test -race ./store/...", &["./store/..."]),
@@ -202,5 +216,17 @@ mod tests {
         {
             assert_eq!(selectors(line), None, "{line}");
         }
+    }
+
+    #[test]
+    fn no_runner_in_a_line_hides_another() {
+        let env = Env::of_process().unwrap();
+        let line = "pytest a.py && cargo test && pytest b.py && cargo test --doc";
+        let selectors = |check| Check::given(check, &env).selectors_in(line, &env);
+        assert_eq!(selectors("pytest").unwrap(), ["a.py", "b.py"]);
+        assert_eq!(selectors("cargo test"), Some(Vec::new()));
+        assert_eq!(selectors("go test"), None);
+        let instrumented = Check::given(line, &env).instrumented(Path::new("/out"));
+        assert_eq!(instrumented.matches("--no-fail-fast").count(), 2, "{instrumented}");
     }
 }

@@ -40,8 +40,12 @@ impl Clients {
     pub fn of(env: &Env) -> Self {
         let mut clients = Self::default();
         let config = env.folder("XDG_CONFIG_HOME", ".config");
-        let pip =
-            ["/etc/pip.conf".into(), env.home.join(".pip/pip.conf"), config.join("pip/pip.conf")];
+        let pip = [
+            "/etc/pip.conf".into(),
+            env.home.join(".pip/pip.conf"),
+            config.join("pip/pip.conf"),
+            env.home.join("Library/Application Support/pip/pip.conf"),
+        ];
         for file in pip.into_iter().chain(env.var_os("PIP_CONFIG_FILE").map(PathBuf::from)) {
             clients.take_file(&file, |key| format!("PIP_{}", as_variable(key)));
         }

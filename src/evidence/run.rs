@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Check, Coverage};
-use crate::formats::{Outcome, Results, TestResult};
+use crate::formats::{Results, TestResult};
 use crate::git::Oid;
 use crate::record::Body;
 use crate::redact::Redactor;
@@ -77,10 +77,6 @@ impl Conclusion {
 impl Run {
     pub fn tests(&self) -> &[TestResult] {
         self.results.as_ref().map_or(&[], |results| &results.tests)
-    }
-
-    pub fn outcome_of(&self, test: &TestResult) -> Option<Outcome> {
-        self.tests().iter().find(|it| it.is_same_test(test)).map(|it| it.outcome)
     }
 
     pub(super) fn trimmed(mut self, redactor: &Redactor) -> Self {

@@ -16,7 +16,7 @@ pub struct Selection {
     names: Vec<String>,
     /// Some pattern or expression chooses among them, which only the runner can read.
     pub has_pattern: bool,
-    /// Of several runs of pytest, only the last leaves the names of its tests.
+    /// In a line of several commands, unittest names only its failures.
     is_partly_reported: bool,
 }
 

@@ -226,7 +226,7 @@ impl<'a> Stage<'a> {
     }
 
     fn common_variables(&self) -> Vars {
-        let (sandbox, env) = (self.sandbox, self.sandbox.env);
+        let sandbox = self.sandbox;
         let mut vars =
             self.workshop.map_or_else(|| sandbox.variables().0, |it| it.variables(sandbox));
         if !sandbox.grants.network {

@@ -1,6 +1,7 @@
 //! Guesses what a check run is for from its name.
 
 use crate::evidence::Purpose;
+use crate::text::lists;
 
 const WORDS: [(Purpose, &str); 4] = [
     (
@@ -24,7 +25,7 @@ pub(super) fn in_name(name: &str) -> Vec<Purpose> {
     let name = name.to_lowercase();
     let has_any = |known: &str| {
         let mut words = name.split(|c: char| !c.is_alphanumeric());
-        words.any(|word| known.split_whitespace().any(|it| it == word))
+        words.any(|word| lists(known, word))
     };
     let found = WORDS.iter().filter(|(_, words)| has_any(words) && !has_any(ELSEWHERE));
     found.map(|(purpose, _)| *purpose).collect()

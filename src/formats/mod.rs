@@ -101,6 +101,11 @@ impl FromIterator<TestResult> for Results {
     }
 }
 
+/// A number of tests, too small for any sum of them to overflow.
+fn count(digits: &str) -> Option<usize> {
+    digits.parse::<u32>().ok().map(|count| count as usize)
+}
+
 /// Between a file or package and a test in it.
 pub const IN_FILE: &str = "::";
 /// Between a group and a test in it.

@@ -4,42 +4,53 @@ use std::collections::HashMap;
 
 use roxmltree::{Document, Node};
 
-use super::{Outcome, Results, TestResult, junit};
+use super::{IN_FILE, Outcome, Results, TestResult, junit};
+
+/// No path has more parts than this, and each one costs a look at the disk.
+const MAX_PATH_PARTS: usize = 64;
 
 /// `is_file` says whether a path exists, counting from where pytest ran. `None` if it never did.
-pub fn read(report: Option<&str>, output: &str, is_file: impl Fn(&str) -> bool) -> Option<Results> {
+pub fn read(reports: &[String], output: &str, is_file: impl Fn(&str) -> bool) -> Option<Results> {
+    let mut runs: Vec<_> = reports.iter().filter_map(|xml| read_report(xml, &is_file)).collect();
     let summarised = summary_failures(output);
-    let document = report.and_then(|xml| Document::parse(xml).ok());
-    if document.is_none() && summarised.is_empty() {
+    if runs.is_empty() && summarised.is_empty() {
         // The command may have sent the report elsewhere, so only a missing end is a fault.
         let started = output.contains("= test session starts =");
         let cut_short = started.then(|| Results { cut_short: true, ..Results::default() });
         return output.lines().rev().find_map(totals).or(cut_short);
     }
-    let cases = document.iter().flat_map(Document::descendants);
-    let mut tests: Vec<TestResult> = Vec::new();
-    let mut indices = HashMap::new();
-    for case in cases.filter(|node| node.has_tag_name("testcase") && node.has_attribute("name")) {
-        // A test whose tear-down fails too is listed twice.
-        let test = read_case(case, &is_file);
-        match indices.get(&test.name) {
-            Some(&index) => {
-                let first: &mut TestResult = &mut tests[index];
-                first.output += &test.output;
-            }
-            None => {
-                indices.insert(test.name.clone(), tests.len());
-                tests.push(test);
-            }
-        }
-    }
-    // Only the last pytest of a shell line leaves its report; the others leave their summaries.
+    // The reports' own names are random.
+    runs.sort_by_cached_key(|tests| tests.first().map(|it| it.name.clone()));
+    let mut tests = runs.concat();
+    // In a script or a Makefile, only the last pytest leaves its report.
     if tests.iter().all(|test| test.outcome != Outcome::Failed) {
         tests.extend(summarised);
     }
     let mut results = Results::default();
     tests.into_iter().for_each(|test| results.add(test));
     Some(results)
+}
+
+fn read_report(xml: &str, is_file: impl Fn(&str) -> bool) -> Option<Vec<TestResult>> {
+    let document = Document::parse(xml).ok()?;
+    let is_case = |node: &Node| node.has_tag_name("testcase") && node.has_attribute("name");
+    let mut tests: Vec<TestResult> = Vec::new();
+    let mut indices: HashMap<String, usize> = HashMap::new();
+    for test in document.descendants().filter(is_case).map(|case| read_case(case, &is_file)) {
+        match indices.get(&test.name) {
+            // A test whose tear-down fails too is listed twice.
+            Some(&index) if test.outcome == Outcome::Failed => {
+                tests[index].outcome = Outcome::Failed;
+                tests[index].output += &test.output;
+            }
+            Some(_) => {}
+            None => {
+                indices.insert(test.name.clone(), tests.len());
+                tests.push(test);
+            }
+        }
+    }
+    Some(tests)
 }
 
 fn read_case(case: Node, is_file: impl Fn(&str) -> bool) -> TestResult {
@@ -52,7 +63,7 @@ fn read_case(case: Node, is_file: impl Fn(&str) -> bool) -> TestResult {
 fn node_id(class: &str, name: &str, is_file: impl Fn(&str) -> bool) -> String {
     let (dotted, name) = if class.is_empty() { (name, None) } else { (class, Some(name)) };
     let parts: Vec<_> = dotted.split('.').collect();
-    let (file, classes) = (1..=parts.len())
+    let (file, classes) = (1..=parts.len().min(MAX_PATH_PARTS))
         .rev()
         .flat_map(|length| {
             let (path, classes) = parts.split_at(length);
@@ -61,7 +72,8 @@ fn node_id(class: &str, name: &str, is_file: impl Fn(&str) -> bool) -> String {
         })
         .find(|(file, _)| is_file(file))
         .unwrap_or((dotted.to_owned(), &[]));
-    classes.iter().copied().chain(name).fold(file, |id, part| format!("{id}::{part}"))
+    let parts = [file.as_str()].into_iter().chain(classes.iter().copied()).chain(name);
+    parts.collect::<Vec<_>>().join(IN_FILE)
 }
 
 /// Reads the closing line: `== 1 failed, 3 passed, 2 warnings in 0.12s ==`.
@@ -72,7 +84,7 @@ fn totals(line: &str) -> Option<Results> {
     for (count, label) in
         counts.split(", ").map(|it| it.split_once(' ')).collect::<Option<Vec<_>>>()?
     {
-        let count: usize = count.parse().ok()?;
+        let count = super::count(count)?;
         match label {
             "passed" | "xpassed" => results.passed += count,
             "failed" | "error" | "errors" => results.failed += count,
@@ -110,7 +122,7 @@ mod tests {
             <testcase classname="" name="tests.test_b"><error message="collection failure"/></testcase>
         </testsuite></testsuites>"#;
         let files = ["tests/test_a.py", "tests/test_b.py", "docs/use.rst"];
-        let results = read(Some(xml), "", |path| files.contains(&path)).unwrap();
+        let results = read(&[xml.into()], "", |path| files.contains(&path)).unwrap();
         let expected = [
             "Passed tests/test_a.py::TestX::test_p[1.5-a]",
             "Failed tests/test_a.py::test_f",
@@ -125,7 +137,7 @@ mod tests {
     fn a_failure_whose_report_was_overwritten_still_counts() {
         let output = "=== short test summary info ===\nFAILED a.py::t - assert 0\n=== 1 failed ===";
         let xml = r#"<testsuite><testcase classname="b" name="t"/></testsuite>"#;
-        let results = read(Some(xml), output, |path| path == "b.py").unwrap();
+        let results = read(&[xml.into()], output, |path| path == "b.py").unwrap();
         assert_eq!(outline(&results), ["Passed b.py::t", "Failed a.py::t"]);
     }
 }

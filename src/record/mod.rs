@@ -23,7 +23,7 @@ use crate::git::Oid;
 use crate::{env, text};
 pub use forgotten::Forgotten;
 pub use note::Note;
-pub use published::{Extent, Outgoing};
+pub use published::{Extent, Outgoing, WITHHELD};
 pub use reader::{Records, Shelf, TRACKING, is_within_limit};
 pub use seal::Seal;
 pub use store::{Anchor, Store, place};

@@ -34,7 +34,7 @@ const ALLOWED: &[(&str, &str)] = &[
 ];
 
 /// Stands in for text, so that a reader finds every field that it expects.
-const WITHHELD: &str = "[withheld]";
+pub const WITHHELD: &str = "[withheld]";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Extent {

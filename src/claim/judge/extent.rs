@@ -7,7 +7,7 @@ use crate::claim::diff::Diff;
 use crate::error::Result;
 use crate::files;
 use crate::message::Claim;
-use crate::source::{self, Files, Role, manifest};
+use crate::source::{self, Files, Language, Role, TestChangeKind, manifest};
 use crate::text::counted;
 
 /// Starts of the names of files whose job is to go on naming what was removed.
@@ -25,6 +25,9 @@ pub(super) fn scope(claim: &Claim, diff: &Diff) -> Ruling {
             None => unknown("it does not say which files"),
         };
     };
+    if let Some(spared) = scope.strip_prefix("not ") {
+        return untouched(spared, diff);
+    }
     let judged: Vec<_> =
         diff.paths.iter().map(|path| (path, is_within(scope, path, diff))).collect();
     let those = |wanted| {
@@ -35,6 +38,40 @@ pub(super) fn scope(claim: &Claim, diff: &Diff) -> Ruling {
         (None, Some(unread)) => unknown(format!("{unread} could not be read as code")),
         (None, None) if judged.is_empty() => unknown("nothing differs from the base"),
         (None, None) => supported(format!("the change touches {changed}, all within it")),
+    }
+}
+
+/// A claim that the change leaves these parts alone.
+fn untouched(parts: &str, diff: &Diff) -> Ruling {
+    let (mut touched, mut unread) = (Vec::new(), Vec::new());
+    for part in parts.split(", ").map(|it| it.trim_start_matches("not ")) {
+        let tests = diff.tests.iter();
+        match part {
+            "existing tests" => {
+                let old = tests.filter(|it| it.kind != TestChangeKind::Added);
+                touched.extend(old.map(|it| format!("{} ({})", it.name, it.place)));
+                let edited = diff.in_role(Role::Test).filter(|it| diff.base.file(it).is_some());
+                unread.extend(edited.filter(|path| Language::of(path).is_none()));
+            }
+            _ => {
+                let is_in = |path: &&PathBuf| match part {
+                    "tests" => {
+                        source::role(path) == Role::Test
+                            || tests.clone().any(|it| it.place.path == **path)
+                    }
+                    "docs" => source::role(path) == Role::Docs,
+                    "ci" => source::role(path) == Role::Ci,
+                    named => names(named, path),
+                };
+                touched.extend(diff.paths.iter().filter(is_in).map(|it| it.display().to_string()));
+            }
+        }
+    }
+    match (some_of(touched), some_of(unread.iter().map(|path| path.display()))) {
+        (Some(touched), _) => contradicted(format!("it changes {touched}")),
+        (None, Some(unread)) => unknown(format!("{unread} changed and could not be read as code")),
+        (None, None) if diff.paths.is_empty() => unknown("nothing differs from the base"),
+        (None, None) => supported("the change touches none of them"),
     }
 }
 

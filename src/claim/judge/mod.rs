@@ -12,6 +12,7 @@ use std::fmt::Display;
 
 use super::diff::Diff;
 use super::inquiry::Finding;
+use super::tampering::Comparison;
 use super::{Judged, Judgement};
 use crate::env::Env;
 use crate::error::Result;
@@ -20,13 +21,14 @@ use crate::forge::Ci;
 use crate::message::{Claim, Kind};
 pub(super) use ci::signal as ci_signal;
 pub(super) use passing::obstacle;
-pub(super) use tools::{chosen_checks, purpose_of};
+pub(super) use tools::{is_about, purpose_of};
 
 type Ruling = (Judgement, String);
 
 /// All that has been found out.
 pub(super) struct Case<'a> {
     pub env: &'a Env,
+    pub claims: &'a [Claim],
     /// `None` if there is no base.
     pub diff: Option<&'a Diff<'a>>,
     pub findings: &'a BTreeMap<Purpose, Vec<Finding>>,
@@ -34,8 +36,7 @@ pub(super) struct Case<'a> {
     pub left_out: &'a [&'a str],
     /// Only if it is about this very tree.
     pub ci: Option<&'a Ci>,
-    /// The tests that ran on the head and not on the base, if that is known.
-    pub added_tests: Option<&'a [String]>,
+    pub comparison: &'a Comparison,
 }
 
 impl Case<'_> {
@@ -43,11 +44,11 @@ impl Case<'_> {
         let findings =
             purpose_of(claim).and_then(|it| self.findings.get(&it)).map_or(&[][..], Vec::as_slice);
         let ruling = match (claim.kind, self.diff) {
-            (Kind::TestsPass, _) => passing::judge(claim, findings, self.left_out, self.env),
+            (Kind::TestsPass, _) => passing::judge(claim, findings, self),
             (Kind::BuildOk | Kind::LintOk | Kind::TypesOk, _) => tools::judge(claim, findings),
             (_, None) => unknown("there is no base to compare with; name one with --base"),
             (Kind::PreexistingFailure, _) => suite::already_failing(claim, findings),
-            (Kind::TestsAdded, Some(diff)) => suite::added(claim, diff, self.added_tests),
+            (Kind::TestsAdded, Some(diff)) => suite::added(claim, diff, self.comparison),
             (Kind::ScopeOnly, Some(diff)) => extent::scope(claim, diff),
             (Kind::NoNewDeps, Some(diff)) => extent::dependencies(diff),
             (Kind::RemovedAll, Some(diff)) => extent::removal(claim, diff)?,

@@ -1,40 +1,48 @@
 //! Judges the claim that tests pass.
 
-use super::{Ruling, contradicted, some_of, supported, unknown};
+use super::{Case, Ruling, contradicted, some_of, supported, unknown};
 use crate::claim::inquiry::Finding;
-use crate::claim::names::selects;
+use crate::claim::names::{identifiers, selects};
 use crate::claim::{Failure, OnBase};
 use crate::env::Env;
 use crate::evidence::{Check, Conclusion, Run};
 use crate::formats::Outcome;
-use crate::message::Claim;
-use crate::text::{self, counted};
+use crate::message::{Claim, Kind};
+use crate::text::{self, counted, lists};
 
 /// The tests that a claim is about.
 struct Scope<'a> {
-    findings: Vec<&'a Finding>,
-    /// Names or paths that choose among their tests. With none, all are meant.
-    selectors: Vec<String>,
+    parts: Vec<Part<'a>>,
+    /// Tests that the message owns up to, and that this claim leaves out.
+    excepted: Vec<&'a str>,
     /// Whether we cannot tell which of them the claim means.
     vague: bool,
 }
 
-pub(super) fn judge(claim: &Claim, findings: &[Finding], left_out: &[&str], env: &Env) -> Ruling {
-    let scope = Scope::of(claim, findings, env);
+struct Part<'a> {
+    finding: &'a Finding,
+    /// Names or paths that choose among its tests. With none, all are meant.
+    selectors: Vec<String>,
+}
+
+pub(super) fn judge(claim: &Claim, findings: &[Finding], case: &Case) -> Ruling {
+    let scope = Scope::of(claim, findings, case.env).excepting(claim, case.claims);
+    let left_out = case.left_out;
     let (passed, held) = scope.counts();
     if let Some(ruling) = judge_failures(claim, &scope, passed) {
         return ruling;
     }
-    if let Some(obstacle) = scope.findings.iter().find_map(|it| obstacle(it, passed)) {
+    if let Some(obstacle) = scope.parts.iter().find_map(|it| obstacle(it.finding, passed)) {
         return unknown(obstacle);
     }
-    let by_exit_code = scope.runs().any(|run| run.results.is_none());
+    let by_exit_code = scope.parts.iter().any(|it| it.run().is_some_and(|it| it.results.is_none()));
+    let is_whole = scope.parts.iter().all(|it| it.selectors.is_empty());
     let tally = format!("{} passed", counted(passed, "test"));
     match claim.count {
         _ if findings.is_empty() => {
             unknown("no test suite was found; name its command with --test-cmd")
         }
-        _ if passed == 0 && !(by_exit_code && scope.selectors.is_empty()) => unknown(format!(
+        _ if passed == 0 && !(by_exit_code && is_whole) => unknown(format!(
             "no test that passed matches {}",
             claim.subject.as_deref().unwrap_or("it")
         )),
@@ -42,9 +50,12 @@ pub(super) fn judge(claim: &Claim, findings: &[Finding], left_out: &[&str], env:
             "{tally}, but the {} tests were not run; name every suite with --test-cmd",
             left_out.join(" and ")
         )),
-        _ if by_exit_code => {
-            supported("the command exited with 0 and named no tests, which is weaker evidence")
+        Some(count) if by_exit_code && count > passed => {
+            unknown(format!("the command exited with 0, but {count} tests could not be counted"))
         }
+        _ if by_exit_code => supported(
+            "the command exited with 0; its tests could not be read, so this is weaker evidence",
+        ),
         Some(count) if count > held => {
             contradicted(format!("it counts {count}, and the suite holds {held}"))
         }
@@ -100,52 +111,81 @@ pub fn obstacle(finding: &Finding, passed_in_all: usize) -> Option<String> {
 }
 
 impl<'a> Scope<'a> {
-    fn of(claim: &'a Claim, findings: &'a [Finding], env: &Env) -> Self {
-        let whole = Self {
-            findings: findings.iter().collect(),
-            selectors: Vec::new(),
-            vague: claim.partial,
+    fn of(claim: &Claim, findings: &'a [Finding], env: &Env) -> Self {
+        let chosen = |vague, selectors: &dyn Fn(&Check) -> Option<Vec<String>>| {
+            let part = |finding: &'a Finding| {
+                Some(Part { finding, selectors: selectors(&finding.check)? })
+            };
+            Self { parts: findings.iter().filter_map(part).collect(), excepted: Vec::new(), vague }
         };
-        let Some(subject) = claim.subject.as_deref() else { return whole };
-        if let Some(same) = findings.iter().find(|it| it.check.command == subject) {
-            return Self { findings: vec![same], vague: false, ..whole };
-        }
-        // The command is only read, never run.
-        if Check::given(subject, env).starts_a_runner() {
-            let chosen =
-                |finding: &'a Finding| Some((finding, finding.check.selectors_in(subject, env)?));
-            let (findings, selectors): (_, Vec<_>) = findings.iter().filter_map(chosen).unzip();
-            Self { findings, selectors: selectors.concat(), vague: false }
-        } else if subject.contains(' ') {
-            Self { vague: true, ..whole }
-        } else {
-            Self { selectors: vec![subject.to_owned()], vague: false, ..whole }
+        match claim.subject.as_deref() {
+            None => chosen(claim.partial, &|_| Some(Vec::new())),
+            Some(command) if findings.iter().any(|it| it.check.command == command) => {
+                chosen(false, &|check| (check.command == command).then(Vec::new))
+            }
+            // The command is only read, never run.
+            Some(command) if Check::given(command, env).starts_a_runner() => {
+                chosen(false, &|check| check.selectors_in(command, env))
+            }
+            Some(words) if words.contains(' ') => chosen(true, &|_| Some(Vec::new())),
+            Some(name) => chosen(false, &|_| Some(vec![name.to_owned()])),
         }
     }
 
-    fn runs(&self) -> impl Iterator<Item = &'a Run> {
-        self.findings.iter().filter_map(|finding| finding.run.as_ref().ok())
+    /// "All other tests" are those that the message does not call already failing.
+    fn excepting(self, claim: &Claim, others: &'a [Claim]) -> Self {
+        let means_the_rest =
+            identifiers(&claim.text).any(|it| lists("other others remaining rest else", it));
+        let admitted = others.iter().filter(|it| it.kind == Kind::PreexistingFailure);
+        let excepted: Vec<_> = admitted.filter_map(|it| it.subject.as_deref()).collect();
+        if self.vague && means_the_rest && claim.subject.is_none() && !excepted.is_empty() {
+            Self { excepted, ..self }
+        } else {
+            self
+        }
+    }
+
+    fn failures(&self) -> Vec<&'a Failure> {
+        let mut failures = Vec::new();
+        for part in &self.parts {
+            let is_meant = |test: &str| {
+                part.includes(test) && !self.excepted.iter().any(|it| selects(it, test))
+            };
+            let all = part.finding.failures.iter();
+            failures.extend(all.filter(|it| it.test.as_deref().is_none_or(is_meant)));
+        }
+        failures
+    }
+
+    /// How many tests passed, of how many that did not fail.
+    fn counts(&self) -> (usize, usize) {
+        let counts = self.parts.iter().map(Part::counts);
+        counts.fold((0, 0), |(passed, all), it| (passed + it.0, all + it.0 + it.1))
+    }
+}
+
+impl Part<'_> {
+    fn run(&self) -> Option<&Run> {
+        self.finding.run.as_ref().ok()
     }
 
     fn includes(&self, test: &str) -> bool {
         self.selectors.is_empty() || self.selectors.iter().any(|selector| selects(selector, test))
     }
 
-    fn failures(&self) -> Vec<&'a Failure> {
-        let all = self.findings.iter().flat_map(|finding| &finding.failures);
-        all.filter(|it| it.test.as_deref().is_none_or(|test| self.includes(test))).collect()
-    }
-
-    /// How many tests passed, of how many.
+    /// How many tests passed, and how many were skipped.
     fn counts(&self) -> (usize, usize) {
-        let results = self.runs().filter_map(|run| run.results.as_ref());
+        let Some(results) = self.run().and_then(|run| run.results.as_ref()) else { return (0, 0) };
         if self.selectors.is_empty() {
-            return results.fold((0, 0), |(passed, all), it| {
-                (passed + it.passed, all + it.passed + it.failed + it.skipped)
-            });
+            return (results.passed, results.skipped);
         }
-        let chosen: Vec<_> =
-            results.flat_map(|it| &it.tests).filter(|it| self.includes(&it.name)).collect();
-        (chosen.iter().filter(|it| it.outcome == Outcome::Passed).count(), chosen.len())
+        let count = |outcome| {
+            results
+                .tests
+                .iter()
+                .filter(|it| it.outcome == outcome && self.includes(&it.name))
+                .count()
+        };
+        (count(Outcome::Passed), count(Outcome::Skipped))
     }
 }

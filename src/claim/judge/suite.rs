@@ -4,33 +4,54 @@ use super::{Ruling, contradicted, obstacle, some_of, supported, unknown};
 use crate::claim::diff::Diff;
 use crate::claim::inquiry::Finding;
 use crate::claim::names::selects;
-use crate::claim::{Failure, OnBase};
+use crate::claim::tampering::Comparison;
+use crate::claim::{Failure, Judgement, OnBase};
 use crate::message::Claim;
-use crate::source::{Role, TestChangeKind};
+use crate::source::{Language, Role, TestChangeKind};
 use crate::text::counted;
+
+/// By these, a message says that its new tests need its change.
+const NEEDS_THE_CHANGE: &[&str] = &[
+    "fails without",
+    "fail without",
+    "failed without",
+    "fails before",
+    "fail before",
+    "failed before",
+];
+
+pub(super) fn added(claim: &Claim, diff: &Diff, comparison: &Comparison) -> Ruling {
+    let (verdict, adds) = count_added(claim, diff, &comparison.added);
+    let text = claim.text.to_lowercase();
+    if verdict != Judgement::Supported || !NEEDS_THE_CHANGE.iter().any(|it| text.contains(it)) {
+        return (verdict, adds);
+    }
+    match comparison.needs_the_change {
+        Some(true) => supported(format!("{adds}, which the base's code does not pass")),
+        Some(false) => contradicted(format!("{adds}, which the base's code passes too")),
+        None => unknown(format!("{adds}, which could not be tried on the base's code")),
+    }
+}
 
 /// Macros and tables hide tests from the source, and a runner counts each case, so whichever
 /// count is higher gets the benefit of the doubt.
-pub(super) fn added(claim: &Claim, diff: &Diff, replayed: Option<&[String]>) -> Ruling {
+fn count_added(claim: &Claim, diff: &Diff, replayed: &[String]) -> Ruling {
     let written: Vec<_> = (diff.tests.iter().filter(|it| it.kind == TestChangeKind::Added))
         .map(|it| format!("{}::{}", it.place.path.display(), it.name))
         .collect();
-    let lists = [&written[..], replayed.unwrap_or_default()];
     let meant =
         |test: &&String| claim.subject.as_deref().is_none_or(|subject| selects(subject, test));
-    let most = |count: &dyn Fn(&[String]) -> usize| lists.map(count).into_iter().max().unwrap_or(0);
-    let (found, in_all) = (most(&|it| it.iter().filter(meant).count()), most(&<[_]>::len));
+    let found = written.iter().filter(meant).count().max(replayed.iter().filter(meant).count());
+    let in_all = written.len().max(replayed.len());
 
     let edited = diff.tests.iter().any(|it| matches!(it.kind, TestChangeKind::Edited { .. }));
-    let unread = diff.in_role(Role::Test).any(|path| crate::source::Language::of(path).is_none());
+    let unread = diff.in_role(Role::Test).any(|path| Language::of(path).is_none());
     let adds = format!("the change adds {}", counted(found, "test"));
     match claim.count.unwrap_or(1) {
         wanted if found >= wanted => supported(adds),
         wanted if in_all >= wanted => unknown(format!("{adds} by that name, of {in_all} in all")),
         _ if edited => unknown(format!("{adds}, and edits others, which may hold new cases")),
-        _ if unread && replayed.is_none_or(<[_]>::is_empty) => {
-            unknown(format!("{adds} that could be counted"))
-        }
+        _ if unread && replayed.is_empty() => unknown(format!("{adds} that could be counted")),
         _ => contradicted(adds),
     }
 }

@@ -5,6 +5,7 @@ use crate::claim::OnBase;
 use crate::claim::inquiry::Finding;
 use crate::evidence::{Check, Purpose};
 use crate::message::{Claim, Kind};
+use crate::text::lists;
 
 /// A claim that names one of these is about that tool, not about whichever the project has.
 const TOOLS: &str = "clippy rustfmt fmt ruff flake8 pylint black isort eslint prettier biome vet gofmt \
@@ -30,28 +31,22 @@ pub fn purpose_of(claim: &Claim) -> Option<Purpose> {
     })
 }
 
-/// The checks that a claim is about: those it names, or all if it names no tool.
-pub fn chosen_checks<'a>(
+/// A claim is about the checks that it names, or about all if it names no tool.
+pub fn is_about<'a>(
     claim: &Claim,
-    checks: impl Iterator<Item = &'a Check> + Clone,
-) -> Vec<&'a Check> {
-    let named: Vec<_> = checks.clone().filter(|check| is_named(claim, check)).collect();
-    let mut tools = words(claim).filter(|word| TOOLS.split_whitespace().any(|tool| tool == word));
-    let about_a_tool =
-        claim.kind == Kind::LintOk || claim.kind == Kind::TypesOk || claim.subject.is_some();
-    if named.is_empty() && !(about_a_tool && tools.next().is_some()) {
-        checks.collect()
-    } else {
-        named
-    }
+    check: &Check,
+    all: impl IntoIterator<Item = &'a Check>,
+) -> bool {
+    let may_name_a_tool =
+        matches!(claim.kind, Kind::LintOk | Kind::TypesOk) || claim.subject.is_some();
+    let names_a_tool = all.into_iter().any(|it| is_named(claim, it))
+        || (may_name_a_tool && words(claim).any(|word| lists(TOOLS, &word)));
+    !names_a_tool || is_named(claim, check)
 }
 
-pub(super) fn judge(claim: &Claim, findings: &[Finding]) -> Ruling {
-    let chosen = chosen_checks(claim, findings.iter().map(|it| &it.check));
-    let findings: Vec<_> = findings
-        .iter()
-        .filter(|it| chosen.iter().any(|check| std::ptr::eq(*check, &it.check)))
-        .collect();
+pub(super) fn judge(claim: &Claim, all: &[Finding]) -> Ruling {
+    let checks = || all.iter().map(|it| &it.check);
+    let findings: Vec<_> = all.iter().filter(|it| is_about(claim, &it.check, checks())).collect();
     let failures =
         || findings.iter().flat_map(|it| it.failures.iter().map(|failure| (&it.check, failure)));
     // A tool that we chose and that the base fails too may simply not be the one that is meant.

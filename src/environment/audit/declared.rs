@@ -49,7 +49,7 @@ impl<'a> Declared<'a> {
         let python = PYTHON_BASICS.map(String::from).into();
         let [node, go, words, variables] = Default::default();
         let mut declared = Self { layout, python, node, go, words, variables };
-        layout.paths.iter().for_each(|path| declared.read(path));
+        layout.paths().iter().for_each(|path| declared.read(path));
         if let Some(recipe) = recipe {
             declared.variables.extend(recipe.env.keys().cloned());
             declared
@@ -61,7 +61,7 @@ impl<'a> Declared<'a> {
     }
 
     pub fn covers(&self, kind: Kind, name: &str, root: &Path) -> bool {
-        let in_tree = |inside: &Path| self.layout.paths.iter().any(|it| it.starts_with(inside));
+        let in_tree = |inside: &Path| !self.layout.tree.under(inside).is_empty();
         self.words.contains(name)
             || match kind {
                 Kind::Python => self.python.contains(name),

@@ -3,6 +3,7 @@
 use super::{Kind, Undeclared};
 use crate::environment::python;
 use crate::shell::{Grammar, Invocation, Word};
+use crate::text::lists;
 
 struct Installer {
     programs: &'static str,
@@ -61,9 +62,7 @@ const INSTALLERS: &[Installer] = &[
 
 pub fn of(invocation: &Invocation) -> Vec<Undeclared> {
     let (program, args) = launched(invocation);
-    let Some(installer) =
-        INSTALLERS.iter().find(|it| it.programs.split(' ').any(|it| it == program))
-    else {
+    let Some(installer) = INSTALLERS.iter().find(|it| lists(it.programs, program)) else {
         return Vec::new();
     };
     let valued: Vec<_> = installer.valued.split_whitespace().collect();
@@ -77,7 +76,7 @@ pub fn of(invocation: &Invocation) -> Vec<Undeclared> {
     let Some(verb) = verb else { return Vec::new() };
 
     let is_python = installer.kind == Kind::Python;
-    let lists = parsed.values(&["-r", "--requirement"]).filter(|_| is_python).map(|it| (it, true));
+    let listed = parsed.values(&["-r", "--requirement"]).filter(|_| is_python).map(|it| (it, true));
     let folders = parsed.values(&["-e", "--editable", "--path"]);
     let named =
         operands.into_iter().skip(verb.split(' ').count()).chain(folders).map(|it| (it, false));
@@ -98,7 +97,7 @@ pub fn of(invocation: &Invocation) -> Vec<Undeclared> {
         };
         Undeclared { kind, name, by: format!("{program} {verb}") }
     };
-    named.chain(lists).map(describe).collect()
+    named.chain(listed).map(describe).collect()
 }
 
 /// The installer's name without a version, and its arguments; `python -m pip` is pip.

@@ -10,13 +10,12 @@ use serde::Serialize;
 use super::Recipe;
 use super::layout::Layout;
 use crate::agent::Activity;
-use crate::env::Env;
 use crate::error::Result;
-use crate::evidence::Check;
 use crate::git::Oid;
 use crate::record::Store;
 use crate::shell::{Invocation, Script};
-use crate::text;
+use crate::text::{self, lists};
+use crate::{evidence, files};
 use declared::Declared;
 
 /// These change how a run looks, or say only that an environment is active.
@@ -72,9 +71,7 @@ impl Audit {
             let script = Script::read(command, if cwd.is_absolute() { cwd } else { root }, env);
             audit.commands += 1;
             audit.unreadable += usize::from(!script.unreadable.is_empty());
-            for found in
-                changes(&script, env).filter(|it| !declared.covers(it.kind, &it.name, root))
-            {
+            for found in changes(&script).filter(|it| !declared.covers(it.kind, &it.name, root)) {
                 let name = text::one_line(&store.redactor.text(&found.name));
                 if !audit.undeclared.iter().any(|it| it.kind == found.kind && it.name == name) {
                     audit.undeclared.push(Undeclared {
@@ -90,31 +87,26 @@ impl Audit {
 }
 
 /// Everything that a script adds to the environment, declared or not.
-fn changes(script: &Script, env: &Env) -> impl Iterator<Item = Undeclared> {
+fn changes(script: &Script) -> impl Iterator<Item = Undeclared> {
     let exported = script.exported.iter().map(|name| (name, "export".to_owned()));
-    let tests =
-        script.invocations.iter().filter(|it| !it.assigned.is_empty() && runs_tests(it, env));
+    let tests = script.invocations.iter().filter(|it| !it.assigned.is_empty() && runs_tests(it));
     let assigned = tests
         .flat_map(|it| it.assigned.iter().map(|name| (name, format!("set for {}", it.program))));
-    let variables = exported
-        .chain(assigned)
-        .filter(|(name, _)| !HARMLESS.split_whitespace().any(|it| it == *name));
+    let variables = exported.chain(assigned).filter(|(name, _)| !lists(HARMLESS, name));
     let variables =
         variables.map(|(name, by)| Undeclared { kind: Kind::Variable, name: name.clone(), by });
     script.invocations.iter().flat_map(installs::of).chain(variables)
 }
 
-fn runs_tests(invocation: &Invocation, env: &Env) -> bool {
-    let words = [invocation.program.as_str()]
-        .into_iter()
-        .chain(invocation.args.iter().map(|it| it.as_str()));
-    let line: Vec<_> = words.clone().map(text::shell_word).collect();
+fn runs_tests(invocation: &Invocation) -> bool {
     // Such as `make test`, `npm run test:unit` and `./run-tests.sh`, which hide their runner.
     let is_named_for_tests = |word: &str| {
-        let name = crate::files::name(Path::new(word));
-        name.split(['-', '_', ':', '.']).any(|it| ["test", "tests", "tox", "nox"].contains(&it))
+        let mut parts = files::name(Path::new(word)).split(['-', '_', ':', '.']);
+        parts.any(|it| lists("test tests tox nox", it))
     };
-    Check::given(&line.join(" "), env).starts_a_runner() || words.take(3).any(is_named_for_tests)
+    evidence::selectors_of(invocation).is_some()
+        || is_named_for_tests(&invocation.program)
+        || invocation.args.iter().take(2).any(|arg| is_named_for_tests(arg.as_str()))
 }
 
 #[cfg(test)]

@@ -4,8 +4,7 @@ use std::path::{Component, Path};
 
 use super::Recipe;
 use crate::environment::python::PIP_INSTALL;
-use crate::text;
-use crate::text::lists;
+use crate::text::{self, lists};
 
 pub const SCHEMA: &str = "agentvow-recipe/1";
 

@@ -3,7 +3,6 @@
 use serde_json::Value;
 
 use super::{Check, Project, Purpose};
-use crate::error::Result;
 
 pub struct Package<'a> {
     project: &'a Project<'a>,
@@ -12,15 +11,15 @@ pub struct Package<'a> {
 }
 
 impl<'a> Package<'a> {
-    pub fn of(project: &'a Project<'a>) -> Result<Self> {
-        let manifest = project.read("package.json")?.and_then(|it| serde_json::from_str(&it).ok());
-        Ok(Self { project, manifest: manifest.unwrap_or_default() })
+    pub fn of(project: &'a Project<'a>) -> Self {
+        let manifest = project.read("package.json").and_then(|it| serde_json::from_str(&it).ok());
+        Self { project, manifest: manifest.unwrap_or_default() }
     }
 
     pub fn is_workspace(project: &Project) -> bool {
         project.has("pnpm-workspace.yaml")
             || project.has("lerna.json")
-            || Package::of(project).is_ok_and(|it| it.has_key("workspaces"))
+            || Package::of(project).has_key("workspaces")
     }
 
     pub fn has_key(&self, key: &str) -> bool {

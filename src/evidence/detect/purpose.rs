@@ -43,18 +43,18 @@ pub fn detect_for(
         return Ok(detect(repo, tree, checkout)?.checks);
     }
     at_root(repo, tree, checkout, |root| {
-        let mut checks = root.survey(&python::ECOSYSTEM, |it| of_python(it, purpose))?;
-        checks.extend(root.survey(&rust::ECOSYSTEM, |it| of_rust(it, purpose))?);
-        checks.extend(root.survey(&javascript::ECOSYSTEM, |it| of_javascript(it, purpose))?);
-        checks.extend(root.survey(&go::ECOSYSTEM, |it| Ok(of_go(it, purpose)))?);
+        let mut checks = root.survey(&python::ECOSYSTEM, |it| of_python(it, purpose));
+        checks.extend(root.survey(&rust::ECOSYSTEM, |it| of_rust(it, purpose)));
+        checks.extend(root.survey(&javascript::ECOSYSTEM, |it| of_javascript(it, purpose)));
+        checks.extend(root.survey(&go::ECOSYSTEM, |it| of_go(it, purpose)));
         if checks.is_empty() {
-            checks.extend(root.make(purpose, purpose.script_names())?);
+            checks.extend(root.make(purpose, purpose.script_names()));
         }
         if checks.is_empty() {
             // A few scripts need no manifest.
-            checks = of_python(root, purpose)?;
+            checks = of_python(root, purpose);
         }
-        Ok(checks)
+        checks
     })
 }
 
@@ -66,8 +66,8 @@ fn checks(
     commands.into_iter().map(|command| Check::plain(purpose, project.folder, command)).collect()
 }
 
-fn of_rust(project: &Project, purpose: Purpose) -> Result<Vec<Check>> {
-    let scope = rust::cargo_scope(project)?.unwrap_or_default();
+fn of_rust(project: &Project, purpose: Purpose) -> Vec<Check> {
+    let scope = rust::cargo_scope(project).unwrap_or_default();
     let commands = match purpose {
         Purpose::Lint => {
             vec![format!("cargo clippy{scope} -- -D warnings"), "cargo fmt --all --check".into()]
@@ -75,7 +75,7 @@ fn of_rust(project: &Project, purpose: Purpose) -> Result<Vec<Check>> {
         Purpose::Build => vec![format!("cargo build{scope}")],
         _ => vec![format!("cargo check{scope}")],
     };
-    Ok(checks(project, purpose, commands))
+    checks(project, purpose, commands)
 }
 
 fn of_go(project: &Project, purpose: Purpose) -> Vec<Check> {
@@ -83,10 +83,10 @@ fn of_go(project: &Project, purpose: Purpose) -> Vec<Check> {
     checks(project, purpose, [format!("go {verb} ./...")])
 }
 
-fn of_javascript(project: &Project, purpose: Purpose) -> Result<Vec<Check>> {
-    let package = Package::of(project)?;
+fn of_javascript(project: &Project, purpose: Purpose) -> Vec<Check> {
+    let package = Package::of(project);
     if let Some(script) = purpose.script_names().iter().find(|it| package.script(it).is_some()) {
-        return Ok(vec![package.run(script, purpose)]);
+        return vec![package.run(script, purpose)];
     }
     let configures_eslint = package.has_key("eslintConfig")
         || project
@@ -100,7 +100,7 @@ fn of_javascript(project: &Project, purpose: Purpose) -> Result<Vec<Check>> {
         }
         _ => None,
     };
-    Ok(checks(project, purpose, command))
+    checks(project, purpose, command)
 }
 
 /// By its path, so that a tool which is not installed fails to start instead of being fetched.
@@ -139,14 +139,14 @@ const PYTHON_TOOLS: &[PythonTool] = {
     ]
 };
 
-fn of_python(project: &Project, purpose: Purpose) -> Result<Vec<Check>> {
+fn of_python(project: &Project, purpose: Purpose) -> Vec<Check> {
     let interpreter = Interpreter::of(project);
     if purpose == Purpose::Build {
-        return Ok(checks(project, purpose, byte_compilation(project, &interpreter)));
+        return checks(project, purpose, byte_compilation(project, &interpreter));
     }
     let mut settings = String::new();
     for file in ["pyproject.toml", "setup.cfg", "tox.ini", "mypy.ini", ".mypy.ini"] {
-        settings.extend([&project.read(file)?.unwrap_or_default(), "\n"]);
+        settings.extend([&project.read(file).unwrap_or_default(), "\n"]);
     }
     let is_configured = |tool: &&PythonTool| {
         tool.files.iter().any(|file| project.has(file))
@@ -160,7 +160,7 @@ fn of_python(project: &Project, purpose: Purpose) -> Result<Vec<Check>> {
         format!("{}{}{path}", python.unwrap_or_default(), tool.command)
     };
     let tools = PYTHON_TOOLS.iter().filter(|tool| tool.purpose == purpose).filter(is_configured);
-    Ok(checks(project, purpose, tools.map(command)))
+    checks(project, purpose, tools.map(command))
 }
 
 fn names_mypy_targets(settings: &str) -> bool {
@@ -173,7 +173,7 @@ fn names_mypy_targets(settings: &str) -> bool {
 /// Names the tree's own sources, since `.` would take in an environment too.
 fn byte_compilation(project: &Project, interpreter: &Interpreter) -> Option<String> {
     let sources = project.files().filter(|path| files::name(path).ends_with(".py"));
-    let sources = sources.filter(|path| !super::is_under(path, super::ASIDES));
+    let sources = sources.filter(|path| !super::is_aside(path));
     let mut tops: Vec<_> = sources.filter_map(|path| path.iter().next()?.to_str()).collect();
     tops.dedup();
     let paths: Vec<_> = tops.iter().map(|top| text::shell_word(&format!("./{top}"))).collect();

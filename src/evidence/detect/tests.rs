@@ -34,6 +34,10 @@ fn suites_are_found_in_each_usual_layout() {
         ("put manage.py; put app/tests.py", &["python3 manage.py test"]),
         (&format!("{VENV}; put test_a.py"), &[".venv/bin/python -m pytest"]),
         (
+            &format!("{VENV}; put test.py; put pyproject.toml '[tool.pytest.ini_options]'"),
+            &[".venv/bin/python -m pytest"],
+        ),
+        (
             "put Cargo.toml '[workspace]'; put a/Cargo.toml",
             &["cargo test --workspace --no-fail-fast"],
         ),

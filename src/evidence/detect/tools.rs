@@ -1,5 +1,7 @@
 //! The names by which people speak of what a command runs.
 
+use crate::text::lists;
+
 /// Words that only lead up to the tool.
 const LEAD_INS: &str = "env time timeout nice cross-env npx bunx pnpx uv uvx poetry pdm hatch \
     pipenv run exec python python3";
@@ -36,8 +38,7 @@ fn names(command: &str) -> Vec<String> {
     };
     let operands = command.split_whitespace().filter(is_operand);
     let programs = operands.map(|word| word.rsplit('/').next().unwrap_or(word));
-    let is_in = |list: &str, word: &str| list.split_whitespace().any(|it| it == word);
-    let words: Vec<_> = programs.skip_while(|word| is_in(LEAD_INS, word)).collect();
+    let words: Vec<_> = programs.skip_while(|word| lists(LEAD_INS, word)).collect();
     let names: &[&str] = match words[..] {
         ["cargo", "clippy", ..] => &["clippy"],
         ["cargo", "fmt", ..] => &["rustfmt", "fmt"],
@@ -54,7 +55,7 @@ fn names(command: &str) -> Vec<String> {
             let spellings = |it: &str| [format!("{it} run {script}"), format!("{it} {script}")];
             return [manager].into_iter().chain(PACKAGE_MANAGERS).flat_map(spellings).collect();
         }
-        [program, ..] if !is_in(INCIDENTAL, program) => &[program],
+        [program, ..] if !lists(INCIDENTAL, program) => &[program],
         _ => &[],
     };
     names.iter().map(|name| name.to_string()).collect()

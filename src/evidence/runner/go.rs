@@ -6,8 +6,7 @@ use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::{Check, Control, Ecosystem, Project, Runner, Setup, Traces, Vocabulary};
-use crate::error::Result;
+use super::{Check, Ecosystem, Project, Runner, Setup, Traces, Vocabulary};
 use crate::files;
 use crate::formats::{IN_FILE, Results, TestResult, go};
 
@@ -16,11 +15,11 @@ pub const ECOSYSTEM: Ecosystem = Ecosystem { markers: &["go.mod"], encloses: |_|
 
 const EVERY_PACKAGE: &str = "./...";
 
-fn tests(project: &Project) -> Result<Vec<Check>> {
+fn tests(project: &Project) -> Vec<Check> {
     let has_tests =
         project.has("go.mod") && project.files().any(|it| files::name(it).ends_with("_test.go"));
     let command = format!("go test {EVERY_PACKAGE}");
-    Ok(Vec::from_iter(has_tests.then(|| Check::detected(&GoTest, project.folder, command))))
+    Vec::from_iter(has_tests.then(|| Check::detected(&GoTest, project.folder, command)))
 }
 
 /// Go builds nothing without a cache that it can write to, and an empty one costs it the whole
@@ -40,7 +39,11 @@ pub(super) fn prepare_toolchain(setup: &mut Setup) {
 
 fn users_cache(setup: &Setup) -> Option<PathBuf> {
     let folder = |name: &str| setup.vars.get(OsStr::new(name)).map(PathBuf::from);
-    let caches = folder("XDG_CACHE_HOME").or_else(|| Some(folder("HOME")?.join(".cache")));
+    let caches = if cfg!(target_os = "macos") {
+        folder("HOME").map(|home| home.join("Library/Caches"))
+    } else {
+        folder("XDG_CACHE_HOME").or_else(|| Some(folder("HOME")?.join(".cache")))
+    };
     folder("GOCACHE").or_else(|| Some(caches?.join("go-build")))
 }
 
@@ -85,7 +88,7 @@ impl Runner for GoTest {
 
     fn instrument(&self, check: &Check, outbox: &Path) -> String {
         // What follows `-args` goes to the test binary.
-        if check.control == Control::None || check.command.contains(" -args") {
+        if check.command.contains(" -args") {
             return check.command.clone();
         }
         let mut options = vec!["-json".to_owned()];

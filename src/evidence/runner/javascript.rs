@@ -1,4 +1,4 @@
-//! jest, vitest, node:test, and a package's own test script.
+//! jest, vitest, mocha, node:test, and a package's own test script.
 //!
 //! Options added to `npm test` reach only the script's last command, and another tree has another
 //! script. So the command stays as it is, and `preload.cjs` adds them inside whichever process
@@ -9,7 +9,6 @@ use std::fs;
 use std::path::Path;
 
 use super::{Check, Control, Ecosystem, Project, Runner, Setup, Traces, Vocabulary, recognise};
-use crate::error::Result;
 use crate::evidence::Purpose;
 use crate::evidence::detect::Package;
 use crate::files;
@@ -22,16 +21,12 @@ pub const ECOSYSTEM: Ecosystem =
 
 const PRELOAD: &str = include_str!("preload.cjs");
 
-fn tests(project: &Project) -> Result<Vec<Check>> {
-    let package = Package::of(project)?;
+fn tests(project: &Project) -> Vec<Check> {
+    let package = Package::of(project);
     // What `npm init` writes is no suite.
     if let Some(script) = package.script("test").filter(|it| !it.contains("no test specified")) {
         let (runner, control) = runner_of(script, project);
-        return Ok(vec![Check {
-            runner: Some(runner),
-            control,
-            ..package.run("test", Purpose::Test)
-        }]);
+        return vec![Check { runner: Some(runner), control, ..package.run("test", Purpose::Test) }];
     }
     let is_test = |path: &&Path| {
         let is_script = |it: &str| ["js", "jsx", "cjs", "mjs", "ts", "tsx", "mts"].contains(&it);
@@ -40,22 +35,24 @@ fn tests(project: &Project) -> Result<Vec<Check>> {
         is_script(ending) && (in_folder || stem.ends_with("test") || stem.ends_with(".spec"))
     };
     let modules: Vec<_> = project.files().filter(is_test).collect();
-    let check =
-        |runner, command: &str| Ok(vec![Check::detected(runner, project.folder, command.into())]);
     // A workspace's members are asked for their own scripts.
     if modules.is_empty() || Package::is_workspace(project) {
-        return Ok(Vec::new());
-    } else if package.depends_on("vitest") {
-        return check(&Vitest, "npx --no-install vitest run");
+        return Vec::new();
+    }
+    let uses_node_test =
+        |module: &&Path| project.read(module).is_some_and(|it| it.contains("node:test"));
+    let (runner, command): (&'static dyn Runner, _) = if package.depends_on("vitest") {
+        (&Vitest, "npx --no-install vitest run")
     } else if package.depends_on("jest") {
-        return check(&Jest, "npx --no-install jest");
-    }
-    for module in modules {
-        if project.read(module)?.is_some_and(|source| source.contains("node:test")) {
-            return check(&NodeTest, "node --test");
-        }
-    }
-    Ok(Vec::new())
+        (&Jest, "npx --no-install jest")
+    } else if package.depends_on("mocha") {
+        (&Mocha, "npx --no-install mocha")
+    } else if modules.iter().any(uses_node_test) {
+        (&NodeTest, "node --test")
+    } else {
+        return Vec::new();
+    };
+    vec![Check::detected(runner, project.folder, command.into())]
 }
 
 /// We can choose tests only if the script is the runner alone, and still open to options.
@@ -78,7 +75,7 @@ fn choose(tests: &[&TestResult], option: &str, pattern: impl Fn(&str) -> String)
     let filter = patterns.map(|it| format!("{option}={}", Vec::from_iter(it).join("|")));
     let paths: BTreeSet<_> =
         parts().map(|it| it.map_or_else(|file| file, |(file, _)| file)).collect();
-    filter.into_iter().chain(paths.into_iter().map(str::to_owned)).collect()
+    filter.into_iter().chain(paths.into_iter().map(super::operand)).collect()
 }
 
 /// jest and vitest match the titles of a test's groups and its own, joined by spaces.
@@ -155,6 +152,37 @@ impl Runner for Vitest {
 
     fn read(&self, traces: &Traces) -> Option<Results> {
         read_jest_reports(traces, ".vitest.json")
+    }
+}
+
+#[derive(Debug)]
+pub struct Mocha;
+
+impl Runner for Mocha {
+    fn language(&self) -> &'static str {
+        LANGUAGE
+    }
+
+    fn is_started_by(&self, words: &[&str]) -> bool {
+        matches!(words[0], "mocha" | "_mocha" | "mocha.js")
+    }
+
+    fn vocabulary(&self) -> Vocabulary {
+        let valued = "-r -R -O -t -s -u -j -n --require --reporter --reporter-option --timeout \
+            --slow --ui --jobs --config --package --extension --file --ignore --exclude --retries \
+            --import --loader --node-option";
+        Vocabulary { subcommands: "", valued, filters: "-g -f --grep --fgrep" }
+    }
+
+    /// By title alone: a file that is named adds to those that the project names.
+    fn select(&self, tests: &[&TestResult]) -> Option<Vec<String>> {
+        let titles = tests.iter().map(|test| Some(full_title(test.name.split_once(IN_FILE)?.1)));
+        let titles: BTreeSet<_> = titles.collect::<Option<_>>()?;
+        Some(vec![format!("--grep=({})", Vec::from_iter(titles).join("|"))])
+    }
+
+    fn read(&self, traces: &Traces) -> Option<Results> {
+        read_jest_reports(traces, ".mocha.json")
     }
 }
 

@@ -14,12 +14,12 @@ use std::path::Path;
 use super::detect::Project;
 use super::{Check, Control, Purpose};
 use crate::env::Vars;
-use crate::error::Result;
 use crate::formats::{Results, TestResult, junit, tap};
 use crate::text;
 pub(super) use traces::{Moment, Traces};
 use words::Vocabulary;
 pub(super) use words::recognise;
+pub use words::selectors_of;
 
 pub(super) trait Runner: std::fmt::Debug + Sync {
     fn language(&self) -> &'static str;
@@ -56,6 +56,7 @@ const ALL: &[&dyn Runner] = &[
     &rust::Nextest,
     &javascript::Jest,
     &javascript::Vitest,
+    &javascript::Mocha,
     &javascript::NodeTest,
     &javascript::TestScript,
     &go::GoTest,
@@ -67,7 +68,7 @@ pub(super) struct Ecosystem {
     pub markers: &'static [&'static str],
     /// Whether a project's commands also take care of the projects inside its folder.
     pub encloses: fn(&Project) -> bool,
-    pub tests: fn(&Project) -> Result<Vec<Check>>,
+    pub tests: fn(&Project) -> Vec<Check>,
 }
 
 pub(super) const ECOSYSTEMS: &[Ecosystem] =
@@ -114,6 +115,11 @@ pub(super) fn prepare(check: &Check, vars: &mut Vars, outbox: &Path, overlays: b
     }
 }
 
+/// A line of several commands, with what lets every runner in it report all of its tests.
+pub(super) fn instrument_script(line: &str) -> String {
+    python::with_a_report_each(&rust::without_fail_fast(line))
+}
+
 pub(super) fn results(check: &Check, traces: &Traces) -> Option<Results> {
     match check.runner {
         _ if check.purpose != Purpose::Test => None,
@@ -137,4 +143,9 @@ fn of_any_runner(traces: &Traces) -> Option<Results> {
     let reports = reports.iter().filter_map(|(_, xml)| junit::read(xml, |it| traces.portable(it)));
     let tests = reports.reduce(Results::merge).map(|it| it.tests.into_iter().collect());
     tests.or_else(|| tap::read(&traces.portable(traces.output)))
+}
+
+/// A path that no runner can take for an option.
+fn operand(path: &str) -> String {
+    if path.starts_with('-') { format!("./{path}") } else { path.to_owned() }
 }

@@ -83,6 +83,42 @@ function vitest(script) {
   setArguments(args, options);
 }
 
+// Mocha has one reporter, which is the project's. So we listen to the run, and report as jest does.
+/**
+ * @typedef {{type: string, file?: string, title: string, titlePath: () => string[]}} Runnable
+ * @typedef {{name: string, status: string, message: string, assertionResults: object[]}} FileResult
+ * @param {string} root
+ */
+function mocha(root) {
+  const main = ['lib/mocha.cjs', 'lib/mocha.js'].map((it) => path.join(root, it)).find(fs.existsSync);
+  if (!main) return;
+  const { prototype } = require(main);
+  const { run } = prototype;
+  const noWatch = process.argv.filter((arg) => !/^(-w|--watch)$/.test(arg));
+  process.argv.splice(0, Infinity, ...noWatch);
+  /** @type {(...args: unknown[]) => unknown} */
+  prototype.run = function (...args) {
+    prototype.run = run;
+    stopSpreading();
+    const report = startReport('mocha.json');
+    /** @type {Record<string, FileResult>} */
+    const files = {};
+    /** @type {(status: string) => (test: Runnable, error?: Error) => void} */
+    const note = (status) => (test, error) => {
+      const name = test.file ?? 'mocha';
+      const file = (files[name] ??= { name, status: 'passed', message: '', assertionResults: [] });
+      const message = error ? String(error.stack ?? error.message) : '';
+      const ancestorTitles = test.titlePath().slice(0, -1);
+      if (test.type === 'hook') Object.assign(file, { status, message });
+      else file.assertionResults.push({ ancestorTitles, title: test.title, status, failureMessages: [message] });
+    };
+    const runner = run.apply(this, args);
+    runner.on('pass', note('passed')).on('fail', note('failed')).on('pending', note('pending'));
+    const end = () => fs.writeFileSync(report, JSON.stringify({ testResults: Object.values(files) }));
+    return runner.prependListener('end', end);
+  };
+}
+
 // Node has read its own options by now, so it is started again with ours.
 /** @type {() => void} */
 function nodeTest() {
@@ -150,5 +186,7 @@ if (require('worker_threads').isMainThread) {
     jest();
   } else if (script.endsWith('/vitest/vitest.mjs')) {
     vitest(script);
+  } else if (/\/mocha\/(bin\/_?mocha|lib\/cli\/cli)(\.js)?$/.test(script)) {
+    mocha(script.slice(0, script.lastIndexOf('/mocha/') + '/mocha'.length));
   }
 }

@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::{Check, Ecosystem, Project, Runner, Setup, Traces, Vocabulary};
-use crate::error::Result;
-use crate::evidence::python::Interpreter;
+use crate::evidence::python::{Interpreter, is_pytest_module, is_test_module};
 use crate::formats::{Results, TestResult, pytest, unittest};
 use crate::{files, text};
 
-const PYTEST_REPORT: &str = "pytest.xml";
+const PYTEST_REPORT: &str = ".pytest.xml";
+/// pytest expands it in the name of its report.
+const REPORT_VARIABLE: &str = "GIT_VOW_REPORT";
 
 pub const ECOSYSTEM: Ecosystem = Ecosystem {
     markers: &[
@@ -25,11 +26,11 @@ pub const ECOSYSTEM: Ecosystem = Ecosystem {
     tests,
 };
 
-fn tests(project: &Project) -> Result<Vec<Check>> {
+fn tests(project: &Project) -> Vec<Check> {
     let modules: Vec<_> =
         project.files().filter(|path| is_test_module(files::name(path))).collect();
     if modules.is_empty() {
-        return Ok(Vec::new());
+        return Vec::new();
     }
     let interpreter = Interpreter::of(project);
     let prefix = if needs_src_on_path(project, &interpreter) { "PYTHONPATH=src " } else { "" };
@@ -39,50 +40,62 @@ fn tests(project: &Project) -> Result<Vec<Check>> {
     let has_pytest = interpreter.has("pytest");
     let is_django = project.has("manage.py");
     let collects = modules.iter().any(|path| is_pytest_module(files::name(path)));
-    if (has_pytest && collects && !is_django) || asks_for_pytest(project, &modules)? {
+    let suits_pytest = configures_pytest(project) || (collects && !is_django);
+    if (has_pytest && suits_pytest) || asks_for_pytest(project, &modules) {
         let standalone =
             !has_pytest && !interpreter.is_virtual && project.env().which("pytest").is_some();
         let command =
             if standalone { format!("{prefix}pytest") } else { format!("{python} -m pytest") };
-        return Ok(vec![check(&Pytest, command)]);
+        return vec![check(&Pytest, command)];
     }
     if is_django {
-        return Ok(vec![check(&Unittest, format!("{python} manage.py test"))]);
+        return vec![check(&Unittest, format!("{python} manage.py test"))];
     }
     let mut searches = BTreeSet::new();
     for module in modules {
         let search = discovery_options(project, module);
         let holds_tests =
             |source: String| source.contains("unittest") || source.contains("def test");
-        if !searches.contains(&search) && project.read(module)?.is_some_and(holds_tests) {
+        if !searches.contains(&search) && project.read(module).is_some_and(holds_tests) {
             searches.insert(search);
         }
     }
-    Ok(searches.iter().map(|it| check(&Unittest, format!("{python} -m unittest{it}"))).collect())
+    searches.iter().map(|it| check(&Unittest, format!("{python} -m unittest{it}"))).collect()
 }
 
-fn is_test_module(name: &str) -> bool {
-    is_pytest_module(name) || (name.starts_with("test") && name.ends_with(".py"))
+/// Gives each command of a line a report of its own. A pytest that a test starts inherits the
+/// name, so the suite's own report replaces it.
+pub fn with_a_report_each(line: &str) -> String {
+    if !line.contains("pytest") {
+        return line.to_owned();
+    }
+    let trap = format!("trap '{REPORT_VARIABLE}=$RANDOM-$RANDOM' DEBUG");
+    format!("[ -z \"$BASH_VERSION\" ] || {{ set -T; {trap}; }}; {line}")
 }
 
-fn is_pytest_module(name: &str) -> bool {
-    (name.starts_with("test_") && name.ends_with(".py")) || name.ends_with("_test.py")
+fn configures_pytest(project: &Project) -> bool {
+    let sections = [
+        ("pyproject.toml", "[tool.pytest"),
+        ("setup.cfg", "[tool:pytest]"),
+        ("tox.ini", "[pytest]"),
+    ];
+    let has_line = |text: String, start: &str| text.lines().any(|line| line.starts_with(start));
+    project.has("pytest.toml")
+        || sections
+            .iter()
+            .any(|(file, start)| project.read(file).is_some_and(|it| has_line(it, start)))
 }
 
 /// unittest would pass over a bare test function in silence.
-fn asks_for_pytest(project: &Project, modules: &[&Path]) -> Result<bool> {
-    for module in modules.iter().filter(|path| is_pytest_module(files::name(path))) {
-        let source = project.read(module)?.unwrap_or_default();
-        let starts = ["import pytest", "from pytest", "def test_", "async def test_"];
-        let plain_class = |line: &str| line.starts_with("class Test") && !line.contains('(');
-        if source
-            .lines()
-            .any(|line| starts.iter().any(|it| line.starts_with(it)) || plain_class(line))
-        {
-            return Ok(true);
-        }
-    }
-    Ok(project.files().any(|path| ["conftest.py", "pytest.ini"].contains(&files::name(path))))
+fn asks_for_pytest(project: &Project, modules: &[&Path]) -> bool {
+    let starts = ["import pytest", "from pytest", "def test_", "async def test_"];
+    let needs_it = |line: &str| {
+        starts.iter().any(|it| line.starts_with(it))
+            || (line.starts_with("class Test") && !line.contains('('))
+    };
+    let collected = modules.iter().filter(|path| is_pytest_module(files::name(path)));
+    collected.filter_map(|path| project.read(path)).any(|source| source.lines().any(needs_it))
+        || project.files().any(|path| ["conftest.py", "pytest.ini"].contains(&files::name(path)))
 }
 
 /// Discovery enters only packages, so it must start at the nearest folder that is not one.
@@ -112,7 +125,7 @@ fn needs_src_on_path(project: &Project, interpreter: &Interpreter) -> bool {
 
 /// `command` under coverage.py, if the check asks for that and the sandbox finds it installed.
 fn measured(check: &Check, command: String, outbox: &Path) -> String {
-    let split = split_for_coverage(&command).filter(|_| check.measures && check.reports_tests());
+    let split = split_for_coverage(&command).filter(|_| check.measures);
     let Some((coverage, program)) = split else { return command };
     let [data, report, other_data, other_report] =
         ["coverage.db", "coverage.lcov", "plugin.db", "plugin.lcov"]
@@ -163,8 +176,12 @@ impl Runner for Pytest {
     }
 
     fn prepare(&self, setup: &mut Setup) {
-        let report = format!("--junitxml={}", setup.outbox.join(PYTEST_REPORT).display());
-        setup.append("PYTEST_ADDOPTS", &text::shell_word(&report));
+        let report = setup.outbox.join(format!("${{{REPORT_VARIABLE}}}{PYTEST_REPORT}"));
+        setup.set(REPORT_VARIABLE, "suite");
+        setup.append(
+            "PYTEST_ADDOPTS",
+            &text::shell_word(&format!("--junitxml={}", report.display())),
+        );
     }
 
     fn instrument(&self, check: &Check, outbox: &Path) -> String {
@@ -172,12 +189,13 @@ impl Runner for Pytest {
     }
 
     fn select(&self, tests: &[&TestResult]) -> Option<Vec<String>> {
-        Some(tests.iter().map(|test| test.name.clone()).collect())
+        Some(tests.iter().map(|test| super::operand(&test.name)).collect())
     }
 
     fn read(&self, traces: &Traces) -> Option<Results> {
-        let report = traces.scratch.collect(PYTEST_REPORT);
-        pytest::read(report.as_deref(), traces.output, |path| traces.folder.join(path).is_file())
+        pytest::read(&traces.reports(PYTEST_REPORT), traces.output, |path| {
+            traces.folder.join(path).is_file()
+        })
     }
 }
 

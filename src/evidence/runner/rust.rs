@@ -5,7 +5,6 @@ use std::path::Path;
 use regex_lite::Regex;
 
 use super::{Check, Control, Ecosystem, Project, Runner, Setup, Traces, Vocabulary};
-use crate::error::Result;
 use crate::formats::{Results, TestResult, libtest, nextest};
 
 pub const ECOSYSTEM: Ecosystem = Ecosystem { markers: &["Cargo.toml"], encloses: |_| true, tests };
@@ -14,8 +13,8 @@ const VALUED: &str = "-j -p -F -P -Z --jobs --package --features --test --bin --
     --manifest-path --target --target-dir --profile --cargo-profile --color --config --skip \
     --test-threads --retries --status-level --run-ignored";
 
-fn tests(project: &Project) -> Result<Vec<Check>> {
-    let Some(scope) = cargo_scope(project)? else { return Ok(Vec::new()) };
+fn tests(project: &Project) -> Vec<Check> {
+    let Some(scope) = cargo_scope(project) else { return Vec::new() };
     let check = |runner, start: &str| {
         Check::detected(runner, project.folder, format!("cargo {start}{scope} --no-fail-fast"))
     };
@@ -23,7 +22,7 @@ fn tests(project: &Project) -> Result<Vec<Check>> {
     let is_installed = env.which("cargo-nextest").is_some()
         || env.folder("CARGO_HOME", ".cargo").join("bin/cargo-nextest").exists();
     if !(project.has(".config/nextest.toml") && is_installed) {
-        return Ok(vec![check(&CargoTest, "test")]);
+        return vec![check(&CargoTest, "test")];
     }
     let mut checks = vec![check(&Nextest, "nextest run")];
     // nextest does not run a library's doc tests.
@@ -31,26 +30,29 @@ fn tests(project: &Project) -> Result<Vec<Check>> {
     if project.has("src/lib.rs") || project.files().any(is_member) {
         checks.push(Check { control: Control::Options, ..check(&CargoTest, "test --doc") });
     }
-    Ok(checks)
+    checks
 }
 
 /// The option that makes cargo take in the whole project. `None` if it has no manifest.
-pub fn cargo_scope(project: &Project) -> Result<Option<&'static str>> {
-    let Some(manifest) = project.read("Cargo.toml")? else { return Ok(None) };
+pub fn cargo_scope(project: &Project) -> Option<&'static str> {
+    let manifest = project.read("Cargo.toml")?;
     let has_line = |start| manifest.lines().any(|line| line.trim_start().starts_with(start));
     let everything = has_line("[workspace") && !has_line("default-members");
-    Ok(Some(if everything { " --workspace" } else { "" }))
+    Some(if everything { " --workspace" } else { "" })
 }
 
 /// Or else the first failure hides every later test. The option goes straight after the
 /// subcommand, and only in a line so plain up to there that those words cannot be quoted text.
-fn without_fail_fast(command: &str) -> String {
-    const START: &str = r#"^[^'"`\\#<]*?\bcargo( \+\S+)? (test|t|nextest run|nextest r)( |$)"#;
-    let has_chosen = command.contains("fail-fast") || command.contains("--max-fail");
-    let start = Regex::new(START).ok().and_then(|it| it.find(command)).filter(|_| !has_chosen);
-    let Some(start) = start else { return command.to_owned() };
-    let (before, after) = command.split_at(start.as_str().trim_end().len());
-    format!("{before} --no-fail-fast{after}")
+pub fn without_fail_fast(command: &str) -> String {
+    const START: &str = r"(\bcargo( \+\S+)? (test|t|nextest run|nextest r))( |;|$)";
+    if !command.contains("cargo") || command.contains("fail-fast") || command.contains("--max-fail")
+    {
+        return command.to_owned();
+    }
+    let plain = command.find(['\'', '"', '`', '\\', '#', '<']).unwrap_or(command.len());
+    let (plain, rest) = command.split_at(plain);
+    let start = Regex::new(START).expect("tested");
+    start.replace_all(plain, "${1} --no-fail-fast${4}").into_owned() + rest
 }
 
 fn cargo_subcommand<'a>(words: &[&'a str]) -> Vec<&'a str> {

@@ -2,6 +2,7 @@
 
 use super::{ALL, Runner};
 use crate::shell::Invocation;
+use crate::text::lists;
 
 /// Programs that run a tool from a project's environment, as `uv run pytest` does.
 const LAUNCHERS: &str = "uv uvx poetry pdm hatch pipenv rye pixi conda coverage python pypy \
@@ -17,18 +18,23 @@ const SWITCHES: &str = "-- --all --all-features --all-targets --bins --ci --cove
 pub fn recognise(invocation: &Invocation) -> Option<(&'static dyn Runner, Vec<String>)> {
     let is_version = |c: char| c.is_ascii_digit() || "-.".contains(c);
     let program = match invocation.program.as_str() {
-        launcher if has_word(LAUNCHERS, launcher) => launcher,
+        launcher if lists(LAUNCHERS, launcher) => launcher,
         versioned => versioned.trim_end_matches(is_version),
     };
     let args: Vec<_> = invocation.args.iter().map(|arg| arg.as_str()).collect();
     let names = args.iter().map(|arg| arg.rsplit('/').next().unwrap_or_default());
     let words: Vec<_> = [program].into_iter().chain(names).collect();
-    let verb = words.iter().position(|word| has_word(PACKAGE_VERBS, word));
-    let starts = if has_word(LAUNCHERS, program) { verb.unwrap_or(words.len()) } else { 1 };
+    let verb = words.iter().position(|word| lists(PACKAGE_VERBS, word));
+    let starts = if lists(LAUNCHERS, program) { verb.unwrap_or(words.len()) } else { 1 };
     (0..starts).find_map(|start| {
         let runner = ALL.iter().copied().find(|runner| runner.is_started_by(&words[start..]))?;
         Some((runner, args[start..].iter().map(|arg| arg.to_string()).collect()))
     })
+}
+
+/// If a command starts a runner: the names and paths by which it chooses tests.
+pub fn selectors_of(invocation: &Invocation) -> Option<Vec<String>> {
+    recognise(invocation).map(|(runner, args)| runner.vocabulary().selectors(&args))
 }
 
 /// A runner's own words, each list parted by spaces.
@@ -48,7 +54,7 @@ impl Vocabulary {
     /// Without any word that may be the value of an option that we do not know.
     pub fn sure_selectors(&self, args: &[String]) -> Vec<String> {
         self.selectors_among(args, |arg| {
-            arg.starts_with("--") && !arg.contains('=') && !has_word(SWITCHES, arg)
+            arg.starts_with("--") && !arg.contains('=') && !lists(SWITCHES, arg)
         })
     }
 
@@ -58,11 +64,11 @@ impl Vocabulary {
         let mut subcommands: Vec<_> = self.subcommands.split_whitespace().collect();
         while let Some(arg) = args.next() {
             let (option, attached) = arg.split_once('=').map_or((arg, None), |(a, b)| (a, Some(b)));
-            if has_word(self.filters, option) {
+            if lists(self.filters, option) {
                 selectors.extend(
                     attached.or_else(|| args.next()).into_iter().flat_map(|it| it.split('|')),
                 );
-            } else if has_word(self.valued, arg) {
+            } else if lists(self.valued, arg) {
                 args.next();
             } else if may_take_value(arg) {
                 args.next_if(|value| !value.starts_with('-'));
@@ -76,8 +82,4 @@ impl Vocabulary {
         let narrows = |selector: &&str| selector.contains(char::is_alphanumeric);
         selectors.into_iter().filter(narrows).map(str::to_owned).collect()
     }
-}
-
-fn has_word(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|it| it == word)
 }
