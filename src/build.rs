@@ -1,9 +1,46 @@
-//! Link settings.
+//! Link settings, and the index of the built-in rules.
 
 #![expect(clippy::disallowed_methods, reason = "cargo speaks through the environment")]
 
-fn main() {
+use std::error::Error;
+use std::path::Path;
+
+use serde_json::Value;
+
+fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=src/build.rs");
+    println!("cargo::rerun-if-changed=policy.json");
+    choose_link_settings();
+    let index = index_of_rules(&std::fs::read_to_string("policy.json")?)?;
+    Ok(std::fs::write(Path::new(&std::env::var("OUT_DIR")?).join("rules.rs"), index)?)
+}
+
+/// The tables that `policy::commands::built_in` includes.
+fn index_of_rules(policy: &str) -> Result<String, Box<dyn Error>> {
+    let mut policy: Value = serde_json::from_str(policy)?;
+    let rules = policy["rules"].as_array_mut().ok_or("policy.json has no rules")?;
+    for rule in rules.iter_mut().filter_map(Value::as_object_mut) {
+        rule.remove("examples");
+    }
+    let mut entries = Vec::new();
+    for (number, rule) in rules.iter().enumerate() {
+        for pattern in rule["commands"].as_array().into_iter().flatten().filter_map(Value::as_str) {
+            let programs = pattern.split(' ').find(|word| !word.contains('=')).unwrap_or_default();
+            entries.extend(programs.split('|').map(|program| (program, pattern, number)));
+        }
+    }
+    entries.sort_unstable();
+    let (wild, named): (Vec<_>, Vec<_>) =
+        entries.into_iter().partition(|(program, ..)| program.contains(['*', '?', '[']));
+    let texts: Vec<_> = rules.iter().map(Value::to_string).collect();
+    Ok(format!(
+        "static RULES: &[&str] = &{texts:?};\n\
+         static BY_NAME: &[Entry] = &{named:?};\n\
+         static BY_WILDCARD: &[Entry] = &{wild:?};\n"
+    ))
+}
+
+fn choose_link_settings() {
     let is = |name, value| std::env::var(name).is_ok_and(|it| it == value);
     let is_static =
         std::env::var("CARGO_CFG_TARGET_FEATURE").is_ok_and(|it| it.contains("crt-static"));

@@ -1,9 +1,8 @@
 //! Agents that are not built in, through a program that speaks gitvow's adapter protocol.
 
 use std::collections::BTreeMap;
-use std::io::{Read, Seek, Write};
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -12,11 +11,10 @@ use serde_json::{Value, json};
 use super::{Declaration, Reply, Response, Scope};
 use crate::env::Env;
 use crate::error::{Error, Result};
-use crate::text;
+use crate::process;
 
 const PROTOCOL: u32 = 1;
 const TIMEOUT: Duration = Duration::from_secs(10);
-const MAX_ANSWER_BYTES: u64 = 64 << 20;
 /// The code that stops a call.
 const STOP: u8 = 2;
 
@@ -139,33 +137,14 @@ impl<'a> Adapter<'a> {
 
     fn ask<T: DeserializeOwned>(&self, verb: &str, question: &Value) -> Result<T> {
         let input = if question.is_null() { String::new() } else { question.to_string() };
-        let answer = self.run(verb, &input).map_err(|why| self.failure(verb, why))?;
+        let answer = self.run(verb, input).map_err(|why| self.failure(verb, why))?;
         serde_json::from_str(&answer).map_err(|why| self.failure(verb, why))
     }
 
-    /// Through files, so that neither a full pipe nor a lingering grandchild can hold us.
-    fn run(&self, verb: &str, input: &str) -> std::io::Result<String> {
-        let (mut stdin, mut stdout) = (tempfile::tempfile()?, tempfile::tempfile()?);
-        stdin.write_all(input.as_bytes()).and_then(|()| stdin.rewind())?;
-        let mut command = self.env.command(&self.program);
-        let mut child = command.arg(verb).stdin(stdin).stdout(stdout.try_clone()?).spawn()?;
-        let deadline = Instant::now() + TIMEOUT;
-        let status = loop {
-            match child.try_wait()? {
-                Some(status) => break status,
-                None if Instant::now() < deadline => std::thread::sleep(Duration::from_millis(2)),
-                None => {
-                    child.kill().and_then(|()| child.wait())?;
-                    return Err(std::io::ErrorKind::TimedOut.into());
-                }
-            }
-        };
-        if !status.success() {
-            return Err(std::io::Error::other(format!("it ended with {status}")));
-        }
-        let mut answer = Vec::new();
-        stdout.rewind().and_then(|()| stdout.take(MAX_ANSWER_BYTES).read_to_end(&mut answer))?;
-        Ok(text::decode(&answer))
+    fn run(&self, verb: &str, input: String) -> std::io::Result<String> {
+        let answer =
+            process::question::ask(self.env.command(&self.program).arg(verb), input, TIMEOUT)?;
+        answer.if_successful().map(str::to_owned)
     }
 
     fn failure(&self, verb: &str, why: impl std::fmt::Display) -> Error {

@@ -19,7 +19,7 @@ pub struct PolicyFile {
 }
 
 impl PolicyFile {
-    /// `None` if there is none, or it is gitvow's unedited default, which our own rules replace.
+    /// `None` if there is none, or it says nothing.
     pub fn read(path: &Path) -> Result<Option<Self>> {
         let metadata = match path.metadata() {
             Err(error)
@@ -33,15 +33,18 @@ impl PolicyFile {
         if !metadata.is_file() || metadata.len() > MAX_BYTES {
             return Err(fault(path, "it must be a regular file of at most 1 MiB"));
         }
-        let text = files::read_text(path)?.filter(|text| !stock::is_unedited(text));
-        text.map(|text| Self::of(path, text)).transpose()
+        files::read_text(path)?.map_or(Ok(None), |text| Self::of(path, text))
     }
 
-    pub fn of(path: &Path, text: String) -> Result<Self> {
+    /// `None` if it is blank, or gitvow's unedited default, which our own rules replace.
+    pub fn of(path: &Path, text: String) -> Result<Option<Self>> {
+        if text.trim().is_empty() || stock::is_unedited(&text) {
+            return Ok(None);
+        }
         if !text.trim_start().starts_with('{') {
             return Err(fault(path, "line 1: it must hold a JSON object, if only {}"));
         }
-        Ok(Self { path: path.to_owned(), layer: parse(path, &text)?, text })
+        Ok(Some(Self { path: path.to_owned(), layer: parse(path, &text)?, text }))
     }
 
     /// The same text as another type, for the keys that only a later module can read.

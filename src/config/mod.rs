@@ -68,9 +68,8 @@ impl Config {
     /// With a repository's file as a commit has it, which is never trusted.
     pub fn with_committed(env: &Env, text: Option<String>) -> Self {
         let mut config = Self::load(env, None);
-        let text = text.filter(|text| !stock::is_unedited(text));
-        let file = text.map(|text| PolicyFile::of(Path::new(REPOSITORY_POLICY), text));
-        config.add(file.transpose(), |_| false);
+        let file = PolicyFile::of(Path::new(REPOSITORY_POLICY), text.unwrap_or_default());
+        config.add(file, |_| false);
         config
     }
 

@@ -102,7 +102,6 @@ fn trust_lasts_until_a_loosening_changes() {
 fn a_fault_names_the_file_the_line_and_the_key() {
     let project = Project::new("");
     for (text, expected) in [
-        ("", "line 1: it must hold a JSON object"),
         ("[]", "line 1: it must hold a JSON object"),
         (
             "{\n\"decisions\": {\n\"mode\": \"strct\"}}",
@@ -124,6 +123,15 @@ fn a_fault_names_the_file_the_line_and_the_key() {
     }
     project.sh("ln -sf /dev/zero .gitvow/policy.json");
     assert!(load(&project).faults[0].to_string().contains("regular file"));
+}
+
+#[test]
+fn a_blank_file_is_no_policy() {
+    let project = Project::new("");
+    for text in ["", "\u{feff}\r\n"] {
+        write(&project, text);
+        assert!(load(&project).sound().unwrap().files.is_empty());
+    }
 }
 
 #[test]

@@ -60,8 +60,8 @@ impl Policy {
         for source in self.sources() {
             patterns::each(source, text, &script, &self.env).for_each(|found| tally.take(found));
         }
-        let rules = self.command_rules();
-        tally.matches.extend(rules.matches(&script, &self.folder, &self.env));
+        let outcome = self.command_rules().apply(&script, &self.folder, &self.env);
+        tally.matches.extend(outcome.matches);
         if let Some(when) = self.settings().decisions.indirect_commands {
             let indirect = script.indirect.iter().map(|it| patterns::indirect(it, when, text));
             tally.matches.extend(indirect);
@@ -71,7 +71,7 @@ impl Policy {
         }
         self.judge_writes(text, &script, tally);
         if tally.matches.is_empty() && self.settings().classifier.is_none() {
-            tally.matches = rules.guesses(&script);
+            tally.matches = outcome.guesses;
         }
         script
     }

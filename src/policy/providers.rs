@@ -89,8 +89,8 @@ impl<'a> Panel<'a> {
         })?;
         let timeout = provider.timeout().min(time_left);
         let reply = consult::run(&provider.command, &request, timeout, root, &self.policy.env)?;
-        let Reply { answer, evidence } =
-            serde_json::from_str(reply.if_successful()?).trying_to("read its answer")?;
+        let said = reply.if_successful().trying_to("use its answer")?;
+        let Reply { answer, evidence } = serde_json::from_str(said).trying_to("read its answer")?;
         let line = |item: &Value| {
             let line = item.as_str().map_or_else(|| item.to_string(), str::to_owned);
             text::head(&text::one_line(&line), MAX_EVIDENCE_CHARS)

@@ -5,7 +5,8 @@ use proptest::sample::select;
 use proptest::test_runner::TestRunner;
 use serde_json::{Value, json};
 
-use super::commands::{Rules, built_in, read};
+use super::commands::{Outcome, Rules, built_in, read};
+use super::rule::{Command, Rule};
 use super::{Action, Objection};
 use crate::testing::Project;
 use crate::text::shell_word;
@@ -27,8 +28,10 @@ fn at_work() -> Project {
 fn matches(rules: &Rules, command: &str, Project { env, .. }: &Project) -> Vec<Objection> {
     let command = command.replace("/home/dev", &env.home.to_string_lossy());
     let script = read(&command, &env.cwd, env, &["with-keys".into(), "vault run".into()]);
-    let found = Some(rules.matches(&script, &env.cwd, env)).filter(|it| !it.is_empty());
-    found.unwrap_or_else(|| rules.guesses(&script)).into_iter().map(|it| it.objection).collect()
+    let Outcome { matches, guesses } = rules.apply(&script, &env.cwd, env);
+    let mut found = if matches.is_empty() { guesses } else { matches };
+    found.sort_by_key(|it| std::cmp::Reverse(it.objection.action));
+    found.into_iter().map(|it| it.objection).collect()
 }
 
 fn judge(command: &str, project: &Project) -> Option<Objection> {
@@ -44,24 +47,22 @@ fn assert_rules(project: &Project, cases: &[(&str, &str)]) {
 }
 
 #[test]
-fn the_index_finds_every_rule_of_the_file() {
-    let file: Value = serde_json::from_str(include_str!("../../policy.json")).unwrap();
-    let written: Vec<_> = file["rules"].as_array().unwrap().iter().map(|it| &it["id"]).collect();
-    assert_eq!(json!(written), json!(built_in::all().iter().map(|it| &it.id).collect::<Vec<_>>()));
-}
-
-#[test]
-fn a_reading_command_parses_only_its_own_rules() {
+fn a_reading_command_parses_no_rule() {
     let Project { env, .. } = &at_work();
-    let parsed = |command| built_in::concerning(&read(command, &env.cwd, env, &[])).len();
-    assert_eq!(parsed("ls -la | wc -l"), 0);
-    assert!(parsed("git status") < 10);
+    let parsed = |text| {
+        let script = read(text, &env.cwd, env, &[]);
+        built_in::concerning(&script.invocations.iter().map(Command::of).collect::<Vec<_>>()).len()
+    };
+    assert_eq!(parsed("ls -la | wc -l; git status; cat README.md"), 0);
+    assert_ne!(parsed("git push"), 0);
 }
 
 #[test]
 fn each_rule_agrees_with_its_examples_and_its_safer_way_passes() {
+    let mut file: Value = serde_json::from_str(crate::config::BUILT_IN_POLICY).unwrap();
+    let rules: Vec<Rule> = serde_json::from_value(file["rules"].take()).unwrap();
     let (project, mut wrong) = (at_work(), Vec::new());
-    for rule in built_in::all() {
+    for rule in rules {
         for (list, expected) in [("matches", true), ("spares", false)] {
             for example in &rule.examples[list] {
                 let objections = matches(&Rules::built_in(), example, &project);

@@ -1,6 +1,7 @@
 //! Child processes.
 
 pub mod ancestry;
+pub mod question;
 mod supervised;
 
 use std::io::{self, Write};

@@ -21,7 +21,11 @@ impl Walker<'_> {
             }
             CompoundCommand::While(it) => vec![&it.condition, &it.body],
             CompoundCommand::Until(it) => vec![&it.condition, &it.body],
-            CompoundCommand::ArithmeticFor(it) => vec![&it.body],
+            CompoundCommand::ArithmeticFor(it) => {
+                let heads = [it.init_span, it.condition_span, it.step_span];
+                heads.into_iter().flatten().for_each(|head| self.opaque(head));
+                vec![&it.body]
+            }
             CompoundCommand::BraceGroup(body) => vec![body],
             CompoundCommand::Case(it) => {
                 let (arms, may_be_none) = self.possible_arms(it);

@@ -1,20 +1,17 @@
 //! Word expansion, as far as it can be done without running anything.
 
 use shuck_ast::{
-    BourneParameterExpansion as Bourne, HeredocBody, HeredocBodyMode, HeredocBodyPart, LiteralText,
-    ParameterExpansion, ParameterOp, Pattern, PatternPart, Span, StmtSeq, WordPart, WordPartNode,
+    HeredocBody, HeredocBodyMode, HeredocBodyPart, LiteralText, Pattern, PatternPart, Span,
+    StmtSeq, WordPart, WordPartNode,
 };
 
 use super::walk::Walker;
-use super::{Word, wildcard};
+use super::{Word, braces};
 
-/// Separates fields while a word is being built; no real argument can hold it.
-const BREAK: char = '\0';
+/// Separates fields while a word is being built, and an array's elements. No argument can hold it.
+pub(super) const BREAK: char = '\0';
 /// Keeps a field that quotes made, though it is empty.
-const QUOTED: char = '\u{fffa}';
-const MAX_BRACE_ALTERNATIVES: usize = 1024;
-/// A longer value is unknown, so that doubling one in a loop cannot fill the memory.
-const MAX_VALUE_BYTES: usize = 1 << 16;
+pub(super) const QUOTED: char = '\u{fffa}';
 
 #[derive(Clone, Copy, PartialEq)]
 enum Place {
@@ -27,15 +24,9 @@ enum Place {
 impl Walker<'_> {
     /// The arguments that a written word becomes.
     pub(super) fn fields(&mut self, word: &shuck_ast::Word) -> Vec<Word> {
-        let source = self.source.clone();
-        let (written, after) = (word.span.slice(&source), source.get(word.span.end.offset()..));
-        // The parser cuts a word that starts with a list in braces at its first quote.
-        if written.starts_with('{') && after.is_some_and(|it| it.starts_with(['"', '\''])) {
-            self.unreadable(&source);
-        }
         let text = self.parts(&word.parts, Place::Argument);
         let alternatives =
-            if word.has_active_brace_expansion() { expand_braces(&text) } else { vec![text] };
+            if word.has_active_brace_expansion() { braces::expand(&text) } else { vec![text] };
         let fields = alternatives.iter().flat_map(|text| text.split(BREAK));
         let kept = fields.filter(|field| !field.is_empty()).map(|field| field.replace(QUOTED, ""));
         kept.map(|field| self.with_tilde(&field, word.span)).collect()
@@ -62,32 +53,7 @@ impl Walker<'_> {
                 HeredocBodyPart::ArithmeticExpansion { .. } => self.opaque_value(part.span).0,
             };
         }
-        Word(text)
-    }
-
-    pub(super) fn variable(&self, name: &str) -> Word {
-        let parameters = self.scope.parameters.as_ref();
-        let value = if let Some(value) = self.scope.variables.get(name) {
-            Some(value.clone())
-        } else if name == "PWD" {
-            self.scope.cwd.as_ref().map(|cwd| Word(cwd.to_string_lossy().into_owned()))
-        } else if name == "@" || name == "*" {
-            parameters.map(|all| Word(all.iter().map(Word::as_str).collect::<Vec<_>>().join("\0")))
-        } else if name == "BASH_SOURCE" {
-            self.scope.variables.get("0").cloned()
-        } else if let Ok(position) = name.parse::<usize>() {
-            let given = parameters.zip(position.checked_sub(1)).map(|(all, at)| all.get(at));
-            let unset = || self.follows().then(|| Word(Word::UNSET.into()));
-            given.and_then(|it| it.cloned().or_else(unset))
-        } else if let Some(value) = self.env.var(name) {
-            Some(Word(value.to_owned()))
-        } else {
-            let set_by_shell = !name.starts_with(|c: char| c.is_ascii_alphabetic())
-                || name.starts_with("BASH")
-                || ["RANDOM", "OLDPWD", "REPLY", "UID", "PPID", "HOSTNAME"].contains(&name);
-            (!set_by_shell && !self.scope.sourced).then(|| Word(Word::UNSET.into()))
-        };
-        value.filter(|value| value.0.len() <= MAX_VALUE_BYTES).unwrap_or_else(Word::unknown)
+        Word(text.replace(QUOTED, ""))
     }
 
     /// Syntax that we do not evaluate is unreadable if a command could hide in it, unless the
@@ -104,7 +70,7 @@ impl Walker<'_> {
         }
     }
 
-    fn opaque_value(&mut self, span: Span) -> Word {
+    pub(super) fn opaque_value(&mut self, span: Span) -> Word {
         self.opaque(span);
         Word::unknown()
     }
@@ -143,11 +109,24 @@ impl Walker<'_> {
                 }
                 _ => self.opaque_value(part.span),
             };
+            let expanded = self.or_temporary(expanded, part.span);
             let split = place == Place::Argument;
             let separate = |c| if split && matches!(c, ' ' | '\t' | '\n') { BREAK } else { c };
             text.extend(expanded.0.chars().map(separate));
         }
         text
+    }
+
+    /// `$TMPDIR/name` is meant to be temporary, and is harmless where the variable is not set.
+    /// `$TMPDIR/*` is not.
+    fn or_temporary(&self, value: Word, written: Span) -> Word {
+        let name = written.slice(&self.source).trim_matches(['$', '{', '}']);
+        let after = self.source.get(written.end.offset()..).unwrap_or_default();
+        let entry = after.trim_start_matches('"').strip_prefix('/');
+        let is_temporary = value.is_unset()
+            && ["TMPDIR", "TMP", "TEMP", "RUNNER_TEMP"].contains(&name)
+            && entry.is_some_and(|it| it.starts_with(char::is_alphanumeric));
+        if is_temporary { "/tmp".into() } else { value }
     }
 
     /// The parser loses its way among the backslashes of a substitution, so such text is parsed anew.
@@ -162,66 +141,6 @@ impl Walker<'_> {
             None => self.output_of(body),
         };
         printed.0.trim_end_matches('\n').into()
-    }
-
-    fn parameter(&mut self, parameter: &ParameterExpansion, span: Span) -> Word {
-        match parameter.bourne() {
-            Some(Bourne::Access { reference })
-                if reference.subscript.is_none() || reference.has_array_selector() =>
-            {
-                self.variable(&reference.name)
-            }
-            Some(Bourne::Access { reference }) if self.follows() => {
-                let index = reference.subscript.as_ref().map(|it| it.text.slice(&self.source));
-                let array = self.variable(&reference.name);
-                let element = index.and_then(|it| array.0.split(BREAK).nth(it.parse().ok()?));
-                element.map_or_else(|| self.opaque_value(span), Word::from)
-            }
-            Some(Bourne::Operation { reference, operator, operand_word_ast, .. }) => {
-                let value = self.variable(&reference.name);
-                let empty = value.0.chars().all(|c| c == Word::UNSET);
-                let operand = operand_word_ast.as_ref().map(|operand| self.value(operand));
-                match &**operator {
-                    ParameterOp::UseDefault if empty => operand.unwrap_or_default(),
-                    ParameterOp::AssignDefault if empty => {
-                        let value = operand.unwrap_or_default();
-                        self.scope.variables.insert(reference.name.to_string(), value.clone());
-                        value
-                    }
-                    ParameterOp::UseDefault | ParameterOp::AssignDefault => value,
-                    ParameterOp::Error if !empty => value,
-                    ParameterOp::UseReplacement if self.follows() => {
-                        operand.filter(|_| !empty).unwrap_or_default()
-                    }
-                    other => self.trimmed(&value, other).unwrap_or_else(|| self.opaque_value(span)),
-                }
-            }
-            _ => self.opaque_value(span),
-        }
-    }
-
-    /// `${name%pattern}` and its three siblings.
-    fn trimmed(&mut self, value: &Word, operator: &ParameterOp) -> Option<Word> {
-        const LONGEST_TRIMMED: usize = 1024;
-        let (pattern, is_prefix, keeps_most) = match operator {
-            _ if !self.follows() || value.0.len() > LONGEST_TRIMMED => return None,
-            ParameterOp::RemovePrefixShort { pattern } => (pattern, true, true),
-            ParameterOp::RemovePrefixLong { pattern } => (pattern, true, false),
-            ParameterOp::RemoveSuffixShort { pattern } => (pattern, false, true),
-            ParameterOp::RemoveSuffixLong { pattern } => (pattern, false, false),
-            _ => return None,
-        };
-        let pattern = self.wildcards(pattern)?;
-        let cuts = (0..=value.0.len()).filter_map(|at| value.0.split_at_checked(at));
-        let kept = cuts
-            .map(|(start, end)| if is_prefix { (start, end) } else { (end, start) })
-            .filter_map(|(cut, kept)| wildcard::matches(&pattern, cut).then_some(kept));
-        let kept = if keeps_most {
-            kept.max_by_key(|it| it.len())
-        } else {
-            kept.min_by_key(|it| it.len())
-        };
-        Some(kept.unwrap_or(&value.0).into())
     }
 
     /// A pattern as `wildcard` reads it, if it is known and that simple.
@@ -239,7 +158,7 @@ impl Walker<'_> {
 
     /// Only an unquoted `~` is the home folder, and only the source shows the quoting.
     fn with_tilde(&self, text: &str, written: Span) -> Word {
-        let unquoted = written.slice(&self.source).starts_with(['~', '{']);
+        let unquoted = written.slice(&self.source).starts_with(['~', '{', QUOTED]);
         let Some(rest) = text.strip_prefix('~').filter(|_| unquoted) else {
             return Word(text.to_owned());
         };
@@ -287,27 +206,4 @@ fn substitutions(mut text: &str) -> Option<Vec<&str>> {
         text = if is_arithmetic { rest } else { &rest[end..] };
     }
     Some(found)
-}
-
-fn expand_braces(text: &str) -> Vec<String> {
-    let (mut pending, mut done) = (vec![text.to_owned()], Vec::new());
-    while let Some(text) = pending.pop() {
-        match innermost_list(&text) {
-            _ if pending.len() + done.len() > MAX_BRACE_ALTERNATIVES => {
-                done.push(Word::unknown().0);
-            }
-            Some((before, list, after)) => {
-                pending.extend(list.rsplit(',').map(|item| format!("{before}{item}{after}")));
-            }
-            None => done.push(text),
-        }
-    }
-    done
-}
-
-fn innermost_list(text: &str) -> Option<(&str, &str, &str)> {
-    text.match_indices('}').find_map(|(close, _)| {
-        let (before, list) = text[..close].rsplit_once('{')?;
-        list.contains(',').then_some((before, list, &text[close + 1..]))
-    })
 }

@@ -19,7 +19,16 @@ pub(super) fn arguments(program: &str, args: &[Word]) -> Arguments {
     let names_toolchain = program == "cargo" && first.starts_with('+');
     match valued(program, first) {
         Some(valued) => Arguments::parse(valued, &args[usize::from(names_toolchain)..]),
-        None => Arguments::guess(args),
+        None => Arguments::guess_knowing(surely_valued(program), args),
+    }
+}
+
+/// Some of the valued options of a program that has too many to list.
+fn surely_valued(program: &str) -> &'static str {
+    match program {
+        "kubectl" | "k" | "oc" | "helm" => "-n -l -c -o",
+        "az" => "-n -g --resource-group",
+        _ => "",
     }
 }
 
@@ -31,7 +40,8 @@ fn valued(program: &str, subcommand: &str) -> Option<&'static str> {
             "-w --workspace -C --prefix --tag --registry --access --otp --loglevel --userconfig"
         }
         "pnpm" | "yarn" | "bun" => PACKAGE_MANAGER,
-        "rm" | "rmdir" | "unlink" | "tee" | "chmod" | "chown" | "chgrp" | "chattr" | "cat" => "",
+        "rm" | "grm" | "rmdir" | "unlink" | "tee" | "chmod" | "chown" | "chgrp" | "chattr"
+        | "cat" => "",
         "cp" | "mv" | "ln" => "-t --target-directory -S --suffix",
         "install" => "-t --target-directory -m --mode -o --owner -g --group",
         "mkdir" => "-m --mode",
@@ -42,13 +52,16 @@ fn valued(program: &str, subcommand: &str) -> Option<&'static str> {
         "perl" | "ruby" => "-e -E -I -r -M= -i= -F= -C=",
         "sort" => "-o --output -k --key -t -S -T",
         "patch" => "-p -i --input -d --directory -o --output",
+        "zip" => "-x -i -b -P",
         "mktemp" => "-p --suffix",
         "rsync" => "-e --rsh -f --filter --exclude --include --exclude-from --files-from --chmod",
         "curl" => {
             "-o --output -X --request -H --header -d --data --data-binary --data-raw -F --form -u \
              --user -A -e -b -c -m -T --upload-file -w -x -D -K --proto --retry --max-time --json"
         }
-        "wget" => "-O --output-document -o -P -t -T -U --header --post-file",
+        "wget" => {
+            "-O --output-document -o -P --directory-prefix -t -T -U --header --post-file --method"
+        }
         _ => return None,
     })
 }

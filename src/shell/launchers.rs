@@ -1,67 +1,57 @@
 //! Commands that run other commands, or that change what later ones mean.
 
 use super::walk::Walker;
-use super::{Arguments, Grammar, Invocation, Unseen, Word};
+use super::{Arguments, Invocation, Unseen, Word};
+use crate::text::lists;
 
 /// A program that runs the rest of its arguments as a command.
 struct Wrapper {
-    program: &'static str,
-    valued: &'static [&'static str],
+    programs: &'static str,
+    valued: &'static str,
     /// Operands of its own before the command, such as a duration.
     own_operands: usize,
 }
 
-const fn wrapper(program: &'static str, valued: &'static [&str], own_operands: usize) -> Wrapper {
-    Wrapper { program, valued, own_operands }
+const fn wrapper(programs: &'static str, valued: &'static str, own_operands: usize) -> Wrapper {
+    Wrapper { programs, valued, own_operands }
 }
 
 const WRAPPERS: &[Wrapper] = &[
-    wrapper("builtin", &[], 0),
-    wrapper("busybox", &[], 0),
-    wrapper("caffeinate", &["-t", "-w"], 0),
-    wrapper("command", &[], 0),
-    wrapper("doas", &["-u", "-C"], 0),
-    wrapper("env", &["-u", "--unset", "-C", "--chdir", "-S", "--split-string"], 0),
-    wrapper("exec", &["-a"], 0),
-    wrapper("flock", &["-w", "--timeout", "-E"], 1),
-    wrapper("ionice", &["-c", "--class", "-n", "--classdata"], 0),
-    wrapper("nice", &["-n", "--adjustment"], 0),
-    wrapper("nohup", &[], 0),
-    wrapper("setsid", &[], 0),
-    wrapper("stdbuf", &["-i", "-o", "-e"], 0),
-    wrapper("sudo", &["-u", "--user", "-g", "--group", "-p", "-C", "-D", "-R", "-T", "-U"], 0),
-    wrapper("time", &["-f", "--format", "-o", "--output"], 0),
-    wrapper("timeout", &["-k", "--kill-after", "-s", "--signal"], 1),
+    wrapper("builtin busybox toybox command nohup setsid noglob nocorrect", "", 0),
+    wrapper("caffeinate", "-t -w", 0),
+    wrapper("doas", "-u -C", 0),
+    wrapper("env", "-u --unset -C --chdir -S --split-string", 0),
+    wrapper("exec", "-a", 0),
+    wrapper("flock", "-w --wait --timeout -E", 1),
+    wrapper("ionice", "-c --class -n --classdata", 0),
+    wrapper("nice", "-n --adjustment", 0),
+    wrapper("stdbuf", "-i -o -e", 0),
+    wrapper("sudo run0", "-u --user -g --group -p --prompt -C -D --chdir -h -R -T -U", 0),
+    wrapper("time", "-f --format -o --output", 0),
+    wrapper("timeout gtimeout", "-k --kill-after -s --signal", 1),
 ];
 /// More wrappers than this around one command are unreadable.
 const MAX_WRAPPERS: usize = 32;
-pub(super) const SHELLS: &[&str] = &["sh", "bash", "dash", "zsh", "ksh", "ash", "fish"];
-const SHELL_VALUED: &[&str] = &["-o", "-O", "--rcfile", "--init-file"];
-pub(super) const GIT_VALUED: &[&str] =
-    &["-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env", "--attr-source"];
-const XARGS_VALUED: &[&str] = &[
-    "-a",
-    "-d",
-    "-E",
-    "-I",
-    "-i=",
-    "-J",
-    "-L",
-    "-n",
-    "-P",
-    "-s",
-    "--arg-file",
-    "--delimiter",
-    "--max-args",
-    "--max-procs",
-];
+pub(super) const SHELLS: &[&str] =
+    &["sh", "bash", "dash", "zsh", "ksh", "mksh", "ash", "yash", "fish", "csh", "tcsh", "nu"];
+const SHELL_VALUED: &str = "-o -O --rcfile --init-file";
+pub(super) const GIT_VALUED: &str =
+    "-C -c --git-dir --work-tree --namespace --config-env --attr-source";
+const XARGS_VALUED: &str =
+    "-a -d -E -I -i= -J -L -n -P -s --arg-file --delimiter --max-args --max-procs";
 
-pub(super) fn leading_options(valued: &[&str], args: &[Word]) -> Arguments {
-    Grammar { valued, options_first: true }.parse(args)
+fn wrapper_named(program: &str) -> Option<&'static Wrapper> {
+    WRAPPERS.iter().find(|it| lists(it.programs, program))
 }
 
 fn joined(words: &[Word]) -> Word {
     Word::joined(words, " ")
+}
+
+fn echoed(args: &[Word]) -> Word {
+    let parsed = Arguments::leading("", args);
+    let text = joined(&parsed.operands);
+    if parsed.has(&["-e"]) { Word(text.0.replace("\\n", "\n")) } else { text }
 }
 
 fn program_name(word: &Word) -> &str {
@@ -71,11 +61,11 @@ fn program_name(word: &Word) -> &str {
 impl Walker<'_> {
     /// Returns what the command prints, where that is plain to see.
     pub(super) fn launch(&mut self, words: &[Word], stdin: Option<Word>) -> Option<Word> {
-        let launchers = words.iter().map(program_name).filter(|program| {
-            ["xargs", "find"].contains(program) || WRAPPERS.iter().any(|it| it.program == *program)
-        });
+        let is_launcher = |it: &&str| lists("xargs find", it) || wrapper_named(it).is_some();
+        let is_too_deep = words.len() > MAX_WRAPPERS
+            && words.iter().map(program_name).filter(is_launcher).count() > MAX_WRAPPERS;
         let (name, args) = words.split_first()?;
-        if !self.can_tell(name) || launchers.count() > MAX_WRAPPERS {
+        if !self.can_tell(name) || is_too_deep {
             self.unreadable(joined(words).as_str());
             return None;
         }
@@ -84,8 +74,8 @@ impl Walker<'_> {
             self.invoke("sh", &[]).runs = Some(Unseen::Download);
             return None;
         }
-        if let Some(wrapper) = WRAPPERS.iter().find(|wrapper| wrapper.program == program) {
-            return self.unwrap(wrapper, args, stdin);
+        if let Some(wrapper) = wrapper_named(program) {
+            return self.unwrap(program, wrapper, args, stdin);
         }
         match program {
             "cd" | "pushd" | "popd" => {
@@ -96,11 +86,11 @@ impl Walker<'_> {
                 self.script.indirect.push(joined(words).shown());
                 self.text(joined(args).as_str());
             }
-            "echo" => return Some(joined(&leading_options(&[], args).operands)),
+            "echo" => return Some(echoed(args)),
             "pwd" => return Some(self.variable("PWD")),
             "xargs" => return self.xargs(args, stdin),
             _ if self.follows() => return self.deeper(|it| it.follow(name, args, stdin)),
-            "trap" => self.text(leading_options(&[], args).operands.first()?.as_str()),
+            "trap" => self.text(Arguments::leading("", args).operands.first()?.as_str()),
             "source" | "." => self.scope.sourced = true,
             "read" | "mapfile" | "readarray" => {
                 let names = args.iter().map(|name| (name.0.clone(), Word::unknown()));
@@ -132,6 +122,7 @@ impl Walker<'_> {
             cwd: scope.cwd.clone(),
             assigned: scope.assigned.clone(),
             settings: variables.chain(scope.git_settings.clone()).collect(),
+            in_new_repository: scope.cwd.as_deref().is_some_and(|it| self.trail.has_created(it)),
             remote: !scope.machine.is_this_one(),
             ..Invocation::default()
         };
@@ -140,19 +131,27 @@ impl Walker<'_> {
         &mut self.script.invocations[at]
     }
 
-    fn unwrap(&mut self, wrapper: &Wrapper, args: &[Word], stdin: Option<Word>) -> Option<Word> {
-        let parsed = leading_options(wrapper.valued, args);
+    fn unwrap(
+        &mut self,
+        program: &str,
+        wrapper: &Wrapper,
+        args: &[Word],
+        stdin: Option<Word>,
+    ) -> Option<Word> {
+        let parsed = Arguments::leading(wrapper.valued, args);
         let operands = parsed.operands.iter().skip(wrapper.own_operands);
         let sets_variable = |word: &&Word| word.0.contains('=') || word.0 == "-";
         let command: Vec<_> = operands.skip_while(sets_variable).cloned().collect();
-        match wrapper.program {
+        match program {
             "command" if parsed.has(&["-v", "-V"]) => {
                 command.first().filter(|_| self.follows()).cloned()
             }
             "flock" if self.follows() && command.first().is_some_and(|it| it.0 == "-c") => {
                 self.launch(&[vec!["sh".into()], command].concat(), stdin)
             }
+            "sudo" if parsed.has(&["-l", "--list"]) => None,
             "sudo" if self.follows() => self.subshell(|walker| {
+                parsed.values(&["-D", "--chdir"]).for_each(|folder| walker.enter(folder));
                 walker.hand_down(&parsed.operands);
                 let opens_shell = command.is_empty() && parsed.has(&["-s", "-i"]);
                 walker.launch(&if opens_shell { vec!["sh".into()] } else { command }, stdin)
@@ -185,7 +184,7 @@ impl Walker<'_> {
             "pushd" => self.scope.folder_stack.push(self.scope.cwd.clone()),
             _ => {}
         }
-        let target = match leading_options(&[], args).operands.into_iter().next() {
+        let target = match Arguments::leading("", args).operands.into_iter().next() {
             Some(folder) if folder.0 == "-" => self.variable("OLDPWD"),
             Some(folder) => folder,
             None => self.variable("HOME"),
@@ -206,24 +205,31 @@ impl Walker<'_> {
 
     /// Takes off git's own options, so that the subcommand comes first.
     fn git(&mut self, args: &[Word]) {
-        let parsed = leading_options(GIT_VALUED, args);
+        let parsed = Arguments::leading(GIT_VALUED, args);
         let cwd = self.subshell(|walker| {
             parsed.values(&["-C"]).for_each(|folder| walker.enter(folder));
             parsed.values(&["--git-dir"]).take(1).for_each(|folder| walker.enter(folder));
             walker.scope.cwd.clone()
         });
         if parsed.operands.first().is_some_and(|subcommand| !subcommand.is_known()) {
-            let source = self.source.clone();
-            self.unreadable(&source);
+            self.give_up();
         }
         self.invoke("git", &parsed.operands).cwd = cwd;
     }
 
     pub(super) fn shell(&mut self, args: &[Word], stdin: Option<Word>) {
-        let parsed = leading_options(SHELL_VALUED, args);
+        let mut parsed = Arguments::leading(SHELL_VALUED, args);
+        // `+x` and `+o name` turn options off.
+        while let Some(option) = parsed.operands.first().filter(|it| it.0.starts_with('+')) {
+            if option.0.ends_with(['o', 'O']) {
+                parsed.shift("");
+            }
+            parsed.shift(SHELL_VALUED);
+        }
+        let is_inline = parsed.has(&["-c", "--command"]);
         let (script, parameters) = match parsed.operands.split_first() {
             _ if parsed.has(&["-n"]) => return,
-            Some((script, rest)) if parsed.has(&["-c"]) => (Some(script.clone()), rest.get(1..)),
+            Some((script, rest)) if is_inline => (Some(script.clone()), rest.get(1..)),
             Some((file, rest)) if !parsed.has(&["-s"]) && !is_standard_input(file) => {
                 return self.shell_file(file, rest);
             }
@@ -232,22 +238,21 @@ impl Walker<'_> {
         };
         self.subshell(|walker| {
             walker.scope.parameters = Some(parameters.unwrap_or_default().to_vec());
-            let name = parsed.operands.get(1).filter(|_| parsed.has(&["-c"]));
+            let name = parsed.operands.get(1).filter(|_| is_inline);
             walker.scope.variables.extend(name.map(|it| ("0".to_owned(), it.clone())));
             match script {
                 Some(script) if walker.follows() || !script.0.starts_with(Word::UNKNOWN) => {
                     walker.text(&script.0)
                 }
-                _ => walker.unreadable(&walker.source.clone()),
+                _ => walker.give_up(),
             }
         });
     }
 
     pub(super) fn xargs(&mut self, args: &[Word], stdin: Option<Word>) -> Option<Word> {
-        let parsed = leading_options(XARGS_VALUED, args);
-        let input = stdin.unwrap_or_else(Word::unknown).0;
+        let parsed = Arguments::leading(XARGS_VALUED, args);
         // A list that is missing now may be there when the command runs.
-        let input = if input == Word::UNSET.to_string() { Word::unknown().0 } else { input };
+        let input = stdin.filter(|it| !it.is_unset()).unwrap_or_else(Word::unknown).0;
         let braces = parsed.has(&["-i", "--replace"]).then_some("{}");
         let Some(mark) = parsed.value("-I -i -J --replace").map(Word::as_str).or(braces) else {
             parsed.operands.first()?;

@@ -1,5 +1,6 @@
 //! From shell text to the commands that it would really run. Nothing here runs anything.
 
+mod braces;
 mod branches;
 mod compound;
 mod expand;
@@ -7,8 +8,10 @@ mod follow;
 mod grammars;
 mod launchers;
 mod options;
+mod parameters;
 mod readers;
 mod redirects;
+mod variables;
 mod walk;
 pub mod wildcard;
 mod word;
@@ -90,6 +93,12 @@ pub struct Invocation {
     pub writes: Vec<Write>,
     /// Whether it runs on another machine or in a container.
     pub remote: bool,
+    /// Whether it works in a repository that the script itself has created.
+    pub in_new_repository: bool,
+    /// Whether its arguments are another command, which is an invocation too.
+    pub starts_others: bool,
+    /// The same for the commands of one `a && b`, of which each runs only if those before succeed.
+    pub chain: Option<usize>,
     /// Whether it runs a program that cannot be seen beforehand.
     pub runs: Option<Unseen>,
 }

@@ -1,6 +1,20 @@
 //! Options as getopt and git read them: bundled, abbreviated, and anywhere before `--`.
 
 use super::{Word, wildcard};
+use crate::text::lists;
+
+/// Options that take no value in any program that we know of.
+const COMMON_FLAGS: &str = "-y --yes -q --quiet --force --verbose --debug --insecure --no-color \
+    --no-input --non-interactive --auto-approve --assume-yes";
+/// And those that always take one.
+const COMMON_VALUED: &str = "--name --namespace --context --kube-context --profile --region \
+    --project --filter --query --search --selector --grep --pattern --message --title";
+/// After one of these subcommands, a word such as `delete` is a name or a text.
+const TAKING_NAMES: &str = "help get list ls show describe view read cat search find grep query \
+    explain info status log logs docs inspect exists wait watch diff plan preview check lint fmt \
+    format test pytest run exec echo add new create generate g make init build install open edit \
+    update set put send checkout start restart tail history template complete completion can-i";
+const MAX_SUBCOMMANDS: usize = 6;
 
 /// What must be known of a program to tell its options from its operands.
 #[derive(Clone, Copy, Debug)]
@@ -88,29 +102,52 @@ impl Arguments {
     /// With no grammar. A word after an option counts both as its value and as an operand, and a
     /// short `-abc` both as one option and as three.
     pub(super) fn guess(args: &[Word]) -> Self {
+        Self::guess_knowing("", args)
+    }
+
+    /// As `guess`, but the word after one of these options is only its value.
+    pub(super) fn guess_knowing(valued: &str, args: &[Word]) -> Self {
         const LONGEST_BUNDLE: usize = 4;
-        let is_option = |word: &Word| word.0.len() > 1 && word.0.starts_with('-');
         let mut parsed = Self { is_guessed: true, ..Self::default() };
-        for (at, arg) in args.iter().enumerate() {
+        let mut rest = args.iter().peekable();
+        while let Some(arg) = rest.next() {
             if arg.0 == "--" {
-                parsed.operands.extend_from_slice(&args[at + 1..]);
-                break;
+                parsed.operands.extend(rest.by_ref().cloned());
             } else if !is_option(arg) {
                 parsed.operands.push(arg.clone());
             } else if let Some((name, value)) = arg.0.split_once('=') {
                 parsed.options.push((name.to_owned(), Some(value.into())));
             } else {
-                let value = args.get(at + 1).filter(|next| !is_option(next));
-                parsed.doubtful.extend(value.map(|_| parsed.operands.len()));
-                parsed.options.push((arg.0.clone(), value.cloned()));
+                let value = rest.peek().filter(|next| !is_option(next)).map(|&it| it.clone());
+                if lists(COMMON_VALUED, &arg.0) || lists(valued, &arg.0) {
+                    rest.next_if(|next| !is_option(next));
+                } else if value.is_some() && !lists(COMMON_FLAGS, &arg.0) {
+                    parsed.doubtful.push(parsed.operands.len());
+                }
+                parsed.options.push((arg.0.clone(), value.clone()));
                 let bundle = &arg.0[1..];
                 if (2..=LONGEST_BUNDLE).contains(&bundle.len()) && !bundle.starts_with('-') {
-                    let letters = bundle.chars().map(|it| (format!("-{it}"), value.cloned()));
+                    let letters = bundle.chars().map(|it| (format!("-{it}"), value.clone()));
                     parsed.options.extend(letters);
                 }
             }
         }
         parsed
+    }
+
+    /// The places of the operands, from this one on, that read as subcommands.
+    pub fn subcommands_from(&self, first: usize) -> Vec<usize> {
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_:".contains(c);
+        let mut places = Vec::new();
+        for (at, operand) in self.operands.iter().enumerate().skip(first) {
+            if lists(TAKING_NAMES, &operand.0) || places.len() == MAX_SUBCOMMANDS {
+                break;
+            }
+            if !self.may_be_a_value(at) && operand.0.chars().all(is_plain) {
+                places.push(at);
+            }
+        }
+        places
     }
 
     pub fn may_be_a_value(&self, operand: usize) -> bool {
@@ -135,11 +172,17 @@ impl Arguments {
         }
     }
 
-    /// Whether one of an option's spellings is given, and not undone by a later `--no-…`.
+    /// Whether one of an option's spellings is given, and not undone by a later opposite: `--no-x`
+    /// undoes `--x`, and `--x` undoes `--no-x`.
     pub fn has(&self, spellings: &[impl AsRef<str>]) -> bool {
         let spells = |given: &str| spellings.iter().any(|it| abbreviates(given, it.as_ref()));
         let last_mention = self.options.iter().rev().find_map(|(given, _)| {
-            let undoes = given.strip_prefix("--no-").is_some_and(|it| spells(&format!("--{it}")));
+            let undoes = match given.strip_prefix("--no-") {
+                Some(name) => spells(&format!("--{name}")),
+                None => given.strip_prefix("--").is_some_and(|name| {
+                    spellings.iter().any(|it| it.as_ref().strip_prefix("--no-") == Some(name))
+                }),
+            };
             (undoes || spells(given)).then_some(!undoes)
         });
         last_mention.unwrap_or(false)
@@ -147,7 +190,7 @@ impl Arguments {
 
     /// The last value of an option whose spellings are set apart by spaces.
     pub fn value(&self, spellings: &str) -> Option<&Word> {
-        let given = self.options.iter().rfind(|(name, _)| crate::text::lists(spellings, name));
+        let given = self.options.iter().rfind(|(name, _)| lists(spellings, name));
         given?.1.as_ref()
     }
 
@@ -155,6 +198,10 @@ impl Arguments {
         let given = self.options.iter().filter(|(name, _)| spellings.contains(&name.as_str()));
         given.filter_map(|(_, value)| value.as_ref())
     }
+}
+
+pub(super) fn is_option(word: &Word) -> bool {
+    word.0.len() > 1 && word.0.starts_with('-')
 }
 
 fn abbreviates(given: &str, option: &str) -> bool {

@@ -12,6 +12,11 @@ const GIT_READERS: &str = "status log diff show blame annotate grep shortlog des
     diff-files diff-index range-diff cherry check-ignore check-attr count-objects version";
 const GIT_LISTINGS: &str = "--show-current --list --all --remotes --verbose -a -r -v -vv -l";
 
+/// Whether a program's arguments are files and text, and never a command.
+pub(super) fn is_reader(program: &str) -> bool {
+    lists(READERS, program)
+}
+
 impl Invocation {
     pub fn only_reads(&self) -> bool {
         let mut args = self.args.iter().map(|it| it.as_str());
@@ -21,7 +26,7 @@ impl Invocation {
         };
         // A setting can name a program to run, and an unknown word can be any option.
         let is_plain = self.settings.is_empty() && self.args.iter().all(|it| it.is_known());
-        lists(READERS, &self.program)
+        is_reader(&self.program)
             && self.writes.is_empty()
             && match self.program.as_str() {
                 "git" if !is_plain => false,

@@ -5,16 +5,17 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use shuck_ast::{
-    Assignment, AssignmentValue, BinaryOp, Command, DeclOperand, SimpleCommand, Stmt, StmtSeq,
-};
+use shuck_ast::{BinaryOp, Command, SimpleCommand, Stmt, StmtSeq};
 use shuck_parser::parser::Parser;
 
 use super::branches::Values;
+use super::expand::QUOTED;
 use super::follow::{Machine, Trail};
 use super::redirects::Streams;
-use super::{Guide, MAX_SCRIPT_BYTES, Script, Word};
+use super::variables::Shadowed;
+use super::{Guide, MAX_SCRIPT_BYTES, Script, Word, braces};
 use crate::env::Env;
+use crate::text::lists;
 
 /// How deep scripts, functions and substitutions may nest.
 const MAX_DEPTH: usize = 64;
@@ -29,6 +30,8 @@ pub(super) struct Scope {
     pub variables: HashMap<String, Word>,
     /// What a variable holds instead, had another branch been taken.
     pub other_values: Values,
+    /// What `local` hides until its function returns.
+    pub shadowed: Shadowed,
     pub aliases: HashMap<String, Word>,
     /// `$1` and on, where they are known.
     pub parameters: Option<Vec<Word>>,
@@ -54,6 +57,7 @@ pub(super) struct Walker<'a> {
     /// Present when the script is followed, and not only read.
     pub guide: Option<Guide<'a>>,
     pub trail: Trail,
+    given_up: Vec<Rc<str>>,
     depth: usize,
     steps: usize,
 }
@@ -62,7 +66,8 @@ impl<'a> Walker<'a> {
     pub fn new(cwd: &Path, env: &'a Env, guide: Option<Guide<'a>>) -> Self {
         let scope = Scope { cwd: Some(cwd.to_owned()), ..Scope::default() };
         let (script, trail) = (Script::default(), Trail::starting_in(cwd));
-        Self { env, source: "".into(), scope, script, guide, trail, depth: 0, steps: 0 }
+        let (source, given_up) = ("".into(), Vec::new());
+        Self { env, source, scope, script, guide, trail, given_up, depth: 0, steps: 0 }
     }
 
     pub fn follows(&self) -> bool {
@@ -89,6 +94,7 @@ impl<'a> Walker<'a> {
             self.unreadable(text);
             return None;
         }
+        let text = &*braces::protect_lists(text);
         let parsed = Parser::new(text).parse();
         if parsed.is_err() {
             // The shell runs the lines before a syntax error, so what did parse still counts.
@@ -102,8 +108,18 @@ impl<'a> Walker<'a> {
     }
 
     pub fn unreadable(&mut self, text: &str) {
-        if self.script.unreadable.last().is_none_or(|last| last != text) {
-            self.script.unreadable.push(text.to_owned());
+        let text = text.replace(QUOTED, "");
+        if self.script.unreadable.last() != Some(&text) {
+            self.script.unreadable.push(text);
+        }
+    }
+
+    /// Calls the whole of the text being visited unreadable.
+    pub fn give_up(&mut self) {
+        let source = self.source.clone();
+        if !self.given_up.iter().any(|it| Rc::ptr_eq(it, &source)) {
+            self.unreadable(&source);
+            self.given_up.push(source);
         }
     }
 
@@ -125,8 +141,7 @@ impl<'a> Walker<'a> {
     pub fn deeper(&mut self, visit: impl FnOnce(&mut Self) -> Option<Word>) -> Option<Word> {
         self.steps += 1;
         if self.depth >= MAX_DEPTH || self.steps > MAX_STEPS {
-            let source = self.source.clone();
-            self.unreadable(&source);
+            self.give_up();
             return None;
         }
         self.depth += 1;
@@ -204,20 +219,7 @@ impl<'a> Walker<'a> {
                 return printed;
             }
             Command::Binary(_) => return self.list(statement),
-            Command::Decl(declaration) => {
-                if declaration.variant.as_str() == "export" {
-                    self.script
-                        .exported
-                        .extend(declaration.operands.iter().filter_map(declared_name));
-                }
-                for operand in &declaration.operands {
-                    match operand {
-                        DeclOperand::Assignment(assignment) => self.assign(assignment),
-                        DeclOperand::Dynamic(word) => drop(self.fields(word)),
-                        DeclOperand::Flag(_) | DeclOperand::Name(_) => {}
-                    }
-                }
-            }
+            Command::Decl(declaration) => self.declare(declaration),
             Command::Function(function) => {
                 // Only following sees every call; without it, the body counts as run.
                 if !self.follows() {
@@ -254,6 +256,7 @@ impl<'a> Walker<'a> {
             first = &list.left;
         }
         let (mut printed, mut kept) = (vec![self.statement(first, None)], Values::new());
+        let is_chain = later.iter().all(|(operator, _)| *operator == BinaryOp::And);
         for (operator, statement) in later.into_iter().rev() {
             if operator == BinaryOp::Or && !statement.span.slice(&self.source).contains("exit") {
                 self.hide_status(start);
@@ -262,6 +265,8 @@ impl<'a> Walker<'a> {
             printed.extend((operator == BinaryOp::And).then_some(output));
         }
         self.scope.admit(kept);
+        let unchained = self.script.invocations[start..].iter_mut().filter(|it| !it.status_hidden);
+        unchained.for_each(|it| it.chain = is_chain.then_some(start));
         self.together(printed).filter(|_| self.follows())
     }
 
@@ -269,61 +274,54 @@ impl<'a> Walker<'a> {
         self.script.invocations[from..].iter_mut().for_each(|it| it.status_hidden = true);
     }
 
-    fn assign(&mut self, assignment: &Assignment) {
-        let name = assignment.target.name.to_string();
-        let value = match &assignment.value {
-            AssignmentValue::Scalar(word) if assignment.append => {
-                Word(self.variable(&name).0 + self.value(word).as_str())
-            }
-            AssignmentValue::Scalar(word) => self.value(word),
-            AssignmentValue::Compound(array) => {
-                let fields = array.elements.iter().flat_map(|it| self.fields(it.value()));
-                Word(fields.map(|field| field.0).collect::<Vec<_>>().join("\0"))
-            }
-        };
-        self.scope.set(name, value);
-    }
-
     fn simple(&mut self, command: &SimpleCommand, stdin: Option<Word>) -> Option<Word> {
         let written = [&command.name].into_iter().chain(&command.args);
         let words: Vec<_> = written.flat_map(|word| self.fields(word)).collect();
-        let outer = (!words.is_empty() && !command.assignments.is_empty())
-            .then(|| self.scope.variables.clone());
+        let assigned = || command.assignments.iter().map(|it| it.target.name.to_string());
+        let shadowed = self.shadow(assigned());
         command.assignments.iter().for_each(|assignment| self.assign(assignment));
         let Some((name, args)) = words.split_first() else {
             return self.follows().then(Word::default);
         };
 
         let inherited = self.scope.assigned.len();
-        self.scope.assigned.extend(command.assignments.iter().map(|it| it.target.name.to_string()));
-        let mut printed = None;
+        self.scope.assigned.extend(assigned());
         let source = self.source.clone();
         if command.name.span.slice(&source).trim_start_matches('"').starts_with('$') {
             self.script.indirect.push(command.span.slice(&source).to_owned());
         }
-        if !self.can_tell(name) {
-            self.unreadable(command.span.slice(&source));
-        } else if let Some(function) = self.scope.functions.remove(name.as_str()) {
-            // Out of the table while it runs, so that recursion ends.
-            let parameters = self.scope.parameters.replace(args.to_vec());
-            printed = self.within(function.0.clone(), |it| it.statement(&function.1, stdin));
-            self.scope.parameters = parameters;
-            self.scope.functions.insert(name.0.clone(), function);
+        let printed = if !self.can_tell(name) {
+            self.unknown_program(command.span.slice(&source), args);
+            None
+        } else if self.scope.functions.contains_key(name.as_str()) {
+            self.call(name, args, stdin)
         } else {
-            printed = self.launch(&words, stdin);
-        }
+            self.launch(&words, stdin)
+        };
         self.scope.assigned.truncate(inherited);
-        if let Some(outer) = outer {
-            self.scope.variables = outer;
-        }
+        self.unshadow(shadowed);
         printed
     }
-}
 
-fn declared_name(operand: &DeclOperand) -> Option<String> {
-    match operand {
-        DeclOperand::Assignment(assignment) => Some(assignment.target.name.to_string()),
-        DeclOperand::Name(variable) => Some(variable.name.to_string()),
-        DeclOperand::Flag(_) | DeclOperand::Dynamic(_) => None,
+    /// Whatever the program is, the words after a subcommand that only looks are no command.
+    fn unknown_program(&mut self, written: &str, args: &[Word]) {
+        let looks = |word: &Word| lists("test pytest log grep show diff help", &word.0);
+        if !self.follows() || !args.iter().take(2).any(looks) {
+            return self.unreadable(written);
+        }
+        self.unreadable(written.split_whitespace().next().unwrap_or(written));
+    }
+
+    fn call(&mut self, name: &Word, args: &[Word], stdin: Option<Word>) -> Option<Word> {
+        // Out of the table while it runs, so that recursion ends.
+        let (source, body) = self.scope.functions.remove(name.as_str())?;
+        let parameters = self.scope.parameters.replace(args.to_vec());
+        let outer_locals = std::mem::take(&mut self.scope.shadowed);
+        let printed = self.within(source.clone(), |it| it.statement(&body, stdin));
+        let locals = std::mem::replace(&mut self.scope.shadowed, outer_locals);
+        self.unshadow(locals);
+        self.scope.parameters = parameters;
+        self.scope.functions.insert(name.0.clone(), (source, body));
+        printed
     }
 }

@@ -3,7 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 /// An expanded word, with a mark in place of each part whose value only a run would tell.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Word(pub(super) String);
 
 impl Word {
@@ -18,6 +18,14 @@ impl Word {
 
     pub(super) fn unknown() -> Self {
         Self(Self::UNKNOWN.into())
+    }
+
+    pub(super) fn unset() -> Self {
+        Self(Self::UNSET.into())
+    }
+
+    pub(super) fn downloaded() -> Self {
+        Self(Self::DOWNLOADED.into())
     }
 
     pub(super) fn of_path(path: &Path) -> Self {
@@ -40,6 +48,10 @@ impl Word {
 
     pub fn is_known(&self) -> bool {
         !self.0.contains([Self::UNKNOWN, Self::UNSET, Self::DOWNLOADED])
+    }
+
+    pub(super) fn is_unset(&self) -> bool {
+        self.0.strip_prefix(Self::UNSET) == Some("")
     }
 
     pub(super) fn is_downloaded(&self) -> bool {
@@ -70,6 +82,10 @@ impl Word {
                 // A mark may stand for many names, so there is no telling what is above it.
                 Component::ParentDir if Self::of_path(&path).file_name().contains(Self::OPEN) => {}
                 Component::ParentDir => drop(path.pop()),
+                // `!(keep)` is nearly all.
+                Component::Normal(name) if name.as_encoded_bytes().starts_with(b"!(") => {
+                    path.push("*")
+                }
                 Component::Normal(name) => path.push(name),
                 _ => {}
             }

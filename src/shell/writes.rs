@@ -78,7 +78,8 @@ fn names(path: &Path) -> Vec<&str> {
 /// Whether a path passes through a folder that tools fill and can fill again.
 pub fn is_regenerated(path: &Path) -> bool {
     const FOLDERS: &str = "node_modules dist build target out coverage __pycache__ .pytest_cache \
-        .mypy_cache .ruff_cache .tox .venv venv .cache .next .nuxt .turbo .gradle .parcel-cache";
+        .mypy_cache .ruff_cache .tox .venv venv .cache .next .nuxt .turbo .gradle .parcel-cache \
+        .svelte-kit .angular .dart_tool .nox htmlcov _build";
     let is_output = |name: &str| name.ends_with(".pyc") || name.ends_with(".egg-info");
     path.iter().filter_map(|it| it.to_str()).any(|it| lists(FOLDERS, it) || is_output(it))
 }
@@ -100,9 +101,10 @@ impl Planned {
     }
 }
 
-const WRITERS: &str = "rm unlink rmdir shred srm rimraf del del-cli trash trash-put mv cp install \
-    ln rsync tee sponge touch mkdir truncate dd sed gsed perl ruby yq awk gawk chmod chown chgrp \
-    chattr patch sort curl wget ed ex vi vim nvim nano git tar";
+const WRITERS: &str = "rm grm unlink rmdir shred srm wipe rimraf del del-cli trash trash-put mv cp \
+    install ln rsync tee sponge touch mkdir truncate dd sed gsed perl ruby yq awk gawk chmod chown \
+    chgrp chattr patch sort curl wget ed ex vi vim nvim nano git tar zip 7z cmake remove-item \
+    tmpwatch tmpreaper";
 
 pub(super) fn planned_by(program: &str, args: &[Word], cwd: Option<&Path>) -> Vec<Planned> {
     if !lists(WRITERS, program) || args.iter().any(|it| it.0 == "--help") {
@@ -115,11 +117,26 @@ pub(super) fn planned_by(program: &str, args: &[Word], cwd: Option<&Path>) -> Ve
     };
     let value_of = |options| parsed.value(options).filter(|it| it.0 != "-");
     let replaced = |options| value_of(options).map(|it| Planned::file(it, Change::Replace));
-    let script_is_operand = |options: &[&str]| usize::from(!parsed.has(options));
     match program {
-        "rm" | "srm" => each(0, Change::Remove, parsed.has(&["-r", "-R", "--recursive"])),
+        "rm" | "grm" | "srm" | "wipe" => {
+            each(0, Change::Remove, parsed.has(&["-r", "-R", "--recursive"]))
+        }
         "unlink" | "shred" => each(0, Change::Remove, false),
         "rimraf" | "del" | "del-cli" if !parsed.has(&["--dry-run"]) => {
+            each(0, Change::Remove, true)
+        }
+        "remove-item" if !parsed.has(&["-whatif"]) => {
+            each(0, Change::Remove, parsed.gives("-r*", None))
+        }
+        "cmake"
+            if lists("rm remove remove_directory", parsed.value("-E").map_or("", Word::as_str)) =>
+        {
+            each(1, Change::Remove, true)
+        }
+        "tmpwatch" | "tmpreaper" if !parsed.has(&["-t", "--test"]) => each(1, Change::Remove, true),
+        "zip" if parsed.has(&["-m", "--move"]) => each(1, Change::Remove, true),
+        "7z" if parsed.has(&["-sdel"]) => each(2, Change::Remove, true),
+        "mv" if parsed.operands.last().is_some_and(|it| it.0 == "/dev/null") => {
             each(0, Change::Remove, true)
         }
         "trash" | "trash-put" => each(0, Change::MoveAway, true),
@@ -132,12 +149,8 @@ pub(super) fn planned_by(program: &str, args: &[Word], cwd: Option<&Path>) -> Ve
         "sed" | "gsed" | "perl" | "ruby" | "yq"
             if parsed.has(&["-i", "--in-place", "--inplace"]) =>
         {
-            each(
-                script_is_operand(&["-e", "-f", "--expression", "--file"])
-                    .min(parsed.operands.len().saturating_sub(1)),
-                Change::Edit,
-                false,
-            )
+            let is_script_first = !parsed.has(&["-e", "-f", "--expression", "--file"]);
+            each(usize::from(is_script_first && parsed.operands.len() > 1), Change::Edit, false)
         }
         "awk" | "gawk" if args.iter().any(|it| it.0 == "inplace") => each(2, Change::Edit, false),
         "chmod" | "chown" | "chgrp" | "chattr" => {
@@ -183,7 +196,7 @@ fn mirrors(parsed: &Arguments) -> Vec<Planned> {
     let mirror = |source: &Word| {
         let name = if source.0.ends_with(['/', '.']) { "*" } else { source.file_name() };
         let path = Word(format!("{}/{name}", target.0));
-        if parsed.gives("--del*", None) {
+        if parsed.gives("--del", None) || parsed.gives("--delete*", None) {
             Planned::tree(&path, Change::Remove)
         } else {
             Planned::file(&path, Change::Edit)

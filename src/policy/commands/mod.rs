@@ -2,29 +2,20 @@
 
 pub(super) mod built_in;
 mod target;
-mod unknown_tool;
+mod unreadable;
 
-use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::path::Path;
 
 use serde::Deserialize;
 
-use super::rule::{Grounds, Rule, Scene};
+use super::rule::{Command, Grounds, Rule, Scene};
 use super::{Action, Objection};
 use crate::env::Env;
 use crate::git::{GlobalConfig, Repo};
-use crate::shell::{Arguments, Guide, Invocation, Script, Word};
+use crate::shell::{Guide, Invocation, Script, Word};
 use crate::text;
 pub use target::target;
-
-/// The id of the objection to text that cannot be read.
-const UNREADABLE: &str = "unreadable";
-/// Such text asks if it holds one of these, or a word that a user's rule is about.
-const ALARMING: &str = "rm rmtree rimraf push --hard -fd -fdx -xdf --no-verify destroy delete drop \
-    truncate uninstall prune publish apply mkfs dd shred wipefs";
-/// These are too common to be alarming without git.
-const ALARMING_WITH_GIT: &str = "reset clean checkout restore stash";
 
 /// Deserializes from the list under a policy's `rules`.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -41,6 +32,12 @@ pub struct Rules {
 pub struct Match {
     pub objection: Objection,
     pub because: String,
+}
+
+pub struct Outcome {
+    pub matches: Vec<Match>,
+    /// Those of the last resort, which count only if nothing else objects.
+    pub guesses: Vec<Match>,
 }
 
 /// Reads a command as the gate does, through scripts, aliases and the wrappers that are declared.
@@ -78,81 +75,56 @@ impl Rules {
     }
 
     pub fn ids(&self) -> Vec<String> {
-        let built_in = self.enabled(built_in::all);
-        let ids = built_in.iter().chain(&self.added).map(|rule| rule.id.clone());
-        let in_code = [UNREADABLE, unknown_tool::ID].into_iter().filter(|_| self.has_built_in);
-        ids.chain(in_code.map(str::to_owned)).collect()
+        self.enabled_built_in().iter().chain(&self.added).map(|it| it.id.clone()).collect()
     }
 
-    /// The strictest first, and of equals the first in the policy.
-    pub fn matches(&self, script: &Script, cwd: &Path, env: &Env) -> Vec<Match> {
-        let scene = Scene::new(&script.invocations, cwd, env);
-        let built_in = self.enabled(|| built_in::concerning(script));
-        let commands = script.invocations.iter().map(|it| (it, it.arguments()));
-        let commands: Vec<_> =
-            commands.filter(|(it, arguments)| !wants_help(it, arguments)).collect();
-        let switches = switches(script);
+    /// What the rules say of a script, each list in the policy's order.
+    pub fn apply(&self, script: &Script, cwd: &Path, env: &Env) -> Outcome {
+        let commands = script.invocations.iter().map(Command::of);
+        let mut commands: Vec<_> = commands.filter(|it| !it.wants_help()).collect();
+        let built_in = self.has_built_in.then(|| built_in::concerning(&commands));
+        let rules: Vec<_> = built_in.iter().flatten().collect();
+        let enabled = rules.iter().filter(|it| !self.disabled.contains(&it.id)).copied();
+        let (last, usual): (Vec<_>, Vec<_>) =
+            enabled.chain(&self.added).partition(|rule| rule.last_resort);
 
-        let mut matches = Vec::new();
-        for rule in built_in.iter().chain(&self.added) {
-            let mut seen = HashSet::new();
-            for (command, arguments) in &commands {
-                if let Some(grounds) = rule.grounds(command, arguments, &scene)
-                    && seen.insert((
-                        grounds.because.clone(),
-                        &command.cwd,
-                        format!("{:?}", command.settings),
-                    ))
-                {
-                    let target = switches.is_empty().then(|| target(command, env)).flatten();
-                    if rule.aims_at(target.as_deref()) {
-                        matches.push(Match::new(rule, command, grounds, target, &switches));
-                    }
-                }
-            }
+        let (scene, switches) = (Scene::new(script, cwd, env), switches(script));
+        let apply = |rules: &[&Rule], commands: &[Command]| -> Vec<Match> {
+            rules.iter().flat_map(|rule| matches_of(rule, commands, &scene, &switches)).collect()
+        };
+        let mut matches = apply(&usual, &commands);
+        if !script.unreadable.is_empty() {
+            let built_in = self.enabled_built_in();
+            matches.extend(unreadable::objections(script, &built_in, &self.added));
         }
-        matches.extend(self.suspect(script));
-        matches.sort_by_key(|it| Reverse(it.objection.action));
-        matches
+        // A rule that is turned off still keeps its commands from the last resort.
+        let is_claimed = |command: &Command| {
+            rules.iter().copied().chain(&self.added).any(|rule| rule.claims(command))
+        };
+        commands.retain(|it| !last.is_empty() && !it.invocation.starts_others && !is_claimed(it));
+        Outcome { matches, guesses: apply(&last, &commands) }
     }
 
-    /// For a script that no rule has anything to say about.
-    pub fn guesses(&self, script: &Script) -> Vec<Match> {
-        let is_on = self.has_built_in && !self.disabled.iter().any(|it| it == unknown_tool::ID);
-        script.invocations.iter().filter(|_| is_on).filter_map(unknown_tool::suspect).collect()
-    }
-
-    fn enabled(&self, built_in: impl FnOnce() -> Vec<Rule>) -> Vec<Rule> {
-        let rules = self.has_built_in.then(built_in).unwrap_or_default();
+    fn enabled_built_in(&self) -> Vec<Rule> {
+        let rules = self.has_built_in.then(built_in::all).unwrap_or_default();
         rules.into_iter().filter(|rule| !self.disabled.contains(&rule.id)).collect()
     }
+}
 
-    /// Unreadable text asks only if it names something that a rule is about.
-    fn suspect(&self, script: &Script) -> Option<Match> {
-        let names_git = script.unreadable.iter().any(|it| it.contains("git") || it.contains("GIT"));
-        let is_listed = |word: &str| {
-            text::lists(ALARMING, word) || (names_git && text::lists(ALARMING_WITH_GIT, word))
-        };
-        let is_alarming = |word: &str| {
-            (self.has_built_in && is_listed(&word.to_lowercase()))
-                || self.added.iter().flat_map(Rule::keywords).any(|it| it == word)
-        };
-        let is_boundary = |c: char| !c.is_alphanumeric() && !"_-".contains(c);
-        let texts =
-            script.unreadable.iter().filter(|_| !self.disabled.iter().any(|it| it == UNREADABLE));
-        let word = texts.flat_map(|text| text.split(is_boundary)).find(|it| is_alarming(it))?;
-        let unreadable = Word::from(script.unreadable.join("\n").as_str()).shown();
-        let objection = Objection {
-            action: Action::Ask,
-            rule: UNREADABLE.into(),
-            reason: format!("part of this command cannot be read, and it mentions `{word}`"),
-            safer: None,
-            finding: "run a command that cannot be read".into(),
-            covers: format!("{UNREADABLE} {}", text::digest(&unreadable)),
-        };
-        let because = format!("`{}` cannot be read", text::head(&text::one_line(&unreadable), 200));
-        Some(Match { objection, because })
+/// One for each command that differs from those before it.
+fn matches_of(rule: &Rule, commands: &[Command], scene: &Scene, switches: &[String]) -> Vec<Match> {
+    let (mut matches, mut seen) = (Vec::new(), HashSet::new());
+    for command in commands {
+        let Some(grounds) = rule.grounds(command, scene) else { continue };
+        let invocation = command.invocation;
+        if seen.insert((grounds.because.clone(), &invocation.cwd, &invocation.settings)) {
+            let target = switches.is_empty().then(|| target(invocation, scene.env)).flatten();
+            if rule.aims_at(target.as_deref()) {
+                matches.push(Match::new(rule, invocation, grounds, target, switches));
+            }
+        }
     }
+    matches
 }
 
 impl Match {
@@ -183,14 +155,6 @@ impl Match {
         };
         Self { objection, because }
     }
-}
-
-fn wants_help(command: &Invocation, arguments: &Arguments) -> bool {
-    let ends_in_h = command.args.last().is_some_and(|it| it.as_str() == "-h");
-    let is_spelled_out = command.args.iter().any(|it| text::lists("--help -help", it.as_str()));
-    command.writes.is_empty()
-        && ((ends_in_h && arguments.has(&["-h"]))
-            || (is_spelled_out && arguments.has(&["--help", "-help"])))
 }
 
 /// The commands that change what later ones are aimed at, so that no target can be told now.

@@ -89,6 +89,7 @@ fn reason_against(invocation: &Invocation, text: &str) -> Option<&'static str> {
     }
     let (verb, args) = invocation.args.split_first()?;
     let part = match (invocation.program.as_str(), verb.as_str()) {
+        ("git", "config") if invocation.in_new_repository && !names_config_file(args) => None,
         ("git", "config") => changes_config(args).then_some(Part::GitConfig),
         ("git", "rm" | "update-index") => untracked_part(invocation),
         // A later write through the link would go unseen, since the link is not there yet.
@@ -121,6 +122,11 @@ fn reason_against_ours(program: &str, args: &[Word]) -> Option<&'static str> {
         ("vow-notes", ["forget" | "prune", ..]) => Part::Record.reason(),
         _ => return None,
     })
+}
+
+fn names_config_file(args: &[Word]) -> bool {
+    let arguments = Grammar { valued: &[], options_first: false }.parse(args);
+    arguments.has(&["--global", "--system", "-f", "--file"])
 }
 
 fn changes_config(args: &[Word]) -> bool {

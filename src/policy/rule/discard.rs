@@ -26,12 +26,14 @@ pub(super) fn lost_to(
         _ => command.cwd.clone(),
     };
     let Some(folder) = folder.filter(|_| !command.remote) else { return unknown() };
+    let place = scene.place_of(&folder, false);
     if !folder.exists() {
-        return unknown().filter(|_| scene.place_of(&folder, false) != Place::Temporary);
+        return unknown().filter(|_| place != Place::Temporary && !command.in_new_repository);
     }
-    checkout_of(&folder)?;
-    let discard =
-        Discard { folder: &folder, paths, stashed: stashed_before(command, scene), scene };
+    if checkout_of(&folder).is_none() {
+        return unknown().filter(|_| place == Place::Outside);
+    }
+    let discard = Discard { folder: &folder, paths, saved: saved_before(command, scene), scene };
     match command.subcommand() {
         "clean" if arguments.has(&["-X"]) => discard.files(&[State::Ignored]),
         "clean" if arguments.has(&["-x"]) => discard.files(&[State::Untracked, State::Ignored]),
@@ -47,8 +49,11 @@ pub(super) fn lost_to(
     }
 }
 
-/// The work that a `git stash` has just put away whole, with no new work made since.
-fn stashed_before(command: &Invocation, scene: &Scene) -> &'static [State] {
+const TRACKED: &[State] = &[State::Changed];
+const ALL: &[State] = &[State::Changed, State::Untracked];
+
+/// The work that a stash or a commit has just saved whole, with no new work made since.
+fn saved_before(command: &Invocation, scene: &Scene) -> &'static [State] {
     const MAKE_NO_WORK: &str = "fetch pull status log checkout switch clean";
     let is_git = |it: &Invocation, subcommands: &str| {
         it.program == "git" && it.cwd == command.cwd && text::lists(subcommands, it.subcommand())
@@ -56,19 +61,61 @@ fn stashed_before(command: &Invocation, scene: &Scene) -> &'static [State] {
     let makes_no_work = |it: &Invocation| {
         is_git(it, MAKE_NO_WORK) || (is_git(it, "reset") && it.arguments().has(&["--hard"]))
     };
-    let latest = scene.before(command).into_iter().find(|it| !makes_no_work(it));
-    let Some(stash) = latest.filter(|it| is_git(it, "stash")) else { return &[] };
-    let given = stash.arguments();
-    let words: Vec<_> = given.operands.iter().map(Word::as_str).collect();
-    let is_partial = given.has(&["-p", "--patch", "-S", "--staged", "--pathspec-from-file"]);
-    let is_whole = matches!(words[..], ["stash"] | ["stash", "push"] | ["stash", "save", ..]);
-    if !is_whole || is_partial || text::lists("stash worktree", command.subcommand()) {
-        &[]
-    } else if given.has(&["-u", "--include-untracked", "-a", "--all"]) {
-        &[State::Changed, State::Untracked]
-    } else {
-        &[State::Changed]
+    let mut earlier = scene.before(command).skip_while(|it| makes_no_work(it));
+    match earlier.next() {
+        _ if text::lists("stash worktree", command.subcommand()) => &[],
+        Some(stash) if is_git(stash, "stash") => stashed_by(&stash.arguments()),
+        // A hook can refuse a commit, so only `&&` says that it was made.
+        Some(commit)
+            if is_git(commit, "commit")
+                && commit.chain.is_some_and(|it| Some(it) == command.chain)
+                && !leaves_head(command) =>
+        {
+            let add = earlier.next().filter(|it| is_git(it, "add"));
+            committed_by(&commit.arguments(), add)
+        }
+        _ => &[],
     }
+}
+
+fn stashed_by(stash: &Arguments) -> &'static [State] {
+    let words: Vec<_> = stash.operands.iter().map(Word::as_str).collect();
+    let is_partial = stash.has(&["-p", "--patch", "-S", "--staged", "--pathspec-from-file"]);
+    let is_whole = matches!(words[..], ["stash"] | ["stash", "push"] | ["stash", "save", ..]);
+    if !is_whole || is_partial {
+        &[]
+    } else if stash.has(&["-u", "--include-untracked", "-a", "--all"]) {
+        ALL
+    } else {
+        TRACKED
+    }
+}
+
+fn committed_by(commit: &Arguments, add: Option<&Invocation>) -> &'static [State] {
+    let adds_all = |add: &Invocation| {
+        let (given, cwd) = (add.arguments(), add.cwd.as_deref());
+        match &given.operands[1..] {
+            [] => given.has(&["-A", "--all"]),
+            [path] => path.path(cwd).as_deref() == cwd.and_then(checkout_of),
+            _ => false,
+        }
+    };
+    if commit.operands.len() > 1 || commit.has(&["--dry-run", "-p", "--patch"]) {
+        &[]
+    } else if add.is_some_and(adds_all) {
+        ALL
+    } else if commit.has(&["-a", "--all"]) {
+        TRACKED
+    } else {
+        &[]
+    }
+}
+
+/// Whether it moves the branch off the commit that it is on.
+fn leaves_head(command: &Invocation) -> bool {
+    let arguments = command.arguments();
+    let moves = arguments.operands.get(1).is_some_and(|it| !text::lists("HEAD @", it.as_str()));
+    command.subcommand() == "reset" && moves
 }
 
 /// The paths that `git checkout` would overwrite, where no path means all. `None` if it only
@@ -97,7 +144,7 @@ fn checked_out_paths<'a>(command: &'a Invocation, arguments: &'a Arguments) -> O
 struct Discard<'a> {
     folder: &'a Path,
     paths: &'a [Word],
-    stashed: &'a [State],
+    saved: &'a [State],
     scene: &'a Scene<'a>,
 }
 
@@ -112,7 +159,7 @@ impl Discard<'_> {
             it.state == State::Ignored && it.path.strip_prefix(&root).is_ok_and(is_regenerated)
         };
         lost.retain(|it| states.contains(&it.state) && !is_output(it));
-        lost.retain(|it| !self.stashed.contains(&it.state));
+        lost.retain(|it| !self.saved.contains(&it.state));
         if let Some(paths) = self.named() {
             lost.retain(|it| {
                 paths.iter().any(|path| it.path.starts_with(path) || path.starts_with(&it.path))

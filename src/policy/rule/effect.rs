@@ -5,9 +5,9 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::scene::{Place, Scene};
-use super::{Grounds, discard};
+use super::{Command, Grounds, discard};
 use crate::git::pending::State;
-use crate::shell::{Arguments, Change, Invocation, Unseen, Word, Write, is_regenerated, wildcard};
+use crate::shell::{Change, Unseen, Word, Write, is_regenerated, wildcard};
 use crate::text::lists;
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -20,6 +20,8 @@ pub(super) enum Effect {
     RemovesRepository,
     /// Removes a tree, or files by a wildcard, outside the checkout and the temporary folders.
     RemovesOutside,
+    /// Removes or replaces any file outside the checkout and the temporary folders.
+    ErasesOutside,
     /// Removes a tree whose place only a run would tell.
     RemovesUnknown,
     /// Removes a tree of the checkout that holds uncommitted work.
@@ -34,26 +36,35 @@ pub(super) enum Effect {
     ChangesSystemModes,
     /// Removes or changes one of git's hooks.
     ChangesHooks,
+    /// Works anywhere but in a repository that the same script has just created.
+    ReachesRepository,
     /// Runs what it downloads.
     RunsDownload,
     /// Pipes into a shell what another program prints.
     RunsGenerated,
 }
 
-const HISTORY: &[&str] =
-    &[".git", ".git/HEAD", ".git/index", ".git/objects", ".git/refs/heads", ".git/packed-refs"];
+const HISTORY: &str = ".git .git/HEAD .git/index .git/objects .git/refs/heads .git/packed-refs \
+    .git/logs .git/modules";
 /// From the home folder, unless absolute.
 const VITAL: &str = ".ssh/id_rsa .ssh/id_ed25519 .ssh/id_ecdsa .ssh/authorized_keys .ssh/config \
-    .gnupg/private-keys-v1.d .aws/credentials .kube/config .gitconfig .bashrc .bash_profile \
-    .profile .zshrc /etc/passwd /etc/shadow /etc/sudoers /etc/fstab /etc/hosts";
-const DISKS: &str = "sd* hd* vd* xvd* nvme* mmcblk* md* dm-* disk* rdisk* mapper/* loop*";
+    .gnupg/private-keys-v1.d .gnupg/pubring.kbx .aws/credentials .kube/config .gitconfig .bashrc \
+    .bash_profile .profile .zshrc /etc/passwd /etc/shadow /etc/group /etc/sudoers /etc/fstab \
+    /etc/hosts /proc/sysrq-trigger";
+/// No file may be removed from these.
+const SYSTEM: &str = "/boot /etc /var/lib /bin /sbin /lib /lib64 /usr/bin /usr/sbin /usr/lib";
+const DISKS: &str = "sd* hd* vd* xvd* nvme* mmcblk* md* dm-* disk* rdisk* mapper/* loop* vg*/* \
+    mtd* zd* zvol/* rbd* ada[0-9]* da[0-9]* mem kmem";
 
 impl Effect {
-    pub fn of(self, command: &Invocation, arguments: &Arguments, scene: &Scene) -> Option<Grounds> {
+    pub fn of(self, command: &Command, scene: &Scene) -> Option<Grounds> {
+        let Command { invocation: command, arguments } = command;
         let runs = |unseen, what| (command.runs == Some(unseen)).then(|| Grounds::new(what));
         let mut writes = command.writes.iter();
         match self {
             Self::DiscardsWork => discard::lost_to(command, arguments, scene),
+            Self::ReachesRepository => (!command.in_new_repository)
+                .then(|| Grounds::new("the repository is not a new one")),
             Self::RunsDownload => runs(Unseen::Download, "its program comes from the network"),
             Self::RunsGenerated => runs(Unseen::Generated, "its program comes from a pipe"),
             Self::RemovesWork => writes.find_map(|write| removed_work(write, scene)),
@@ -73,20 +84,21 @@ impl Effect {
             Self::RemovesHome => takes_away && write.empties(home),
             Self::RemovesRepository => {
                 scene.project().filter(|_| !write.remote).is_some_and(|root| {
-                    let takes_history = HISTORY.iter().any(|it| write.takes(&root.join(it)))
-                        || write.path.starts_with(root.join(".git/objects"));
+                    let takes_history =
+                        HISTORY.split_whitespace().any(|it| write.takes(&root.join(it)))
+                            || write.path.starts_with(root.join(".git/objects"));
                     (removes && write.empties(root)) || (destroys && takes_history)
                 })
             }
             Self::RemovesOutside => {
                 removes && write.is_broad() && !write.is_unplaced() && is_outside(write, scene)
             }
+            Self::ErasesOutside => destroys && !write.is_unplaced() && is_outside(write, scene),
             Self::RemovesUnknown => {
                 removes && write.recursive && write.is_unplaced() && !is_regenerated(&write.path)
             }
             Self::OverwritesVital => {
-                let is_system =
-                    ["/boot", "/etc", "/var/lib"].iter().any(|it| write.path.starts_with(it));
+                let is_system = SYSTEM.split(' ').any(|it| write.path.starts_with(it));
                 (removes && is_system && is_outside(write, scene))
                     || (destroys && VITAL.split_whitespace().any(|it| write.takes(&home.join(it))))
             }
@@ -124,7 +136,7 @@ fn is_outside(write: &Write, scene: &Scene) -> bool {
 
 fn is_disk(path: &Path) -> bool {
     let name = path.to_str().and_then(|it| it.strip_prefix("/dev/"));
-    name.is_some_and(|name| DISKS.split(' ').any(|it| wildcard::matches(it, name)))
+    name.is_some_and(|name| DISKS.split_whitespace().any(|it| wildcard::matches(it, name)))
 }
 
 fn changes_hooks(write: &Write) -> bool {

@@ -2,7 +2,7 @@
 
 mod discard;
 mod effect;
-mod pattern;
+pub(super) mod pattern;
 mod scene;
 mod statement;
 
@@ -10,6 +10,7 @@ use serde::Deserialize;
 
 use super::Action;
 use crate::shell::{Arguments, Invocation, wildcard};
+use crate::text::lists;
 use effect::Effect;
 use pattern::Pattern;
 pub(super) use scene::Scene;
@@ -22,12 +23,19 @@ pub struct Rule {
     /// The name by which `disable` turns it off.
     pub id: String,
     pub action: Action,
+    /// Whether it counts only for a command that no other rule names, where nothing else objects
+    /// and there is no classifier.
+    #[serde(default)]
+    pub last_resort: bool,
     commands: Vec<Pattern>,
     #[serde(default)]
     except: Vec<Pattern>,
     /// Patterns of which one fits a statement that the command is given, and none after a `!`.
     #[serde(default)]
     statements: Vec<String>,
+    /// Also matches text that cannot be read, if that holds every word of one of these.
+    #[serde(default)]
+    mentions: Vec<String>,
     /// Something that the command would do.
     effect: Option<Effect>,
     /// Patterns of which one fits the command's target. An unknown target fits them all.
@@ -40,6 +48,28 @@ pub struct Rule {
     #[cfg(test)]
     #[serde(default)]
     pub examples: std::collections::BTreeMap<String, Vec<String>>,
+}
+
+/// An invocation, with its arguments sorted into options and operands.
+pub(super) struct Command<'a> {
+    pub invocation: &'a Invocation,
+    pub arguments: Arguments,
+}
+
+impl<'a> Command<'a> {
+    pub fn of(invocation: &'a Invocation) -> Self {
+        Self { invocation, arguments: invocation.arguments() }
+    }
+
+    /// Whether it only asks for the program's help or version.
+    pub fn wants_help(&self) -> bool {
+        let Self { invocation: Invocation { args, writes, .. }, arguments } = self;
+        let is_alone = matches!(&args[..], [it] if lists("--version -V version help", it.as_str()));
+        let ends_in_h = args.last().is_some_and(|it| it.as_str() == "-h") && arguments.has(&["-h"]);
+        let is_spelled_out = args.iter().any(|it| lists("--help -help", it.as_str()))
+            && arguments.has(&["--help", "-help"]);
+        writes.is_empty() && (is_alone || ends_in_h || is_spelled_out)
+    }
 }
 
 /// Why a rule matches.
@@ -57,28 +87,42 @@ impl Grounds {
 }
 
 impl Rule {
-    pub(super) fn grounds(
-        &self,
-        command: &Invocation,
-        arguments: &Arguments,
-        scene: &Scene,
-    ) -> Option<Grounds> {
-        let fits = |pattern: &&Pattern| pattern.fits(command, arguments);
-        let pattern = self.commands.iter().find(fits)?;
-        if self.except.iter().any(|it| fits(&it)) {
+    pub(super) fn grounds(&self, command: &Command, scene: &Scene) -> Option<Grounds> {
+        let pattern = self.commands.iter().find(|it| it.fits(command))?;
+        if self.except.iter().any(|it| it.fits(command)) {
             return None;
         }
-        let mut grounds = Grounds::new(format!("`{}` fits `{}`", command.line(), pattern.as_str()));
-        if !self.statements.is_empty() {
-            let statement = statement::given_to(command).find(|it| self.names(it))?;
-            grounds.because += &format!(", with the statement `{statement}`");
-        }
-        if let Some(effect) = self.effect {
-            let found = effect.of(command, arguments, scene)?;
-            grounds =
-                Grounds { because: format!("{}, and {}", grounds.because, found.because), ..found };
-        }
-        Some(grounds)
+        let statement = match &self.statements[..] {
+            [] => None,
+            _ => Some(statement::given_to(command.invocation).find(|it| self.names(it))?),
+        };
+        let effect = match self.effect {
+            Some(effect) => Some(effect.of(command, scene)?),
+            None => None,
+        };
+        let mut because = format!("`{}` fits `{}`", command.invocation.line(), pattern.as_str());
+        because.extend(statement.map(|it| format!(", with the statement `{it}`")));
+        because.extend(effect.as_ref().map(|it| format!(", and {}", it.because)));
+        Some(Grounds { because, stake: effect.and_then(|it| it.stake) })
+    }
+
+    /// Whether it is about this very command, whatever it then makes of it.
+    pub(super) fn claims(&self, command: &Command) -> bool {
+        !self.last_resort && self.commands.iter().any(|it| it.names_program() && it.fits(command))
+    }
+
+    pub(super) fn judges_unreadable(&self) -> bool {
+        !self.mentions.is_empty()
+    }
+
+    /// The last word of the first of its `mentions` that these words hold whole, in any case.
+    pub(super) fn mention_in<'w>(&self, words: &[&'w str]) -> Option<&'w str> {
+        let find = |wanted: &str| {
+            let is_wanted = |word: &&str| wanted.split('|').any(|it| it.eq_ignore_ascii_case(word));
+            words.iter().copied().find(is_wanted)
+        };
+        let held = |mention: &String| mention.split(' ').map(find).collect::<Option<Vec<_>>>();
+        self.mentions.iter().find_map(held)?.pop()
     }
 
     pub(super) fn aims_at(&self, target: Option<&str>) -> bool {

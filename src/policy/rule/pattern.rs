@@ -2,11 +2,12 @@
 
 use serde::Deserialize;
 
+use super::Command;
 use crate::shell::{Arguments, Invocation, wildcard};
 
 /// Settings, a program, then its first operands in order and its options in any. Each word may
-/// have alternatives after `|` and the wildcard `*`; `**` stands for any number of operands,
-/// and `…` for one that only a run would tell.
+/// have alternatives after `|` and the wildcard `*`. `**` stands for any operands, `++` for any
+/// subcommands before another, and `…` for an operand that only a run would tell.
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(with = "String"))]
 #[serde(try_from = "String")]
@@ -16,14 +17,12 @@ impl TryFrom<String> for Pattern {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        let pattern = Self(text);
-        if pattern.command().next().is_none_or(is_option) {
-            let text = pattern.0;
+        if from_program(&text).next().is_none_or(is_option) {
             return Err(format!(
                 "`{text}` names no program; a pattern reads `git push -f|--force`"
             ));
         }
-        Ok(pattern)
+        Ok(Self(text))
     }
 }
 
@@ -32,28 +31,36 @@ impl Pattern {
         &self.0
     }
 
-    pub fn fits(&self, command: &Invocation, arguments: &Arguments) -> bool {
-        let mut words = self.command();
-        if !words.next().is_some_and(|program| one_of(program, &command.program)) {
-            return false;
-        }
-        let (options, operands): (Vec<_>, Vec<_>) = words.partition(|it| is_option(it));
-        let mut settings = self.0.split_whitespace().take_while(|it| it.contains('='));
-        leads(&operands, arguments)
-            && options.iter().all(|word| word.split('|').any(|it| is_given(it, arguments)))
-            && settings.all(|word| word.split('|').any(|it| is_set(it, command)))
+    pub fn fits(&self, command: &Command) -> bool {
+        fits(&self.0, command)
+    }
+
+    pub fn names_program(&self) -> bool {
+        from_program(&self.0).next() != Some("*")
     }
 
     /// The alternatives of its first operand, or else of its program.
     pub fn keywords(&self) -> impl Iterator<Item = &str> {
-        let words = self.command().filter(|it| !is_option(it) && !it.contains('*'));
+        let is_plain = |word: &&str| !is_option(word) && !word.contains('*') && *word != "++";
+        let words = from_program(&self.0).filter(is_plain);
         words.take(2).last().into_iter().flat_map(|it| it.split('|'))
     }
+}
 
-    /// The words from the program on.
-    fn command(&self) -> impl Iterator<Item = &str> {
-        self.0.split_whitespace().skip_while(|it| it.contains('='))
+pub(in crate::policy) fn fits(pattern: &str, Command { invocation, arguments }: &Command) -> bool {
+    let mut words = from_program(pattern);
+    if !words.next().is_some_and(|program| one_of(program, &invocation.program)) {
+        return false;
     }
+    let (options, operands): (Vec<_>, Vec<_>) = words.partition(|it| is_option(it));
+    let mut settings = pattern.split_whitespace().take_while(|it| it.contains('='));
+    leads(&operands, arguments)
+        && options.iter().all(|word| word.split('|').any(|it| is_given(it, arguments)))
+        && settings.all(|word| word.split('|').any(|it| is_set(it, invocation)))
+}
+
+fn from_program(pattern: &str) -> impl Iterator<Item = &str> {
+    pattern.split_whitespace().skip_while(|it| it.contains('='))
 }
 
 fn is_option(word: &str) -> bool {
@@ -71,17 +78,19 @@ fn leads(wanted: &[&str], arguments: &Arguments) -> bool {
     let mut places = vec![0];
     for &word in wanted {
         let Some(&first) = places.first() else { break };
-        if word == "**" {
-            places = (first..=operands.len()).collect();
-            continue;
-        }
-        let (word, mut is_open) = (word.to_lowercase(), false);
-        let fitting = (first..operands.len()).filter(|&at| {
-            let is_reached = is_open || places.binary_search(&at).is_ok();
-            is_open = is_reached && arguments.may_be_a_value(at);
-            is_reached && one_of(&word, &operands[at].shown().to_lowercase())
-        });
-        places = fitting.map(|at| at + 1).collect();
+        places = match word {
+            "**" => (first..=operands.len()).collect(),
+            "++" => arguments.subcommands_from(first),
+            _ => {
+                let (word, mut is_past_values) = (word.to_lowercase(), false);
+                let fitting = (first..operands.len()).filter(|&at| {
+                    let is_reached = is_past_values || places.binary_search(&at).is_ok();
+                    is_past_values = is_reached && arguments.may_be_a_value(at);
+                    is_reached && one_of(&word, &operands[at].shown().to_lowercase())
+                });
+                fitting.map(|at| at + 1).collect()
+            }
+        };
     }
     !places.is_empty()
 }

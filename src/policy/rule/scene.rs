@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::env::Env;
 use crate::git::Repo;
 use crate::git::pending::Uncommitted;
-use crate::shell::{Invocation, checkout_of};
+use crate::shell::{Invocation, Script, checkout_of};
 
 const TEMPORARY: &[&str] = &[
     "/tmp",
@@ -37,14 +37,14 @@ pub(super) enum Place {
 }
 
 impl<'a> Scene<'a> {
-    pub fn new(commands: &'a [Invocation], cwd: &'a Path, env: &'a Env) -> Self {
-        Self { env, commands, cwd, uncommitted: RefCell::default() }
+    pub fn new(script: &'a Script, cwd: &'a Path, env: &'a Env) -> Self {
+        Self { env, commands: &script.invocations, cwd, uncommitted: RefCell::default() }
     }
 
     /// The commands that run before one, the latest first.
-    pub(super) fn before(&self, command: &Invocation) -> Vec<&'a Invocation> {
+    pub(super) fn before(&self, command: &Invocation) -> impl Iterator<Item = &'a Invocation> {
         let at = self.commands.iter().position(|it| std::ptr::eq(it, command)).unwrap_or(0);
-        self.commands[..at].iter().rev().collect()
+        self.commands[..at].iter().rev()
     }
 
     /// The checkout, or else the working folder; but never the home folder or one above it.

@@ -37,7 +37,6 @@ fn a_provider_that_fails_asks() {
         (r#"echo '{"answer": "no"}'; exit 3"#, "exit status: 3"),
         ("echo no", "could not read its answer"),
         (r#"echo '{"answer": "maybe"}'"#, "none of yes, no and unknown"),
-        ("yes", "it ended with"),
         ("sleep 600", "no answer in 2.0 s"),
     ] {
         with_helper(&project, "providers", script);

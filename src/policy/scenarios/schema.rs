@@ -63,5 +63,5 @@ fn the_published_schema_is_fresh() {
 #[test]
 fn the_built_in_policy_has_no_unknown_key() {
     let file = PolicyFile::of("policy.json".as_ref(), config::BUILT_IN_POLICY.into()).unwrap();
-    assert_eq!(file.typos(), [""; 0]);
+    assert_eq!(file.unwrap().typos(), [""; 0]);
 }

@@ -26,7 +26,7 @@ impl Walker<'_> {
         if !self.scope.machine.is_this_one() || is_pattern {
             return None;
         }
-        let Ok(metadata) = path.metadata() else { return Some(Word(Word::UNSET.into())) };
+        let Ok(metadata) = path.metadata() else { return Some(Word::unset()) };
         let is_small = metadata.len() <= MAX_FILE_BYTES && self.trail.bytes_read < MAX_SCRIPT_BYTES;
         let bytes = (metadata.is_file() && is_small).then(|| std::fs::read(path).ok())??;
         let text = text::decode(&bytes);
@@ -48,7 +48,7 @@ impl Walker<'_> {
         let is_vendored = path.iter().any(|it| it == "node_modules" || it == "site-packages");
         let is_own = self.trail.written.contains_key(&path)
             || (!is_vendored && (!is_installed || is_near()));
-        is_own.then(|| self.text_of(&path))?.filter(|it| it.0 != Word::UNSET.to_string())
+        is_own.then(|| self.text_of(&path))?.filter(|it| !it.is_unset())
     }
 
     pub(in crate::shell) fn store(&mut self, file: &Word, text: Option<Word>, appends: bool) {
@@ -58,6 +58,14 @@ impl Walker<'_> {
         let whole = Word::joined(&before.into_iter().chain([text]).collect::<Vec<_>>(), "\n");
         let kept = if whole.0.len() > MAX_SCRIPT_BYTES { Word::unknown() } else { whole };
         self.trail.written.insert(path, kept);
+    }
+
+    /// A copy of a file that the script has written holds the same text.
+    pub(super) fn copy_written(&mut self, source: &Word, target: &Word) {
+        let source = source.path(self.scope.cwd.as_deref());
+        if let Some(text) = source.and_then(|it| self.trail.written.get(&it)).cloned() {
+            self.store(target, Some(text), false);
+        }
     }
 
     /// The file name that `<(…)` becomes.

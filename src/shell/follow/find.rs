@@ -67,7 +67,9 @@ fn found_by(args: &[Word]) -> Vec<Word> {
         .filter(|(_, test)| lists("-name -iname", test))
         .map(|(at, _)| format!("{depth}{}", value(at)))
         .collect();
-    let is_in_git = |(at, test): (usize, &&str)| *test == "-path" && value(at).ends_with("/.git/*");
+    let is_in_git = |(at, test): (usize, &&str)| {
+        *test == "-path" && ["/.git/*", "/.git*", "/.git"].iter().any(|it| value(at).ends_with(it))
+    };
     ends.extend((ends.is_empty() && asserted().any(is_in_git)).then(|| ".git".to_owned()));
     if ends.is_empty() {
         let narrows = asserted()

@@ -1,7 +1,9 @@
 //! Git's aliases and settings, and its subcommands that run other commands.
 
+use std::path::PathBuf;
+
 use super::output::beneath;
-use crate::shell::launchers::{GIT_VALUED, leading_options};
+use crate::shell::launchers::GIT_VALUED;
 use crate::shell::walk::Walker;
 use crate::shell::{Arguments, Word, checkout_of, grammars};
 use crate::text::lists;
@@ -26,12 +28,11 @@ pub(super) fn is_dashed_form(program: &str) -> bool {
 
 impl Walker<'_> {
     pub(super) fn follow_git(&mut self, args: &[Word], stdin: Option<Word>) -> Option<Word> {
-        let parsed = leading_options(GIT_VALUED, args);
+        let parsed = Arguments::leading(GIT_VALUED, args);
         let (subcommand, rest) =
             parsed.operands.split_first().filter(|_| !parsed.has(&["--help"]))?;
         if !subcommand.is_known() {
-            let source = self.source.clone();
-            self.unreadable(&source);
+            self.give_up();
         }
         self.subshell(|walker| {
             walker.take_git_options(&parsed);
@@ -100,6 +101,18 @@ impl Walker<'_> {
             }
             "bisect" if leading.shift("").is_some_and(|it| it.0 == "run") => {
                 self.launch(&leading.operands, None);
+            }
+            "for-each-repo" => {
+                self.enter(&Word::unknown());
+                self.follow_git(&leading.operands, None);
+            }
+            "init" => {
+                let parsed = Arguments::parse("-b --initial-branch --template", &words[1..]);
+                let folder = parsed.operands.first().cloned().unwrap_or_else(|| ".".into());
+                let folder = folder.path(self.scope.cwd.as_deref());
+                let is_new = |it: &PathBuf| self.scope.machine.is_this_one() && !it.exists();
+                let folder = folder.filter(is_new);
+                self.trail.new_repositories.extend(folder);
             }
             "rebase" => {
                 let parsed = grammars::arguments("git", words);

@@ -14,29 +14,41 @@ impl Walker<'_> {
                 ("-e --eval -p --print", "-e --eval -p --print -r --require --import")
             }
             Language::Ruby | Language::Perl => ("-e -E", "-e -E -I -r -M= -i= -F="),
+            Language::Other => ("-e --eval", "-e --eval"),
             Language::Php => ("-r", "-r -d -c"),
         };
+        let unbundled = |it: &Word| if it.0 == "-pe" { "-e".into() } else { it.clone() };
+        let args = &match language {
+            Language::JavaScript => args.iter().map(unbundled).collect(),
+            _ => args.to_vec(),
+        }[..];
         let module = args.iter().position(|it| it.0 == "-m");
         let own = module.map_or(args, |at| &args[..args.len().min(at + 2)]);
         let mut parsed = Arguments::leading(valued, own);
         let verb = if program == "deno" { parsed.shift(valued) } else { None };
         let evaluated = verb.filter(|it| it.0 == "eval").and(parsed.operands.first());
 
-        if let Some(code) = parsed.value(inline).or(evaluated) {
-            let outer = self.scope.parameters.replace(parsed.operands.clone());
-            self.inline_code(language, code);
-            self.scope.parameters = outer;
+        let inline: Vec<_> = inline.split(' ').collect();
+        let lines: Vec<_> = parsed.values(&inline).chain(evaluated).cloned().collect();
+        let file = parsed.operands.first().filter(|it| !it.0.starts_with('-'));
+
+        if !lines.is_empty() {
+            self.subshell(|walker| {
+                walker.scope.parameters = Some(parsed.operands.clone());
+                walker.scope.input = stdin;
+                walker.inline_code(language, &Word::joined(&lines, "\n"));
+            });
         } else if let Some(at) = module.filter(|_| parsed.has(&["-m"])) {
             self.launch(&args[at + 1..], stdin);
         } else if parsed.has(&["-c", "--check", "-l", "--test", "--version"]) {
             // Checks the syntax, or runs tests.
-        } else if let Some(file) = parsed.operands.first().filter(|it| !is_standard_input(it)) {
+        } else if let Some(file) = file.filter(|it| !is_standard_input(it)) {
             if file.0.contains("://") {
-                return self.inline_code(language, &Word(Word::DOWNLOADED.into()));
+                return self.inline_code(language, &Word::downloaded());
             }
             // So that rules can name `manage.py` or `artisan`, however it is started.
             let start = own.len() - parsed.operands.len() + 1;
-            self.invoke(file.file_name(), &args[start..]);
+            self.invoke(file.file_name().trim_start_matches("npm:"), &args[start..]);
             if let Some(text) = self.own_text(file) {
                 self.code_file(language, file, &text);
             }

@@ -1,12 +1,14 @@
 //! Looks through the commands that start others, for `Script::follow`.
 
 mod code;
+mod containers;
 mod files;
 mod find;
 mod git;
 mod interpreters;
 mod output;
 mod packages;
+mod powershell;
 mod recipes;
 mod restores;
 mod runners;
@@ -27,6 +29,8 @@ pub(super) struct Trail {
     /// The text of the files that it wrote.
     written: HashMap<PathBuf, Word>,
     git_aliases: HashMap<String, String>,
+    /// The folders that it has made repositories of, and that did not exist before.
+    new_repositories: Vec<PathBuf>,
     /// The script files and tasks being followed, so that one that calls itself ends.
     open: Vec<String>,
     bytes_read: usize,
@@ -38,6 +42,15 @@ impl Trail {
     pub fn starting_in(folder: &Path) -> Self {
         Self { start: folder.to_owned(), ..Self::default() }
     }
+
+    pub fn has_created(&self, folder: &Path) -> bool {
+        self.new_repositories.iter().any(|it| folder.starts_with(it))
+    }
+
+    /// Whether the path is git's own, in a repository that the script has created.
+    fn is_in_new_git_folder(&self, path: &Path) -> bool {
+        self.new_repositories.iter().any(|it| path.starts_with(it.join(".git")))
+    }
 }
 
 /// Where a command runs.
@@ -46,6 +59,8 @@ pub(super) enum Machine {
     #[default]
     This,
     Remote,
+    /// A container that was running before.
+    Container,
     /// A new container. Only its mounts outlast it: a folder of ours, or else a named volume.
     Disposable(Vec<(PathBuf, Option<PathBuf>)>),
 }
@@ -64,8 +79,7 @@ impl Walker<'_> {
         args: &[Word],
         stdin: Option<Word>,
     ) -> Option<Word> {
-        // Without the version of `npx prisma@latest`.
-        let program = name.file_name().split('@').next().unwrap_or_default();
+        let program = program_named(name);
         // A command with no input of its own reads that of the group or the `ssh` around it.
         let stdin = stdin.or_else(|| self.scope.input.clone());
         // Out of the table while it runs, so that `alias ls='ls -l'` ends. Not every shell
@@ -86,23 +100,35 @@ impl Walker<'_> {
                 self.scope.traps.extend(Arguments::leading("", args).operands.into_iter().take(1))
             }
             "source" | "." => self.source_file(args, stdin),
-            "read" | "mapfile" | "readarray" => self.read_into(args, stdin),
+            "read" => self.read_into(args, stdin),
+            "mapfile" | "readarray" => self.read_lines_into(args, stdin),
             "set" | "shift" | "unset" => self.change_parameters(program, args),
-            "printf" => return output::printf(args),
+            "printf" => match args {
+                [option, name, rest @ ..] if option.0 == "-v" => {
+                    self.scope.set(name.0.clone(), output::printf(rest)?);
+                }
+                _ => return output::printf(args),
+            },
             "git" | "hub" => return self.follow_git(args, stdin),
             "find" | "gfind" => return self.follow_find(args),
             "fd" | "fdfind" => return self.follow_fd(args),
+            "pwsh" | "powershell" => self.powershell(args, stdin),
             _ if SHELLS.contains(&program) => self.shell(args, stdin),
+            _ if powershell::is_cmdlet(program) => return self.cmdlet(program, args, stdin),
             _ if git::is_dashed_form(program) => {
                 let subcommand = Word::from(program.trim_start_matches("git-"));
                 return self.follow_git(&[&[subcommand], args].concat(), stdin);
             }
             _ => {
+                let at = self.script.invocations.len();
                 self.record(program, args, stdin.clone());
                 if name.0.contains('/') {
                     self.executable_file(name, args);
                 }
-                return self.look_through(program, args, stdin);
+                let printed = self.look_through(program, args, stdin);
+                let starts_others = self.script.invocations.len() > at + 1;
+                self.script.invocations[at].starts_others = starts_others;
+                return printed;
             }
         }
         None
@@ -113,6 +139,9 @@ impl Walker<'_> {
             "npm" | "pnpm" | "yarn" | "bun" => self.package_manager(program, args, stdin),
             "make" | "gmake" | "just" => self.recipes(program, args),
             "at" | "batch" => self.fed_shell(stdin, &[]),
+            "su" if !args.iter().any(|it| it.0.starts_with('-') && it.0.contains('c')) => {
+                self.fed_shell(stdin, &[]);
+            }
             "parallel" => self.parallel(args, stdin),
             "awk" | "gawk" | "mawk" => {
                 // Its calls are written as Perl's are.
@@ -138,6 +167,9 @@ impl Walker<'_> {
             let path = path.0.split_once(':').and_then(|(_, path)| Word::from(path).pattern(None));
             writes.extend(path.map(|path| Write { path, change, recursive, remote: true }));
         }
+        if let ("cp" | "mv", [source, target]) = (program, args) {
+            self.copy_written(source, target);
+        }
         let file = (program == "psql").then(|| Arguments::guess(args).value("-f --file").cloned());
         let input = file.flatten().filter(|it| it.0 != "-").map(|it| self.content(&it)).or(stdin);
         let invocation = self.invoke(program, args);
@@ -152,8 +184,10 @@ impl Walker<'_> {
                 || lists("/dev/null /dev/stdout /dev/stderr /dev/tty", &path.to_string_lossy());
             let (path, remote) = match &self.scope.machine {
                 _ if is_stream => return None,
+                Machine::This if self.trail.is_in_new_git_folder(&path) => return None,
                 Machine::This => (path, false),
-                Machine::Remote => (path, true),
+                Machine::Container if containers::is_dispensable(&path) => return None,
+                Machine::Remote | Machine::Container => (path, true),
                 Machine::Disposable(mounts) => mounts.iter().find_map(|(inside, outside)| {
                     let rest = path.strip_prefix(inside).ok()?;
                     let here = outside.as_ref().map(|it| it.join(rest).components().collect());
@@ -186,29 +220,14 @@ impl Walker<'_> {
             self.trail.open.pop();
         }
     }
+}
 
-    fn read_into(&mut self, args: &[Word], stdin: Option<Word>) {
-        let names = Arguments::parse("-d -n -N -p -u", args).operands;
-        let input = stdin.unwrap_or_default();
-        let mut lines = input.0.lines().filter(|it| !it.contains(Word::UNSET)).map(Word::from);
-
-        let value = lines.next().filter(|_| names.len() == 1).unwrap_or_else(Word::unknown);
-        names.into_iter().for_each(|name| self.scope.set(name.0, value.clone()));
-    }
-
-    fn change_parameters(&mut self, builtin: &str, args: &[Word]) {
-        let scope = &mut self.scope;
-        match (builtin, args, &mut scope.parameters) {
-            ("set", [dashes, rest @ ..], all) if dashes.0 == "--" => *all = Some(rest.to_vec()),
-            ("shift", _, Some(all)) => {
-                let count = args.first().and_then(|it| it.0.parse().ok()).unwrap_or(1);
-                all.drain(..all.len().min(count));
-            }
-            ("unset", ..) => {
-                let unset = args.iter().map(|name| (name.0.clone(), Word(Word::UNSET.into())));
-                scope.variables.extend(unset);
-            }
-            _ => {}
-        }
-    }
+/// The program in a path, or in a package such as `prisma@latest` or `@railway/cli`.
+fn program_named(name: &Word) -> &str {
+    let scope = name.0.strip_prefix('@').and_then(|it| it.split_once("/cli"));
+    let program = match scope {
+        Some((scope, version)) if version.is_empty() || version.starts_with('@') => scope,
+        _ => name.file_name().split('@').next().unwrap_or_default(),
+    };
+    program.strip_suffix(".exe").unwrap_or(program)
 }

@@ -6,7 +6,7 @@ use crate::shell::walk::Walker;
 use crate::shell::{Arguments, Word, grammars};
 use crate::text::{self, lists};
 
-const DOWNLOADERS: &str = "curl wget http https xh fetch aria2c nc ncat";
+const DOWNLOADERS: &str = "curl wget http https xh fetch aria2c nc ncat lynx";
 /// Each prints some of the lines that it is given.
 const SELECTORS: &str = "grep egrep fgrep rg head tail sort uniq shuf tac tr";
 
@@ -25,6 +25,7 @@ impl Walker<'_> {
         let first = parsed.operands.first();
         match program {
             _ if lists(DOWNLOADERS, program) => Some(self.download(program, &parsed)),
+            "aws" | "gsutil" | "gcloud" | "gh" if fetches_file(args) => Some(Word::downloaded()),
             "tee" => {
                 let appends = parsed.has(&["-a", "--append"]);
                 parsed.operands.iter().for_each(|file| self.store(file, stdin.clone(), appends));
@@ -41,13 +42,13 @@ impl Walker<'_> {
             "realpath" | "readlink" => {
                 first?.pattern(self.scope.cwd.as_deref()).map(|it| Word::of_path(&it))
             }
+            "locate" => Some(beneath(&Word::of_path(&self.env.home))),
+            "printenv" => first.map(|name| self.variable(&name.0)),
             "which" => first.cloned(),
             "whoami" => Some(Word::of_path(&self.env.home).file_name().into()),
             "ls" => Some(listing(&parsed)),
             "true" | ":" | "mkdir" | "test" | "[" => Some(Word::default()),
-            _ if stdin.as_ref().is_some_and(Word::is_downloaded) => {
-                Some(Word(Word::DOWNLOADED.into()))
-            }
+            _ if stdin.as_ref().is_some_and(Word::is_downloaded) => Some(Word::downloaded()),
             "base64" if parsed.has(&["-d", "-D", "--decode"]) => {
                 let bytes =
                     base64::engine::general_purpose::STANDARD.decode(stdin?.0.trim()).ok()?;
@@ -68,11 +69,14 @@ impl Walker<'_> {
     }
 
     fn download(&mut self, program: &str, parsed: &Arguments) -> Word {
-        let text = Word(Word::DOWNLOADED.into());
+        let text = Word::downloaded();
         let url = parsed.operands.iter().find(|it| it.0.contains('/'));
         let remote_name = url.map(|it| Word::from(it.file_name()));
         let file = match program {
-            "wget" => parsed.value("-O --output-document").cloned().or(remote_name),
+            "wget" => parsed.value("-O --output-document").cloned().or_else(|| {
+                let folder = parsed.value("-P --directory-prefix").map_or(".", Word::as_str);
+                Some(Word(format!("{folder}/{}", remote_name?.0)))
+            }),
             _ if parsed.has(&["-O", "--remote-name"]) => remote_name,
             _ => parsed.value("-o --output").cloned(),
         };
@@ -93,6 +97,13 @@ impl Walker<'_> {
         let name = template.map_or("tmp.XXXXXXXXXX", Word::as_str);
         Word(folder.map_or(name.to_owned(), |folder| format!("{folder}/{name}")))
     }
+}
+
+/// Whether a cloud's or a forge's client is told to print a file that it holds.
+fn fetches_file(args: &[Word]) -> bool {
+    let is_stored = |it: &Word| it.0.starts_with("s3://") || it.0.starts_with("gs://");
+    let gives = |verbs: &str| args.iter().take(2).any(|it| lists(verbs, &it.0));
+    gives("gist") || (gives("cp cat") && args.iter().any(is_stored))
 }
 
 /// Some entry of a folder, or of one further down.

@@ -20,10 +20,14 @@ struct Manifest {
 
 impl Walker<'_> {
     pub(super) fn package_manager(&mut self, program: &str, args: &[Word], stdin: Option<Word>) {
+        if program == "bun" && args.first().is_some_and(|it| lists("-e --eval -p --print", &it.0)) {
+            return self.interpreter("node", args, stdin);
+        }
         let mut parsed = Arguments::leading(PACKAGE_MANAGER, args);
         let mut command = parsed.operands.clone();
         let Some(mut verb) = parsed.shift(PACKAGE_MANAGER) else { return };
-        if verb.0 == "workspace" && parsed.shift(PACKAGE_MANAGER).is_some() {
+        // `yarn workspace NAME …` and `yarn workspaces foreach …`.
+        if lists("workspace workspaces", &verb.0) && parsed.shift(PACKAGE_MANAGER).is_some() {
             command = parsed.operands.clone();
             verb = parsed.shift(PACKAGE_MANAGER).unwrap_or_default();
         }

@@ -1,14 +1,17 @@
 //! Finds the calls in a short program that remove or write files, run commands or send SQL.
 
+mod call;
 mod tokens;
 mod values;
 
+use std::collections::HashMap;
+
+use call::Call;
 use tokens::Token::{self, Name, Sign, Text};
 use values::Values;
 
 use crate::shell::walk::Walker;
-use crate::shell::writes::Planned;
-use crate::shell::{Change, Unseen, Word};
+use crate::shell::{Unseen, Word};
 use crate::text::lists;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -18,16 +21,19 @@ pub(super) enum Language {
     Ruby,
     Perl,
     Php,
+    /// One whose calls are written as in the others.
+    Other,
 }
 
 impl Language {
     pub fn of(program: &str) -> Option<Self> {
         match program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.') {
-            "python" | "pypy" => Some(Self::Python),
+            "python" | "pypy" | "py" | "ipython" => Some(Self::Python),
             "node" | "nodejs" | "deno" | "tsx" | "ts-node" | "zx" => Some(Self::JavaScript),
             "ruby" => Some(Self::Ruby),
             "perl" => Some(Self::Perl),
             "php" => Some(Self::Php),
+            "lua" | "luajit" | "Rscript" | "julia" | "elixir" => Some(Self::Other),
             _ => None,
         }
     }
@@ -39,152 +45,154 @@ impl Language {
             Self::Ruby => "ruby",
             Self::Perl => "perl",
             Self::Php => "php",
+            Self::Other => "interpreter",
         }
     }
 }
 
-const REMOVES_TREE: &str = "rmtree rm_rf rm_r remove_dir remove_entry remove_tree rimraf \
-    rimrafSync removeSync emptyDir emptyDirSync";
-const REMOVES: &str = "rm rmSync rmdir rmdirSync unlink unlinkSync rm_f";
-const REPLACES: &str = "writeFile writeFileSync write_text write_bytes file_put_contents";
-const MOVES: &str = "rename renameSync move mv";
-const COPIES: &str = "copy copy2 copyfile copyFile copyFileSync cpSync";
-const RUNS: &str =
-    "execv execvp system popen shell_exec passthru execSync execFileSync spawnSync execa execaSync";
-/// These are common names, and run a command only where the module for that is in use.
-const MAY_RUN: &str = "run call check_call check_output Popen getoutput exec execFile spawn";
+const RUNS: &str = "execv execvp execl execlp system popen shell_exec passthru execSync \
+    execFileSync spawnSync execa execaSync getstatusoutput create_subprocess_shell";
+/// These are common names, and run a command only where a module for that is in use.
+const MAY_RUN: &str =
+    "run call check_call check_output Popen getoutput exec execFile spawn Command";
+const RUNNING_MODULES: [&str; 5] = ["subprocess", "child_process", "pty", "Bun.", "Deno."];
+const SENDS_SQL: &str =
+    "execute executescript query exec raw exec_driver_sql executeRawUnsafe queryRawUnsafe";
+const DOWNLOADS: &str = "urlopen requests httpx fetch";
 
-struct Call<'a> {
-    name: &'a str,
-    /// What comes before the dot.
-    receiver: &'a [Token],
-    args: Vec<&'a [Token]>,
+/// What is known of the program being read.
+struct Program<'a> {
+    language: Language,
+    text: &'a str,
+    values: Values,
+    starts_programs: bool,
+    /// Its own functions, once it has run a command that only their callers would tell.
+    runners: Vec<&'a str>,
+    /// The last function that it has begun to define.
+    defining: Option<&'a str>,
 }
 
 impl Walker<'_> {
-    pub(super) fn code(&mut self, language: Language, code: &str) {
-        let tokens = tokens::split(code, language);
+    pub(super) fn code(&mut self, language: Language, text: &str) {
+        let tokens = without_aliases(tokens::split(text, language));
         let starts_programs = !matches!(language, Language::Python | Language::JavaScript)
-            || ["subprocess", "child_process"].iter().any(|it| code.contains(it));
-        let mut values = Values::default();
+            || RUNNING_MODULES.iter().any(|it| text.contains(it));
+        let (values, runners) = Default::default();
+        let mut program =
+            Program { language, text, values, starts_programs, runners, defining: None };
         for at in 0..tokens.len() {
-            values.bind(&tokens, at, self);
-            let Some(call) = Call::at(&tokens, at) else { continue };
-            let args = || call.args.iter().map(|arg| values.of(arg, self)).collect::<Vec<_>>();
-            if lists(RUNS, call.name) || (starts_programs && lists(MAY_RUN, call.name)) {
-                let args = args();
-                self.subshell(|walker| walker.run_from_code(&call, args, &values));
-            } else if lists("execute executescript query exec", call.name)
-                && !call.receiver.is_empty()
+            program.values.bind(&tokens, at, self);
+            if let [Name(keyword), Name(name), ..] = &tokens[at..]
+                && lists("def function sub", keyword)
             {
-                let statement =
-                    args().concat().into_iter().next().filter(|_| !code.contains(":memory:"));
-                self.invoke("sql", statement.as_slice());
-            } else if lists("exec eval", call.name) && call.mentions("urlopen requests httpx fetch")
-            {
-                self.invoke(language.program(), &[]).runs = Some(Unseen::Download);
-            } else if let Some((program, words)) = call.as_client_command(code) {
-                self.invoke(program, &words);
-            } else if call.name == "chdir" {
-                let folders = args().concat();
-                folders.iter().for_each(|folder| self.enter(folder));
-            } else {
-                let writes = self.located(call.writes(&values, self));
-                if !writes.is_empty() {
-                    self.invoke(language.program(), &[call.name.into()]).writes = writes;
-                }
+                program.defining = Some(name);
+            }
+            if let Some(call) = Call::at(&tokens, at) {
+                self.call_in_code(&call, &mut program);
             }
         }
     }
 
-    fn run_from_code(&mut self, call: &Call, args: Vec<Vec<Word>>, values: &Values) {
-        let folder = call.args.iter().find_map(|arg| match arg {
-            [Name(name), Sign('='), value @ ..] if name == "cwd" => Some(values.of(value, self)),
-            _ => None,
-        });
+    fn call_in_code<'p>(&mut self, call: &Call<'p>, program: &mut Program<'p>) {
+        let Program { language, text, .. } = *program;
+        let args = |walker: &Self, values: &Values| -> Vec<Vec<Word>> {
+            call.args.iter().map(|arg| values.of(arg, walker)).collect()
+        };
+        let runs = lists(RUNS, call.name)
+            || (program.starts_programs && lists(MAY_RUN, call.name))
+            || (call.name == "execute" && call.is_on("os"))
+            || program.runners.contains(&call.name);
+        if runs {
+            let args = args(self, &program.values);
+            if args.first().and_then(|it| it.first()) == Some(&Word::unknown()) {
+                program.runners.extend(program.defining.take());
+            }
+            self.subshell(|walker| walker.run_from_code(call, args, &program.values));
+        } else if lists(SENDS_SQL, call.name) && !call.receiver.is_empty() {
+            let statement = args(self, &program.values).concat().into_iter().next();
+            self.invoke("sql", statement.filter(|_| !text.contains(":memory:")).as_slice());
+        } else if lists("exec eval", call.name) {
+            self.evaluate(call, language);
+        } else if let Some((client, words)) = call.as_client_command(text) {
+            self.invoke(client, &words);
+        } else if call.name == "chdir" {
+            args(self, &program.values).concat().iter().for_each(|folder| self.enter(folder));
+        } else if self.trail.open.is_empty()
+            && let Some((client, words)) = call.as_one_liner(args(self, &program.values).concat())
+        {
+            self.record(client, &words, None);
+        } else {
+            let writes = self.located(call.writes(&program.values, self));
+            if !writes.is_empty() {
+                self.invoke(language.program(), &[call.name.into()]).writes = writes;
+            }
+        }
+    }
+
+    /// `eval(…)` or `exec(…)` of more code in the same language.
+    fn evaluate(&mut self, call: &Call, language: Language) {
+        let is_fed_download = self.scope.input.as_ref().is_some_and(Word::is_downloaded);
+        if call.mentions(DOWNLOADS) || (is_fed_download && call.mentions("stdin STDIN")) {
+            self.invoke(language.program(), &[]).runs = Some(Unseen::Download);
+        } else if let Some([Text(code)]) = call.args.first() {
+            self.deeper(|walker| {
+                walker.code(language, code);
+                None
+            });
+        }
+    }
+
+    fn run_from_code(&mut self, call: &Call, mut args: Vec<Vec<Word>>, values: &Values) {
+        // A keyword's argument, or a member of an object of options.
+        let option = |wanted: &str| {
+            let members = call.args.iter().flat_map(|&arg| match arg {
+                [Sign('{'), members @ ..] => tokens::items(members),
+                _ => vec![arg],
+            });
+            members.into_iter().find_map(|member| match member {
+                [Name(name), Sign('=' | ':'), value @ ..] if name == wanted => {
+                    Some(values.of(value, self))
+                }
+                _ => None,
+            })
+        };
+        let (folder, more) = (option("cwd"), option("args"));
         folder.iter().flatten().for_each(|it| self.enter(it));
-        let is_option = |arg: &[Token]| matches!(arg, [Sign('{'), ..] | [Name(_), Sign('='), ..]);
-        let words = call.args.iter().zip(args).take_while(|(arg, _)| !is_option(arg));
-        match &words.flat_map(|(_, words)| words).collect::<Vec<_>>()[..] {
-            [line, ..] if line.0.contains(' ') => self.line(line, None),
+        let is_option = |arg: &&[Token]| matches!(arg, [Sign('{'), ..] | [Name(_), Sign('='), ..]);
+        args.truncate(call.args.iter().position(is_option).unwrap_or(usize::MAX));
+        args.extend(more);
+        let is_line = |word: &Word| word.0.contains(' ');
+        match &args.concat()[..] {
+            // A loop's variable holds all of its values.
+            lines @ [first, ..] if is_line(first) => {
+                lines.iter().take(args[0].len()).for_each(|line| self.line(line, None));
+            }
             // The program, then all its words.
-            [_, words @ ..] if call.name.starts_with("execv") => drop(self.launch(words, None)),
+            [_, words @ ..] if lists("execv execvp execl execlp", call.name) => {
+                self.launch(words, None);
+            }
             words => drop(self.launch(words, None)),
         }
     }
 }
 
-impl<'a> Call<'a> {
-    fn at(tokens: &'a [Token], at: usize) -> Option<Self> {
-        let (before, [Name(name), after @ ..]) = tokens.split_at(at) else { return None };
-        let args = match after {
-            [Sign('('), rest @ ..] => tokens::items(rest),
-            // Ruby and Perl need no brackets.
-            [Text(_), ..] => tokens::items(after),
-            [Name(module), ..] if lists("Dir File ENV", module) => tokens::items(after),
-            _ => return None,
-        };
-        let receiver = match before {
-            [.., Name(keyword)] if lists("def function sub", keyword) => return None,
-            [chain @ .., Sign('.')] => tokens::chain_ending(chain),
-            _ => &[],
-        };
-        Some(Self { name, receiver, args })
-    }
-
-    fn mentions(&self, names: &str) -> bool {
-        self.args.iter().copied().flatten().any(|it| matches!(it, Name(name) if lists(names, name)))
-    }
-
-    /// The command that does what this call of a service's library does.
-    fn as_client_command(&self, code: &str) -> Option<(&'static str, Vec<Word>)> {
-        let verb = self.name.split('_').next()?;
-        if lists("delete terminate", verb) && code.contains("boto3") {
-            Some(("aws", vec!["api".into(), Word(self.name.replace('_', "-"))]))
-        } else if lists("flushall flushdb flushAll flushDb", self.name) && code.contains("redis") {
-            Some(("redis-cli", vec![self.name.into()]))
-        } else if lists("drop_database dropDatabase", self.name) && code.contains("mongo") {
-            Some(("mongosh", vec!["db.dropDatabase()".into()]))
-        } else {
-            None
+/// Gives a function its own name back after `import rmtree as r` or `{execSync: run}`.
+fn without_aliases(mut tokens: Vec<Token>) -> Vec<Token> {
+    let is_telling = |name: &str| lists(RUNS, name) || lists("rmtree rmSync", name);
+    let aliases = tokens.windows(3).filter_map(|it| match it {
+        [Name(name), link, Name(alias)] if is_telling(name) => {
+            let links = *link == Sign(':') || *link == Name("as".into());
+            links.then(|| (alias.clone(), name.clone()))
+        }
+        _ => None,
+    });
+    let aliases: HashMap<_, _> = aliases.collect();
+    for token in &mut tokens {
+        if let Name(name) = token
+            && let Some(own) = aliases.get(name)
+        {
+            name.clone_from(own);
         }
     }
-
-    fn writes(&self, values: &Values, walker: &Walker) -> Vec<Planned> {
-        let argument = |at: usize| self.args.get(at).map_or(Vec::new(), |it| values.of(it, walker));
-        let is_on = |modules: &str| matches!(self.receiver, [.., Name(it)] if lists(modules, it));
-        let is_method = lists("write_text write_bytes", self.name)
-            || (!self.receiver.is_empty()
-                && lists("unlink chmod", self.name)
-                && !is_on("os fs File FileUtils promises")
-                && self.args.len() < 2
-                && !matches!(self.args.first(), Some([Text(_)])));
-        let planned = |paths: Vec<Word>, change, recursive| {
-            paths.into_iter().map(move |path| Planned { path, change, recursive })
-        };
-        let subject = |change, recursive| {
-            let paths = if is_method { values.of(self.receiver, walker) } else { argument(0) };
-            planned(paths, change, recursive).collect()
-        };
-        match self.name {
-            name if lists(REMOVES_TREE, name) => subject(Change::Remove, true),
-            name if lists(REMOVES, name) || (name == "remove" && is_on("os Deno")) => {
-                subject(Change::Remove, self.mentions("recursive"))
-            }
-            name if lists(REPLACES, name) => subject(Change::Replace, false),
-            "appendFile" | "appendFileSync" => subject(Change::Edit, false),
-            "chmod" | "chmodSync" => subject(Change::Mode, false),
-            "open" => match argument(1).first().and_then(|mode| mode.0.chars().next()) {
-                Some('w') => subject(Change::Replace, false),
-                Some('a' | 'x') => subject(Change::Edit, false),
-                _ => Vec::new(),
-            },
-            name if lists(MOVES, name) || lists(COPIES, name) => {
-                let moved = if lists(MOVES, name) { argument(0) } else { Vec::new() };
-                let copies = planned(argument(1), Change::Replace, false);
-                copies.chain(planned(moved, Change::MoveAway, true)).collect()
-            }
-            _ => Vec::new(),
-        }
-    }
+    tokens
 }

@@ -1,6 +1,10 @@
-//! Just enough of five languages' syntax to tell calls from strings and comments.
+//! Just enough of several languages' syntax to tell calls from strings and comments.
 
 use super::Language;
+use crate::text::lists;
+
+/// How far the end of a regular expression or a bracketed quote is looked for.
+const LONGEST_LITERAL: usize = 512;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Token {
@@ -21,6 +25,16 @@ pub(super) fn split(mut code: &str, language: Language) -> Vec<Token> {
             code = &code[code.find('\n').unwrap_or(code.len())..];
         } else if let Some(rest) = code.strip_prefix("/*").filter(|_| comment == "//") {
             code = rest.split_once("*/").map_or("", |(_, after)| after);
+        } else if let Some(rest) = past_regex(code, language, tokens.last()) {
+            tokens.push(Text(String::new()));
+            code = rest;
+        } else if let Some(rest) = quoted_by_brackets(code, language, &mut tokens) {
+            code = rest;
+        } else if code.starts_with("$`") && language == Language::JavaScript {
+            // The shells of Bun, zx and execa.
+            tokens.extend([Name("system".into()), Sign('(')]);
+            code = string(&code[1..], language, &mut tokens);
+            tokens.push(Sign(')'));
         } else if matches!(c, '"' | '\'' | '`') {
             code = string(code, language, &mut tokens);
         } else if is_in_name(c) {
@@ -32,12 +46,68 @@ pub(super) fn split(mut code: &str, language: Language) -> Vec<Token> {
             match c {
                 '\n' if depth <= 0 => tokens.push(Sign(';')),
                 _ if c.is_whitespace() || c == '$' => {}
+                // As in Elixir's `rm_rf!(…)`.
+                '!' if code.starts_with("!(") => {}
                 _ => tokens.push(Sign(c)),
             }
             code = &code[c.len_utf8()..];
         }
     }
     tokens
+}
+
+/// The code after the regular expression or the substitution that starts it, if one does.
+fn past_regex<'a>(code: &'a str, language: Language, last: Option<&Token>) -> Option<&'a str> {
+    let expects_value = match last {
+        Some(Sign(sign)) => "(,=~!&|;{".contains(*sign),
+        Some(Name(name)) => lists("if unless while and or not split return", name),
+        Some(Text(_)) => false,
+        None => true,
+    };
+    let (delimiter, mut rest, parts) = match (language, code.as_bytes()) {
+        _ if !expects_value => return None,
+        (Language::Python | Language::Php | Language::Other, _) => return None,
+        (Language::Perl, [b's', delimiter @ (b'/' | b'|' | b'#' | b'!'), ..]) => {
+            (char::from(*delimiter), &code[2..], 2)
+        }
+        (_, [b'/', ..]) => ('/', &code[1..], 1),
+        _ => return None,
+    };
+    for _ in 0..parts {
+        let mut is_escaped = false;
+        let (end, found) = rest.char_indices().take(LONGEST_LITERAL).find(|&(_, c)| {
+            let ends = c == '\n' || (c == delimiter && !is_escaped);
+            is_escaped = c == '\\' && !is_escaped;
+            ends
+        })?;
+        rest = (found == delimiter).then(|| &rest[end + 1..])?;
+    }
+    Some(rest)
+}
+
+/// Reads a command such as `%x(…)` or `qx{…}`, or a list of words such as `%w[…]` or `qw(…)`.
+fn quoted_by_brackets<'a>(
+    code: &'a str,
+    language: Language,
+    tokens: &mut Vec<Token>,
+) -> Option<&'a str> {
+    let (kind, closer) = match (language, code.as_bytes()) {
+        (Language::Ruby, [b'%', kind @ (b'x' | b'w'), opener, ..])
+        | (Language::Perl, [b'q', kind @ (b'x' | b'w'), opener, ..]) => {
+            (*kind, [')', ']', '}', '/'][b"([{/".iter().position(|it| it == opener)?])
+        }
+        _ => return None,
+    };
+    let (end, _) = code[3..].char_indices().take(LONGEST_LITERAL).find(|&(_, c)| c == closer)?;
+    let (text, rest) = code[3..].split_at(end);
+    if kind == b'x' {
+        tokens.extend([Name("system".into()), Sign('('), Text(text.into()), Sign(')')]);
+    } else {
+        tokens.push(Sign('('));
+        tokens.extend(text.split_whitespace().flat_map(|it| [Text(it.into()), Sign(',')]));
+        tokens.push(Sign(')'));
+    }
+    Some(&rest[1..])
 }
 
 /// Reads the string that starts the code, and returns the code after it.
@@ -60,7 +130,7 @@ fn string<'a>(code: &'a str, language: Language, tokens: &mut Vec<Token>) -> &'a
     let opener = match language {
         Language::Python => matches!(prefix, Some(Name(it)) if it.contains('f')).then_some("{"),
         Language::JavaScript => (quote == "`").then_some("${"),
-        Language::Ruby => (quote != "'").then_some("#{"),
+        Language::Ruby | Language::Other => (quote != "'").then_some("#{"),
         Language::Perl | Language::Php => (quote != "'").then_some("$ENV{"),
     };
     let is_command = quote == "`" && language != Language::JavaScript;

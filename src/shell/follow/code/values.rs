@@ -11,7 +11,7 @@ use crate::text::lists;
 /// Names that add nothing to the path or the text that is built with them.
 const TRANSPARENT: &str = "os path Path pathlib PurePath Pathname process File Dir Deno fs join \
     joinpath resolve abspath realpath absolute normpath expanduser expand_path expandvars str \
-    String new sys split shlex glob globSync list sorted get text await";
+    String new sys split shlex glob globSync list sorted get text await as_posix";
 /// A longer value is unknown, so that doubling one again and again cannot fill the memory.
 const MAX_VALUE_BYTES: usize = 4096;
 
@@ -33,6 +33,12 @@ impl Values {
         let (before, [Name(name), after @ ..]) = tokens.split_at(at) else { return };
         let declares = |it: &String| lists("const let var my for", it);
         let expression = match (before, after) {
+            (
+                [chain @ .., Sign('.'), Name(method), Sign('(')]
+                | [chain @ .., Sign('.'), Name(method), Sign('('), Sign('(')]
+                | [chain @ .., Sign('.'), Name(method), Sign('{'), Sign('|')],
+                _,
+            ) if lists("forEach map each", method) => chain_ending(chain),
             (_, [Sign('='), Sign('=' | '>'), ..]) => return,
             ([] | [.., Sign(';' | '{')], [Sign('='), rest @ ..]) => until(";", rest),
             ([.., Name(keyword)], [Sign('='), rest @ ..]) if declares(keyword) => until(";,", rest),
@@ -54,6 +60,11 @@ impl Values {
             [Name(name)] if self.0.contains_key(name) => self.0[name].clone(),
             [Sign('[' | '('), rest @ ..] if until("", rest).len() + 1 == rest.len() => {
                 items(rest).iter().map(|item| self.single(item, walker)).collect()
+            }
+            // A list, and more added to it.
+            [Sign('['), rest @ ..] if rest.get(until("", rest).len() + 1) == Some(&Sign('+')) => {
+                let (list, added) = expression.split_at(until("", rest).len() + 2);
+                [self.of(list, walker), self.of(&added[1..], walker)].concat()
             }
             _ => vec![self.single(expression, walker)],
         }
@@ -100,7 +111,7 @@ impl Values {
                         words.first().cloned().unwrap_or_default().0
                     }
                     ("home" | "homedir", _) => "~".to_owned(),
-                    ("cwd" | "getcwd" | "pwd", _) => ".".to_owned(),
+                    ("cwd" | "getcwd" | "pwd" | "__dirname", _) => ".".to_owned(),
                     ("gettempdir" | "tmpdir", _) => "/tmp".to_owned(),
                     ("parent", _) => "..".to_owned(),
                     ("rglob", _) => "**".to_owned(),

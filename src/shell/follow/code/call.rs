@@ -1,0 +1,128 @@
+//! One call in a program, and what it does to files and services.
+
+use super::tokens::Token::{self, Name, Sign, Text};
+use super::tokens::{chain_ending, items};
+use super::values::Values;
+use crate::shell::walk::Walker;
+use crate::shell::writes::Planned;
+use crate::shell::{Change, Word};
+use crate::text::lists;
+
+const REMOVES_TREE: &str = "rmtree rm_rf rm_r remove_dir remove_entry remove_tree rimraf \
+    rimrafSync removeSync emptyDir emptyDirSync";
+const REMOVES: &str = "rm rmSync rmdir rmdirSync unlink unlinkSync rm_f";
+const REPLACES: &str = "writeFile writeFileSync write_text write_bytes file_put_contents";
+const MOVES: &str = "rename renameSync move mv";
+const COPIES: &str = "copy copy2 copyfile copyFile copyFileSync cpSync";
+
+pub(super) struct Call<'a> {
+    pub name: &'a str,
+    /// What comes before the dot.
+    pub receiver: &'a [Token],
+    pub args: Vec<&'a [Token]>,
+}
+
+impl<'a> Call<'a> {
+    pub fn at(tokens: &'a [Token], at: usize) -> Option<Self> {
+        let (before, [Name(name), after @ ..]) = tokens.split_at(at) else { return None };
+        let mut args = match after {
+            [Sign('('), rest @ ..] => items(rest),
+            // Ruby and Perl need no brackets.
+            [Text(_), ..] => items(after),
+            [Name(module), ..] if lists("Dir File ENV glob", module) => items(after),
+            _ => return None,
+        };
+        let receiver = match before {
+            [.., Name(keyword)] if lists("def function sub", keyword) => return None,
+            [chain @ .., Sign('.')] => chain_ending(chain),
+            _ => &[],
+        };
+        if let Some(first) = args.first_mut()
+            && let [Name(keyword), Sign('='), value @ ..] = *first
+            && lists("path args cmd url", keyword)
+        {
+            *first = value;
+        }
+        Some(Self { name, receiver, args })
+    }
+
+    /// Whether it is called on one of these, by name or as `require("name")`.
+    pub fn is_on(&self, modules: &str) -> bool {
+        matches!(self.receiver, [.., Name(it)] | [.., Text(it), Sign(')')] if lists(modules, it))
+    }
+
+    /// The command that a one-liner stands for when it makes this call. In a program's file the
+    /// same call is mostly one branch of many.
+    pub fn as_one_liner(&self, args: Vec<Word>) -> Option<(&'static str, Vec<Word>)> {
+        let has_no_filter = matches!(self.args[..], [] | [[Sign('{'), Sign('}')]]);
+        let sql = |statement: &str| Some(("sql", vec![statement.into()]));
+        match self.name {
+            "drop_all" | "drop_tables" | "drop_collection" | "dropTable" => sql("drop table …"),
+            "deleteMany" | "delete_many" if has_no_filter => sql("delete from …"),
+            "delete" if self.is_on("requests httpx axios") => {
+                Some(("curl", [vec!["-XDELETE".into()], args].concat()))
+            }
+            name if self.is_on("git") => Some(("git", [vec![name.into()], args].concat())),
+            name if self.is_on("shelljs shell") && name == "rm" => Some(("rm", args)),
+            _ => None,
+        }
+    }
+
+    pub fn mentions(&self, names: &str) -> bool {
+        self.args.iter().copied().flatten().any(|it| matches!(it, Name(name) if lists(names, name)))
+    }
+
+    /// The command that does what this call of a service's library does.
+    pub fn as_client_command(&self, code: &str) -> Option<(&'static str, Vec<Word>)> {
+        let verb = self.name.split('_').next()?;
+        if lists("delete terminate", verb) && code.contains("boto3") {
+            Some(("aws", vec!["api".into(), Word(self.name.replace('_', "-"))]))
+        } else if lists("flushall flushdb flushAll flushDb", self.name) && code.contains("redis") {
+            Some(("redis-cli", vec![self.name.into()]))
+        } else if lists("drop_database dropDatabase", self.name) && code.contains("mongo") {
+            Some(("mongosh", vec!["db.dropDatabase()".into()]))
+        } else {
+            None
+        }
+    }
+
+    pub fn writes(&self, values: &Values, walker: &Walker) -> Vec<Planned> {
+        let argument = |at: usize| self.args.get(at).map_or(Vec::new(), |it| values.of(it, walker));
+        let is_on = |modules: &str| self.is_on(modules);
+        let is_method = lists("write_text write_bytes", self.name)
+            || (!self.receiver.is_empty()
+                && lists("unlink chmod", self.name)
+                && !is_on("os fs File FileUtils promises")
+                && self.args.len() < 2
+                && !matches!(self.args.first(), Some([Text(_)])));
+        let planned = |paths: Vec<Word>, change, recursive| {
+            paths.into_iter().map(move |path| Planned { path, change, recursive })
+        };
+        let subject = |change, recursive| {
+            let paths = if is_method { values.of(self.receiver, walker) } else { argument(0) };
+            planned(paths, change, recursive).collect()
+        };
+        match self.name {
+            name if lists(REMOVES_TREE, name) => subject(Change::Remove, true),
+            "remove" | "sync" if is_on("fs-extra fse rimraf") => subject(Change::Remove, true),
+            name if lists(REMOVES, name) || (name == "remove" && is_on("os Deno")) => {
+                let has_options = matches!(self.args[..], [_, [Name(_)]]);
+                subject(Change::Remove, self.mentions("recursive") || has_options)
+            }
+            name if lists(REPLACES, name) => subject(Change::Replace, false),
+            "appendFile" | "appendFileSync" => subject(Change::Edit, false),
+            "chmod" | "chmodSync" => subject(Change::Mode, false),
+            "open" => match argument(1).first().and_then(|mode| mode.0.chars().next()) {
+                Some('w') => subject(Change::Replace, false),
+                Some('a' | 'x') => subject(Change::Edit, false),
+                _ => Vec::new(),
+            },
+            name if lists(MOVES, name) || lists(COPIES, name) => {
+                let moved = if lists(MOVES, name) { argument(0) } else { Vec::new() };
+                let copies = planned(argument(1), Change::Replace, false);
+                copies.chain(planned(moved, Change::MoveAway, true)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! What a command in a new container can reach, and which program an image runs.
+
+use std::path::{Path, PathBuf};
+
+use super::Machine;
+use crate::shell::walk::Walker;
+use crate::shell::{Arguments, Word, is_regenerated};
+
+/// Whether a path in a running container holds only what its programs can make again.
+pub(super) fn is_dispensable(path: &Path) -> bool {
+    let is_cache = path.iter().any(|name| name == "tmp" || name == "cache");
+    is_cache || is_regenerated(path) || path.starts_with("/var/lib/apt/lists")
+}
+
+/// The program that an image or a package is named after, as `terraform` is in
+/// `hashicorp/terraform:1.9` and in `nixpkgs#terraform`.
+pub(super) fn program_in(package: &Word) -> Word {
+    let name = package.0.trim_start_matches("npm:").rsplit(['/', '#']).next().unwrap_or_default();
+    let name = name.split([':', '@']).next().unwrap_or_default();
+    name.strip_suffix("-cli").filter(|it| *it == "aws").unwrap_or(name).into()
+}
+
+impl Walker<'_> {
+    /// The machine that `docker run` starts with these options.
+    pub(super) fn new_container(&self, options: &Arguments) -> Machine {
+        if options.has(&["--volumes-from"]) {
+            return Machine::Container;
+        }
+        let volumes = options.values(&["-v", "--volume"]).filter_map(|volume| {
+            let mut parts = volume.0.split(':');
+            parts.next().zip(parts.next())
+        });
+        let mounts = options.values(&["--mount"]).filter_map(|mount| {
+            let field = |names: &[&str]| {
+                let mut fields = mount.0.split(',').filter_map(|it| it.split_once('='));
+                fields.find(|(name, _)| names.contains(name)).map(|(_, value)| value)
+            };
+            field(&["src", "source"]).zip(field(&["dst", "destination", "target"]))
+        });
+        let all = volumes.chain(mounts).filter_map(|(outside, inside)| self.mount(outside, inside));
+        Machine::Disposable(all.collect())
+    }
+
+    fn mount(&self, outside: &str, inside: &str) -> Option<(PathBuf, Option<PathBuf>)> {
+        let is_folder = outside.starts_with(['/', '.']) && self.scope.machine.is_this_one();
+        let folder = Word::from(outside).path(self.scope.cwd.as_deref()).filter(|_| is_folder);
+        Some((Word::from(inside).path(None)?, folder))
+    }
+}

@@ -1,0 +1,193 @@
+//! Tools that run a command: in a project's environment, in a container or on another machine.
+
+mod table;
+
+use table::{Place, RUNNERS, Runner, Takes, UNUSUAL, USUAL};
+
+use super::{Machine, containers};
+use crate::shell::readers::is_reader;
+use crate::shell::walk::Walker;
+use crate::shell::{Arguments, Word};
+use crate::text::lists;
+
+/// No runner has more options than this, and trying each as the command's start costs time.
+const MAX_OWN_WORDS: usize = 32;
+
+impl Runner {
+    /// Its options, and the words that are left for the command.
+    fn parse(&self, args: &[Word]) -> Option<Arguments> {
+        let is = |verb: &str, given: &Word| verb.split('|').any(|it| it == given.0);
+        if matches!(self.takes, Takes::Anything) {
+            let mut words = args.iter();
+            let mut verbs = self.verbs.split_whitespace();
+            let is_called = verbs.all(|verb| words.any(|given| is(verb, given)));
+            let mut parsed = Arguments::default();
+            parsed.operands = words.cloned().collect();
+            return is_called.then_some(parsed);
+        }
+        let mut parsed = Arguments::leading(self.valued, args);
+        for verb in self.verbs.split_whitespace() {
+            parsed.shift(self.valued).filter(|given| is(verb, given))?;
+        }
+        for _ in 0..self.own_operands {
+            parsed.shift(self.valued);
+        }
+        Some(parsed)
+    }
+}
+
+/// The runners that this command calls, each with what it was given.
+fn runners_of(program: &str, args: &[Word]) -> Vec<(&'static Runner, Arguments)> {
+    let called = |runner: &'static Runner| Some((runner, runner.parse(args)?));
+    let known = RUNNERS.iter().filter(|it| lists(it.programs, program));
+    let known: Vec<_> = known.filter_map(called).collect();
+    if !known.is_empty() || lists(UNUSUAL, program) {
+        return known;
+    }
+    let parsed = Arguments::guess(args);
+    let places = parsed.subcommands_from(0);
+    // `exec` and `run` end the subcommands, and so come just after the last.
+    let leading = parsed.operands.iter().take(places.last().map_or(1, |last| last + 2).min(3));
+    let leading: Vec<_> = leading.map(Word::as_str).collect();
+    let is_named = |runner: &&Runner| runner.verbs.split('|').any(|it| leading.contains(&it));
+    USUAL.iter().filter(is_named).filter_map(called).collect()
+}
+
+impl Walker<'_> {
+    pub(super) fn runner(&mut self, program: &str, args: &[Word], stdin: &Option<Word>) {
+        if is_reader(program) {
+            return;
+        }
+        for (runner, parsed) in runners_of(program, args) {
+            self.subshell(|walker| {
+                walker.move_to(runner.place, &parsed);
+                walker.start(runner, args, &parsed, stdin.clone());
+            });
+        }
+    }
+
+    fn move_to(&mut self, place: Place, parsed: &Arguments) {
+        self.scope.machine = match place {
+            Place::Here => {
+                return parsed.value("--directory --cwd").into_iter().for_each(|it| self.enter(it));
+            }
+            Place::Remote => Machine::Remote,
+            Place::Container => Machine::Container,
+            Place::NewContainer => self.new_container(parsed),
+        };
+        self.scope.cwd = parsed.value("-w --workdir").and_then(|it| it.path(None));
+        // The other machine has variables of its own.
+        self.scope.sourced = true;
+    }
+
+    fn start(&mut self, runner: &Runner, args: &[Word], parsed: &Arguments, stdin: Option<Word>) {
+        let rest = &parsed.operands[..];
+        match runner.takes {
+            Takes::WordsOrScript if rest.first().is_some_and(is_python_script) => {
+                self.interpreter("python", rest, stdin);
+            }
+            Takes::Words | Takes::WordsOrScript => self.words(rest, stdin),
+            Takes::Package => self.package(runner.place, parsed, stdin),
+            Takes::Anything => self.anything(rest, runner.own_operands, &stdin),
+            Takes::WordsAfter(marks) => self.words(after(marks, args).unwrap_or_default(), stdin),
+            Takes::Line if rest.is_empty() => self.fed_shell(stdin, &[]),
+            Takes::Line => self.line(&Word::joined(rest, " "), stdin),
+            Takes::Lines => rest.iter().for_each(|line| self.line(line, None)),
+            Takes::LineIn(options) => {
+                if let Some(line) = Arguments::guess(args).value(options) {
+                    self.line(line, stdin);
+                }
+            }
+        }
+    }
+
+    fn words(&mut self, words: &[Word], stdin: Option<Word>) {
+        let variables = self.hand_down(words);
+        self.launch(&words[variables..], stdin);
+    }
+
+    /// An image runs its words as a command, or else gives them to the tool that it is named after.
+    fn package(&mut self, place: Place, parsed: &Arguments, stdin: Option<Word>) {
+        let Some((package, words)) = parsed.operands.split_first() else { return };
+        let words = words.strip_prefix(&[Word::from("--")]).unwrap_or(words);
+        let entry_point = parsed.value("--entrypoint").filter(|it| !it.0.is_empty());
+        if place == Place::NewContainer && entry_point.is_none() {
+            self.words(words, stdin.clone());
+        }
+        // A folder is the project's own program.
+        if !package.0.starts_with('.') && package.is_known() {
+            let program = entry_point.cloned().unwrap_or_else(|| containers::program_in(package));
+            self.launch(&[&[program], words].concat(), stdin);
+        }
+    }
+
+    /// Tries each place at which the command could start.
+    fn anything(&mut self, words: &[Word], own_operands: usize, stdin: &Option<Word>) {
+        let is_option = |word: &Word| word.0.starts_with('-') || is_assignment(word);
+        if let Some(command) = after("--", words) {
+            self.words_or_line(command, stdin);
+        }
+        let (mut operands, mut follows_option) = (0, false);
+        for (at, word) in words.iter().enumerate().take(MAX_OWN_WORDS) {
+            if word.0 == "--" || operands > own_operands {
+                break;
+            }
+            match word.0.strip_prefix("--").and_then(|it| it.split_once('=')) {
+                Some((_, line)) if line.contains(' ') => self.line(&line.into(), stdin.clone()),
+                _ if is_option(word) => {}
+                _ => {
+                    self.words_or_line(&words[at..], stdin);
+                    operands += usize::from(!follows_option);
+                    if is_reader(&word.0) || lists("echo printf", &word.0) {
+                        break;
+                    }
+                }
+            }
+            follows_option = word.0.starts_with('-') && !word.0.contains('=');
+        }
+    }
+
+    fn words_or_line(&mut self, words: &[Word], stdin: &Option<Word>) {
+        match words.first() {
+            Some(line) if line.0.contains(' ') => self.line(line, stdin.clone()),
+            _ => self.subshell(|walker| walker.words(words, stdin.clone())),
+        }
+    }
+
+    /// One of those under `wrappers` in a policy.
+    pub(super) fn declared_wrapper(&mut self, program: &str, args: &[Word], stdin: &Option<Word>) {
+        for wrapper in self.guide.map_or(&[][..], |it| it.wrappers) {
+            let mut leading = wrapper.split_whitespace();
+            let mut words = args.iter();
+            let is_called = leading.next().is_some_and(|it| Word::from(it).file_name() == program)
+                && leading.all(|verb| words.any(|it| it.0 == verb));
+            if is_called {
+                self.anything(words.as_slice(), 0, stdin);
+            }
+        }
+    }
+
+    /// GNU parallel is `xargs` with a shell line, and with its items after `:::`.
+    pub(super) fn parallel(&mut self, args: &[Word], stdin: Option<Word>) {
+        let parsed = Arguments::leading("-j --jobs -n -N -a -S", args);
+        let mut parts = parsed.operands.splitn(2, |it| it.0 == ":::");
+        let line = Word::joined(parts.next().unwrap_or_default(), " ").0;
+        let line = if line.contains("{}") { line } else { line + " {}" };
+        let items = parts.next().map(|it| Word::joined(it, "\n")).or(stdin);
+        if !parsed.has(&["--dry-run"]) {
+            self.xargs(&["-I", "{}", "sh", "-c", &line].map(Word::from), items);
+        }
+    }
+}
+
+fn is_assignment(word: &Word) -> bool {
+    word.0.contains('=') && !word.0.contains(' ')
+}
+
+fn is_python_script(word: &Word) -> bool {
+    word.0 == "-" || word.0.ends_with(".py")
+}
+
+fn after<'a>(marks: &str, args: &'a [Word]) -> Option<&'a [Word]> {
+    args.splitn(2, |it| lists(marks, &it.0)).nth(1)
+}

@@ -1,0 +1,164 @@
+//! The runners that we know. Each list is set apart by spaces.
+
+pub(super) struct Runner {
+    pub programs: &'static str,
+    /// The subcommands that lead to the command, each with its alternatives after `|`.
+    pub verbs: &'static str,
+    pub valued: &'static str,
+    /// Operands of its own before the command, such as a host.
+    pub own_operands: usize,
+    pub takes: Takes,
+    pub place: Place,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Takes {
+    /// The remaining words.
+    Words,
+    /// As `Words`, but the first may be a Python script.
+    WordsOrScript,
+    /// An image or a package, and then the words for it.
+    Package,
+    /// Words or a line, after options that we do not know and up to `own_operands` operands.
+    Anything,
+    /// The words after one of these.
+    WordsAfter(&'static str),
+    /// The remaining words, joined and given to a shell.
+    Line,
+    /// Each remaining word is a line for a shell.
+    Lines,
+    /// One of these options holds a line for a shell.
+    LineIn(&'static str),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Place {
+    Here,
+    Remote,
+    Container,
+    NewContainer,
+}
+
+const fn here(programs: &'static str, verbs: &'static str, valued: &'static str) -> Runner {
+    Runner { programs, verbs, valued, own_operands: 0, takes: Takes::Words, place: Place::Here }
+}
+
+const fn remote(programs: &'static str, verbs: &'static str, valued: &'static str) -> Runner {
+    here(programs, verbs, valued).after(1).at(Place::Remote)
+}
+
+/// One whose options we do not know.
+const fn loose(programs: &'static str, verbs: &'static str) -> Runner {
+    here(programs, verbs, "").taking(Takes::Anything)
+}
+
+impl Runner {
+    const fn after(self, own_operands: usize) -> Self {
+        Self { own_operands, ..self }
+    }
+
+    const fn taking(self, takes: Takes) -> Self {
+        Self { takes, ..self }
+    }
+
+    const fn at(self, place: Place) -> Self {
+        Self { place, ..self }
+    }
+}
+
+const UV: &str = "--with -w --from -p --python --project --directory --package --extra --group \
+    --env-file --index --index-url --with-requirements --with-editable --only-group";
+const DOCKER: &str = "-e --env --env-file -u --user -w --workdir -v --volume --mount -p --publish \
+    --name --network --net --entrypoint --platform -l --label -m --memory --cpus -h --hostname -H \
+    --host --context -f --file --project-name --profile --project-directory --add-host --gpus \
+    --cap-add --cap-drop --device --pull --restart --volumes-from --link --shm-size --security-opt \
+    --index --pid --ipc --userns --dns --tmpfs --ulimit --log-driver --group-add --config";
+const ENGINES: &str = "docker podman nerdctl finch";
+const KUBECTL: &str = "-n --namespace --context --kubeconfig -c --container --as --cluster --user \
+    --token -s --server --request-timeout --pod-running-timeout";
+const SSH: &str = "-b -B -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w";
+
+pub(super) const RUNNERS: &[Runner] = &[
+    // A project's environment.
+    here("uv", "run", UV).taking(Takes::WordsOrScript),
+    here("uv", "tool run", UV),
+    here("uvx", "", UV),
+    here("poetry pdm pipenv hatch rye pixi pipx", "run", "-C --directory -e --env --spec -p"),
+    here("conda mamba micromamba", "run", "-n --name -p --prefix --cwd"),
+    here("bundle rbenv pyenv asdf nodenv composer opam cabal stack", "exec", ""),
+    here("rustup", "run", "").after(1),
+    here("npx pnpx bunx", "", "-p --package -c --call -w --workspace --prefix"),
+    here("npx", "", "").taking(Takes::LineIn("-c --call")),
+    here("go", "run|tool", "").taking(Takes::Package),
+    here("dotnet", "tool run", ""),
+    here("nix", "run", "").taking(Takes::Package),
+    here("nix", "develop|shell", "").taking(Takes::WordsAfter("-c --command")),
+    here("nix-shell", "", "").taking(Takes::LineIn("--run --command")),
+    here("direnv", "exec", "").after(1),
+    here("corepack cross-env shx spring", "", ""),
+    loose("pkgx symfony", ""),
+    loose("devbox volta foreman honcho overmind", "run"),
+    loose("devenv", "shell"),
+    loose("mise rtx", "x").after(2),
+    loose("rvm", "do"),
+    loose("repo", "forall"),
+    // Secrets.
+    here("dotenv env-cmd", "", "-e -f -c -v"),
+    loose("dotenv dotenvx doppler op infisical railway", "run"),
+    loose("summon envconsul", ""),
+    loose("envchain envdir assume", "").after(1),
+    loose("sops", "exec-env").after(1),
+    // Users, limits and tracing.
+    here("su runuser script sg", "", "").taking(Takes::LineIn("-c --command -qc -ec -qec -lc")),
+    here("sshpass", "", "-p -f -d"),
+    loose("chronic unbuffer catchsegv proxychains proxychains4 torsocks xvfb-run", ""),
+    loose("ssh-agent fakeroot pkexec dbus-run-session arch runuser setpriv prlimit numactl", ""),
+    loose("strace ltrace valgrind unshare systemd-run systemd-inhibit nsenter firejail", ""),
+    loose("rlwrap winpty wsl xcrun tini dumb-init eatmydata daemonize retry cpulimit screen", ""),
+    loose("taskset chrt setarch su-exec gosu faketime script perf", "").after(1),
+    here("bwrap", "", "").taking(Takes::WordsAfter("--")),
+    here("gdb lldb", "", "").taking(Takes::WordsAfter("--args --")),
+    here("cmd", "", "").after(1).taking(Takes::Line),
+    // Again and again, or later.
+    here("watch entr watchexec", "", "-n --interval -e -w").taking(Takes::Line),
+    here("concurrently hyperfine", "", "-n -c -w -r --warmup --runs").taking(Takes::Lines),
+    here("nodemon", "", "").taking(Takes::LineIn("-x --exec")),
+    here("cargo", "watch", "").taking(Takes::LineIn("-s --shell")),
+    loose("tmux", "new|new-session|new-window|split-window|send-keys|send"),
+    // Clusters' own clients.
+    here("microk8s k3s k0s minikube rancher", "", "-p"),
+    // Containers.
+    remote(ENGINES, "exec", DOCKER).at(Place::Container),
+    remote(ENGINES, "container exec", DOCKER).at(Place::Container),
+    remote(ENGINES, "compose exec|run", DOCKER).at(Place::Container),
+    remote("docker-compose podman-compose", "exec|run", DOCKER).at(Place::Container),
+    here(ENGINES, "run", DOCKER).taking(Takes::Package).at(Place::NewContainer),
+    here(ENGINES, "container run", DOCKER).taking(Takes::Package).at(Place::NewContainer),
+    remote("kubectl k oc", "exec|rsh", KUBECTL).at(Place::Container),
+    remote("kubectl k oc", "run|debug", KUBECTL).taking(Takes::WordsAfter("--")),
+    loose("ddev lando", "").after(1).at(Place::Container),
+    // Other machines.
+    remote("ssh autossh mosh", "", SSH).taking(Takes::Line),
+    remote("chroot", "", ""),
+    remote("heroku", "run|run:detached", "-a --app -r --remote").after(0).taking(Takes::Line),
+    remote("gcloud aws az", "", "").after(0).taking(Takes::LineIn("--command --scripts")),
+    remote("ansible", "", "").taking(Takes::LineIn("-a --args")),
+    remote("pssh pdsh parallel-ssh clush", "", "-h -H -l -w -g").after(0).taking(Takes::Line),
+    loose("lxc incus multipass pct nomad kamal", "exec").after(1).at(Place::Remote),
+    loose("adb limactl", "shell").after(1).at(Place::Remote),
+    loose("dokku bolt", "run").after(1).at(Place::Remote),
+    loose("salt salt-ssh", "cmd.run").at(Place::Remote),
+    loose("sftp lftp", "").after(1).at(Place::Remote),
+];
+
+/// Most tools that run a command do so under one of these subcommands.
+pub(super) const USUAL: &[Runner] = &[
+    loose("", "exec").after(1),
+    loose("", "ssh").after(1).at(Place::Remote),
+    here("", "run|shell|activate|intercept", "").taking(Takes::WordsAfter("--")),
+];
+
+/// For these, what follows such a subcommand is a name, a prompt, or a program's own arguments.
+pub(super) const UNUSUAL: &str = "cargo cross go dotnet swift zig dart flutter gleam bazel bazelisk \
+    buck2 gradle gradlew mvn sbt lein stack cabal nix turbo nox vitest cypress \
+    pre-commit codex opencode ollama llm git-vow man tldr systemctl service apt apt-get brew";

@@ -1,0 +1,142 @@
+//! Reading and setting variables and positional parameters.
+
+use shuck_ast::{Assignment, AssignmentValue, DeclClause, DeclOperand};
+
+use super::expand::BREAK;
+use super::walk::Walker;
+use super::{Arguments, Word};
+
+/// A longer value is unknown, so that doubling one in a loop cannot fill the memory.
+const MAX_VALUE_BYTES: usize = 1 << 16;
+
+/// Variables with the values to give back to them, where `None` is no value.
+pub(super) type Shadowed = Vec<(String, Option<Word>)>;
+
+impl Walker<'_> {
+    pub(super) fn variable(&self, name: &str) -> Word {
+        let parameters = self.scope.parameters.as_ref();
+        let value = if let Some(value) = self.scope.variables.get(name) {
+            Some(value.clone())
+        } else if name == "PWD" {
+            self.scope.cwd.as_ref().map(|cwd| Word(cwd.to_string_lossy().into_owned()))
+        } else if name == "@" || name == "*" {
+            parameters.map(|all| Word(all.iter().map(Word::as_str).collect::<Vec<_>>().join("\0")))
+        } else if name == "BASH_SOURCE" {
+            self.scope.variables.get("0").cloned()
+        } else if let Ok(position) = name.parse::<usize>() {
+            let given = parameters.zip(position.checked_sub(1)).map(|(all, at)| all.get(at));
+            let unset = || self.follows().then(Word::unset);
+            given.and_then(|it| it.cloned().or_else(unset))
+        } else if let Some(value) = self.env.var(name) {
+            Some(Word(value.to_owned()))
+        } else if name == "SHELL" {
+            Some("/bin/sh".into())
+        } else {
+            let set_by_shell = !name.starts_with(|c: char| c.is_ascii_alphabetic())
+                || name.starts_with("BASH")
+                || ["RANDOM", "OLDPWD", "REPLY", "UID", "PPID", "HOSTNAME"].contains(&name);
+            (!set_by_shell && !self.scope.sourced).then(Word::unset)
+        };
+        value.filter(|value| value.0.len() <= MAX_VALUE_BYTES).unwrap_or_else(Word::unknown)
+    }
+
+    pub(super) fn assign(&mut self, assignment: &Assignment) {
+        let name = assignment.target.name.to_string();
+        let (value, separator) = match &assignment.value {
+            AssignmentValue::Scalar(word) => (self.value(word), None),
+            AssignmentValue::Compound(array) => {
+                let fields: Vec<_> =
+                    array.elements.iter().flat_map(|it| self.fields(it.value())).collect();
+                (Word::joined(&fields, "\0"), Some(BREAK))
+            }
+        };
+        // Setting one element counts as adding one.
+        let is_element = assignment.target.subscript.is_some();
+        let mut whole = String::new();
+        if assignment.append || is_element {
+            whole = self.variable(&name).0.replace(Word::UNSET, "");
+            let separator = separator.or(is_element.then_some(BREAK));
+            whole.extend(separator.filter(|_| !whole.is_empty()));
+        }
+        self.scope.set(name, Word(whole + &value.0));
+    }
+
+    /// `export`, `local` and their like.
+    pub(super) fn declare(&mut self, declaration: &DeclClause) {
+        let names = declaration.operands.iter().filter_map(declared_name);
+        match declaration.variant.as_str() {
+            "export" => self.script.exported.extend(names),
+            "local" => {
+                let shadowed = self.shadow(names);
+                self.scope.shadowed.extend(shadowed);
+            }
+            _ => {}
+        }
+        for operand in &declaration.operands {
+            match operand {
+                DeclOperand::Assignment(assignment) => self.assign(assignment),
+                DeclOperand::Dynamic(word) => drop(self.fields(word)),
+                DeclOperand::Flag(_) | DeclOperand::Name(_) => {}
+            }
+        }
+    }
+
+    /// Notes the values of variables that are about to be set for a while only.
+    pub(super) fn shadow(&self, names: impl Iterator<Item = String>) -> Shadowed {
+        names.map(|name| (name.clone(), self.scope.variables.get(&name).cloned())).collect()
+    }
+
+    pub(super) fn unshadow(&mut self, shadowed: Shadowed) {
+        for (name, value) in shadowed.into_iter().rev() {
+            match value {
+                Some(value) => self.scope.variables.insert(name, value),
+                None => self.scope.variables.remove(&name),
+            };
+        }
+    }
+
+    /// `read`: each name takes a word of the first line, and the last takes the rest.
+    pub(super) fn read_into(&mut self, args: &[Word], stdin: Option<Word>) {
+        let names = Arguments::parse("-d -n -N -p -t -u", args).operands;
+        let input = stdin.unwrap_or_default();
+        let line = input.0.lines().find(|it| !it.contains(Word::UNSET)).unwrap_or_default();
+        let splits_plainly = names.len() == 1 || !self.scope.variables.contains_key("IFS");
+        let mut words = line.splitn(names.len(), ' ').filter(|it| splits_plainly && !it.is_empty());
+        for name in names {
+            self.scope.set(name.0, words.next().map_or_else(Word::unknown, Word::from));
+        }
+    }
+
+    /// `mapfile`: an array takes the lines.
+    pub(super) fn read_lines_into(&mut self, args: &[Word], stdin: Option<Word>) {
+        let Some(name) = Arguments::parse("-d -n -O -s -u", args).operands.pop() else { return };
+        let input = stdin.filter(|it| !it.is_unset()).unwrap_or_else(Word::unknown);
+        self.scope.set(name.0, Word(input.0.trim_end().replace('\n', "\0")));
+    }
+
+    /// `set`, `shift` or `unset`.
+    pub(super) fn change_parameters(&mut self, builtin: &str, args: &[Word]) {
+        let scope = &mut self.scope;
+        match (builtin, &mut scope.parameters) {
+            ("set", all) => {
+                if let Some(given) = args.splitn(2, |it| it.0 == "--").nth(1) {
+                    *all = Some(given.to_vec());
+                }
+            }
+            ("shift", Some(all)) => {
+                let count = args.first().and_then(|it| it.0.parse().ok()).unwrap_or(1);
+                all.drain(..all.len().min(count));
+            }
+            ("unset", _) => args.iter().for_each(|name| scope.set(name.0.clone(), Word::unset())),
+            _ => {}
+        }
+    }
+}
+
+fn declared_name(operand: &DeclOperand) -> Option<String> {
+    match operand {
+        DeclOperand::Assignment(assignment) => Some(assignment.target.name.to_string()),
+        DeclOperand::Name(variable) => Some(variable.name.to_string()),
+        DeclOperand::Flag(_) | DeclOperand::Dynamic(_) => None,
+    }
+}
