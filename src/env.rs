@@ -5,6 +5,7 @@ use std::ffi::{OsStr, OsString};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::{Arc, LazyLock};
 
 pub type Vars = BTreeMap<OsString, OsString>;
 
@@ -18,7 +19,12 @@ pub struct Env {
     /// The ledger and the installed hooks.
     pub data_dir: PathBuf,
     pub executable: PathBuf,
+    pub watchdog: Option<Arc<Watchdog>>,
 }
+
+/// Starts something the first time that this process is about to wait on anything outside it. A
+/// thread costs an eighth of the gate's time, so most calls should not pay for one.
+pub type Watchdog = LazyLock<(), Box<dyn FnOnce() + Send>>;
 
 impl Env {
     #[expect(clippy::disallowed_methods, reason = "the one place that reads the environment")]
@@ -33,6 +39,7 @@ impl Env {
             config_dir: dirs.config_dir().join("git-vow"),
             data_dir: dirs.data_dir().join("git-vow"),
             executable: std::env::current_exe()?,
+            watchdog: None,
         })
     }
 
@@ -53,6 +60,7 @@ impl Env {
             config_dir: config.join("git-vow"),
             data_dir: data.join("git-vow"),
             executable: self.executable.clone(),
+            watchdog: None,
         }
     }
 
@@ -82,8 +90,14 @@ impl Env {
         })
     }
 
+    /// For whoever is about to wait for a child, or for a lock in a repository.
+    pub fn may_wait(&self) {
+        self.watchdog.as_deref().map(LazyLock::force);
+    }
+
     /// A child that sees exactly these variables.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        self.may_wait();
         let mut command = Command::new(program);
         command.env_clear().envs(&self.vars).current_dir(&self.cwd);
         command

@@ -4,10 +4,14 @@
 //! object or nothing, and exits with 0 whatever goes wrong.
 
 use std::ffi::OsString;
-use std::panic::{self, UnwindSafe};
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
+use std::thread;
+use std::time::Duration;
 
 use super::{environment, read_limited};
 use crate::agent::{Agent, Reply, Response};
+use crate::env::{Env, Watchdog};
 use crate::error::{Error, Result};
 use crate::gate;
 use crate::gate::git_hook::{Hook, Passage, Stage};
@@ -15,6 +19,8 @@ use crate::sandbox::{probe, supervisor};
 use crate::ui;
 
 const MAX_PAYLOAD_MIB: u64 = 64;
+/// Less than the 90 seconds that the installer has each client allow.
+const GATE_PATIENCE: Duration = Duration::from_secs(75);
 /// A sandbox helper that fails must not look like a command that passed.
 const HELPER_FAILED: u8 = 125;
 /// The one status on which a hook script stops git, so that a crash of ours does not.
@@ -57,8 +63,9 @@ fn for_agent(name: &str, event: &str) -> Result<u8> {
         )
         .hint("set the hooks up with: git vow install"));
     }
-    let env = environment()?;
+    let mut env = environment()?;
     let agent = Agent::named(name, &env)?;
+    env.watchdog = agent.is_gated(event).then(|| watchdog(agent, event, &env));
     let reply = contained(|| {
         let payload = read_limited(std::io::stdin(), "the hook's payload", MAX_PAYLOAD_MIB)?;
         agent.serve(event, &payload, &env, |sender, event| gate::on_event(sender, event, &env))
@@ -67,7 +74,24 @@ fn for_agent(name: &str, event: &str) -> Result<u8> {
         ui::warning(&error);
         failure_reply(agent, event, &error)
     });
-    let Response { stdout, stderr, exit_code } = agent.respond(event, &reply, &env);
+    respond(agent, event, &reply, &env)
+}
+
+/// Every client runs a call whose hook has timed out, so a gate that is stuck has to ask before then.
+fn watchdog(agent: Agent, event: &str, env: &Env) -> Arc<Watchdog> {
+    let (event, env) = (event.to_owned(), env.clone());
+    let give_up = move || {
+        thread::sleep(GATE_PATIENCE);
+        let error = Error::new("it was still waiting for git, a helper or another hook");
+        let code = respond(agent, &event, &failure_reply(agent, &event, &error), &env);
+        #[expect(clippy::exit, reason = "the main thread is stuck")]
+        std::process::exit(code.map_or(0, i32::from))
+    };
+    Arc::new(Watchdog::new(Box::new(|| drop(thread::spawn(give_up)))))
+}
+
+fn respond(agent: Agent, event: &str, reply: &Reply, env: &Env) -> Result<u8> {
+    let Response { stdout, stderr, exit_code } = agent.respond(event, reply, env);
     if !stderr.is_empty() {
         ui::aside(stderr.trim_end());
     }
@@ -83,8 +107,9 @@ fn failure_reply(agent: Agent, event: &str, error: &Error) -> Reply {
     }
 }
 
-fn contained<T>(work: impl FnOnce() -> Result<T> + UnwindSafe) -> Result<T> {
-    panic::catch_unwind(work).unwrap_or_else(|_| Err(Error::new("it hit a bug of its own")))
+fn contained<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    panic::catch_unwind(AssertUnwindSafe(work))
+        .unwrap_or_else(|_| Err(Error::new("it hit a bug of its own")))
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
+use super::tracked::Checkout;
 use super::{Git, Repo, line_path, path_of};
 use crate::env::Env;
 use crate::error::{Context, Error, Result};
@@ -36,7 +37,7 @@ impl Repo {
         // A folder that holds a `HEAD` may be a repository itself.
         let root =
             cwd.ancestors().find(|it| it.join(".git").exists() || it.join("HEAD").exists())?;
-        let git_dir = git_dir_of(root)?;
+        let git_dir = Checkout::at(root)?.git_dir.canonicalize().ok()?;
         let user = rustix::process::geteuid().as_raw();
         let is_own = |path: &Path| path.metadata().is_ok_and(|it| it.uid() == user);
         let device = |path: &Path| path.metadata().ok().map(|it| it.dev());
@@ -68,19 +69,11 @@ impl Repo {
     }
 
     fn at(env: &Env, git_dir: PathBuf, work_tree: Option<PathBuf>) -> Result<Self> {
+        env.may_wait();
         let options = gix::open::Options::isolated().open_path_as_is(true);
         let mut objects = gix::open_opts(&git_dir, options).reading(&git_dir)?;
         objects.object_cache_size(OBJECT_CACHE_BYTES);
         let common_dir = objects.common_dir().canonicalize().reading(&git_dir)?;
         Ok(Self { env: env.clone(), objects, git_dir, common_dir, work_tree })
     }
-}
-
-fn git_dir_of(root: &Path) -> Option<PathBuf> {
-    let dot_git = root.join(".git");
-    if dot_git.is_dir() {
-        return dot_git.canonicalize().ok();
-    }
-    let link = std::fs::read(dot_git).ok()?;
-    root.join(path_of(link.strip_prefix(b"gitdir: ")?.trim_end())).canonicalize().ok()
 }

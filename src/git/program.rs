@@ -12,6 +12,9 @@ use crate::{process, text};
 /// What git exports to hooks to say which repository and index they are about.
 const REPOSITORY_VARIABLES: &[&str] =
     &["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX"];
+/// These change what even plumbing reads or prints.
+const DISTORTING_VARIABLES: &[&str] =
+    &["GIT_CONFIG", "GIT_DIFF_OPTS", "GIT_GLOB_PATHSPECS", "GIT_ICASE_PATHSPECS"];
 const PROMPT_VARIABLE: &str = "GIT_TERMINAL_PROMPT";
 
 pub(super) struct Git {
@@ -22,7 +25,7 @@ pub(super) struct Git {
 impl Git {
     pub fn new(env: &Env) -> Self {
         let mut git = Self::inheriting(env);
-        for name in REPOSITORY_VARIABLES {
+        for name in REPOSITORY_VARIABLES.iter().chain(DISTORTING_VARIABLES) {
             git.command.env_remove(name);
         }
         git

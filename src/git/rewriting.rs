@@ -5,7 +5,7 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
-use super::{Oid, Repo};
+use super::{Git, Oid, Repo};
 use crate::error::Result;
 use crate::{files, text};
 
@@ -99,7 +99,7 @@ impl Repo {
 
     /// Without context lines and with whitespace, so that it survives nearby edits and squashing.
     pub fn patch_id(&self, from: Oid, to: Oid) -> Result<Option<Oid>> {
-        let mut diff = self.git(["diff-tree", "-p", "-U0", "--full-index"]);
+        let mut diff = self.diff_for_patch_ids();
         let patch = diff.args([from.to_string(), to.to_string()]).bytes()?;
         let ids = self.git(["patch-id", "--verbatim"]).input(patch).bytes()?;
         ids.fields().next().map(Oid::parse).transpose()
@@ -124,8 +124,14 @@ impl Repo {
         let line = |(id, base): &(Oid, Option<Oid>)| {
             base.map_or_else(|| format!("{id}\n"), |base| format!("{id} {base}\n"))
         };
-        let mut diff = self.git(["diff-tree", "--stdin", "--root", "-p", "-U0", "--full-index"]);
+        let mut diff = self.diff_for_patch_ids();
+        diff.args(["--stdin", "--root"]);
         diff.input(commits.iter().map(line).collect::<String>().into()).bytes()
+    }
+
+    /// File names are part of a patch id, so every clone has to spell them alike.
+    fn diff_for_patch_ids(&self) -> Git {
+        self.git(["-c", "core.quotePath=true", "diff-tree", "-p", "-U0", "--full-index"])
     }
 
     fn own_file(&self, path: impl AsRef<Path>) -> Result<Option<String>> {
@@ -141,4 +147,24 @@ pub fn rewritten(input: &str) -> Vec<(Oid, Oid)> {
 
 fn first_id(text: &str) -> Option<Oid> {
     Oid::parse(text.split_whitespace().next()?).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::Project;
+
+    #[test]
+    fn a_patch_id_does_not_depend_on_the_users_settings() {
+        let mut project = Project::new("seq 9 > é");
+        project.sh("echo 10 >> é; git commit -qam Next");
+        let patch_id = |project: &Project| {
+            let repo = project.repo();
+            let head = repo.resolve("HEAD").unwrap();
+            repo.patch_id(repo.parent_tree(&head).unwrap(), head.tree).unwrap().unwrap()
+        };
+        let usual = patch_id(&project);
+        project.sh("git config core.quotePath false; git config diff.noPrefix true");
+        project.env.vars.insert("GIT_DIFF_OPTS".into(), "-u5".into());
+        assert_eq!(patch_id(&project), usual);
+    }
 }

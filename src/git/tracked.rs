@@ -155,6 +155,17 @@ mod tests {
     }
 
     #[test]
+    fn an_index_that_is_cut_off_before_a_file_is_left_to_git() {
+        let project = Project::new("for f in a bb ccc; do echo > $f; done");
+        let index = project.env.cwd.join(".git/index");
+        let whole = fs::read(&index).unwrap();
+        for length in 0..whole.len() {
+            fs::write(&index, &whole[..length]).unwrap();
+            assert!(may_list(&index, b"ccc"), "{length}");
+        }
+    }
+
+    #[test]
     fn only_a_real_worktree_shares_its_repositorys_identity() {
         let project = Project::new("");
         project.sh("git worktree add -q ../linked; mkdir ../posing; cp ../linked/.git ../posing");

@@ -61,7 +61,7 @@ impl Repo {
         let mut grep =
             self.git(["grep", "-z", "-I", "-n", "-w", "-F", "-o", "--no-column", "--no-color"]);
         // It fails without a word when it finds nothing.
-        let found = match grep.args(["-e", word, &tree]).attempt()? {
+        let found = match grep.args(["--no-recurse-submodules", "-e", word, &tree]).attempt()? {
             Err(why) if why.is_empty() => Vec::new(),
             found => found.trying_to(format_args!("search for {word}"))?,
         };

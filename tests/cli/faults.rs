@@ -83,6 +83,18 @@ fn with_nowhere_to_write_a_person_still_commits_and_the_gate_still_stops() {
 }
 
 #[test]
+#[ignore = "waits for over a minute"]
+fn external_a_gate_that_is_stuck_asks_before_the_client_gives_up() {
+    let world = World::small().installed();
+    let agent = at_work(&world);
+    let held = fs::File::open(world.project.join(".git/vow/watch.lock")).unwrap();
+    held.lock().unwrap();
+    let (decision, reason) = agent.gate("git push");
+    assert_eq!(decision, "ask");
+    assert_holds(&reason, "still waiting");
+}
+
+#[test]
 fn thirty_two_sessions_commit_at_once_while_git_collects_garbage() {
     let world = World::small().installed();
     let names: Vec<_> = (0..32).map(|number| format!("s{number}")).collect();
