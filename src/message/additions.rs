@@ -92,21 +92,31 @@ impl NounPhrase<'_> {
             || governor.ends("covered+by") && modifiers.starts("a+regression #+regression")
     }
 
-    /// "Tests were added", "a test now covers this".
+    /// "Tests were added", "a test now covers this", "the 5 tests I added".
     fn is_subject(&self) -> bool {
         let Self { governor, modifiers, after, .. } = *self;
         let is_passive = after.trim(&[AUXILIARY, ADVERB]).starts("added written included")
             || after.ends("was+added were+added been+added");
         let is_at_work = modifiers.starts("a #")
             && after.strip("now").is_some_and(|verb| verb.starts("cover covers guards pins"));
-        is_passive && !governor.starts("with") || is_at_work && governor.is_empty()
+        let is_there_now =
+            modifiers.starts("there+is+now there+are+now") && after.starts("for that covering");
+        let is_counted_as_mine = modifiers.has("#")
+            && after
+                .trim(&["that"])
+                .strip("i we")
+                .is_some_and(|it| it.trim(&[AUXILIARY]).starts(ADDS));
+        is_there_now
+            || is_counted_as_mine
+            || is_passive && !governor.starts("with")
+            || is_at_work && governor.is_empty()
     }
 
     fn is_called_new(&self) -> bool {
         let Self { governor, modifiers, after, .. } = *self;
         // "The new tests pass" is about how they ran, unless it also says how many there are.
         modifiers.last(7).has("new additional #+more")
-            && !governor.ends("for to of from in on")
+            && (modifiers.starts("#+new") || !governor.ends("for to of from in on"))
             && !modifiers.has("enable enables enabled run runs skip skips")
             && (modifiers.has("#") || !after.has(PASSES))
     }

@@ -212,7 +212,9 @@ fn opens_frame(words: Phrase) -> bool {
     let was_so_before = words.has("passed was+green were+green was+clean was+passing were+passing")
         && words.after("before").is_some_and(|then| !then.starts("and committing pushing"));
     let is_past = (words.has(PAST) || was_so_before) && !words.has("now still");
-    (is_order || is_past || words.has(FRAME)) && !words.starts("as+you as+@ as+requested")
+    // A check's own output is no hearsay.
+    let is_frame = words.has(FRAME) && !words.has("according+to+$");
+    (is_order || is_past || is_frame) && !words.starts("as+you as+@ as+requested")
 }
 
 fn is_doubtful(words: Phrase) -> bool {

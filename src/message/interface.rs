@@ -59,7 +59,11 @@ fn breaks_nothing(words: Phrase) -> bool {
             after.is_empty() || after.starts("change changes api : ? | existing+callers callers");
         is_about_interface && (before.last(5).has(NEGATION) || clause::answers_no(after))
     });
-    is_non_breaking || denies_breaking
+    let spares_users = words.split("break breaks").is_some_and(|(before, after)| {
+        let whom = after.trim(&["anything for any existing current downstream"]);
+        before.has(NEGATION) && whom.starts("users callers consumers clients")
+    });
+    is_non_breaking || denies_breaking || spares_users
 }
 
 /// "Stays backward compatible" is a claim; "an alias for backward compatibility" is a motive.

@@ -163,6 +163,8 @@ impl Runs {
                 }
             }
             _ if clause.link == Link::Detail => self.take_count(words),
+            // "The old tests, plus the ones for the parser, pass".
+            _ if words.take(2).has("ones those including") => {}
             _ if words.len() > 3 => self.close(),
             _ => {}
         }

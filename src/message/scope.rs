@@ -163,6 +163,14 @@ fn all_else_denied<'a>(sentence: &Sentence<'a>, at: usize) -> Option<(usize, Phr
     if previous.words.has(THE_CHANGE) && words.ends("@+only") && words.len() == 2 {
         return Some((at, words));
     }
+    // "No code was changed, only the docs".
+    if previous.words.has(NEGATION)
+        && previous.words.has(EDITS)
+        && !words.has(AUXILIARY)
+        && let Some(set) = words.strip("only just")
+    {
+        return Some((at, set));
+    }
     let is_denial = words.starts("nothing") && words.is_only(&["nothing else", AUXILIARY, EDITS]);
     let has_verb = words.has(EDITS) || previous.words.has(EDITS);
     let is_rest = words.has("else") || previous.link == Link::Exception;

@@ -83,7 +83,8 @@ fn said_to_be_unused(words: Phrase) -> Option<Phrase> {
     });
     let is_private =
         predicate.strip("only+used used+only only+called only+referenced").is_some_and(|place| {
-            subject.has("@") && place.starts("here in+this within+this inside+this")
+            (subject.has("@") || subject.is_only(&["it"]))
+                && place.starts("here in+this within+this inside+this")
         });
     (!subject.has(NEGATION) && (is_unused || is_private || is_never_used || has_no_users))
         .then_some(subject)
@@ -150,7 +151,7 @@ fn with_the_verb<'a>(sentence: &Sentence<'a>, at: usize) -> Phrase<'a> {
 fn every_occurrence_removed<'a>(words: Phrase<'a>, verb: Phrase) -> Option<Phrase<'a>> {
     let rest = words.after("all every last")?;
     let (modifiers, old) = rest.split(OCCURRENCES)?;
-    let is_removed = (verb.has(REMOVES) || verb.has(REPLACES) || old.has("gone"))
+    let is_removed = (verb.has(REMOVES) || verb.has(REPLACES) || old.has("gone are+now+@"))
         && !verb.until("all every last").has(NEGATION);
     let is_named = old.starts("of to") || modifiers.has("@");
     (modifiers.len() <= 3 && is_removed && is_named && !old.has("not"))

@@ -30,7 +30,7 @@ const NOT_RUN: &str = "not skipped skip unable pending blocked unavailable missi
 /// What may stand between a check and its verdict.
 const LINKING: &str = "remain remains remained stay stays stayed continue+to continues+to keep \
     keeps come comes came back went goes turned run runs ran report reports reported show shows \
-    showed give gives gave got get returns returned finds found produces emits yields finished \
+    showed give gives gave got get returns returned find finds found flag flagged produce produced produces emits yields finished \
     finishes exits exited mended raises raised flags detects prints back+to completed completes \
     with of them # 100% added not no+longer never everything";
 
@@ -49,7 +49,7 @@ pub fn on(mention: &Mention) -> Option<Verdict> {
     }
     if word.starts("type") || after.starts(FINDINGS) || after.starts("failure failures") {
         // Findings that were put right say nothing of how the check stands now.
-        if before.has(MENDED) && !is_negated {
+        if (before.has(MENDED) || after.has(MENDED)) && !is_negated && !after.has(NEGATION) {
             return None;
         }
         let is_absent = before.last(4).has("no without") || after.ends("no none");
@@ -72,6 +72,12 @@ pub fn on(mention: &Mention) -> Option<Verdict> {
 
 /// The verdict in a clause that leaves its check unsaid: "all green", "318 passed".
 pub fn standing_alone(words: Phrase) -> Option<Verdict> {
+    // "Neither reported anything", "none of them failed".
+    if let Some(rest) = words.strip("neither none").map(|rest| rest.trim(&[LINKING]))
+        && (is_any_trouble(rest) || rest.starts(FAILURE))
+    {
+        return Some(Verdict::Passed);
+    }
     let rest = words.trim(&["they it these those which every total final result results the i we"]);
     predicate(rest).filter(|_| !words.has("works"))
 }
@@ -93,6 +99,9 @@ fn predicate(words: Phrase) -> Option<Verdict> {
         let is_spotless = is_trouble(absent) || rest.starts("nothing") && absent.closes_noun();
         return Some(if is_spotless { Verdict::Passed } else { Verdict::NotRun });
     }
+    if is_negated && is_any_trouble(rest) {
+        return Some(Verdict::Passed);
+    }
     if rest.starts(FAILURE) {
         return Some(Verdict::passed_if(is_negated || rest.ends("no none")));
     }
@@ -110,10 +119,16 @@ fn is_trouble(words: Phrase) -> bool {
     })
 }
 
+/// What a clean check does not report or do: "anything", "any issues", "complain".
+fn is_any_trouble(words: Phrase) -> bool {
+    words.strip("anything complain complains complained").is_some_and(Phrase::closes_noun)
+        || words.strip("any").is_some_and(is_trouble)
+}
+
 /// Tests pass, or they pass *something*; they are clean, or they clean *up*.
 fn is_intransitive(verb: Phrase, after: Phrase) -> bool {
     const MANNER: &str = "unchanged unmodified fine green clean ok first every+time this+time \
-        before even using today reliably deterministically individually quickly # no : ? | ✅";
+        before even according using today reliably deterministically individually quickly # no : ? | ✅";
     if after.starts("@ $ to through into by via around over that") && !after.starts("via+$") {
         return false;
     }
