@@ -42,6 +42,8 @@ pub struct Change {
     #[serde(skip)]
     pub is_merge: bool,
     #[serde(skip)]
+    pub is_revert: bool,
+    #[serde(skip)]
     pub revisits: Vec<String>,
 }
 
@@ -121,6 +123,7 @@ fn changes(repo: &Repo, log: &[Logged]) -> Result<Vec<Change>> {
             account,
             files: files.iter().map(|path| path.to_string_lossy().into_owned()).collect(),
             is_merge: commit.parents.len() > 1,
+            is_revert: commit.message.contains("\nThis reverts commit "),
             revisits: trailers::revisited(&commit.message).map(str::to_owned).collect(),
         })
     };

@@ -39,10 +39,13 @@ impl Requirement {
     pub(super) fn check(self, range: &Range) -> Check {
         let some = |count, noun| (count > 0).then(|| counted(count, noun));
         let why = match self {
-            Self::Records => lacking(range, "no record on", Account::is_recorded),
+            Self::Records => lacking(range, "no record on", |it| it.account.is_recorded()),
             Self::Decisions => some(range.open.len(), "open finding"),
             Self::Review => lacking(range, "no self-review of", |it| {
-                it.review.is_some() || was_committed_by_a_person(it)
+                // Git makes a revert's content, so the card asks for no vows.
+                it.account.review.is_some()
+                    || it.is_revert
+                    || was_committed_by_a_person(&it.account)
             }),
             Self::Verdict => range.commits.last().and_then(|head| doubt_about(&head.account)),
             Self::Promises => {
@@ -55,8 +58,8 @@ impl Requirement {
 }
 
 /// Names the agents' commits that do not have something.
-fn lacking(range: &Range, words: &str, has: fn(&Account) -> bool) -> Option<String> {
-    let lacks = |it: &&Change| it.by_agent && !it.is_merge && !has(&it.account);
+fn lacking(range: &Range, words: &str, has: fn(&Change) -> bool) -> Option<String> {
+    let lacks = |it: &&Change| it.by_agent && !it.is_merge && !has(it);
     let ids: Vec<_> =
         range.commits.iter().filter(lacks).map(|it| it.account.commit.short()).collect();
     let (named, rest) = ids.split_at(ids.len().min(NAMED_COMMITS));

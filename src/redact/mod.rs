@@ -8,6 +8,7 @@ mod custom;
 mod keys;
 mod marked;
 mod name;
+mod nearby;
 mod prose;
 pub mod python;
 mod settings;

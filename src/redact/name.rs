@@ -4,16 +4,16 @@ use super::is_among;
 use super::shape::{is_digits, pieces};
 
 /// The names that any secret-bearing one ends in or holds; a quick test before the real one.
-const CUES: [&str; 16] = [
+const CUES: [&str; 17] = [
     "pass", "pw", "secret", "token", "key", "cred", "auth", "pin", "pat", "psk", "salt", "sig",
-    "sess", "jwt", "mnemonic", "seed",
+    "sess", "jwt", "mnemonic", "seed", "bearer",
 ];
 
 const PASSWORD_ENDINGS: &str = "password passwd passphrase passcode storepass keypass requirepass \
     sshpass dbpass pgpass masterauth";
 const PASSWORD_WORDS: &str = "pwd pw psk mnemonic";
 const KEY_ENDINGS: &str = "token secret apikey accesskey secretkey privatekey authkey appkey";
-const LIKELY_WORDS: &str = "credential credentials creds auth pat jwt";
+const LIKELY_WORDS: &str = "credential credentials creds auth pat jwt bearer";
 const DOUBTFUL_WORDS: &str = "key keys tokens secrets passwords salt seed sig sessionid jsessionid \
     phpsessid";
 

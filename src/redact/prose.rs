@@ -68,7 +68,7 @@ impl<'a> Sentence<'a, '_> {
             return None;
         }
         let is_login = |steps| {
-            is_among("login creds credentials account", back(steps))
+            is_among("login creds credentials", back(steps))
                 || (back(steps) == "in" && is_among("log logged sign signed", back(steps + 1)))
         };
         let is_named = is_login(3) || (is_among("with as using is are", back(3)) && is_login(4));

@@ -3,12 +3,12 @@
 use super::name::Name;
 use super::shape::{self, is_identifier_char};
 use super::value::{LONGEST, Value, is_passphrase, is_placeholder, is_sentence};
-use super::{Secret, around, is_among, leading, place, runs, start_of, trailing};
+use super::{Secret, around, is_among, leading, nearby, place, runs, start_of, trailing};
 
 const SCHEMES: &str = "bearer basic token digest negotiate ntlm oauth apikey api-key key bot ssws \
     splunk hmac dpop";
 /// Beside a key that names a secret, one of these holds it.
-const VALUE_KEYS: &str = "value default defaultvalue parametervalue";
+const VALUE_KEYS: &str = "value val default defaultvalue parametervalue";
 /// Functions whose names end so take a user and a password.
 const LOGIN_ENDINGS: &str = "auth authenticate authentication credential credentials login signin";
 const QUOTES: [char; 4] = ['"', '\'', '`', '\\'];
@@ -47,7 +47,10 @@ impl<'a> Setting<'a> {
         if last_word.eq_ignore_ascii_case("cookie") {
             return self.cookies().into_iter().map(credential).collect();
         }
-        let found = self.login().or_else(|| self.value(self.strength()?));
+        let found = self.login().or_else(|| {
+            let name = self.strength()?;
+            self.value(name).or_else(|| nearby::value(self.after, name))
+        });
         found.map(|text| Secret { kind: "secret", text }).into_iter().collect()
     }
 
@@ -163,8 +166,8 @@ impl<'a> Setting<'a> {
             Some(content) if is_named_by_attribute() => content,
             _ => self.after.strip_prefix('>').filter(|_| self.before.ends_with(['<', ':']))?,
         };
-        let end = leading(content, |c| c != '<' && c != '\n').len();
-        content[end..].starts_with("</").then_some(content)
+        let inside = leading(content, |c| c != '<' && c != '\n');
+        (content[inside.len()..].starts_with("</") && !is_sentence(inside)).then_some(content)
     }
 
     /// A string in `set_password("…")`, `setenv("TOKEN", "…")`, `token == "…"` or `env.TOKEN || "…"`.
@@ -181,7 +184,8 @@ impl<'a> Setting<'a> {
     }
 
     fn authorization(self) -> Option<&'a str> {
-        let rest = self.assigned().or_else(|| self.argument())?;
+        let directive = || self.after.strip_prefix(' ').filter(|it| it.starts_with(QUOTES));
+        let rest = self.assigned().or_else(|| self.argument()).or_else(directive)?;
         match after_scheme(rest) {
             Some(token) => Value::read(token)
                 .filter(|it| it.is_literal() && !starts_parameter(it.text))

@@ -1,6 +1,6 @@
 //! Credentials in URLs and connection strings.
 
-use super::shape::{has_letter, is_digits, is_generated, is_identifier_char};
+use super::shape::{has_letter, is_digits, is_generated, is_identifier_char, is_unusual};
 use super::value::is_placeholder;
 use super::{Secret, end_of, leading, start_of, trailing};
 
@@ -92,5 +92,6 @@ fn in_pgpass(line: &str) -> Option<&str> {
     };
     let is_port = port == "*" || (is_digits(port) && port.len() >= 4);
     let is_entry = is_port && is_name(database) && is_name(user) && !host.contains(['/', ' ']);
-    Some(password).filter(|it| is_entry && !it.contains([' ', ':']) && !is_placeholder(it))
+    let is_password = is_unusual(password) && !password.contains([' ', ':']);
+    (is_entry && is_password && !is_placeholder(password)).then_some(password)
 }

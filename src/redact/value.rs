@@ -76,7 +76,7 @@ fn is_cache_key(text: &str) -> bool {
 
 /// The closing quote to look for, and what follows the opening one.
 fn opening_quote(text: &str) -> Option<(&str, &str)> {
-    let text = text.strip_prefix(['b', 'r']).unwrap_or(text);
+    let text = text.strip_prefix(['b', 'r', '@']).unwrap_or(text);
     let pairs = [("\\\"", "\\\""), ("\"", "\""), ("'", "'"), ("`", "`"), ("“", "”"), ("‘", "’")];
     pairs.into_iter().find_map(|(open, close)| Some((close, text.strip_prefix(open)?)))
 }

@@ -26,7 +26,7 @@ pub fn json(value: &impl Serialize) -> Result<()> {
 }
 
 /// JSON lets its strings hold these as they are, and a terminal would obey them.
-fn inert_json(json: &str) -> String {
+pub fn inert_json(json: &str) -> String {
     let mut inert = String::with_capacity(json.len() + 1);
     for c in json.chars() {
         match c {

@@ -26,8 +26,9 @@ impl Args {
         if note.records.is_empty() {
             ui::progress(&format!("{} has no records", self.rev));
         }
-        note.records
-            .iter()
-            .try_for_each(|it| ui::say(serde_json::to_string(it).trying_to("encode a record")?))
+        note.records.iter().try_for_each(|record| {
+            let line = serde_json::to_string(record).trying_to("encode a record")?;
+            ui::verbatim(&(ui::inert_json(&line) + "\n"))
+        })
     }
 }

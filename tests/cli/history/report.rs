@@ -43,11 +43,12 @@ fn a_review_is_required_of_an_agents_own_commits_and_outlives_a_rebase() {
     agent.ok(&format!("{} && {COMMIT}", card.lines().last().unwrap()));
     agent.write("two", "for a person to commit\n");
     world.ok(COMMIT);
+    agent.ok("git revert --no-edit HEAD");
     assert_eq!(
         each(&json(&world, "report main --require review")["requirements"], "met"),
         json!([true])
     );
-    assert_eq!(json(&world, "scan")["agents"], json!({"claude": 2}));
+    assert_eq!(json(&world, "scan")["agents"], json!({"claude": 3}));
 
     world.ok("git switch -q main; touch other; git add other; git commit -qm Other");
     let report = world.ok("git rebase -q main topic; git vow report main --require review");

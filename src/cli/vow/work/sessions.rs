@@ -88,7 +88,7 @@ fn export(choice: &Choice, env: &Env) -> Result<()> {
         checkouts.map(|root| config::redactor(env, root)).collect::<Result<Vec<_>>>()?;
     let print = |mut line: Value| {
         redactors.iter().for_each(|redactor| redactor.foreign_json(&mut line));
-        ui::verbatim(&format!("{line}\n"))
+        ui::verbatim(&(ui::inert_json(&line.to_string()) + "\n"))
     };
     print(json!({"session": Account::of(&session, env)?}))?;
     ledger.entries()?.try_for_each(|entry| print(json!({"ledger": entry})))?;
