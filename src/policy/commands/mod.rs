@@ -9,8 +9,8 @@ use std::path::Path;
 
 use serde::Deserialize;
 
+use super::Objection;
 use super::rule::{Command, Grounds, Rule, Scene};
-use super::{Action, Objection};
 use crate::env::Env;
 use crate::git::{GlobalConfig, Repo};
 use crate::shell::{Guide, Invocation, Script, Word};
