@@ -152,10 +152,10 @@ impl Resolved<'_> {
         };
         let standing = old.iter().map(answer).collect::<Result<Vec<_>>>()?;
         let store = Store { repo: self.desk.checkout()?, redactor: &self.desk.redactor()? };
-        for (old, new) in old.iter().zip(&standing).filter(|(old, new)| old != new) {
-            store.add_to_commit(commit, new, Vec::new())?;
-            self.desk.change(|papers| papers.retract(old))?;
-        }
+        let changed = || old.iter().zip(&standing).filter(|(old, new)| old != new);
+        let new: Vec<_> = changed().map(|(_, new)| new.clone()).collect();
+        store.add_all_to_commit(commit, &new, Vec::new())?;
+        self.desk.change(|papers| changed().for_each(|(old, _)| papers.retract(old)))?;
         Ok(standing)
     }
 }

@@ -23,6 +23,9 @@ pub struct Finding {
     pub subject: Subject,
     /// Whether it has stopped a commit.
     pub has_stopped: bool,
+    /// A refused command whose session has ended.
+    #[serde(default)]
+    pub is_abandoned: bool,
     pub decision: Option<Decision>,
 }
 
@@ -90,7 +93,16 @@ impl Finding {
 
     fn new(text: &str, reason: String, evidence: Vec<String>, subject: Subject) -> Self {
         let text = text::one_line(text);
-        Self { number: None, text, reason, evidence, subject, has_stopped: false, decision: None }
+        Self {
+            number: None,
+            text,
+            reason,
+            evidence,
+            subject,
+            has_stopped: false,
+            is_abandoned: false,
+            decision: None,
+        }
     }
 
     fn at_tier(mut self, action: Action) -> Self {

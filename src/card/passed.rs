@@ -83,15 +83,11 @@ impl Passed {
 
     /// Writes the commit's records, and takes its findings off the card.
     pub fn record(&self, commit: &Commit, store: Store, desk: &Desk) -> Result<()> {
-        let mut outdated = self.outdated.clone();
-        for decision in self.decisions() {
-            store.add_to_commit(commit, &decision, std::mem::take(&mut outdated))?;
-        }
-        if let Some(review) = &self.review {
-            store.add_to_commit(commit, review, outdated)?;
-        }
+        store.add_all_to_commit(commit, &self.decisions(), self.outdated.clone())?;
+        store.add_all_to_commit(commit, self.review.as_slice(), self.outdated.clone())?;
         desk.change(|papers| {
             (papers.passed, papers.last_recorded) = (None, Some(commit.id));
+            papers.findings.retain(|it| !it.is_abandoned);
             for finding in &self.findings {
                 let known = papers.add(finding.clone());
                 known.number = None;

@@ -57,6 +57,7 @@ impl<'a> Permission<'a> {
                     // Its last yes was for one run.
                     *listed = Finding { number: listed.number, ..finding.clone() };
                 }
+                listed.is_abandoned = false;
                 listed.clone()
             };
             lacking.map(list).collect()
@@ -83,6 +84,7 @@ pub fn note_run(desk: &Desk, findings: Vec<Finding>, confirmed: bool) -> Result<
                 *known = finding;
             }
             known.advance(Stage::Ran);
+            known.is_abandoned = false;
             if was_asked {
                 known.number = None;
             } else if known.decision.is_none() {
@@ -93,8 +95,11 @@ pub fn note_run(desk: &Desk, findings: Vec<Finding>, confirmed: bool) -> Result<
     })
 }
 
-/// What a session was refused lapses with it. What it ran stays on the card.
+/// What a session was refused can still be answered, for when it is resumed, until the next commit.
 pub fn end_session(desk: &Desk, session: &str) -> Result<()> {
-    let lapses = |it: &Finding| it.session() == Some(session) && it.stage() == Some(Stage::Waiting);
-    desk.change(|papers| papers.findings.retain(|it| !lapses(it)))
+    desk.change(|papers| {
+        for finding in papers.findings.iter_mut().filter(|it| it.session() == Some(session)) {
+            finding.is_abandoned = finding.stage() == Some(Stage::Waiting);
+        }
+    })
 }

@@ -58,6 +58,25 @@ impl Store<'_> {
         self.add_all(slice::from_ref(&record)).map(|_| record)
     }
 
+    /// In one write. The first of them supersedes what is named.
+    pub fn add_all_to_commit(
+        &self,
+        commit: &Commit,
+        bodies: &[impl Body],
+        mut supersedes: Vec<String>,
+    ) -> Result<()> {
+        if bodies.is_empty() {
+            return Ok(());
+        }
+        let anchor = Anchor::of(self.repo, commit)?;
+        let mut records = Vec::new();
+        for body in bodies {
+            let supersedes = std::mem::take(&mut supersedes);
+            records.push(Record { supersedes, ..self.anchored(anchor, body)? }.with_id());
+        }
+        self.add_all(&records).map(drop)
+    }
+
     /// A record that is not yet written. Clones that give the same time get the same id.
     pub fn dated(&self, anchor: Anchor, body: &impl Body, at: OffsetDateTime) -> Result<Record> {
         Ok(Record { at: Some(at), ..self.anchored(anchor, body)? }.with_id())

@@ -346,3 +346,27 @@ fn a_change_that_was_given_up_frees_its_number_at_the_next_commit() {
     agent.write(".github/workflows/ci.yml", "on: push\n");
     agent.run(COMMIT).fails_with(1, "1. edit .github");
 }
+
+#[test]
+fn a_refusal_outlives_its_session_until_the_next_commit() {
+    let world = world();
+    let mut agent = Agent::start(&world, "one", "Deploy the service");
+    agent.attended = false;
+    for file in ["a", "b"] {
+        assert_eq!(agent.gate(&format!("kubectl apply -f {file}.yaml")).0, "deny");
+    }
+    agent.hook("SessionEnd", json!({}));
+    world.ok("git vow decide 1 accept");
+    assert_eq!(agent.gate("kubectl apply -f a.yaml").0, "");
+    world.commit(&[]);
+    world.run("git vow decide 2 accept").fails_with(3, "there is no finding 2");
+}
+
+#[test]
+fn all_of_a_commits_answers_are_one_write() {
+    let world = strict(&[]);
+    world.ok("mkdir auth; for n in $(seq 40); do echo $n > auth/$n.py; done");
+    world.ok(&format!("git vow decide all accept; {COMMIT}"));
+    assert_eq!(recorded(&world).len(), 40);
+    assert_eq!(world.ok("git rev-list --count refs/notes/vow"), "1");
+}
