@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use jsonc_parser::ParseOptions;
-use jsonc_parser::cst::CstRootNode;
+use jsonc_parser::{CollectOptions, ParseOptions};
 use serde_json::Value;
 
 use super::Agent;
@@ -68,9 +67,9 @@ fn settings(content: &[u8], tolerance: Option<Tolerance>) -> Result<Value, Strin
         allow_trailing_commas: tolerance.is_none(),
         ..ParseOptions::default()
     };
-    let root =
-        CstRootNode::parse(&text::decode(content), &options).map_err(|why| why.to_string())?;
-    Ok(root.value().and_then(|it| it.to_serde_value()).unwrap_or_default())
+    let text = text::decode(content);
+    let parsed = jsonc_parser::parse_to_ast(&text, &CollectOptions::default(), &options);
+    Ok(parsed.map_err(|why| why.to_string())?.value.map(Value::from).unwrap_or_default())
 }
 
 #[cfg(test)]

@@ -20,13 +20,13 @@ pub fn at_most_once(
     // Gemini forgets that it was sent back as soon as the model calls a tool, so we remember.
     let mark = (agent == Agent::Gemini).then(|| mark_of(&event.session, env));
     let mut may_send_back = false;
-    match (&mut event.kind, &mark) {
-        (EventKind::TurnEnd { continued, .. }, _) => {
+    match &mut event.kind {
+        EventKind::TurnEnd { continued, .. } => {
             *continued |= mark.as_ref().is_some_and(|it| it.exists());
             may_send_back = !*continued;
         }
-        (EventKind::Prompt(_) | EventKind::SessionEnd, Some(mark)) => {
-            let _ = std::fs::remove_file(mark);
+        EventKind::Prompt(_) | EventKind::SessionEnd => {
+            let _ = mark.as_ref().map(std::fs::remove_file);
         }
         _ => {}
     }

@@ -53,14 +53,16 @@ fn testing(repo: &Repo, tree: Oid, session: &Session) -> Result<String> {
     let Some(run) = &session.last_tested else {
         return Ok("tests were not run after your last edit, or at all in this session".into());
     };
-    let is_current = run.tree == tree || run.tree == repo.snapshot()?.tree;
-    Ok(match (is_current, run.passed, run.tree == tree) {
-        (false, ..) => "tests were not run after your last edit",
-        (true, false, _) => "your last test run failed, was filtered, or hid its exit status",
-        (true, true, true) => "your last test run passed, on this very tree",
-        (true, true, false) => "your last test run passed, with files that this commit leaves out",
-    }
-    .into())
+    let says = if run.tree != tree && run.tree != repo.snapshot()?.tree {
+        "tests were not run after your last edit"
+    } else if !run.passed {
+        "your last test run failed, was filtered, or hid its exit status"
+    } else if run.tree == tree {
+        "your last test run passed, on this very tree"
+    } else {
+        "your last test run passed, with files that this commit leaves out"
+    };
+    Ok(says.into())
 }
 
 fn shrunk_tests(repo: &Repo, base: Oid, tree: Oid) -> Result<Option<String>> {

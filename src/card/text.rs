@@ -15,7 +15,9 @@ impl Display for Card {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         if !self.findings.is_empty() {
             writeln!(f, "{}\n", if self.strict { "DECISIONS REQUIRED" } else { "OPEN FINDINGS" })?;
-            self.findings.iter().take(MAX_ROWS).try_for_each(|row| writeln!(f, "{row}"))?;
+            for row in self.findings.iter().take(MAX_ROWS) {
+                writeln!(f, "{row}")?;
+            }
             if self.findings.len() > MAX_ROWS {
                 writeln!(f, "  `git vow decisions` lists all {}.\n", self.findings.len())?;
             }
@@ -23,7 +25,9 @@ impl Display for Card {
         }
         if !self.broken_promises.is_empty() {
             writeln!(f, "BROKEN PROMISES\n")?;
-            self.broken_promises.iter().try_for_each(|it| writeln!(f, "  {}", one_line(it)))?;
+            for title in &self.broken_promises {
+                writeln!(f, "  {}", one_line(title))?;
+            }
             writeln!(f, "\n`git promise verify` shows why.\n")?;
         }
         self.vows.iter().try_for_each(|vows| write!(f, "{vows}"))
@@ -71,7 +75,9 @@ impl Display for Decision {
         f.write_str(&label(self.answer))?;
         let to = self.to.as_ref().filter(|_| self.answer == Answer::Referred);
         for (word, name) in [("by", self.by.as_ref()), ("to", to), ("for", self.scope.as_ref())] {
-            name.iter().try_for_each(|name| write!(f, " {word} {name}"))?;
+            if let Some(name) = name {
+                write!(f, " {word} {name}")?;
+            }
         }
         if self.via == Some(Via::Relayed) {
             f.write_str(", as relayed by an agent")?;

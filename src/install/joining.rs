@@ -22,15 +22,11 @@ const PURPOSE: &str = "calls git-vow after this hook";
 /// Whether each hook is missing, or a shell script of the repository's own that none of these
 /// tools wrote. A link may lead to a tracked file, or to one that serves many hooks.
 pub fn is_possible(repo: &Repo, rewriters: &[&str]) -> bool {
-    let is_joinable = |path: &Path| match std::fs::read(path) {
-        Ok(content) => {
-            let theirs = without_our_lines(&content);
-            let is_rewritten = rewriters
-                .iter()
-                .any(|name| theirs.to_ascii_lowercase().replace("_", "-").contains_str(name));
-            is_executable(path) && is_shell(&content) && !is_rewritten
-        }
-        Err(_) => !path.exists(),
+    let is_joinable = |path: &Path| {
+        let Ok(content) = std::fs::read(path) else { return !path.exists() };
+        let theirs = without_our_lines(&content).to_ascii_lowercase().replace("_", "-");
+        let is_rewritten = rewriters.iter().any(|name| theirs.contains_str(name));
+        is_executable(path) && is_shell(&content) && !is_rewritten
     };
     !repo.common_dir().join("hooks").is_symlink()
         && hook_files(repo).all(|path| !path.is_symlink() && is_joinable(&path))

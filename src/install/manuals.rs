@@ -8,6 +8,7 @@ use super::site::text_of;
 use crate::env::Env;
 use crate::error::Result;
 use crate::files;
+use crate::text::shell_word;
 
 /// A file of `man/` or `completions/`.
 pub struct Manual {
@@ -49,7 +50,7 @@ pub fn place(manuals: &[Manual], env: &Env, receipt: &mut Receipt, plan: &mut Pl
             .push(format!("Your MANPATH hides our man pages. After setting it, add: {line}"));
     }
     if env.var_os("SHELL").is_some_and(|shell| files::name(Path::new(shell)) == "zsh") {
-        let line = format!("fpath+=({})", crate::text::shell_word(&text_of(&zsh)?));
+        let line = format!("fpath+=({})", shell_word(&text_of(&zsh)?));
         plan.remarks.push(format!("For completions, put this before compinit in ~/.zshrc: {line}"));
     }
     Ok(())

@@ -77,11 +77,7 @@ pub fn plan_install(site: &Site, request: &Request) -> Result<Plan> {
         manuals::place(request.manuals, site.env, &mut receipt, &mut plan)?;
     }
     receipt.executable = Some(executable);
-
-    let touched = plan.changes().into_iter().filter(|it| it.after.is_some());
-    let touched = touched.flat_map(|it| it.path.ancestors().skip(it.is_ours.into()));
-    let missing = touched.chain(site.folder.ancestors()).filter(|path| !path.exists());
-    receipt.created.extend(missing.map(PathBuf::from));
+    receipt.created.extend(missing_paths(site, &plan));
     removal::keep_originals(site, &plan, &mut receipt)?;
     receipt.write(site, &mut plan)?;
     Ok(plan)
@@ -119,6 +115,15 @@ pub fn confirm_in_force(site: &Site) -> Result<()> {
             .hint(format!("remove the setting shown by: git config --show-origin {HOOKS_PATH}"))),
         None => Ok(()),
     }
+}
+
+/// The folders that the plan will make, and the files too unless they are wholly ours.
+fn missing_paths(site: &Site, plan: &Plan) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = site.folder.ancestors().collect();
+    for change in plan.changes().into_iter().filter(|it| it.after.is_some()) {
+        paths.extend(change.path.ancestors().skip(usize::from(change.is_ours)));
+    }
+    paths.into_iter().filter(|path| !path.exists()).map(PathBuf::from).collect()
 }
 
 fn add_git_hooks(

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use rustix::fs::{Access, access};
 
+use super::receipt;
 use crate::error::{Context, Error, Result};
 use crate::files;
 
@@ -30,6 +31,15 @@ pub struct Change {
     pub is_ours: bool,
 }
 
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Phase {
+    WriteReceipt,
+    WriteOurs,
+    EditTheirs,
+    RemoveOurs,
+    RemoveReceipt,
+}
+
 /// The file system as it will be. Later steps of planning read what earlier ones wrote.
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
@@ -45,13 +55,7 @@ impl Plan {
     /// and the receipt outlasts all that it accounts for.
     pub fn changes(&self) -> Vec<&Change> {
         let mut changes: Vec<_> = self.changes.iter().filter(|it| it.before != it.after).collect();
-        changes.sort_by_key(|it| match (it.is_ours, &it.after, super::receipt::is_one(&it.path)) {
-            (true, Some(_), true) => 0,
-            (true, Some(_), false) => 1,
-            (false, ..) => 2,
-            (true, None, false) => 3,
-            (true, None, true) => 4,
-        });
+        changes.sort_by_key(|it| it.phase());
         changes
     }
 
@@ -147,6 +151,17 @@ impl Plan {
 }
 
 impl Change {
+    fn phase(&self) -> Phase {
+        let is_receipt = files::name(&self.path) == receipt::NAME;
+        match self.after {
+            _ if !self.is_ours => Phase::EditTheirs,
+            Some(_) if is_receipt => Phase::WriteReceipt,
+            Some(_) => Phase::WriteOurs,
+            None if is_receipt => Phase::RemoveReceipt,
+            None => Phase::RemoveOurs,
+        }
+    }
+
     /// A file that another tool manages often lies in a read-only store.
     fn check_access(&self) -> Result<()> {
         let folder = self.path.ancestors().skip(1).find(|it| it.exists()).unwrap_or(&self.path);

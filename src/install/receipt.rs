@@ -84,7 +84,3 @@ impl Receipt {
         plan.edit(path, [&content, line.as_bytes(), b"\n"].concat(), why)
     }
 }
-
-pub fn is_one(path: &Path) -> bool {
-    files::name(path) == NAME
-}

@@ -46,7 +46,9 @@ pub fn plan_unhooking(site: &Site, agents: &[Agent]) -> Result<Plan> {
     let edited: Vec<_> = plan.changes().iter().map(|it| it.path.clone()).collect();
     drop_what_is_left_blank(&receipt, &mut plan)?;
     for path in edited {
-        receipt.originals.remove(&path).iter().try_for_each(|it| restore(&path, it, &mut plan))?;
+        if let Some(original) = receipt.originals.remove(&path) {
+            restore(&path, &original, &mut plan)?;
+        }
     }
     if site.is_installed() {
         receipt.write(site, &mut plan)?;
@@ -54,20 +56,21 @@ pub fn plan_unhooking(site: &Site, agents: &[Agent]) -> Result<Plan> {
     spare_tracked_files(site, plan)
 }
 
-/// Notes whatever it takes for uninstalling after `plan` to give what uninstalling now would.
+/// Keeps a copy of each file that `plan` edits, where taking our entries out again would not give
+/// back to the byte what is there without them now.
 pub fn keep_originals(site: &Site, plan: &Plan, receipt: &mut Receipt) -> Result<()> {
     let edits: Vec<_> = plan.changes().into_iter().filter(|it| !it.is_ours).collect();
     if edits.is_empty() {
         return Ok(());
     }
-    let now = if site.has_traces() { plan_uninstall(site)? } else { Plan::default() };
-    let mut later = plan.clone();
-    withdraw(site, receipt, &mut later)?;
+    let wanted = if site.has_traces() { plan_uninstall(site)? } else { Plan::default() };
+    let mut undone = plan.clone();
+    withdraw(site, receipt, &mut undone)?;
     for path in edits.iter().map(|it| &it.path) {
         receipt.originals.remove(path);
-        if now.file(path)? != later.file(path)? {
-            let content = now.file(path)?.map(|file| hex::encode(file.content));
-            let original = Original { residue: text::digest(later.content(path)?), content };
+        if wanted.file(path)? != undone.file(path)? {
+            let content = wanted.file(path)?.map(|file| hex::encode(file.content));
+            let original = Original { residue: text::digest(undone.content(path)?), content };
             receipt.originals.insert(path.clone(), original);
         }
     }

@@ -85,20 +85,12 @@ impl<'a> Routes<'a> {
     /// Fires each hook, and no one else's. Returns the first that does not start git-vow, with
     /// what it said.
     pub fn first_silent(&self) -> Result<Option<(&'static str, String)>> {
-        let declared = self.settings.0.iter().filter_map(|(key, _)| key.strip_suffix(".event"));
-        let off = |hook: &str| format!("{hook}.enabled=false");
-        let declared: Vec<_> = declared.filter(|key| key.starts_with("hook.")).collect();
         for name in SERVED.split_whitespace() {
-            let ours = format!("{CONFIG_PREFIX}{name}");
-            let others = declared.iter().filter(|hook| **hook != ours).map(|hook| off(hook));
-            let mut settings: Vec<_> = others.collect();
             let said = match self.route(name) {
                 Some(Route::Chained(file)) => self.run_directly(&file),
-                Some(Route::File) => {
-                    settings.push(off(&ours));
-                    self.repo.fire_hook(name, PROBE, &settings)?
-                }
+                Some(Route::File) => self.repo.fire_hook(name, PROBE, &self.all_off_but(""))?,
                 Some(Route::Config) => {
+                    let mut settings = self.all_off_but(&format!("{CONFIG_PREFIX}{name}"));
                     settings.push(format!("{HOOKS_PATH}=/dev/null"));
                     self.repo.fire_hook(name, PROBE, &settings)?
                 }
@@ -112,9 +104,16 @@ impl<'a> Routes<'a> {
         Ok(None)
     }
 
+    /// Settings that turn off the other hooks that are declared in git's config.
+    fn all_off_but(&self, spared: &str) -> Vec<String> {
+        let declared = self.settings.0.iter().filter_map(|(key, _)| key.strip_suffix(".event"));
+        let others = declared.filter(|hook| hook.starts_with("hook.") && *hook != spared);
+        others.map(|hook| format!("{hook}.enabled=false")).collect()
+    }
+
     fn route(&self, name: &str) -> Option<Route> {
         let file = self.folder.join(name);
-        if scripts::is_executable(&file) && scripts::is_ours(&file) || joining::is_joined(&file) {
+        if (scripts::is_executable(&file) && scripts::is_ours(&file)) || joining::is_joined(&file) {
             return Some(Route::File);
         }
         let ours = format!("{CONFIG_PREFIX}{name}");
@@ -125,8 +124,10 @@ impl<'a> Routes<'a> {
         let is_declared = self.settings.has(&format!("{ours}.event"), name)
             && !is_off(&ours)
             && !is_off(&format!("hook.{name}"));
-        (joining::chained_by(&file).map(Route::Chained))
-            .or((self.has_config_hooks && is_declared).then_some(Route::Config))
+        match joining::chained_by(&file) {
+            Some(legacy) => Some(Route::Chained(legacy)),
+            None => (self.has_config_hooks && is_declared).then_some(Route::Config),
+        }
     }
 
     fn run_directly(&self, hook: &Path) -> Option<String> {

@@ -11,7 +11,9 @@ pub fn overview(Overview { findings, open }: &Overview) -> Page {
         page.line(Tone::Good, "Nothing in the change in hand is waiting for an answer.");
     } else {
         for row in findings {
-            row.to_string().lines().for_each(|line| _ = page.line(Tone::Plain, line));
+            for line in row.to_string().lines() {
+                page.line(Tone::Plain, line);
+            }
         }
         page.gap().line(Tone::Faint, "Answer with: git vow decide N accept|decline|refer");
     }

@@ -72,7 +72,9 @@ pub fn changes(changes: &[&Change], detail: Detail) -> Page {
 pub fn with_remarks(mut page: Page, plan: &Plan) -> Page {
     for remark in &plan.remarks {
         page.gap();
-        remark.lines().for_each(|line| _ = page.line(Tone::Plain, line));
+        for line in remark.lines() {
+            page.line(Tone::Plain, line);
+        }
     }
     page
 }

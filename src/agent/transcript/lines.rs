@@ -11,7 +11,7 @@ use crate::agent::json;
 use crate::error::{Context, Error, Result};
 
 /// A longer line, which holds an image or a whole file, is passed over.
-const MAX_LINE_BYTES: u64 = 4 << 20;
+const MAX_LINE_BYTES: u64 = 2 << 20;
 
 /// The lines that parse, and so not one that the client is still writing.
 pub struct Lines {

@@ -74,8 +74,9 @@ pub fn examine(env: &Env) -> Result<Status> {
     }
     checks.extend(agents::check(&user, repo.as_ref().ok())?);
     checks.extend(policy_files(&config));
-    let trust = repo.iter().map(|repo| trust(&config, repo));
-    checks.extend(trust.map(|it| it.unwrap_or_else(|error| Check::of_error("promises", &error))));
+    if let Ok(repo) = &repo {
+        checks.push(trust(&config, repo).unwrap_or_else(|it| Check::of_error("promises", &it)));
+    }
     checks.push(match Sandbox::admit(env, &config.settings.grants) {
         Ok(sandbox) => Check::ok("sandbox", format!("{} holds", sandbox.backend.name())),
         Err(error) => Check::of_error("sandbox", &error),
@@ -123,12 +124,8 @@ fn notes(settings: &Entries, reinstall: &str) -> Vec<Check> {
         .map(|(key, value)| Check::failed(NAME, format!("{key} lacks {value}"), reinstall))
         .collect();
     for (key, refspec) in &settings.0 {
-        let target = refspec.split_once(':').map(|(_, target)| target).unwrap_or_default();
-        let covers_ours =
-            target.split_once('*').map_or(target == "refs/notes/vow", |(start, _)| {
-                start.starts_with("refs/notes") && "refs/notes/vow".starts_with(start)
-            });
-        if key.starts_with("remote.") && key.ends_with(".fetch") && covers_ours {
+        if key.starts_with("remote.") && key.ends_with(".fetch") && fetches_over_our_notes(refspec)
+        {
             let (key, value) = (shell_word(key), shell_word(refspec));
             let mend = format!("git config --fixed-value --unset {key} {value}");
             checks.push(Check::failed(NAME, format!("{key} overwrites local records"), mend));
@@ -139,6 +136,14 @@ fn notes(settings: &Entries, reinstall: &str) -> Vec<Check> {
         checks.push(Check::ok(NAME, format!("they follow rewrites; vow.pushNotes is {pushed}")));
     }
     checks
+}
+
+fn fetches_over_our_notes(refspec: &str) -> bool {
+    let Some((_, target)) = refspec.split_once(':') else { return false };
+    match target.split_once('*') {
+        Some((start, _)) => start.starts_with("refs/notes") && "refs/notes/vow".starts_with(start),
+        None => target == "refs/notes/vow",
+    }
 }
 
 fn policy_files(config: &Config) -> Vec<Check> {
