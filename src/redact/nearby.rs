@@ -46,7 +46,8 @@ pub fn value(after: &str, name: Name) -> Option<&str> {
 
 fn looks_made_up(Value { text, is_quoted }: Value, name: Name) -> bool {
     if shape::is_id(text) {
-        return is_quoted && text.len() >= SHORTEST_HEX;
+        let could_be_id = shape::is_uuid(text) || [40, 64].contains(&text.len());
+        return text.len() >= SHORTEST_HEX && (is_quoted || !could_be_id);
     }
     // Names such as `build-7f3a9c1d2e4b` keep to one case.
     let mixes_cases = text.contains(char::is_uppercase) && text.contains(char::is_lowercase);

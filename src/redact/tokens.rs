@@ -49,6 +49,8 @@ const AWS_PREFIXES: [&str; 4] = ["AKIA", "ASIA", "ABIA", "ACCA"];
 
 /// Shorter random strings are mostly ids, and longer ones data.
 const UNLABELLED: std::ops::RangeInclusive<usize> = 32..=160;
+/// The same for letters and digits alone, since most ids have a prefix or a dash.
+const SHORTEST_PLAIN: usize = 20;
 /// Near a random string, these say that it is no secret.
 const PUBLIC_LABELS: &str = "base boundary cert certificate checksum cid commit cursor data digest \
     ecdsa ed etag fingerprint h hash id ids integrity md nonce pub public rsa sha signature sum \
@@ -165,7 +167,9 @@ pub fn unlabelled(text: &str) -> Vec<Secret<'_>> {
 
 fn is_random(word: &str) -> bool {
     let share = |class: fn(&u8) -> bool| word.bytes().filter(class).count() * 100 / word.len();
-    UNLABELLED.contains(&word.len())
+    let is_plain = || word.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    let is_short = (SHORTEST_PLAIN..*UNLABELLED.start()).contains(&word.len());
+    (UNLABELLED.contains(&word.len()) || (is_short && is_plain()))
         && share(u8::is_ascii_uppercase) >= 15
         && share(u8::is_ascii_lowercase) >= 15
         && share(u8::is_ascii_digit) > 0

@@ -46,6 +46,10 @@ fn after_commit(repo: &Repo, session: Option<&Session>, stage: Stage) -> Result<
         return Ok(());
     }
     let amended = amended(repo, &moves)?;
+    if let (Some(session), None) = (session, step) {
+        // `prepare-commit-msg` was killed, or could not write, before it had begun the step.
+        return record_unhooked(repo, session, &commit, amended.as_ref());
+    }
     Made { repo, commit: &commit, amended: amended.as_ref(), by: session.zip(step) }.record()?;
     journal.as_ref().zip(step).map_or(Ok(()), |(journal, step)| journal.complete(step, commit.id))
 }
