@@ -10,7 +10,8 @@ const SCHEMES: &str = "bearer basic token digest negotiate ntlm oauth apikey api
 /// Beside a key that names a secret, one of these holds it.
 const VALUE_KEYS: &str = "value val default defaultvalue parametervalue";
 /// Functions whose names end so take a user and a password.
-const LOGIN_ENDINGS: &str = "auth authenticate authentication credential credentials login signin";
+const LOGIN_ENDINGS: &str = "auth authenticate authentication credential credentials login signin \
+    getconnection";
 const QUOTES: [char; 4] = ['"', '\'', '`', '\\'];
 const BLANKS: [char; 2] = [' ', '\t'];
 
@@ -95,11 +96,15 @@ impl<'a> Setting<'a> {
     fn assigned(self) -> Option<&'a str> {
         let rest = self.after.trim_start_matches(QUOTES).trim_start_matches([']', '*']);
         let rest = rest.trim_start_matches(BLANKS);
-        if rest.starts_with("::") || (rest.starts_with("==") && !self.is_exported()) {
+        // The second is the shell's `${NAME:?complaint}`.
+        let is_no_sign =
+            rest.starts_with("::") || (rest.starts_with(":?") && self.before.ends_with('{'));
+        if is_no_sign || (rest.starts_with("==") && !self.is_exported()) {
             return None;
         }
-        let rest =
-            [":=", "=>", "?=", ":** ", ":", "="].iter().find_map(|it| rest.strip_prefix(it))?;
+        let rest = [":=", "=>", "?=", "||=", "??=", ":** ", ":", "="]
+            .iter()
+            .find_map(|it| rest.strip_prefix(it))?;
         // `TOKEN= next` sets nothing.
         let is_empty = self.after.starts_with("= ") && self.is_exported();
         (!is_empty).then(|| past_type(rest).trim_start_matches(BLANKS))
@@ -152,6 +157,11 @@ impl<'a> Setting<'a> {
         if !LOGIN_ENDINGS.split(' ').any(|ending| name.ends_with(ending)) {
             return None;
         }
+        // JDBC's takes a URL first.
+        let arguments = match name.ends_with("getconnection") {
+            true => arguments.split_once(',')?.1.trim_start(),
+            false => arguments,
+        };
         let user = Value::read(arguments).filter(|it| it.is_quoted)?;
         let rest = around(arguments, user.text).1.trim_start_matches(QUOTES).strip_prefix(',')?;
         let password = Value::read(rest.trim_start())?;

@@ -164,3 +164,13 @@ fn every_shape_of_repository_is_followed() {
         assert_eq!(world.ok("git status --short; cat d/f"), " M d/f\nfirst", "{shape}");
     }
 }
+
+#[test]
+fn a_snapshot_from_another_commit_says_so() {
+    let world = World::small().installed();
+    Agent::start(&world, "one", "Change the answer").write("answer", "43\n");
+    assert!(!world.ok("git vow restore 1").contains("other commit"));
+    let before = world.ok("git rev-parse HEAD");
+    world.commit(&[("later", "text\n")]);
+    assert_holds(&world.ok("git vow restore 1"), &format!("it was taken on {before:.10}"));
+}
