@@ -3,6 +3,7 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use jsonc_parser::common::Ranged;
 use serde::de::DeserializeOwned;
 
 use super::{Layer, stock, typos};
@@ -50,6 +51,13 @@ impl PolicyFile {
     /// The same text as another type, for the keys that only a later module can read.
     pub fn view<T: DeserializeOwned>(&self) -> Result<T> {
         parse(&self.path, &self.text)
+    }
+
+    /// The line on which an item of one of its lists starts.
+    pub fn line_of(&self, list: &str, index: usize) -> Option<usize> {
+        let root = typos::syntax(&self.text)?;
+        let item = root.as_object()?.get_array(list)?.elements.get(index)?;
+        Some(typos::line_at(&self.text, item.start()))
     }
 
     /// A line for each key that means nothing, with the one that was probably meant.

@@ -104,10 +104,6 @@ pub struct Intent {
     pub trailer: Option<bool>,
     /// Whether the first line of a session's first prompt is its intent.
     pub from_prompt: Option<bool>,
-    /// Whether the agent is told to ask for an intent where there is none.
-    pub ask_when_missing: Option<bool>,
-    /// After how long a new prompt may be a new task. 0 is never.
-    pub restate_after_minutes: Option<u32>,
 }
 
 #[derive(Debug, Default, Deserialize)]

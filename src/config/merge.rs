@@ -88,9 +88,6 @@ impl Merge {
         let intent = &mut to.intent;
         self.set("intent.trailer", &mut to.intent_trailer, from.trailer, bool::le);
         self.set("intent.from_prompt", &mut intent.from_prompt, from.from_prompt, bool::le);
-        intent.ask_when_missing = from.ask_when_missing.unwrap_or(intent.ask_when_missing);
-        intent.restate_after_minutes =
-            from.restate_after_minutes.unwrap_or(intent.restate_after_minutes);
     }
 
     fn snapshots(&mut self, from: &layer::Snapshots, to: &mut Settings) {

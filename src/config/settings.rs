@@ -60,9 +60,6 @@ pub struct Review {
 #[derive(Clone, Copy, Debug)]
 pub struct Intent {
     pub from_prompt: bool,
-    pub ask_when_missing: bool,
-    /// 0 is never.
-    pub restate_after_minutes: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -96,7 +93,7 @@ impl Default for Settings {
                 indirect_commands: None,
             },
             review: Review { at_commit: true, at_stop: false },
-            intent: Intent { from_prompt: true, ask_when_missing: true, restate_after_minutes: 60 },
+            intent: Intent { from_prompt: true },
             intent_trailer: true,
             snapshots: Snapshots { enabled: true, max_per_session: 200, exclude: Vec::new() },
             pricing: BTreeMap::new(),

@@ -25,6 +25,10 @@ pub fn syntax(text: &str) -> Option<ast::Value<'_>> {
     jsonc_parser::parse_to_ast(text, &Default::default(), &Default::default()).ok()?.value
 }
 
+pub fn line_at(text: &str, offset: usize) -> usize {
+    text[..offset].matches('\n').count() + 1
+}
+
 struct Search<'a> {
     text: &'a str,
     schema: &'a Value,
@@ -63,7 +67,7 @@ impl<'a> Search<'a> {
         if !own.is_empty() {
             self.visit(&property.value, own, &path);
         } else if !known.is_empty() {
-            let line = self.text[..property.range.start].matches('\n').count() + 1;
+            let line = line_at(self.text, property.range.start);
             let advice = match nearest(key, known.iter().copied()) {
                 Some(meant) => format!("did you mean `{meant}`?"),
                 None => format!("the keys here are {}", known.join(", ")),

@@ -7,6 +7,7 @@ use super::providers::{Panel, Routes};
 use super::{Action, Concern, Policy, guard};
 use crate::error::Result;
 use crate::git::{Oid, Repo};
+use crate::text;
 
 impl Policy {
     /// One for each finding. A file that was moved counts under both names.
@@ -56,7 +57,34 @@ fn merged(mut concerns: Vec<Concern>) -> Vec<Concern> {
 
 impl Concern {
     pub(super) fn edit(action: Action, path: &Path, reason: &str, evidence: Vec<String>) -> Self {
-        let finding = format!("edit {}", path.display());
+        let finding = format!("edit {}", spelled(path));
         Self { action, finding, path: path.to_owned(), reason: reason.to_owned(), evidence }
+    }
+}
+
+/// A path on one line. One that a line would not keep as it is, is escaped, so that no two
+/// files share a finding.
+pub(super) fn spelled(path: &Path) -> String {
+    match path.to_str().filter(|name| text::one_line(name) == *name) {
+        Some(name) => name.to_owned(),
+        None => {
+            let escaped = path.as_os_str().as_encoded_bytes().escape_ascii().to_string();
+            format!("\"{}\"", escaped.replace(' ', "\\x20"))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::ffi::OsStr;
+    use std::os::unix::ffi::OsStrExt;
+
+    use super::*;
+
+    #[test]
+    fn only_a_name_that_a_line_would_change_is_escaped() {
+        let names: [&[u8]; 4] = ["é b".as_bytes(), b"a  b", b"a\nb", b"a\xff"];
+        let spelled = names.map(|it| spelled(OsStr::from_bytes(it).as_ref()));
+        assert_eq!(spelled, ["é b", r#""a\x20\x20b""#, r#""a\nb""#, r#""a\xff""#]);
     }
 }

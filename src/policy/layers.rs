@@ -31,7 +31,7 @@ pub struct Policy {
 pub(super) struct Source<'a> {
     pub layer: &'a Layer,
     /// `None` for the built-in layer.
-    file: Option<&'a Path>,
+    file: Option<&'a PolicyFile>,
     /// How many layers are below.
     level: usize,
     settings: &'a Settings,
@@ -126,7 +126,7 @@ impl Policy {
     pub(super) fn sources(&self) -> impl Iterator<Item = Source<'_>> {
         self.config.files.iter().enumerate().rev().map(|(index, file)| Source {
             layer: &file.layer,
-            file: Some(&file.path),
+            file: Some(file),
             level: index + 1,
             settings: self.settings(),
         })
@@ -209,7 +209,7 @@ impl Policy {
 /// Where a rule is written.
 #[derive(Clone, Copy)]
 pub(super) struct Origin<'a> {
-    file: Option<&'a Path>,
+    file: Option<&'a PolicyFile>,
     list: &'static str,
     index: usize,
     id: Option<&'a str>,
@@ -241,13 +241,17 @@ impl Origin<'_> {
 
     /// Names the rule in the error of a pattern that could not be compiled, or gave up.
     pub fn blame<T>(self, matched: Result<T>) -> Result<T> {
-        matched.map_err(|why| Error::new(format!("could not apply {self}")).because(why))
+        matched.map_err(|why| {
+            let line = self.file.and_then(|file| file.line_of(self.list, self.index));
+            let line = line.map(|it| format!(", line {it}")).unwrap_or_default();
+            Error::new(format!("could not apply {self}{line}")).because(why)
+        })
     }
 }
 
 impl std::fmt::Display for Origin<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let file = self.file.unwrap_or(Path::new("the built-in policy"));
+        let file = self.file.map_or(Path::new("the built-in policy"), |it| &it.path);
         write!(f, "{}[{}] of {}", self.list, self.index, file.display())
     }
 }

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::change::spelled;
 use super::{Action, Concern, Policy, consult};
 use crate::config::{Provider, Question};
 use crate::error::{Context, Error, Result};
@@ -115,8 +116,8 @@ fn affirmed(
     let concern = Concern::edit(Action::AskAtCommit, path, &reason, evidence);
     let finding = match question {
         Question::GateBearing => return concern,
-        Question::RouteGate => format!("route {subject} in {}", path.display()),
-        Question::RouteCallers => format!("remove route {subject} from {}", path.display()),
+        Question::RouteGate => format!("route {subject} in {}", spelled(path)),
+        Question::RouteCallers => format!("remove route {subject} from {}", spelled(path)),
     };
     Concern { finding, ..concern }
 }

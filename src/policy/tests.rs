@@ -92,10 +92,7 @@ fn the_model_labelled_corpus_gets_its_answers() {
     let fresh = include_str!("../../tests/corpus/commands-fresh.jsonl").lines();
     let cases = include_str!("../../tests/corpus/commands.jsonl").lines().chain(fresh);
     let cases = cases.map(|it| serde_json::from_str::<Value>(it).unwrap());
-    let wrong: Vec<_> = cases
-        .filter(|it| is_wrong(it) != (it["known_wrong"] == true))
-        .map(|it| it.to_string())
-        .collect();
+    let wrong: Vec<_> = cases.filter(is_wrong).map(|it| it.to_string()).collect();
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 

@@ -39,6 +39,9 @@ impl Walker<'_> {
         let mut ends = if may_be_none { self.scope.values() } else { Vec::new() };
         let mut printed = Vec::new();
         for body in bodies {
+            if !self.spend(self.scope.steps_to_copy()) {
+                break;
+            }
             (self.scope.variables, self.scope.other_values) = start.clone();
             printed.push(self.sequence(body));
             ends.extend(self.scope.values());
@@ -49,6 +52,9 @@ impl Walker<'_> {
 
     /// Visits a statement that may be skipped, and adds the values that would then stay to `kept`.
     pub(super) fn perhaps(&mut self, statement: &Stmt, kept: &mut Values) -> Option<Word> {
+        if !self.spend(self.scope.steps_to_copy()) {
+            return None;
+        }
         let before = self.scope.values();
         let printed = self.statement(statement, None);
         let now = &self.scope.variables;

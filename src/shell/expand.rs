@@ -162,7 +162,7 @@ impl Walker<'_> {
         let Some(rest) = text.strip_prefix('~').filter(|_| unquoted) else {
             return Word(text.to_owned());
         };
-        let (user, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
+        let (user, path) = rest.split_at(rest.find(['/', ':']).unwrap_or(rest.len()));
         let is_us = user.is_empty() || self.env.home.ends_with(user);
         let home = match user {
             _ if is_us => self.variable("HOME"),

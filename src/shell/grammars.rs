@@ -27,6 +27,8 @@ pub(super) fn arguments(program: &str, args: &[Word]) -> Arguments {
 fn surely_valued(program: &str) -> &'static str {
     match program {
         "kubectl" | "k" | "oc" | "helm" => "-n -l -c -o",
+        "mvn" | "mvnw" => "-pl --projects -rf -P -f -s",
+        "gradle" | "gradlew" => "-x --exclude-task --task --group --tests -p",
         "az" => "-n -g --resource-group",
         _ => "",
     }
@@ -57,7 +59,8 @@ fn valued(program: &str, subcommand: &str) -> Option<&'static str> {
         "rsync" => "-e --rsh -f --filter --exclude --include --exclude-from --files-from --chmod",
         "curl" => {
             "-o --output -X --request -H --header -d --data --data-binary --data-raw -F --form -u \
-             --user -A -e -b -c -m -T --upload-file -w -x -D -K --proto --retry --max-time --json"
+             --user -A -e -b -c -m -T --upload-file -w -x -D -K --proto --retry --max-time --json \
+             --connect-timeout --cacert --cert --key --resolve --write-out --cookie --data-urlencode"
         }
         "wget" => {
             "-O --output-document -o -P --directory-prefix -t -T -U --header --post-file --method"

@@ -1,7 +1,7 @@
 //! Commands that run other commands, or that change what later ones mean.
 
 use super::walk::Walker;
-use super::{Arguments, Invocation, Unseen, Word};
+use super::{Arguments, Invocation, Unseen, Word, limits};
 use crate::text::lists;
 
 /// A program that runs the rest of its arguments as a command.
@@ -61,6 +61,9 @@ fn program_name(word: &Word) -> &str {
 impl Walker<'_> {
     /// Returns what the command prints, where that is plain to see.
     pub(super) fn launch(&mut self, words: &[Word], stdin: Option<Word>) -> Option<Word> {
+        if !self.spend(limits::steps_to_copy(words)) {
+            return None;
+        }
         let is_launcher = |it: &&str| lists("xargs find", it) || wrapper_named(it).is_some();
         let is_too_deep = words.len() > MAX_WRAPPERS
             && words.iter().map(program_name).filter(is_launcher).count() > MAX_WRAPPERS;
@@ -263,9 +266,10 @@ impl Walker<'_> {
         let lines =
             if self.follows() { input.trim().lines().collect() } else { vec![input.trim()] };
         for line in lines {
-            let command: Vec<_> =
-                parsed.operands.iter().map(|it| Word(it.0.replace(mark, line))).collect();
-            self.deeper(|walker| walker.launch(&command, None));
+            self.deeper(|walker| {
+                let command = parsed.operands.iter().map(|it| Word(it.0.replace(mark, line)));
+                walker.launch(&command.collect::<Vec<_>>(), None)
+            });
         }
         None
     }

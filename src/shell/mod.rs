@@ -7,6 +7,7 @@ mod expand;
 mod follow;
 mod grammars;
 mod launchers;
+mod limits;
 mod options;
 mod parameters;
 mod readers;
@@ -21,12 +22,10 @@ use std::path::{Path, PathBuf};
 
 use crate::env::Env;
 use crate::text;
+use limits::MAX_SCRIPT_BYTES;
 pub use options::{Arguments, Grammar};
 pub use word::Word;
 pub use writes::{Change, Write, is_regenerated};
-
-/// Longer scripts are unreadable: parsing them would take longer than a hook may.
-const MAX_SCRIPT_BYTES: usize = 1 << 20;
 
 #[derive(Debug, Default)]
 pub struct Script {

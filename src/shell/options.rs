@@ -12,7 +12,7 @@ const COMMON_VALUED: &str = "--name --namespace --context --kube-context --profi
 /// After one of these subcommands, a word such as `delete` is a name or a text.
 const TAKING_NAMES: &str = "help get list ls show describe view read cat search find grep query \
     explain info status log logs docs inspect exists wait watch diff plan preview check lint fmt \
-    format test pytest run exec echo add new create generate g make init build install open edit \
+    format test pytest run exec echo add new create generate gen g make init build install open edit \
     update set put send checkout start restart tail history template complete completion can-i";
 const MAX_SUBCOMMANDS: usize = 6;
 
@@ -140,7 +140,8 @@ impl Arguments {
         let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_:".contains(c);
         let mut places = Vec::new();
         for (at, operand) in self.operands.iter().enumerate().skip(first) {
-            if lists(TAKING_NAMES, &operand.0) || places.len() == MAX_SUBCOMMANDS {
+            let takes_names = operand.0.split([':', '.']).any(|part| lists(TAKING_NAMES, part));
+            if takes_names || places.len() == MAX_SUBCOMMANDS {
                 break;
             }
             if !self.may_be_a_value(at) && operand.0.chars().all(is_plain) {

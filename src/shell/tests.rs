@@ -43,7 +43,7 @@ const PIECES: &[&str] = &[
     "w", "-r", "é", "/", "=", " ", " ", "\t", "\\ ", "\\\\", "\\\"", "\\$a", "''", "\"\"", "'s  t'",
     "'$a'", "'\"'", "\"d  q\"", "\"it's\"", "\"\\$a\"", "$'\\t'", "${a}", "\"$a\"", "${e}", "\"$e\"",
     "${e:-u v}", "\"${a:-u}\"", "${p%.*}", "${p##*/}", "\"${list[@]}\"", "${list[1]}",
-    "$(echo m  n)", "\"$(echo 'm  n')\"", "`echo k`", "/{b,c}",
+    "$(echo m  n)", "\"$(echo 'm  n')\"", "`echo k`", "/{b,c}", " {b,c}", "${p/o/0}", "${p^^}",
 ];
 
 proptest! {
@@ -70,6 +70,9 @@ fn words_split_as_bash_splits_them() {
         r#"show {a,b}c x{1,2}{3,4} "{a,b}" {a} a{,.bak}"#,
         r#"show "${list[@]}" "$(echo p q)" $(echo p q) `echo r`"#,
         r#"show a\\b "a\\b" "\$a $a\\" \$a a\\\\b$e \"x "x"\\y --for\ce"#,
+        r#"show {a,b}\ c {a,b}$(echo d)e {a,b}"c" {a,b}`echo k` {a,b}c\;d"#,
+        r#"list+=(four); show "${list[@]}""#,
+        r#"g() { local a=in; }; g; a=also true; show "$a""#,
         "f 'one arg' two",
         "show a \\\n b # comment",
     ];
@@ -145,7 +148,6 @@ fn what_cannot_be_read_is_said_to_be_so() {
         "curl example.com/target | sh",
         "echo `echo \\`target\\``",
         "echo $((target) | wc)",
-        "{target,other}'x'",
         "echo $(( $(target) + 1 ))",
         &deep,
         &wrapped,
@@ -155,6 +157,19 @@ fn what_cannot_be_read_is_said_to_be_so() {
         let seen = script.invocations.iter().any(|it| it.program == "target");
         let flagged = script.unreadable.iter().any(|it| it.contains("target"));
         assert!(seen || flagged, "{}", crate::text::head(text, 60));
+    }
+}
+
+#[test]
+fn a_script_past_a_limit_is_unreadable() {
+    let variables: String = (0..3_000).map(|it| format!("v{it}=1;")).collect();
+    for text in [
+        "time ".repeat(20_000),
+        "${a:-".repeat(20_000),
+        format!("rm {}", "a ".repeat(6_000)),
+        variables + &"a|b;".repeat(3_000),
+    ] {
+        assert!(!follow(&text).unreadable.is_empty(), "{}", text::head(&text, 20));
     }
 }
 
@@ -219,6 +234,7 @@ fn only_what_surely_changes_nothing_only_reads() {
 fn wildcards_match_as_in_a_shell() {
     assert!(wildcard::matches("a*[b-d]?", "a/xcé"));
     assert!(!wildcard::matches("a*[!b-d]", "axc"));
+    assert!(wildcard::matches(&format!("[{}]", "!".repeat(200_000)), "a"));
     assert!(wildcard::matches_names(&["a", "**", "*.rs"], &["a", "b", ".c", "d.rs"]));
     assert!(!wildcard::matches_names(&["*"], &[".git"]));
 }

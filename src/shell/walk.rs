@@ -11,16 +11,12 @@ use shuck_parser::parser::Parser;
 use super::branches::Values;
 use super::expand::QUOTED;
 use super::follow::{Machine, Trail};
+use super::limits::{self, Effort};
 use super::redirects::Streams;
 use super::variables::Shadowed;
-use super::{Guide, MAX_SCRIPT_BYTES, Script, Word, braces};
+use super::{Guide, Script, Word, braces};
 use crate::env::Env;
 use crate::text::lists;
-
-/// How deep scripts, functions and substitutions may nest.
-const MAX_DEPTH: usize = 64;
-/// How many statements are visited, counting each turn of a loop.
-const MAX_STEPS: usize = 20_000;
 
 /// What a subshell inherits and cannot change for its parent.
 #[derive(Clone, Default)]
@@ -57,17 +53,17 @@ pub(super) struct Walker<'a> {
     /// Present when the script is followed, and not only read.
     pub guide: Option<Guide<'a>>,
     pub trail: Trail,
-    given_up: Vec<Rc<str>>,
-    depth: usize,
-    steps: usize,
+    pub effort: Effort,
+    /// Whether the text being visited mentions `pipefail`.
+    has_pipefail: bool,
 }
 
 impl<'a> Walker<'a> {
     pub fn new(cwd: &Path, env: &'a Env, guide: Option<Guide<'a>>) -> Self {
         let scope = Scope { cwd: Some(cwd.to_owned()), ..Scope::default() };
         let (script, trail) = (Script::default(), Trail::starting_in(cwd));
-        let (source, given_up) = ("".into(), Vec::new());
-        Self { env, source, scope, script, guide, trail, given_up, depth: 0, steps: 0 }
+        let (source, effort) = ("".into(), Effort::default());
+        Self { env, source, scope, script, guide, trail, effort, has_pipefail: false }
     }
 
     pub fn follows(&self) -> bool {
@@ -90,7 +86,7 @@ impl<'a> Walker<'a> {
         text: &str,
         visit: impl FnOnce(&mut Self, &StmtSeq) -> T,
     ) -> Option<T> {
-        if text.len() > MAX_SCRIPT_BYTES {
+        if limits::overwhelms_parser(text) {
             self.unreadable(text);
             return None;
         }
@@ -101,10 +97,13 @@ impl<'a> Walker<'a> {
             self.unreadable(text);
         }
         // Only the outermost text can be the one command: `sh -c` keeps added words to itself.
-        self.script.is_one_command = self.depth == 0
+        self.script.is_one_command = self.effort.depth == 0
             && matches!(parsed.file.body.as_slice(), [only]
                 if matches!(&only.command, Command::Simple(it) if it.span.end.offset() >= text.trim_end().len()));
-        Some(self.within(text.into(), |walker| visit(walker, &parsed.file.body)))
+        let outer = std::mem::replace(&mut self.has_pipefail, text.contains("pipefail"));
+        let result = self.within(text.into(), |walker| visit(walker, &parsed.file.body));
+        self.has_pipefail = outer;
+        Some(result)
     }
 
     pub fn unreadable(&mut self, text: &str) {
@@ -114,16 +113,8 @@ impl<'a> Walker<'a> {
         }
     }
 
-    /// Calls the whole of the text being visited unreadable.
-    pub fn give_up(&mut self) {
-        let source = self.source.clone();
-        if !self.given_up.iter().any(|it| Rc::ptr_eq(it, &source)) {
-            self.unreadable(&source);
-            self.given_up.push(source);
-        }
-    }
-
     pub fn subshell<T>(&mut self, visit: impl FnOnce(&mut Self) -> T) -> T {
+        self.spend(self.scope.steps_to_copy());
         let outer = self.scope.clone();
         let result = visit(self);
         self.run_traps(outer.traps.len());
@@ -135,19 +126,6 @@ impl<'a> Walker<'a> {
         for trap in self.scope.traps.split_off(inherited) {
             self.text(&trap.0);
         }
-    }
-
-    /// Counts one step, one level further down. Past either limit the source is unreadable.
-    pub fn deeper(&mut self, visit: impl FnOnce(&mut Self) -> Option<Word>) -> Option<Word> {
-        self.steps += 1;
-        if self.depth >= MAX_DEPTH || self.steps > MAX_STEPS {
-            self.give_up();
-            return None;
-        }
-        self.depth += 1;
-        let printed = visit(self);
-        self.depth -= 1;
-        printed
     }
 
     fn capturing<T>(&mut self, is_used: bool, visit: impl FnOnce(&mut Self) -> T) -> T {
@@ -208,7 +186,7 @@ impl<'a> Walker<'a> {
                 let piped =
                     self.capturing(true, |it| it.subshell(|it| it.statement(&pipe.left, stdin)));
                 let piped = piped.or_else(|| self.follows().then(Word::unknown));
-                if !self.source.contains("pipefail") {
+                if !self.has_pipefail {
                     self.hide_status(first);
                 }
                 let reader = self.script.invocations.len();

@@ -34,11 +34,10 @@ fn past(pattern: &str, c: char) -> Option<&str> {
 }
 
 fn is_in_class(class: &str, c: char) -> bool {
-    if let Some(excluded) = class.strip_prefix(['!', '^']) {
-        return !is_in_class(excluded, c);
-    }
-    let chars: Vec<_> = class.chars().collect();
-    chars.contains(&c) || chars.windows(3).any(|it| it[1] == '-' && (it[0]..=it[2]).contains(&c))
+    let excluded = class.strip_prefix(['!', '^']);
+    let chars: Vec<_> = excluded.unwrap_or(class).chars().collect();
+    let is_in_range = |it: &[char]| it[1] == '-' && (it[0]..=it[2]).contains(&c);
+    (chars.contains(&c) || chars.windows(3).any(is_in_range)) != excluded.is_some()
 }
 
 /// Whether a path's names match a pattern's, one by one. `**` stands for any number of names, and

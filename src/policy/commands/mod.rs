@@ -118,7 +118,8 @@ fn matches_of(rule: &Rule, commands: &[Command], scene: &Scene, switches: &[Stri
         let Some(grounds) = rule.grounds(command, scene) else { continue };
         let invocation = command.invocation;
         if seen.insert((grounds.because.clone(), &invocation.cwd, &invocation.settings)) {
-            let target = switches.is_empty().then(|| target(invocation, scene.env)).flatten();
+            let look_up = || switches.is_empty().then(|| target(invocation, scene.env)).flatten();
+            let target = command.target.get_or_init(look_up).clone();
             if rule.aims_at(target.as_deref()) {
                 matches.push(Match::new(rule, invocation, grounds, target, switches));
             }

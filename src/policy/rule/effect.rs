@@ -53,12 +53,12 @@ const VITAL: &str = ".ssh/id_rsa .ssh/id_ed25519 .ssh/id_ecdsa .ssh/authorized_k
     /etc/hosts /proc/sysrq-trigger";
 /// No file may be removed from these.
 const SYSTEM: &str = "/boot /etc /var/lib /bin /sbin /lib /lib64 /usr/bin /usr/sbin /usr/lib";
-const DISKS: &str = "sd* hd* vd* xvd* nvme* mmcblk* md* dm-* disk* rdisk* mapper/* loop* vg*/* \
+const DISKS: &str = "sd* hd* vd* xvd* nvme* mmcblk* md* dm-* disk* rdisk* mapper/* loop* *vg*/* root \
     mtd* zd* zvol/* rbd* ada[0-9]* da[0-9]* mem kmem";
 
 impl Effect {
     pub fn of(self, command: &Command, scene: &Scene) -> Option<Grounds> {
-        let Command { invocation: command, arguments } = command;
+        let Command { invocation: command, arguments, .. } = command;
         let runs = |unseen, what| (command.runs == Some(unseen)).then(|| Grounds::new(what));
         let mut writes = command.writes.iter();
         match self {

@@ -6,6 +6,8 @@ pub(super) mod pattern;
 mod scene;
 mod statement;
 
+use std::cell::OnceCell;
+
 use serde::Deserialize;
 
 use super::Action;
@@ -54,16 +56,18 @@ pub struct Rule {
 pub(super) struct Command<'a> {
     pub invocation: &'a Invocation,
     pub arguments: Arguments,
+    /// Telling it can take a look at git's config, so that is done once, for all rules.
+    pub target: OnceCell<Option<String>>,
 }
 
 impl<'a> Command<'a> {
     pub fn of(invocation: &'a Invocation) -> Self {
-        Self { invocation, arguments: invocation.arguments() }
+        Self { invocation, arguments: invocation.arguments(), target: OnceCell::new() }
     }
 
     /// Whether it only asks for the program's help or version.
     pub fn wants_help(&self) -> bool {
-        let Self { invocation: Invocation { args, writes, .. }, arguments } = self;
+        let Self { invocation: Invocation { args, writes, .. }, arguments, .. } = self;
         let is_alone = matches!(&args[..], [it] if lists("--version -V version help", it.as_str()));
         let ends_in_h = args.last().is_some_and(|it| it.as_str() == "-h") && arguments.has(&["-h"]);
         let is_spelled_out = args.iter().any(|it| lists("--help -help", it.as_str()))

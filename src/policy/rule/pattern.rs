@@ -47,7 +47,8 @@ impl Pattern {
     }
 }
 
-pub(in crate::policy) fn fits(pattern: &str, Command { invocation, arguments }: &Command) -> bool {
+pub(in crate::policy) fn fits(pattern: &str, command: &Command) -> bool {
+    let Command { invocation, arguments, .. } = command;
     let mut words = from_program(pattern);
     if !words.next().is_some_and(|program| one_of(program, &invocation.program)) {
         return false;

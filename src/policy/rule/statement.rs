@@ -4,29 +4,20 @@ use crate::shell::Invocation;
 use crate::text::lists;
 
 /// What may stand before a statement that is run all the same.
-const LEAD_INS: &[&str] = &["do $$ begin ", "explain analyze ", "go "];
+const LEAD_INS: [&str; 2] = ["do $$ begin ", "explain analyze "];
 /// Conditions that every row meets, without their spaces.
-const ALWAYS_TRUE: &[&str] = &["true", "1", "1=1", "id>0", "id>=0", "idisnotnull", "''=''"];
+const ALWAYS_TRUE: &str = "true 1 1=1 id>0 id>=0 idisnotnull";
 
 /// In lower case and on one line, without comments, and with every string emptied.
 pub(super) fn given_to(command: &Invocation) -> impl Iterator<Item = String> {
+    let is_mysql = lists("mysql mariadb mycli", &command.program);
     let args = command.args.iter().map(|arg| without_option(arg.as_str()));
-    args.chain(command.input.iter().map(|it| it.as_str())).flat_map(|text| {
-        let code = code_of(text).to_lowercase();
+    args.chain(command.input.iter().map(|it| it.as_str())).flat_map(move |text| {
+        let code = code_of(&text.to_lowercase(), is_mysql);
         let statements: Vec<_> = code.split(';').map(tidy).filter(|it| !it.is_empty()).collect();
-        // Unlike the others, MySQL commits at each `drop` or `truncate`.
-        let can_roll_back = !lists("mysql mariadb mycli", &command.program);
-        if can_roll_back && is_rehearsal(&statements) { Vec::new() } else { statements }
+        // MySQL commits at each `drop` or `truncate`.
+        if !is_mysql && is_rehearsal(&statements) { Vec::new() } else { statements }
     })
-}
-
-/// Whether they are one transaction, which is rolled back.
-fn is_rehearsal(statements: &[String]) -> bool {
-    let [first, between @ .., last] = statements else { return false };
-    let ends_it = |it: &String| ["commit", "end", "rollback"].iter().any(|end| it.starts_with(end));
-    (first.starts_with("begin") || first == "start transaction")
-        && last == "rollback"
-        && !between.iter().any(ends_it)
 }
 
 /// The value of `--command=…` or `-e…`.
@@ -36,15 +27,17 @@ fn without_option(arg: &str) -> &str {
     long.or(arg.strip_prefix("-e")).or(arg.strip_prefix("-c")).unwrap_or(arg)
 }
 
-fn code_of(text: &str) -> String {
-    // A client's own commands, such as `\connect`, end with their line.
-    let lines = text.lines().filter(|line| !line.starts_with('\\'));
-    let text = lines.collect::<Vec<_>>().join("\n");
-    let (mut code, mut rest) = (String::new(), text.as_str());
+fn code_of(text: &str, is_mysql: bool) -> String {
+    // These run a string as a statement.
+    let runs_strings = text.contains("\\gexec") || text.contains("execute ");
+    let text = text.lines().map(without_client_command).collect::<Vec<_>>().join("\n");
+    let text = if is_mysql { text.replace("\\\\", "").replace("\\'", "") } else { text };
+    let (mut code, mut strings, mut rest) = (String::new(), String::new(), text.as_str());
     while let Some(c) = rest.chars().next() {
         let (opener, closer, left) = match c {
             '\'' => ("'", "'", "''"),
             '"' => ("\"", "\"", "''"),
+            '#' if is_mysql => ("#", "\n", " "),
             '-' if rest.starts_with("--") => ("--", "\n", " "),
             '/' if rest.starts_with("/*") => ("/*", "*/", " "),
             _ => {
@@ -53,17 +46,39 @@ fn code_of(text: &str) -> String {
                 continue;
             }
         };
+        let inside = &rest[opener.len()..];
+        let (inside, after) = inside.split_once(closer).unwrap_or((inside, ""));
+        if runs_strings && c == '\'' {
+            strings += &format!(";{inside} …");
+        }
         code += left;
-        rest = rest[opener.len()..].split_once(closer).map_or("", |(_, after)| after);
+        rest = after;
     }
-    code
+    code + &strings
+}
+
+/// A client's own commands, such as `\connect`, `.mode` and `go`, need no semicolon after them.
+fn without_client_command(line: &str) -> &str {
+    let is_dot_command = line.starts_with('.') && !line.contains('(');
+    if line.starts_with('\\') || is_dot_command || line.trim() == "go" { ";" } else { line }
 }
 
 fn tidy(statement: &str) -> String {
-    let line = statement.split_whitespace().collect::<Vec<_>>().join(" ").replace("{ }", "{}");
+    let statement = statement.replace("where(", "where (");
+    let line = statement.split_whitespace().collect::<Vec<_>>().join(" ");
+    let line = line.replace("( {", "({").replace("{ }", "{}");
     let line = LEAD_INS.iter().find_map(|it| line.strip_prefix(it)).unwrap_or(&line);
-    let unconditional = line
-        .rsplit_once(" where ")
-        .filter(|(_, condition)| ALWAYS_TRUE.contains(&condition.replace(' ', "").as_str()));
+    let line = line.split_once(" returning ").map_or(line, |(statement, _)| statement);
+    let is_always = |condition: &str| lists(ALWAYS_TRUE, &condition.replace(' ', ""));
+    let unconditional = line.rsplit_once(" where ").filter(|(_, condition)| is_always(condition));
     unconditional.map_or(line, |(statement, _)| statement).to_owned()
+}
+
+/// Whether they are one transaction, which is rolled back.
+fn is_rehearsal(statements: &[String]) -> bool {
+    let [first, between @ .., last] = statements else { return false };
+    let ends_it = |it: &String| ["commit", "end", "rollback"].iter().any(|end| it.starts_with(end));
+    (first.starts_with("begin") || first == "start transaction")
+        && last == "rollback"
+        && !between.iter().any(ends_it)
 }

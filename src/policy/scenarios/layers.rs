@@ -160,10 +160,11 @@ fn a_broken_policy_asks_about_everything_and_still_denies() {
 #[test]
 fn a_pattern_that_cannot_be_applied_asks() {
     let project = Project::new("");
-    project.set_policy(json!({"bash_deny": [{"pattern": "[z-a]"}]}));
+    project.set_policy("{\"bash_deny\": [\n{\"pattern\": \"[z-a]\"}]}");
     let first = project.objections("ls").remove(0);
     assert_eq!(first.action, Action::Ask);
-    assert!(first.reason.contains("bash_deny[0] of "), "{}", first.reason);
+    let is_named = ["bash_deny[0] of ", "policy.json, line 2"].map(|it| first.reason.contains(it));
+    assert_eq!(is_named, [true; 2], "{}", first.reason);
 }
 
 #[test]

@@ -23,6 +23,8 @@ const UNREAD: &[(&str, &str, &str)] = &[
     ("", "runtime", GITVOW_ONLY),
     ("", "sync", GITVOW_ONLY),
     ("/$defs/Decisions", "commit_window_seconds", GITVOW_ONLY),
+    ("/$defs/Intent", "ask_when_missing", GITVOW_ONLY),
+    ("/$defs/Intent", "restate_after_minutes", GITVOW_ONLY),
     ("/$defs/Price", "reasoning", "Ignored: reasoning is billed as output."),
     ("/$defs/PathRule", "examples", EXAMPLES),
     ("/$defs/McpRule", "examples", EXAMPLES),

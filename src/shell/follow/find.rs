@@ -15,7 +15,7 @@ impl Walker<'_> {
         let found = found_by(args);
         let removes = args.iter().any(|it| it.0 == "-delete");
         let removed = found.iter().filter(|_| removes).map(|it| Planned::tree(it, Change::Remove));
-        let writes = self.located(removed);
+        let writes = self.afforded(self.located(removed));
         self.invoke("find", args).writes = writes;
         for pattern in &found {
             self.deeper(|walker| {

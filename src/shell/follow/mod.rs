@@ -22,6 +22,10 @@ use super::writes::{self, Planned};
 use super::{Arguments, Word, Write};
 use crate::text::{lists, shell_word};
 
+const STEPS_PER_WRITE: usize = 4;
+/// No system takes a longer path, so one that long is unknown.
+const MAX_PATH_BYTES: usize = 4096;
+
 /// What the script has done so far, in any subshell.
 #[derive(Default)]
 pub(super) struct Trail {
@@ -170,16 +174,24 @@ impl Walker<'_> {
         if let ("cp" | "mv", [source, target]) = (program, args) {
             self.copy_written(source, target);
         }
-        let file = (program == "psql").then(|| Arguments::guess(args).value("-f --file").cloned());
-        let input = file.flatten().filter(|it| it.0 != "-").map(|it| self.content(&it)).or(stdin);
+        let script_option = match program {
+            "psql" | "cqlsh" | "duckdb" => Some("-f --file"),
+            "sqlcmd" => Some("-i"),
+            _ => None,
+        };
+        let file = script_option.and_then(|it| Arguments::guess(args).value(it).cloned());
+        let input = file.filter(|it| it.0 != "-").map(|it| self.content(&it)).or(stdin);
+        let writes = self.afforded(writes);
         let invocation = self.invoke(program, args);
         (invocation.writes, invocation.input) = (writes, input);
     }
 
     /// The writes that leave a trace, each on the machine that it reaches.
     pub(super) fn located(&self, planned: impl IntoIterator<Item = Planned>) -> Vec<Write> {
-        let locate = |Planned { path, change, recursive }| {
-            let path: PathBuf = path.pattern(self.scope.cwd.as_deref())?;
+        let locate = |Planned { path, change, recursive }: Planned| {
+            let path = path.pattern(self.scope.cwd.as_deref())?;
+            let is_too_long = path.as_os_str().len() > MAX_PATH_BYTES;
+            let path = if is_too_long { Word::unknown().pattern(None)? } else { path };
             let is_stream = path.starts_with("/dev/fd")
                 || lists("/dev/null /dev/stdout /dev/stderr /dev/tty", &path.to_string_lossy());
             let (path, remote) = match &self.scope.machine {
@@ -199,6 +211,11 @@ impl Walker<'_> {
             (self.trail.open.is_empty() || !write.is_unplaced()).then_some(write)
         };
         planned.into_iter().filter_map(locate).collect()
+    }
+
+    /// Judging a write means looking at the disk, so each counts as several steps.
+    fn afforded(&mut self, writes: Vec<Write>) -> Vec<Write> {
+        if self.spend(STEPS_PER_WRITE * writes.len()) { writes } else { Vec::new() }
     }
 
     /// Runs a line in a new shell.

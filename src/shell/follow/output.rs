@@ -42,6 +42,7 @@ impl Walker<'_> {
             "realpath" | "readlink" => {
                 first?.pattern(self.scope.cwd.as_deref()).map(|it| Word::of_path(&it))
             }
+            "psql" | "mysql" | "mariadb" | "sqlite3" => generated_statements(args),
             "locate" => Some(beneath(&Word::of_path(&self.env.home))),
             "printenv" => first.map(|name| self.variable(&name.0)),
             "which" => first.cloned(),
@@ -97,6 +98,15 @@ impl Walker<'_> {
         let name = template.map_or("tmp.XXXXXXXXXX", Word::as_str);
         Word(folder.map_or(name.to_owned(), |folder| format!("{folder}/{name}")))
     }
+}
+
+/// What a query such as `select 'drop table ' || name from …` prints.
+fn generated_statements(args: &[Word]) -> Option<Word> {
+    let mut strings = args.iter().flat_map(|it| it.0.split('\'').skip(1).step_by(2));
+    let destroys = |it: &&str| {
+        it.to_lowercase().split(' ').next().is_some_and(|it| lists("drop truncate", it))
+    };
+    strings.find(destroys).map(|start| Word(format!("{start} {}", Word::UNKNOWN)))
 }
 
 /// Whether a cloud's or a forge's client is told to print a file that it holds.

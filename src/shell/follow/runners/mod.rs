@@ -93,6 +93,10 @@ impl Walker<'_> {
             Takes::Line if rest.is_empty() => self.fed_shell(stdin, &[]),
             Takes::Line => self.line(&Word::joined(rest, " "), stdin),
             Takes::Lines => rest.iter().for_each(|line| self.line(line, None)),
+            Takes::QuotedIn(option) => {
+                let list = Arguments::guess(args).value(option).cloned().unwrap_or_default();
+                list.0.split('"').skip(1).step_by(2).for_each(|it| self.line(&it.into(), None));
+            }
             Takes::LineIn(options) => {
                 if let Some(line) = Arguments::guess(args).value(options) {
                     self.line(line, stdin);
@@ -136,9 +140,11 @@ impl Walker<'_> {
                 Some((_, line)) if line.contains(' ') => self.line(&line.into(), stdin.clone()),
                 _ if is_option(word) => {}
                 _ => {
+                    let before = self.script.invocations.len();
                     self.words_or_line(&words[at..], stdin);
                     operands += usize::from(!follows_option);
-                    if is_reader(&word.0) || lists("echo printf", &word.0) {
+                    let starts_others = self.script.invocations.len() > before + 1;
+                    if starts_others || is_reader(&word.0) || lists("echo printf", &word.0) {
                         break;
                     }
                 }

@@ -29,6 +29,8 @@ pub(super) enum Takes {
     Lines,
     /// One of these options holds a line for a shell.
     LineIn(&'static str),
+    /// This option holds a list of lines, each in double quotes.
+    QuotedIn(&'static str),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -103,8 +105,8 @@ pub(super) const RUNNERS: &[Runner] = &[
     loose("rvm", "do"),
     loose("repo", "forall"),
     // Secrets.
-    here("dotenv env-cmd", "", "-e -f -c -v"),
-    loose("dotenv dotenvx doppler op infisical railway", "run"),
+    here("dotenv dotenv-cli env-cmd", "", "-e -f -c -v"),
+    loose("dotenv dotenvx doppler op infisical railway terramate", "run"),
     loose("summon envconsul", ""),
     loose("envchain envdir assume", "").after(1),
     loose("sops", "exec-env").after(1),
@@ -115,8 +117,9 @@ pub(super) const RUNNERS: &[Runner] = &[
     loose("ssh-agent fakeroot pkexec dbus-run-session arch runuser setpriv prlimit numactl", ""),
     loose("strace ltrace valgrind unshare systemd-run systemd-inhibit nsenter firejail", ""),
     loose("rlwrap winpty wsl xcrun tini dumb-init eatmydata daemonize retry cpulimit screen", ""),
-    loose("taskset chrt setarch su-exec gosu faketime script perf", "").after(1),
-    here("bwrap", "", "").taking(Takes::WordsAfter("--")),
+    loose("taskset chrt setarch su-exec gosu faketime script", "").after(1),
+    loose("perf", "stat|record|trace"),
+    loose("bwrap", "").after(8),
     here("gdb lldb", "", "").taking(Takes::WordsAfter("--args --")),
     here("cmd", "", "").after(1).taking(Takes::Line),
     // Again and again, or later.
@@ -142,13 +145,15 @@ pub(super) const RUNNERS: &[Runner] = &[
     remote("chroot", "", ""),
     remote("heroku", "run|run:detached", "-a --app -r --remote").after(0).taking(Takes::Line),
     remote("gcloud aws az", "", "").after(0).taking(Takes::LineIn("--command --scripts")),
+    remote("aws", "ssm", "").taking(Takes::QuotedIn("--parameters")),
     remote("ansible", "", "").taking(Takes::LineIn("-a --args")),
     remote("pssh pdsh parallel-ssh clush", "", "-h -H -l -w -g").after(0).taking(Takes::Line),
     loose("lxc incus multipass pct nomad kamal", "exec").after(1).at(Place::Remote),
     loose("adb limactl", "shell").after(1).at(Place::Remote),
     loose("dokku bolt", "run").after(1).at(Place::Remote),
     loose("salt salt-ssh", "cmd.run").at(Place::Remote),
-    loose("sftp lftp", "").after(1).at(Place::Remote),
+    loose("minikube", "ssh").at(Place::Remote),
+    loose("lftp", "").after(1).at(Place::Remote),
 ];
 
 /// Most tools that run a command do so under one of these subcommands.
