@@ -130,6 +130,8 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
         #[test]
         fn the_shortcut_never_changes_the_answer(
             source in r"([abC][?*+]?|\((\?[=!i:]:?)?(a|bC|a\|b|ab\|)\)[?*+]?|\||\.|\\b){1,5}",

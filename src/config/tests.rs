@@ -1,3 +1,4 @@
+use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use super::*;
@@ -182,5 +183,25 @@ fn an_authority_is_known_by_email_local_part_or_name() {
     }
     for who in ["dana@example.org", "sam", ""] {
         assert!(!decisions.is_authority(who), "{who}");
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded())]
+
+    #[test]
+    fn a_damaged_file_is_read_or_refused_with_a_line(
+        at in any::<prop::sample::Index>(),
+        removed in 0..12_usize,
+        added in r#"[é"\\{}\[\](),:*?0a-]{0,3}"#,
+    ) {
+        let mut text: Vec<_> =
+            include_str!("../../tests/corpus/gitvow/policy-all-keys.json").chars().collect();
+        let start = at.index(text.len() - removed);
+        text.splice(start..start + removed, added.chars());
+        match PolicyFile::of("policy.json".as_ref(), text.into_iter().collect()) {
+            Ok(file) => prop_assert!(file.unwrap().typos().iter().all(|it| it.contains(", line "))),
+            Err(fault) => prop_assert!(fault.to_string().contains("line "), "{}", fault),
+        }
     }
 }

@@ -11,6 +11,8 @@ use super::{Action, Objection};
 use crate::testing::Project;
 use crate::text::shell_word;
 
+const FRESH_CASES: &str = include_str!("../../tests/corpus/commands-fresh.jsonl");
+
 /// A checkout at `home/dev/project`, with a changed file, an untracked one and a stash.
 fn at_work() -> Project {
     let mut project = Project::new(
@@ -89,8 +91,8 @@ fn the_model_labelled_corpus_gets_its_answers() {
                 | ("stop", Some(Action::Ask | Action::Deny))
         )
     };
-    let fresh = include_str!("../../tests/corpus/commands-fresh.jsonl").lines();
-    let cases = include_str!("../../tests/corpus/commands.jsonl").lines().chain(fresh);
+    let cases =
+        include_str!("../../tests/corpus/commands.jsonl").lines().chain(FRESH_CASES.lines());
     let cases = cases.map(|it| serde_json::from_str::<Value>(it).unwrap());
     let wrong: Vec<_> = cases.filter(is_wrong).map(|it| it.to_string()).collect();
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
@@ -318,7 +320,7 @@ fn quoting_wrapping_and_reordering_keep_the_verdict() {
     });
     let wrappings = prop::collection::vec(select(WRAPPINGS), 0..4);
     let cases = (shuffled, any::<[u8; 16]>(), wrappings, select(SURROUNDINGS));
-    let mut runner = TestRunner::new(ProptestConfig::with_cases(128));
+    let mut runner = TestRunner::new(crate::testing::seeded());
     let outcome =
         runner.run(&cases, |((start, groups, shuffled), styles, wrappings, surrounding)| {
             let words = [start].into_iter().chain(shuffled).flat_map(|it| it.split(' '));
@@ -336,5 +338,29 @@ fn quoting_wrapping_and_reordering_keep_the_verdict() {
             prop_assert_eq!(verdict(&as_data), None);
             Ok(())
         });
+    outcome.unwrap();
+}
+
+/// Cuts and splices reach the readers of scripts, other languages and SQL with text that is
+/// nearly right.
+#[test]
+fn no_splice_of_two_commands_makes_the_gate_panic() {
+    let project = at_work();
+    let command = |line| {
+        let case: Value = serde_json::from_str(line).unwrap();
+        case["command"].as_str().unwrap().chars().collect::<Vec<_>>()
+    };
+    let commands: Vec<_> = FRESH_CASES.lines().map(command).collect();
+    let cut = (0..commands.len(), any::<prop::sample::Index>());
+    let cases = (cut.clone(), "[é'\"`$(){}/\\\\\n]?", cut);
+    let outcome = TestRunner::new(crate::testing::seeded()).run(&cases, |(start, glue, end)| {
+        let [start, end] =
+            [start, end].map(|(row, at)| commands[row].split_at(at.index(commands[row].len())));
+        let text: String =
+            start.0.iter().copied().chain(glue.chars()).chain(end.1.iter().copied()).collect();
+        let found = judge(&text, &project);
+        prop_assert!(found.is_none_or(|it| !it.finding.contains('\n')), "{}", text);
+        Ok(())
+    });
     outcome.unwrap();
 }

@@ -47,7 +47,7 @@ const PIECES: &[&str] = &[
 ];
 
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(128))]
+    #![proptest_config(crate::testing::seeded())]
 
     #[test]
     fn any_words_split_as_bash_splits_them(pieces in prop::collection::vec(select(PIECES), 1..8)) {

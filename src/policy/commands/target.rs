@@ -23,9 +23,10 @@ pub fn target(command: &Invocation, env: &Env) -> Option<String> {
 fn of_push(command: &Invocation, env: &Env) -> Option<String> {
     let arguments = command.arguments();
     let repo = Repo::containing(command.cwd.as_deref()?, env).ok()?;
+    let config = repo.all_settings().ok()?;
     let setting = |key: &str| {
         let given = command.setting(&key.to_lowercase()).map(|it| it.as_str().to_owned());
-        given.or_else(|| repo.setting(key).ok()?)
+        given.or_else(|| config.values(key).last().map(str::to_owned))
     };
     let current = repo.checked_out_branch().ok()?;
     let of_branch = |key: &str| setting(&format!("branch.{}.{key}", current.as_ref()?));
