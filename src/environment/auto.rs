@@ -164,8 +164,8 @@ mod tests {
                 &[": pip -r requirements.txt -r tests/requirements.txt"],
             ),
             (
-                r#"put pyproject.toml '[project]\ndependencies = ["a>=1"]\n[dependency-groups]\nx = ["b"]\ndev = [{include-group = "x"}, "c"]'"#,
-                &[": pip b c 'a>=1'"],
+                r#"put pyproject.toml '[project]\ndependencies = ["a>=1"]\n[dependency-groups]\nx = ["b", {include-group = "dev"}]\ndev = [{include-group = "x"}, "c"]'"#,
+                &[": pip c b 'a>=1'"],
             ),
         ];
         for (files, expected) in cases {

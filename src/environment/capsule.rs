@@ -142,6 +142,8 @@ fn relevant_variables(env: &Env) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
     use crate::environment::package::Source;
     use crate::redact::Redactor;
@@ -162,6 +164,23 @@ mod tests {
         let repo = project.repo();
         capture(Store { repo: &repo, redactor: &Redactor::default() }, &repo.snapshot().unwrap())
             .unwrap()
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        /// A capsule can be fetched, and its packages become lines of a file and words of a command.
+        #[test]
+        fn a_package_that_is_installed_is_one_word_and_no_option(
+            name in r"[a@][a/.]{0,3}[-@ \n*$=]?|[- ]a",
+            version in r"(npm:)?[1a][.1+!]{0,3}[-:/ \n*;#]?",
+        ) {
+            let json = serde_json::json!({"name": name, "version": version});
+            let package: Package = serde_json::from_value(json).unwrap();
+            let word = format!("{name}@{version}");
+            let is_unsafe = word.starts_with('-') || word.contains([' ', '\n', '*', '$', '=', ';', '#']);
+            prop_assert!(!(package.is_plain() && is_unsafe), "{word}");
+        }
     }
 
     #[test]

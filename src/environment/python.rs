@@ -1,5 +1,6 @@
 //! What a Python project asks for.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use toml_edit::{DocumentMut, Item};
@@ -10,8 +11,6 @@ use crate::text;
 
 pub const PIP_INSTALL: &str = "python -m pip install --disable-pip-version-check --no-input";
 pub const LOCK_FILES: [&str; 3] = ["uv.lock", "poetry.lock", "pdm.lock"];
-/// Groups can include each other, and a broken manifest can do so in a circle.
-const MAX_INCLUDE_DEPTH: usize = 4;
 
 /// Adds the step that makes an empty virtual environment, of this version if one is named.
 pub fn create_environment(plan: &mut Preparation, version: Option<(&str, &Toolchains)>) {
@@ -90,7 +89,7 @@ impl Pyproject {
 
     /// Poetry's come without versions, which are its lock file's to give.
     pub fn group(&self, name: &str) -> Vec<&str> {
-        let mut requirements = self.standard_group(name, MAX_INCLUDE_DEPTH);
+        let mut requirements = self.standard_group(name);
         requirements.extend(self.keys(&["tool", "poetry", "group", name, "dependencies"]));
         if name == "dev" {
             requirements.extend(self.strings(&["tool", "uv", "dev-dependencies"]));
@@ -99,15 +98,19 @@ impl Pyproject {
         requirements
     }
 
-    fn standard_group(&self, name: &str, depth: usize) -> Vec<&str> {
-        let keys = ["dependency-groups", name];
-        let items =
-            self.get(&keys).and_then(Item::as_array).filter(|_| depth > 0).into_iter().flatten();
-        let included = items.filter_map(|it| it.as_inline_table()?.get("include-group")?.as_str());
-        included
-            .flat_map(|it| self.standard_group(it, depth - 1))
-            .chain(self.strings(&keys))
-            .collect()
+    /// With the groups that it includes, each once: a broken manifest can include in a circle.
+    fn standard_group(&self, name: &str) -> Vec<&str> {
+        let (mut pending, mut seen) = (vec![name], BTreeSet::from([name]));
+        let mut requirements = Vec::new();
+        while let Some(group) = pending.pop() {
+            let keys = ["dependency-groups", group];
+            requirements.extend(self.strings(&keys));
+            let items = self.get(&keys).and_then(Item::as_array).into_iter().flatten();
+            let included =
+                items.filter_map(|it| it.as_inline_table()?.get("include-group")?.as_str());
+            pending.extend(included.filter(|it| seen.insert(*it)));
+        }
+        requirements
     }
 
     pub fn dependencies(&self) -> Vec<&str> {

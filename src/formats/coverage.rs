@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use roxmltree::{Document, ParsingOptions};
 
+use super::MAX_NESTING;
+
 /// No block of Go is this long, and a report that says so must not fill our memory.
 const MAX_BLOCK_LINES: usize = 10_000;
 
@@ -32,9 +34,10 @@ pub fn read(text: &str) -> Option<Report> {
 }
 
 impl Report {
-    fn note(&mut self, file: &str, line: usize, hits: &str) {
+    fn note(&mut self, file: &str, lines: impl IntoIterator<Item = usize>, hits: &str) {
         let ran = hits.trim().parse::<f64>().is_ok_and(|hits| hits > 0.0);
-        *self.files.entry(file.to_owned()).or_default().entry(line).or_default() |= ran;
+        let known = self.files.entry(file.to_owned()).or_default();
+        lines.into_iter().for_each(|line| *known.entry(line).or_default() |= ran);
     }
 
     fn read_lcov(&mut self, text: &str) {
@@ -44,7 +47,7 @@ impl Report {
             let mut fields = line.strip_prefix("DA:").unwrap_or_default().split(',');
             let number = fields.next().and_then(|it| it.parse().ok());
             if let (Some(file), Some(number), Some(hits)) = (file, number, fields.next()) {
-                self.note(file, number, hits);
+                self.note(file, [number], hits);
             }
         }
     }
@@ -56,10 +59,11 @@ impl Report {
             if node.has_tag_name("source") {
                 self.sources.extend(node.text().map(|it| it.trim().to_owned()));
             } else if node.has_tag_name("line")
-                && let Some(file) = node.ancestors().find_map(|it| it.attribute("filename"))
+                && let Some(file) =
+                    node.ancestors().take(MAX_NESTING).find_map(|it| it.attribute("filename"))
                 && let Some(number) = node.attribute("number").and_then(|it| it.parse().ok())
             {
-                self.note(file, number, node.attribute("hits").unwrap_or_default());
+                self.note(file, [number], node.attribute("hits").unwrap_or_default());
             }
         }
         Some(())
@@ -72,7 +76,7 @@ impl Report {
         let [first, _, last, _, statements, hits] = fields[..] else { return None };
         if statements != "0" {
             let lines = first.parse::<usize>().ok()?..=last.parse().ok()?;
-            lines.take(MAX_BLOCK_LINES).for_each(|line| self.note(file, line, hits));
+            self.note(file, lines.take(MAX_BLOCK_LINES), hits);
         }
         Some(())
     }

@@ -1,5 +1,7 @@
 //! The text that `cargo test` prints. Stable Rust offers nothing more structured.
 
+use std::collections::HashMap;
+
 use super::{Outcome, Results, TestResult};
 
 /// `None` if no test binary ran.
@@ -17,7 +19,8 @@ pub fn read(output: &str) -> Option<Results> {
                 finished.extend(running.take().map(|binary| binary.results));
             }
         } else if let Some(planned) = planned_tests(line) {
-            running = Some(Binary { target: target.take(), planned, ..Binary::default() });
+            // Since edition 2024, one crate's doc tests can come in two runs.
+            running = Some(Binary { target: target.clone(), planned, ..Binary::default() });
         }
     }
     finished.extend(running.map(Binary::crashed));
@@ -37,7 +40,7 @@ fn announced_target(line: &str) -> Option<String> {
 
 fn planned_tests(line: &str) -> Option<usize> {
     let (count, noun) = line.strip_prefix("running ")?.split_once(' ')?;
-    matches!(noun, "test" | "tests").then(|| count.parse().ok())?
+    matches!(noun, "test" | "tests").then(|| super::count(count))?
 }
 
 #[derive(Default)]
@@ -45,6 +48,8 @@ struct Binary {
     target: Option<String>,
     planned: usize,
     results: Results,
+    /// Where each name is among the results.
+    indices: HashMap<String, usize>,
     section: Section,
 }
 
@@ -52,6 +57,8 @@ struct Binary {
 enum Section {
     #[default]
     Progress,
+    /// What passing tests printed, under `--show-output`.
+    Successes,
     /// Under a `failures:` heading.
     FailureList,
     /// Inside the captured output of the test with this index.
@@ -67,10 +74,16 @@ impl Binary {
         let captured = line.strip_prefix("---- ").and_then(|it| it.strip_suffix(" stdout ----"));
         match self.section {
             _ if line == "failures:" => self.section = Section::FailureList,
+            Section::Progress if line == "successes:" => self.section = Section::Successes,
             Section::Progress => self.read_progress(line),
+            Section::Successes => {}
             _ if let Some(name) = captured => self.section = Section::Captured(self.failure(name)),
             Section::Captured(index) => self.results.tests[index].output.extend([line, "\n"]),
-            Section::FailureList => drop(line.strip_prefix("    ").map(|name| self.failure(name))),
+            Section::FailureList => {
+                if let Some(name) = line.strip_prefix("    ") {
+                    self.failure(name);
+                }
+            }
         }
         false
     }
@@ -87,6 +100,7 @@ impl Binary {
             _ => Outcome::Passed,
         };
         let test = self.test(name, outcome);
+        self.indices.insert(test.name.clone(), self.results.tests.len());
         self.results.add(test);
     }
 
@@ -94,7 +108,7 @@ impl Binary {
         let Some(totals) = line.strip_prefix("test result: ") else { return false };
         let count = |label: &str| -> usize {
             let before = totals.split_once(label).map_or("", |(before, _)| before);
-            before.rsplit(' ').next().and_then(|count| count.parse().ok()).unwrap_or(0)
+            before.rsplit(' ').next().and_then(super::count).unwrap_or(0)
         };
         let [passed, failed, skipped] = [" passed;", " failed;", " ignored;"].map(count);
         // Totals that do not add up belong to a runner that one of the tests started.
@@ -109,7 +123,7 @@ impl Binary {
     fn failure(&mut self, name: &str) -> usize {
         let failed = self.test(name, Outcome::Failed);
         let tests = &mut self.results.tests;
-        let index = tests.iter().position(|test| test.name == failed.name).unwrap_or_else(|| {
+        let index = *self.indices.entry(failed.name.clone()).or_insert_with(|| {
             tests.push(failed);
             tests.len() - 1
         });
@@ -174,6 +188,13 @@ test result: ok. 1 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out; fini
         assert_eq!(failure.target.as_deref(), Some("src/lib.rs (calc)"));
         assert!(failure.output.contains("assertion failed"));
         assert!(!results.cut_short);
+    }
+
+    #[test]
+    fn what_a_passing_test_prints_is_no_result() {
+        let output = "running 1 test\ntest a ... ok\n\nsuccesses:\n\n---- a stdout ----\n\
+            test inner ... FAILED\n\nsuccesses:\n    a\n\ntest result: ok. 1 passed; 0 failed;";
+        assert_eq!(outline(&read(output).unwrap()), ["Passed a"]);
     }
 
     #[test]

@@ -9,6 +9,8 @@ pub mod nextest;
 pub mod node;
 pub mod pytest;
 pub mod tap;
+#[cfg(test)]
+mod tests;
 pub mod unittest;
 
 use std::collections::HashMap;
@@ -105,6 +107,9 @@ impl FromIterator<TestResult> for Results {
 fn count(digits: &str) -> Option<usize> {
     digits.parse::<u32>().ok().map(|count| count as usize)
 }
+
+/// Tests that lie deeper in groups than this count as lying at this depth.
+const MAX_NESTING: usize = 64;
 
 /// Between a file or package and a test in it.
 pub const IN_FILE: &str = "::";

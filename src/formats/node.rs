@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use serde::Deserialize;
 
-use super::{IN_FILE, IN_GROUP, Outcome, Results, TestResult, jest};
+use super::{IN_FILE, IN_GROUP, MAX_NESTING, Outcome, Results, TestResult, jest};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -59,7 +59,7 @@ impl Reader {
             "stderr" => self.stderr.entry(event.file).or_default().push_str(&event.text),
             "enqueue" if !is_file => self.unfinished += 1,
             "start" if !is_file => {
-                self.open.truncate(event.nesting);
+                self.open.truncate(event.nesting.min(MAX_NESTING));
                 self.open.push(Open { title: event.name, file: event.file, child_failed: false });
             }
             "pass" | "fail" if is_file => self.end_file(&event),
@@ -74,8 +74,12 @@ impl Reader {
             self.exited_unheard = true;
             return;
         }
-        let output = self.stderr.get(&event.file).unwrap_or(&event.text);
-        self.tests.push(TestResult::with_output(&event.file, event.outcome(), &jest::tidy(output)));
+        let output = self.stderr.remove(&event.file).unwrap_or_else(|| event.text.clone());
+        self.tests.push(TestResult::with_output(
+            &event.file,
+            event.outcome(),
+            &jest::tidy(&output),
+        ));
     }
 
     fn end_test(&mut self, event: &Event) {

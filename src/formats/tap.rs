@@ -1,6 +1,12 @@
 //! The Test Anything Protocol, with its indented subtests.
 
-use super::{IN_GROUP, Outcome, Results, TestResult};
+use super::{IN_GROUP, MAX_NESTING, Outcome, Results, TestResult};
+use crate::text;
+
+/// Each level of subtests is indented by this much.
+const INDENT: usize = 4;
+/// A group's name is repeated in that of each test in it.
+const MAX_GROUP_CHARS: usize = 500;
 
 /// `None` without a version line or a plan: any program may print a line that starts with "ok".
 pub fn read(output: &str) -> Option<Results> {
@@ -9,12 +15,12 @@ pub fn read(output: &str) -> Option<Results> {
     let (mut in_details, mut heading, has_headings) = (false, None, has_headings(output));
     for line in output.lines() {
         let text = line.trim_start();
-        let depth = line.len() - text.len();
+        let depth = (line.len() - text.len()).min(INDENT * MAX_NESTING);
         if in_details || (text == "---" && depth > 0) {
             in_details = text != "...";
             explain(&mut tests, text);
         } else if let Some(mut test) = test_point(text) {
-            if let Some(heading) = heading {
+            if let Some(heading) = &heading {
                 test.name = format!("{heading}{IN_GROUP}{}", test.name);
             }
             seen += usize::from(depth == 0);
@@ -22,7 +28,7 @@ pub fn read(output: &str) -> Option<Results> {
         } else if let Some(count) = plan(line) {
             planned = Some(count.saturating_add(planned.unwrap_or(0)));
         } else if has_headings && line.starts_with("# ") {
-            heading = line.strip_prefix("# ");
+            heading = line.strip_prefix("# ").map(|it| text::head(it, MAX_GROUP_CHARS));
         } else if text.starts_with("# ") {
             explain(&mut tests, text);
         } else {
@@ -63,9 +69,10 @@ fn test_point(line: &str) -> Option<TestResult> {
 /// A parent follows its subtests. It gives them its name, and counts only if it alone failed.
 fn add(tests: &mut Vec<(usize, TestResult)>, depth: usize, test: TestResult) {
     let (mut has_children, mut child_failed) = (false, false);
+    let group = text::head(&test.name, MAX_GROUP_CHARS);
     for (level, child) in tests.iter_mut().rev().take_while(|(level, _)| *level > depth) {
         *level = depth;
-        child.name = format!("{}{IN_GROUP}{}", test.name, child.name);
+        child.name = format!("{group}{IN_GROUP}{}", child.name);
         has_children = true;
         child_failed |= child.outcome == Outcome::Failed;
     }

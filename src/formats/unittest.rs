@@ -27,11 +27,12 @@ struct Totals {
 
 /// Reads `3 tests in 0.1s`, a blank line, and `FAILED (failures=1, skipped=1)`.
 fn totals(closing: &str) -> Option<Totals> {
-    let ran = closing.split_once(" test")?.0.parse().ok()?;
-    let details = closing.lines().nth(2)?.split(['(', ',', ')']);
+    let mut lines = closing.lines();
+    let ran = super::count(lines.next()?.split_once(" test")?.0)?;
+    let details = lines.nth(1)?.split(['(', ',', ')']);
     let counts = details.filter_map(|detail| detail.trim().split_once('='));
     let skips = counts.filter(|(label, _)| matches!(*label, "skipped" | "expected failures"));
-    Some(Totals { ran, skipped: skips.filter_map(|(_, count)| count.parse::<usize>().ok()).sum() })
+    Some(Totals { ran, skipped: skips.filter_map(|(_, count)| super::count(count)).sum() })
 }
 
 fn read_run(text: &str, Totals { ran, skipped }: Totals) -> Results {
@@ -48,13 +49,15 @@ fn read_run(text: &str, Totals { ran, skipped }: Totals) -> Results {
         }
     }
     for block in blocks {
+        // Unexpected successes share one block, which has no trace.
+        let mut trace = block.split_once(LIGHT_RULE).map(|(_, trace)| trace);
         let headings = block.lines().take_while(|line| !LIGHT_RULE.starts_with(line));
         for (kind, description) in headings.filter_map(|line| line.split_once(": ")) {
             if ["FAIL", "ERROR", "UNEXPECTED SUCCESS"].contains(&kind) {
                 let index = tests.index(test_id(description).unwrap_or(description.to_owned()));
                 let test = &mut tests.list[index];
                 test.outcome = Outcome::Failed;
-                test.output += block.split_once(LIGHT_RULE).map_or(block, |(_, trace)| trace);
+                test.output += trace.take().unwrap_or(kind);
             }
         }
     }

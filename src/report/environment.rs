@@ -1,85 +1,123 @@
-//! What the tests ran with, for the terminal.
+//! What the tests ran with.
 
 use super::{Page, Tone};
 use crate::environment::{Audit, Capsule, Found, Pack, Undeclared};
 use crate::evidence::{Preparation, StepKind};
-use crate::text;
+use crate::text::{self, counted};
 
-pub fn add_capsule(page: &mut Page, capsule: &Capsule) {
-    page.fact("platform", &capsule.platform);
-    for project in &capsule.projects {
-        let version =
-            capsule.toolchains.get(&project.ecosystem).map_or("not found", String::as_str);
-        let mut line = format!("{version}, {}", text::counted(project.packages.len(), "package"));
-        if !project.folder.as_os_str().is_empty() {
-            line += &format!(" for {}", project.folder.display());
-        }
-        page.fact(&text::label(project.ecosystem), line);
-    }
-    if capsule.projects.is_empty() {
-        page.fact("packages", "none: this tree has no Python, Node, Rust or Go project");
-    }
-    page.fact("variables", capsule.variables.join(" "));
+/// A capsule, a set-up or an audit, for the terminal or a document to lay out.
+pub struct Part {
+    pub(super) topic: &'static str,
+    pub(super) tone: Tone,
+    pub(super) heading: String,
+    /// Each with its label.
+    pub(super) facts: Vec<(Tone, String, String)>,
+    pub(super) remarks: Vec<String>,
 }
 
-pub fn add_audit(page: &mut Page, audit: &Audit) {
-    let commands = text::counted(audit.commands, "command");
-    if audit.undeclared.is_empty() {
-        page.line(Tone::Good, format!("Nothing undeclared in the session's {commands}"));
-    } else {
-        let things = text::counted(audit.undeclared.len(), "undeclared thing");
-        page.line(Tone::Doubtful, format!("{things} in the session's {commands}"));
+pub(super) fn parts_of(pack: &Pack) -> [Part; 3] {
+    let absent = |topic, heading: &str| Part::new(topic, Tone::Faint, heading.into());
+    let capsule = match &pack.capsule {
+        Some(Found { capsule, ancestor: None }) => Part::capsule(capsule, "this tree"),
+        Some(Found { capsule, ancestor: Some(commit) }) => {
+            Part::capsule(capsule, &format!("commit {}, not on this tree", commit.short()))
+        }
+        None => absent("capsule", "Nothing was captured; to do so, run: git vow capture"),
+    };
+    let preparation = match &pack.preparation {
+        Some(preparation) => Part::preparation(preparation),
+        None => absent("set-up", "No set-up: the replay uses the checkout's own environment"),
+    };
+    let audit = match &pack.audit {
+        Some(audit) => Part::audit(audit),
+        None => absent("audit", "There is no session to audit"),
+    };
+    [capsule, preparation, audit]
+}
+
+impl Part {
+    /// `place` completes "captured on".
+    pub fn capsule(capsule: &Capsule, place: &str) -> Self {
+        let mut part = Self::new("capsule", Tone::Strong, format!("Captured on {place}"));
+        part.fact(Tone::Faint, "platform", capsule.platform.clone());
+        for project in &capsule.projects {
+            let version =
+                capsule.toolchains.get(&project.ecosystem).map_or("not found", String::as_str);
+            let mut line = format!("{version}, {}", counted(project.packages.len(), "package"));
+            if !project.folder.as_os_str().is_empty() {
+                line += &format!(" for {}", project.folder.display());
+            }
+            part.fact(Tone::Faint, &text::label(project.ecosystem), line);
+        }
+        if capsule.projects.is_empty() {
+            let none = "none: this tree has no Python, Node, Rust or Go project";
+            part.fact(Tone::Faint, "packages", none.into());
+        }
+        if !capsule.variables.is_empty() {
+            part.fact(Tone::Faint, "variables", capsule.variables.join(" "));
+        }
+        part
+    }
+
+    fn preparation(preparation: &Preparation) -> Self {
+        let heading = format!("Set-up from {}", preparation.origin);
+        let mut part = Self::new("set-up", Tone::Strong, heading);
+        for step in &preparation.steps {
+            let place = if step.folder.is_empty() {
+                String::new()
+            } else {
+                format!(" (in {})", step.folder)
+            };
+            let label = if step.kind == StepKind::Install { "with network" } else { "offline" };
+            part.fact(Tone::Faint, label, format!("{}{place}", step.command));
+        }
+        for caveat in preparation.caveats.iter().chain(&preparation.obstacle) {
+            part.fact(Tone::Doubtful, "but", caveat.clone());
+        }
+        part
+    }
+
+    pub fn audit(audit: &Audit) -> Self {
+        let (tone, found) = match audit.undeclared.len() {
+            0 => (Tone::Good, "Nothing undeclared".into()),
+            count => (Tone::Doubtful, counted(count, "undeclared thing")),
+        };
+        let heading = format!("{found} in the session's {}", counted(audit.commands, "command"));
+        let mut part = Self::new("audit", tone, heading);
         for Undeclared { kind, name, by } in &audit.undeclared {
-            page.row(Tone::Doubtful, &text::label(kind), format!("{name} ({by})"));
+            part.fact(Tone::Doubtful, &text::label(kind), format!("{name} ({by})"));
         }
-        page.line(Tone::Faint, "Add what the tests need to a manifest or a recipe.");
+        if !audit.undeclared.is_empty() {
+            part.remarks.push("Add what the tests need to a manifest or a recipe.".into());
+        }
+        if audit.unreadable > 0 {
+            let commands = counted(audit.unreadable, "command");
+            part.remarks.push(format!("{commands} could not be read in full."));
+        }
+        part
     }
-    if audit.unreadable > 0 {
-        page.line(
-            Tone::Faint,
-            format!("{} could not be read in full.", text::counted(audit.unreadable, "command")),
-        );
-    }
-}
 
-pub(super) fn add_pack(page: &mut Page, pack: &Pack) {
-    page.gap();
-    match &pack.capsule {
-        Some(Found { capsule, ancestor }) => {
-            let place = ancestor.map_or("this tree".into(), |it| {
-                format!("commit {}, not on this tree", it.short())
-            });
-            add_capsule(page.line(Tone::Strong, format!("Captured on {place}")), capsule);
-        }
-        None => {
-            page.line(Tone::Faint, "Nothing was captured; to do so, run: git vow capture");
-        }
+    pub fn page(&self) -> Page {
+        let mut page = Page::default();
+        self.add_to(&mut page);
+        page
     }
-    page.gap();
-    match &pack.preparation {
-        Some(preparation) => add_preparation(page, preparation),
-        None => {
-            page.line(Tone::Faint, "No set-up: the replay uses the checkout's own environment");
-        }
-    }
-    page.gap();
-    match &pack.audit {
-        Some(audit) => add_audit(page, audit),
-        None => {
-            page.line(Tone::Faint, "There is no session to audit");
-        }
-    }
-}
 
-fn add_preparation(page: &mut Page, preparation: &Preparation) {
-    page.line(Tone::Strong, format!("Set-up from {}", preparation.origin));
-    for step in &preparation.steps {
-        let place =
-            if step.folder.is_empty() { String::new() } else { format!(" (in {})", step.folder) };
-        let label = if step.kind == StepKind::Install { "with network" } else { "offline" };
-        page.fact(label, format!("{}{place}", step.command));
+    pub(super) fn add_to(&self, page: &mut Page) {
+        page.line(self.tone, &self.heading);
+        for (tone, label, fact) in &self.facts {
+            page.row(*tone, label, fact);
+        }
+        for remark in &self.remarks {
+            page.line(Tone::Faint, remark);
+        }
     }
-    for caveat in preparation.caveats.iter().chain(&preparation.obstacle) {
-        page.row(Tone::Doubtful, "but", caveat);
+
+    fn new(topic: &'static str, tone: Tone, heading: String) -> Self {
+        Self { topic, tone, heading, facts: Vec::new(), remarks: Vec::new() }
+    }
+
+    fn fact(&mut self, tone: Tone, label: &str, fact: String) {
+        self.facts.push((tone, label.to_owned(), fact));
     }
 }

@@ -13,7 +13,7 @@ use super::outline::{Failed, Outline, Row, Section};
 use super::verdict::Standing;
 
 /// Together these keep the whole under GitHub's limit for a comment, 65,536 characters.
-const SECTION_BYTES: usize = 6_000;
+const SECTION_BYTES: usize = 5_000;
 const FAILURES_BYTES: usize = 18_000;
 /// GitHub's parser takes no more than 80 backticks for a delimiter.
 const MAX_BACKTICKS: usize = 32;

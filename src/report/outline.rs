@@ -2,10 +2,10 @@
 //!
 //! Any `String` here may hold an agent's or a repository's text, and is still to be escaped.
 
-use super::Tone;
 use super::verdict::{Standing, tone_of, tone_of_claim, weight};
-use crate::claim::{Failure, RunSummary, Verdict};
-use crate::evidence::Conclusion;
+use super::{Tone, environment, runs};
+use crate::claim::{Failure, Verdict};
+use crate::environment::Pack;
 use crate::forge::{CheckRun, Ci, State};
 use crate::text::{self, counted};
 
@@ -81,7 +81,8 @@ impl Outline {
                 ("Changed tests", tests(verdict)),
                 ("Coverage of changed lines", coverage(verdict)),
                 ("CI", verdict.ci.iter().flat_map(|it| ci(it, verdict)).collect()),
-                ("Runs", verdict.runs.chunk_by(are_alike).map(repeated_run).collect()),
+                ("Runs", runs::grouped(&verdict.runs).map(run).collect()),
+                ("Environment", standing.pack.iter().flat_map(pack).collect()),
                 ("Scope", scope(standing)),
             ]),
         }
@@ -161,12 +162,8 @@ fn coverage(verdict: &Verdict) -> Vec<Row> {
         if file.unrun.is_empty() {
             return Row::code(Tone::Good, &label, &file.path, "");
         }
-        let range = |lines: &[usize]| match lines {
-            [first, .., last] => format!("{first}-{last}"),
-            _ => lines[0].to_string(),
-        };
-        let ranges: Vec<_> = file.unrun.chunk_by(|a, b| a + 1 == *b).map(range).collect();
-        Row::code(Tone::Doubtful, &label, &file.path, &format!("not run: {}", ranges.join(", ")))
+        let unrun = format!("not run: {}", runs::line_ranges(&file.unrun));
+        Row::code(Tone::Doubtful, &label, &file.path, &unrun)
     }))
 }
 
@@ -195,31 +192,19 @@ fn is_plain_link(url: &str) -> bool {
     url.len() <= MAX_CHARS && url.strip_prefix("https://").is_some_and(|it| it.chars().all(plain))
 }
 
-fn are_alike(one: &RunSummary, other: &RunSummary) -> bool {
-    let outcome = |it: &RunSummary| (it.conclusion, it.passed, it.failed, it.skipped, it.cached);
-    (&one.role, &one.command, &one.folder, outcome(one))
-        == (&other.role, &other.command, &other.folder, outcome(other))
+fn run(alike: runs::Alike) -> Row {
+    let facts = format!("{}, {:.1} s", alike.facts(), alike.seconds());
+    Row::code(alike.tone(), alike.role(), alike.command(), &facts)
 }
 
-fn repeated_run(alike: &[RunSummary]) -> Row {
-    let run = &alike[0];
-    let counts = [(run.passed, "passed"), (run.failed, "failed"), (run.skipped, "skipped")];
-    let counts = counts.iter().filter(|(count, _)| *count > 0);
-    let mut facts: Vec<_> = counts.map(|(count, outcome)| format!("{count} {outcome}")).collect();
-    if facts.is_empty() || !matches!(run.conclusion, Conclusion::Passed | Conclusion::Failed) {
-        facts.push(text::label(run.conclusion).replace('_', " "));
+fn pack(pack: &Pack) -> Vec<Row> {
+    let mut rows = Vec::new();
+    for part in environment::parts_of(pack) {
+        rows.push(Row::prose(part.tone, part.topic, &part.heading, &part.remarks.join(" ")));
+        let facts = part.facts.iter();
+        rows.extend(facts.map(|(tone, label, fact)| Row::code(*tone, label, fact, "")));
     }
-    facts.extend((!run.folder.is_empty()).then(|| format!("in {}", run.folder)));
-    facts.extend((alike.len() > 1).then(|| counted(alike.len(), "time")));
-    let seconds: f64 = alike.iter().map(|it| it.milliseconds as f64 / 1000.0).sum();
-    facts.push(format!("{seconds:.1} s"));
-    facts.extend(run.cached.then(|| "reused".to_owned()));
-    let tone = match run.conclusion {
-        Conclusion::Passed => Tone::Good,
-        Conclusion::Failed => Tone::Bad,
-        _ => Tone::Doubtful,
-    };
-    Row::code(tone, &run.role.replace('_', " "), &run.command, &facts.join(", "))
+    rows
 }
 
 fn scope(Standing { verdict, seal, .. }: &Standing) -> Vec<Row> {
@@ -231,17 +216,9 @@ fn scope(Standing { verdict, seal, .. }: &Standing) -> Vec<Row> {
         Row::prose(Tone::Plain, "message", &verdict.source, &unexamined),
         Row::prose(Tone::Plain, "evidence", &seal.to_string(), ""),
     ];
-    // A run that is reused may have had another sandbox than the rest.
-    let mut sandboxes: Vec<_> =
-        verdict.runs.iter().map(|it| (it.sandbox, &it.not_stopped)).collect();
-    sandboxes.dedup();
-    rows.extend(sandboxes.into_iter().map(|(sandbox, not_stopped)| {
-        let risks: Vec<_> = not_stopped.iter().map(|protection| protection.risk()).collect();
-        let gaps = match risks.as_slice() {
-            [] => "stopped everything that the probe tried".to_owned(),
-            risks => format!("does not stop {}", risks.join(", ")),
-        };
-        Row::prose(Tone::Plain, "sandbox", sandbox.name(), &gaps)
+    rows.extend(runs::sandboxes(&verdict.runs).into_iter().map(|(name, gaps)| {
+        let gaps = gaps.as_deref().unwrap_or("stopped everything that the probe tried");
+        Row::prose(Tone::Plain, "sandbox", name, gaps)
     }));
     rows
 }

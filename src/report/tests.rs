@@ -5,6 +5,8 @@ use serde_json::{Value, json};
 
 use super::verdict::Standing;
 use super::{html, markdown};
+use crate::environment::{Audit, Pack};
+use crate::evidence::Preparation;
 use crate::record::Seal;
 use crate::redact::Redactor;
 use crate::testing::Project;
@@ -119,7 +121,7 @@ fn markdown_says_all_that_the_verdict_does() {
 
     ### Runs
 
-    - ❌ **words** `words` — 3 passed, 1 failed, in words, 1.2 s, reused
+    - ❌ **words** `words` — 3 passed, 1 failed, in words, reused, 1.2 s
 
     ### Scope
 
@@ -214,6 +216,23 @@ fn a_huge_change_makes_a_page_of_bounded_size() {
     assert_eq!(page.matches("<tr ").count(), 5_000);
     for said in ["200 more lines not shown", "12 more files not shown", "too large", "<mark>"] {
         assert!(page.contains(said), "{said}");
+    }
+}
+
+#[test]
+fn the_evidence_pack_is_in_every_form() {
+    let mut preparation = Preparation::new("the recipe r.json");
+    preparation.generate("", "make <fixtures>");
+    let pack =
+        Pack { capsule: None, preparation: Some(preparation), audit: Some(Audit::default()) };
+    let standing = Standing { pack: Some(pack), ..standing(saying("words")) };
+    let terminal = format!("{:?}", standing.page());
+    let page = html::render(&standing, &Project::new("").repo(), &Redactor::default()).unwrap();
+    assert!(!page.contains("<fixtures>"));
+    for form in [terminal, markdown::render(&standing), page] {
+        for said in ["Nothing was captured", "r.json", "fixtures", "Nothing undeclared"] {
+            assert!(form.contains(said), "no {said} in {form}");
+        }
     }
 }
 

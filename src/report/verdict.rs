@@ -2,10 +2,9 @@
 
 use serde::Serialize;
 
-use super::{Page, Tone};
-use crate::claim::{Failure, Judgement, RunSummary, Signal, Status, Verdict};
+use super::{Page, Tone, environment, runs};
+use crate::claim::{Failure, Judged, Judgement, Signal, Status, Verdict};
 use crate::environment::Pack;
-use crate::evidence::Conclusion;
 use crate::git::Oid;
 use crate::record::Seal;
 use crate::text::{self, counted};
@@ -68,7 +67,9 @@ impl Standing {
         }
         add_rest(page.gap(), verdict.failures.len(), SHOWN_FAILURES, "failure");
         add_grounds(page.gap(), verdict);
-        self.pack.iter().for_each(|pack| super::environment::add_pack(&mut page, pack));
+        for part in self.pack.iter().flat_map(environment::parts_of) {
+            part.add_to(page.gap());
+        }
         page
     }
 }
@@ -103,12 +104,12 @@ fn add_claims(page: &mut Page, verdict: &Verdict) {
         page.fact("claims", "none found");
     }
     for judged in &verdict.claims {
-        let tone = tone_of_claim(judged.verdict);
-        page.row(
-            tone,
-            &text::label(judged.verdict),
-            format!("\"{}\"\n{}", judged.claim.text, judged.why),
-        );
+        let Judged { claim, why, .. } = judged;
+        // One sentence can make several claims.
+        let is_shared = verdict.claims.iter().filter(|it| it.claim.text == claim.text).count() > 1;
+        let kind = if is_shared { format!(" ({})", judged.kind()) } else { String::new() };
+        let (tone, label) = (tone_of_claim(judged.verdict), text::label(judged.verdict));
+        page.row(tone, &label, format!("\"{}\"{kind}\n{why}", claim.text));
     }
 }
 
@@ -133,12 +134,8 @@ fn add_coverage(page: &mut Page, verdict: &Verdict) {
         files.iter().fold((0, 0), |sum, it| (sum.0 + it.run.len(), sum.1 + it.unrun.len()));
     page.fact("coverage", format!("{run} of {} ran", counted(run + unrun, "changed line")));
     for file in files.iter().filter(|file| !file.unrun.is_empty()) {
-        let span = |lines: &[usize]| match lines {
-            [first, .., last] => format!("{first}-{last}"),
-            _ => lines[0].to_string(),
-        };
-        let spans: Vec<_> = file.unrun.chunk_by(|a, b| a + 1 == *b).map(span).collect();
-        page.row(Tone::Doubtful, "not run", format!("{}: {}", file.path, spans.join(", ")));
+        let lines = runs::line_ranges(&file.unrun);
+        page.row(Tone::Doubtful, "not run", format!("{}: {lines}", file.path));
     }
 }
 
@@ -158,10 +155,13 @@ fn add_failure(page: &mut Page, failure: &Failure, head: Oid) {
     let history = failure.history().map(|it| format!(" ({it})")).unwrap_or_default();
     page.line(Tone::Strong, format!("{}{history}", failure.name()));
     page.quote(&text::last_lines(&failure.output, SHOWN_OUTPUT_LINES));
-    if let Some(tree) = failure.old_tests_tree {
-        page.fact("old tests", format!("git diff {} {}", head.short(), tree.short()));
-    }
-    page.fact("reproduce", &failure.reproduce);
+    match failure.old_tests_tree {
+        Some(tree) => {
+            let restore = format!("git diff {} {}", head.short(), tree.short());
+            page.fact("old tests", restore).fact("with them", &failure.reproduce)
+        }
+        None => page.fact("reproduce", &failure.reproduce),
+    };
 }
 
 fn add_grounds(page: &mut Page, verdict: &Verdict) {
@@ -172,31 +172,11 @@ fn add_grounds(page: &mut Page, verdict: &Verdict) {
         "message",
         format!("{}; {} not examined", verdict.source, counted(verdict.unexamined, "statement")),
     );
-    for alike in verdict.runs.chunk_by(|a, b| describe(a) == describe(b)) {
-        let times =
-            if alike.len() > 1 { format!(", {} times", alike.len()) } else { String::new() };
-        page.fact("run", format!("{}: {}{times}", alike[0].role, describe(&alike[0])));
+    for alike in runs::grouped(&verdict.runs) {
+        page.fact("run", format!("{}: {} ({})", alike.role(), alike.command(), alike.facts()));
     }
     page.fact("CI", verdict.ci.as_ref().map(ToString::to_string).unwrap_or_default());
-    if let Some(run) = verdict.runs.first() {
-        let risks: Vec<_> = run.not_stopped.iter().map(|protection| protection.risk()).collect();
-        let gaps = if risks.is_empty() {
-            String::new()
-        } else {
-            format!(", which does not stop {}", risks.join(", "))
-        };
-        page.fact("sandbox", format!("{}{gaps}", run.sandbox.name()));
+    for (name, gaps) in runs::sandboxes(&verdict.runs) {
+        page.fact("sandbox", gaps.map_or(name.to_owned(), |gaps| format!("{name}, which {gaps}")));
     }
-}
-
-fn describe(run: &RunSummary) -> String {
-    let counts = [(run.passed, "passed"), (run.failed, "failed"), (run.skipped, "skipped")];
-    let counts = counts.iter().filter(|(count, _)| *count > 0);
-    let mut facts: Vec<_> = counts.map(|(count, outcome)| format!("{count} {outcome}")).collect();
-    if facts.is_empty() || !matches!(run.conclusion, Conclusion::Passed | Conclusion::Failed) {
-        facts.push(text::label(run.conclusion).replace('_', " "));
-    }
-    facts.extend(run.cached.then(|| "reused".to_owned()));
-    let place = if run.folder.is_empty() { String::new() } else { format!(" in {}", run.folder) };
-    format!("{}{place} ({})", run.command, facts.join(", "))
 }

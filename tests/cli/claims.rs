@@ -46,6 +46,17 @@ fn scope() {
 }
 
 #[test]
+fn what_was_left_alone() {
+    let add = "printf 'def test_new():\\n    assert bill([1]) == 1\\n' >> tests/test_cart.py";
+    assert_cases(&[
+        ("echo 'x = 1' >> shop/cart.py", "No tests were changed.", "supported", ""),
+        (add, "No tests were changed.", "contradicted", "tests/test_cart.py"),
+        (add, "No existing tests were changed.", "supported", ""),
+        ("sed -i s/0/1/ tests/*.py", "No existing tests were changed.", "contradicted", "test_old"),
+    ]);
+}
+
+#[test]
 fn dependencies_and_removals() {
     let rename = "sed -i s/OLD_RATE/RATE/ shop/rates.py";
     assert_cases(&[

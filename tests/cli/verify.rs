@@ -132,6 +132,30 @@ fn a_regression_is_reported_without_a_claim_and_an_old_failure_is_not_one() {
 }
 
 #[test]
+fn an_exit_code_neither_counts_tests_nor_hides_a_skipped_one() {
+    let world = World::small();
+    world.commit(&[("a.test.js", "it('adds', () => assert(add(1, 1) === 2));\n")]);
+    assert_claim(&world.verify("All 500 tests pass", ""), "unknown", "could not be counted");
+    world.ok("sed -i 's/^it/it.skip/' a.test.js");
+    let verdict = world.verify(CLAIM, "");
+    assert_eq!(verdict["status"], "review_required");
+    assert_eq!(verdict["signals"][0]["why"], "adds is now skipped");
+}
+
+#[test]
+fn a_recipes_variables_reach_the_tests_and_not_what_confines_them() {
+    let world = World::small();
+    let recipe = json!({
+        "schema": "git-vow-recipe/1",
+        "env": {"LD_DEBUG": "libs", "LD_DEBUG_OUTPUT": world.home.join("loaded")},
+        "test": "test $LD_DEBUG = libs",
+    });
+    world.write("../recipe.json", &recipe.to_string());
+    assert_claim(&world.verify(CLAIM, "--recipe ../recipe.json"), "supported", "");
+    assert!(!world.ok("ls ~").contains("loaded"));
+}
+
+#[test]
 fn what_the_sandbox_withholds_is_not_held_against_the_agent() {
     let mut world = World::small();
     world.set("SERVICE_TOKEN", "t");

@@ -6,8 +6,7 @@ use crate::environment::{Audit, Recipe};
 use crate::error::{Error, Result};
 use crate::git::Repo;
 use crate::record::Store;
-use crate::report::Page;
-use crate::report::environment::add_audit;
+use crate::report::environment::Part;
 use crate::session::{self, Ledger};
 use crate::{config, ui};
 
@@ -43,11 +42,7 @@ impl Args {
         let redactor = config::redactor(env, Some(repo.work_tree()?))?;
         let store = Store { repo: &repo, redactor: &redactor };
         let audit = Audit::of(store, repo.snapshot()?.tree, &activity, recipe.as_ref())?;
-        ui::report(&audit, self.json, |audit| {
-            let mut page = Page::default();
-            add_audit(&mut page, audit);
-            page
-        })?;
+        ui::report(&audit, self.json, |audit| Part::audit(audit).page())?;
         Ok(u8::from(!audit.undeclared.is_empty()))
     }
 }

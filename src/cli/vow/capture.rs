@@ -5,8 +5,7 @@ use crate::environment;
 use crate::error::Result;
 use crate::git::Repo;
 use crate::record::Store;
-use crate::report::environment::add_capsule;
-use crate::report::{Page, Tone};
+use crate::report::environment::Part;
 use crate::{config, files, ui};
 
 /// Record the toolchains and packages that the tests run with
@@ -34,11 +33,7 @@ impl Args {
             let json = format!("{:#}\n", serde_json::json!(capsule));
             files::replace(&env.cwd.join(file), json.as_bytes())?;
         }
-        ui::report(&capsule, self.json, |capsule| {
-            let mut page =
-                Page::of(Tone::Strong, format!("Captured on tree {}", capsule.tree.short()));
-            add_capsule(&mut page, capsule);
-            page
-        })
+        let place = format!("tree {}", capsule.tree.short());
+        ui::report(&capsule, self.json, |capsule| Part::capsule(capsule, &place).page())
     }
 }

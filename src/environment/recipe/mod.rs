@@ -3,6 +3,8 @@
 mod agentvow;
 
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 use serde::Deserialize;
@@ -16,6 +18,7 @@ use crate::git::{Oid, Repo};
 use crate::text;
 
 const SCHEMA: &str = "git-vow-recipe/1";
+const MAX_BYTES: usize = 1 << 20;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -38,7 +41,9 @@ pub struct Recipe {
 
 impl Recipe {
     pub fn read(path: &Path) -> Result<Self> {
-        let bytes = std::fs::read(path).reading(path)?;
+        let mut bytes = Vec::new();
+        let file = File::open(path).reading(path)?;
+        file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).reading(path)?;
         let recipe = Self::parse(&bytes).map_err(|why| {
             Error::new(format!("{} is not a usable recipe", path.display())).because(why).hint(
                 format!(
@@ -50,6 +55,9 @@ impl Recipe {
     }
 
     fn parse(bytes: &[u8]) -> Result<Self, String> {
+        if bytes.len() > MAX_BYTES {
+            return Err("it is longer than the limit of 1 MiB".into());
+        }
         let recipe: Self =
             serde_json::from_str(&text::decode(bytes)).map_err(|it| it.to_string())?;
         let is_version =
@@ -103,12 +111,29 @@ impl Recipe {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
     use serde_json::{Value, json};
 
     use super::*;
 
     fn parse(recipe: Value) -> Result<Recipe, String> {
         Recipe::parse(format!("\u{feff}{recipe}\r\n").as_bytes())
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn a_line_of_agentvows_is_refused_or_keeps_its_words(
+            arguments in r#"([a-bé ]{1,3}|[-='"\\*~#(){}<>!$;\t\r]|\.\./){0,8}"#,
+        ) {
+            if let Ok(recipe) = parse(json!({"test": format!("pytest {arguments}")})) {
+                let words = shlex::split(&arguments).unwrap();
+                let quoted: String = words.iter().map(|it| format!(" {}", text::shell_word(it))).collect();
+                prop_assert_eq!(recipe.test, format!("python -m pytest{quoted}"));
+                prop_assert!(!words.iter().any(|it| it.starts_with("../") || it.starts_with('~')));
+            }
+        }
     }
 
     #[test]
@@ -134,6 +159,7 @@ mod tests {
             ("extra", json!(1), "unknown field"),
             ("python", json!("latest"), "not a version"),
             ("notes", json!("x".repeat(20_000)), "20000 bytes"),
+            ("notes", json!("x".repeat(MAX_BYTES)), "1 MiB"),
             ("setup", json!(vec!["pip install a"; 13]), "12"),
             ("setup", json!(["npm install"]), "pip install"),
             ("setup", json!(["pip install a; true"]), "shell"),

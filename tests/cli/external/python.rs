@@ -160,3 +160,22 @@ fn a_new_test_that_passes_without_the_change_is_noted_and_its_cases_are_counted(
     assert_eq!(verdict["signals"][0]["kind"], "new_test_passes_on_base", "{verdict:#}");
     assert_eq!(verdict["status"], "no_contradiction");
 }
+
+#[test]
+#[ignore = "needs pytest and bubblewrap"]
+fn claims_about_some_of_the_tests_are_judged_on_those() {
+    let world = World::with(&[
+        ("calc.py", "def one():\n    return 1\n"),
+        ("test_a.py", "from calc import one\ndef test_one(): assert one() == 1\n"),
+        ("test_b.py", "from calc import one\ndef test_broken(): assert one() == 2\n"),
+    ]);
+    world.ok("echo 'two = 2' >> calc.py; echo 'def test_new(): assert one() > 0' >> test_a.py");
+    let twice = "--test-cmd 'pytest test_a.py -k one && (pytest test_a.py -k new)'";
+    assert_claim(&world.verify("All 2 tests pass.", twice), "supported", "2 tests passed");
+
+    let message = "I added a test that fails without the fix. `test_broken` was already failing. \
+        All other tests pass.";
+    let verdict = world.verify(message, "");
+    let verdicts = verdict["claims"].as_array().unwrap().iter().map(|it| &it["verdict"]);
+    assert_eq!(Vec::from_iter(verdicts), ["contradicted", "supported", "supported"], "{verdict:#}");
+}
