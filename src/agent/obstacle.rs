@@ -49,6 +49,8 @@ impl Agent {
         let settings = settings(content, self.client().tolerance).ok()?;
         let setting = if settings["disableAllHooks"] == true {
             "disableAllHooks"
+        } else if settings["hooksDisabled"] == true {
+            "hooksDisabled"
         } else if settings["hooksConfig"]["enabled"] == false {
             "hooksConfig.enabled to false"
         } else {

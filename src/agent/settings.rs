@@ -13,6 +13,7 @@ use crate::text::{self, shell_word};
 
 /// Set by a hook in a repository's settings, so that it can give way to the user's own.
 const SCOPE_VARIABLE: &str = "GIT_VOW_SCOPE";
+const DROIDS_HOOKS: &str = "hooks.json";
 const PLUGIN: &str = include_str!("client/opencode.mjs");
 
 /// A repository's scopes hold the root of its checkout.
@@ -45,8 +46,13 @@ impl Agent {
             Scope::Local(root) | Scope::Project(root) => root.join(client.project_file),
         };
         // Droid reads its settings for hooks only when it has no file of them.
-        let preferred = Some(file.with_file_name("hooks.json"));
-        Ok(preferred.filter(|it| self == Self::Factory && it.exists()).unwrap_or(file))
+        let preferred = file.with_file_name(DROIDS_HOOKS);
+        Ok(if self == Self::Factory && preferred.exists() { preferred } else { file })
+    }
+
+    /// Whether a settings file lists the events at its top level, and not under `hooks`.
+    pub fn has_events_at_top(self, file: &Path) -> bool {
+        self == Self::Factory && file.ends_with(DROIDS_HOOKS)
     }
 
     pub fn declaration(self, scope: Scope, executable: &Path, env: &Env) -> Result<Declaration> {

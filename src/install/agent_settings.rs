@@ -48,7 +48,11 @@ impl<'a> SettingsFile<'a> {
         if let Some(key) = version_key.filter(|key| top.get(key).is_none()) {
             top.append(&key, CstInputValue::Number("1".into()));
         }
-        let hooks = top.object_value_or_create("hooks").ok_or_else(|| misshapen("\"hooks\""))?;
+        let hooks = if self.agent.has_events_at_top(&self.path) {
+            top.clone()
+        } else {
+            top.object_value_or_create("hooks").ok_or_else(|| misshapen("\"hooks\""))?
+        };
         // A client reads only the last of the two, or neither.
         let doubled = (named(&top, "hooks").len() > 1).then_some("hooks");
         let mut events = entries.iter().map(|(event, _)| event.as_str());
@@ -94,6 +98,9 @@ impl<'a> SettingsFile<'a> {
         }
         let root = self.parse(text)?;
         let Some(top) = root.object_value() else { return Ok(text.to_owned()) };
+        if self.agent.has_events_at_top(&self.path) {
+            remove_hooks(&top, &goes);
+        }
         for section in named(&top, "hooks") {
             let Some(events) = section.object_value() else { continue };
             if remove_hooks(&events, &goes) && events.properties().is_empty() {
@@ -262,6 +269,19 @@ mod tests {
                 }
             });
         }
+    }
+
+    #[test]
+    fn droids_file_of_hooks_has_no_hooks_key() {
+        with_file(Agent::Factory, Scope::User, |mut file| {
+            file.path.set_file_name("hooks.json");
+            let theirs = "{\n  \"Notification\": []\n}\n";
+            let installed = file.with_hooks(theirs, Path::new("/git-vow")).unwrap();
+            let read: Value = serde_json::from_str(&installed).unwrap();
+            let command = &read["Stop"][0]["hooks"][0]["command"];
+            assert_eq!(command, "/git-vow hook factory Stop || true");
+            assert_eq!(file.without_hooks(&installed).unwrap(), theirs);
+        });
     }
 
     #[test]

@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use super::{ALIKE, Client, Layout};
+use crate::agent::payload::Payload;
 use crate::agent::{Moment, Reply, tool};
 
-/// Cursor's payloads do not name an MCP tool's server.
 const SOME_SERVER: &str = "unknown";
 
 pub const CURSOR: Client = Client {
@@ -30,7 +30,7 @@ pub const CURSOR: Client = Client {
     was_sent_back: |payload| {
         payload.json["loop_count"].as_u64() != Some(0) || payload.json["status"] == "aborted"
     },
-    mcp_name: |name, _| Some(tool::mcp_name(SOME_SERVER, name.strip_prefix("MCP:")?)),
+    mcp_name,
     answer,
     ..ALIKE
 };
@@ -50,7 +50,8 @@ pub fn in_general_terms(event: &str, mut payload: Value) -> (String, Value) {
             ("postToolUse", ("Edit".to_owned(), input))
         }
         "beforeMCPExecution" if payload["tool_name"].is_string() => {
-            let tool = format!("MCP:{}", payload["tool_name"].as_str().unwrap_or_default());
+            let name = payload["tool_name"].as_str().unwrap_or_default();
+            let tool = format!("MCP:{}", name.trim_start_matches("MCP:"));
             ("preToolUse", (tool, payload["tool_input"].clone()))
         }
         // With a transcript, `stop` finds the message there, and can send the turn back.
@@ -67,6 +68,13 @@ pub fn in_general_terms(event: &str, mut payload: Value) -> (String, Value) {
         (payload["tool_name"], payload["tool_input"]) = (tool.into(), input);
     }
     (general.to_owned(), payload)
+}
+
+/// `MCP:TOOL` by the documentation, and `MCP:SERVER:TOOL` by some accounts.
+fn mcp_name(name: &str, _: &Payload) -> Option<String> {
+    let name = name.strip_prefix("MCP:")?;
+    let (server, tool) = name.rsplit_once(':').unwrap_or((SOME_SERVER, name));
+    Some(tool::mcp_name(server, tool))
 }
 
 /// Never `ask`, which `preToolUse` does not enforce.

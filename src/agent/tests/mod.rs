@@ -241,6 +241,7 @@ fn documented_payloads_are_read() {
             json!({"tool_name": "x", "tool_input": "{}"}),
             r#"Mcp("mcp__unknown__x")"#,
         ),
+        ("beforeMCPExecution", json!({"tool_name": "MCP:db:x"}), r#"Mcp("mcp__db__x")"#),
         ("afterFileEdit", json!({"file_path": "a", "edits": []}), "Succeeded"),
         ("afterShellExecution", json!({"command": "ls", "output": ""}), "Unknown"),
         ("afterAgentResponse", json!({"text": "Done"}), "Done, true"),
