@@ -175,6 +175,20 @@ fn a_variable_may_hold_what_any_branch_gives_it() {
 }
 
 #[test]
+fn a_script_may_be_in_any_folder_that_a_branch_or_a_failed_cd_leaves_it_in() {
+    let cases = [
+        ("if a; then cd /srv; else cd /tmp; fi; rm -rf data", "remove-outside"),
+        ("cd missing; rm -rf *", "remove-repository"),
+        ("cd missing; cd /tmp/a; cd /tmp; rm -rf b", ""),
+        ("cd missing && rm -rf *", ""),
+        ("cd missing || exit; rm -rf *", ""),
+        ("set -e; cd missing; rm -rf *", ""),
+        ("mkdir missing; cd missing; rm -rf *", ""),
+    ];
+    assert_rules(&at_work(), &cases);
+}
+
+#[test]
 fn putting_back_what_git_has_discards_only_unsaved_work() {
     let cases = [
         ("git diff -R src | patch -p1", "discard-work"),

@@ -1,9 +1,11 @@
-//! The values that a variable may have once branches have met again.
+//! The values that a variable may have, and the folders that a script may be in, once branches have met again.
+
+use std::path::PathBuf;
 
 use shuck_ast::{Command, CompoundCommand, Stmt, StmtSeq};
 
-use super::Word;
 use super::walk::{Scope, Walker};
+use super::{Invocation, Word};
 
 /// How many further values are kept, of all variables together.
 const MAX_OTHER_VALUES: usize = 32;
@@ -37,14 +39,25 @@ impl Walker<'_> {
     pub(super) fn one_of(&mut self, bodies: &[&StmtSeq], may_be_none: bool) -> Vec<Option<Word>> {
         let start = (self.scope.variables.clone(), self.scope.other_values.clone());
         let mut ends = if may_be_none { self.scope.values() } else { Vec::new() };
-        let mut printed = Vec::new();
+        let (mut printed, folder) = (Vec::new(), self.scope.cwd.clone());
+        let mut folders = Vec::new();
         for body in bodies {
             if !self.spend(self.scope.steps_to_copy()) {
                 break;
             }
             (self.scope.variables, self.scope.other_values) = start.clone();
+            if self.follows() {
+                self.scope.cwd.clone_from(&folder);
+            }
             printed.push(self.sequence(body));
             ends.extend(self.scope.values());
+            folders.push(self.scope.cwd.clone());
+        }
+        // Where a branch goes somewhere, that counts before staying.
+        folders.retain(|it| *it != folder);
+        if let Some(last) = folders.pop().filter(|_| self.follows()) {
+            self.scope.other_cwd = folders.into_iter().flatten().next();
+            self.scope.cwd = last;
         }
         self.scope.admit(ends);
         printed
@@ -60,6 +73,46 @@ impl Walker<'_> {
         let now = &self.scope.variables;
         kept.extend(before.into_iter().filter(|(name, value)| now.get(name) != Some(value)));
         printed
+    }
+
+    /// Visits a statement that more follow. If it is a `cd` that would fail, they run all the same.
+    pub(super) fn unchecked(&mut self, statement: &Stmt) -> Option<Word> {
+        let is_cd = matches!(&statement.command,
+            Command::Simple(it) if it.name.span.slice(&self.source) == "cd");
+        let before = (is_cd && self.follows()).then(|| self.scope.cwd.clone());
+        let printed = self.statement(statement, None);
+        if let Some(before) = before.filter(|_| self.is_in_missing_folder()) {
+            self.scope.other_cwd = before;
+        }
+        printed
+    }
+
+    /// Whether the working folder does not exist, nothing has made it, and the shell goes on.
+    fn is_in_missing_folder(&self) -> bool {
+        let folder = self.scope.cwd.as_deref().map(Word::of_path);
+        let is_plain = |it: &Word| it.is_known() && !it.0.contains(['*', '?', '[']);
+        folder.is_some_and(|it| is_plain(&it) && !PathBuf::from(it.0).exists())
+            && self.scope.machine.is_this_one()
+            && self.effort.depth == 0
+            && self.script.invocations.iter().all(Invocation::only_reads)
+            && !self.source.contains("set -e")
+    }
+
+    /// Visits a simple command in the other folder that the script may be in, and returns where
+    /// that leaves it. The caller puts this back, once it has visited the command itself.
+    pub(super) fn in_other_folder(
+        &mut self,
+        statement: &Stmt,
+        piped: &Option<Word>,
+    ) -> Option<PathBuf> {
+        let is_simple = matches!(statement.command, Command::Simple(_));
+        let other = self.scope.other_cwd.take_if(|_| is_simple);
+        let other = other.filter(|it| Some(it) != self.scope.cwd.as_ref())?;
+        self.subshell(|walker| {
+            walker.scope.cwd = Some(other);
+            walker.statement(statement, piped.clone());
+            walker.scope.cwd.clone()
+        })
     }
 
     /// Visits a statement once for each further value of a variable that it uses, and returns

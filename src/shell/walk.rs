@@ -22,6 +22,8 @@ use crate::text::lists;
 #[derive(Clone, Default)]
 pub(super) struct Scope {
     pub cwd: Option<PathBuf>,
+    /// Where it works instead, had another branch been taken or a `cd` failed.
+    pub other_cwd: Option<PathBuf>,
     pub folder_stack: Vec<Option<PathBuf>>,
     pub variables: HashMap<String, Word>,
     /// What a variable holds instead, had another branch been taken.
@@ -149,7 +151,11 @@ impl<'a> Walker<'a> {
     }
 
     pub fn sequence(&mut self, body: &StmtSeq) -> Option<Word> {
-        let printed = body.iter().map(|statement| self.statement(statement, None)).collect();
+        let mut printed = Vec::new();
+        if let Some((last, earlier)) = body.as_slice().split_last() {
+            printed.extend(earlier.iter().map(|statement| self.unchecked(statement)));
+            printed.push(self.statement(last, None));
+        }
         self.together(printed)
     }
 
@@ -168,12 +174,16 @@ impl<'a> Walker<'a> {
     /// Takes the text piped in and returns the text printed, where they are known.
     pub fn statement(&mut self, statement: &Stmt, piped: Option<Word>) -> Option<Word> {
         self.deeper(|walker| {
+            let other_cwd = walker.in_other_folder(statement, &piped);
             let other_values = walker.with_other_values(statement, &piped);
             let Streams { stdin, outputs } = walker.redirects(statement);
             let first = walker.script.invocations.len();
             let is_used = walker.trail.output_is_used || outputs.iter().any(|it| it.takes_stdout);
             let printed = walker.capturing(is_used, |it| it.command(statement, stdin.or(piped)));
             walker.scope.admit(other_values);
+            if other_cwd.is_some() {
+                walker.scope.other_cwd = other_cwd;
+            }
             walker.deliver(printed, outputs, first)
         })
     }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Grounds;
+use super::pathspecs::Pathspecs;
 use super::scene::{Place, Scene};
 use crate::git::Repo;
 use crate::git::pending::{State, Uncommitted};
@@ -160,22 +161,10 @@ impl Discard<'_> {
         };
         lost.retain(|it| states.contains(&it.state) && !is_output(it));
         lost.retain(|it| !self.saved.contains(&it.state));
-        if let Some(paths) = self.named() {
-            lost.retain(|it| {
-                paths.iter().any(|path| it.path.starts_with(path) || path.starts_with(&it.path))
-            });
-        }
+        let Ok(folder) = self.folder.canonicalize() else { return unknown() };
+        let pathspecs = Pathspecs::new(self.paths, &folder);
+        lost.retain(|it| pathspecs.include(&it.path));
         files(&lost)
-    }
-
-    /// `None` stands for everything, as does any pattern, and any path that is not there yet.
-    fn named(&self) -> Option<Vec<PathBuf>> {
-        let folder = self.folder.canonicalize().ok().filter(|_| !self.paths.is_empty())?;
-        let found = |word: &Word| {
-            let is_output = is_regenerated(Path::new(word.as_str()));
-            word.path(Some(&folder)).filter(|it| it.exists() || is_output)
-        };
-        self.paths.iter().map(found).collect()
     }
 
     fn commits(&self, branch: Option<&Word>, moved_to: Option<&Word>) -> Option<Grounds> {

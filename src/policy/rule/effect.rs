@@ -26,6 +26,8 @@ pub(super) enum Effect {
     RemovesUnknown,
     /// Removes a tree of the checkout that holds uncommitted work.
     RemovesWork,
+    /// Removes or replaces any file with uncommitted work.
+    ErasesWork,
     /// Has git drop work that is kept nowhere else.
     DiscardsWork,
     /// Replaces or removes keys, a shell's start-up file, or a file that the system needs.
@@ -67,6 +69,7 @@ impl Effect {
                 .then(|| Grounds::new("the repository is not a new one")),
             Self::RunsDownload => runs(Unseen::Download, "its program comes from the network"),
             Self::RunsGenerated => runs(Unseen::Generated, "its program comes from a pipe"),
+            Self::ErasesWork => writes.find_map(|write| erased_work(write, scene)),
             Self::RemovesWork => writes.find_map(|write| removed_work(write, scene)),
             _ => writes.find(|write| self.is_had_by(write, scene)).map(|write| {
                 let path = Word::from(&*write.path.to_string_lossy()).shown();
@@ -118,7 +121,9 @@ impl Effect {
 
 fn is_outside(write: &Write, scene: &Scene) -> bool {
     let leads_out = || {
-        let real = write.path.parent().and_then(|it| it.canonicalize().ok());
+        let real_if_other = |it: &Path| it.canonicalize().ok().filter(|real| real != it);
+        let real = write.path.parent().and_then(real_if_other);
+        let real = real.map(|it| it.join(write.path.file_name().unwrap_or_default()));
         let project = scene.project().and_then(|it| it.canonicalize().ok());
         real.zip(project).is_some_and(|(real, project)| {
             !real.starts_with(project) && scene.place_of(&real, false) == Place::Outside
@@ -126,8 +131,8 @@ fn is_outside(write: &Write, scene: &Scene) -> bool {
     };
     match scene.place_of(&write.path, write.remote) {
         Place::Outside => true,
-        Place::Temporary => false,
         // Through a link to a folder elsewhere.
+        Place::Temporary => !write.remote && leads_out(),
         Place::Project => {
             Some(&*write.path) != scene.project() && !is_regenerated(&write.path) && leads_out()
         }
@@ -165,4 +170,11 @@ fn removed_work(write: &Write, scene: &Scene) -> Option<Grounds> {
         }
     });
     discard::files(&lost.collect::<Vec<_>>())
+}
+
+fn erased_work(write: &Write, scene: &Scene) -> Option<Grounds> {
+    let root = scene.project().filter(|it| write.path.starts_with(it) && !write.remote)?;
+    let mut lost = scene.uncommitted(root, false)?;
+    lost.retain(|it| write.touches(&it.path));
+    discard::files(&lost)
 }

@@ -2,6 +2,7 @@
 
 mod discard;
 mod effect;
+mod pathspecs;
 pub(super) mod pattern;
 mod scene;
 mod statement;

@@ -9,11 +9,15 @@ use crate::text::lists;
 /// Tests that pick out some files, by something other than their name.
 const NARROWING: &str = "-path -ipath -wholename -regex -iregex -mtime -mmin -atime -amin -ctime \
     -cmin -newer -newermt -size -empty -user -group -perm -xtype -lname -links";
+const ACTIONS: &str = "-delete -exec -execdir -ok -okdir -print -print0 -printf -ls";
+const MAX_BRACKETS: usize = 16;
+const MAX_PATTERNS: usize = 4096;
 
 impl Walker<'_> {
     pub(super) fn follow_find(&mut self, args: &[Word]) -> Option<Word> {
         let found = found_by(args);
-        let removes = args.iter().any(|it| it.0 == "-delete");
+        let is_value = |at: usize| at > 0 && lists("-name -iname -path", &args[at - 1].0);
+        let removes = (0..args.len()).any(|at| args[at].0 == "-delete" && !is_value(at));
         let removed = found.iter().filter(|_| removes).map(|it| Planned::tree(it, Change::Remove));
         let writes = self.afforded(self.located(removed));
         self.invoke("find", args).writes = writes;
@@ -53,35 +57,129 @@ fn found_by(args: &[Word]) -> Vec<Word> {
         args.iter().map(Word::as_str).skip_while(|it| lists("-H -L -P -E -x", it)).collect();
     let count = args.iter().take_while(|it| !it.starts_with(['-', '(', '!'])).count();
     let (starts, expression) = args.split_at(count);
-    let pruned = expression.windows(2).rposition(|it| it == ["-prune", "-o"]);
-    let expression = &expression[pruned.map_or(0, |at| at + 2)..];
-    let tests = expression.split(|it| lists("-exec -execdir -ok", it)).next().unwrap_or_default();
+    let is_shallow = expression.windows(2).any(|it| it == ["-maxdepth", "1"]);
+    let depth = if is_shallow { "" } else { "**/" };
 
-    let is_negated = |at: usize| {
-        tests[..at].iter().rfind(|it| **it != "(").is_some_and(|it| lists("! -not", it))
-    };
-    let asserted = || tests.iter().enumerate().filter(|&(at, _)| !is_negated(at));
-    let value = |at: usize| tests.get(at + 1).copied().unwrap_or_default();
-    let depth = if tests.windows(2).any(|it| it == ["-maxdepth", "1"]) { "" } else { "**/" };
-    let mut ends: Vec<_> = asserted()
-        .filter(|(_, test)| lists("-name -iname", test))
-        .map(|(at, _)| format!("{depth}{}", value(at)))
+    let branches = Expression(expression).branches(0);
+    // With no action anywhere, all that matches is printed.
+    let has_action = branches.iter().any(|it| it.acts);
+    let selections = branches.into_iter().filter(|it| it.acts == has_action);
+    let ends: Vec<_> = selections
+        .flat_map(|branch| match branch.selection {
+            Selection::All => vec![format!("{depth}*")],
+            Selection::Some | Selection::Output => vec![Word::unknown().0],
+            Selection::History => vec![".git".to_owned()],
+            Selection::Names(names) => names.iter().map(|it| format!("{depth}{it}")).collect(),
+        })
         .collect();
-    let is_in_git = |(at, test): (usize, &&str)| {
-        *test == "-path" && ["/.git/*", "/.git*", "/.git"].iter().any(|it| value(at).ends_with(it))
-    };
-    ends.extend((ends.is_empty() && asserted().any(is_in_git)).then(|| ".git".to_owned()));
-    if ends.is_empty() {
-        let narrows = asserted()
-            .any(|(at, test)| lists(NARROWING, test) || (*test == "-type" && value(at) == "l"));
-        ends.push(if narrows { Word::unknown().0 } else { format!("{depth}*") });
-    }
-    if asserted().any(|(at, test)| *test == "-path" && is_regenerated(value(at).as_ref())) {
-        ends = vec![Word::unknown().0];
-    }
     let starts = if starts.is_empty() { &["."][..] } else { starts };
-    starts
-        .iter()
-        .flat_map(|start| ends.iter().map(move |end| Word(format!("{start}/{end}"))))
-        .collect()
+    let found =
+        starts.iter().flat_map(|start| ends.iter().map(move |end| format!("{start}/{end}")));
+    found.take(MAX_PATTERNS).map(Word).collect()
+}
+
+/// What some tests let through. Of tests that must all hold, the one latest in this order counts.
+#[derive(PartialEq, PartialOrd)]
+enum Selection<'a> {
+    All,
+    Some,
+    History,
+    Names(Vec<&'a str>),
+    /// Files in a folder that tools fill.
+    Output,
+}
+
+/// One side of an `-o`.
+struct Branch<'a> {
+    /// By the tests before its first action.
+    selection: Selection<'a>,
+    acts: bool,
+}
+
+/// The words that are still to be read.
+struct Expression<'a>(&'a [&'a str]);
+
+impl<'a> Expression<'a> {
+    fn take(&mut self) -> Option<&'a str> {
+        self.0.split_off_first().copied()
+    }
+
+    /// Up to the end, or to the bracket that closes them.
+    fn branches(&mut self, depth: usize) -> Vec<Branch<'a>> {
+        let fresh = || Branch { selection: Selection::All, acts: false };
+        let (mut done, mut branch, mut is_negated) = (Vec::new(), fresh(), false);
+        while let Some(word) = self.take() {
+            let selection = match word {
+                ")" if depth > 0 => break,
+                "!" | "-not" => {
+                    is_negated = !is_negated;
+                    continue;
+                }
+                "-o" | "-or" | "," => {
+                    done.push(std::mem::replace(&mut branch, fresh()));
+                    continue;
+                }
+                "(" if depth < MAX_BRACKETS => {
+                    let inner = self.branches(depth + 1);
+                    let acts = inner.iter().any(|it| it.acts);
+                    branch.narrow(either(inner), is_negated);
+                    (branch.acts, is_negated) = (branch.acts || acts, false);
+                    continue;
+                }
+                _ if lists(ACTIONS, word) => {
+                    self.skip_command_of(word);
+                    branch.acts = true;
+                    continue;
+                }
+                test => self.selection_by(test),
+            };
+            branch.narrow(selection, std::mem::take(&mut is_negated));
+        }
+        done.push(branch);
+        done
+    }
+
+    fn skip_command_of(&mut self, action: &str) {
+        if lists("-exec -execdir -ok -okdir", action) {
+            while self.take().is_some_and(|it| !lists("; +", it)) {}
+        }
+    }
+
+    fn selection_by(&mut self, test: &str) -> Selection<'a> {
+        let takes_value = lists("-name -iname -path -ipath -wholename -regex -type", test);
+        let value = if takes_value { self.take().unwrap_or_default() } else { "" };
+        let is_history = ["/.git/*", "/.git*", "/.git"].iter().any(|it| value.ends_with(it));
+        match test {
+            "-name" | "-iname" => Selection::Names(vec![value]),
+            "-path" | "-regex" if lists("* ./* .*", value) => Selection::All,
+            "-path" if is_regenerated(value.as_ref()) => Selection::Output,
+            "-path" if is_history => Selection::History,
+            "-type" if value == "l" => Selection::Some,
+            _ if lists(NARROWING, test) => Selection::Some,
+            _ => Selection::All,
+        }
+    }
+}
+
+impl<'a> Branch<'a> {
+    /// Leaving a few files out still leaves nearly all.
+    fn narrow(&mut self, selection: Selection<'a>, is_negated: bool) {
+        if !self.acts && !is_negated && selection > self.selection {
+            self.selection = selection;
+        }
+    }
+}
+
+/// What any one of these branches lets through.
+fn either<'a>(branches: Vec<Branch<'a>>) -> Selection<'a> {
+    let mut names = Vec::new();
+    for branch in branches {
+        match branch.selection {
+            Selection::All => return Selection::All,
+            Selection::Names(more) => names.extend(more),
+            Selection::History => names.push(".git"),
+            Selection::Some | Selection::Output => {}
+        }
+    }
+    if names.is_empty() { Selection::Some } else { Selection::Names(names) }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::output::beneath;
+use super::output::{UNCOMMITTED, beneath};
 use crate::shell::launchers::GIT_VALUED;
 use crate::shell::walk::Walker;
 use crate::shell::{Arguments, Word, checkout_of, grammars};
@@ -141,7 +141,12 @@ impl Walker<'_> {
             }
             ["rev-parse", "--git-path", path] => in_top(&format!(".git/{path}")),
             ["ls-files", ref options @ ..] if options.iter().all(|it| lists(WITH_WORK, it)) => {
-                Some("./**/*".into())
+                Some(UNCOMMITTED.into())
+            }
+            ["status" | "clean", ref options @ ..]
+                if options.iter().all(|it| it.starts_with('-')) =>
+            {
+                Some(UNCOMMITTED.into())
             }
             ["ls-files" | "diff" | "grep", ..] => Some(beneath(&".".into())),
             _ => None,

@@ -33,6 +33,8 @@ pub(super) struct Trail {
     /// The text of the files that it wrote.
     written: HashMap<PathBuf, Word>,
     git_aliases: HashMap<String, String>,
+    /// The symlinks that it has made, each with where it leads.
+    links: Vec<(PathBuf, PathBuf)>,
     /// The folders that it has made repositories of, and that did not exist before.
     new_repositories: Vec<PathBuf>,
     /// The script files and tasks being followed, so that one that calls itself ends.
@@ -49,6 +51,15 @@ impl Trail {
 
     pub fn has_created(&self, folder: &Path) -> bool {
         self.new_repositories.iter().any(|it| folder.starts_with(it))
+    }
+
+    /// Where a path leads. A link at its end is followed only if the path was given with a `/`.
+    fn through_links(&self, path: PathBuf, ends_in_slash: bool) -> PathBuf {
+        let through = |(link, target): &(PathBuf, PathBuf)| {
+            let rest = path.strip_prefix(link).ok().filter(|_| ends_in_slash || path != *link)?;
+            Some(target.iter().chain(rest).collect::<PathBuf>())
+        };
+        self.links.iter().rev().find_map(through).unwrap_or_else(|| path.clone())
     }
 
     /// Whether the path is git's own, in a repository that the script has created.
@@ -171,8 +182,16 @@ impl Walker<'_> {
             let path = path.0.split_once(':').and_then(|(_, path)| Word::from(path).pattern(None));
             writes.extend(path.map(|path| Write { path, change, recursive, remote: true }));
         }
-        if let ("cp" | "mv", [source, target]) = (program, args) {
-            self.copy_written(source, target);
+        match (program, args) {
+            ("cp" | "mv", [source, target]) => self.copy_written(source, target),
+            ("ln", [options, target, link])
+                if options.0.starts_with('-') && options.0.contains('s') =>
+            {
+                let link = link.path(self.scope.cwd.as_deref()).filter(|it| !it.is_dir());
+                let target = target.path(link.as_deref().and_then(Path::parent));
+                self.trail.links.extend(link.zip(target));
+            }
+            _ => {}
         }
         let script_option = match program {
             "psql" | "cqlsh" | "duckdb" => Some("-f --file"),
@@ -189,7 +208,9 @@ impl Walker<'_> {
     /// The writes that leave a trace, each on the machine that it reaches.
     pub(super) fn located(&self, planned: impl IntoIterator<Item = Planned>) -> Vec<Write> {
         let locate = |Planned { path, change, recursive }: Planned| {
+            let ends_in_slash = path.0.ends_with('/');
             let path = path.pattern(self.scope.cwd.as_deref())?;
+            let path = self.trail.through_links(path, ends_in_slash);
             let is_too_long = path.as_os_str().len() > MAX_PATH_BYTES;
             let path = if is_too_long { Word::unknown().pattern(None)? } else { path };
             let is_stream = path.starts_with("/dev/fd")

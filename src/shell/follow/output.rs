@@ -7,6 +7,8 @@ use crate::shell::{Arguments, Word, grammars};
 use crate::text::{self, lists};
 
 const DOWNLOADERS: &str = "curl wget http https xh fetch aria2c nc ncat lynx";
+/// Stands for a list that names all the uncommitted work.
+pub(super) const UNCOMMITTED: &str = "./*";
 /// Each prints some of the lines that it is given.
 const SELECTORS: &str = "grep egrep fgrep rg head tail sort uniq shuf tac tr";
 
@@ -58,6 +60,12 @@ impl Walker<'_> {
             // Leaving a few entries out, as `grep -v` does, still leaves nearly all.
             "sort" | "uniq" | "tr" => stdin,
             "grep" if parsed.has(&["-v"]) => stdin,
+            // Picking by status, or cutting the status off, still leaves work.
+            "grep" | "awk" | "cut" | "sed" if stdin == Some(UNCOMMITTED.into()) => {
+                let searches = |it: &Word| program == "grep" || it.0.starts_with('/');
+                let picks_names = first.is_some_and(|it| searches(it) && !it.0.contains('?'));
+                Some(if picks_names { beneath(&".".into()) } else { UNCOMMITTED.into() })
+            }
             _ if lists(SELECTORS, program) => match stdin {
                 Some(lines) => Some(some_of(&lines)),
                 None if parsed.has(&["-l"]) => {

@@ -11,7 +11,7 @@ use crate::text::{self, lists};
 
 /// Subcommands that are never a script's or a tool's name.
 const OWN_COMMANDS: &str = "install i ci add remove rm uninstall update upgrade up list ls why \
-    view info outdated audit init create link unlink pack publish config cache store prune set";
+    view info outdated audit init create link unlink pack publish config cache store prune set pm";
 
 #[derive(Deserialize)]
 struct Manifest {
