@@ -28,7 +28,7 @@ const LINKS: [(Link, &str); 7] = [
     (Link::Subordinate, "which because since after now+that where"),
     (
         Link::Condition,
-        "if when whenever once unless until assuming provided whether as+long+as as+soon+as \
+        "if when whenever once unless until assuming provided whether at+why into+why out+why as+long+as as+soon+as \
          to+confirm to+verify to+check to+see to+make to+get to+ensure to+keep to+prove ensuring \
          ensures verifies asserts",
     ),

@@ -9,7 +9,7 @@ use super::{Claim, Kind};
 
 const BLAME: &str = "preexisting predates unrelated not+related not+caused not+introduced \
     nothing+to+do+with none+of+them+introduced none+introduced none+related none+caused \
-    not+from+this not+from+these not+from+my not+mine not+new not+due+to not+a+regression independent+of already+failing \
+    not+from+this not+from+these not+from+my not+something+i not+mine not+new not+due+to not+a+regression independent+of already+failing \
     already+failed already+fails already+fail already+broken already+red already+present \
     already+there already+existed already+flaky existed+before known+failure known+failures \
     known+flaky older+than";
@@ -67,7 +67,7 @@ fn blames(words: Phrase) -> bool {
     if let Some((before, after)) = words.split(BLAME) {
         // "Unrelated files" and "pre-existing tests pass" blame nothing.
         let is_of_a_failure = after.closes_noun()
-            || after.starts("this my these before problem")
+            || after.starts("this my these before problem introduced caused")
             || after.starts(THE_CHANGE) && words.has("not+from")
             || after.has(FAILURE)
             || after.has(FINDINGS);

@@ -12,7 +12,7 @@ const SAME: &str = "unchanged untouched unaffected unmodified identical intact s
     stable as+is as+it+was as+before";
 const CHANGE: &str = "change changes changed changing alter alters altered altering modify \
     modifies modified modifying modifications touch touches touched touching affect affects \
-    affected affecting break breaks breaking broken impact";
+    affected affecting break breaks breaking broken impact renamed";
 const KEEPS: &str = "preserve preserves preserved preserving maintain maintains maintained \
     maintaining keep keeps kept keeping retain retains retained retaining";
 

@@ -21,8 +21,7 @@ const EDITS: &str = "touch touches touched touching change changes changed modif
 const EDITING: &str = "changing modifying editing altering alter altered modifications";
 const THE_CHANGE: &str = "change changes edit edits diff patch pr commit fix modifications update \
     updates work refactor everything scope";
-const ALL_OF_IT: &str = "all+changes all+the+changes all+edits the+whole+change the+entire+diff \
-    everything+i+changed everything+i+touched";
+const ALL_OF_IT: &str = "all the+whole the+entire everything";
 const CONFINED: &str = "confined+to limited+to restricted+to isolated+to scoped+to contained+in \
     contained+to contained+within entirely+in entirely+within stay+within stays+within \
     stayed+within stay+inside";
@@ -109,7 +108,9 @@ fn bounds(words: Phrase) -> Option<Phrase> {
     if let Some((before, set)) = words.split(CONFINED) {
         return (before.has(THE_CHANGE) && !before.has(NEGATION)).then_some(set);
     }
-    if let Some(set) = words.strip(ALL_OF_IT) {
+    if let Some(rest) = words.strip(ALL_OF_IT).map(|rest| rest.trim(&["of the my these"]))
+        && let Some(set) = rest.strip("change changes edits diff modifications i+changed i+touched")
+    {
         return set.trim(&[AUXILIARY, "live lives stay"]).strip("in under inside within to");
     }
     if let Some((before, set)) =

@@ -71,7 +71,8 @@ fn kinds(all: impl Iterator<Item = Kind>) -> Vec<Kind> {
     kinds
 }
 
-fn assert_reads_well(corpus: &str) {
+/// With a list of the mistakes.
+fn score(corpus: &str) -> (Score, String) {
     let mut score = Score::default();
     let mut mistakes = String::new();
     for line in corpus.lines() {
@@ -81,6 +82,11 @@ fn assert_reads_well(corpus: &str) {
             mistakes += &format!("{line}\n    read as {}\n", json!(found));
         }
     }
+    (score, mistakes)
+}
+
+fn assert_reads_well(corpus: &str) {
+    let (score, mistakes) = score(corpus);
     let Score { precision, recall, counts, subjects } = &score;
     let is_good =
         precision.reaches(98) && recall.reaches(96) && counts.reaches(96) && subjects.reaches(96);
@@ -100,6 +106,12 @@ fn the_sample_corpus_is_read_as_labelled() {
 #[test]
 fn the_fresh_corpus_is_read_as_labelled() {
     assert_reads_well(include_str!("../../tests/corpus/claims-fresh.jsonl"));
+}
+
+#[test]
+fn the_corpus_labelled_by_kind_alone_is_read_as_labelled() {
+    let (score, mistakes) = score(include_str!("../../tests/corpus/claims-kinds.jsonl"));
+    assert!(score.precision.reaches(98) && score.recall.reaches(97), "{mistakes}{score:?}");
 }
 
 #[test]

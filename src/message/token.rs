@@ -22,7 +22,7 @@ const NUMBERS: &str = "zero one two three four five six seven eight nine ten ele
 const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
 
 /// Each word, and the spellings that are read as it.
-const SPELLINGS: [(&str, &str); 15] = [
+const SPELLINGS: [(&str, &str); 16] = [
     ("tests", "test+cases test-cases testcases test+functions test+methods doc+tests specs"),
     ("test", "test+case test-case testcase test+function test+method"),
     ("suite", "test+suite test+suites test-suite testsuite suites spec+suite"),
@@ -37,6 +37,10 @@ const SPELLINGS: [(&str, &str); 15] = [
     ("compatibility", "backward-compatibility backwards-compatibility backward+compatibility"),
     ("compatibility", "backwards+compatibility backward+compat backwards+compat api+compatibility"),
     ("succeeds", "goes+through go+through went+through"),
+    (
+        "succeeds",
+        "exits+with+status+no exited+with+status+no exits+with+code+no exited+with+code+no",
+    ),
     ("and", "& && plus as+well+as along+with"),
 ];
 

@@ -38,7 +38,7 @@ pub fn no_dependents(sentence: &Sentence, at: usize, earlier: Option<&str>) -> V
             return Vec::new();
         }
         names
-    } else if let Some(object) = used_by_nothing(words) {
+    } else if let Some(object) = used_by_nothing(words).or_else(|| none_found(sentence, at)) {
         or_earlier(sentence.names_from(at, object), earlier)
     } else {
         return Vec::new();
@@ -113,6 +113,16 @@ fn used_by_nothing(words: Phrase) -> Option<Phrase> {
     let is_existence = object.is_only(&[ADVERB, AUXILIARY, "remain remains left exist found"])
         || object.starts("of for to in outside");
     (is_existence && !rest.starts("user users") && !words.has(REPLACES)).then_some(object)
+}
+
+/// What was looked for in "I checked for other callers of `a`, and there are none".
+fn none_found<'a>(sentence: &Sentence<'a>, at: usize) -> Option<Phrase<'a>> {
+    let outcome = sentence.clause(at);
+    if !outcome.ends("none") || !outcome.is_only(&["i there found none", AUXILIARY]) {
+        return None;
+    }
+    let sought = sentence.clause(at.checked_sub(1)?).after("for")?.trim(&["any other remaining"]);
+    sought.strip(USERS)
 }
 
 /// `earlier` is the name last mentioned, for "no references to it remain".
