@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::account::{Reader, SessionPart};
+use super::account::{Reader, Source};
 use super::marks::{self, Kind, Mark, UNNAMED};
 use super::timeline;
 use crate::agent::Agent;
@@ -133,6 +133,8 @@ struct Notes<'a> {
     recorded: BTreeSet<Oid>,
     git_ai: BTreeMap<Oid, Oid>,
     unread: BTreeSet<Oid>,
+    /// By session.
+    agents: HashMap<String, &'static str>,
 }
 
 impl<'a> Notes<'a> {
@@ -140,16 +142,29 @@ impl<'a> Notes<'a> {
         let reader = Reader::open(repo).ok();
         let recorded = reader.as_ref().and_then(|it| it.annotated().ok()).unwrap_or_default();
         let git_ai = repo.notes(marks::GIT_AI_NOTES).open().and_then(|notes| notes.blobs());
-        Self { repo, reader, recorded, git_ai: git_ai.unwrap_or_default(), unread: BTreeSet::new() }
+        let git_ai = git_ai.unwrap_or_default();
+        Self { repo, reader, recorded, git_ai, unread: BTreeSet::new(), agents: HashMap::new() }
     }
 
-    /// A note can hold any text, so only the agents that we know are named.
+    /// One note is read for each session that trailers name, not one for each of its commits.
     fn sessions_on(&mut self, commit: &Commit) -> Vec<Mark> {
-        let mark = |part: SessionPart| {
+        let mark = |agent| Mark { kind: Kind::Record, agent };
+        let named = trailers::steps(&commit.message).into_iter();
+        let known: Option<Vec<_>> = named.map(|(id, _)| self.agents.get(id).copied()).collect();
+        if let Some(agents) = known.filter(|agents| !agents.is_empty()) {
+            return agents.into_iter().map(mark).collect();
+        }
+        let mut marks = Vec::new();
+        for part in self.read(commit, Reader::sessions).into_iter().flatten() {
+            // A note can hold any text, so only the agents that we know are named.
             let agent = Agent::ALL.map(Agent::name).into_iter().find(|it| *it == part.record.agent);
-            Mark { kind: Kind::Record, agent: agent.unwrap_or(UNNAMED) }
-        };
-        self.read(commit, Reader::sessions).into_iter().flatten().map(mark).collect()
+            let agent = agent.unwrap_or(UNNAMED);
+            if part.source != Source::Trailer {
+                self.agents.insert(part.id, agent);
+            }
+            marks.push(mark(agent));
+        }
+        marks
     }
 
     fn git_ai_on(&mut self, commit: &Commit) -> Option<Mark> {

@@ -45,6 +45,8 @@ const VENDORS: &[(&str, usize, &[&str])] = &[
 
 const SHORTEST: usize = 15;
 const LONGEST: usize = 8192;
+/// So much of what follows a prefix shows whether it is a token.
+const JUDGED_BYTES: usize = 128;
 const AWS_PREFIXES: [&str; 4] = ["AKIA", "ASIA", "ABIA", "ACCA"];
 
 /// Shorter random strings are mostly ids, and longer ones data.
@@ -85,13 +87,15 @@ fn prefixed(rest: &str, is_inside_name: bool) -> Option<Secret<'_>> {
     VENDORS.iter().find_map(|&(kind, least, prefixes)| {
         let prefix = prefixes.iter().find(|prefix| rest.starts_with(**prefix))?;
         let is_distinct = prefix.len() >= 4 && least < 30;
-        let body = body(&rest[prefix.len()..], prefix.ends_with('.') || is_distinct);
+        let (after, may_hold_dots) = (&rest[prefix.len()..], prefix.ends_with('.') || is_distinct);
+        let whole = || &rest[..prefix.len() + body(after, may_hold_dots).len()];
+        let body = body(start_of(after, JUDGED_BYTES), may_hold_dots);
         let longest = runs(body, |c| c.is_ascii_alphanumeric()).map(str::len).max()?;
         let is_random = is_generated(body)
             && (is_distinct || (!is_inside_name && longest >= 10 && !shape::is_uuid(body)));
         let is_token = body.len() >= least
             && (is_random || ((is_distinct || *prefix == "sk-") && longest >= least));
-        is_token.then(|| Secret { kind, text: &rest[..prefix.len() + body.len()] })
+        is_token.then(|| Secret { kind, text: whole() })
     })
 }
 
