@@ -54,15 +54,7 @@ impl Policy {
         // A partial clone may lack even that.
         let committed = repo.head()?.and_then(|head| repo.read_file(head.tree, file).ok()?);
         let config = Config::with_committed(env, committed).sound()?;
-        let (own_rules, built_in) = Default::default();
-        Ok(Self {
-            env: env.clone(),
-            folder: folder.to_owned(),
-            checkout: None,
-            config,
-            own_rules,
-            built_in,
-        })
+        Ok(Self::of(config, folder.to_owned(), None, env))
     }
 
     /// The layers that can be read. It objects to every call if there are others.
@@ -70,6 +62,10 @@ impl Policy {
         let folder = guard::resolve(&env.cwd.join(folder));
         let checkout = Checkout::around(&folder);
         let config = Config::load(env, checkout.as_ref().map(|it| &*it.root));
+        Self::of(config, folder, checkout, env)
+    }
+
+    fn of(config: Config, folder: PathBuf, checkout: Option<Checkout>, env: &Env) -> Self {
         let (own_rules, built_in) = Default::default();
         let mut policy = Self { env: env.clone(), folder, checkout, config, own_rules, built_in };
         policy.read_own_rules();

@@ -1,48 +1,17 @@
 //! Commands that run other commands, or that change what later ones mean.
 
+use super::shells::SHELLS;
 use super::walk::Walker;
+use super::wrappers::wrapper_named;
 use super::{Arguments, Invocation, Unseen, Word, limits};
 use crate::text::lists;
 
-/// A program that runs the rest of its arguments as a command.
-struct Wrapper {
-    programs: &'static str,
-    valued: &'static str,
-    /// Operands of its own before the command, such as a duration.
-    own_operands: usize,
-}
-
-const fn wrapper(programs: &'static str, valued: &'static str, own_operands: usize) -> Wrapper {
-    Wrapper { programs, valued, own_operands }
-}
-
-const WRAPPERS: &[Wrapper] = &[
-    wrapper("builtin busybox toybox command nohup setsid noglob nocorrect", "", 0),
-    wrapper("caffeinate", "-t -w", 0),
-    wrapper("doas", "-u -C", 0),
-    wrapper("env", "-u --unset -C --chdir -S --split-string", 0),
-    wrapper("exec", "-a", 0),
-    wrapper("flock", "-w --wait --timeout -E", 1),
-    wrapper("ionice", "-c --class -n --classdata", 0),
-    wrapper("nice", "-n --adjustment", 0),
-    wrapper("stdbuf", "-i -o -e", 0),
-    wrapper("sudo run0", "-u --user -g --group -p --prompt -C -D --chdir -h -R -T -U", 0),
-    wrapper("time", "-f --format -o --output", 0),
-    wrapper("timeout gtimeout", "-k --kill-after -s --signal", 1),
-];
 /// More wrappers than this around one command are unreadable.
 const MAX_WRAPPERS: usize = 32;
-pub(super) const SHELLS: &[&str] =
-    &["sh", "bash", "dash", "zsh", "ksh", "mksh", "ash", "yash", "fish", "csh", "tcsh", "nu"];
-const SHELL_VALUED: &str = "-o -O --rcfile --init-file";
 pub(super) const GIT_VALUED: &str =
     "-C -c --git-dir --work-tree --namespace --config-env --attr-source";
 const XARGS_VALUED: &str =
     "-a -d -E -I -i= -J -L -n -P -s --arg-file --delimiter --max-args --max-procs";
-
-fn wrapper_named(program: &str) -> Option<&'static Wrapper> {
-    WRAPPERS.iter().find(|it| lists(it.programs, program))
-}
 
 fn joined(words: &[Word]) -> Word {
     Word::joined(words, " ")
@@ -73,7 +42,7 @@ impl Walker<'_> {
             return None;
         }
         let program = program_name(name);
-        if name.is_downloaded() {
+        if name.0.starts_with(Word::DOWNLOADED) {
             self.invoke("sh", &[]).runs = Some(Unseen::Download);
             return None;
         }
@@ -134,53 +103,6 @@ impl Walker<'_> {
         &mut self.script.invocations[at]
     }
 
-    fn unwrap(
-        &mut self,
-        program: &str,
-        wrapper: &Wrapper,
-        args: &[Word],
-        stdin: Option<Word>,
-    ) -> Option<Word> {
-        let parsed = Arguments::leading(wrapper.valued, args);
-        let operands = parsed.operands.iter().skip(wrapper.own_operands);
-        let sets_variable = |word: &&Word| word.0.contains('=') || word.0 == "-";
-        let command: Vec<_> = operands.skip_while(sets_variable).cloned().collect();
-        match program {
-            "command" if parsed.has(&["-v", "-V"]) => {
-                command.first().filter(|_| self.follows()).cloned()
-            }
-            "flock" if self.follows() && command.first().is_some_and(|it| it.0 == "-c") => {
-                self.launch(&[vec!["sh".into()], command].concat(), stdin)
-            }
-            "sudo" if parsed.has(&["-l", "--list"]) => None,
-            "sudo" if self.follows() => self.subshell(|walker| {
-                parsed.values(&["-D", "--chdir"]).for_each(|folder| walker.enter(folder));
-                walker.hand_down(&parsed.operands);
-                let opens_shell = command.is_empty() && parsed.has(&["-s", "-i"]);
-                walker.launch(&if opens_shell { vec!["sh".into()] } else { command }, stdin)
-            }),
-            "env" => self.subshell(|walker| {
-                walker.hand_down(&parsed.operands);
-                parsed.values(&["-C", "--chdir"]).for_each(|folder| walker.enter(folder));
-                for line in parsed.values(&["-S", "--split-string"]) {
-                    walker.text(&format!("{} {}", line.0, joined(&command).0));
-                }
-                walker.launch(&command, stdin)
-            }),
-            _ => self.launch(&command, stdin),
-        }
-    }
-
-    /// Sets the variables that lead a command's words, and returns how many there were.
-    pub(super) fn hand_down(&mut self, words: &[Word]) -> usize {
-        let before = self.scope.assigned.len();
-        for (name, value) in words.iter().map_while(|word| word.0.split_once('=')) {
-            self.scope.assigned.push(name.to_owned());
-            self.scope.variables.insert(name.to_owned(), value.into());
-        }
-        self.scope.assigned.len() - before
-    }
-
     fn change_folder(&mut self, program: &str, args: &[Word]) {
         match program {
             "popd" => return self.scope.cwd = self.scope.folder_stack.pop().flatten(),
@@ -220,38 +142,6 @@ impl Walker<'_> {
         self.invoke("git", &parsed.operands).cwd = cwd;
     }
 
-    pub(super) fn shell(&mut self, args: &[Word], stdin: Option<Word>) {
-        let mut parsed = Arguments::leading(SHELL_VALUED, args);
-        // `+x` and `+o name` turn options off.
-        while let Some(option) = parsed.operands.first().filter(|it| it.0.starts_with('+')) {
-            if option.0.ends_with(['o', 'O']) {
-                parsed.shift("");
-            }
-            parsed.shift(SHELL_VALUED);
-        }
-        let is_inline = parsed.has(&["-c", "--command"]);
-        let (script, parameters) = match parsed.operands.split_first() {
-            _ if parsed.has(&["-n"]) => return,
-            Some((script, rest)) if is_inline => (Some(script.clone()), rest.get(1..)),
-            Some((file, rest)) if !parsed.has(&["-s"]) && !is_standard_input(file) => {
-                return self.shell_file(file, rest);
-            }
-            _ if self.follows() => return self.fed_shell(stdin, &parsed.operands),
-            _ => (stdin, Some(&parsed.operands[..])),
-        };
-        self.subshell(|walker| {
-            walker.scope.parameters = Some(parameters.unwrap_or_default().to_vec());
-            let name = parsed.operands.get(1).filter(|_| is_inline);
-            walker.scope.variables.extend(name.map(|it| ("0".to_owned(), it.clone())));
-            match script {
-                Some(script) if walker.follows() || !script.0.starts_with(Word::UNKNOWN) => {
-                    walker.text(&script.0)
-                }
-                _ => walker.give_up(),
-            }
-        });
-    }
-
     pub(super) fn xargs(&mut self, args: &[Word], stdin: Option<Word>) -> Option<Word> {
         let parsed = Arguments::leading(XARGS_VALUED, args);
         // A list that is missing now may be there when the command runs.
@@ -282,8 +172,4 @@ impl Walker<'_> {
             self.launch(&command, None);
         }
     }
-}
-
-pub(super) fn is_standard_input(file: &Word) -> bool {
-    ["-", "/dev/stdin", "/dev/fd/0"].contains(&file.as_str())
 }

@@ -12,10 +12,12 @@ mod options;
 mod parameters;
 mod readers;
 mod redirects;
+mod shells;
 mod variables;
 mod walk;
 pub mod wildcard;
 mod word;
+mod wrappers;
 mod writes;
 
 use std::path::{Path, PathBuf};

@@ -173,11 +173,20 @@ impl Arguments {
         }
     }
 
-    /// Whether one of an option's spellings is given, and not undone by a later opposite: `--no-x`
-    /// undoes `--x`, and `--x` undoes `--no-x`.
+    /// Whether one of an option's spellings is given, and not undone later.
     pub fn has(&self, spellings: &[impl AsRef<str>]) -> bool {
+        self.last_word_on(spellings) == Some(true)
+    }
+
+    /// Whether the last mention of an option is its opposite: `--no-x` of `--x`, or `--x` of
+    /// `--no-x`.
+    pub fn undoes(&self, spellings: &[impl AsRef<str>]) -> bool {
+        self.last_word_on(spellings) == Some(false)
+    }
+
+    fn last_word_on(&self, spellings: &[impl AsRef<str>]) -> Option<bool> {
         let spells = |given: &str| spellings.iter().any(|it| abbreviates(given, it.as_ref()));
-        let last_mention = self.options.iter().rev().find_map(|(given, _)| {
+        self.options.iter().rev().find_map(|(given, _)| {
             let undoes = match given.strip_prefix("--no-") {
                 Some(name) => spells(&format!("--{name}")),
                 None => given.strip_prefix("--").is_some_and(|name| {
@@ -185,8 +194,7 @@ impl Arguments {
                 }),
             };
             (undoes || spells(given)).then_some(!undoes)
-        });
-        last_mention.unwrap_or(false)
+        })
     }
 
     /// The last value of an option whose spellings are set apart by spaces.
@@ -201,7 +209,7 @@ impl Arguments {
     }
 }
 
-pub(super) fn is_option(word: &Word) -> bool {
+fn is_option(word: &Word) -> bool {
     word.0.len() > 1 && word.0.starts_with('-')
 }
 

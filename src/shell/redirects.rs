@@ -58,9 +58,11 @@ impl Walker<'_> {
             let change = if appends { Change::Edit } else { Change::Replace };
             let writes = self.located([Planned::file(&file, change)]);
             if !writes.is_empty() {
-                self.store(&file, printed.clone().filter(|_| takes_stdout), appends);
+                let text = printed.clone().filter(|_| takes_stdout);
+                self.store(&file, text.clone(), appends);
                 let reader = self.script.invocations.len();
-                self.invoke(">", &[file]).writes = writes;
+                let redirection = self.invoke(">", &[file]);
+                (redirection.writes, redirection.input) = (writes, text);
                 if takes_stdout && reader > first {
                     self.note_restore(reader);
                 }

@@ -64,8 +64,10 @@ impl Walker<'_> {
     /// `export`, `local` and their like.
     pub(super) fn declare(&mut self, declaration: &DeclClause) {
         let names = declaration.operands.iter().filter_map(declared_name);
+        let is_export_flag = |it: &DeclOperand| matches!(it, DeclOperand::Flag(flag) if flag.span.slice(&self.source).contains('x'));
+        let exports = declaration.operands.iter().any(is_export_flag);
         match declaration.variant.as_str() {
-            "export" => self.script.exported.extend(names),
+            variant if exports || variant == "export" => self.script.exported.extend(names),
             "local" => {
                 let shadowed = self.shadow(names);
                 self.scope.shadowed.extend(shadowed);
@@ -97,9 +99,11 @@ impl Walker<'_> {
 
     /// `read`: each name takes a word of the first line, and the last takes the rest.
     pub(super) fn read_into(&mut self, args: &[Word], stdin: Option<Word>) {
-        let names = Arguments::parse("-d -n -N -p -t -u", args).operands;
+        let parsed = Arguments::parse("-d -n -N -p -t -u", args);
         let input = stdin.unwrap_or_default();
         let line = input.0.lines().find(|it| !it.contains(Word::UNSET)).unwrap_or_default();
+        let line = &if parsed.has(&["-a"]) { line.replace(' ', "\0") } else { line.to_owned() };
+        let names = parsed.operands;
         let splits_plainly = names.len() == 1 || !self.scope.variables.contains_key("IFS");
         let mut words = line.splitn(names.len(), ' ').filter(|it| splits_plainly && !it.is_empty());
         for name in names {

@@ -207,7 +207,10 @@ impl<'a> Walker<'a> {
                 return printed;
             }
             Command::Binary(_) => return self.list(statement),
-            Command::Decl(declaration) => self.declare(declaration),
+            Command::Decl(declaration) => {
+                self.declare(declaration);
+                return self.follows().then(Word::default);
+            }
             Command::Function(function) => {
                 // Only following sees every call; without it, the body counts as run.
                 if !self.follows() {

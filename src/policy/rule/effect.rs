@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::scene::{Place, Scene};
 use super::{Command, Grounds, discard};
 use crate::git::pending::State;
-use crate::shell::{Change, Unseen, Word, Write, is_regenerated, wildcard};
+use crate::shell::{Change, Invocation, Unseen, Word, Write, is_regenerated, wildcard};
 use crate::text::lists;
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -71,14 +71,14 @@ impl Effect {
             Self::RunsGenerated => runs(Unseen::Generated, "its program comes from a pipe"),
             Self::ErasesWork => writes.find_map(|write| erased_work(write, scene)),
             Self::RemovesWork => writes.find_map(|write| removed_work(write, scene)),
-            _ => writes.find(|write| self.is_had_by(write, scene)).map(|write| {
+            _ => writes.find(|write| self.is_had_by(write, command, scene)).map(|write| {
                 let path = Word::from(&*write.path.to_string_lossy()).shown();
                 Grounds::new(format!("it would change {path}"))
             }),
         }
     }
 
-    fn is_had_by(self, write: &Write, scene: &Scene) -> bool {
+    fn is_had_by(self, write: &Write, command: &Invocation, scene: &Scene) -> bool {
         let home = &scene.env.home;
         let removes = write.change == Change::Remove;
         let takes_away = removes || write.change == Change::MoveAway;
@@ -113,7 +113,7 @@ impl Effect {
                     && write.recursive
                     && (write.empties(home) || (is_high && is_outside(write, scene)))
             }
-            Self::ChangesHooks => changes_hooks(write),
+            Self::ChangesHooks => changes_hooks(write, command),
             _ => false,
         }
     }
@@ -144,11 +144,19 @@ fn is_disk(path: &Path) -> bool {
     name.is_some_and(|name| DISKS.split_whitespace().any(|it| wildcard::matches(it, name)))
 }
 
-fn changes_hooks(write: &Write) -> bool {
+fn changes_hooks(write: &Write, command: &Invocation) -> bool {
     let path = write.path.to_string_lossy() + "/";
     let is_managed = path.contains("/.husky/")
         || lists(".pre-commit-config.yaml lefthook.yml", crate::files::name(&write.path));
-    let is_edit = matches!(write.change, Change::Edit | Change::Replace);
+    let does_nothing = |script: &Word| {
+        let is_idle = |line: &str| line.starts_with('#') || ["", "exit 0", "true"].contains(&line);
+        script.as_str().lines().all(is_idle)
+    };
+    // Writing such a hook is how it is set up, unless nothing is left in it.
+    let is_edit = match write.change {
+        Change::Replace => !command.input.as_ref().is_some_and(does_nothing),
+        change => change == Change::Edit,
+    };
     // The config can name another folder of hooks.
     path.ends_with("/.git/config/")
         || (path.contains("/.git/hooks/") && !path.ends_with(".sample/"))

@@ -56,7 +56,7 @@ pub(in crate::policy) fn fits(pattern: &str, command: &Command) -> bool {
     let (options, operands): (Vec<_>, Vec<_>) = words.partition(|it| is_option(it));
     let mut settings = pattern.split_whitespace().take_while(|it| it.contains('='));
     leads(&operands, arguments)
-        && options.iter().all(|word| word.split('|').any(|it| is_given(it, arguments)))
+        && options.iter().all(|word| is_given(word, arguments))
         && settings.all(|word| word.split('|').any(|it| is_set(it, invocation)))
 }
 
@@ -96,11 +96,13 @@ fn leads(wanted: &[&str], arguments: &Arguments) -> bool {
     !places.is_empty()
 }
 
-fn is_given(option: &str, arguments: &Arguments) -> bool {
-    match option.split_once('=') {
+fn is_given(alternatives: &str, arguments: &Arguments) -> bool {
+    let gives = |option: &&str| match option.split_once('=') {
         Some((name, value)) => arguments.gives(name, Some(&value.to_lowercase())),
         None => arguments.gives(option, None),
-    }
+    };
+    let spellings: Vec<_> = alternatives.split('|').collect();
+    spellings.iter().any(gives) && !arguments.undoes(&spellings)
 }
 
 fn is_set(setting: &str, command: &Invocation) -> bool {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::code::Language;
-use crate::shell::launchers::{SHELLS, is_standard_input};
+use crate::shell::shells::{SHELLS, is_standard_input};
 use crate::shell::walk::Walker;
 use crate::shell::{MAX_SCRIPT_BYTES, Unseen, Word};
 use crate::text;

@@ -18,7 +18,7 @@ const OWN_COMMANDS: &str = "status log diff show add commit push pull fetch chec
     read-tree checkout-index send-pack filter-branch filter-repo vow vow-notes promise";
 
 /// With no other options, `git ls-files` lists uncommitted work wherever it is.
-const WITH_WORK: &str = "-o --others --directory --exclude-standard";
+const WITH_WORK: &str = "-o --others -m --modified -om -mo --directory --exclude-standard";
 
 /// Such as `git-push`. Our own programs keep their names.
 pub(super) fn is_dashed_form(program: &str) -> bool {
@@ -148,6 +148,7 @@ impl Walker<'_> {
             {
                 Some(UNCOMMITTED.into())
             }
+            ["diff", "--name-only"] | ["diff", "--name-only", "HEAD"] => Some(UNCOMMITTED.into()),
             ["ls-files" | "diff" | "grep", ..] => Some(beneath(&".".into())),
             _ => None,
         }

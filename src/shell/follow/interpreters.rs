@@ -1,7 +1,7 @@
 //! The command lines of Python, Node and their like: where the program comes from.
 
 use super::code::Language;
-use crate::shell::launchers::is_standard_input;
+use crate::shell::shells::is_standard_input;
 use crate::shell::walk::Walker;
 use crate::shell::{Arguments, Unseen, Word};
 

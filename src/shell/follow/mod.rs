@@ -16,7 +16,7 @@ mod runners;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::launchers::SHELLS;
+use super::shells::SHELLS;
 use super::walk::Walker;
 use super::writes::{self, Planned};
 use super::{Arguments, Word, Write};
@@ -117,7 +117,10 @@ impl Walker<'_> {
             "source" | "." => self.source_file(args, stdin),
             "read" => self.read_into(args, stdin),
             "mapfile" | "readarray" => self.read_lines_into(args, stdin),
-            "set" | "shift" | "unset" => self.change_parameters(program, args),
+            "set" | "shift" | "unset" => {
+                self.change_parameters(program, args);
+                return Some(Word::default());
+            }
             "printf" => match args {
                 [option, name, rest @ ..] if option.0 == "-v" => {
                     self.scope.set(name.0.clone(), output::printf(rest)?);
@@ -162,6 +165,7 @@ impl Walker<'_> {
                 // Its calls are written as Perl's are.
                 let programs = args.iter().filter(|it| it.0.contains("system("));
                 programs.for_each(|it| self.code(code::Language::Perl, &it.0));
+                return self.printed_by("awk", args, stdin);
             }
             _ if code::Language::of(program).is_some() => self.interpreter(program, args, stdin),
             _ => {

@@ -20,26 +20,31 @@ struct Manifest {
 
 impl Walker<'_> {
     pub(super) fn package_manager(&mut self, program: &str, args: &[Word], stdin: Option<Word>) {
-        if program == "bun" && args.first().is_some_and(|it| lists("-e --eval -p --print", &it.0)) {
+        if program == "bun" && args.first().is_some_and(|it| lists("- -e --eval -p --print", &it.0))
+        {
             return self.interpreter("node", args, stdin);
         }
-        let mut parsed = Arguments::leading(PACKAGE_MANAGER, args);
+        // For pnpm, `-w` takes no value.
+        let valued = &format!("{PACKAGE_MANAGER} {}", if program == "npm" { "-w" } else { "" });
+        let mut parsed = Arguments::leading(valued, args);
         let mut command = parsed.operands.clone();
-        let Some(mut verb) = parsed.shift(PACKAGE_MANAGER) else { return };
+        let Some(mut verb) = parsed.shift(valued) else { return };
         // `yarn workspace NAME …` and `yarn workspaces foreach …`.
-        if lists("workspace workspaces", &verb.0) && parsed.shift(PACKAGE_MANAGER).is_some() {
+        if lists("workspace workspaces", &verb.0) && parsed.shift(valued).is_some() {
             command = parsed.operands.clone();
-            verb = parsed.shift(PACKAGE_MANAGER).unwrap_or_default();
+            verb = parsed.shift(valued).unwrap_or_default();
         }
-        let folder =
-            Arguments::parse(PACKAGE_MANAGER, args).value("-C --prefix --dir --cwd").cloned();
+        let folder = Arguments::parse(valued, args).value("-C --prefix --dir --cwd").cloned();
         self.subshell(|walker| {
             folder.iter().for_each(|it| walker.enter(it));
             match verb.as_str() {
-                "exec" | "x" | "dlx" => match parsed.value("-c --call") {
-                    Some(line) => walker.line(line, stdin),
-                    None => drop(walker.launch(&parsed.operands, stdin)),
-                },
+                "exec" | "x" | "dlx" => {
+                    let quoted = parsed.operands.first().filter(|it| it.0.contains(' '));
+                    match parsed.value("-c --call").or(quoted) {
+                        Some(line) => walker.line(line, stdin),
+                        None => drop(walker.launch(&parsed.operands, stdin)),
+                    }
+                }
                 "run" | "run-script" => walker.script_or_tool(program, &parsed.operands),
                 "test" | "start" | "stop" | "restart" => walker.script_or_tool(program, &command),
                 _ if program == "npm" || lists(OWN_COMMANDS, &verb.0) => {}

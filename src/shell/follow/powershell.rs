@@ -1,6 +1,6 @@
 //! PowerShell, as far as it can be read as bash: commands, pipes and a few cmdlets.
 
-use crate::shell::launchers::is_standard_input;
+use crate::shell::shells::is_standard_input;
 use crate::shell::walk::Walker;
 use crate::shell::{Arguments, Word};
 use crate::text::lists;

@@ -51,7 +51,8 @@ impl Language {
 }
 
 const RUNS: &str = "execv execvp execl execlp system popen shell_exec passthru execSync \
-    execFileSync spawnSync execa execaSync getstatusoutput create_subprocess_shell";
+    execFileSync spawnSync execa execaSync getstatusoutput create_subprocess_shell \
+    create_subprocess_exec";
 /// These are common names, and run a command only where a module for that is in use.
 const MAY_RUN: &str =
     "run call check_call check_output Popen getoutput exec execFile spawn Command";

@@ -70,6 +70,7 @@ fn past_regex<'a>(code: &'a str, language: Language, last: Option<&Token>) -> Op
         (Language::Perl, [b's', delimiter @ (b'/' | b'|' | b'#' | b'!'), ..]) => {
             (char::from(*delimiter), &code[2..], 2)
         }
+        (Language::Perl, [b's', b'{', ..]) => ('}', &code[2..], 2),
         (_, [b'/', ..]) => ('/', &code[1..], 1),
         _ => return None,
     };

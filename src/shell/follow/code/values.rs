@@ -14,6 +14,7 @@ const TRANSPARENT: &str = "os path Path pathlib PurePath Pathname process File D
     String new sys split shlex glob globSync list sorted get text await as_posix";
 /// A longer value is unknown, so that doubling one again and again cannot fill the memory.
 const MAX_VALUE_BYTES: usize = 4096;
+const MAX_ITEMS: usize = 256;
 
 /// The variables so far. Each holds one word, or a list's.
 #[derive(Default)]
@@ -31,6 +32,12 @@ impl Values {
             return variable.into_iter().for_each(|it| self.bind(tokens, it, walker));
         }
         let (before, [Name(name), after @ ..]) = tokens.split_at(at) else { return };
+        if let Some(added) = added_by(after).filter(|_| self.0.contains_key(name)) {
+            let added = self.of(added, walker);
+            let list = self.0.entry(name.clone()).or_default();
+            list.extend(added);
+            return list.truncate(MAX_ITEMS);
+        }
         let declares = |it: &String| lists("const let var my for", it);
         let expression = match (before, after) {
             (
@@ -51,7 +58,8 @@ impl Values {
             ([chain @ .., Name(keyword)], _) if keyword == "as" => chain_ending(chain),
             _ => return,
         };
-        let value = self.of(expression, walker);
+        let mut value = self.of(expression, walker);
+        value.truncate(MAX_ITEMS);
         self.0.insert(name.clone(), value);
     }
 
@@ -60,6 +68,18 @@ impl Values {
             [Name(name)] if self.0.contains_key(name) => self.0[name].clone(),
             [Sign('[' | '('), rest @ ..] if until("", rest).len() + 1 == rest.len() => {
                 items(rest).iter().map(|item| self.single(item, walker)).collect()
+            }
+            [Text(template), Sign('%'), values @ ..] => {
+                vec![filled(template, "%s", self.of(values, walker))]
+            }
+            [Text(template), Sign('.'), Name(method), values @ ..] if method == "format" => {
+                vec![filled(template, "{}", self.of(values, walker))]
+            }
+            [Text(gap), Sign('.'), Name(method), Sign('('), list @ .., Sign(')')]
+            | [list @ .., Sign('.'), Name(method), Sign('('), Text(gap), Sign(')')]
+                if method == "join" && gap == " " =>
+            {
+                vec![bounded(Word::joined(&self.of(list, walker), gap))]
             }
             // A list, and more added to it.
             [Sign('['), rest @ ..] if rest.get(until("", rest).len() + 1) == Some(&Sign('+')) => {
@@ -113,6 +133,8 @@ impl Values {
                     ("home" | "homedir", _) => "~".to_owned(),
                     ("cwd" | "getcwd" | "pwd" | "__dirname", _) => ".".to_owned(),
                     ("gettempdir" | "tmpdir", _) => "/tmp".to_owned(),
+                    ("executable", _) => "python".to_owned(),
+                    ("execPath", _) => "node".to_owned(),
                     ("parent", _) => "..".to_owned(),
                     ("rglob", _) => "**".to_owned(),
                     _ if lists(TRANSPARENT, name) => continue,
@@ -126,9 +148,34 @@ impl Values {
             is_sum = false;
         }
         match built.strip_prefix('~') {
-            _ if built.len() > MAX_VALUE_BYTES => Word::unknown(),
-            Some(rest) => Word(walker.variable("HOME").0 + rest),
-            None => Word(built),
+            Some(rest) => bounded(Word(walker.variable("HOME").0 + rest)),
+            None => bounded(Word(built)),
         }
     }
+}
+
+/// What `+= […]`, `.append(…)` or `.push(…)` adds to the list whose name is before it.
+fn added_by(tokens: &[Token]) -> Option<&[Token]> {
+    match tokens {
+        [Sign('+'), Sign('='), Sign('['), ..] => Some(until(";", &tokens[2..])),
+        [Sign('.'), Name(method), Sign('('), rest @ ..] if lists("append push extend", method) => {
+            Some(until("", rest))
+        }
+        _ => None,
+    }
+}
+
+/// A template with a value in place of each mark.
+fn filled(template: &str, mark: &str, values: Vec<Word>) -> Word {
+    let (mut pieces, mut values) = (template.split(mark), values.into_iter());
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        text += values.next().unwrap_or_else(Word::unknown).as_str();
+        text += piece;
+    }
+    bounded(Word(text))
+}
+
+fn bounded(value: Word) -> Word {
+    if value.0.len() > MAX_VALUE_BYTES { Word::unknown() } else { value }
 }

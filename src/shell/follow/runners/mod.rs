@@ -98,7 +98,7 @@ impl Walker<'_> {
                 list.0.split('"').skip(1).step_by(2).for_each(|it| self.line(&it.into(), None));
             }
             Takes::LineIn(options) => {
-                if let Some(line) = Arguments::guess(args).value(options) {
+                if let Some(line) = Arguments::parse(options, args).value(options) {
                     self.line(line, stdin);
                 }
             }

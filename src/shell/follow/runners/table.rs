@@ -69,12 +69,14 @@ impl Runner {
 }
 
 const UV: &str = "--with -w --from -p --python --project --directory --package --extra --group \
-    --env-file --index --index-url --with-requirements --with-editable --only-group";
+    --env-file --index --index-url --with-requirements --with-editable --only-group \
+    --no-group --no-extra --cache-dir --color --config-file --default-index --extra-index-url";
 const DOCKER: &str = "-e --env --env-file -u --user -w --workdir -v --volume --mount -p --publish \
     --name --network --net --entrypoint --platform -l --label -m --memory --cpus -h --hostname -H \
     --host --context -f --file --project-name --profile --project-directory --add-host --gpus \
     --cap-add --cap-drop --device --pull --restart --volumes-from --link --shm-size --security-opt \
-    --index --pid --ipc --userns --dns --tmpfs --ulimit --log-driver --group-add --config";
+    --index --pid --ipc --userns --dns --tmpfs --ulimit --log-driver --group-add --config \
+    --detach-keys --log-level --log-opt --expose --ip --runtime --stop-timeout --progress --ansi";
 const ENGINES: &str = "docker podman nerdctl finch";
 const KUBECTL: &str = "-n --namespace --context --kubeconfig -c --container --as --cluster --user \
     --token -s --server --request-timeout --pod-running-timeout";
@@ -87,7 +89,7 @@ pub(super) const RUNNERS: &[Runner] = &[
     here("uvx", "", UV),
     here("poetry pdm pipenv hatch rye pixi pipx", "run", "-C --directory -e --env --spec -p"),
     here("conda mamba micromamba", "run", "-n --name -p --prefix --cwd"),
-    here("bundle rbenv pyenv asdf nodenv composer opam cabal stack", "exec", ""),
+    here("bundle rbenv pyenv asdf nodenv composer opam cabal stack", "exec|e", ""),
     here("rustup", "run", "").after(1),
     here("npx pnpx bunx", "", "-p --package -c --call -w --workspace --prefix"),
     here("npx", "", "").taking(Takes::LineIn("-c --call")),
@@ -111,7 +113,7 @@ pub(super) const RUNNERS: &[Runner] = &[
     loose("envchain envdir assume", "").after(1),
     loose("sops", "exec-env").after(1),
     // Users, limits and tracing.
-    here("su runuser script sg", "", "").taking(Takes::LineIn("-c --command -qc -ec -qec -lc")),
+    here("su runuser script sg", "", "").taking(Takes::LineIn("-c --command")),
     here("sshpass", "", "-p -f -d"),
     loose("chronic unbuffer catchsegv proxychains proxychains4 torsocks xvfb-run", ""),
     loose("ssh-agent fakeroot pkexec dbus-run-session arch runuser setpriv prlimit numactl", ""),
