@@ -73,16 +73,11 @@ impl Review {
         let repo = verifier.store.repo;
         let learned = Dependencies::new(promises, repo, head, repo.head()?)?;
         let affected = Affected::since(base, &learned)?;
-        let all = promises
-            .all
-            .iter()
-            .enumerate()
-            .flat_map(|(index, it)| it.verifiers.iter().map(move |it| (index, it)));
-        let reached: Vec<Backing> = all
-            .filter(|(index, it)| {
-                !it.scope.is_worldly() && affected.includes(&promises.all[*index], it)
-            })
-            .collect();
+        let mut reached: Vec<Backing> = Vec::new();
+        for (index, promise) in promises.all.iter().enumerate() {
+            let local = promise.verifiers.iter().filter(|it| !it.scope.is_worldly());
+            reached.extend(local.filter(|it| affected.includes(promise, it)).map(|it| (index, it)));
+        }
 
         let on_head = run(verifier, promises, head, &reached)?;
         let (failing, failures): (Vec<_>, Vec<_>) =

@@ -236,6 +236,10 @@ impl<'a> Stage<'a> {
                     .map(|(k, v)| (k.into(), v.into())),
             );
         }
+        if !python::virtual_environments(self.checkout, self.surroundings).is_empty() {
+            // Or `uv run` would install the project again, which takes the network.
+            vars.insert("UV_NO_SYNC".into(), "1".into());
+        }
         if !sandbox.overlays {
             vars.remove(OsStr::new("CARGO_TARGET_DIR"));
         }

@@ -17,6 +17,7 @@ pub const NETWORK: &[&str] = &[
     "can't connect to",
     "--offline",
     "offline mode",
+    "network was disabled",
     "goproxy=off",
 ];
 pub const READ_ONLY: &[&str] = &["read-only file system", "readonlyfilesystem"];

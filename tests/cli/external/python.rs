@@ -163,7 +163,7 @@ fn a_new_test_that_passes_without_the_change_is_noted_and_its_cases_are_counted(
 
 #[test]
 #[ignore = "needs pytest and bubblewrap"]
-fn claims_about_some_of_the_tests_are_judged_on_those() {
+fn two_pytests_in_a_line_add_up_and_qualified_claims_are_read_whole() {
     let world = World::with(&[
         ("calc.py", "def one():\n    return 1\n"),
         ("test_a.py", "from calc import one\ndef test_one(): assert one() == 1\n"),
