@@ -56,7 +56,7 @@ pub fn forget(repo: &Repo, wanted: &str, shelf: Shelf, remotes: &[Remote]) -> Re
     Ok(Forgot {
         records: records.into_iter().map(|it| it.id).collect(),
         remotes: remotes.iter().map(|it| it.label().to_owned()).collect(),
-        still_on: drop_fetched_copies(repo, &forgotten)?,
+        still_on: drop_fetched_copies(repo, &forgotten, remotes)?,
     })
 }
 
@@ -120,16 +120,21 @@ fn scrub(notes: &mut NotesTree, forgotten: &Forgotten) -> Result<usize> {
     Ok(removed)
 }
 
-/// Deletes the tracking refs that still hold the text, after keeping the rest of what they hold.
-fn drop_fetched_copies(repo: &Repo, forgotten: &Forgotten) -> Result<BTreeSet<String>> {
-    let mut remotes = BTreeSet::new();
+/// Deletes the tracking refs that still hold the text, and says whose they were. Those of the
+/// `cleaned` remotes go too, since with `core.logAllRefUpdates=always` their reflogs hold it.
+fn drop_fetched_copies(
+    repo: &Repo,
+    forgotten: &Forgotten,
+    cleaned: &[Remote],
+) -> Result<BTreeSet<String>> {
+    let mut still_on = BTreeSet::new();
     for tracking in exchange::tracking_refs(repo)? {
-        if let Ok(mut notes) = repo.notes_at(Some(tracking.tip))
-            && scrub(&mut notes, forgotten)? > 0
-        {
+        let Ok(mut notes) = repo.notes_at(Some(tracking.tip)) else { continue };
+        let holds_text = scrub(&mut notes, forgotten)? > 0;
+        if holds_text || cleaned.iter().any(|remote| remote.key() == tracking.remote) {
             tracking.dissolve(repo)?;
-            remotes.insert(tracking.remote);
         }
+        still_on.extend(holds_text.then_some(tracking.remote));
     }
-    Ok(remotes)
+    Ok(still_on)
 }
