@@ -100,7 +100,9 @@ pub fn read(message: &str) -> Reading {
     let mut reading = Reading::default();
     let mut earlier = Antecedents::default();
     let mut just_found = 0;
-    for block in layout::blocks(message) {
+    // Colour codes go first, or Markdown would take their brackets for its own.
+    let plain = text::inert(&message.replace("\r\n", "\n").replace('\r', "\n"));
+    for block in layout::blocks(&plain) {
         for (source, tokens) in token::sentences(&block.text) {
             let sentence = Sentence::parse(&tokens, &block);
             let taken_back =

@@ -1,6 +1,5 @@
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
 use serde_json::json;
 
 use super::*;
@@ -125,6 +124,11 @@ fn a_claim_quotes_its_sentence_on_one_line() {
 }
 
 #[test]
+fn colour_codes_are_no_part_of_a_claim() {
+    assert_eq!(only_claim("\x1b[32mAll 3 tests\x1b[0m pass.").text, "All 3 tests pass.");
+}
+
+#[test]
 fn only_statements_count_as_unexamined() {
     let message = "# Title\n\nOne thing. Tests pass.\n\n- an item\n\n```\ncode\n```\n\n\
         | a | b |\n|---|---|\n| c | d |\n\nCo-Authored-By: A <a@example.com>\n\
@@ -244,11 +248,7 @@ const PIECES: &[&str] = &[
 ];
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        failure_persistence: None,
-        rng_seed: RngSeed::Fixed(3),
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::testing::seeded())]
 
     #[test]
     fn any_message_reads_the_same_with_crlf_and_gives_inert_claims(

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::RngSeed;
 
 use super::testing::edited;
 use super::*;
@@ -76,11 +75,7 @@ fn nesting_is_read_up_to_the_limit_and_no_further() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        failure_persistence: None,
-        rng_seed: RngSeed::Fixed(3),
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::testing::seeded())]
 
     #[test]
     fn a_damaged_file_is_read_without_a_panic_and_equals_itself(
