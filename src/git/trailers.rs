@@ -18,7 +18,10 @@ impl Repo {
         if !message.ends_with(b"\n") {
             message.push(b'\n');
         }
-        let mut git = self.git(["interpret-trailers", "--no-divider", "--where=end"]);
+        // Git writes the first of the separators that it knows, and ours has to be a colon.
+        let separators = self.setting("trailer.separators")?.unwrap_or_default();
+        let mut git = self.git(["-c", &format!("trailer.separators=:{separators}")]);
+        git.args(["interpret-trailers", "--no-divider", "--where=end"]);
         git.args(["--if-exists=add", "--if-missing=add"]);
         for (key, value) in trailers {
             // A no-break space is kept: it stops a value from being read as two fields.

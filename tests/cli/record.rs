@@ -447,3 +447,11 @@ fn a_file_taken_from_another_branch_is_not_the_agents() {
     agent.ok("git commit -qm Taken");
     assert_eq!(records(&world)[0]["attribution"]["agent"], 0);
 }
+
+#[test]
+fn trailers_have_a_colon_whatever_separator_git_prefers() {
+    let world = World::small().installed();
+    world.ok("git config trailer.separators '=:'");
+    Agent::start(&world, "one", "Add a note").ok("git commit -q --allow-empty -m Work");
+    assert_holds(&world.ok("git log -1 --format=%B"), "Gitvow-Session: one");
+}
