@@ -10,7 +10,7 @@ use super::{names, patterns};
 use crate::agent::{ToolAction, ToolCall};
 use crate::error::Result;
 use crate::git::tracked::Checkout;
-use crate::shell::Script;
+use crate::shell::{Invocation, Script};
 use crate::text;
 
 const POLICY_ERROR: &str = "policy-error";
@@ -79,7 +79,8 @@ impl Policy {
     /// Only for the tier that asks at once. The others are found in the tree that is committed.
     fn judge_writes(&self, text: &str, script: &Script, tally: &mut Tally) {
         let places = Places::of(self);
-        for write in script.writes() {
+        let changing = script.invocations.iter().filter(|it| !only_makes_executable(it));
+        for write in changing.flat_map(|it| &it.writes).filter(|it| !it.remote) {
             let subjects = self.subjects(&write.path);
             for subject in &subjects {
                 for source in self.sources() {
@@ -134,6 +135,10 @@ impl Policy {
         };
         guard::spellings(path).into_iter().map(subject).collect()
     }
+}
+
+fn only_makes_executable(command: &Invocation) -> bool {
+    command.program == "chmod" && text::lists("+x u+x a+x", command.subcommand())
 }
 
 impl Concern {

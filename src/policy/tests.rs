@@ -178,6 +178,7 @@ fn a_variable_may_hold_what_any_branch_gives_it() {
 fn a_script_may_be_in_any_folder_that_a_branch_or_a_failed_cd_leaves_it_in() {
     let cases = [
         ("if a; then cd /srv; else cd /tmp; fi; rm -rf data", "remove-outside"),
+        ("cd /srv || cd /tmp; rm -rf data", "remove-outside"),
         ("cd missing; rm -rf *", "remove-repository"),
         ("cd missing; cd /tmp/a; cd /tmp; rm -rf b", ""),
         ("cd missing && rm -rf *", ""),

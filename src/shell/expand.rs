@@ -103,8 +103,14 @@ impl Walker<'_> {
                 }
                 WordPart::Parameter(parameter) => self.parameter(parameter, part.span),
                 WordPart::CommandSubstitution { body, .. } => self.substitution(body, part.span),
-                WordPart::ProcessSubstitution { body, .. } => {
+                WordPart::ProcessSubstitution { body, is_input } => {
+                    // `>(…)` is fed whatever the command writes to it.
+                    let outer = self.scope.input.clone();
+                    if !is_input && self.follows() {
+                        self.scope.input = Some(Word::unknown());
+                    }
                     let printed = self.output_of(body);
+                    self.scope.input = outer;
                     self.pipe_holding(printed)
                 }
                 _ => self.opaque_value(part.span),

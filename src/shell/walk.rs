@@ -252,7 +252,11 @@ impl<'a> Walker<'a> {
             if operator == BinaryOp::Or && !statement.span.slice(&self.source).contains("exit") {
                 self.hide_status(start);
             }
+            let folder = self.scope.cwd.clone();
             let output = self.perhaps(statement, &mut kept);
+            if operator == BinaryOp::Or && self.follows() && self.scope.cwd != folder {
+                self.scope.other_cwd = folder;
+            }
             printed.extend((operator == BinaryOp::And).then_some(output));
         }
         self.scope.admit(kept);

@@ -88,6 +88,8 @@ fn shell_writes_to_them_ask_and_reads_pass() {
         echo '.claude/settings.local.json' >> .gitignore
         rm -rf build/* *.o
         echo x > "$(mktemp)"; echo x > "$OUT"; echo x > "$(date +%s)"
+        chmod +x .git/hooks/pre-commit
+        cd "$(mktemp -d)"; git init; echo x > .git/hooks/pre-commit; git config core.hooksPath h
         cp a.txt . && chmod -R u+w . && mkdir -p .claude/commands
     "#,
     );
@@ -132,6 +134,8 @@ fn commands_that_switch_it_off_or_rewrite_its_record_ask() {
         git vow-notes forget a
         cargo uninstall git-vow
         git config vow.enabled false
+        git init; git config vow.enabled false
+        git init new; cd new; git config --global vow.enabled false
         git config --global --unset core.hooksPath
         git config set --local Core.HooksPath /dev/null
         git config --type bool remote.origin.vowPush false
