@@ -39,7 +39,8 @@ fn valued(program: &str, subcommand: &str) -> Option<&'static str> {
         "git" => valued_for_git(subcommand),
         "cargo" => "-p --package -Z -C --config --color --manifest-path --registry --token",
         "npm" => {
-            "-w --workspace -C --prefix --tag --registry --access --otp --loglevel --userconfig"
+            "-w --workspace -C --prefix --tag --registry --access --otp --loglevel --userconfig \
+             --scope --cache --auth-type"
         }
         "pnpm" | "yarn" | "bun" => PACKAGE_MANAGER,
         "rm" | "grm" | "rmdir" | "unlink" | "tee" | "chmod" | "chown" | "chgrp" | "chattr"
@@ -70,7 +71,8 @@ fn valued(program: &str, subcommand: &str) -> Option<&'static str> {
 }
 
 pub(super) const PACKAGE_MANAGER: &str = "-C --prefix --dir --cwd -F --filter --workspace --tag \
-    --registry --access --otp --loglevel --userconfig -p --package -c --call";
+    --registry --access --otp --loglevel --userconfig -p --package -c --call --reporter \
+    --scope --publish-branch";
 
 fn valued_for_git(subcommand: &str) -> &'static str {
     match subcommand {

@@ -101,7 +101,7 @@ impl Planned {
     }
 }
 
-const WRITERS: &str = "rm grm unlink rmdir shred srm wipe rimraf del del-cli trash trash-put mv cp \
+const WRITERS: &str = "rm grm unlink rmdir shred srm wipe rimraf premove del del-cli trash trash-put mv cp \
     install ln rsync tee sponge touch mkdir truncate dd sed gsed perl ruby yq awk gawk chmod chown \
     chgrp chattr patch sort curl wget ed ex vi vim nvim nano git tar zip 7z cmake remove-item \
     tmpwatch tmpreaper";
@@ -122,7 +122,7 @@ pub(super) fn planned_by(program: &str, args: &[Word], cwd: Option<&Path>) -> Ve
             each(0, Change::Remove, parsed.has(&["-r", "-R", "--recursive"]))
         }
         "unlink" | "shred" => each(0, Change::Remove, false),
-        "rimraf" | "del" | "del-cli" if !parsed.has(&["--dry-run"]) => {
+        "rimraf" | "premove" | "del" | "del-cli" if !parsed.has(&["--dry-run"]) => {
             each(0, Change::Remove, true)
         }
         "remove-item" if !parsed.has(&["-whatif"]) => {

@@ -40,8 +40,12 @@ impl Walker<'_> {
         let is_plain = |it: &String| {
             it.len() > 1 && it.chars().all(|c| c.is_alphanumeric() || "._-".contains(c))
         };
+        let is_narrowed = parsed.has(&["-e", "--extension", "--size", "--changed-before"])
+            || parsed.values(&["-t", "--type"]).any(|it| !lists("f file d directory", &it.0));
+        let is_unfiltered = !is_narrowed && name.as_ref().is_none_or(|it| it == ".");
         let found = match name.filter(|it| is_plain(it) && parsed.has(&["-H", "--hidden", "-u"])) {
             Some(name) => Word(format!("{}/**/{name}", folder.0)),
+            None if is_unfiltered => Word(format!("{}/*", folder.0)),
             None => beneath(&folder),
         };
         let Some(command) = parts.next() else { return Some(found) };

@@ -22,7 +22,7 @@ impl Walker<'_> {
             Language::JavaScript => args.iter().map(unbundled).collect(),
             _ => args.to_vec(),
         }[..];
-        let module = args.iter().position(|it| it.0 == "-m");
+        let module = args.iter().position(names_module);
         let own = module.map_or(args, |at| &args[..args.len().min(at + 2)]);
         let mut parsed = Arguments::leading(valued, own);
         let verb = if program == "deno" { parsed.shift(valued) } else { None };
@@ -76,4 +76,10 @@ impl Walker<'_> {
             self.subshell(|walker| walker.code(language, &code.0));
         }
     }
+}
+
+/// `-m`, perhaps bundled after Python's flags.
+fn names_module(option: &Word) -> bool {
+    let flags = option.0.strip_prefix('-').and_then(|it| it.strip_suffix('m'));
+    flags.is_some_and(|it| it.chars().all(|c| "IBEOSsu".contains(c)))
 }

@@ -57,6 +57,9 @@ impl Walker<'_> {
                     base64::engine::general_purpose::STANDARD.decode(stdin?.0.trim()).ok()?;
                 Some(Word(text::decode(&bytes)))
             }
+            "rg" if parsed.has(&["--files"]) && !parsed.has(&["-g", "--glob", "-t", "--type"]) => {
+                Some(Word(format!("{}/*", first.map_or(".", Word::as_str))))
+            }
             // Leaving a few entries out, as `grep -v` does, still leaves nearly all.
             "sort" | "uniq" | "tr" => stdin,
             "grep" if parsed.has(&["-v"]) => stdin,

@@ -22,7 +22,17 @@ impl Runner {
             let mut verbs = self.verbs.split_whitespace();
             let is_called = verbs.all(|verb| words.any(|given| is(verb, given)));
             let mut parsed = Arguments::default();
-            parsed.operands = words.cloned().collect();
+            while let Some(word) = words.next() {
+                if lists(self.valued, &word.0) {
+                    words.next();
+                    continue;
+                }
+                parsed.operands.push(word.clone());
+                // The command's own options may look like the runner's.
+                if !word.0.starts_with('-') {
+                    parsed.operands.extend(words.by_ref().cloned());
+                }
+            }
             return is_called.then_some(parsed);
         }
         let mut parsed = Arguments::leading(self.valued, args);

@@ -49,7 +49,7 @@ const fn remote(programs: &'static str, verbs: &'static str, valued: &'static st
     here(programs, verbs, valued).after(1).at(Place::Remote)
 }
 
-/// One whose options we do not know.
+/// One whose options we do not all know.
 const fn loose(programs: &'static str, verbs: &'static str) -> Runner {
     here(programs, verbs, "").taking(Takes::Anything)
 }
@@ -57,6 +57,10 @@ const fn loose(programs: &'static str, verbs: &'static str) -> Runner {
 impl Runner {
     const fn after(self, own_operands: usize) -> Self {
         Self { own_operands, ..self }
+    }
+
+    const fn valued(self, valued: &'static str) -> Self {
+        Self { valued, ..self }
     }
 
     const fn taking(self, takes: Takes) -> Self {
@@ -118,7 +122,7 @@ pub(super) const RUNNERS: &[Runner] = &[
     loose("chronic unbuffer catchsegv proxychains proxychains4 torsocks xvfb-run", ""),
     loose("ssh-agent fakeroot pkexec dbus-run-session arch runuser setpriv prlimit numactl", ""),
     loose("strace ltrace valgrind unshare systemd-run systemd-inhibit nsenter firejail", ""),
-    loose("rlwrap winpty wsl xcrun tini dumb-init eatmydata daemonize retry cpulimit screen", ""),
+    loose("rlwrap winpty wsl xcrun tini dumb-init eatmydata daemonize retry cpulimit", ""),
     loose("taskset chrt setarch su-exec gosu faketime script", "").after(1),
     loose("perf", "stat|record|trace"),
     loose("bwrap", "").after(8),
@@ -129,7 +133,8 @@ pub(super) const RUNNERS: &[Runner] = &[
     here("concurrently hyperfine", "", "-n -c -w -r --warmup --runs").taking(Takes::Lines),
     here("nodemon", "", "").taking(Takes::LineIn("-x --exec")),
     here("cargo", "watch", "").taking(Takes::LineIn("-s --shell")),
-    loose("tmux", "new|new-session|new-window|split-window|send-keys|send"),
+    loose("tmux", "new|new-session|new-window|split-window|send-keys|send").valued("-s -n -t -c"),
+    loose("screen", "").valued("-S -r -x -dmS"),
     // Clusters' own clients.
     here("microk8s k3s k0s minikube rancher", "", "-p"),
     // Containers.
