@@ -177,9 +177,7 @@ module.exports = async function* (events) {
 };
 
 if (require('worker_threads').isMainThread) {
-  // Yarn's Plug'n'Play knows a package only by the path that it gave.
-  const given = process.argv[1] ?? '';
-  const script = fs.existsSync(given) && fs.lstatSync(given).isSymbolicLink() ? fs.realpathSync(given) : given;
+  const script = fs.existsSync(process.argv[1] ?? '') ? fs.realpathSync(process.argv[1]) : '';
   if (nodeReport) {
     if (env.NODE_TEST_CONTEXT) nodeTestFile();
   } else if (process.execArgv.includes('--test')) {
