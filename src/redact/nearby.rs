@@ -12,8 +12,9 @@ const SHORTEST_GENERATED: usize = 12;
 const SHORTEST_HEX: usize = 32;
 
 /// After one of these, a value belongs to something else.
-const OTHER_SUBJECTS: &str = "arn branch build checksum commit digest etag file fingerprint hash id \
-    ids image job name pod ref request rev revision run session sha tag test trace user uuid version";
+const OTHER_SUBJECTS: &str = "arn branch build checksum commit digest etag file fingerprint hash \
+    id ids image job name pod ref request rev revision run session sha tag test trace user uuid \
+    version";
 
 /// `after` is what follows the name.
 pub fn value(after: &str, name: Name) -> Option<&str> {
