@@ -21,7 +21,11 @@ impl Walker<'_> {
                 let index = reference.subscript.as_ref().map(|it| it.text.slice(&self.source));
                 let array = self.variable(&reference.name);
                 let element = index.and_then(|it| array.0.split(BREAK).nth(it.parse().ok()?));
-                element.map_or_else(|| self.opaque_value(span), Word::from)
+                // Under any other key, it may be each of the elements.
+                element.map(Word::from).unwrap_or_else(|| {
+                    self.opaque(span);
+                    if array.is_known() { array.clone() } else { Word::unknown() }
+                })
             }
             Some(Bourne::Operation { reference, operator, operand_word_ast, .. }) => {
                 let value = self.variable(&reference.name);
@@ -59,11 +63,17 @@ impl Walker<'_> {
             }
             _ => return self.trimmed(value, operator),
         };
-        let is_literal = |it: &String| !it.is_empty() && !it.contains(['*', '?', '#', '%']);
-        let pattern = self.wildcards(pattern).filter(is_literal)?;
+        let pattern = self.wildcards(pattern)?;
         let replacement =
             Some(self.value(replacement)).filter(|it| it.0.len() <= LONGEST_EDITED)?;
-        Some(Word(value.0.replacen(&pattern, &replacement.0, times)))
+        let edit = |element: &str| match pattern.as_str() {
+            "#" => Some(format!("{}{element}", replacement.0)),
+            "%" => Some(format!("{element}{}", replacement.0)),
+            _ if pattern.is_empty() || pattern.contains(['*', '?', '#', '%']) => None,
+            literal => Some(element.replacen(literal, &replacement.0, times)),
+        };
+        let elements: Option<Vec<_>> = value.0.split(BREAK).map(edit).collect();
+        Some(Word(elements?.join("\0")))
     }
 
     /// `${name%pattern}` and its three siblings.

@@ -64,8 +64,12 @@ impl Walker<'_> {
     /// `export`, `local` and their like.
     pub(super) fn declare(&mut self, declaration: &DeclClause) {
         let names = declaration.operands.iter().filter_map(declared_name);
-        let is_export_flag = |it: &DeclOperand| matches!(it, DeclOperand::Flag(flag) if flag.span.slice(&self.source).contains('x'));
-        let exports = declaration.operands.iter().any(is_export_flag);
+        let has_flag = |letter: char| {
+            declaration.operands.iter().any(|it| {
+                matches!(it, DeclOperand::Flag(flag) if flag.span.slice(&self.source).contains(letter))
+            })
+        };
+        let (exports, refers) = (has_flag('x'), has_flag('n'));
         match declaration.variant.as_str() {
             variant if exports || variant == "export" => self.script.exported.extend(names),
             "local" => {
@@ -76,7 +80,15 @@ impl Walker<'_> {
         }
         for operand in &declaration.operands {
             match operand {
-                DeclOperand::Assignment(assignment) => self.assign(assignment),
+                DeclOperand::Assignment(assignment) => {
+                    self.assign(assignment);
+                    // A reference has the value that the variable it names has now.
+                    if refers {
+                        let name = assignment.target.name.to_string();
+                        let value = self.variable(&self.variable(&name).0);
+                        self.scope.set(name, value);
+                    }
+                }
                 DeclOperand::Dynamic(word) => drop(self.fields(word)),
                 DeclOperand::Flag(_) | DeclOperand::Name(_) => {}
             }

@@ -7,7 +7,7 @@ use super::pathspecs::Pathspecs;
 use super::scene::{Place, Scene};
 use crate::git::Repo;
 use crate::git::pending::{State, Uncommitted};
-use crate::shell::{Arguments, Invocation, Word, checkout_of, is_regenerated};
+use crate::shell::{Arguments, Invocation, Word, checkout_of, is_regenerated, wildcard};
 use crate::text;
 
 /// `None` if nothing would be lost.
@@ -19,7 +19,8 @@ pub(super) fn lost_to(
     let operands = arguments.operands.get(1..).unwrap_or_default();
     let paths = match command.subcommand() {
         "checkout" => checked_out_paths(command, arguments)?,
-        "clean" | "restore" | "rm" => operands,
+        "clean" | "restore" | "rm" | "checkout-index" => operands,
+        "mv" => overwritten_by_move(command, operands)?,
         _ => &[],
     };
     let folder = match command.subcommand() {
@@ -34,12 +35,14 @@ pub(super) fn lost_to(
     if checkout_of(&folder).is_none() {
         return unknown().filter(|_| place == Place::Outside);
     }
-    let discard = Discard { folder: &folder, paths, saved: saved_before(command, scene), scene };
+    let spared = arguments.values(&["-e", "--exclude"]).map(Word::as_str).collect();
+    let discard =
+        Discard { folder: &folder, paths, spared, saved: saved_before(command, scene), scene };
     match command.subcommand() {
         "clean" if arguments.has(&["-X"]) => discard.files(&[State::Ignored]),
         "clean" if arguments.has(&["-x"]) => discard.files(&[State::Untracked, State::Ignored]),
         "clean" => discard.files(&[State::Untracked]),
-        "worktree" => discard.files(&[State::Changed, State::Untracked]),
+        "worktree" | "mv" => discard.files(&[State::Changed, State::Untracked]),
         // The changes may be stashed by the time that it runs.
         "stash" => discard.stashes().or_else(|| discard.files(&[State::Changed])),
         "branch" => operands.iter().find_map(|it| discard.commits(Some(it), None)),
@@ -119,6 +122,13 @@ fn leaves_head(command: &Invocation) -> bool {
     command.subcommand() == "reset" && moves
 }
 
+/// The last path, if it is a file that is there.
+fn overwritten_by_move<'a>(command: &Invocation, paths: &'a [Word]) -> Option<&'a [Word]> {
+    let target =
+        paths.last().filter(|it| it.path(command.cwd.as_deref()).is_some_and(|it| it.is_file()));
+    target.map(std::slice::from_ref)
+}
+
 /// The paths that `git checkout` would overwrite, where no path means all. `None` if it only
 /// changes branch.
 fn checked_out_paths<'a>(command: &'a Invocation, arguments: &'a Arguments) -> Option<&'a [Word]> {
@@ -145,6 +155,8 @@ fn checked_out_paths<'a>(command: &'a Invocation, arguments: &'a Arguments) -> O
 struct Discard<'a> {
     folder: &'a Path,
     paths: &'a [Word],
+    /// Patterns for the names that `git clean` leaves alone.
+    spared: Vec<&'a str>,
     saved: &'a [State],
     scene: &'a Scene<'a>,
 }
@@ -163,7 +175,10 @@ impl Discard<'_> {
         lost.retain(|it| !self.saved.contains(&it.state));
         let Ok(folder) = self.folder.canonicalize() else { return unknown() };
         let pathspecs = Pathspecs::new(self.paths, &folder);
-        lost.retain(|it| pathspecs.include(&it.path));
+        let is_spared = |path: &Path| {
+            self.spared.iter().any(|it| wildcard::matches(it, crate::files::name(path)))
+        };
+        lost.retain(|it| pathspecs.include(&it.path) && !is_spared(&it.path));
         files(&lost)
     }
 

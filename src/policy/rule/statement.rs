@@ -3,8 +3,6 @@
 use crate::shell::Invocation;
 use crate::text::lists;
 
-/// What may stand before a statement that is run all the same.
-const LEAD_INS: [&str; 2] = ["do $$ begin ", "explain analyze "];
 /// Conditions that every row meets, without their spaces.
 const ALWAYS_TRUE: &str = "true 1 1=1 id>0 id>=0 idisnotnull";
 
@@ -20,11 +18,13 @@ pub(super) fn given_to(command: &Invocation) -> impl Iterator<Item = String> {
     })
 }
 
-/// The value of `--command=…` or `-e…`.
+/// The value of `--command=…`, `-c…` or `-Nse…`.
 fn without_option(arg: &str) -> &str {
     let long = arg.strip_prefix("--").and_then(|it| it.split_once('='));
     let long = long.filter(|(name, _)| !name.contains(' ')).map(|(_, value)| value);
-    long.or(arg.strip_prefix("-e")).or(arg.strip_prefix("-c")).unwrap_or(arg)
+    let short = arg.strip_prefix('-').and_then(|it| it.split_once(['e', 'c']));
+    let short = short.filter(|(flags, _)| flags.chars().all(char::is_alphabetic));
+    long.or(short.map(|(_, value)| value)).unwrap_or(arg)
 }
 
 fn code_of(text: &str, is_mysql: bool) -> String {
@@ -33,10 +33,15 @@ fn code_of(text: &str, is_mysql: bool) -> String {
     let text = text.lines().map(without_client_command).collect::<Vec<_>>().join("\n");
     let text = if is_mysql { text.replace("\\\\", "").replace("\\'", "") } else { text };
     let (mut code, mut strings, mut rest) = (String::new(), String::new(), text.as_str());
+    // How much text is left where a `do` block closes.
+    let mut block_end = None;
     while let Some(c) = rest.chars().next() {
+        let tag = dollar_quote(rest).unwrap_or_default();
         let (opener, closer, left) = match c {
             '\'' => ("'", "'", "''"),
             '"' => ("\"", "\"", "''"),
+            '$' if !tag.is_empty() && block_end == Some(rest.len()) => (tag, "", " "),
+            '$' if !tag.is_empty() => (tag, tag, "''"),
             '#' if is_mysql => ("#", "\n", " "),
             '-' if rest.starts_with("--") => ("--", "\n", " "),
             '/' if rest.starts_with("/*") => ("/*", "*/", " "),
@@ -48,13 +53,30 @@ fn code_of(text: &str, is_mysql: bool) -> String {
         };
         let inside = &rest[opener.len()..];
         let (inside, after) = inside.split_once(closer).unwrap_or((inside, ""));
-        if runs_strings && c == '\'' {
+        if c == '$'
+            && block_end.is_none_or(|end| end > rest.len())
+            && code.trim_end().ends_with("do")
+        {
+            // A block that is run at once. Without its quotes, it is read on as code.
+            code.push(';');
+            block_end = Some(after.len() + closer.len());
+            rest = rest[opener.len()..].trim_start().trim_start_matches("begin");
+            continue;
+        }
+        if runs_strings && matches!(c, '\'' | '$') {
             strings += &format!(";{inside} …");
         }
         code += left;
         rest = after;
     }
     code + &strings
+}
+
+/// The `$$` or `$tag$` that starts the text.
+fn dollar_quote(text: &str) -> Option<&str> {
+    let after_tag =
+        text.strip_prefix('$')?.trim_start_matches(|c: char| c.is_ascii_alphabetic() || c == '_');
+    after_tag.starts_with('$').then(|| &text[..=text.len() - after_tag.len()])
 }
 
 /// A client's own commands, such as `\connect`, `.mode` and `go`, need no semicolon after them.
@@ -67,7 +89,7 @@ fn tidy(statement: &str) -> String {
     let statement = statement.replace("where(", "where (");
     let line = statement.split_whitespace().collect::<Vec<_>>().join(" ");
     let line = line.replace("( {", "({").replace("{ }", "{}");
-    let line = LEAD_INS.iter().find_map(|it| line.strip_prefix(it)).unwrap_or(&line);
+    let line = line.strip_prefix("explain analyze ").unwrap_or(&line);
     let line = line.split_once(" returning ").map_or(line, |(statement, _)| statement);
     let is_always = |condition: &str| lists(ALWAYS_TRUE, &condition.replace(' ', ""));
     let unconditional = line.rsplit_once(" where ").filter(|(_, condition)| is_always(condition));

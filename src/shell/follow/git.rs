@@ -17,13 +17,17 @@ const OWN_COMMANDS: &str = "status log diff show add commit push pull fetch chec
     reflog notes apply am archive format-patch gc prune fsck update-ref update-index symbolic-ref \
     read-tree checkout-index send-pack filter-branch filter-repo vow vow-notes promise";
 
-/// With no other options, `git ls-files` lists uncommitted work wherever it is.
-const WITH_WORK: &str = "-o --others -m --modified -om -mo --directory --exclude-standard";
-
 /// Such as `git-push`. Our own programs keep their names.
 pub(super) fn is_dashed_form(program: &str) -> bool {
     let subcommand = program.strip_prefix("git-").filter(|it| !lists("vow vow-notes promise", it));
     subcommand.is_some_and(|it| lists(OWN_COMMANDS, it))
+}
+
+/// Whether `git ls-files` with this option still lists uncommitted work, wherever it is.
+fn keeps_work_listed(option: &str) -> bool {
+    let is_bundle =
+        option.strip_prefix('-').is_some_and(|it| it.chars().all(|c| "omcz".contains(c)));
+    is_bundle || lists("--others --modified --cached --directory --exclude-standard", option)
 }
 
 impl Walker<'_> {
@@ -140,7 +144,7 @@ impl Walker<'_> {
                 in_top(".git")
             }
             ["rev-parse", "--git-path", path] => in_top(&format!(".git/{path}")),
-            ["ls-files", ref options @ ..] if options.iter().all(|it| lists(WITH_WORK, it)) => {
+            ["ls-files", ref options @ ..] if options.iter().all(|it| keeps_work_listed(it)) => {
                 Some(UNCOMMITTED.into())
             }
             ["status" | "clean", ref options @ ..]

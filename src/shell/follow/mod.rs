@@ -2,6 +2,7 @@
 
 mod code;
 mod containers;
+mod escapes;
 mod files;
 mod find;
 mod git;
@@ -115,6 +116,10 @@ impl Walker<'_> {
                 self.scope.traps.extend(Arguments::leading("", args).operands.into_iter().take(1))
             }
             "source" | "." => self.source_file(args, stdin),
+            "getopts" => {
+                self.scope.set(args.get(1)?.0.clone(), Word::unknown());
+                self.scope.set("OPTARG".into(), Word::unknown());
+            }
             "read" => self.read_into(args, stdin),
             "mapfile" | "readarray" => self.read_lines_into(args, stdin),
             "set" | "shift" | "unset" => {
@@ -143,6 +148,7 @@ impl Walker<'_> {
                 if name.0.contains('/') {
                     self.executable_file(name, args);
                 }
+                self.shell_escapes(program, args, stdin.as_ref());
                 let printed = self.look_through(program, args, stdin);
                 let starts_others = self.script.invocations.len() > at + 1;
                 self.script.invocations[at].starts_others = starts_others;

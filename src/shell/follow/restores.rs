@@ -29,7 +29,10 @@ fn restored(source: &Invocation, sink: &Invocation) -> Option<Vec<PathBuf>> {
     match source.subcommand() {
         "show" | "cat-file" if operands.iter().any(names_saved_file) => {
             let replaced = sink.writes.iter().filter(|it| it.change == Change::Replace);
-            let files = replaced.filter_map(|it| it.path.canonicalize().ok());
+            let files = replaced.filter_map(|it| {
+                let folder = it.path.parent().filter(|_| it.path.ends_with("*"));
+                folder.unwrap_or(&it.path).canonicalize().ok()
+            });
             let files: Vec<_> = files.filter(|it| checkout_of(it).is_some()).collect();
             (!files.is_empty()).then_some(files)
         }

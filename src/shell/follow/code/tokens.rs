@@ -46,6 +46,8 @@ pub(super) fn split(mut code: &str, language: Language) -> Vec<Token> {
             match c {
                 '\n' if depth <= 0 => tokens.push(Sign(';')),
                 _ if c.is_whitespace() || c == '$' => {}
+                // Julia's keyword arguments.
+                ';' if depth > 0 && language == Language::Other => tokens.push(Sign(',')),
                 // As in Elixir's `rm_rf!(…)`.
                 '!' if code.starts_with("!(") => {}
                 _ => tokens.push(Sign(c)),
@@ -86,29 +88,37 @@ fn past_regex<'a>(code: &'a str, language: Language, last: Option<&Token>) -> Op
     Some(rest)
 }
 
-/// Reads a command such as `%x(…)` or `qx{…}`, or a list of words such as `%w[…]` or `qw(…)`.
+/// Reads a string such as `%q(…)`, `q{…}` or Lua's `[[…]]`, a command such as `%x(…)` or `qx{…}`,
+/// or a list of words such as `%w[…]` or `qw(…)`.
 fn quoted_by_brackets<'a>(
     code: &'a str,
     language: Language,
     tokens: &mut Vec<Token>,
 ) -> Option<&'a str> {
-    let (kind, closer) = match (language, code.as_bytes()) {
-        (Language::Ruby, [b'%', kind @ (b'x' | b'w'), opener, ..])
-        | (Language::Perl, [b'q', kind @ (b'x' | b'w'), opener, ..]) => {
-            (*kind, [')', ']', '}', '/'][b"([{/".iter().position(|it| it == opener)?])
+    let closer_of =
+        |opener: &u8| Some([")", "]", "}", "/"][b"([{/".iter().position(|it| it == opener)?]);
+    let (kind, start, closer) = match (language, code.as_bytes()) {
+        (Language::Ruby, [b'%', kind @ (b'x' | b'w' | b'q' | b'Q'), opener, ..])
+        | (Language::Perl, [b'q', kind @ (b'x' | b'w' | b'q'), opener, ..]) => {
+            (*kind, 3, closer_of(opener)?)
         }
+        (Language::Perl, [b'q', opener, ..]) => (b'q', 2, closer_of(opener)?),
+        (Language::Other, [b'[', b'[', ..]) => (b'q', 2, "]]"),
         _ => return None,
     };
-    let (end, _) = code[3..].char_indices().take(LONGEST_LITERAL).find(|&(_, c)| c == closer)?;
-    let (text, rest) = code[3..].split_at(end);
-    if kind == b'x' {
-        tokens.extend([Name("system".into()), Sign('('), Text(text.into()), Sign(')')]);
-    } else {
-        tokens.push(Sign('('));
-        tokens.extend(text.split_whitespace().flat_map(|it| [Text(it.into()), Sign(',')]));
-        tokens.push(Sign(')'));
+    let inside = &code[start..];
+    let mut places = inside.char_indices().take(LONGEST_LITERAL).map(|(at, _)| at);
+    let (text, rest) = inside.split_at(places.find(|&at| inside[at..].starts_with(closer))?);
+    match kind {
+        b'x' => tokens.extend([Name("system".into()), Sign('('), Text(text.into()), Sign(')')]),
+        b'w' => {
+            tokens.push(Sign('('));
+            tokens.extend(text.split_whitespace().flat_map(|it| [Text(it.into()), Sign(',')]));
+            tokens.push(Sign(')'));
+        }
+        _ => tokens.push(Text(text.into())),
     }
-    Some(&rest[1..])
+    Some(&rest[closer.len()..])
 }
 
 /// Reads the string that starts the code, and returns the code after it.

@@ -69,6 +69,15 @@ impl Values {
             [Sign('[' | '('), rest @ ..] if until("", rest).len() + 1 == rest.len() => {
                 items(rest).iter().map(|item| self.single(item, walker)).collect()
             }
+            [Text(text), Sign('.'), Name(method), Sign('('), ..] if method == "split" => {
+                text.split_whitespace().map(Word::from).collect()
+            }
+            [.., Name(name), Sign('['), Name(_), Sign(':'), Sign(']')]
+            | [.., Name(name), Sign('.'), Name(_), Sign('('), Name(_), Sign(')')]
+                if name == "argv" =>
+            {
+                walker.scope.parameters.clone().unwrap_or_else(|| vec![Word::unknown()])
+            }
             [Text(template), Sign('%'), values @ ..] => {
                 vec![filled(template, "%s", self.of(values, walker))]
             }

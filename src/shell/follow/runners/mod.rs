@@ -100,7 +100,12 @@ impl Walker<'_> {
             Takes::Package => self.package(runner.place, parsed, stdin),
             Takes::Anything => self.anything(rest, runner.own_operands, &stdin),
             Takes::WordsAfter(marks) => self.words(after(marks, args).unwrap_or_default(), stdin),
-            Takes::Line if rest.is_empty() => self.fed_shell(stdin, &[]),
+            Takes::Line if rest.is_empty() => {
+                match parsed.values(&["-o"]).find_map(|it| it.0.strip_prefix("RemoteCommand=")) {
+                    Some(line) => self.line(&line.into(), stdin),
+                    None => self.fed_shell(stdin, &[]),
+                }
+            }
             Takes::Line => self.line(&Word::joined(rest, " "), stdin),
             Takes::Lines => rest.iter().for_each(|line| self.line(line, None)),
             Takes::QuotedIn(option) => {
