@@ -36,7 +36,7 @@ fn code_of(text: &str, is_mysql: bool) -> String {
     // How much text is left where a `do` block closes.
     let mut block_end = None;
     while let Some(c) = rest.chars().next() {
-        let tag = dollar_quote(rest).unwrap_or_default();
+        let tag = dollar_quote(rest).filter(|_| !is_mysql).unwrap_or_default();
         let (opener, closer, left) = match c {
             '\'' => ("'", "'", "''"),
             '"' => ("\"", "\"", "''"),
