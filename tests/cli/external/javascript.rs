@@ -60,6 +60,16 @@ fn vitest_is_read_with_its_configuration() {
 }
 
 #[test]
+#[ignore = "needs mocha and bubblewrap"]
+fn mocha_is_read_whatever_its_reporter() {
+    let mut world = package("mocha --reporter dot *.test.js", "calc.test.js", REQUIRES);
+    install(&world);
+    assert_claim(&world.verify(CLAIM, ""), "supported", "2 tests passed, 1 skipped");
+    world.write("calc.js", WRONG);
+    assert_caught(&mut world, "", &format!("calc.test.js::{SUMS}"), "1 failing");
+}
+
+#[test]
 #[ignore = "needs Node and bubblewrap"]
 fn node_test_is_read_whatever_its_reporter() {
     let imports = format!("{REQUIRES} const {{ describe, it }} = require('node:test');");
