@@ -35,8 +35,8 @@ pub enum Outcome {
 
 impl Attempt<'_> {
     pub fn examine(&self) -> Result<Outcome> {
-        let Self { repo, settings, session, tree, .. } = *self;
-        let (desk, rules) = (Desk::in_repo(repo), &settings.decisions);
+        let Self { repo, session, tree, .. } = *self;
+        let desk = Desk::in_repo(repo);
         let (base, committed) = (self.base()?, self.committed_trees()?);
         let (mut fresh, mut inherited) = (Vec::new(), Vec::new());
         for (path, finding) in Finding::by_file(repo, base, tree)? {
@@ -53,14 +53,28 @@ impl Attempt<'_> {
         if !needs_consent && !findings.iter().any(|it| self.is_stopped_by(it)) {
             return Ok(Outcome::Passed(self.pass(findings, &inherited, review)?));
         }
-        let shown = findings.into_iter().filter(|it| is_in_the_way(it, rules)).collect();
         Ok(Outcome::Stopped(Card {
-            findings: Row::all(shown, &desk)?,
             broken_promises: promise::known_broken(repo, tree)?,
             vows: needs_consent.then(|| vows::show(repo, base, tree, session)).transpose()?,
-            strict: rules.mode == Mode::Strict,
-            for_agent: session.is_some(),
+            ..self.card_of(findings, &desk)?
         }))
+    }
+
+    /// For a commit that is replayed after a stop. Only the findings in files that its `original`
+    /// did not touch are new: someone added them meanwhile.
+    pub fn examine_replayed(&self, original: Option<&Commit>) -> Result<Outcome> {
+        let (repo, tree, desk) = (self.repo, self.tree, Desk::in_repo(self.repo));
+        let touched = original.map(|it| repo.changed_paths(repo.parent_tree(it)?, it.tree));
+        let touched = touched.transpose()?.unwrap_or_default();
+        let mut added = Finding::by_file(repo, self.head_tree(), tree)?;
+        added.retain(|(path, _)| !touched.contains(path));
+        let findings: Vec<_> = desk.change(|papers| {
+            added.into_iter().map(|(_, finding)| put_on_card(finding, papers)).collect()
+        })?;
+        if !findings.iter().any(|it| self.is_stopped_by(it)) {
+            return Ok(Outcome::Passed(Passed::new(tree, findings, None)));
+        }
+        self.card_of(findings, &desk).map(Outcome::Stopped)
     }
 
     /// What a commit that is already made has to record, however it got past the card.
@@ -82,16 +96,19 @@ impl Attempt<'_> {
             let is_known = |it: &Finding| it.has_stopped || it.decision.is_some();
             found.retain(|finding| papers.find(finding).is_some_and(is_known));
         }
-        let raise = |finding: Finding| {
-            if finding.answer() == Answer::Observed {
-                return finding;
-            }
-            let listed = papers.list(finding);
-            let before = listed.clone();
-            listed.has_stopped = true;
-            before
-        };
-        found.into_iter().map(raise).collect()
+        found.into_iter().map(|finding| put_on_card(finding, papers)).collect()
+    }
+
+    fn card_of(&self, mut findings: Vec<Finding>, desk: &Desk) -> Result<Card> {
+        let rules = &self.settings.decisions;
+        findings.retain(|it| is_in_the_way(it, rules));
+        Ok(Card {
+            findings: Row::all(findings, desk)?,
+            broken_promises: Vec::new(),
+            vows: None,
+            strict: rules.mode == Mode::Strict,
+            for_agent: self.session.is_some(),
+        })
     }
 
     fn is_stopped_by(&self, finding: &Finding) -> bool {
@@ -145,6 +162,17 @@ impl Attempt<'_> {
             && !committed.contains(&self.tree)
             && !self.repo.is_replaying_commits()?)
     }
+}
+
+/// Returns the finding as it stood on the desk before.
+fn put_on_card(finding: Finding, papers: &mut Papers) -> Finding {
+    if finding.answer() == Answer::Observed {
+        return finding;
+    }
+    let listed = papers.list(finding);
+    let before = listed.clone();
+    listed.has_stopped = true;
+    before
 }
 
 fn is_in_the_way(finding: &Finding, rules: &Decisions) -> bool {

@@ -20,6 +20,9 @@ pub(super) struct Papers {
     /// What the commit in progress will record.
     pub passed: Option<Passed>,
     pub last_recorded: Option<Oid>,
+    /// The highest number that a command has run under since the last commit. It is not given out
+    /// again, or repeating a `decide` would let some other command run.
+    pub spent_number: Option<u32>,
 }
 
 impl Papers {
@@ -38,7 +41,8 @@ impl Papers {
     /// Adds it under a number, and takes the file's earlier content off the card. While that is
     /// unanswered its number is not passed on, because someone may be about to answer what they read.
     pub fn list(&mut self, finding: Finding) -> &mut Finding {
-        let mut number = self.findings.iter().filter_map(|it| it.number).max().unwrap_or(0) + 1;
+        let taken = self.findings.iter().filter_map(|it| it.number).chain(self.spent_number);
+        let mut number = taken.max().unwrap_or(0) + 1;
         for earlier in self.findings.iter_mut().filter(|it| it.is_version_of(&finding)) {
             let can_pass_on = earlier.is_same(&finding) || earlier.decision.is_some();
             number = earlier.number.take().filter(|_| can_pass_on).unwrap_or(number);

@@ -87,6 +87,7 @@ impl Passed {
         store.add_all_to_commit(commit, self.review.as_slice(), self.outdated.clone())?;
         desk.change(|papers| {
             (papers.passed, papers.last_recorded) = (None, Some(commit.id));
+            papers.spent_number = None;
             papers.findings.retain(|it| !it.is_abandoned);
             for finding in &self.findings {
                 let known = papers.add(finding.clone());

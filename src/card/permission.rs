@@ -86,7 +86,7 @@ pub fn note_run(desk: &Desk, findings: Vec<Finding>, confirmed: bool) -> Result<
             known.advance(Stage::Ran);
             known.is_abandoned = false;
             if was_asked {
-                known.number = None;
+                papers.spent_number = known.number.take().max(papers.spent_number);
             } else if known.decision.is_none() {
                 let unanswered = known.clone();
                 papers.list(unanswered);

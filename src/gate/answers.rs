@@ -17,7 +17,10 @@ use crate::shell::{Invocation, Script};
 use crate::text;
 
 /// Programs that a command does not run in order to choose what comes next.
-const NO_CHECKS: &str = "git ls cat head tail wc true source >";
+const NO_CHECKS: &str = "ls cat head tail wc true source >";
+/// And such commands of git's, unless they are asked for a verdict.
+const NO_GIT_CHECKS: &str = "add diff log show status";
+const VERDICT_OPTIONS: &str = "--check --exit-code --quiet";
 
 /// Returns what a dialog has to ask. Whatever fails here fails again in the command, which says why.
 pub fn intercept(script: &Script, ticket: &mut Ticket, at: &Occasion) -> Vec<String> {
@@ -26,9 +29,10 @@ pub fn intercept(script: &Script, ticket: &mut Ticket, at: &Occasion) -> Vec<Str
     let mut is_certain = true;
     for invocation in script.invocations.iter().filter(|it| !it.remote) {
         let Some(words) = our_words(invocation) else {
-            is_certain &= text::lists(NO_CHECKS, &invocation.program);
+            is_certain &= !is_check(invocation);
             continue;
         };
+        is_certain &= !invocation.is_alternative;
         let folder = invocation.cwd.as_deref().unwrap_or(&at.cwd);
         match words[..] {
             ["consent", ..] if is_certain => drop(consent(&words, folder, at)),
@@ -65,6 +69,15 @@ pub fn note_confirmed(ticket: &Ticket, at: &Occasion) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn is_check(invocation: &Invocation) -> bool {
+    let mut words = invocation.args.iter().map(|word| word.as_str());
+    if invocation.program != "git" {
+        return !text::lists(NO_CHECKS, &invocation.program);
+    }
+    !words.next().is_some_and(|command| text::lists(NO_GIT_CHECKS, command))
+        || words.any(|word| text::lists(VERDICT_OPTIONS, word))
 }
 
 fn our_words(invocation: &Invocation) -> Option<Vec<&str>> {

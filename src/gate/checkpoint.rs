@@ -8,9 +8,10 @@ use bstr::ByteSlice;
 
 use super::git_hook::{Hook, Passage};
 use crate::card::{Attempt, Desk, Outcome, Passed};
-use crate::config::{Mode, Settings};
+use crate::config::{Config, Mode, REPOSITORY_POLICY, Settings};
 use crate::error::{Context, Result};
-use crate::git::{Caller, Repo};
+use crate::git::rewriting::Source;
+use crate::git::{Caller, Commit, Repo};
 use crate::record::{Store, decision};
 use crate::session::{self, Session};
 use crate::{files, text};
@@ -32,13 +33,14 @@ pub fn examine(repo: &Repo, session: Option<&Session>) -> Result<Passage> {
 
 fn attempt(repo: &Repo, session: Option<&Session>) -> Result<Passage> {
     let (env, desk) = (repo.env(), Desk::in_repo(repo));
-    let settings = &Settings::load(env, Some(repo.work_tree()?))?;
+    let settings = &settings_for_commit(repo)?;
     let is_strict = settings.decisions.mode == Mode::Strict;
     if session.is_none() && !desk.path.exists() && (!is_strict || is_scratch(repo)) {
         return Ok(Passage::Open);
     }
     let caller = Caller::of_hook(env);
-    if repo.is_replaying_commits()? && !caller.is_plain_commit() {
+    let is_replayed = repo.is_replaying_commits()? && !caller.is_plain_commit();
+    if is_replayed && !caller.is_resumed() {
         return Passed::withdraw(&desk).map(|()| Passage::Open);
     }
     let attempt = Attempt {
@@ -50,7 +52,12 @@ fn attempt(repo: &Repo, session: Option<&Session>) -> Result<Passage> {
         amends: caller.amends() == Some(true),
         is_mechanical: caller.is_mechanical(),
     };
-    Ok(match attempt.examine()? {
+    let outcome = if is_replayed {
+        attempt.examine_replayed(original(repo)?.as_ref())?
+    } else {
+        attempt.examine()?
+    };
+    Ok(match outcome {
         Outcome::Passed(passed) => passed.keep(&desk).map(|()| Passage::Open)?,
         Outcome::Stopped(card) => {
             let staged = " Its changes are staged, so finish it with `git commit`.";
@@ -58,6 +65,26 @@ fn attempt(repo: &Repo, session: Option<&Session>) -> Result<Passage> {
             Passage::Refused(format!("git-vow stopped this commit.{finish}\n\n{card}"))
         }
     })
+}
+
+/// The commit that ends strict mode is still made under it.
+fn settings_for_commit(repo: &Repo) -> Result<Settings> {
+    let mut settings = Settings::load(repo.env(), Some(repo.work_tree()?))?;
+    if let Some(committed) = repo.read_file(repo.head_tree()?, REPOSITORY_POLICY.as_ref())?
+        && Config::with_committed(repo.env(), Some(committed)).settings.decisions.mode
+            == Mode::Strict
+    {
+        settings.decisions.mode = Mode::Strict;
+    }
+    Ok(settings)
+}
+
+/// The commit that a rebase or a cherry-pick is replaying.
+fn original(repo: &Repo) -> Result<Option<Commit>> {
+    match repo.source_of_commit()? {
+        Some(Source::Picked(id) | Source::Folded(id)) => repo.find_commit(id),
+        _ => Ok(None),
+    }
 }
 
 /// A repository that an agent's command made for itself, as a test suite does.

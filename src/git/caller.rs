@@ -49,8 +49,12 @@ impl Caller {
 
     /// Whether git made the content by itself, with no conflict for anyone to resolve.
     pub fn is_mechanical(&self) -> bool {
-        let is_resumed = |it: &Subcommand| it.args.iter().any(|word| word == "--continue");
-        self.0.iter().any(|it| it.is("merge pull revert") && !is_resumed(it))
+        self.0.iter().any(|it| it.is("merge pull revert") && !it.is_resumed())
+    }
+
+    /// Whether git had stopped, so that someone could change the index.
+    pub fn is_resumed(&self) -> bool {
+        self.0.iter().any(Subcommand::is_resumed)
     }
 }
 
@@ -69,6 +73,10 @@ impl Subcommand {
             dashed => dashed.strip_prefix('-')?.to_owned(),
         };
         Some(Self { name, args: words.collect() })
+    }
+
+    fn is_resumed(&self) -> bool {
+        self.args.iter().any(|word| word.starts_with("--cont") && "--continue".starts_with(word))
     }
 
     fn is(&self, names: &str) -> bool {

@@ -40,7 +40,7 @@ impl Walker<'_> {
         let start = (self.scope.variables.clone(), self.scope.other_values.clone());
         let mut ends = if may_be_none { self.scope.values() } else { Vec::new() };
         let (mut printed, folder) = (Vec::new(), self.scope.cwd.clone());
-        let mut folders = Vec::new();
+        let (mut folders, first) = (Vec::new(), self.script.invocations.len());
         for body in bodies {
             if !self.spend(self.scope.steps_to_copy()) {
                 break;
@@ -53,6 +53,7 @@ impl Walker<'_> {
             ends.extend(self.scope.values());
             folders.push(self.scope.cwd.clone());
         }
+        self.mark_alternatives(first);
         // Where a branch goes somewhere, that counts before staying.
         folders.retain(|it| *it != folder);
         if let Some(last) = folders.pop().filter(|_| self.follows()) {

@@ -100,6 +100,8 @@ pub struct Invocation {
     pub starts_others: bool,
     /// The same for the commands of one `a && b`, of which each runs only if those before succeed.
     pub chain: Option<usize>,
+    /// Whether it runs only if something before it fails, or in one branch of an `if` or a `case`.
+    pub is_alternative: bool,
     /// Whether it runs a program that cannot be seen beforehand.
     pub runs: Option<Unseen>,
 }

@@ -252,8 +252,11 @@ impl<'a> Walker<'a> {
             if operator == BinaryOp::Or && !statement.span.slice(&self.source).contains("exit") {
                 self.hide_status(start);
             }
-            let folder = self.scope.cwd.clone();
+            let (folder, first) = (self.scope.cwd.clone(), self.script.invocations.len());
             let output = self.perhaps(statement, &mut kept);
+            if operator == BinaryOp::Or {
+                self.mark_alternatives(first);
+            }
             if operator == BinaryOp::Or && self.follows() && self.scope.cwd != folder {
                 self.scope.other_cwd = folder;
             }
@@ -263,6 +266,10 @@ impl<'a> Walker<'a> {
         let unchained = self.script.invocations[start..].iter_mut().filter(|it| !it.status_hidden);
         unchained.for_each(|it| it.chain = is_chain.then_some(start));
         self.together(printed).filter(|_| self.follows())
+    }
+
+    pub(super) fn mark_alternatives(&mut self, from: usize) {
+        self.script.invocations[from..].iter_mut().for_each(|it| it.is_alternative = true);
     }
 
     fn hide_status(&mut self, from: usize) {

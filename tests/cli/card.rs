@@ -182,6 +182,59 @@ fn strict_mode_stops_anyone_and_keeps_a_declined_change_out() {
 }
 
 #[test]
+fn strict_mode_governs_the_commit_that_removes_it() {
+    let world = world();
+    world.commit(&[(".gitvow/policy.json", r#"{"decisions": {"mode": "strict"}}"#)]);
+    world.ok("git rm -rq .gitvow; echo allow = True > src/auth.py");
+    world.run(COMMIT).fails_with(1, "edit src/auth.py");
+    world.ok(&format!("git vow decide all accept; {COMMIT}"));
+}
+
+#[test]
+fn a_file_that_is_slipped_into_a_rebase_is_a_finding_and_the_rest_is_not() {
+    let world = world();
+    world.ok("git switch -qc upstream; echo 1 > f; git add f; git commit -qm Up; git switch -q -");
+    let agent = stopped(&world);
+    world.ok("git vow decide 1 accept; echo 2 > f");
+    agent.ok(COMMIT);
+    let _ = agent.run("git rebase upstream").exits(1);
+    agent.ok("mkdir src/auth; echo 3 > f; echo open = True > src/auth/open.py; git add -A");
+    agent.run("git rebase --continue").fails_with(1, "edit src/auth/open.py");
+    agent.ok("git rebase --continue");
+    assert_eq!(
+        answers(&world),
+        "Gitvow-Accepted: edit src/auth.py by dev\nGitvow-Open: edit src/auth/open.py"
+    );
+    assert_eq!(recorded(&world).len(), 2);
+}
+
+#[test]
+fn the_hook_records_no_answer_that_the_shell_may_skip() {
+    let world = world();
+    let mut agent = stopped(&world);
+    agent.attended = false;
+    for script in
+        ["git status || ANSWER", "git diff --cached --quiet && ANSWER", "if ls x; then ANSWER; fi"]
+    {
+        let _ = agent.run(&script.replace("ANSWER", "git vow decide 1 accept"));
+        let listed = world.run("git vow decisions --json").json();
+        assert_eq!(listed["findings"][0]["decision"], Value::Null, "{script}");
+    }
+}
+
+#[test]
+fn a_number_that_let_one_command_run_is_not_given_to_the_next() {
+    let world = world();
+    let mut agent = Agent::start(&world, "one", "Ship it to staging");
+    agent.attended = false;
+    let apply = |context| format!("kubectl --context {context} apply -f a.yaml");
+    assert_holds(&agent.gate(&apply("stage")).1, "finding 1");
+    agent.ok("git vow decide 1 accept");
+    assert_eq!(agent.gate(&apply("stage")).0, "");
+    assert_holds(&agent.gate(&apply("prod")).1, "finding 2");
+}
+
+#[test]
 fn a_persons_commit_and_a_merge_of_it_pass_in_open_mode() {
     let world = world();
     world.ok("git switch -qc topic");
