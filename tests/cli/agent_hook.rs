@@ -29,7 +29,11 @@ fn captured_payloads_get_silence_or_one_object_and_never_allow() {
         }
     }
     assert_eq!(decisions, ["deny"]);
-    assert_claim(&world.run("git vow verdict --wait --json").json(), "supported", "");
+    assert_claim(
+        &world.run("git vow verdict --wait --json").json(),
+        "unknown",
+        "exited with 0, but 3 tests could not be counted",
+    );
 
     let claims = world
         .run(&format!("git vow claims --json --session '{}'/transcript.jsonl", corpus.display()));

@@ -184,7 +184,8 @@ fn strict_mode_stops_anyone_and_keeps_a_declined_change_out() {
 #[test]
 fn strict_mode_governs_the_commit_that_removes_it() {
     let world = world();
-    world.commit(&[(".gitvow/policy.json", r#"{"decisions": {"mode": "strict"}}"#)]);
+    world.write(".gitvow/policy.json", r#"{"decisions": {"mode": "strict"}}"#);
+    world.ok(&format!("git vow decide all accept; {COMMIT}"));
     world.ok("git rm -rq .gitvow; echo allow = True > src/auth.py");
     world.run(COMMIT).fails_with(1, "edit src/auth.py");
     world.ok(&format!("git vow decide all accept; {COMMIT}"));
@@ -201,11 +202,9 @@ fn a_file_that_is_slipped_into_a_rebase_is_a_finding_and_the_rest_is_not() {
     agent.ok("mkdir src/auth; echo 3 > f; echo open = True > src/auth/open.py; git add -A");
     agent.run("git rebase --continue").fails_with(1, "edit src/auth/open.py");
     agent.ok("git rebase --continue");
-    assert_eq!(
-        answers(&world),
-        "Gitvow-Accepted: edit src/auth.py by dev\nGitvow-Open: edit src/auth/open.py"
-    );
-    assert_eq!(recorded(&world).len(), 2);
+    assert_eq!(answers(&world), "Gitvow-Accepted: edit src/auth.py by dev");
+    let findings: Vec<_> = recorded(&world).iter().map(|it| it["finding"].clone()).collect();
+    assert_eq!(findings, ["edit src/auth.py", "edit src/auth/open.py"]);
 }
 
 #[test]
