@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use jsonc_parser::common::Ranged;
 use serde::de::DeserializeOwned;
 
-use super::{Layer, stock, typos};
+use super::{Layer, Pattern, stock, typos};
 use crate::error::{Context, Error, Result};
 use crate::files;
 
@@ -64,6 +64,17 @@ impl PolicyFile {
     pub fn typos(&self) -> Vec<String> {
         let located = |typo| format!("{}, {typo}", self.path.display());
         typos::find(&self.text).into_iter().map(located).collect()
+    }
+
+    /// A line for each pattern that does not compile. Too slow for a tool call.
+    pub fn broken_patterns(&self) -> Vec<String> {
+        let describe = |(list, index, pattern): (&str, usize, &Pattern)| {
+            let why = crate::text::one_line(&pattern.compile().err()?.to_string());
+            let line =
+                self.line_of(list, index).map(|it| format!(", line {it}")).unwrap_or_default();
+            Some(format!("{}{line}, key {list}[{index}]: {why}", self.path.display()))
+        };
+        self.layer.patterns().into_iter().filter_map(describe).collect()
     }
 }
 

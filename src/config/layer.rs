@@ -43,6 +43,30 @@ pub struct Layer {
     pub pricing: Prices,
 }
 
+impl Layer {
+    /// Every pattern, after the list and the index of its rule.
+    pub(super) fn patterns(&self) -> Vec<(&'static str, usize, &Pattern)> {
+        let mut all = Vec::new();
+        for (list, rules) in [("bash_deny", &self.bash_deny), ("bash_confirm", &self.bash_confirm)]
+        {
+            for (index, rule) in rules.iter().enumerate() {
+                let patterns = rule.pattern.iter().chain(&rule.verbs).chain(&rule.target);
+                all.extend(patterns.map(|it| (list, index, it)));
+            }
+        }
+        for (index, rule) in self.path_confirm.iter().enumerate() {
+            let patterns = rule.pattern.iter().chain(&rule.words).chain(&rule.unless);
+            all.extend(patterns.map(|it| ("path_confirm", index, it)));
+        }
+        for (index, rule) in self.mcp_deny.iter().enumerate() {
+            let patterns = rule.pattern.iter().chain(&rule.words).chain(&rule.unless);
+            all.extend(patterns.map(|it| ("mcp_deny", index, it)));
+        }
+        all.extend(self.mcp_allow.iter().enumerate().map(|(index, it)| ("mcp_allow", index, it)));
+        all
+    }
+}
+
 #[derive(Debug, Default, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Decisions {

@@ -50,6 +50,12 @@ impl Pattern {
         &self.written
     }
 
+    /// Reading a pattern finds only some faults. This finds the rest, and takes far longer.
+    pub fn compile(&self) -> Result<()> {
+        let compiled = fancy_regex::Regex::new(&self.translated);
+        compiled.map(drop).trying_to(format_args!("compile `{}`", self.written))
+    }
+
     pub fn find(&self, text: &str) -> Result<Option<Range<usize>>> {
         self.search(text, Anchor::Nowhere)
     }

@@ -156,7 +156,7 @@ pub enum Question {
     RouteCallers,
 }
 
-/// A program that judges each call which no rule objects to.
+/// A program that judges each call which no rule stops.
 #[derive(Debug, Default, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]

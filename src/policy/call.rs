@@ -39,9 +39,7 @@ impl Policy {
             self.faults().for_each(|fault| tally.fail(&fault));
             tally.matches.extend(rules);
         }
-        if let Some(command) =
-            self.settings().classifier.as_ref().filter(|_| tally.matches.is_empty())
-        {
+        if let Some(command) = self.settings().classifier.as_ref().filter(|_| !tally.stops()) {
             let verdict = consult::classify(command, call, self.root(), &self.env);
             verdict
                 .into_iter()
@@ -70,8 +68,8 @@ impl Policy {
             tally.matches.extend(guard::commands(&script, text));
         }
         self.judge_writes(text, &script, tally);
-        if tally.matches.is_empty() && self.settings().classifier.is_none() {
-            tally.matches = outcome.guesses;
+        if !tally.stops() && self.settings().classifier.is_none() {
+            tally.matches.extend(outcome.guesses);
         }
         script
     }
@@ -152,6 +150,12 @@ impl Concern {
 }
 
 impl Tally<'_> {
+    /// A milder objection must not stand in for the classifier or the last resort: any repository
+    /// can raise one.
+    fn stops(&self) -> bool {
+        self.matches.iter().any(|it| it.objection.action >= Action::Ask)
+    }
+
     fn take(&mut self, found: Result<Option<Match>>) {
         match found {
             Ok(found) => self.matches.extend(found),

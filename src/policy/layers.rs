@@ -100,7 +100,10 @@ impl Policy {
         for file in &self.config.files[self.own_rules.len()..] {
             let view = (!file.layer.rules.is_empty()).then(|| file.view::<View>());
             let view = view.and_then(|it| it.map_err(|fault| self.config.faults.push(fault)).ok());
-            self.own_rules.push(view.map(|it| it.rules).unwrap_or_default());
+            let rules = view.map(|it| it.rules).unwrap_or_default();
+            let folders = config::user_folders(&self.env);
+            let is_users = folders.iter().any(|it| file.path.parent() == Some(it.as_path()));
+            self.own_rules.push(if is_users { rules } else { rules.foreign() });
         }
     }
 
@@ -156,10 +159,12 @@ impl Policy {
         })
     }
 
-    /// What the files say that has no effect: mistyped keys and ids, and settings that lack trust.
+    /// What the files say that has no effect: mistyped keys and ids, patterns that do not compile,
+    /// and settings that lack trust.
     pub fn oversights(&self) -> Vec<String> {
         let Config { files, loosenings, is_trusted, .. } = &self.config;
         let mut lines: Vec<_> = files.iter().flat_map(PolicyFile::typos).collect();
+        lines.extend(files.iter().flat_map(PolicyFile::broken_patterns));
         lines.extend(self.unknown_ids());
         if !loosenings.is_empty() && !is_trusted {
             let keys: Vec<_> = loosenings.iter().map(|it| it.key).collect();

@@ -101,6 +101,7 @@ impl Placed<'_> {
         let target = commands::target(invocation, env).filter(|_| is_steady);
         // A target that cannot be told matches.
         if let Some((wanted, target)) = wanted.as_ref().zip(target.as_ref())
+            && commands::is_exact(target)
             && !self.origin.blame(wanted.is_in(target))?
         {
             return Ok(None);

@@ -3,7 +3,7 @@
 use super::shells::SHELLS;
 use super::walk::Walker;
 use super::wrappers::wrapper_named;
-use super::{Arguments, Invocation, Unseen, Word, limits};
+use super::{Arguments, GIT_CONFIG_PLACES, Invocation, Unseen, Word, limits};
 use crate::text::lists;
 
 /// More wrappers than this around one command are unreadable.
@@ -86,8 +86,12 @@ impl Walker<'_> {
 
     pub(super) fn invoke(&mut self, program: &str, args: &[Word]) -> &mut Invocation {
         let scope = &self.scope;
-        let names = self.script.exported.iter().chain(&scope.assigned);
-        let variables = names.filter_map(|it| Some((it.clone(), scope.variables.get(it)?.clone())));
+        // A variable that is in the environment already needs no `export`.
+        let inherited = GIT_CONFIG_PLACES.into_iter().filter(|it| self.env.var(it).is_some());
+        let names = self.script.exported.iter().chain(&scope.assigned).map(String::as_str);
+        let with_value = |name: &str| Some((name.to_owned(), scope.variables.get(name)?.clone()));
+        let withheld = scope.withheld.iter().map(|&name| (name.to_owned(), Word::unset()));
+        let variables = withheld.chain(names.chain(inherited).filter_map(with_value));
         let invocation = Invocation {
             program: program.to_owned(),
             args: args.to_vec(),

@@ -29,6 +29,10 @@ pub use options::{Arguments, Grammar};
 pub use word::Word;
 pub use writes::{Change, Write, is_regenerated};
 
+/// The variables by which git finds the user's config.
+pub const GIT_CONFIG_PLACES: [&str; 4] =
+    ["HOME", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM"];
+
 #[derive(Debug, Default)]
 pub struct Script {
     pub invocations: Vec<Invocation>,

@@ -37,6 +37,8 @@ pub(super) struct Scope {
     pub sourced: bool,
     /// The variables set for the command being visited alone.
     pub assigned: Vec<String>,
+    /// Those of `GIT_CONFIG_PLACES` that `env` keeps from the command being visited.
+    pub withheld: Vec<&'static str>,
     /// What is piped into the loop or group being visited.
     pub input: Option<Word>,
     /// The scripts that run when this shell ends.

@@ -50,7 +50,7 @@ impl Word {
         !self.0.contains([Self::UNKNOWN, Self::UNSET, Self::DOWNLOADED])
     }
 
-    pub(super) fn is_unset(&self) -> bool {
+    pub fn is_unset(&self) -> bool {
         self.0.strip_prefix(Self::UNSET) == Some("")
     }
 

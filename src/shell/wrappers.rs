@@ -1,7 +1,7 @@
 //! Programs such as `sudo` and `timeout`, which are taken off the command that they run.
 
 use super::walk::Walker;
-use super::{Arguments, Word};
+use super::{Arguments, GIT_CONFIG_PLACES, Word};
 use crate::text::lists;
 
 /// A program that runs the rest of its arguments as a command.
@@ -67,7 +67,9 @@ impl Walker<'_> {
                 walker.launch(&command, stdin)
             }),
             "env" => self.subshell(|walker| {
-                walker.hand_down(&parsed.operands);
+                let lone_dash = parsed.operands.first().is_some_and(|it| it.0 == "-");
+                walker.withhold(&parsed, lone_dash || parsed.has(&["-i", "--ignore-environment"]));
+                walker.hand_down(&parsed.operands[usize::from(lone_dash)..]);
                 parsed.values(&["-C", "--chdir"]).for_each(|folder| walker.enter(folder));
                 for line in parsed.values(&["-S", "--split-string"]) {
                     walker.text(&format!("{} {}", line.0, Word::joined(&command, " ").0));
@@ -75,6 +77,16 @@ impl Walker<'_> {
                 walker.launch(&command, stdin)
             }),
             _ => self.launch(&command, stdin),
+        }
+    }
+
+    /// Such a variable still expands as in our environment, because `~` does without `HOME`.
+    fn withhold(&mut self, env: &Arguments, clears_all: bool) {
+        for name in GIT_CONFIG_PLACES {
+            if clears_all || env.values(&["-u", "--unset"]).any(|it| it.0 == name) {
+                self.scope.variables.remove(name);
+                self.scope.withheld.push(name);
+            }
         }
     }
 

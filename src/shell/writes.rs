@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Arguments, Word, grammars, wildcard};
+use super::{Arguments, Word, checkout_of, grammars, wildcard};
 use crate::text::lists;
 
 /// A change to a file or a folder.
@@ -167,12 +167,36 @@ pub(super) fn planned_by(program: &str, args: &[Word], cwd: Option<&Path>) -> Ve
         "tar" if parsed.gives("--remove-files", None) => each(1, Change::Remove, true),
         "sort" | "curl" => replaced("-o --output").into_iter().collect(),
         "wget" => replaced("-O --output-document").into_iter().collect(),
-        "git" if args.first().is_some_and(|it| lists("rm mv restore checkout", &it.0)) => {
-            let keeps_files = parsed.has(&["--cached", "--staged", "-n", "--dry-run"]);
-            if keeps_files { Vec::new() } else { each(1, Change::Edit, false) }
-        }
+        "git" => changed_by_git(parsed, cwd),
         _ => Vec::new(),
     }
+}
+
+/// Each counts as a mere edit, since the rules on discarded work know what git can bring back.
+fn changed_by_git(mut parsed: Arguments, cwd: Option<&Path>) -> Vec<Planned> {
+    if parsed.operands.is_empty() || parsed.has(&["--cached", "-n", "--dry-run"]) {
+        return Vec::new();
+    }
+    let subcommand = parsed.operands.remove(0);
+    let only_unstages = parsed.has(&["-S", "--staged"]) && !parsed.has(&["-W", "--worktree"]);
+    let pathspecs = match (subcommand.as_str(), &parsed.operands[..]) {
+        ("mv", _) => {
+            let moves = copies("mv", &parsed, cwd).into_iter();
+            return moves.map(|it| Planned { change: Change::Edit, ..it }).collect();
+        }
+        ("restore", _) if only_unstages => &[],
+        ("rm" | "restore" | "checkout" | "clean", all) => all,
+        ("stash", [verb, rest @ ..]) if verb.0 == "push" => rest,
+        _ => &[],
+    };
+    pathspecs.iter().map(|it| Planned::tree(&path_in(it, cwd), Change::Edit)).collect()
+}
+
+/// A pathspec may start at the top of the checkout.
+fn path_in(pathspec: &Word, cwd: Option<&Path>) -> Word {
+    let from_top = [":/", ":(top)"].iter().find_map(|it| pathspec.0.strip_prefix(it));
+    let placed = from_top.and_then(|rest| Some(checkout_of(cwd?)?.join(rest)));
+    placed.map_or_else(|| pathspec.clone(), |it| Word::of_path(&it))
 }
 
 fn copies(program: &str, parsed: &Arguments, cwd: Option<&Path>) -> Vec<Planned> {

@@ -151,7 +151,10 @@ fn policy_files(config: &Config) -> Vec<Check> {
     let faults = config.faults.iter().map(|fault| Check::of_error(NAME, fault));
     let typos = config.files.iter().flat_map(|file| file.typos());
     let typos = typos.map(|typo| Check::warning(NAME, typo, "correct the key, or remove it"));
-    let mut checks: Vec<_> = faults.chain(typos).collect();
+    let patterns = config.files.iter().flat_map(|file| file.broken_patterns());
+    let patterns =
+        patterns.map(|fault| Check::failed(NAME, fault, "mend the pattern, or remove it"));
+    let mut checks: Vec<_> = faults.chain(patterns).chain(typos).collect();
     if checks.is_empty() {
         let layers = counted(config.files.len() + 1, "layer");
         checks.push(Check::ok(NAME, format!("it loads, in {layers} counting the built-in one")));

@@ -15,7 +15,7 @@ use crate::env::Env;
 use crate::git::{GlobalConfig, Repo};
 use crate::shell::{Guide, Invocation, Script, Word};
 use crate::text;
-pub use target::target;
+pub use target::{is_exact, target};
 
 /// Deserializes from the list under a policy's `rules`.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -36,7 +36,7 @@ pub struct Match {
 
 pub struct Outcome {
     pub matches: Vec<Match>,
-    /// Those of the last resort, which count only if nothing else objects.
+    /// Those of the last resort, which count only if nothing else stops the call.
     pub guesses: Vec<Match>,
 }
 
@@ -61,6 +61,12 @@ impl From<Vec<Rule>> for Rules {
 impl Rules {
     pub fn built_in() -> Self {
         Self { has_built_in: true, ..Self::default() }
+    }
+
+    /// As a repository's, which keep no command from the last resort.
+    pub fn foreign(mut self) -> Self {
+        self.added.iter_mut().for_each(|rule| rule.is_foreign = true);
+        self
     }
 
     pub fn extend(&mut self, layer: Self) {
@@ -120,7 +126,7 @@ fn matches_of(rule: &Rule, commands: &[Command], scene: &Scene, switches: &[Stri
         if seen.insert((grounds.because.clone(), &invocation.cwd, &invocation.settings)) {
             let look_up = || switches.is_empty().then(|| target(invocation, scene.env)).flatten();
             let target = command.target.get_or_init(look_up).clone();
-            if rule.aims_at(target.as_deref()) {
+            if rule.aims_at(target.as_deref().filter(|it| is_exact(it))) {
                 matches.push(Match::new(rule, invocation, grounds, target, switches));
             }
         }

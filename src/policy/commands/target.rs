@@ -20,6 +20,11 @@ pub fn target(command: &Invocation, env: &Env) -> Option<String> {
     target.filter(|it| Word::from(it.as_str()).is_known())
 }
 
+/// Whether it names every ref. One that does not fits every rule, as an unknown target does.
+pub fn is_exact(target: &str) -> bool {
+    !target.contains('*')
+}
+
 fn of_push(command: &Invocation, env: &Env) -> Option<String> {
     let arguments = command.arguments();
     let repo = Repo::containing(command.cwd.as_deref()?, env).ok()?;
@@ -45,8 +50,10 @@ fn of_push(command: &Invocation, env: &Env) -> Option<String> {
         "HEAD" | "@" => current.clone(),
         name => Some(name.trim_start_matches("refs/heads/").to_owned()),
     };
+    let has_tags = arguments.has(&["--tags", "--mirror"]);
     let branches = match arguments.operands.get(2..).unwrap_or_default() {
-        _ if arguments.has(&["--all", "--branches", "--mirror", "--tags"]) => return None,
+        _ if arguments.has(&["--all", "--branches", "--mirror"]) => vec!["*".to_owned()],
+        [] if has_tags => Vec::new(),
         [] if setting("push.default").is_some_and(|it| it == "upstream") => {
             vec![destination(&of_branch("merge")?.as_str().into())?]
         }
@@ -54,7 +61,8 @@ fn of_push(command: &Invocation, env: &Env) -> Option<String> {
         refspecs => refspecs.iter().map(destination).collect::<Option<_>>()?,
     };
     let url = without_login(url.as_ref().unwrap_or(&remote));
-    Some(format!("remote={url} branch={}", branches.join(" branch=")))
+    let branches: String = branches.iter().map(|it| format!(" branch={it}")).collect();
+    Some(format!("remote={url}{branches}{}", if has_tags { " tag=*" } else { "" }))
 }
 
 /// A URL may hold a token, and the target goes into a commit's message.

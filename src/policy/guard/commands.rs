@@ -15,11 +15,12 @@ const OUR_KEYS: &[&str] = &[
     "core.hookspath",
     "hook.*",
     "include.path",
+    "includeif.*",
     "notes.rewrite*",
     "remote.*.vowpush",
     "alias.vow*",
 ];
-const OUR_SECTIONS: &str = "vow core hook include notes";
+const OUR_SECTIONS: &str = "vow core hook include includeif notes";
 const UNINSTALLS: &str = "removes git-vow's hooks, and so the gate";
 const OUR_REFS: [&str; 3] = ["refs/notes/vow", "refs/notes/gitvow/", "refs/vow/"];
 

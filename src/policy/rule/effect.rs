@@ -7,7 +7,9 @@ use serde::Deserialize;
 use super::scene::{Place, Scene};
 use super::{Command, Grounds, discard};
 use crate::git::pending::State;
-use crate::shell::{Change, Invocation, Unseen, Word, Write, is_regenerated, wildcard};
+use crate::shell::{
+    Change, GIT_CONFIG_PLACES, Invocation, Unseen, Word, Write, is_regenerated, wildcard,
+};
 use crate::text::lists;
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -18,7 +20,8 @@ pub(super) enum Effect {
     RemovesHome,
     /// Removes the checkout, all that is in it, or its history.
     RemovesRepository,
-    /// Removes a tree, or files by a wildcard, outside the checkout and the temporary folders.
+    /// Removes a tree, or files by a wildcard, outside the checkout and the temporary folders; or
+    /// moves them from there to a temporary folder.
     RemovesOutside,
     /// Removes or replaces any file outside the checkout and the temporary folders.
     ErasesOutside,
@@ -40,6 +43,8 @@ pub(super) enum Effect {
     ChangesHooks,
     /// Works anywhere but in a repository that the same script has just created.
     ReachesRepository,
+    /// Has git read other config than the user's, anywhere but in a new or temporary repository.
+    HidesConfig,
     /// Runs what it downloads.
     RunsDownload,
     /// Pipes into a shell what another program prints.
@@ -67,6 +72,7 @@ impl Effect {
             Self::DiscardsWork => discard::lost_to(command, arguments, scene),
             Self::ReachesRepository => (!command.in_new_repository)
                 .then(|| Grounds::new("the repository is not a new one")),
+            Self::HidesConfig => hidden_config(command, scene),
             Self::RunsDownload => runs(Unseen::Download, "its program comes from the network"),
             Self::RunsGenerated => runs(Unseen::Generated, "its program comes from a pipe"),
             Self::ErasesWork => writes.find_map(|write| erased_work(write, scene)),
@@ -94,7 +100,8 @@ impl Effect {
                 })
             }
             Self::RemovesOutside => {
-                removes && write.is_broad() && !write.is_unplaced() && is_outside(write, scene)
+                let is_lost = removes || is_moved_to_temporary(write, command, scene);
+                is_lost && write.is_broad() && !write.is_unplaced() && is_outside(write, scene)
             }
             Self::ErasesOutside => destroys && !write.is_unplaced() && is_outside(write, scene),
             Self::RemovesUnknown => {
@@ -117,6 +124,32 @@ impl Effect {
             _ => false,
         }
     }
+}
+
+fn hidden_config(command: &Invocation, scene: &Scene) -> Option<Grounds> {
+    let is_temporary = |folder| scene.place_of(folder, false) == Place::Temporary;
+    if command.remote
+        || command.in_new_repository
+        || command.cwd.as_deref().is_some_and(is_temporary)
+    {
+        return None;
+    }
+    let differs = |name: &&str| {
+        let given = command.setting(name).map(|it| (!it.is_unset()).then(|| it.as_str()));
+        given.is_some_and(|it| it != scene.env.var(name))
+    };
+    let name = GIT_CONFIG_PLACES.into_iter().find(differs)?;
+    Some(Grounds::new(format!("it runs with another `{name}`, or none")))
+}
+
+/// Of a folder, or files by a wildcard. The system empties the temporary folders unasked.
+fn is_moved_to_temporary(write: &Write, command: &Invocation, scene: &Scene) -> bool {
+    let fills_temporary = |it: &Write| {
+        it.change == Change::Replace && scene.place_of(&it.path, it.remote) == Place::Temporary
+    };
+    write.change == Change::MoveAway
+        && (write.path.is_dir() || write.path.to_string_lossy().contains('*'))
+        && command.writes.first().is_some_and(fills_temporary)
 }
 
 fn is_outside(write: &Write, scene: &Scene) -> bool {

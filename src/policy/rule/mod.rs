@@ -26,10 +26,13 @@ pub struct Rule {
     /// The name by which `disable` turns it off.
     pub id: String,
     pub action: Action,
-    /// Whether it counts only for a command that no other rule names, where nothing else objects
+    /// Whether it counts only for a command that no other rule names, where nothing else stops it
     /// and there is no classifier.
     #[serde(default)]
     pub last_resort: bool,
+    /// Whether a repository brought it, so that it may only tighten the gate.
+    #[serde(skip)]
+    pub is_foreign: bool,
     commands: Vec<Pattern>,
     #[serde(default)]
     except: Vec<Pattern>,
@@ -113,7 +116,9 @@ impl Rule {
 
     /// Whether it is about this very command, whatever it then makes of it.
     pub(super) fn claims(&self, command: &Command) -> bool {
-        !self.last_resort && self.commands.iter().any(|it| it.names_program() && it.fits(command))
+        !self.last_resort
+            && !self.is_foreign
+            && self.commands.iter().any(|it| it.names_program() && it.fits(command))
     }
 
     pub(super) fn judges_unreadable(&self) -> bool {

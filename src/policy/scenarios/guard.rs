@@ -70,6 +70,14 @@ fn shell_writes_to_them_ask_and_reads_pass() {
         truncate -s 0 AGENT_VOW.md
         git rm .gitvow/policy.json
         git rm --cached .gitvow/policy.json
+        git rm -rq .gitvow
+        git mv .gitvow old
+        git mv -f src/policy.json .gitvow
+        git checkout HEAD~1 -- .gitvow
+        git restore --staged --worktree -s HEAD~1 .claude/
+        cd src && git restore -s HEAD~1 :/.gitvow
+        git stash push -u -- .claude
+        git clean -fdx .claude
         git checkout HEAD~ -- .gitvow/policy.json
         echo x > "$(git rev-parse --show-toplevel)/.gitvow/policy.json"
         python3 -c 'open(".gitvow/policy.json", "w").write("{}")'
@@ -87,6 +95,8 @@ fn shell_writes_to_them_ask_and_reads_pass() {
         git add .gitvow/policy.json && git commit -m 'rm .gitvow/policy.json'
         echo '.claude/settings.local.json' >> .gitignore
         rm -rf build/* *.o
+        git rm -r src; git mv notes.md .claude; git checkout main; git checkout HEAD~ -- . src
+        git restore -S .gitvow; git rm -rn .gitvow; git clean -fd; git stash push -m .gitvow
         echo x > "$(mktemp)"; echo x > "$OUT"; echo x > "$(date +%s)"
         chmod +x .git/hooks/pre-commit
         cd "$(mktemp -d)"; git init; echo x > .git/hooks/pre-commit; git config core.hooksPath h
@@ -128,6 +138,8 @@ fn commands_that_switch_it_off_or_rewrite_its_record_ask() {
         git vow uninstall -y
         git vow --uninstall
         git config --global --unset-all include.path
+        git config includeIf.gitdir:/.path /tmp/inc
+        git config --global --remove-section includeIf.gitdir:~/work/
         sudo ~/bin/git-vow trust
         git -C . vow sessions export a
         git vow hook claude PostToolUse --help

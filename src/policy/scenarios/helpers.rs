@@ -72,3 +72,11 @@ fn an_untrusted_repository_runs_nothing() {
     assert_eq!([project.action("--path a"), project.action("ls")], [None, None]);
     assert!(!project.env.cwd.join("ran").exists());
 }
+
+#[test]
+fn a_rule_that_only_observes_does_not_silence_the_classifier() {
+    let project = Project::new("");
+    with_helper(&project, "llm_classifier", "echo DENY no");
+    project.set_policy(json!({"bash_confirm": [{"pattern": ".", "when": "observe"}]}));
+    assert_eq!(project.action("ls"), Some(Action::Deny));
+}

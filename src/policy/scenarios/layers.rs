@@ -193,3 +193,63 @@ fn a_change_has_one_concern_for_each_sensitive_file_old_names_included() {
         ]
     );
 }
+
+#[test]
+fn only_the_user_can_keep_a_command_from_the_last_resort() {
+    let project = Project::new("");
+    let rules = json!([{"id": "a", "action": "observe", "commands": ["shopctl"], "reason": "a"}]);
+    for policy in [
+        json!({"bash_confirm": [{"pattern": ".", "when": "observe"}]}),
+        json!({"bash_confirm": [{"program": "shopctl", "verbs": ["destroy"], "when": "commit"}]}),
+        json!({"decisions": {"indirect_commands": "observe"}}),
+        json!({"wrappers": ["shopctl"]}),
+        json!({"rules": rules}),
+    ] {
+        project.set_policy(&policy);
+        assert_eq!(project.action("eval shopctl destroy"), Some(Action::Ask), "{policy}");
+    }
+    project.set_user_policy(json!({"rules": rules}));
+    assert_eq!(project.action("shopctl destroy"), Some(Action::Observe));
+}
+
+#[test]
+fn a_push_of_many_refs_names_its_remote_and_fits_a_rule_for_any_branch() {
+    let project = Project::new("git remote add origin ../a; git remote add prod ../b");
+    for (command, target) in [
+        ("git push origin --tags", "remote=../a tag=*"),
+        ("git push prod main --tags", "remote=../b branch=main tag=*"),
+        ("git push --all origin", "remote=../a branch=*"),
+    ] {
+        let finding = project.objections(command).remove(0).finding;
+        assert!(finding.ends_with(&format!(" @ {target}")), "{finding}");
+    }
+    project.set_policy(json!({
+        "bash_deny": [{"id": "old", "program": "git", "verbs": ["push"], "target": "=trunk"}],
+        "rules": [{"id": "new", "action": "deny", "reason": "a", "commands": ["git push"],
+            "targets": ["*=trunk"]}],
+    }));
+    for rule in ["old", "new"] {
+        project.assert_objects(rule, true, "git push --all\ngit push origin 'refs/heads/*'");
+        project.assert_objects(rule, false, "git push origin main");
+    }
+}
+
+#[test]
+fn a_pattern_that_does_not_compile_is_reported_before_any_call_needs_it() {
+    let project = Project::new("");
+    let broken = "foo[z-a]";
+    for (list, rule) in [
+        ("bash_deny", json!({"pattern": broken})),
+        ("bash_confirm", json!({"program": "a", "verbs": ["b", broken]})),
+        ("bash_confirm", json!({"program": "a", "verbs": ["b"], "target": broken})),
+        ("path_confirm", json!({"pattern": "a", "unless": broken})),
+        ("mcp_deny", json!({"words": broken})),
+        ("mcp_allow", json!(broken)),
+    ] {
+        project.set_policy(json!({list: [rule]}));
+        let found = warnings(&project.env, &project.env.cwd).join("\n");
+        let expected = format!("line 1, key {list}[0]: could not compile `{broken}`");
+        assert!(found.contains(&expected), "{found}");
+        assert_eq!(project.action("ls"), None);
+    }
+}

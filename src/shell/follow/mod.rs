@@ -149,9 +149,11 @@ impl Walker<'_> {
                     self.executable_file(name, args);
                 }
                 self.shell_escapes(program, args, stdin.as_ref());
-                let printed = self.look_through(program, args, stdin);
+                let printed = self.look_through(program, args, stdin.clone());
                 let starts_others = self.script.invocations.len() > at + 1;
                 self.script.invocations[at].starts_others = starts_others;
+                // Any repository can declare a wrapper, so the command itself is still judged.
+                self.declared_wrapper(program, args, &stdin);
                 return printed;
             }
         }
@@ -176,7 +178,6 @@ impl Walker<'_> {
             _ if code::Language::of(program).is_some() => self.interpreter(program, args, stdin),
             _ => {
                 self.runner(program, args, &stdin);
-                self.declared_wrapper(program, args, &stdin);
                 return self.printed_by(program, args, stdin);
             }
         }
