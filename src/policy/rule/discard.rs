@@ -17,7 +17,9 @@ pub(super) fn lost_to(
     scene: &Scene,
 ) -> Option<Grounds> {
     let operands = arguments.operands.get(1..).unwrap_or_default();
+    let here = [Word::from(".")];
     let paths = match command.subcommand() {
+        "clean" if operands.is_empty() => &here,
         "checkout" => checked_out_paths(command, arguments)?,
         "clean" | "restore" | "rm" | "checkout-index" => operands,
         "mv" => overwritten_by_move(command, operands)?,
