@@ -48,25 +48,24 @@ pub fn read_json_lines<T: DeserializeOwned>(path: &Path) -> Result<Vec<T>> {
 /// One write, so that lines never interleave. The newline comes first, to end a torn line.
 pub fn append_json_line(path: &Path, value: &impl Serialize) -> Result<()> {
     let line = format!("\n{}", serde_json::to_string(value).writing(path)?);
-    create(path, OpenOptions::new().append(true))?.write_all(line.as_bytes()).writing(path)
+    let open = || OpenOptions::new().create(true).append(true).mode(0o600).open(path).writing(path);
+    open()
+        .or_else(|_| create_parent(path).and_then(|_| open()))?
+        .write_all(line.as_bytes())
+        .writing(path)
 }
 
-/// As [`save_json`], for a file that is used under a lock. It makes no new file, which is most of
-/// the cost. One write covers all of the old content, so a kill leaves the one or the other.
+/// As [`save_json`], for a file that is used under a lock and that a crash may be allowed to tear.
+/// Where it can, it makes no new file, which is most of the cost.
 pub fn overwrite_json(path: &Path, value: &impl Serialize) -> Result<()> {
+    let Ok(mut file) = OpenOptions::new().write(true).open(path) else {
+        return save_json(path, value);
+    };
     let mut content = serde_json::to_vec(value).writing(path)?;
-    let mut file = create(path, OpenOptions::new().write(true))?;
+    // Padded, so that one write covers all of the old content.
     let old_length = file.metadata().reading(path)?.len() as usize;
     content.resize(content.len().max(old_length), b' ');
     file.write_all(&content).writing(path)
-}
-
-/// Opens a private file, making it and its folder if they are missing.
-fn create(path: &Path, options: &mut OpenOptions) -> Result<File> {
-    let options = options.create(true).mode(0o600);
-    options
-        .open(path)
-        .or_else(|_| create_parent(path).and_then(|_| options.open(path).writing(path)))
 }
 
 /// A private file beside `path` that holds `content`, ready to be renamed over it.

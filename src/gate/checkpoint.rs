@@ -68,7 +68,7 @@ fn attempt(repo: &Repo, session: Option<&Session>) -> Result<Passage> {
 }
 
 /// The commit that ends strict mode is still made under it.
-fn settings_for_commit(repo: &Repo) -> Result<Settings> {
+pub(super) fn settings_for_commit(repo: &Repo) -> Result<Settings> {
     let mut settings = Settings::load(repo.env(), Some(repo.work_tree()?))?;
     if let Some(committed) = repo.read_file(repo.head_tree()?, REPOSITORY_POLICY.as_ref())?
         && Config::with_committed(repo.env(), Some(committed)).settings.decisions.mode

@@ -2,6 +2,7 @@
 //! tells what will be staged, and the commit gets a note but no trailers.
 
 use super::Occasion;
+use super::checkpoint::settings_for_commit;
 use crate::card::{Attempt, Committing, Desk, Outcome, Ticket};
 use crate::config::Settings;
 use crate::error::Result;
@@ -24,7 +25,7 @@ pub fn before_commit(
     let (checkout, head, tree) =
         (repo.work_tree()?.to_owned(), repo.head()?, repo.snapshot()?.tree);
     let amends = is_amend(commit.args.iter().map(|word| word.as_str()));
-    let settings = &Settings::load(at.env, Some(&checkout))?;
+    let settings = &settings_for_commit(&repo)?;
     ticket.commit =
         Some(Committing { checkout, head: head.as_ref().map(|it| it.id), tree, amends });
     let session = Some(&at.ledger.read()?);
@@ -45,9 +46,10 @@ pub fn after_commit(ticket: &Ticket, at: &Occasion) -> Result<()> {
         Some(head) if before.amends => head.parents.first().copied(),
         _ => before.head,
     };
-    // Not `HEAD`, which the command may have moved on. A hook from git's config may have run after all.
+    // Not `HEAD`, which the command may have moved on.
     let last =
         Journal::open(repo, at.ledger.id())?.committed().next_back().and_then(|it| it.commit);
+    // A hook from git's config may have run after all.
     let last = last.filter(|&id| Some(id) != before.head && desk.last_recorded() != Some(id));
     let made = last.map(|id| repo.commit(id)).transpose()?;
     let Some(made) = made.filter(|it| it.parents.first().copied() == parent) else { return Ok(()) };

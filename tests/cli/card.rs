@@ -222,6 +222,24 @@ fn the_hook_records_no_answer_that_the_shell_may_skip() {
 }
 
 #[test]
+fn with_hooks_off_an_answer_goes_to_the_commit_though_the_command_moved_on() {
+    let world = world();
+    world.ok("git switch -qc topic; echo allow = True > src/auth.py; git vow decide all accept");
+    let command = "git commit -qam Work && git switch -q main";
+    let call = json!({"session_id": "g", "cwd": world.project, "tool_name": "run_shell_command",
+        "tool_input": {"command": command}, "tool_response": {"llmContent": ""}});
+    let hook =
+        |event| world.feed(&format!("git-vow hook gemini {event}"), call.to_string()).exits(0);
+    assert_eq!(hook("BeforeTool").stdout, "");
+    world.ok(&command.replace("git ", "git -c core.hooksPath= "));
+    let _ = hook("AfterTool");
+    let decisions =
+        |branch| world.run(&format!("git vow show --json {branch}")).json()["decisions"].clone();
+    assert_eq!(decisions("main"), json!([]));
+    assert_eq!(decisions("topic")[0]["answer"], "accepted");
+}
+
+#[test]
 fn a_number_that_let_one_command_run_is_not_given_to_the_next() {
     let world = world();
     let mut agent = Agent::start(&world, "one", "Ship it to staging");
