@@ -79,7 +79,7 @@ pub(super) fn record_made_during(repo: &Repo, session: &Session, call: &RunningC
     let during = moves.iter().take_while(|it| it.at >= began.unix_timestamp()).count();
     // The reflog counts in seconds, so the start of the second may belong to an earlier command.
     let is_start = |it: &Move| it.at == began.unix_timestamp() && Some(it.to) == before;
-    let during = moves[..during].iter().position(is_start).unwrap_or(during);
+    let during = moves[..during].iter().rposition(is_start).unwrap_or(during);
     for index in (0..during).rev().filter(|&index| moves[index].is_new_commit()) {
         let commit = repo.commit(moves[index].to)?;
         record_unhooked(repo, session, &commit, amended(repo, &moves[index..])?.as_ref())?;
