@@ -90,7 +90,7 @@ impl Env {
         })
     }
 
-    /// For whoever is about to wait for a child, or for a lock in a repository.
+    /// For whoever is about to wait for a child, or for a lock that the gate needs.
     pub fn may_wait(&self) {
         self.watchdog.as_deref().map(LazyLock::force);
     }

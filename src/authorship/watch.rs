@@ -52,7 +52,8 @@ pub struct Watch<'a> {
 impl<'a> Watch<'a> {
     pub fn open(repo: &'a Repo) -> Result<Self> {
         let settings = Config::load(repo.env(), Some(repo.work_tree()?)).settings;
-        let lock = files::lock(&repo.worktree_state().join("watch.lock"))?;
+        let lock =
+            files::lock_with(&repo.worktree_state().join("watch.lock"), || repo.env().may_wait())?;
         let saved = files::read_json::<Seen>(&state_file(repo)).ok().flatten().unwrap_or_default();
         if saved.tree.is_none() {
             // By this folder, the git hooks know that a person's commit may hold an agent's work.

@@ -91,7 +91,7 @@ impl<'a> Desk<'a> {
 
     /// Writes only if there is a change, so that repeating one works where `.git` is read-only.
     pub(super) fn change<T>(&self, edit: impl FnOnce(&mut Papers) -> T) -> Result<T> {
-        let lock = files::lock(&self.path.with_extension("lock"));
+        let lock = files::lock_with(&self.path.with_extension("lock"), || self.env.may_wait());
         let before = self.read()?;
         let mut papers = before.clone();
         let result = edit(&mut papers);

@@ -69,7 +69,6 @@ impl Repo {
     }
 
     fn at(env: &Env, git_dir: PathBuf, work_tree: Option<PathBuf>) -> Result<Self> {
-        env.may_wait();
         let options = gix::open::Options::isolated().open_path_as_is(true);
         let mut objects = gix::open_opts(&git_dir, options).reading(&git_dir)?;
         objects.object_cache_size(OBJECT_CACHE_BYTES);

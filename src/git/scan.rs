@@ -45,7 +45,8 @@ impl Repo {
 
     /// `tree` with these paths as they are on disk. One that cannot be read stays as it was.
     pub fn with_files(&self, tree: Oid, paths: &[PathBuf]) -> Result<Oid> {
-        let leaves = self.leaves_on_disk(tree, paths, &mut Hashed::new())?;
+        let mut leaves = self.leaves_on_disk(tree, paths, &mut Hashed::new())?;
+        leaves.retain(|(path, leaf)| self.leaf(tree, path).ok().as_ref() != Some(leaf));
         self.with_leaves(tree, &leaves)
     }
 

@@ -137,6 +137,10 @@ impl Policy {
         self.sources().chain([Source { layer, file: None, level: 0, settings: self.settings() }])
     }
 
+    pub(super) fn leave_out_built_in_layer(&mut self) {
+        self.built_in = Layer::default().into();
+    }
+
     pub(super) fn command_rules(&self) -> Rules {
         let mut rules = Rules::built_in();
         for (file, own) in self.own_rules.iter().enumerate() {

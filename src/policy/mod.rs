@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::agent::ToolCall;
+use crate::agent::{ToolAction, ToolCall};
 use crate::config::When;
 use crate::env::Env;
 use crate::shell::Script;
@@ -87,7 +87,12 @@ pub struct Explanation {
 
 /// Never fails: a broken policy is an objection.
 pub fn judge(call: &ToolCall, cwd: &Path, env: &Env) -> Ruling {
-    let Explanation { matches, script } = Policy::find(env, cwd).explain(call);
+    let mut policy = Policy::find(env, cwd);
+    if matches!(call.action, ToolAction::Edit(_)) {
+        // Its rules on paths all wait for the card, which finds an edit in the tree.
+        policy.leave_out_built_in_layer();
+    }
+    let Explanation { matches, script } = policy.explain(call);
     Ruling { objections: matches.into_iter().map(|it| it.objection).collect(), script }
 }
 

@@ -116,7 +116,7 @@ fn add(watch: &Watch, tree: Oid, session: Option<&str>, occasion: &str) -> Resul
 }
 
 fn lock(repo: &Repo) -> Result<File> {
-    files::lock(&repo.shared_state().join("snapshots.lock"))
+    files::lock_with(&repo.shared_state().join("snapshots.lock"), || repo.env().may_wait())
 }
 
 fn log_file(repo: &Repo) -> PathBuf {

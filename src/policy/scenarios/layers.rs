@@ -48,6 +48,16 @@ fn each_built_in_name_rule_agrees_with_its_examples() {
 }
 
 #[test]
+fn the_hook_may_leave_every_built_in_path_rule_to_the_card() {
+    let project = Project::new("");
+    let policy: Value = serde_json::from_str(config::BUILT_IN_POLICY).unwrap();
+    for rule in policy["path_confirm"].as_array().unwrap() {
+        let example = rule["examples"]["matches"][0].as_str().unwrap();
+        assert_eq!(project.action(&format!("--path {example}")), Some(Action::AskAtCommit));
+    }
+}
+
+#[test]
 fn the_folders_above_a_checkout_say_nothing_about_its_files() {
     let project = Project::new("git init -q ../auth/prod");
     assert_eq!(project.action("--path ../auth/prod/app.yaml"), None);

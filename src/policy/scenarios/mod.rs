@@ -8,7 +8,6 @@ mod schema;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::agent::ToolAction;
 use crate::testing::Project;
 use crate::{config, files};
 
@@ -31,7 +30,8 @@ impl Project {
             _ => ("Bash", ToolAction::Shell(asked.into())),
         };
         let call = ToolCall { id: String::new(), tool: tool.into(), input: json!(asked), action };
-        judge(&call, &self.env.cwd, &self.env).objections
+        let explanation = Policy::find(&self.env, &self.env.cwd).explain(&call);
+        explanation.matches.into_iter().map(|it| it.objection).collect()
     }
 
     fn action(&self, asked: &str) -> Option<Action> {
