@@ -1,16 +1,17 @@
 //! Files that several processes read and write at once.
 
 use std::fs::{self, File, OpenOptions};
-use std::io::{BufRead, BufReader, ErrorKind, Read, Write};
+use std::io::{ErrorKind, Read, Write};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 use std::time::Duration;
 
 use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use tempfile::NamedTempFile;
 
-use crate::error::{Context, Result};
+use crate::env::Env;
+use crate::error::{Context, Error, Result};
 use crate::text;
 
 /// `None` when there is no such file.
@@ -35,14 +36,34 @@ pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
     text.map(|text| serde_json::from_str(&text).reading(path)).transpose()
 }
 
-/// The lines that parse. A torn line, or one of a kind from a later version, is passed over.
-pub fn json_lines<T: DeserializeOwned>(path: &Path) -> Result<impl Iterator<Item = T> + use<T>> {
-    let lines = open(path)?.into_iter().flat_map(|file| BufReader::new(file).split(b'\n'));
-    Ok(lines.map_while(Result::ok).filter_map(|line| serde_json::from_slice(&line).ok()))
+/// The lines that parse. A torn line, or one of a kind from a later version, is passed over. A file
+/// that holds only something else is an error, since it would pass for an empty one.
+pub fn read_json_lines<T: DeserializeOwned>(path: &Path) -> Result<Vec<T>> {
+    let Some(mut file) = open(path)? else { return Ok(Vec::new()) };
+    let mut bytes = Vec::new();
+    file.read_to_end(&mut bytes).reading(path)?;
+    parse_json_lines(&bytes, path)
 }
 
-pub fn read_json_lines<T: DeserializeOwned>(path: &Path) -> Result<Vec<T>> {
-    Ok(json_lines(path)?.collect())
+/// As [`read_json_lines`], for bytes that were read from the start of `path`.
+pub fn parse_json_lines<T: DeserializeOwned>(bytes: &[u8], path: &Path) -> Result<Vec<T>> {
+    let lines = || bytes.split(|&byte| byte == b'\n').filter(|line| !line.is_empty());
+    let values: Vec<T> = lines().filter_map(|line| serde_json::from_slice(line).ok()).collect();
+    let starts_as_json = |line: &[u8]| match serde_json::from_slice::<IgnoredAny>(line) {
+        Ok(_) => true,
+        Err(error) => error.is_eof(),
+    };
+    if values.is_empty() && lines().next().is_some() && !lines().any(starts_as_json) {
+        return Err(damaged(path).because("none of its lines is JSON"));
+    }
+    Ok(values)
+}
+
+/// For a file of our own that cannot be understood.
+pub fn damaged(path: &Path) -> Error {
+    let word = text::shell_word(&path.to_string_lossy());
+    Error::new(format!("{} is damaged", path.display()))
+        .hint(format!("to go on without what it held, a person can run: rm {word}"))
 }
 
 /// One write, so that lines never interleave. The newline comes first, to end a torn line.
@@ -105,6 +126,11 @@ pub fn remove_older(folder: &Path, age: Duration) {
 }
 
 /// Waits for an exclusive lock. The kernel frees it when the process ends, so none goes stale.
+pub fn take_lock(path: &Path, env: &Env) -> Result<File> {
+    lock_with(path, || env.may_wait())
+}
+
+/// As [`take_lock`], with no watchdog.
 pub fn lock(path: &Path) -> Result<File> {
     lock_with(path, || ())
 }
@@ -160,5 +186,21 @@ mod tests {
         fs::write(&path, "[1]\n[2, ").unwrap();
         append_json_line(&path, &[3]).unwrap();
         assert_eq!(read_json_lines::<[u8; 1]>(&path).unwrap(), [[1], [3]]);
+    }
+
+    #[test]
+    fn lines_that_cannot_be_read_are_not_taken_for_none() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("log");
+        let read = |content: &[u8]| {
+            fs::write(&path, content).unwrap();
+            read_json_lines::<[u8; 1]>(&path)
+        };
+        for harmless in ["", "\n[2, ", "\n{\"later\": 1}"] {
+            assert!(read(harmless.as_bytes()).unwrap().is_empty());
+        }
+        assert!(read(b"\0\0\0\n\xff").unwrap_err().what.ends_with("is damaged"));
+        let unreadable = read_json_lines::<u8>(folder.path()).unwrap_err();
+        assert!(unreadable.what.starts_with("could not read"));
     }
 }

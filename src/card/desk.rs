@@ -3,6 +3,8 @@
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
+use serde::Deserialize;
+
 use super::finding::Finding;
 use super::papers::Papers;
 use crate::config::{self, Config, Decisions};
@@ -83,15 +85,17 @@ impl<'a> Desk<'a> {
         Ok(findings)
     }
 
-    /// A damaged file reads as empty: all that it can lose is answers, which are asked for again.
+    /// A damaged file is an error: it may have held a no, or a commit's answers. Whatever follows
+    /// a whole value took nothing from it.
     pub(super) fn read(&self) -> Result<Papers> {
-        let text = files::read_text(&self.path)?.unwrap_or_default();
-        Ok(serde_json::from_str(&text).unwrap_or_default())
+        let Some(text) = files::read_text(&self.path)? else { return Ok(Papers::default()) };
+        Papers::deserialize(&mut serde_json::Deserializer::from_str(&text))
+            .map_err(|why| files::damaged(&self.path).because(why))
     }
 
     /// Writes only if there is a change, so that repeating one works where `.git` is read-only.
     pub(super) fn change<T>(&self, edit: impl FnOnce(&mut Papers) -> T) -> Result<T> {
-        let lock = files::lock_with(&self.path.with_extension("lock"), || self.env.may_wait());
+        let lock = files::take_lock(&self.path.with_extension("lock"), self.env);
         let before = self.read()?;
         let mut papers = before.clone();
         let result = edit(&mut papers);

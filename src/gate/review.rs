@@ -15,8 +15,8 @@ pub fn at_stop(at: &Occasion) -> Result<Option<String>> {
         return Ok(None);
     };
     let tree = repo.snapshot()?.tree;
-    let base =
-        session.bases.get(repo.work_tree()?).copied().map_or_else(|| repo.head_tree(), Ok)?;
+    let began = session.bases.get(repo.work_tree()?).copied().filter(|&tree| repo.has(tree));
+    let base = began.map_or_else(|| repo.head_tree(), Ok)?;
     if tree == base || vows::consent_to(&repo, tree)?.is_some() {
         return Ok(None);
     }

@@ -71,6 +71,7 @@ impl Bar<'_> {
             || !self.policy.settings().decisions.is_authority(by);
         let is_committed =
             || paths_of(decision).any(|path| change.files.iter().any(|it| it == path));
+        let is_command = decision.path.is_none() && decision.finding.starts_with("run ");
         Some(match (decision.answer, self.too_narrow(decision)) {
             (Answer::Open, _) => (Obstacle::Open, "nobody has answered".into()),
             (Answer::Referred, _) => {
@@ -80,6 +81,7 @@ impl Bar<'_> {
             (Answer::Declined, _) if is_committed() => {
                 (Obstacle::Overridden, format!("{by} declined it, but the commit changes the file"))
             }
+            (Answer::Accepted, _) if is_command => return None,
             (Answer::Accepted, Some(scope)) => {
                 (Obstacle::Reopened, format!("{by} accepted it for {scope} only"))
             }

@@ -44,7 +44,7 @@ impl Journal {
 
     /// Numbers a commit that is about to be made. An amended commit keeps its `number`.
     pub fn begin(repo: &Repo, session: &Session, tree: Oid, number: Option<u32>) -> Result<Step> {
-        let _lock = files::lock(&repo.shared_state().join("journal.lock"))?;
+        let _lock = files::take_lock(&repo.shared_state().join("journal.lock"), repo.env())?;
         let journal = Self::open(repo, &session.id)?;
         let earlier = |wanted: u32| journal.steps.iter().rfind(|step| step.number == wanted);
         let is_spent = |number| journal.committed().any(|it| it.number == number);
@@ -117,7 +117,7 @@ impl Journal {
 
     /// Takes a record's intent out of its step, and out of any other that repeats it.
     pub fn forget_intent(repo: &Repo, record: &SessionRecord) -> Result<()> {
-        let _lock = files::lock(&repo.shared_state().join("journal.lock"))?;
+        let _lock = files::take_lock(&repo.shared_state().join("journal.lock"), repo.env())?;
         let path = Self::open(repo, &record.session)?.path;
         let (mut lines, mut is_changed) = (String::new(), false);
         for mut step in files::read_json_lines::<Step>(&path)? {

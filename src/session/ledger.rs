@@ -117,7 +117,7 @@ impl Ledger {
 
     /// The whole ledger. Hooks use `read`, whose cost does not grow with it.
     pub fn entries(&self) -> Result<impl Iterator<Item = Dated<Entry>> + use<>> {
-        files::json_lines(&self.path)
+        Ok(files::read_json_lines(&self.path)?.into_iter())
     }
 
     pub fn read(&self) -> Result<Session> {
