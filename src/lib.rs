@@ -21,6 +21,8 @@ mod record;
 mod sandbox;
 
 mod config;
+
+mod checkout;
 mod evidence;
 
 mod session;

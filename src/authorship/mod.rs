@@ -3,7 +3,6 @@
 mod align;
 mod blame;
 mod calls;
-mod exclusions;
 mod lineage;
 mod recorded;
 mod renames;
@@ -14,7 +13,6 @@ use std::path::{Component, Path, PathBuf};
 
 pub use blame::{Blame, BlamedLine};
 pub use calls::{OpenCall, Reach};
-use exclusions::Exclusions;
 use lineage::{Lineage, Origin};
 pub use tally::Tally;
 pub use watch::Watch;

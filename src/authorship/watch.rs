@@ -10,10 +10,10 @@ use serde::{Deserialize, Serialize};
 
 use super::calls::{Calls, Instant, LONGEST_TICK, SECOND, now};
 use super::renames::{self, Changed};
-use super::{Exclusions, Lineage, OpenCall, Origin, Reach, lineage};
+use super::{Lineage, OpenCall, Origin, Reach, lineage};
 use crate::config::{Config, Settings};
 use crate::error::Result;
-use crate::git::{Dirty, Leaf, Oid, Repo};
+use crate::git::{Exclusions, Leaf, Oid, Repo};
 use crate::session::Session;
 use crate::{files, session};
 
@@ -130,12 +130,13 @@ impl<'a> Watch<'a> {
         Ok(watch)
     }
 
-    /// Scans, and gives the tree that tests would run on, which has the excluded files too.
+    /// Scans, and gives the tree that tests would run on, which shows that an excluded file
+    /// has changed if git tracks it.
     pub fn survey(&mut self) -> Result<Oid> {
         self.find_overlooked()?;
         let (tree, excluded) = self.whole_tree()?;
         self.move_to(tree, &[self.repo.head_tree()?])?;
-        self.repo.with_files(tree, &excluded)
+        self.repo.with_withheld(tree, &excluded)
     }
 
     /// Has this and later scans look at the files that `git status` is told to overlook.
@@ -211,15 +212,15 @@ impl<'a> Watch<'a> {
         Ok((known, new))
     }
 
-    /// The checkout as a tree, and the changed paths that are left out of it.
+    /// The checkout as a tree, and the tracked paths whose changes are left out of it.
     pub fn whole_tree(&self) -> Result<(Oid, Vec<PathBuf>)> {
-        let Dirty { mut present, mut absent } = self.repo.dirty()?;
-        present.extend(self.seen.overlooked.iter().cloned());
+        let mut dirty = self.repo.dirty()?;
+        dirty.present.extend(self.seen.overlooked.iter().cloned());
         let is_excluded = |path: &PathBuf| self.exclusions.cover(path);
-        let excluded =
-            present.extract_if(.., is_excluded).chain(absent.extract_if(.., is_excluded));
-        let excluded = excluded.collect();
-        Ok((self.repo.with_dirty(Dirty { present, absent })?, excluded))
+        let mut excluded: Vec<_> = dirty.present.extract_if(.., is_excluded).collect();
+        excluded.retain(|path| !dirty.untracked.contains(path));
+        excluded.extend(dirty.absent.extract_if(.., is_excluded));
+        Ok((self.repo.with_dirty(dirty)?, excluded))
     }
 
     /// `committed` are the trees whose lines are already history.

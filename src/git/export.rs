@@ -30,7 +30,13 @@ impl Repo {
             let (source, target) = (root.join(&file.path), into.join(&file.path));
             let copied = !differing.contains(&file.path)
                 && copy_unchanged(&source, &target, checkout, keep_times).unwrap_or(false);
-            if !copied && !file.is_submodule() {
+            if copied || file.is_submodule() {
+                continue;
+            }
+            if self.is_stand_in(file.leaf.id) {
+                // Git has no content for it, so it is lent as it is now, like an ignored file.
+                let _ = copy_unchanged(&source, &target, checkout, keep_times);
+            } else {
                 from_git.push(file.path);
             }
         }

@@ -30,10 +30,12 @@ pub mod rewriting;
 mod scan;
 pub mod shelf;
 mod snapshot;
+mod stand_in;
 mod status;
 pub mod tracked;
 mod trailers;
 mod tree;
+mod withheld;
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -56,6 +58,7 @@ pub use reflog::Move;
 pub use snapshot::Snapshot;
 pub use status::Dirty;
 pub use tree::TreeFile;
+pub use withheld::Exclusions;
 
 /// An object's name, in SHA-1 or SHA-256.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -62,20 +62,21 @@ impl Repo {
 
     /// Whether git might store something other than a file's own bytes.
     pub(super) fn may_convert(&self, file: &Path, content: &[u8]) -> Result<bool> {
-        let wide = [
-            self.configured_file("core.attributesFile", "attributes")?,
-            self.common_dir.join("info/attributes"),
-        ];
-        let sources = self.pattern_files(wide, ".gitattributes", file)?;
         if content.contains_str("\r\n")
-            && (!sources.is_empty() || self.switch("core.autocrlf")? == Some(true))
+            && (!self.attribute_files(file)?.is_empty()
+                || self.switch("core.autocrlf")? == Some(true))
         {
             return Ok(true);
         }
+        self.has_attribute(file, CONVERTING)
+    }
+
+    /// Whether some line may give a file one of these attributes, whatever later lines say.
+    pub(super) fn has_attribute(&self, file: &Path, attributes: &[&str]) -> Result<bool> {
         let mut patterns = Patterns::default();
-        for (folder, lines) in &sources {
-            let converting = |line: &&[u8]| CONVERTING.iter().any(|it| line.contains_str(it));
-            for pattern in lines.lines().filter(converting).filter_map(|it| it.fields().next()) {
+        for (folder, lines) in &self.attribute_files(file)? {
+            let gives_one = |line: &&[u8]| attributes.iter().any(|it| line.contains_str(it));
+            for pattern in lines.lines().filter(gives_one).filter_map(|it| it.fields().next()) {
                 // A macro or a quoted pattern is for git to read.
                 if pattern.starts_with(b"[attr]") || pattern.starts_with(b"\"") {
                     return Ok(true);
@@ -84,6 +85,14 @@ impl Repo {
             }
         }
         Ok(patterns.cover(file))
+    }
+
+    fn attribute_files<'a>(&self, file: &'a Path) -> Result<Vec<(&'a Path, Vec<u8>)>> {
+        let wide = [
+            self.configured_file("core.attributesFile", "attributes")?,
+            self.common_dir.join("info/attributes"),
+        ];
+        self.pattern_files(wide, ".gitattributes", file)
     }
 
     /// The files that exist and bear on `file`, the outermost first, each with its folder.

@@ -9,17 +9,18 @@ use bstr::ByteSlice;
 use gix::objs::tree::EntryKind;
 
 use super::snapshot::not_source;
-use super::{Dirty, Leaf, Oid, Repo};
+use super::stand_in::MAX_BINARY_BYTES;
+use super::{Dirty, Leaf, MAX_TEXT_BYTES, Oid, Repo};
 use crate::error::Result;
 use crate::{env, files};
 
-/// Git streams a longer file; we would hold it in memory.
-const MAX_READ_BYTES: u64 = 16 << 20;
 /// A file that changed more lately could change again without its times showing it.
 const SETTLED_SECONDS: i64 = 2;
 
+const HASHED: &str = "hashed";
+
 /// Blobs by inode, time and size, so that a file that stays changed is read once.
-type Hashed = BTreeMap<String, Oid>;
+pub(super) type Hashed = BTreeMap<String, Oid>;
 
 impl Repo {
     /// Whether a file that `tree` lacks belongs in it.
@@ -51,21 +52,25 @@ impl Repo {
     }
 
     /// `HEAD`'s tree with its dirty paths as they are on disk.
-    pub fn with_dirty(&self, Dirty { present, absent }: Dirty) -> Result<Oid> {
-        let (tree, memory) = (self.head_tree()?, self.worktree_state().join("hashed"));
-        let earlier: Hashed = files::read_json(&memory).ok().flatten().unwrap_or_default();
+    pub fn with_dirty(&self, Dirty { present, absent, .. }: Dirty) -> Result<Oid> {
+        let (tree, earlier) = (self.head_tree()?, self.hashed());
         let mut hashed = earlier.clone();
         let removed: Vec<_> = absent.into_iter().map(|path| (path, None)).collect();
         let tree = self.with_leaves(tree, &removed)?;
         let leaves = self.leaves_on_disk(tree, &Vec::from_iter(present), &mut hashed)?;
         if hashed != earlier {
-            files::save_json(&memory, &hashed)?;
+            files::save_json(&self.worktree_state().join(HASHED), &hashed)?;
         }
         self.with_leaves(tree, &leaves)
     }
 
+    /// What the last scan read.
+    pub(super) fn hashed(&self) -> Hashed {
+        files::read_json(&self.worktree_state().join(HASHED)).ok().flatten().unwrap_or_default()
+    }
+
     /// Leaves `hashed` with only the files that were asked for.
-    fn leaves_on_disk(
+    pub(super) fn leaves_on_disk(
         &self,
         tree: Oid,
         paths: &[PathBuf],
@@ -80,13 +85,19 @@ impl Repo {
                 continue;
             };
             let known = earlier.get(&fingerprint(&file)).copied().filter(|&it| self.has(it));
+            // A bulky file needs no stand-in once it has been staged.
+            let staged = known
+                .filter(|_| file.len() > MAX_BINARY_BYTES)
+                .and_then(|it| self.bulky_content(it))
+                .filter(|&it| self.has(it));
+            let known = staged.or(known);
             match known.map_or_else(|| self.store_plain(path, &file), |id| Ok(Some(id)))? {
                 Some(id) => stored.push(((path, file), id)),
                 None if fs::File::open(root.join(path)).is_ok() => for_git.push((path, file)),
                 None => {}
             }
         }
-        let converted = self.store_converted(for_git.iter().map(|it| it.0.as_path()))?;
+        let converted = self.hash_files(&["-w"], for_git.iter().map(|it| it.0.as_path()))?;
         let settled = env::now().unix_timestamp() - SETTLED_SECONDS;
         for ((path, file), id) in stored.into_iter().chain(for_git.into_iter().zip(converted)) {
             hashed.extend((file.ctime() < settled).then(|| (fingerprint(&file), id)));
@@ -110,7 +121,7 @@ impl Repo {
         Ok(self.leaf(tree, path)?.filter(is_gone).map(|_| None))
     }
 
-    fn kind_of(&self, tree: Oid, path: &Path, file: &Metadata) -> Result<EntryKind> {
+    pub(super) fn kind_of(&self, tree: Oid, path: &Path, file: &Metadata) -> Result<EntryKind> {
         if self.own_switch("core.fileMode") == Some(false) {
             let tracked = self.leaf(tree, path)?.filter(|it| it.file().is_some());
             return Ok(tracked.map_or(EntryKind::Blob, |it| it.kind));
@@ -121,7 +132,11 @@ impl Repo {
     /// `None` for a file that is git's to store.
     fn store_plain(&self, path: &Path, file: &Metadata) -> Result<Option<Oid>> {
         let place = self.work_tree()?.join(path);
-        match (file.len() <= MAX_READ_BYTES).then(|| fs::read(place)) {
+        if self.is_bulky(path, file)? {
+            let content = self.hash_files(&["--no-filters"], [path])?.pop();
+            return content.map(|it| self.blob_for_bulky(it)).transpose();
+        }
+        match (file.len() <= MAX_TEXT_BYTES).then(|| fs::read(place)) {
             Some(Ok(content)) if !self.may_convert(path, &content)? => {
                 self.store_blob(content).map(Some)
             }
@@ -129,13 +144,18 @@ impl Repo {
         }
     }
 
-    fn store_converted<'a>(&self, paths: impl Iterator<Item = &'a Path>) -> Result<Vec<Oid>> {
-        let input: Vec<_> = paths.flat_map(quoted_line).collect();
+    /// By `git hash-object`, with its options.
+    pub(super) fn hash_files<'a>(
+        &self,
+        options: &[&str],
+        paths: impl IntoIterator<Item = &'a Path>,
+    ) -> Result<Vec<Oid>> {
+        let input: Vec<_> = paths.into_iter().flat_map(quoted_line).collect();
         if input.is_empty() {
             return Ok(Vec::new());
         }
-        let mut git = self.git(["-c", "core.safecrlf=false", "hash-object", "-w", "--stdin-paths"]);
-        git.input(input).bytes()?.lines().map(Oid::parse).collect()
+        let mut git = self.git(["-c", "core.safecrlf=false", "hash-object", "--stdin-paths"]);
+        git.args(options).input(input).bytes()?.lines().map(Oid::parse).collect()
     }
 }
 

@@ -8,11 +8,12 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
-use super::{Git, Oid, Repo, items, path_list, path_of};
+use super::withheld::is_private_key;
+use super::{Exclusions, Git, Leaf, Oid, Repo, items, path_list, path_of};
 use crate::error::{Context, Result};
 use crate::files;
 
-/// A larger untracked file is data, and would bloat the repository if it were hashed into it.
+/// A larger untracked file is data, and would take too long to read at every change.
 const MAX_UNTRACKED_BYTES: u64 = 64 << 20;
 /// Files that mark their folder as made by a tool.
 const GENERATED_MARKERS: &[&str] = &["pyvenv.cfg", "CACHEDIR.TAG"];
@@ -20,13 +21,16 @@ const GENERATED_FOLDERS: &[&str] = &["node_modules", "__pycache__"];
 
 #[derive(Debug)]
 pub struct Snapshot {
-    /// The tracked files, and the untracked ones that are not ignored.
+    /// The tracked files, and the untracked ones that are neither ignored nor excluded. A bulky
+    /// or excluded file whose content git lacks is there as a stand-in.
     pub tree: Oid,
     /// The tracked files alone.
     pub tracked: Oid,
-    /// What else the checkout holds, outermost paths only: ignored files, submodules, and
-    /// installed or built folders that nobody thought to ignore.
+    /// What else the checkout holds, outermost paths only: ignored files, credentials,
+    /// submodules, and installed or built folders that nobody thought to ignore.
     pub surroundings: Vec<PathBuf>,
+    /// The untracked files that are excluded but not ignored, so that `git add -A` would take them.
+    pub withheld: Vec<PathBuf>,
     /// Tracked files that a sparse checkout leaves out.
     pub(super) absent: BTreeSet<PathBuf>,
     /// By the file system's clock, which runs behind the system's.
@@ -41,13 +45,13 @@ impl Snapshot {
 }
 
 impl Repo {
-    pub fn snapshot(&self) -> Result<Snapshot> {
+    pub fn snapshot_without(&self, exclusions: &Exclusions) -> Result<Snapshot> {
         let advice =
             "make the file readable or ignore it; git-vow also has to be able to write in .git";
-        self.take_snapshot(self.work_tree()?).map_err(|error| error.hint(advice))
+        self.take_snapshot(self.work_tree()?, exclusions).map_err(|error| error.hint(advice))
     }
 
-    fn take_snapshot(&self, root: &Path) -> Result<Snapshot> {
+    fn take_snapshot(&self, root: &Path, exclusions: &Exclusions) -> Result<Snapshot> {
         let folder = tempfile::tempdir().trying_to("make a temporary folder")?;
         let clock = folder.path().metadata().reading(folder.path())?;
         let index = folder.path().join("index");
@@ -55,6 +59,8 @@ impl Repo {
         let git = |args: &[&str]| self.git_with_private_index(&index, args);
 
         let Tracked { paths, absent, submodules } = unmask(root, &git)?;
+        let changed = git(&["diff-files", "-z", "--name-only", "--ignore-submodules"]).paths()?;
+        set_aside(&self.leaves_kept_from_git(&changed, exclusions)?, &git)?;
         git(&["add", "--update", "--sparse"]).run()?;
         let tracked = git(&["write-tree", "--missing-ok"]).oid()?;
 
@@ -64,12 +70,17 @@ impl Repo {
         };
         let mut outside: BTreeSet<_> =
             untracked.iter().filter_map(|path| not_source(root, path, holds_tracked)).collect();
-        let is_source = |path: &&PathBuf| !path.ancestors().any(|it| outside.contains(it));
-        let added = path_list(untracked.iter().filter(is_source));
+        let is_source = |path: &PathBuf| !path.ancestors().any(|it| outside.contains(it));
+        let (withheld, added): (Vec<_>, Vec<_>) =
+            untracked.into_iter().filter(is_source).partition(|path| exclusions.cover(path));
+        outside.extend(withheld.iter().cloned());
         let mut tree = tracked;
         if !added.is_empty() {
+            let bulky = self.leaves_kept_from_git(&added, exclusions)?;
+            set_aside(&bulky, &git)?;
+            let plain = added.iter().filter(|path| bulky.iter().all(|it| it.0 != **path));
             git(&["update-index", "-z", "--add", "--remove", "--replace", "--stdin"])
-                .input(added)
+                .input(path_list(plain))
                 .run()?;
             tree = git(&["write-tree", "--missing-ok"]).oid()?;
         }
@@ -81,7 +92,31 @@ impl Repo {
         let outermost = |path: &&PathBuf| !path.ancestors().skip(1).any(|it| outside.contains(it));
         let surroundings = outside.iter().filter(outermost).cloned().collect();
         let taken_at = (clock.ctime(), clock.ctime_nsec());
-        Ok(Snapshot { tree, tracked, surroundings, absent, taken_at })
+        Ok(Snapshot { tree, tracked, surroundings, withheld, absent, taken_at })
+    }
+
+    /// The leaves of those files that git must not store: the excluded and the bulky.
+    fn leaves_kept_from_git(
+        &self,
+        paths: &[PathBuf],
+        exclusions: &Exclusions,
+    ) -> Result<Vec<(PathBuf, Option<Leaf>)>> {
+        let (root, mut excluded, mut bulky) = (self.work_tree()?, Vec::new(), Vec::new());
+        for path in paths {
+            let Ok(file) = root.join(path).symlink_metadata() else { continue };
+            if file.is_file() && exclusions.cover(path) {
+                excluded.push((path.clone(), file));
+            } else if self.is_bulky(path, &file)? {
+                bulky.push(path.clone());
+            }
+        }
+        if excluded.is_empty() && bulky.is_empty() {
+            return Ok(Vec::new());
+        }
+        let head = self.head_tree()?;
+        let mut leaves = self.withheld_leaves(head, excluded)?;
+        leaves.extend(self.leaves_on_disk(head, &bulky, &mut self.hashed())?);
+        Ok(leaves)
     }
 
     pub(super) fn git_with_private_index(&self, index: &Path, args: &[&str]) -> Git {
@@ -139,6 +174,22 @@ fn unmask(root: &Path, git: &impl Fn(&[&str]) -> Git) -> Result<Tracked> {
     Ok(tracked)
 }
 
+/// Puts leaves in the index, and has git overlook their files.
+fn set_aside(leaves: &[(PathBuf, Option<Leaf>)], git: &impl Fn(&[&str]) -> Git) -> Result<()> {
+    let (mut entries, mut paths) = (Vec::new(), Vec::new());
+    for (path, leaf) in leaves {
+        let Some(leaf) = leaf else { continue };
+        entries.extend(format!("{:o} {}\t", leaf.kind as u16, leaf.id).bytes());
+        entries.extend(path_list([path]));
+        paths.push(path);
+    }
+    if paths.is_empty() {
+        return Ok(());
+    }
+    git(&["update-index", "-z", "--replace", "--index-info"]).input(entries).run()?;
+    git(&["update-index", "-z", "--assume-unchanged", "--stdin"]).input(path_list(paths)).run()
+}
+
 /// The untracked path, or the folder around it, if that does not belong in a tree.
 pub(super) fn not_source(
     root: &Path,
@@ -149,8 +200,10 @@ pub(super) fn not_source(
     let named = path.ancestors().filter(|it| GENERATED_FOLDERS.contains(&files::name(it))).last();
     let generated = named.or(marked).filter(|it| *it != Path::new("") && !holds_tracked(it));
     // Git lists a folder only when it is a repository of its own.
-    let unfit = |it: Metadata| it.is_dir() || it.len() > MAX_UNTRACKED_BYTES;
-    let chosen = generated
-        .or_else(|| fs::symlink_metadata(root.join(path)).is_ok_and(unfit).then_some(path));
+    let place = root.join(path);
+    let unfit =
+        |it: Metadata| it.is_dir() || it.len() > MAX_UNTRACKED_BYTES || is_private_key(&place, &it);
+    let chosen =
+        generated.or_else(|| fs::symlink_metadata(&place).is_ok_and(unfit).then_some(path));
     chosen.map(|path| path.components().collect())
 }

@@ -13,6 +13,8 @@ use crate::text;
 pub struct Dirty {
     pub present: BTreeSet<PathBuf>,
     pub absent: BTreeSet<PathBuf>,
+    /// Those of the present ones that the index lacks.
+    pub untracked: BTreeSet<PathBuf>,
 }
 
 /// Git's two letters for the index and the work tree, and a path from the root.
@@ -36,7 +38,8 @@ impl Repo {
                 _ => _ = dirty.present.insert(path),
             }
         }
-        dirty.present.extend(self.sources_among(untracked, self.head_tree()?)?);
+        dirty.untracked.extend(self.sources_among(untracked, self.head_tree()?)?);
+        dirty.present.extend(dirty.untracked.iter().cloned());
         Ok(dirty)
     }
 

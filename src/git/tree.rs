@@ -12,7 +12,7 @@ use crate::text;
 #[derive(Clone, Debug)]
 pub struct TreeFile {
     pub path: PathBuf,
-    leaf: Leaf,
+    pub(super) leaf: Leaf,
 }
 
 impl TreeFile {

@@ -86,6 +86,30 @@ fn ignored_files_and_credentials_are_neither_kept_nor_overwritten() {
 }
 
 #[test]
+fn no_hook_or_command_stores_a_credential_and_a_replay_still_has_them() {
+    let check = "#!/bin/sh\ngrep -q hush .env && grep -q hush app/prod.tfvars && test -s deploy\n";
+    let world = World::small().installed();
+    world.commit(&[("check", check), ("app/prod.tfvars", "password = \"\"\n")]);
+    world.configure(json!({"snapshots": {"exclude": ["local.json"]}}));
+    let key = format!("-----BEGIN PRIVATE KEY-----\n{}\n", "hush".repeat(30));
+    for file in [".env", "app/prod.tfvars", "app/.ssh/known", "local.json"] {
+        world.write(file, "hush\n");
+    }
+    world.write("deploy", &key);
+    let agent = Agent::start(&world, "A", "Run the checks");
+    agent.write(".env", "hush hush\n");
+    agent.ok("./check");
+    let verdict = world.verify("All tests pass.", "");
+    assert_eq!(verdict["claims"][0]["verdict"], "supported", "{verdict:#}");
+    world.ok("git vow snapshots diff 1; git vow blame .env; git vow restore 1");
+    assert_eq!(world.ok("git cat-file --batch-all-objects --batch | grep -ac ^hush || true"), "0");
+
+    // A change to a tracked one still makes another tree.
+    world.write("app/prod.tfvars", "other\n");
+    assert_ne!(world.verify("All tests pass.", "")["tree"], verdict["tree"]);
+}
+
+#[test]
 fn snapshots_are_one_ref_outside_every_log_that_survives_gc_until_they_expire() {
     let world = project();
     world.configure(json!({"snapshots": {"max_per_session": 2}}));
