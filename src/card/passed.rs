@@ -35,12 +35,16 @@ impl Passed {
         let is_reworded = amended.tree == self.tree;
         let holds = |decision: &Decision| {
             let is_about = |it: &Finding| it.text == decision.finding;
-            let is_command = decision.path.is_none() && decision.finding.starts_with("run ");
             is_reworded
                 || inherited.iter().any(is_about)
-                || (is_command && !self.findings.iter().any(is_about))
+                || (is_command(decision) && !self.findings.iter().any(is_about))
         };
+        let is_noted =
+            |it: &Decision| note.bodies::<Decision>().any(|(_, noted)| noted.finding == it.finding);
         for decision in Decision::in_message(&amended.message).into_iter().filter(holds) {
+            if is_command(&decision) && is_noted(&decision) {
+                continue;
+            }
             let trailers = decision.trailers().into_iter();
             self.kept.extend(trailers.map(|(key, value)| format!("{key}: {value}")));
         }
@@ -72,7 +76,8 @@ impl Passed {
     pub fn trailers(&self) -> Vec<(&str, String)> {
         let kept = self.kept.iter().filter_map(|line| line.split_once(": "));
         let mut trailers: Vec<_> = kept.map(|(key, value)| (key, value.to_owned())).collect();
-        for decision in self.decisions() {
+        // A command's finding can name its target, so it goes only into the note.
+        for decision in self.decisions().iter().filter(|it| !is_command(it)) {
             trailers.extend(decision.trailers());
         }
         if let Some(review) = &self.review {
@@ -108,4 +113,8 @@ impl Passed {
         decisions.dedup_by(|a, b| (&a.finding, a.answer, a.via) == (&b.finding, b.answer, b.via));
         decisions
     }
+}
+
+fn is_command(decision: &Decision) -> bool {
+    decision.path.is_none() && decision.finding.starts_with("run ")
 }

@@ -1,93 +1,121 @@
-//! Commands that need a yes, and those that a commit has to tell of.
+//! Commands on the desk: those that wait for a yes, and those that the next card will ask about.
+
+use serde::{Deserialize, Serialize};
 
 use super::desk::Desk;
-use super::finding::{Finding, Stage};
+pub use super::finding::Finding;
+use super::finding::Stage;
 use super::request::Reply;
 use super::signature::Signature;
 use crate::error::Result;
-use crate::policy::{Action, Objection};
-use crate::record::decision::{Answer, Via};
-use crate::text;
+use crate::policy::{Action, Objection, PlainPush};
+use crate::record::decision::{Answer, Decision, Via};
+use crate::session::Permit;
 
-const MAX_SHOWN_CHARS: usize = 300;
-
-/// One tool call's objections, none of them a denial.
-pub struct Permission<'a> {
-    desk: &'a Desk<'a>,
-    findings: Vec<Finding>,
+/// What lets a call's commands run.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Clearance {
+    pub passages: Vec<Passage>,
+    /// The commands of the tiers that need no yes.
+    pub noted: Vec<Finding>,
 }
 
-impl<'a> Permission<'a> {
-    pub fn new(
-        desk: &'a Desk,
-        objections: &[Objection],
-        session: &str,
-        call: &str,
-    ) -> Result<Self> {
-        let redactor = desk.redactor()?;
-        let call = text::head(&text::one_line(&redactor.text(call)), MAX_SHOWN_CHARS);
-        let finding = |it: &Objection| {
-            let stage = if it.action == Action::Ask { Stage::Waiting } else { Stage::Ran };
-            let masked = Objection { finding: redactor.text(&it.finding), ..it.clone() };
-            Finding::of_command(&masked, session, &call, stage)
-        };
-        Ok(Self { desk, findings: objections.iter().map(finding).collect() })
-    }
+/// A command that needs a yes, with that yes.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Passage {
+    pub finding: Finding,
+    pub permit: Permit,
+    /// The push, if this yes is new and outlasts it.
+    pub push: Option<PlainPush>,
+    /// Whether the yes came through `decide`, and so lies on the desk.
+    pub is_decided: bool,
+}
 
-    /// For each objection, whether it still needs a yes.
-    pub fn lacking(&self) -> Result<Vec<bool>> {
-        let (papers, rules) = (self.desk.read()?, self.desk.rules());
-        let is_allowed = |known: &Finding| {
-            let lasts = rules.session_scope || known.stage() == Some(Stage::Waiting);
-            known.answer() == Answer::Accepted && known.is_settled(rules) && lasts
-        };
-        let lacks = |it: &Finding| {
-            it.stage() == Some(Stage::Waiting) && !papers.find(it).is_some_and(is_allowed)
-        };
-        Ok(self.findings.iter().map(lacks).collect())
-    }
-
-    /// Numbers those that need a yes, for `decide`.
-    pub fn refuse(&self) -> Result<Vec<Finding>> {
-        let lacking = self.findings.iter().zip(self.lacking()?).filter(|(_, lacks)| *lacks);
-        self.desk.change(|papers| {
-            let list = |(finding, _): (&Finding, bool)| {
-                let listed = papers.list(finding.clone());
-                if listed.stage() != Some(Stage::Waiting) {
-                    // Its last yes was for one run.
-                    *listed = Finding { number: listed.number, ..finding.clone() };
-                }
-                listed.is_abandoned = false;
-                listed.clone()
-            };
-            lacking.map(list).collect()
-        })
-    }
-
-    /// The findings to hand to `note_run` if the call goes ahead.
-    pub fn into_findings(self) -> Vec<Finding> {
-        self.findings
+impl Clearance {
+    pub fn is_empty(&self) -> bool {
+        self.passages.is_empty() && self.noted.is_empty()
     }
 }
 
-/// The call ran. If `confirmed`, that was after the person's click in a dialog.
-pub fn note_run(desk: &Desk, findings: Vec<Finding>, confirmed: bool) -> Result<()> {
-    let yes = confirmed.then(|| Signature::of(&Reply::yes_for_the_session(), desk)).transpose()?;
+/// `evidence` starts with the command, and has its secrets masked.
+pub fn finding(objection: &Objection, session: &str, evidence: Vec<String>) -> Finding {
+    let stage = if objection.action == Action::Ask { Stage::Waiting } else { Stage::Ran };
+    Finding { evidence, ..Finding::of_command(objection, session, "", stage) }
+}
+
+/// What `decide` has said of a refused command that has not run since.
+pub fn answer_to(desk: &Desk, finding: &Finding) -> Result<Option<Decision>> {
+    let papers = desk.read()?;
+    let waiting = papers.find(finding).filter(|it| it.stage() == Some(Stage::Waiting));
+    Ok(waiting.and_then(|it| it.decision.clone()))
+}
+
+/// The texts of those findings that a commit would leave open, or carry though they were declined.
+pub fn unanswered(desk: &Desk, found: Vec<Finding>) -> Result<Vec<String>> {
+    let papers = desk.read()?;
+    let is_open = |finding: &Finding| {
+        !matches!(
+            papers.find(finding).unwrap_or(finding).answer(),
+            Answer::Accepted | Answer::Observed
+        )
+    };
+    Ok(found.into_iter().filter(is_open).map(|it| it.text).collect())
+}
+
+/// What a click in a dialog would record.
+pub fn click(desk: &Desk) -> Result<Decision> {
+    let yes = Signature::of(&Reply::yes_for_the_session(), desk)?;
+    Ok(Decision { scope: None, ..yes.sign(&Decision::default(), Via::Dialog) })
+}
+
+/// Numbers the commands that need a yes, for `decide`.
+pub fn refuse(desk: &Desk, findings: &[Finding]) -> Result<Vec<Finding>> {
     desk.change(|papers| {
+        let mut refused = Vec::new();
         for finding in findings {
-            let was_asked = finding.stage() == Some(Stage::Waiting);
+            let listed = papers.list(finding.clone());
+            if listed.stage() != Some(Stage::Waiting) {
+                *listed = Finding { number: listed.number, ..finding.clone() };
+            }
+            listed.is_abandoned = false;
+            refused.push(listed.clone());
+        }
+        // The same command, as it was refused before what it works on changed.
+        let is_outdated = |old: &Finding| {
+            let is_repeated = |new: &Finding| {
+                (new.session(), &new.text) == (old.session(), &old.text)
+                    && new.evidence.first() == old.evidence.first()
+            };
+            old.stage() == Some(Stage::Waiting)
+                && findings.iter().any(is_repeated)
+                && !findings.iter().any(|new| new.is_same(old))
+        };
+        papers.findings.retain(|old| !is_outdated(old));
+        refused
+    })
+}
+
+/// Takes a command that runs off the desk, and its yes with it. Returns whether it was there.
+pub fn spend(desk: &Desk, finding: &Finding) -> Result<bool> {
+    desk.change(|papers| {
+        let Some(place) = papers.findings.iter().position(|it| it.is_same(finding)) else {
+            return false;
+        };
+        papers.spent_number = papers.findings.remove(place).number.max(papers.spent_number);
+        true
+    })
+}
+
+/// Leaves the commands of the tiers that need no yes for the session's next commit.
+pub fn note_run(desk: &Desk, findings: Vec<Finding>) -> Result<()> {
+    desk.change(|papers| {
+        for finding in findings.into_iter().filter(|it| it.stage() == Some(Stage::Ran)) {
             let known = papers.add(finding.clone());
-            if let Some(yes) = yes.as_ref().filter(|_| was_asked) {
-                known.decision = Some(yes.sign(&known.unanswered(), Via::Dialog));
-            } else if known.stage() == Some(Stage::Recorded) && !desk.rules().session_scope {
-                // Its last answer was for one run.
+            // Its last answer was for one run.
+            if known.stage() == Some(Stage::Recorded) || known.answer() == Answer::Accepted {
                 *known = finding;
             }
-            known.advance(Stage::Ran);
-            known.is_abandoned = false;
-            if was_asked {
-                papers.spent_number = known.number.take().max(papers.spent_number);
-            } else if known.decision.is_none() {
+            if known.decision.is_none() {
                 let unanswered = known.clone();
                 papers.list(unanswered);
             }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::finding::Finding;
+use super::permission::Clearance;
 use crate::env::Env;
 use crate::error::Result;
 use crate::git::Oid;
@@ -22,8 +22,9 @@ const ANNOUNCEMENT_LIFETIME: Duration = Duration::from_mins(10);
 pub struct Ticket {
     pub call: String,
     pub folder: PathBuf,
-    /// What a dialog asks to allow.
-    pub commands: Vec<Finding>,
+    /// What comes about if its dialog is confirmed.
+    #[serde(default)]
+    pub clearance: Clearance,
     pub answers: Vec<Expected>,
     pub commit: Option<Committing>,
 }
@@ -52,7 +53,7 @@ impl Ticket {
     /// Replaces the ticket of an earlier call with the same id, which was refused.
     pub fn issue(&self, session: &str, env: &Env) -> Result<()> {
         let path = ticket_file(session, &self.call, env);
-        if self.commands.is_empty() && self.answers.is_empty() && self.commit.is_none() {
+        if self.clearance.is_empty() && self.answers.is_empty() && self.commit.is_none() {
             let _ = fs::remove_file(path);
             return Ok(());
         }

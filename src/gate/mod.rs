@@ -6,6 +6,7 @@ mod checkpoint;
 mod commit;
 pub mod git_hook;
 mod occasion;
+mod permission;
 mod promises;
 mod push;
 mod review;
@@ -15,7 +16,7 @@ mod turn_end;
 mod unhooked;
 
 use crate::agent::{Agent, CallEnding, Event, EventKind, Reply, ToolCall};
-use crate::card::{Desk, Ticket, permission};
+use crate::card::{self, Desk, Ticket};
 use crate::env::Env;
 use crate::error::Result;
 use crate::git::Repo;
@@ -92,7 +93,7 @@ fn end_session(at: &Occasion) -> Result<Reply> {
     let repo = Repo::containing(&at.cwd, at.env).ok();
     let desk = Desk::of(repo.as_ref(), at.env);
     if desk.path.exists() {
-        permission::end_session(&desk, at.ledger.id())?;
+        card::permission::end_session(&desk, at.ledger.id())?;
     }
     Ok(Reply::Silent)
 }

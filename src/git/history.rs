@@ -85,6 +85,33 @@ impl Repo {
         self.git_dir.join("BISECT_LOG").exists()
     }
 
+    /// The newest commit that `tip` shares with a ref. `None` also if there is no such ref.
+    pub fn merge_base(&self, tip: Oid, name: &str) -> Result<Option<Oid>> {
+        let mut git = self.git(["merge-base", "--end-of-options", &tip.to_string(), name]);
+        git.answer()?.map(Oid::parse).transpose()
+    }
+
+    /// The name of a remote's default branch, as far as this clone can tell.
+    pub fn default_branch(&self, remote: &str) -> Result<Option<String>> {
+        for remote in [remote, "origin"] {
+            let folder = format!("refs/remotes/{remote}/");
+            let head = self.git(["symbolic-ref", "--quiet", &format!("{folder}HEAD")]).answer()?;
+            if let Some(name) = head.as_deref().and_then(|it| it.strip_prefix(&folder)) {
+                return Ok(Some(name.to_owned()));
+            }
+        }
+        let usual = ["main", "master", "trunk"].map(String::from);
+        let names: Vec<_> = usual.into_iter().chain(self.setting("init.defaultBranch")?).collect();
+        for folder in [format!("refs/remotes/{remote}"), "refs/heads".to_owned()] {
+            for name in &names {
+                if self.rev_parse(&format!("{folder}/{name}"))?.is_some() {
+                    return Ok(Some(name.clone()));
+                }
+            }
+        }
+        Ok(None)
+    }
+
     /// Where `HEAD` left the default branch, and that branch's name.
     pub fn fork_point(&self) -> Result<Option<(Oid, String)>> {
         let remote = self

@@ -10,6 +10,7 @@ use super::{names, patterns};
 use crate::agent::{ToolAction, ToolCall};
 use crate::error::Result;
 use crate::git::tracked::Checkout;
+use crate::session::Ledger;
 use crate::shell::{Invocation, Script};
 use crate::text;
 
@@ -18,12 +19,18 @@ const POLICY_ERROR: &str = "policy-error";
 /// The objections so far. A rule that could not be applied is one too.
 struct Tally<'a> {
     call: &'a ToolCall,
+    ledger: Option<&'a Ledger>,
     matches: Vec<Match>,
 }
 
 impl Policy {
+    /// For a call that no session makes.
     pub fn explain(&mut self, call: &ToolCall) -> Explanation {
-        let mut tally = Tally { call, matches: Vec::new() };
+        self.explain_in(call, None)
+    }
+
+    pub(super) fn explain_in(&mut self, call: &ToolCall, ledger: Option<&Ledger>) -> Explanation {
+        let mut tally = Tally { call, ledger, matches: Vec::new() };
         let mut script = Script::default();
         match &call.action {
             ToolAction::Shell(text) => script = self.judge_shell(text, &mut tally),
@@ -39,7 +46,9 @@ impl Policy {
             self.faults().for_each(|fault| tally.fail(&fault));
             tally.matches.extend(rules);
         }
-        if let Some(command) = self.settings().classifier.as_ref().filter(|_| !tally.stops()) {
+        if let Some(command) =
+            self.settings().classifier.as_ref().filter(|_| !tally.stops_all_of(&script))
+        {
             let verdict = consult::classify(command, call, self.root(), &self.env);
             verdict
                 .into_iter()
@@ -58,7 +67,7 @@ impl Policy {
         for source in self.sources() {
             patterns::each(source, text, &script, &self.env).for_each(|found| tally.take(found));
         }
-        let outcome = self.command_rules().apply(&script, &self.folder, &self.env);
+        let outcome = self.command_rules().apply(&script, &self.folder, &self.env, tally.ledger);
         tally.matches.extend(outcome.matches);
         if let Some(when) = self.settings().decisions.indirect_commands {
             let indirect = script.indirect.iter().map(|it| patterns::indirect(it, when, text));
@@ -68,8 +77,10 @@ impl Policy {
             tally.matches.extend(guard::commands(&script, text));
         }
         self.judge_writes(text, &script, tally);
-        if !tally.stops() && self.settings().classifier.is_none() {
-            tally.matches.extend(outcome.guesses);
+        if self.settings().classifier.is_none() {
+            let mut guesses = outcome.guesses;
+            guesses.retain(|it| !it.objection.commands.iter().any(|line| tally.stops(line)));
+            tally.matches.extend(guesses);
         }
         script
     }
@@ -144,7 +155,7 @@ impl Concern {
     fn raised(self, rule: &str, covers: &str) -> Match {
         let Self { action, finding, reason, evidence, .. } = self;
         let (rule, covers) = (rule.to_owned(), covers.to_owned());
-        let objection = Objection { action, rule, reason, safer: None, finding, covers };
+        let objection = Objection { action, rule, reason, finding, covers, ..Objection::default() };
         Match { objection, because: evidence.join("; ") }
     }
 }
@@ -152,8 +163,20 @@ impl Concern {
 impl Tally<'_> {
     /// A milder objection must not stand in for the classifier or the last resort: any repository
     /// can raise one.
-    fn stops(&self) -> bool {
-        self.matches.iter().any(|it| it.objection.action >= Action::Ask)
+    fn stopping(&self) -> impl Iterator<Item = &Objection> {
+        self.matches.iter().map(|it| &it.objection).filter(|it| it.action >= Action::Ask)
+    }
+
+    fn stops(&self, command: &str) -> bool {
+        self.stopping().any(|it| it.commands.iter().any(|line| line == command))
+    }
+
+    /// Whether no command in it could run on the strength of a yes to another.
+    fn stops_all_of(&self, script: &Script) -> bool {
+        let mut acting =
+            script.invocations.iter().filter(|it| !it.starts_others && !it.only_reads());
+        self.stopping().any(|it| it.action == Action::Deny || it.commands.is_empty())
+            || (self.stopping().next().is_some() && acting.all(|it| self.stops(&it.line())))
     }
 
     fn take(&mut self, found: Result<Option<Match>>) {
@@ -175,7 +198,7 @@ impl Tally<'_> {
             _ => format!("{tool} {}", text::digest(input.to_string())),
         };
         let (rule, finding) = (rule.to_owned(), format!("run {tool} ({rule})"));
-        let objection = Objection { action, rule, reason, safer: None, finding, covers };
+        let objection = Objection { action, rule, reason, finding, covers, ..Objection::default() };
         self.matches.push(Match { objection, because: String::new() });
     }
 }

@@ -4,6 +4,7 @@ mod call;
 mod change;
 mod commands;
 mod consult;
+mod grants;
 mod guard;
 mod layers;
 mod names;
@@ -18,12 +19,14 @@ use serde::{Deserialize, Serialize};
 use crate::agent::{ToolAction, ToolCall};
 use crate::config::When;
 use crate::env::Env;
+use crate::session::Ledger;
 use crate::shell::Script;
-pub use commands::Match;
+pub use commands::{Match, PUSH_RULE, PlainPush, Route};
+pub use grants::Grant;
 pub use layers::Policy;
 
 /// In rising order of strictness.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Action {
@@ -31,6 +34,7 @@ pub enum Action {
     Observe,
     /// Runs, and goes on the card of the next commit.
     AskAtCommit,
+    #[default]
     Ask,
     Deny,
 }
@@ -46,7 +50,7 @@ impl From<When> for Action {
 }
 
 /// Why a call may not simply run.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Objection {
     pub action: Action,
     pub rule: String,
@@ -54,8 +58,19 @@ pub struct Objection {
     pub safer: Option<String>,
     /// In the grammar of trailers: `run PROGRAM (REASON) @ TARGET` or `edit PATH`.
     pub finding: String,
-    /// What a yes is good for: the command with its target, or a push's remote and branch.
+    /// What a yes is good for: the command with its target, or a plain push's remote and branches.
     pub covers: String,
+    /// The commands that it is about, as one would type them. None if it is about the whole call.
+    #[serde(skip)]
+    pub commands: Vec<String>,
+    #[serde(skip)]
+    pub target: Option<String>,
+    /// The work that it would lose, for the person who is asked and never for a record.
+    #[serde(skip)]
+    pub loss: Option<String>,
+    /// Given if a yes to it can outlast one run.
+    #[serde(skip)]
+    pub push: Option<PlainPush>,
 }
 
 #[derive(Debug, Default)]
@@ -86,13 +101,13 @@ pub struct Explanation {
 }
 
 /// Never fails: a broken policy is an objection.
-pub fn judge(call: &ToolCall, cwd: &Path, env: &Env) -> Ruling {
+pub fn judge(call: &ToolCall, cwd: &Path, ledger: &Ledger, env: &Env) -> Ruling {
     let mut policy = Policy::find(env, cwd);
     if matches!(call.action, ToolAction::Edit(_)) {
         // Its rules on paths all wait for the card, which finds an edit in the tree.
         policy.leave_out_built_in_layer();
     }
-    let Explanation { matches, script } = policy.explain(call);
+    let Explanation { matches, script } = policy.explain_in(call, Some(ledger));
     Ruling { objections: matches.into_iter().map(|it| it.objection).collect(), script }
 }
 

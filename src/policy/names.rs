@@ -47,7 +47,7 @@ pub fn tool(source: Source, name: &str) -> Result<Option<Match>> {
     let objecting = |action, rule, reason: &str, because| {
         let (finding, covers) = (format!("run {name} ({reason})"), name.to_owned());
         let reason = reason.to_owned();
-        let objection = Objection { action, rule, reason, safer: None, finding, covers };
+        let objection = Objection { action, rule, reason, finding, covers, ..Objection::default() };
         Ok(Some(Match { objection, because }))
     };
     for (origin, rule) in source.live("mcp_deny", &source.layer.mcp_deny, |it| it.id.as_deref()) {

@@ -46,9 +46,10 @@ pub fn indirect(command: &str, when: When, text: &str) -> Match {
         action: when.into(),
         rule: "indirect_commands".into(),
         reason: reason.into(),
-        safer: None,
         finding: format!("run {command} ({reason})"),
-        covers: text.to_owned(),
+        covers: format!("{text}\n{command}"),
+        commands: vec![command.to_owned()],
+        ..Objection::default()
     };
     Match { objection, because: format!("`{command}` runs text from elsewhere") }
 }
@@ -78,7 +79,11 @@ impl Placed<'_> {
                 let word = candidate[found.start..].split(is_gap).find(|it| !it.is_empty());
                 let program = word.and_then(|it| it.rsplit('/').next()).unwrap_or("a command");
                 let because = format!("`{}` matches {}", &candidate[found], self.origin);
-                return Ok(Some(self.objecting(program, "", text.to_owned(), because)));
+                let fits = |it: &&Invocation| pattern.is_in(&unquoted(it)).unwrap_or(false);
+                let commands =
+                    script.invocations.iter().filter(fits).map(Invocation::line).collect();
+                let about = Objection { covers: text.to_owned(), commands, ..Objection::default() };
+                return Ok(Some(self.objecting(program, "", about, because)));
             }
         }
         Ok(None)
@@ -97,8 +102,8 @@ impl Placed<'_> {
         {
             return Ok(None);
         }
-        let is_steady = commands::switches(script).is_empty();
-        let target = commands::target(invocation, env).filter(|_| is_steady);
+        let subject = commands::Subject::of(invocation, script, env);
+        let target = subject.target();
         // A target that cannot be told matches.
         if let Some((wanted, target)) = wanted.as_ref().zip(target.as_ref())
             && commands::is_exact(target)
@@ -106,23 +111,21 @@ impl Placed<'_> {
         {
             return Ok(None);
         }
-        let at = target.map(|it| format!(" @ {it}")).unwrap_or_default();
-        let is_push = invocation.program == "git" && at.starts_with(" @ remote=");
-        let covers =
-            if is_push { format!("git push{at}") } else { format!("{}{at}", invocation.line()) };
+        let at = target.as_ref().map(|it| format!(" @ {it}")).unwrap_or_default();
+        let about = subject.objection(target, None, true);
         let because = format!("`{}`{at} matches {}", invocation.line(), self.origin);
         let named_target = if wanted.is_some() { &at } else { "" };
-        Ok(Some(self.objecting(&invocation.program, named_target, covers, because)))
+        Ok(Some(self.objecting(&invocation.program, named_target, about, because)))
     }
 
-    fn objecting(&self, program: &str, target: &str, covers: String, because: String) -> Match {
+    fn objecting(&self, program: &str, target: &str, about: Objection, because: String) -> Match {
         let objection = Objection {
             action: self.action,
             rule: self.origin.name(),
             reason: self.reason.to_owned(),
             safer: self.rule.safer.clone(),
             finding: format!("run {program} ({}){target}", self.reason),
-            covers,
+            ..about
         };
         Match { objection, because }
     }

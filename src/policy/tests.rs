@@ -30,7 +30,7 @@ fn at_work() -> Project {
 fn matches(rules: &Rules, command: &str, Project { env, .. }: &Project) -> Vec<Objection> {
     let command = command.replace("/home/dev", &env.home.to_string_lossy());
     let script = read(&command, &env.cwd, env, &["with-keys".into(), "vault run".into()]);
-    let Outcome { matches, guesses } = rules.apply(&script, &env.cwd, env);
+    let Outcome { matches, guesses } = rules.apply(&script, &env.cwd, env, None);
     let mut found = if matches.is_empty() { guesses } else { matches };
     found.sort_by_key(|it| std::cmp::Reverse(it.objection.action));
     found.into_iter().map(|it| it.objection).collect()
@@ -239,23 +239,6 @@ fn scripts_tasks_and_aliases_are_followed() {
         ("undeclared git push", ""),
     ];
     assert_rules(&project, &cases);
-}
-
-#[test]
-fn a_yes_covers_one_target_and_the_work_of_that_moment() {
-    let project = at_work();
-    project.sh("git remote add origin https://user:token@example.com/shop.git");
-    let covers = |command| judge(command, &project).unwrap().covers;
-    assert_eq!(covers("git push"), "push @ remote=https://example.com/shop.git branch=main");
-    assert_eq!(covers("git push"), covers("git push -u origin HEAD"));
-    for other in
-        ["git push origin topic", "git push -d origin main", "git switch topic && git push"]
-    {
-        assert_ne!(covers("git push"), covers(other), "{other}");
-    }
-    let before = covers("git reset --hard");
-    project.sh("echo more >> src/main.rs");
-    assert_ne!(before, covers("git reset --hard"));
 }
 
 #[test]

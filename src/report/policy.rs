@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Page, Tone};
 use crate::config::{self, Loosening};
-use crate::policy::{Action, Explanation, Objection, Policy};
+use crate::policy::{Action, Explanation, Grant, Objection, Policy};
 use crate::shell::{Invocation, Script};
 use crate::text;
 
@@ -75,6 +75,16 @@ impl<'a> Check<'a> {
         }
         page
     }
+}
+
+pub fn revoked(grants: &[Grant]) -> Page {
+    let mut remotes: Vec<_> = grants.iter().map(|it| text::one_line(&it.remote)).collect();
+    remotes.sort();
+    remotes.dedup();
+    if remotes.is_empty() {
+        return Page::of(Tone::Plain, "There was no such yes to take back.");
+    }
+    Page::of(Tone::Plain, format!("An agent's next push to {} will ask.", remotes.join(" or ")))
 }
 
 fn decision(action: Action) -> &'static str {

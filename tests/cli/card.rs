@@ -263,58 +263,6 @@ fn a_persons_commit_and_a_merge_of_it_pass_in_open_mode() {
 }
 
 #[test]
-fn a_yes_to_a_push_lasts_the_session_for_that_branch() {
-    let world = world();
-    world.ok("git init -q --bare ../remote; git remote add origin ../remote; git branch other");
-    let agent = Agent::start(&world, "one", "Publish the work");
-    assert_eq!(agent.gate("git push origin main").0, "ask");
-    let _ = agent.run_confirmed("git push -q origin main").exits(0);
-    assert_eq!(agent.gate("git push -u origin HEAD").0, "");
-    assert_eq!(agent.gate("git push origin other").0, "ask");
-    assert_eq!(Agent::start(&world, "two", "Publish it too").gate("git push origin main").0, "ask");
-
-    agent.ok("git commit -qm Next --allow-empty");
-    assert_holds(&answers(&world), "branch=main by dev scope=session");
-    assert_eq!(recorded(&world)[0]["via"], "dialog");
-}
-
-#[test]
-fn with_no_dialog_a_question_is_a_numbered_refusal() {
-    let world = world();
-    let mut agent = Agent::start(&world, "one", "Deploy the service");
-    agent.attended = false;
-    let (decision, reason) = agent.gate("kubectl apply -f a.yaml");
-    assert_eq!(decision, "deny");
-    assert_holds(&reason, "git vow decide 1 accept");
-    agent.ok("git vow decide 1 accept");
-    assert_eq!(agent.gate("kubectl apply -f a.yaml").0, "");
-    assert_eq!(agent.gate("kubectl apply -f b.yaml").0, "deny");
-
-    world.configure(json!({"decisions": {"mode": "strict"}}));
-    agent.ok("git vow decide all accept");
-    assert_holds(&agent.gate("kubectl apply -f b.yaml").1, "their own terminal");
-    world.ok("git vow decide all accept");
-    assert_eq!(agent.gate("kubectl apply -f b.yaml").0, "");
-}
-
-#[test]
-fn commands_of_the_lower_tiers_run_and_reach_the_next_commit() {
-    let world = world();
-    world.configure(json!({"bash_confirm": [
-        {"program": "touch", "verbs": ["seen"], "when": "observe", "reason": "looks"},
-        {"program": "touch", "verbs": ["asked"], "when": "commit", "reason": "stamps"},
-    ]}));
-    let agent = Agent::start(&world, "one", "Stamp the files");
-    agent.run(&format!("touch seen; touch asked; {COMMIT}")).fails_with(1, "1. run touch (stamps)");
-    world.ok("git vow decide 1 refer --to 'the owners'");
-    agent.ok(COMMIT);
-    assert_holds(&answers(&world), "Gitvow-Observed: run touch (looks)");
-    assert_holds(&answers(&world), "Gitvow-Referred: run touch (stamps) by dev to=the-owners");
-    agent.ok("git commit -qm Next --allow-empty");
-    assert_eq!(answers(&world), "");
-}
-
-#[test]
 fn the_hook_records_an_answer_whose_command_could_not() {
     for (attended, via) in [(true, "dialog"), (false, "relayed")] {
         let world = world();
@@ -366,22 +314,6 @@ fn a_revisited_answer_does_not_return_when_the_commit_is_made_again() {
     agent.ok(COMMIT);
     world.ok("git vow revisit HEAD decline; git reset -q --soft HEAD~");
     agent.run(COMMIT).fails_with(1, "1. edit src/auth.py");
-}
-
-#[test]
-fn without_session_scope_an_answer_covers_one_run() {
-    let world = world();
-    world.configure(json!({
-        "decisions": {"session_scope": false},
-        "bash_confirm": [{"program": "touch", "verbs": ["stamp"], "when": "commit", "reason": "stamps"}],
-    }));
-    let agent = Agent::start(&world, "one", "Stamp the files");
-    for _ in 0..2 {
-        agent.ok("touch stamp");
-        agent.run("git commit -qm Next --allow-empty").fails_with(1, "1. run touch (stamps)");
-        world.ok("git vow decide 1 accept");
-        agent.ok("git commit -qm Next --allow-empty");
-    }
 }
 
 #[test]

@@ -21,6 +21,7 @@ mod history;
 mod hooks;
 mod install;
 mod manual;
+mod permission;
 mod policy;
 mod promise;
 mod record;

@@ -11,6 +11,7 @@ use crate::env::Env;
 use crate::error::{Error, Result};
 use crate::git::Repo;
 use crate::git::config::Entries;
+use crate::policy::Grant;
 use crate::promise;
 use crate::sandbox::Sandbox;
 use crate::text::{counted, shell_word};
@@ -76,6 +77,9 @@ pub fn examine(env: &Env) -> Result<Status> {
     checks.extend(policy_files(&config));
     if let Ok(repo) = &repo {
         checks.push(trust(&config, repo).unwrap_or_else(|it| Check::of_error("promises", &it)));
+        if config.settings.decisions.session_scope {
+            checks.extend(lasting_yeses(repo));
+        }
     }
     checks.push(match Sandbox::admit(env, &config.settings.grants) {
         Ok(sandbox) => Check::ok("sandbox", format!("{} holds", sandbox.backend.name())),
@@ -160,6 +164,28 @@ fn policy_files(config: &Config) -> Vec<Check> {
         checks.push(Check::ok(NAME, format!("it loads, in {layers} counting the built-in one")));
     }
     checks
+}
+
+fn lasting_yeses(repo: &Repo) -> Vec<Check> {
+    const NAME: &str = "pushes";
+    let mut grants = match Grant::all(repo) {
+        Ok(grants) => grants,
+        Err(error) => return vec![Check::of_error(NAME, &error)],
+    };
+    grants.retain(Grant::is_lasting);
+    grants.sort_by(|a, b| a.address.cmp(&b.address));
+    grants.dedup_by(|a, b| a.address == b.address);
+    let check = |Grant { remote, address, permit, .. }: &Grant| {
+        let detail = format!(
+            "agents push their working branches to {remote} ({address}) unasked while nothing is \
+             open, since {}'s yes on {}; take it back with: git vow revoke {}",
+            permit.by,
+            permit.at.date(),
+            shell_word(remote)
+        );
+        Check::ok(NAME, detail)
+    };
+    grants.iter().map(check).collect()
 }
 
 /// What waits for trust does not apply, so the repository is not run as its files say.

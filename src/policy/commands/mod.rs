@@ -1,6 +1,8 @@
 //! Rules on parsed commands, applied to everything that a script would run.
 
 pub(super) mod built_in;
+mod push;
+mod subject;
 mod target;
 mod unreadable;
 
@@ -13,9 +15,15 @@ use super::Objection;
 use super::rule::{Command, Grounds, Rule, Scene};
 use crate::env::Env;
 use crate::git::{GlobalConfig, Repo};
-use crate::shell::{Guide, Invocation, Script, Word};
+use crate::session::Ledger;
+use crate::shell::{Guide, Script};
 use crate::text;
-pub use target::{is_exact, target};
+pub use push::{PlainPush, Route};
+pub use subject::Subject;
+pub use target::is_exact;
+
+/// The built-in rule that asks about every push.
+pub const PUSH_RULE: &str = "push";
 
 /// Deserializes from the list under a policy's `rules`.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -36,7 +44,7 @@ pub struct Match {
 
 pub struct Outcome {
     pub matches: Vec<Match>,
-    /// Those of the last resort, which count only if nothing else stops the call.
+    /// Those of the last resort, which count only if nothing else stops their command.
     pub guesses: Vec<Match>,
 }
 
@@ -85,7 +93,13 @@ impl Rules {
     }
 
     /// What the rules say of a script, each list in the policy's order.
-    pub fn apply(&self, script: &Script, cwd: &Path, env: &Env) -> Outcome {
+    pub fn apply(
+        &self,
+        script: &Script,
+        cwd: &Path,
+        env: &Env,
+        ledger: Option<&Ledger>,
+    ) -> Outcome {
         let commands = script.invocations.iter().map(Command::of);
         let mut commands: Vec<_> = commands.filter(|it| !it.wants_help()).collect();
         let built_in = self.has_built_in.then(|| built_in::concerning(&commands));
@@ -94,9 +108,9 @@ impl Rules {
         let (last, usual): (Vec<_>, Vec<_>) =
             enabled.chain(&self.added).partition(|rule| rule.last_resort);
 
-        let (scene, switches) = (Scene::new(script, cwd, env), switches(script));
+        let scene = Scene::new(script, cwd, env, ledger);
         let apply = |rules: &[&Rule], commands: &[Command]| -> Vec<Match> {
-            rules.iter().flat_map(|rule| matches_of(rule, commands, &scene, &switches)).collect()
+            rules.iter().flat_map(|rule| self.matches_of(rule, commands, script, &scene)).collect()
         };
         let mut matches = apply(&usual, &commands);
         if !script.unreadable.is_empty() {
@@ -115,67 +129,46 @@ impl Rules {
         let rules = self.has_built_in.then(built_in::all).unwrap_or_default();
         rules.into_iter().filter(|rule| !self.disabled.contains(&rule.id)).collect()
     }
-}
 
-/// One for each command that differs from those before it.
-fn matches_of(rule: &Rule, commands: &[Command], scene: &Scene, switches: &[String]) -> Vec<Match> {
-    let (mut matches, mut seen) = (Vec::new(), HashSet::new());
-    for command in commands {
-        let Some(grounds) = rule.grounds(command, scene) else { continue };
-        let invocation = command.invocation;
-        if seen.insert((grounds.because.clone(), &invocation.cwd, &invocation.settings)) {
-            let look_up = || switches.is_empty().then(|| target(invocation, scene.env)).flatten();
-            let target = command.target.get_or_init(look_up).clone();
-            if rule.aims_at(target.as_deref().filter(|it| is_exact(it))) {
-                matches.push(Match::new(rule, invocation, grounds, target, switches));
-            }
-        }
-    }
-    matches
-}
-
-impl Match {
-    fn new(
+    /// One for each command that differs from those before it.
+    fn matches_of(
+        &self,
         rule: &Rule,
-        command: &Invocation,
-        grounds: Grounds,
-        target: Option<String>,
-        switches: &[String],
-    ) -> Self {
-        let Grounds { because, stake } = grounds;
-        let aim = target.as_ref().map(|it| format!(" @ {it}")).unwrap_or_default();
-        let covers = if command.program == "git" && target.is_some() {
-            format!("{}{aim}", rule.id)
-        } else {
-            let Invocation { cwd, settings, input, writes, .. } = command;
-            let rest = format!("{:?}", (cwd, settings, input, writes, stake, switches));
-            format!("{}: {}{aim} {}", rule.id, command.line(), text::digest(rest))
-        };
-        let program = if command.program == ">" { "sh" } else { &command.program };
-        let objection = Objection {
-            action: rule.action,
-            rule: rule.id.clone(),
-            reason: rule.reason.clone(),
-            safer: rule.safer.clone(),
-            finding: text::one_line(&format!("run {program} ({}){aim}", rule.reason)),
-            covers,
-        };
-        Self { objection, because }
-    }
-}
-
-/// The commands that change what later ones are aimed at, so that no target can be told now.
-pub(super) fn switches(script: &Script) -> Vec<String> {
-    let switches = |command: &&Invocation| {
-        let mut args = command.args.iter().map(Word::as_str);
-        match command.program.as_str() {
-            "git" => text::lists("checkout switch remote", command.subcommand()),
-            "kubectl" | "oc" | "terraform" | "tofu" => {
-                args.any(|it| text::lists("use-context select", it))
+        commands: &[Command],
+        script: &Script,
+        scene: &Scene,
+    ) -> Vec<Match> {
+        let (mut matches, mut seen) = (Vec::new(), HashSet::new());
+        for command in commands {
+            let Some(Grounds { because, stake }) = rule.grounds(command, scene) else { continue };
+            let invocation = command.invocation;
+            let subject = Subject::of(invocation, script, scene.env);
+            if !seen.insert((
+                because.clone(),
+                &invocation.cwd,
+                &invocation.settings,
+                subject.is_steady(),
+            )) {
+                continue;
             }
-            other => other == "kubectx",
+            let target = command.target.get_or_init(|| subject.target());
+            if !rule.aims_at(target.as_deref().filter(|it| is_exact(it))) {
+                continue;
+            }
+            let aim = target.as_ref().map(|it| format!(" @ {it}")).unwrap_or_default();
+            let program = if invocation.program == ">" { "sh" } else { &invocation.program };
+            // The other built-in rules that a push can meet are about more than pushing.
+            let may_last = rule.id == PUSH_RULE || self.added.iter().any(|it| it.id == rule.id);
+            let objection = Objection {
+                action: rule.action,
+                rule: rule.id.clone(),
+                reason: rule.reason.clone(),
+                safer: rule.safer.clone(),
+                finding: text::one_line(&format!("run {program} ({}){aim}", rule.reason)),
+                ..subject.objection(target.clone(), stake, may_last)
+            };
+            matches.push(Match { objection, because });
         }
-    };
-    let earlier = script.invocations.split_last().map_or(&[][..], |(_, earlier)| earlier);
-    earlier.iter().filter(switches).map(Invocation::line).collect()
+        matches
+    }
 }

@@ -2,17 +2,30 @@
 
 use std::path::{Path, PathBuf};
 
+use super::push::Push;
 use crate::env::Env;
 use crate::files;
 use crate::git::Repo;
 use crate::shell::{Invocation, Word, checkout_of};
+use crate::text;
+
+/// Programs, and where below the home folder they keep the account or project that they work on.
+const SELECTIONS: [(&str, &str); 7] = [
+    ("gcloud gsutil bq", ".config/gcloud/active_config .config/gcloud/configurations"),
+    ("az", ".azure/azureProfile.json .azure/config"),
+    ("aws sam cdk eksctl", ".aws/config"),
+    ("docker docker-compose", ".docker/config.json"),
+    ("pulumi", ".pulumi/workspaces"),
+    ("firebase", ".config/configstore/firebase-tools.json"),
+    ("npm pnpm yarn", ".npmrc"),
+];
 
 /// `remote=URL branch=B` for a push, `context=C namespace=N` for a cluster's tools, and
 /// `workspace=W dir=D` for Terraform. `None` for any other command, or if it cannot be told.
 pub fn target(command: &Invocation, env: &Env) -> Option<String> {
     let target = match command.program.as_str() {
         _ if command.remote => return None,
-        "git" if command.subcommand() == "push" => of_push(command, env),
+        "git" => Push::of(command, env)?.target(),
         "kubectl" | "oc" | "helm" => of_cluster(command, env),
         "terraform" | "tofu" | "terragrunt" => of_workspace(command, env),
         _ => None,
@@ -25,66 +38,45 @@ pub fn is_exact(target: &str) -> bool {
     !target.contains('*')
 }
 
-fn of_push(command: &Invocation, env: &Env) -> Option<String> {
-    let arguments = command.arguments();
-    let repo = Repo::containing(command.cwd.as_deref()?, env).ok()?;
-    let config = repo.all_settings().ok()?;
-    let setting = |key: &str| {
-        let given = command.setting(&key.to_lowercase()).map(|it| it.as_str().to_owned());
-        given.or_else(|| config.values(key).last().map(str::to_owned))
-    };
-    let current = repo.checked_out_branch().ok()?;
-    let of_branch = |key: &str| setting(&format!("branch.{}.{key}", current.as_ref()?));
-
-    let named = arguments.operands.get(1).or(arguments.value("--repo"));
-    let remote = named
-        .map(|it| it.as_str().to_owned())
-        .or_else(|| of_branch("pushRemote"))
-        .or_else(|| setting("remote.pushDefault"))
-        .or_else(|| of_branch("remote"))
-        .unwrap_or_else(|| "origin".into());
-    let url = setting(&format!("remote.{remote}.pushurl"))
-        .or_else(|| setting(&format!("remote.{remote}.url")));
-
-    let destination = |refspec: &Word| match refspec.as_str().rsplit([':', '+']).next()? {
-        "HEAD" | "@" => current.clone(),
-        name => Some(name.trim_start_matches("refs/heads/").to_owned()),
-    };
-    let has_tags = arguments.has(&["--tags", "--mirror"]);
-    let branches = match arguments.operands.get(2..).unwrap_or_default() {
-        _ if arguments.has(&["--all", "--branches", "--mirror"]) => vec!["*".to_owned()],
-        [] if has_tags => Vec::new(),
-        [] if setting("push.default").is_some_and(|it| it == "upstream") => {
-            vec![destination(&of_branch("merge")?.as_str().into())?]
-        }
-        [] => vec![current.clone()?],
-        refspecs => refspecs.iter().map(destination).collect::<Option<_>>()?,
-    };
-    let url = without_login(url.as_ref().unwrap_or(&remote));
-    let branches: String = branches.iter().map(|it| format!(" branch={it}")).collect();
-    Some(format!("remote={url}{branches}{}", if has_tags { " tag=*" } else { "" }))
-}
-
-/// A URL may hold a token, and the target goes into a commit's message.
-fn without_login(url: &str) -> String {
-    let parts =
-        url.split_once("://").and_then(|(scheme, rest)| Some((scheme, rest.rsplit_once('@')?.1)));
-    parts.map_or(url.to_owned(), |(scheme, rest)| format!("{scheme}://{rest}"))
-}
-
 fn of_cluster(command: &Invocation, env: &Env) -> Option<String> {
     let arguments = command.arguments();
-    let configured = || {
-        let given = arguments.value("--kubeconfig").map(Word::as_str);
-        let list = given.or(variable("KUBECONFIG", command, env));
-        let default = vec![env.home.join(".kube/config")];
-        let paths = list.map_or(default, |it| it.split(':').map(PathBuf::from).collect());
-        paths.iter().find_map(|path| current_context(&command.cwd.as_ref()?.join(path)))
-    };
+    let configured = || kubeconfigs(command, env).iter().find_map(|path| current_context(path));
     let named = arguments.value("--context --kube-context").map(|it| it.as_str().to_owned());
     let namespace =
         arguments.value("-n --namespace").map(|it| format!(" namespace={}", it.as_str()));
     Some(format!("context={}{}", named.or_else(configured)?, namespace.unwrap_or_default()))
+}
+
+fn kubeconfigs(command: &Invocation, env: &Env) -> Vec<PathBuf> {
+    let arguments = command.arguments();
+    let given = arguments.value("--kubeconfig").map(Word::as_str);
+    match given.or(variable("KUBECONFIG", command, env)) {
+        Some(list) => {
+            list.split(':').filter_map(|it| Word::from(it).path(command.cwd.as_deref())).collect()
+        }
+        None => vec![env.home.join(".kube/config")],
+    }
+}
+
+/// What steers a command though its words do not show it: the namespace or the project that its
+/// tool is set to, or for git the commit that is checked out.
+pub fn selection(command: &Invocation, env: &Env) -> Vec<String> {
+    let paths = match command.program.as_str() {
+        "git" => {
+            let repo = command.cwd.as_deref().and_then(|it| Repo::containing(it, env).ok());
+            let head = repo.and_then(|repo| repo.target_of("HEAD").ok()?);
+            return Vec::from_iter(head.map(String::from));
+        }
+        "kubectl" | "oc" | "helm" => kubeconfigs(command, env),
+        program => {
+            let own = SELECTIONS.iter().filter(|(programs, _)| text::lists(programs, program));
+            own.flat_map(|(_, paths)| paths.split(' ')).map(|it| env.home.join(it)).collect()
+        }
+    };
+    let mut all: Vec<_> =
+        paths.iter().flat_map(|it| files::children(it)).chain(paths.clone()).collect();
+    all.sort();
+    all.iter().filter_map(|path| files::read_text(path).ok()?).collect()
 }
 
 fn current_context(kubeconfig: &Path) -> Option<String> {

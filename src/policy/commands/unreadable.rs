@@ -21,6 +21,7 @@ pub fn objections(script: &Script, built_in: &[Rule], added: &[Rule]) -> Vec<Mat
             safer: rule.safer.clone(),
             finding: "run a command that cannot be read".into(),
             covers: format!("{} {}", rule.id, text::digest(&unreadable)),
+            ..Objection::default()
         };
         let because = format!("`{}` cannot be read", text::head(&text::one_line(&unreadable), 200));
         Some(Match { objection, because })

@@ -25,23 +25,25 @@ const UNINSTALLS: &str = "removes git-vow's hooks, and so the gate";
 const OUR_REFS: [&str; 3] = ["refs/notes/vow", "refs/notes/gitvow/", "refs/vow/"];
 
 pub fn commands(script: &Script, text: &str) -> Vec<Match> {
-    let objecting = |program: &str, reason: &str, because| {
+    let objecting = |program: &str, reason: &str, because, commands| {
         let objection = Objection {
             action: Action::Ask,
             rule: RULE.into(),
             reason: reason.into(),
-            safer: None,
             finding: format!("run {program} ({reason})"),
-            covers: text.to_owned(),
+            covers: format!("{text}\n{because}"),
+            commands,
+            ..Objection::default()
         };
         Match { objection, because }
     };
     let read = script.invocations.iter().filter_map(|it| {
-        Some(objecting(&it.program, reason_against(it, text)?, format!("it runs `{}`", it.line())))
+        let reason = reason_against(it, text)?;
+        Some(objecting(&it.program, reason, format!("it runs `{}`", it.line()), vec![it.line()]))
     });
     let unread = script.unreadable.iter().filter_map(|it| mention(it)).map(|(word, part)| {
         let because = format!("a part that cannot be read mentions `{word}`");
-        objecting("a command that cannot be read", part.reason(), because)
+        objecting("a command that cannot be read", part.reason(), because, Vec::new())
     });
     read.chain(unread).collect()
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::env::Env;
 use crate::git::Repo;
 use crate::git::pending::Uncommitted;
+use crate::session::Ledger;
 use crate::shell::{Invocation, Script, checkout_of};
 
 const TEMPORARY: &[&str] = &[
@@ -24,6 +25,8 @@ type Listings = HashMap<(PathBuf, bool), Option<Vec<Uncommitted>>>;
 
 pub(in crate::policy) struct Scene<'a> {
     pub env: &'a Env,
+    /// Of the session that gives the command, if one does.
+    pub(super) ledger: Option<&'a Ledger>,
     commands: &'a [Invocation],
     cwd: &'a Path,
     uncommitted: RefCell<Listings>,
@@ -37,8 +40,13 @@ pub(super) enum Place {
 }
 
 impl<'a> Scene<'a> {
-    pub fn new(script: &'a Script, cwd: &'a Path, env: &'a Env) -> Self {
-        Self { env, commands: &script.invocations, cwd, uncommitted: RefCell::default() }
+    pub fn new(
+        script: &'a Script,
+        cwd: &'a Path,
+        env: &'a Env,
+        ledger: Option<&'a Ledger>,
+    ) -> Self {
+        Self { env, ledger, commands: &script.invocations, cwd, uncommitted: RefCell::default() }
     }
 
     /// The commands that run before one, the latest first.

@@ -94,19 +94,19 @@ fn no_layer_softens_or_widens_what_another_says() {
 }
 
 #[test]
-fn a_target_rule_names_its_target_and_a_yes_covers_only_that() {
+fn a_target_rule_names_its_target_and_each_command_meets_its_own_rule() {
     let project = Project::new("");
     project.set_policy(json!({"bash_confirm": [
         {"id": "eu", "program": "kubectl", "verbs": ["top"], "target": "eu", "reason": "EU"},
         {"id": "rest", "program": "kubectl", "verbs": ["top"], "when": "observe"},
     ]}));
     let found = project.objections("kubectl --context eu top; kubectl --context us top");
-    let found: Vec<_> = found.iter().map(|it| [&*it.rule, &it.finding, &it.covers]).collect();
+    let found: Vec<_> = found.iter().map(|it| [&*it.rule, &it.finding, &it.commands[0]]).collect();
     assert_eq!(
         found,
         [
-            ["eu", "run kubectl (EU) @ context=eu", "kubectl --context eu top @ context=eu"],
-            ["rest", "run kubectl (needs confirmation)", "kubectl --context us top @ context=us"],
+            ["eu", "run kubectl (EU) @ context=eu", "kubectl --context eu top"],
+            ["rest", "run kubectl (needs confirmation)", "kubectl --context us top"],
         ]
     );
 }

@@ -1,6 +1,7 @@
 //! The gate and its policy.
 
 mod check;
+mod revoke;
 mod trust;
 
 use crate::env::Env;
@@ -10,6 +11,7 @@ use crate::error::Result;
 pub enum Command {
     Check(check::Args),
     Trust(trust::Args),
+    Revoke(revoke::Args),
 }
 
 impl Command {
@@ -17,6 +19,7 @@ impl Command {
         match self {
             Self::Check(args) => args.run(env),
             Self::Trust(args) => args.run(env),
+            Self::Revoke(args) => args.run(env),
         }
     }
 }

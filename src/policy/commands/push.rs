@@ -1,0 +1,219 @@
+//! Where a `git push` goes, and whether it is a plain one.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::env::Env;
+use crate::git::Repo;
+use crate::git::config::{Entries, boolean};
+use crate::shell::{Arguments, Invocation, Word, checkout_of};
+use crate::text;
+
+/// They change neither what is sent nor what the remote does with it.
+const PLAIN_OPTIONS: &str = "-u --set-upstream -q --quiet -v --verbose --porcelain --progress \
+    --no-progress --atomic --no-tags --no-follow-tags -4 -6";
+const PLAIN_VARIABLES: &str = "GIT_TERMINAL_PROMPT GIT_EDITOR GIT_PAGER GIT_TRACE GIT_SSH_COMMAND";
+/// Git's commands that bring no content into a branch but the work tree's and its upstream's.
+const BEFORE_A_PUSH: &str = "add commit fetch pull push vow vow-notes promise";
+
+/// A push that only adds local branches' commits to a remote's branches.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct PlainPush {
+    pub checkout: PathBuf,
+    /// As it was typed or configured.
+    pub remote: String,
+    pub address: String,
+    pub routes: Vec<Route>,
+    /// Whether the same line commits first, so that the work tree may go along.
+    pub follows_commit: bool,
+}
+
+/// A local branch, and the remote's branch that it goes to.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Route {
+    pub source: String,
+    pub destination: String,
+}
+
+pub struct Push<'a> {
+    command: &'a Invocation,
+    arguments: Arguments,
+    repo: Repo,
+    config: Entries,
+    current: Option<String>,
+}
+
+impl<'a> Push<'a> {
+    pub fn of(command: &'a Invocation, env: &Env) -> Option<Self> {
+        if command.remote || command.program != "git" || command.subcommand() != "push" {
+            return None;
+        }
+        let repo = Repo::containing(command.cwd.as_deref()?, env).ok()?;
+        let (config, current) = (repo.all_settings().ok()?, repo.checked_out_branch().ok()?);
+        Some(Self { command, arguments: command.arguments(), repo, config, current })
+    }
+
+    /// `remote=URL branch=B`.
+    pub fn target(&self) -> Option<String> {
+        let mut target = format!("remote={}", self.addresses().join(" remote="));
+        let has_tags = self.arguments.has(&["--tags", "--mirror"]);
+        if self.arguments.has(&["--all", "--branches", "--mirror"]) {
+            target += " branch=*";
+        } else if !has_tags || !self.refspecs().is_empty() {
+            for route in self.routes()? {
+                target += &format!(" branch={}", route.destination);
+            }
+        }
+        Some(if has_tags { target + " tag=*" } else { target })
+    }
+
+    /// `None` also if the `earlier` commands of its line leave it untold what it will send.
+    pub fn plain(&self, earlier: &[Invocation]) -> Option<PlainPush> {
+        let checkout = self.repo.work_tree().ok()?.to_owned();
+        let is_git = |it: &Invocation, subcommands: &str| {
+            it.program == "git" && text::lists(subcommands, it.subcommand())
+        };
+        let moves_branch = |it: &Invocation| {
+            let pulls_another = is_git(it, "pull") && self.pulls_another_branch(it);
+            pulls_another || (it.program == "git" && !it.only_reads() && !is_git(it, BEFORE_A_PUSH))
+        };
+        let last_commit = earlier.iter().rposition(|it| is_git(it, "commit"));
+        let mut written = earlier[..last_commit.unwrap_or(0)].iter().flat_map(|it| &it.writes);
+        let here = self.command.cwd.as_deref().and_then(checkout_of)?;
+        if earlier.iter().any(moves_branch) || written.any(|it| it.path.starts_with(here)) {
+            return None;
+        }
+
+        let routes = self.routes()?;
+        if !self.has_plain_words() || !self.has_plain_config() {
+            return None;
+        }
+        routes.iter().all(|it| self.joins_branches(it)).then(|| PlainPush {
+            checkout,
+            remote: without_login(&self.remote()),
+            address: self.addresses().join(" and "),
+            routes,
+            follows_commit: last_commit.is_some(),
+        })
+    }
+
+    fn pulls_another_branch(&self, pull: &Invocation) -> bool {
+        let operands = pull.arguments().operands;
+        let is_own = |branch: &Word| Some(branch.as_str()) == self.current.as_deref();
+        operands.get(1).is_some_and(|remote| remote.as_str() != self.remote())
+            || !operands.iter().skip(2).all(is_own)
+    }
+
+    fn has_plain_words(&self) -> bool {
+        let is_plain = |word: &Word| {
+            let is_special = word.as_str().starts_with(['-', '+']);
+            word.is_known() && (!is_special || text::lists(PLAIN_OPTIONS, word.as_str()))
+        };
+        let steers_git = |name: &str| {
+            name.contains('.') || (name.starts_with("GIT_") && !text::lists(PLAIN_VARIABLES, name))
+        };
+        self.command.args.iter().all(is_plain)
+            && !self.command.settings.iter().any(|(name, _)| steers_git(name))
+    }
+
+    fn has_plain_config(&self) -> bool {
+        let remote = self.remote();
+        let is_on = |key: &str| self.setting(key).is_some_and(|it| boolean(&it) != Some(false));
+        let sends_all_matching = self.refspecs().is_empty()
+            && self.setting("push.default").is_some_and(|it| it == "matching");
+        !sends_all_matching
+            && !is_on(&format!("remote.{remote}.mirror"))
+            && self.setting(&format!("remote.{remote}.push")).is_none()
+    }
+
+    fn joins_branches(&self, Route { source, destination }: &Route) -> bool {
+        let exists = |name: String| self.repo.target_of(&name).is_ok_and(|it| it.is_some());
+        exists(format!("refs/heads/{source}"))
+            && !destination.starts_with("refs/")
+            && !exists(format!("refs/tags/{destination}"))
+    }
+
+    fn setting(&self, key: &str) -> Option<String> {
+        let given = self.command.setting(&key.to_lowercase()).map(Word::as_str);
+        given.or_else(|| self.config.values(key).last()).map(str::to_owned)
+    }
+
+    fn remote(&self) -> String {
+        let of_branch = |key| self.setting(&format!("branch.{}.{key}", self.current.as_ref()?));
+        let named = self.arguments.operands.get(1).or(self.arguments.value("--repo"));
+        named
+            .map(|it| it.as_str().to_owned())
+            .or_else(|| of_branch("pushRemote"))
+            .or_else(|| self.setting("remote.pushDefault"))
+            .or_else(|| of_branch("remote"))
+            .unwrap_or_else(|| "origin".into())
+    }
+
+    /// Git pushes to every one.
+    fn addresses(&self) -> Vec<String> {
+        let remote = self.remote();
+        for key in [format!("remote.{remote}.pushurl"), format!("remote.{remote}.url")] {
+            let given = self.command.setting(&key.to_lowercase()).map(Word::as_str);
+            let urls: Vec<_> = self.config.values(&key).chain(given).map(without_login).collect();
+            if !urls.is_empty() {
+                return urls;
+            }
+        }
+        vec![without_login(&remote)]
+    }
+
+    fn refspecs(&self) -> &[Word] {
+        self.arguments.operands.get(2..).unwrap_or_default()
+    }
+
+    fn routes(&self) -> Option<Vec<Route>> {
+        match self.refspecs() {
+            [] => Some(vec![self.route(self.current.as_ref()?)?]),
+            refspecs => refspecs.iter().map(|it| self.route(it.as_str())).collect(),
+        }
+    }
+
+    fn route(&self, refspec: &str) -> Option<Route> {
+        let branch = |name: &str| match name.trim_start_matches('+') {
+            "HEAD" | "@" => self.current.clone(),
+            name => Some(name.trim_start_matches("refs/heads/").to_owned()),
+        };
+        if let Some((source, destination)) = refspec.split_once(':') {
+            let source = branch(source).unwrap_or_else(|| source.to_owned());
+            return Some(Route { source, destination: branch(destination)? });
+        }
+        let source = branch(refspec)?;
+        let follows_upstream = !text::lists("HEAD @", refspec)
+            && self.setting("push.default").is_some_and(|it| text::lists("upstream tracking", &it));
+        let upstream = self.setting(&format!("branch.{source}.merge")).filter(|_| follows_upstream);
+        Some(Route { destination: branch(upstream.as_ref().unwrap_or(&source))?, source })
+    }
+}
+
+/// A login may be a token. It ends before the path, which can hold an `@` of its own.
+fn without_login(url: &str) -> String {
+    let Some((scheme, rest)) = url.split_once("://") else { return url.to_owned() };
+    let authority = rest.split('/').next().unwrap_or(rest);
+    let host = authority.rfind('@').map_or(0, |at| at + 1);
+    format!("{scheme}://{}", &rest[host..])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_address_loses_its_login_and_nothing_else() {
+        for (url, shown) in [
+            ("https://me:p@ss@example.com/shop.git", "https://example.com/shop.git"),
+            ("https://example.com/@team/shop.git", "https://example.com/@team/shop.git"),
+            ("https://a.example/x@b.example/shop", "https://a.example/x@b.example/shop"),
+            ("ssh://git@example.com:22/a@b", "ssh://example.com:22/a@b"),
+            ("file:///srv/a@b", "file:///srv/a@b"),
+            ("git@example.com:shop.git", "git@example.com:shop.git"),
+        ] {
+            assert_eq!(without_login(url), shown);
+        }
+    }
+}
