@@ -74,6 +74,7 @@ fn mcp_name(agent: Agent, server: &str, name: &str) -> String {
         Copilot => format!("{server}-{name}"),
         Cursor => format!("MCP:{name}"),
         Opencode => format!("{server}_{name}"),
+        Factory => format!("{server}___{name}"),
         _ => format!("mcp__{server}__{name}"),
     }
 }

@@ -138,7 +138,8 @@ fn sender_to_claude(payload: &Payload) -> Agent {
     let has = |key: &str| payload.json.get(key).is_some();
     if has("cursor_version") {
         Agent::Cursor
-    } else if has("timestamp") && payload.transcript().is_none_or(|it| it.ends_with("events.jsonl"))
+    } else if payload.is_from_vs_code()
+        || (has("timestamp") && payload.transcript().is_none_or(|it| it.ends_with("events.jsonl")))
     {
         Agent::Copilot
     } else {

@@ -15,6 +15,7 @@ mod settings;
 mod tests;
 mod tool;
 mod transcript;
+mod worktree;
 
 use std::path::Path;
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::Value;
 
 use super::json::{first_text, unquoted};
-use super::{ToolAction, ToolCall, tool};
+use super::{ToolAction, ToolCall, tool, worktree};
 use crate::env::Env;
 use crate::error::{Error, Result};
 use crate::text;
@@ -28,7 +28,16 @@ impl Payload<'_> {
     pub fn cwd(&self) -> Result<PathBuf> {
         let given = self.text(&["cwd"]).filter(|it| !it.is_empty());
         let cwd = given.or(self.json["workspace_roots"][0].as_str());
-        cwd.map(PathBuf::from).ok_or_else(|| Error::new("it names no folder"))
+        let own = || self.is_from_vs_code().then(|| self.env.cwd.clone());
+        cwd.map(PathBuf::from).or_else(own).ok_or_else(|| Error::new("it names no folder"))
+    }
+
+    /// Copilot in VS Code speaks in Claude Code's terms but for a time, and has tools of its own.
+    pub fn is_from_vs_code(&self) -> bool {
+        let is_its_log = |log: PathBuf| log.parent().is_some_and(|it| it.ends_with("transcripts"));
+        let is_unlike_cli =
+            self.json.get("tool_use_id").is_some() || self.json.get("cwd").is_none();
+        self.json["timestamp"].is_string() && self.transcript().map_or(is_unlike_cli, is_its_log)
     }
 
     pub fn transcript(&self) -> Option<PathBuf> {
@@ -43,6 +52,7 @@ impl Payload<'_> {
         let input = unquoted(self.json.get("tool_input").unwrap_or(&self.json["toolArgs"]));
         let action = match mcp_name(&tool, self) {
             Some(name) => ToolAction::Mcp(name),
+            None if tool == worktree::TOOL => worktree::leaving(&input, &self.cwd()?),
             None => tool::action(&tool, &input)?,
         };
         let id = match self.text(&["tool_use_id"]) {

@@ -9,13 +9,32 @@ use super::patch;
 use crate::error::{Error, Result};
 use crate::text;
 
-const SHELLS: &str = "bash shell run_shell_command execute exec_command monitor";
+const SHELLS: &str = "bash shell run_shell_command execute exec_command monitor powershell \
+                      run_in_terminal send_to_terminal create_and_run_task";
 const EDITORS: &str = "write edit multiedit notebookedit create delete replace strreplace \
-                       write_file apply_patch applypatch patch str_replace_editor";
+                       write_file apply_patch applypatch patch str_replace_editor create_file \
+                       replace_string_in_file multi_replace_string_in_file insert_edit_into_file \
+                       edit_notebook_file";
+/// A tool with one of these words in its name shows what is in files, an MCP server's too.
+const READING_WORDS: [&str; 5] = ["read", "view", "cat", "open", "str_replace_editor"];
+const SEARCHING_WORDS: [&str; 3] = ["grep", "rg", "search_file_content"];
 const PATH_KEYS: &[&str] = &["file_path", "notebook_path", "path", "filePath"];
+const FURTHER_READ_KEYS: &[&str] =
+    &["absolute_path", "target_file", "dir_path", "paths", "include", "includePattern"];
+/// Under these, one call holds several edits.
+const LIST_KEYS: [&str; 2] = ["edits", "replacements"];
 const PATCH_KEYS: &[&str] = &["command", "patch", "patchText", "input"];
-const ADDED_KEYS: &[&str] =
-    &["content", "contents", "file_text", "new_string", "new_str", "newString", "new_source"];
+const ADDED_KEYS: &[&str] = &[
+    "content",
+    "contents",
+    "file_text",
+    "new_string",
+    "new_str",
+    "newString",
+    "new_source",
+    "code",
+    "newCode",
+];
 const REMOVED_KEYS: &[&str] = &["old_string", "old_str", "oldString"];
 
 #[derive(Debug, PartialEq)]
@@ -54,11 +73,46 @@ impl ToolCall {
             return patch::texts(patch);
         }
         let gather = |keys: &[&str]| {
-            let edits = self.input["edits"].as_array().into_iter().flatten().chain([&self.input]);
-            edits.filter_map(|edit| first_text(edit, keys)).collect::<Vec<_>>().join("\n")
+            edits(&self.input)
+                .filter_map(|edit| first_text(edit, keys))
+                .collect::<Vec<_>>()
+                .join("\n")
         };
         Texts { added: gather(ADDED_KEYS), removed: gather(REMOVED_KEYS) }
     }
+
+    /// For a tool that shows what is in files, the shell commands that would show the same.
+    pub fn reading(&self) -> Option<String> {
+        let name = match &self.action {
+            ToolAction::Other => &self.tool,
+            ToolAction::Mcp(name) => name.rsplit("__").next()?,
+            ToolAction::Shell(_) | ToolAction::Edit(_) => return None,
+        };
+        let name = format!("_{}_", name.replace("File", "_file").replace('-', "_").to_lowercase());
+        let has_any = |words: &[&str]| words.iter().any(|it| name.contains(&format!("_{it}_")));
+        let searches = has_any(&SEARCHING_WORDS);
+        if !searches && !has_any(&READING_WORDS) {
+            return None;
+        }
+        let values = PATH_KEYS.iter().chain(FURTHER_READ_KEYS).map(|key| &self.input[key]);
+        let values =
+            values.flat_map(|it| it.as_array().map_or(std::slice::from_ref(it), Vec::as_slice));
+        let mut commands = Vec::new();
+        for path in values.filter_map(Value::as_str) {
+            let word = match path.strip_prefix("~/") {
+                Some(rest) => format!("~/{}", text::shell_word(rest)),
+                None => text::shell_word(path),
+            };
+            commands.push(format!("cat -- {word}"));
+            commands.extend(searches.then(|| format!("grep -r -e . -- {word}")));
+        }
+        (!commands.is_empty()).then(|| commands.join("\n"))
+    }
+}
+
+/// The call's own fields, after those of each edit that it lists.
+fn edits(input: &Value) -> impl Iterator<Item = &Value> {
+    LIST_KEYS.iter().filter_map(|key| input[key].as_array()).flatten().chain([input])
 }
 
 /// An error for a shell call or an edit that cannot be read, which must not pass as harmless.
@@ -69,6 +123,9 @@ pub fn action(tool: &str, input: &Value) -> Result<ToolAction> {
     }
     if text::lists(SHELLS, &name) {
         return match command(input) {
+            Some(command) if name == "powershell" => {
+                Ok(ToolAction::Shell(format!("pwsh -c {}", text::shell_word(&command))))
+            }
             Some(command) => Ok(ToolAction::Shell(command)),
             // These two also name tools that run no shell.
             None if name == "monitor" || tool == "execute" => Ok(ToolAction::Other),
@@ -78,10 +135,13 @@ pub fn action(tool: &str, input: &Value) -> Result<ToolAction> {
     if !text::lists(EDITORS, &name) || input["command"] == "view" {
         return Ok(ToolAction::Other);
     }
-    let paths = match patch_in(input) {
+    let mut paths = match patch_in(input) {
         Some(patch) => patch::paths(patch),
-        None => Vec::from_iter(first_text(input, PATH_KEYS).map(PathBuf::from)),
+        None => {
+            edits(input).filter_map(|it| first_text(it, PATH_KEYS)).map(PathBuf::from).collect()
+        }
     };
+    paths.dedup();
     if paths.is_empty() {
         return Err(Error::new(format!("the {tool} call names no file")));
     }
@@ -90,7 +150,8 @@ pub fn action(tool: &str, input: &Value) -> Result<ToolAction> {
 
 /// The folder that a shell call asks to run in, which may be relative.
 pub fn folder(input: &Value) -> Option<&str> {
-    first_text(input, &["dir_path", "working_directory", "workdir"]).filter(|it| !it.is_empty())
+    first_text(input, &["dir_path", "working_directory", "workdir", "workspaceFolder"])
+        .filter(|it| !it.is_empty())
 }
 
 pub fn mcp_name(server: &str, tool: &str) -> String {
@@ -99,6 +160,11 @@ pub fn mcp_name(server: &str, tool: &str) -> String {
 
 /// A script, or a list of words as the script that runs them.
 pub fn command(input: &Value) -> Option<String> {
+    if let Some(script) = input["task"]["command"].as_str() {
+        let args = input["task"]["args"].as_array().into_iter().flatten().filter_map(Value::as_str);
+        let words = [script.to_owned()].into_iter().chain(args.map(text::shell_word));
+        return Some(words.collect::<Vec<_>>().join(" "));
+    }
     if let Some(script) = first_text(input, &["command", "cmd"]) {
         return Some(script.to_owned());
     }

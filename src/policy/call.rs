@@ -40,6 +40,9 @@ impl Policy {
             }
             ToolAction::Other => {}
         }
+        if let Some(text) = call.reading() {
+            self.judge_reading(&text, &mut tally);
+        }
         // Reading the broken file, and answering the question about it, must stay possible.
         if call.action != ToolAction::Other && !guard::only_answers(&script) {
             let rules = std::mem::take(&mut tally.matches);
@@ -83,6 +86,24 @@ impl Policy {
             tally.matches.extend(guesses);
         }
         script
+    }
+
+    /// By the built-in rules alone: a user's rule on `cat` is about that program.
+    fn judge_reading(&self, text: &str, tally: &mut Tally) {
+        let named = commands::read(text, &self.folder, &self.env, &[]);
+        let paths =
+            named.invocations.iter().filter_map(|it| it.args.last()?.path(Some(&self.folder)));
+        // Also by their whole paths, and where a link leads.
+        let real = paths.flat_map(|path| guard::spellings(&path));
+        let real: String =
+            real.map(|it| format!("\ncat {}", text::shell_word(&it.to_string_lossy()))).collect();
+        let script = commands::read(&format!("{text}{real}"), &self.folder, &self.env, &[]);
+        let rules = self.command_rules().only_built_in();
+        let outcome = rules.apply(&script, &self.folder, &self.env, tally.ledger);
+        if let Some(Match { objection, .. }) = outcome.matches.into_iter().next() {
+            let Objection { action, rule, reason, .. } = objection;
+            tally.object(&rule, action, reason);
+        }
     }
 
     /// Only for the tier that asks at once. The others are found in the tree that is committed.

@@ -38,7 +38,7 @@ impl Grant {
     }
 
     pub fn keep(self, repo: &Repo) -> Result<()> {
-        let _lock = files::lock(&file(repo).with_extension("lock"))?;
+        let _lock = files::take_lock(&file(repo).with_extension("lock"), repo.env())?;
         let mut grants = Self::all(repo)?;
         grants.retain(|it| it.is_lasting() || env::now() - it.permit.at < LIFETIME);
         grants.push(self);
@@ -47,7 +47,7 @@ impl Grant {
 
     /// Takes back those for a remote's name or address, or else all, and returns them.
     pub fn revoke(repo: &Repo, remote: Option<&str>) -> Result<Vec<Self>> {
-        let _lock = files::lock(&file(repo).with_extension("lock"))?;
+        let _lock = files::take_lock(&file(repo).with_extension("lock"), repo.env())?;
         let (revoked, kept) = match remote {
             Some(remote) => {
                 let is_named = |it: &Self| it.remote == remote || it.address == remote;

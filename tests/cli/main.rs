@@ -32,6 +32,7 @@ mod shapes;
 mod sharing;
 mod status;
 mod support;
+mod tools;
 mod undo;
 mod verify;
 mod vows;

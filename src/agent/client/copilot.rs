@@ -1,4 +1,4 @@
-//! Copilot CLI.
+//! Copilot CLI, and Copilot in VS Code, which reads the same hooks.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -59,6 +59,9 @@ fn transcript_path(payload: &Payload) -> Option<PathBuf> {
 
 /// Copilot writes its log about a tenth of a second late, and logs the start of each hook.
 fn await_transcript(payload: &Payload) {
+    if payload.is_from_vs_code() {
+        return;
+    }
     let fired = transcript::copilot::time_of(&payload.json);
     let log = transcript_path(payload).filter(|it| it.parent().is_some_and(Path::exists));
     let Some((fired, path)) = fired.zip(log) else { return };
@@ -68,8 +71,15 @@ fn await_transcript(payload: &Payload) {
     }
 }
 
-/// `SERVER-TOOL`, where either may hold hyphens. Copilot's own tools have none.
+/// `SERVER-TOOL`, where either may hold hyphens. Copilot's own tools have none. In VS Code it is
+/// `mcp_SERVER_TOOL`.
 fn mcp_name(name: &str, payload: &Payload) -> Option<String> {
+    if name.starts_with("mcp__") {
+        return None;
+    }
+    if let Some(rest) = name.strip_prefix("mcp_").filter(|_| payload.is_from_vs_code()) {
+        return rest.split_once('_').map(|(server, tool)| tool::mcp_name(server, tool));
+    }
     let (first, last) = (name.split_once('-')?, name.rsplit_once('-')?);
     let config = files::read_json(&home(payload.env).join("mcp-config.json"));
     let config: Value = config.ok().flatten().unwrap_or_default();
@@ -92,16 +102,22 @@ fn ending(call: &ToolCall, payload: &Payload) -> CallEnding {
     }
 }
 
-/// Copilot shows no message of a hook's to the person.
+/// The CLI reads the top level, and VS Code only `hookSpecificOutput`. The CLI shows no message of
+/// a hook's to the person.
 fn answer(event: &str, reply: &Reply) -> Option<Value> {
-    let decide = |decision: &str, reason: &str| {
-        Some(json!({"permissionDecision": decision, "permissionDecisionReason": reason}))
-    };
-    match reply {
-        Reply::Silent | Reply::Notice(_) => None,
+    let decide = |decision: &str, reason: &str| json!({"permissionDecision": decision, "permissionDecisionReason": reason});
+    let mut answer = match reply {
+        Reply::Silent | Reply::Notice(_) => return None,
         Reply::Ask(reason) => decide("ask", reason),
         Reply::Deny(reason) => decide("deny", reason),
-        Reply::Inform(line) => Some(json!({"additionalContext": line})),
-        Reply::SendBack(_) => claude::answer(event, reply),
+        Reply::Inform(line) => json!({"additionalContext": line}),
+        Reply::SendBack(_) => claude::answer(event, reply)?,
+    };
+    let mut specific = answer.clone();
+    let moment = COPILOT.moment(event);
+    if let Some((name, _)) = claude::CLAUDE.events.iter().find(|(_, it)| Some(*it) == moment) {
+        specific["hookEventName"] = json!(name);
     }
+    answer["hookSpecificOutput"] = specific;
+    Some(answer)
 }

@@ -1,6 +1,8 @@
 //! Factory Droid, from its documentation.
 
 use super::{ALIKE, Client, claude};
+use crate::agent::payload::Payload;
+use crate::agent::tool;
 
 pub const FACTORY: Client = Client {
     name: "factory",
@@ -10,5 +12,12 @@ pub const FACTORY: Client = Client {
     user_file: "settings.json",
     project_file: ".factory/settings.json",
     events: claude::COMMON_EVENTS,
+    mcp_name,
     ..ALIKE
 };
+
+/// `SERVER___TOOL`, though its documentation gives Claude Code's form.
+fn mcp_name(name: &str, _: &Payload) -> Option<String> {
+    let (server, tool) = name.split_once("___").filter(|_| !name.starts_with("mcp__"))?;
+    Some(tool::mcp_name(server, tool))
+}

@@ -77,6 +77,10 @@ impl Rules {
         self
     }
 
+    pub fn only_built_in(self) -> Self {
+        Self { added: Vec::new(), ..self }
+    }
+
     pub fn extend(&mut self, layer: Self) {
         self.has_built_in |= layer.has_built_in;
         self.added.extend(layer.added);
