@@ -17,6 +17,7 @@ mod promises;
 mod roster;
 mod signal;
 mod tampering;
+mod unrun;
 mod verdict;
 mod verifier;
 mod withheld;
@@ -32,6 +33,7 @@ pub use coverage::CoverageSource;
 pub use failure::{Failure, OnBase};
 pub use promises::BrokenPromise;
 pub use signal::Signal;
+pub use unrun::signals_without_a_run;
 pub use verdict::{ChangedTest, Judged, Judgement, RunSummary, Status, Verdict};
 pub use verifier::{Effort, Verifier};
 

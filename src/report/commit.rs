@@ -72,6 +72,9 @@ fn add_session(page: &mut Page, SessionPart { id, source, record }: &SessionPart
         .fact("files", files.join("\n"))
         .fact("lines", record.attribution.as_ref().map(|it| it.summary()).unwrap_or_default())
         .fact("spent so far", record.usage.as_ref().map(|it| it.summary()).unwrap_or_default());
+    for permit in &record.permits {
+        page.fact("allowed", permit.to_string());
+    }
 }
 
 fn add_decision(page: &mut Page, Answered { decision, stale }: &Answered) {

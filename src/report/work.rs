@@ -128,7 +128,7 @@ pub fn sessions(sessions: &[Outline]) -> Page {
     page
 }
 
-pub fn session(Account { outline, usage, commits, transcript }: &Account) -> Page {
+pub fn session(Account { outline, usage, commits, permits, transcript }: &Account) -> Page {
     let mut page = Page::of(Tone::Strong, format!("Session {}", outline.id));
     let tools: Vec<_> =
         outline.tools.iter().map(|(tool, calls)| format!("{tool} ×{calls}")).collect();
@@ -140,6 +140,9 @@ pub fn session(Account { outline, usage, commits, transcript }: &Account) -> Pag
     page.fact("usage", usage.as_ref().map(|it| it.summary()).unwrap_or_default());
     page.fact("worked in", some_of(&outline.checkouts));
     page.fact("transcript", transcript.as_deref().unwrap_or_default());
+    for permit in permits {
+        page.fact("allowed", permit.to_string());
+    }
     for made in commits {
         let subject = made.subject.as_deref().unwrap_or("(no longer here)");
         page.fact(&format!("step {}", made.step), format!("{} {subject}", made.commit.short()));

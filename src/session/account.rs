@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use time::OffsetDateTime;
 
-use super::{Journal, Session, Spending};
+use super::{Journal, Permit, Session, Spending};
 use crate::config::Settings;
 use crate::env::Env;
 use crate::error::Result;
@@ -31,6 +31,7 @@ pub struct Account {
     pub outline: Outline,
     pub usage: Option<Spending>,
     pub commits: Vec<StepMade>,
+    pub permits: Vec<Permit>,
     pub transcript: Option<String>,
 }
 
@@ -74,6 +75,7 @@ impl Account {
             outline: Outline::of(session),
             usage: Spending::of(session, &settings.map(|it| it.pricing).unwrap_or_default(), env),
             commits: commits.into_values().collect(),
+            permits: Permit::all_of(session, env)?,
             transcript: session.transcript_path.as_ref().map(|it| it.display().to_string()),
         })
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::{IntentSource, Journal, Ledger, Session, Spending};
+use super::{IntentSource, Journal, Ledger, Permit, Session, Spending};
 use crate::config::{self, Settings};
 use crate::error::Result;
 use crate::git::{Commit, Oid, Repo};
@@ -40,6 +40,9 @@ pub struct SessionRecord {
     /// From the start of the session.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub usage: Option<Spending>,
+    /// The yeses that its commands ran under, since its last commit here.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub permits: Vec<Permit>,
 }
 
 impl Body for SessionRecord {
@@ -79,6 +82,7 @@ impl SessionRecord {
             model: transcript.model,
             plan: plan.map(|it| text::head(&redactor.text(&it), MAX_PLAN_CHARS)),
             tools: session.tools.clone(),
+            permits: Permit::before_step(repo, session, step)?,
             usage: Spending::of(session, &prices.unwrap_or_default(), repo.env()),
             ..Self::outline(repo, session, step, commit)?
         })

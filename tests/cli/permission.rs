@@ -265,6 +265,7 @@ fn a_push_asks_while_a_finding_is_open() {
     world.ok("git vow revisit HEAD~ accept");
     assert_gate(&agent, "", &["git push"]);
     world.ok("git vow revisit HEAD~ refer");
+    agent.stop("Done.");
     world.commit(&[("src/auth.py", "allow = False\n")]);
     assert_gate(&agent, "", &["git push"]);
 }
@@ -301,7 +302,7 @@ fn a_damaged_list_of_yeses_covers_nothing_and_says_how_to_mend_it() {
 }
 
 #[test]
-fn a_yes_is_no_trailer_and_no_open_finding() {
+fn a_yes_is_a_fact_in_the_sessions_record_and_no_trailer_or_open_finding() {
     let world = world();
     let agent = Agent::start(&world, "one", "Deploy the service");
     confirm(&agent, "kubectl --context eu-live apply -f a.yaml; git push");
@@ -310,6 +311,18 @@ fn a_yes_is_no_trailer_and_no_open_finding() {
     assert!(!["eu-live", "remote", "Accepted"].iter().any(|it| message.contains(it)), "{message}");
     assert_eq!(world.run("git vow decisions --json").json(), json!({"findings": [], "open": []}));
     world.ok("git vow report main --require decisions");
+
+    let permits = || world.run("git vow show --json").json()["sessions"][0]["permits"].take();
+    let recorded = permits();
+    let applied = recorded.as_array().unwrap().iter().find(|it| it["lasts"] == "one_run").unwrap();
+    assert_eq!(
+        [&applied["target"], &applied["by"], &applied["via"]],
+        ["context=eu-live", "dev", "dialog"]
+    );
+    assert_holds(&world.ok("git vow show"), "kubectl --context eu-live apply");
+    commit(&agent, "notes", "2");
+    assert_eq!(permits(), Value::Null);
+    assert_holds(&world.ok("git vow sessions show"), "kubectl --context eu-live apply");
 }
 
 #[test]
