@@ -9,6 +9,14 @@ pub fn decode(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.into_owned()
 }
 
+/// For decoded text in which every letter counts, as in a rule.
+pub fn check_decoded(text: &str) -> Result<(), String> {
+    match text.lines().position(|line| line.contains([char::REPLACEMENT_CHARACTER, '\0'])) {
+        Some(index) => Err(format!("line {}: it is not valid text; save it as UTF-8", index + 1)),
+        None => Ok(()),
+    }
+}
+
 /// Drops whatever could move a terminal's cursor or reorder what it shows.
 pub fn inert(text: &str) -> String {
     let reorders = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');

@@ -13,7 +13,7 @@ use super::{Lineage, Origin, Watch, recorded};
 use crate::error::{Context, Error, Result};
 use crate::git::{Leaf, MAX_TEXT_BYTES, Oid, Place, Repo};
 use crate::record::Note;
-use crate::session::{Author, Journal, Ledger, SessionRecord};
+use crate::session::{Author, Ledger, SessionRecord, Turns};
 use crate::text;
 
 #[derive(Debug, Serialize)]
@@ -167,9 +167,7 @@ impl Blame {
 impl BlamedSession {
     fn at_work(repo: &Repo, id: &str, file: &str) -> Result<Self> {
         let session = Ledger::of(id, repo.env()).read()?;
-        let intent = Journal::open(repo, id)?
-            .intent_behind(repo, &session, &[file.to_owned()])
-            .map(|it| it.0);
+        let intent = Turns::of(&session, repo)?.intent_of_file(Path::new(file));
         Ok(Self { id: id.to_owned(), agent: session.agent_name().to_owned(), intent })
     }
 }

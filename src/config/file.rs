@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 
 use super::{Layer, Pattern, stock, typos};
 use crate::error::{Context, Error, Result};
-use crate::files;
+use crate::{files, text};
 
 const MAX_BYTES: u64 = 1 << 20;
 
@@ -42,6 +42,7 @@ impl PolicyFile {
         if text.trim().is_empty() || stock::is_unedited(&text) {
             return Ok(None);
         }
+        text::check_decoded(&text).map_err(|why| fault(path, &why))?;
         if !text.trim_start().starts_with('{') {
             return Err(fault(path, "line 1: it must hold a JSON object, if only {}"));
         }
@@ -69,7 +70,7 @@ impl PolicyFile {
     /// A line for each pattern that does not compile. Too slow for a tool call.
     pub fn broken_patterns(&self) -> Vec<String> {
         let describe = |(list, index, pattern): (&str, usize, &Pattern)| {
-            let why = crate::text::one_line(&pattern.compile().err()?.to_string());
+            let why = text::one_line(&pattern.compile().err()?.to_string());
             let line =
                 self.line_of(list, index).map(|it| format!(", line {it}")).unwrap_or_default();
             Some(format!("{}{line}, key {list}[{index}]: {why}", self.path.display()))

@@ -124,9 +124,9 @@ pub enum Moment {
 #[derive(Debug, Default, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Intent {
-    /// `false` keeps the intent out of the commit message.
+    /// `true` puts a prompt's first line into the commit message. What a person states always goes.
     pub trailer: Option<bool>,
-    /// Whether the first line of a session's first prompt is its intent.
+    /// Whether the first line of the prompt that led to a commit is its intent.
     pub from_prompt: Option<bool>,
 }
 

@@ -16,6 +16,23 @@ pub struct Loosening {
     pub value: Value,
 }
 
+impl Loosening {
+    /// What it lets out of the machine.
+    pub fn exposure(&self) -> Option<&'static str> {
+        match self.key {
+            "intent.trailer" => Some("the first line of your prompts, in commit messages"),
+            "intent.from_prompt" => Some("the first line of your prompts, where you share intents"),
+            "verify.sandbox" if self.value["network"] == true => {
+                Some("whatever a replayed test can read, over the network")
+            }
+            "providers" | "llm_classifier" => {
+                Some("the agent's commands and edits, if that program sends them on")
+            }
+            _ => None,
+        }
+    }
+}
+
 impl fmt::Display for Loosening {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {}", self.key, self.value)

@@ -39,6 +39,7 @@ impl TryFrom<String> for Pattern {
     type Error = Error;
 
     fn try_from(written: String) -> Result<Self> {
+        python::check_escapes(&written).map_err(Error::new)?;
         let translated = python::translate(&written);
         let tree = Expr::parse_tree(&translated).trying_to(format_args!("read `{written}`"))?;
         Ok(Self { needs: Needs::of(&tree.expr), written, translated, engines: Default::default() })

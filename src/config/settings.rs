@@ -94,7 +94,7 @@ impl Default for Settings {
             },
             review: Review { at_commit: true, at_stop: false },
             intent: Intent { from_prompt: true },
-            intent_trailer: true,
+            intent_trailer: false,
             snapshots: Snapshots { enabled: true, max_per_session: 200, exclude: Vec::new() },
             pricing: BTreeMap::new(),
             grants: Grants::default(),

@@ -58,13 +58,13 @@ fn send_notes(
     Ok(())
 }
 
-fn introduction(Published { remote, full, records }: &Published) -> String {
+fn introduction(Published { remote, extent, records, .. }: &Published) -> String {
+    let words = extent.words();
     format!(
-        "git-vow: published to {remote}: {} about these commits (sessions, intents, plans, decisions) and {} of evidence (commands, test names, verdicts).\n\
-         Test output, message text and captured environments {}.\n\
+        "git-vow: published to {remote}: {} about these commits (sessions, files, decisions) and {} of evidence (test names, verdicts).\n\
+         {words}\n\
          Later pushes do the same in silence. To stop that: git config vow.pushNotes false",
         counted(records.commits, "record"),
         counted(records.evidence, "record"),
-        if *full { "went too" } else { "stayed here" },
     )
 }

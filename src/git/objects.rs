@@ -51,16 +51,19 @@ impl Repo {
         write().or_else(|_| write()).trying_to("write in .git/objects")
     }
 
-    /// Under our own name, so that it works where the user has set no identity.
+    /// Under the user's name, since a server may refuse any other. Ours serves where they have none.
     pub(super) fn store_commit(
         &self,
         tree: Oid,
         parent: Option<Oid>,
         subject: &str,
     ) -> Result<Oid> {
+        let identity = self.git(["var", "GIT_COMMITTER_IDENT"]).answer()?.unwrap_or_default();
+        let person = identity.rsplit_once('>').and_then(|(person, _)| person.split_once(" <"));
+        let (name, email) = person.unwrap_or(("git-vow", "git-vow@localhost"));
         let signature = gix::actor::Signature {
-            name: "git-vow".into(),
-            email: "git-vow@localhost".into(),
+            name: name.into(),
+            email: email.into(),
             time: gix::date::Time::new(crate::env::now().unix_timestamp(), 0),
         };
         self.store(gix::objs::Commit {

@@ -114,7 +114,12 @@ impl Remote<'_> {
 
     /// An address can hold a password.
     pub fn label(&self) -> &str {
-        self.name.as_deref().unwrap_or_else(|| self.url.rsplit('@').next().unwrap_or_default())
+        if let Some(name) = &self.name {
+            return name;
+        }
+        let address = self.url.split_once("://").map_or(self.url.as_str(), |(_, rest)| rest);
+        let authority = address.split('/').next().unwrap_or_default();
+        authority.rfind('@').map_or(&self.url, |at| &address[at + 1..])
     }
 
     pub fn values(&self, key: &str) -> Vec<&str> {

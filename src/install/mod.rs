@@ -11,6 +11,7 @@ mod removal;
 mod repository;
 mod routes;
 mod scripts;
+mod sharing;
 mod site;
 pub mod status;
 
@@ -30,6 +31,7 @@ use receipt::Receipt;
 pub use removal::{plan_unhooking, plan_uninstall};
 pub use routes::why_not_recorded;
 use scripts::Scripts;
+pub use sharing::is_sharing_undecided;
 pub use site::Site;
 
 /// A pattern, because with the exact name git warns on every amend wherever the ref is absent.
@@ -56,6 +58,8 @@ pub struct Request<'a> {
     pub mode: Option<Mode>,
     /// Whether to take over from vow and gitvow.
     pub takes_over: bool,
+    /// `None` if the person was not asked.
+    pub shares_intents: Option<bool>,
     pub manuals: &'a [Manual],
 }
 
@@ -69,6 +73,7 @@ pub fn plan_install(site: &Site, request: &Request) -> Result<Plan> {
     if !request.skips_git_hooks {
         receipt.mode = request.mode.unwrap_or(receipt.mode);
         add_git_hooks(site, &Scripts::new(site, &executable)?, &mut receipt, &mut plan)?;
+        sharing::set_up(site, request.shares_intents, &mut receipt, &mut plan)?;
     }
     for &agent in request.agents {
         add_agent_hooks(site, agent, request.is_shared, &mut receipt, &mut plan)?;
@@ -139,15 +144,9 @@ fn add_git_hooks(
     }
     scripts::discard_all(site, plan)?;
     match site.repo {
-        Some(repo) => repository::add(site, repo, scripts, receipt, plan)?,
-        None => everywhere::add(site, scripts, receipt, plan)?,
+        Some(repo) => repository::add(site, repo, scripts, receipt, plan),
+        None => everywhere::add(site, scripts, receipt, plan),
     }
-    plan.remarks.push(
-        "`git push` will also push the notes of the pushed commits: intent, decisions, verdicts.\n\
-         To keep them on this machine, run: git config --global vow.pushNotes false"
-            .into(),
-    );
-    Ok(())
 }
 
 fn add_agent_hooks(

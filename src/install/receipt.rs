@@ -17,6 +17,9 @@ pub const NAME: &str = "install.json";
 #[serde(default)]
 pub struct Receipt {
     pub mode: Mode,
+    /// Whether the person has said if their intents may be published.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub asked_about_intents: bool,
     /// The program that the hooks start.
     pub executable: Option<PathBuf>,
     /// The value of `core.hooksPath` that ours replaced, as it was written.

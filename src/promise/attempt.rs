@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::ops::Not;
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
@@ -43,23 +44,31 @@ struct Batch {
     results: Vec<Attempt>,
     /// Of those that ran in the sandbox.
     protections: Vec<Protection>,
+    /// Paths that came from the checkout. A push withholds the tests that are named after them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    surroundings: Vec<String>,
 }
 
 impl Body for Batch {
     const KIND: &'static str = "promises";
 }
 
-/// Passes get a record of their own: it holds no output, so a push leaves it whole and sealed.
+/// Passes get a record of their own: it holds no output, so a push seldom has to abridge it.
 pub fn keep(
     store: Store,
     tree: Oid,
     attempts: Vec<Attempt>,
     protections: &[Protection],
+    surroundings: &[PathBuf],
 ) -> Result<()> {
     let (passes, failures): (Vec<_>, _) = attempts.into_iter().partition(|it| it.passed);
     let filled = [passes, failures].into_iter().filter(|results| !results.is_empty());
-    let batches: Vec<_> =
-        filled.map(|results| Batch { results, protections: protections.to_vec() }).collect();
+    let batch = |results| Batch {
+        results,
+        protections: protections.to_vec(),
+        surroundings: surroundings.iter().map(|it| it.to_string_lossy().into_owned()).collect(),
+    };
+    let batches: Vec<_> = filled.map(batch).collect();
     store.add_all_to_tree(tree, &batches).map(drop)
 }
 

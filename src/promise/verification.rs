@@ -254,11 +254,17 @@ impl<'a> Verification<'a> {
 
     fn keep(&self, mut attempts: Vec<Attempt>, shared: &Shared) -> Result<()> {
         let Some(grounds) = self.grounds.filter(|_| !attempts.is_empty()) else { return Ok(()) };
-        let Subject { repo, tree, .. } = grounds.subject;
+        let Subject { repo, tree, checkout } = grounds.subject;
         let sandbox = shared.confined.get().and_then(|it| Some(&it.as_ref().ok()?.sandbox));
         let protections = &sandbox.unwrap_or(&shared.unconfined).protections;
         attempts.sort_by(|a, b| a.verifier.cmp(&b.verifier));
-        attempt::keep(Store { repo, redactor: self.redactor }, tree, attempts, protections)?;
+        attempt::keep(
+            Store { repo, redactor: self.redactor },
+            tree,
+            attempts,
+            protections,
+            &checkout.surroundings,
+        )?;
         if grounds.is_checkout { Past::remember(repo, tree) } else { Ok(()) }
     }
 }

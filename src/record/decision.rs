@@ -180,7 +180,7 @@ impl Decision {
             "{finding}{BY} {}{}{}",
             by.as_deref().unwrap_or("unknown"),
             qualifier.unwrap_or_default(),
-            reason.map(|reason| format!(": {reason}")).unwrap_or_default()
+            reason.map(|reason| format!(": {}", trailers::defused(&reason))).unwrap_or_default()
         )
     }
 

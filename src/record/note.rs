@@ -49,7 +49,7 @@ impl Note {
         }
         self.records.retain(|it| superseded.get(&it.id).is_none_or(|&by| by < it.seal.rank()));
         // Among equal copies the first stays, and local lines come first.
-        self.keep_best(|it| it.id.clone(), |it| (it.seal.rank(), !it.abridged));
+        self.keep_best(|it| it.id.clone(), |it| (it.seal.rank(), it.fullness()));
         self.keep_best(Record::lineage, |it| (it.seal.rank(), it.at, it.id.clone()));
         self.records.sort_by(|a, b| (a.at, &a.id).cmp(&(b.at, &b.id)));
         self
@@ -59,6 +59,16 @@ impl Note {
         self.records.sort_by_cached_key(|record| std::cmp::Reverse(merit(record)));
         let mut seen = HashSet::new();
         self.records.retain(|record| seen.insert(group(record)));
+    }
+
+    /// Those of `records` that say more than any copy of them in this note.
+    pub fn lacking<'a>(&self, records: &'a [Record]) -> impl Iterator<Item = &'a Record> {
+        let mut fullest = HashMap::new();
+        for record in &self.records {
+            let known = fullest.entry(record.id.clone()).or_default();
+            *known = record.fullness().max(*known);
+        }
+        records.iter().filter(move |new| fullest.get(&new.id).is_none_or(|&it| it < new.fullness()))
     }
 
     pub fn bodies<B: Body>(&self) -> impl DoubleEndedIterator<Item = (&Record, B)> {

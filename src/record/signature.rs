@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ssh::{AllowedSigners, SigningKey};
 use super::store::add_evidence;
-use super::{Body, Outgoing, Record, Records, Seal, merkle};
+use super::{Body, Outgoing, Record, Seal, merkle};
 use crate::error::Result;
 use crate::git::Repo;
 use crate::text::counted;
@@ -38,13 +38,12 @@ impl Record {
     }
 }
 
-/// Signs what we have sealed about these trees and not yet signed, if git has an SSH signing key.
+/// Adds signatures for what we have sealed and not yet signed, if git has an SSH signing key.
 /// A signature covers a whole record, so it is made over the form that will be published.
-pub fn sign(repo: &Repo, outgoing: &Outgoing, progress: &dyn Fn(&str)) -> Result<()> {
-    let records = Records::open(repo)?;
+pub fn sign(repo: &Repo, outgoing: &mut Outgoing, progress: &dyn Fn(&str)) -> Result<()> {
     let mut due = Vec::new();
-    for tree in outgoing.trees() {
-        let digests = unsigned(&records.published_evidence(tree, outgoing)?);
+    for (&tree, evidence) in &outgoing.evidence {
+        let digests = unsigned(evidence);
         due.extend((!digests.is_empty()).then_some((tree, digests)));
     }
     if due.is_empty() {
@@ -59,7 +58,12 @@ pub fn sign(repo: &Repo, outgoing: &Outgoing, progress: &dyn Fn(&str)) -> Result
     let drafts = due.into_iter().zip(proofs).map(|((tree, records), proof)| {
         Record::new(tree, &Signature { records, proof, signature: signature.clone() })
     });
-    add_evidence(repo, drafts.collect::<Result<_>>()?).map(drop)
+    for signature in add_evidence(repo, drafts.collect::<Result<_>>()?)? {
+        if let Some(evidence) = signature.tree.and_then(|tree| outgoing.evidence.get_mut(&tree)) {
+            evidence.push(signature);
+        }
+    }
+    Ok(())
 }
 
 fn unsigned(evidence: &[Record]) -> Vec<String> {

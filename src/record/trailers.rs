@@ -1,5 +1,9 @@
 //! Reading trailers, and those that tie a commit to a session, in gitvow's grammar.
 
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
 pub const SESSION: &str = "Gitvow-Session";
 pub const STEP: &str = "Gitvow-Step";
 pub const INTENT: &str = "Gitvow-Intent";
@@ -44,7 +48,26 @@ pub fn without_last_step(message: &str) -> String {
 pub fn intent(text: &str, who: &str, from_prompt: bool) -> String {
     let who = who.split('@').next().unwrap_or(who).split_whitespace().collect::<Vec<_>>().join("-");
     let who = if who.is_empty() { "unknown" } else { &who };
-    format!("{text} by {who}{}", if from_prompt { FROM_PROMPT } else { "" })
+    format!("{} by {who}{}", defused(text), if from_prompt { FROM_PROMPT } else { "" })
+}
+
+/// The same words, in a form that no forge takes for an order: to skip CI, to close an issue, or
+/// to call someone.
+pub fn defused(text: &str) -> String {
+    const ORDERS: [(&str, &str); 5] = [
+        (r"\[([^\[\]]*(?:skip|\bci\b|_ci\b)[^\[\]]*)\]", "($1)"),
+        (r"\*\*\*(NO)_(CI)\*\*\*", "$1 $2"),
+        (r"\b(skip-checks|request-checks):", "$1"),
+        (
+            r"\b((?:clos|fix|resolv|implement|reopen)\w*:?\s+(?:issues?\s+)?)(\S*[#!/-]\d+)",
+            "$1\"$2\"",
+        ),
+        (r"(^|[^\w])@(\w)", "$1\u{ff20}$2"),
+    ];
+    static PATTERNS: LazyLock<[(Regex, &str); 5]> = LazyLock::new(|| {
+        ORDERS.map(|(from, to)| (Regex::new(&format!("(?i){from}")).expect("a test uses it"), to))
+    });
+    PATTERNS.iter().fold(text.to_owned(), |text, (from, to)| from.replace_all(&text, *to).into())
 }
 
 /// The text in what [`intent`] wrote.
@@ -72,6 +95,27 @@ mod tests {
         let kept = "One\n\nGitvow-Session: a\nGitvow-Step: 1\n\n";
         let message = format!("{kept}Gitvow-Session: b\nGitvow-Step: 2\nGitvow-Steps: a remark\n");
         assert_eq!(without_last_step(&message), format!("{kept}Gitvow-Steps: a remark\n"));
+    }
+
+    #[test]
+    fn no_forge_takes_an_order_from_a_trailer() {
+        for (text, expected) in [
+            ("why [Skip CI] or [ci skip] or [no ci]", "why (Skip CI) or (ci skip) or (no ci)"),
+            (
+                "[skip actions] ***NO_CI*** skip-checks: true",
+                "(skip actions) NO CI skip-checks true",
+            ),
+            ("Fixes #12, closes: a/b#3", "Fixes \"#12\", closes: \"a/b#3\""),
+            (
+                "resolving issue https://x.test/a/issues/4",
+                "resolving issue \"https://x.test/a/issues/4\"",
+            ),
+            ("implements ABC-7 for @team", "implements \"ABC-7\" for \u{ff20}team"),
+        ] {
+            assert_eq!(defused(text), expected);
+        }
+        let harmless = "Fix a[0] as in #12 for dev@example.com with [REDACTED:token]";
+        assert_eq!(defused(harmless), harmless);
     }
 
     #[test]

@@ -40,7 +40,12 @@ impl Rule {
     /// None if there is no such file.
     pub fn read_all(path: &Path) -> Result<Vec<Self>> {
         let read = || {
-            let Some(mut json) = files::read_json::<Value>(path)? else { return Ok(Vec::new()) };
+            let text = files::read_text(path)?.unwrap_or_default();
+            if text.trim().is_empty() {
+                return Ok(Vec::new());
+            }
+            text::check_decoded(&text).reading(path)?;
+            let mut json: Value = serde_json::from_str(&text).reading(path)?;
             let rules = json.get_mut("rules").map(Value::take).unwrap_or(json);
             let rules: Vec<Written> = serde_json::from_value(rules).reading(path)?;
             if rules.len() > MAX_RULES {
@@ -50,7 +55,7 @@ impl Rule {
                 )));
             }
             let compile = |written: &Written| {
-                let pattern = text::head(&written.pattern, 80);
+                let pattern = text::head(&written.pattern.replace('\u{8}', r"\b"), 80);
                 Self::new(written)
                     .trying_to(format_args!("use the rule {pattern} in {}", path.display()))
             };
@@ -64,6 +69,7 @@ impl Rule {
         if written.pattern.len() + replacement.len() > MAX_RULE_BYTES {
             return Err(format!("it is longer than the limit of {MAX_RULE_BYTES} bytes"));
         }
+        python::check_escapes(&written.pattern)?;
         let pattern = python::translate(&written.pattern);
         let tree = Expr::parse_tree(&pattern).map_err(|why| why.to_string())?;
         let groups = count_groups(&tree.expr);

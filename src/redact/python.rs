@@ -2,6 +2,16 @@
 
 use fancy_regex::{Expr, LookAround};
 
+/// Refuses a pattern that JSON has read otherwise than its writer meant, and that matches nothing.
+pub fn check_escapes(pattern: &str) -> Result<(), String> {
+    for (character, letter, name) in [('\u{8}', 'b', "backspace"), ('\u{c}', 'f', "form feed")] {
+        if pattern.contains(character) {
+            return Err(format!(r"in JSON, \{letter} is a {name}; write \\{letter}"));
+        }
+    }
+    Ok(())
+}
+
 /// The same pattern in the syntax of `fancy_regex` and `regex_lite`.
 pub fn translate(pattern: &str) -> String {
     let (mut translated, mut rest, mut in_class) = (String::new(), pattern, false);

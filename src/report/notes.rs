@@ -60,7 +60,7 @@ pub fn carried(carried: &[Carried]) -> Page {
 
 pub fn published(published: &[Published]) -> Page {
     let mut page = Page::default();
-    for Published { remote, full, records } in published {
+    for Published { remote, extent, records, .. } in published {
         if records.is_empty() {
             page.line(Tone::Plain, format!("{remote} has the records of all its commits"));
             continue;
@@ -70,9 +70,7 @@ pub fn published(published: &[Published]) -> Page {
         let went =
             format!("Published to {remote}: {commits} about commits, {evidence} of evidence");
         page.line(Tone::Plain, went);
-        let fate = if *full { "went too" } else { "stayed here" };
-        let private = format!("Test output, message text and captured environments {fate}");
-        page.line(Tone::Faint, private);
+        page.line(Tone::Faint, extent.words());
     }
     page
 }

@@ -153,6 +153,11 @@ impl Trust {
             page.line(Tone::Strong, format!("{file} loosens the gate, or runs programs as you:"));
             self.settings.iter().for_each(|it| _ = page.quote(&visible(&it.to_string())));
         }
+        let exposures: Vec<_> = self.settings.iter().filter_map(Loosening::exposure).collect();
+        if !exposures.is_empty() {
+            page.gap().line(Tone::Strong, "This could then leave your machine:");
+            exposures.iter().for_each(|it| _ = page.quote(it));
+        }
         if !self.commands.is_empty() {
             page.gap().line(Tone::Strong, "The promises run these commands as you:");
             self.commands.iter().for_each(|it| _ = page.quote(&visible(it)));

@@ -155,6 +155,7 @@ pub fn intent(session: &str, intent: Option<(&str, IntentSource)>) -> Page {
     page.gap().fact("session", session);
     match intent {
         Some((_, IntentSource::Stated)) => page.fact("source", "stated"),
+        Some((_, IntentSource::Agent)) => page.fact("source", "stated by the agent"),
         Some((_, IntentSource::Prompt)) => page.fact("source", "a prompt"),
         None => page.fact("state one", "git vow intent 'What the work is for'"),
     };

@@ -51,7 +51,7 @@ impl Outline {
             agent: session.agent_name(),
             started: session.started,
             last_active: session.last_active,
-            intent: session.intent_since(0).map(String::from),
+            intent: session.intents.overall().map(String::from),
             turns: session.intents.len(),
             tools: session.tools.clone(),
             checkouts: session.checkouts().iter().map(|it| it.display().to_string()).collect(),

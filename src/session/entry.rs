@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use super::Statement;
 use crate::agent::Agent;
 use crate::git::Oid;
 
@@ -24,16 +25,19 @@ pub enum Entry {
     /// `git vow intent`.
     Stated {
         intent: String,
+        #[serde(flatten)]
+        statement: Statement,
     },
     /// The tree that this turn found in a checkout.
     Base {
         checkout: PathBuf,
         tree: Oid,
-        /// Whether that is `HEAD`'s tree.
-        #[serde(default)]
-        is_clean: bool,
     },
     Call(Call),
+    /// The files that changed during a command or an MCP call.
+    Wrote {
+        files: Vec<PathBuf>,
+    },
     Done {
         id: String,
         still_running: bool,

@@ -1,47 +1,45 @@
 //! What a session's work is for.
 
+use std::path::PathBuf;
+
 use serde::{Deserialize, Serialize};
 
+use crate::git::Repo;
 use crate::redact::Redactor;
 use crate::text;
 
 const MAX_INTENT_CHARS: usize = 200;
-/// A prompt with fewer says no more than "go on".
+/// A prompt with fewer says little more than "go on".
 const TELLING_WORDS: usize = 3;
-const KEPT_PROMPTS: usize = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum IntentSource {
     Prompt,
+    /// By a person, and so the only kind that is published unasked.
     Stated,
+    /// Stated by the agent.
+    Agent,
 }
 
+/// What a ledger's prompts and statements add up to.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Intents {
     turns: usize,
-    /// The first prompt, telling or not.
+    /// The first telling prompt, or else the first.
     opening: Option<String>,
-    /// Each with its turn, counting from 0.
-    telling: Vec<(usize, String)>,
-    /// The turns before this one left nothing to commit, unless they edited a file.
+    stated: Option<String>,
     #[serde(default)]
-    settled: usize,
-    pub(super) stated: Option<String>,
+    statement: Statement,
 }
 
-/// An edit of a file in some checkout.
-pub(super) struct Edit {
-    pub turn: usize,
-    /// Whether it is part of the work that an intent is sought for.
-    pub is_here: bool,
-}
-
-struct Prompt<'a> {
-    turn: usize,
-    text: &'a str,
-    /// `None` if it led to no edit.
-    led_here: Option<bool>,
+/// Where an intent was stated, and by whom.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Statement {
+    /// The common git folder. `None` is everywhere.
+    pub repository: Option<PathBuf>,
+    pub by_agent: bool,
 }
 
 impl Intents {
@@ -51,48 +49,34 @@ impl Intents {
     }
 
     pub(super) fn begin_turn(&mut self, prompt: Option<String>) {
-        self.opening = self.opening.take().or(prompt.clone());
-        let telling = prompt.filter(|it| it.split(' ').count() >= TELLING_WORDS);
-        self.telling.extend(telling.map(|prompt| (self.turns, prompt)));
-        if self.telling.len() > KEPT_PROMPTS {
-            // The first one stands for a session that has not committed yet.
-            self.telling.remove(1);
+        let rank = |prompt: &Option<String>| prompt.as_deref().map(is_telling);
+        if rank(&prompt) > rank(&self.opening) {
+            self.opening = prompt;
         }
         self.turns += 1;
     }
 
-    /// Notes that the turn before this one finished its work without a new commit, as a rebase does.
-    pub(super) fn settle(&mut self) {
-        self.settled = self.turns.saturating_sub(1);
+    pub(super) fn state(&mut self, intent: String, statement: Statement) {
+        (self.stated, self.statement) = (Some(intent), statement);
     }
 
-    /// What the work since turn `since` is for: what was stated, or else the first telling prompt
-    /// that was not spent on other work.
-    pub(super) fn since(&self, since: usize, edits: &[Edit]) -> Option<(&str, IntentSource)> {
-        let is_open = |it: &Prompt| it.turn >= self.settled || it.led_here == Some(true);
-        let recent = || self.prompts(edits).filter(|it| it.turn >= since && is_open(it));
-        let telling = recent().find(|it| it.led_here != Some(false)).or_else(|| recent().last());
-        let prompt = telling.map(|it| it.text).or(self.opening.as_deref().filter(|_| since == 0));
-        let stated = self.stated.as_deref().map(|it| (it, IntentSource::Stated));
-        stated.or(prompt.map(|it| (it, IntentSource::Prompt)))
+    pub(super) fn stated_in(&self, repo: &Repo) -> Option<(String, IntentSource)> {
+        let Statement { repository, by_agent } = &self.statement;
+        if repository.as_deref().is_some_and(|it| it != repo.common_dir()) {
+            return None;
+        }
+        let source = if *by_agent { IntentSource::Agent } else { IntentSource::Stated };
+        Some((self.stated.clone()?, source))
     }
 
-    /// The last prompt that led to an edit here, where none since turn `since` can have.
-    pub(super) fn left_over(&self, since: usize, edits: &[Edit]) -> Option<&str> {
-        let is_explained = self.stated.is_some()
-            || self.prompts(edits).any(|it| it.turn >= since && it.led_here != Some(false));
-        let last = self.prompts(edits).filter(|it| it.led_here == Some(true)).last();
-        last.filter(|_| !is_explained).map(|it| it.text)
+    /// What the session as a whole is for.
+    pub fn overall(&self) -> Option<&str> {
+        self.stated.as_deref().or(self.opening.as_deref())
     }
+}
 
-    fn prompts<'a>(&'a self, edits: &[Edit]) -> impl Iterator<Item = Prompt<'a>> {
-        let ends = self.telling.iter().skip(1).map(|it| it.0).chain([usize::MAX]);
-        self.telling.iter().zip(ends).map(move |((turn, text), end)| {
-            let own = edits.iter().filter(|it| (*turn..end).contains(&it.turn));
-            let led_here = own.map(|it| it.is_here).reduce(|a, b| a || b);
-            Prompt { turn: *turn, text, led_here }
-        })
-    }
+pub(super) fn is_telling(prompt: &str) -> bool {
+    prompt.split(' ').count() >= TELLING_WORDS
 }
 
 /// The first line of a prompt, unless it is a command to the client.

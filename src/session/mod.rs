@@ -10,12 +10,13 @@ mod permit;
 mod record;
 mod spending;
 mod state;
+mod turns;
 
 use crate::env::Env;
 use crate::files;
 pub use account::{Account, Outline};
 pub use entry::{Call, Entry, Tested};
-pub use intent::{IntentSource, as_intent, intent_of};
+pub use intent::{IntentSource, Statement, as_intent, intent_of};
 pub use journal::{Journal, Step};
 pub use ledger::{Dated, LIFETIME, Ledger, News};
 pub use link::{committing, inherited, register_client};
@@ -24,6 +25,7 @@ pub use record::{AttributedFile, AttributedRange, Attribution, Author, Committer
 pub use record::{listed, rebuild};
 pub use spending::Spending;
 pub use state::{RunningCall, Session};
+pub use turns::{Change, Turns};
 
 /// Removes what is kept of sessions that ended long ago.
 pub fn expire(env: &Env) {

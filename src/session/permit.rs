@@ -18,7 +18,7 @@ pub struct Permit {
     /// The id of the rule that asked.
     pub rule: String,
     pub reason: String,
-    /// With secrets masked. It is `None` in a published record, as the target is.
+    /// With secrets masked. A push withholds it, and the target.
     pub command: Option<String>,
     pub target: Option<String>,
     pub lasts: Lasts,

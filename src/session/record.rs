@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::{IntentSource, Journal, Ledger, Permit, Session, Spending};
+use super::{Change, IntentSource, Journal, Ledger, Permit, Session, Spending, Turns};
 use crate::config::{self, Settings};
 use crate::error::Result;
 use crate::git::{Commit, Oid, Repo};
@@ -53,11 +53,12 @@ impl SessionRecord {
     /// What the journal and the ledger say of a session's part in a commit.
     fn outline(repo: &Repo, session: &Session, step: Option<u32>, commit: &Commit) -> Result<Self> {
         let journal = Journal::open(repo, &session.id)?;
-        let files = listed(repo.changed_paths(repo.parent_tree(commit)?, commit.tree)?);
+        let change = Change { from: repo.parent_tree(commit)?, to: commit.tree };
+        let files = listed(repo.changed_paths(change.from, change.to)?);
         let (intent, intent_source) = match journal.steps.iter().rfind(|it| Some(it.number) == step)
         {
             Some(step) => (step.intent.clone(), step.intent_source),
-            None => journal.intent_behind(repo, session, &files).unzip(),
+            None => Turns::of(session, repo)?.intent(change)?.unzip(),
         };
         Ok(Self {
             session: session.id.clone(),
@@ -76,8 +77,10 @@ impl SessionRecord {
         let transcript = session.transcript();
         let prices = Settings::load(repo.env(), repo.work_tree().ok()).map(|it| it.pricing);
         // A session that has moved on has since spoken of other things.
-        let plan =
-            transcript.said_this_turn().filter(|_| step.is_some() || session.is_at_work_in(repo));
+        let change = Change { from: repo.parent_tree(commit)?, to: commit.tree };
+        let is_at_work =
+            step.is_some() || Turns::of(session, repo)?.latest_has_a_part_in(change)?;
+        let plan = if is_at_work { transcript.said_this_turn() } else { None };
         Ok(Self {
             model: transcript.model,
             plan: plan.map(|it| text::head(&redactor.text(&it), MAX_PLAN_CHARS)),

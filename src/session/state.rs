@@ -25,16 +25,10 @@ pub struct Session {
     pub intents: Intents,
     /// The trees that this turn started from, by checkout.
     pub bases: BTreeMap<PathBuf, Oid>,
-    /// And those of the turn before.
-    #[serde(default)]
-    earlier_bases: BTreeMap<PathBuf, Oid>,
     pub last_tested: Option<Tested>,
     pub transcript_path: Option<PathBuf>,
     /// The folders in which this turn edited or committed, the latest last.
     changed: Vec<PathBuf>,
-    /// The checkouts in which this turn ran a command that can write.
-    #[serde(default)]
-    commanded: BTreeSet<PathBuf>,
     /// Where it started, and the folders of the files that it edited.
     homes: BTreeSet<PathBuf>,
     /// Every folder that any of its commands worked in.
@@ -61,15 +55,12 @@ impl Session {
             }
             Entry::Prompt { intent } => {
                 self.intents.begin_turn(intent);
-                self.earlier_bases = std::mem::take(&mut self.bases);
+                self.bases.clear();
                 self.changed.clear();
-                self.commanded.clear();
             }
-            Entry::Stated { intent } => self.intents.stated = Some(intent),
-            Entry::Base { checkout, tree, is_clean } => {
-                if is_clean && self.earlier_bases.get(&checkout).is_some_and(|&it| it != tree) {
-                    self.intents.settle();
-                }
+            Entry::Stated { intent, statement } => self.intents.state(intent, statement),
+            Entry::Wrote { .. } => {}
+            Entry::Base { checkout, tree } => {
                 self.bases.entry(checkout).or_insert(tree);
             }
             Entry::Call(call) => self.begin_call(call, at),
@@ -90,7 +81,6 @@ impl Session {
         }
         *self.tools.entry(call.tool.clone()).or_default() += 1;
         self.homes.extend(edited_in().map(Path::to_owned));
-        self.commanded.extend(call.checkouts.keys().cloned());
         self.visited.extend(call.folders.iter().cloned());
         if !call.folders.is_empty() || !call.checkouts.is_empty() {
             self.running.insert(call.id.clone(), RunningCall { call, since, in_background: false });
@@ -154,20 +144,9 @@ impl Session {
         self.checkouts().into_iter().any(same_repository(repo))
     }
 
-    /// Whether its latest turn may have changed `repo`.
-    pub(super) fn is_at_work_in(&self, repo: &Repo) -> bool {
-        let folders = self.changed.iter().chain(&self.commanded);
-        folders.map(PathBuf::as_path).any(same_repository(repo))
-    }
-
     /// Every repository in which the session may have committed.
     pub fn repositories(&self, env: &Env) -> Vec<Repo> {
         self.checkouts().into_iter().filter_map(|root| Repo::containing(root, env).ok()).collect()
-    }
-
-    /// What the work since turn `since` is for.
-    pub fn intent_since(&self, since: usize) -> Option<&str> {
-        self.intents.since(since, &[]).map(|(intent, _)| intent)
     }
 }
 

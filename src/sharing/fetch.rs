@@ -1,7 +1,7 @@
 //! Bringing a remote's notes here. Readers see them as soon as they are fetched; a copy in the
 //! local refs keeps them should the remote lose them.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
 use serde::Serialize;
 
@@ -68,19 +68,14 @@ pub(super) fn keep(repo: &Repo, shelf: Shelf, tips: &[Oid]) -> Result<usize> {
     })
 }
 
-/// A record that we have is not taken again, be it edited or abridged.
+/// A record that we have is taken again only in a fuller copy, and never as edited.
 fn merge(
     ours: &mut NotesTree,
     object: Oid,
     lines: Vec<String>,
     forgotten: &Forgotten,
 ) -> Result<bool> {
-    let present = Note::of_lines(ours.lines(object)?).records;
-    let known: HashSet<_> = present.iter().map(|it| &it.id).collect();
-    let whole: HashSet<_> = present.iter().filter(|it| !it.abridged).map(|it| &it.id).collect();
-    let is_known =
-        |new: &Record| whole.contains(&new.id) || (new.abridged && known.contains(&new.id));
-    let incoming = Note::of_lines(lines).records;
-    let new = incoming.iter().filter(|it| !is_known(it) && !forgotten.covers(it));
+    let (present, incoming) = (Note::of_lines(ours.lines(object)?), Note::of_lines(lines).records);
+    let new = present.lacking(&incoming).filter(|it| !forgotten.covers(it));
     Ok(ours.add(object, new.map(Record::line))? > 0)
 }

@@ -1,6 +1,6 @@
 //! Adding the records of some commits, and their evidence, to a remote's notes.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::BTreeMap;
 
 use serde::Serialize;
 
@@ -10,13 +10,13 @@ use crate::git::Oid;
 use crate::git::config::boolean;
 use crate::git::notes::NotesTree;
 use crate::git::remote::Remote;
-use crate::record::{Extent, Forgotten, Note, Outgoing, Record, Records, Shelf, signature};
-use crate::session::SessionRecord;
-use crate::{files, text};
+use crate::record::{Extent, Forgotten, Note, Record, Records, Shelf, signature};
+use crate::{config, files, text};
 
 #[derive(Debug, Serialize)]
 pub struct Published {
     pub remote: String,
+    pub extent: Extent,
     /// Whether test output, message text and captured environments went too.
     pub full: bool,
     /// Records that the remote did not have.
@@ -27,10 +27,13 @@ pub struct Published {
 pub fn extent(remote: &Remote) -> Result<Option<Extent>> {
     let value = remote.setting("vowpush", "vow.pushnotes").unwrap_or("true");
     match boolean(value) {
-        Some(is_on) => Ok(is_on.then_some(Extent::Abridged)),
+        Some(is_on) => Ok(is_on.then_some(Extent::Facts)),
+        None if value.eq_ignore_ascii_case("intent") => Ok(Some(Extent::Intent)),
         None if value.eq_ignore_ascii_case("full") => Ok(Some(Extent::Full)),
         None => Err(Error::new(format!("no notes were sent to {}", remote.label()))
-            .because(format!("vow.pushNotes and vowPush take true, false or full, not {value}"))
+            .because(format!(
+                "vow.pushNotes and vowPush take true, false, intent or full, not {value}"
+            ))
             .hint("find the setting with: git config --show-origin --get-regexp vow")),
     }
 }
@@ -50,25 +53,29 @@ pub fn publish(
     let mut all = due?;
     all.extend(commits);
 
-    let outgoing = evidence_about(&Records::open(repo)?, &all, extent)?;
+    let redactor = config::redactor(repo.env(), repo.work_tree().ok())?;
+    let mut outgoing = Records::open(repo)?.outgoing(&all, extent, &redactor)?;
     // Evidence that cannot be signed is still sent.
-    if let Err(error) = signature::sign(repo, &outgoing, tell) {
+    if let Err(error) = signature::sign(repo, &mut outgoing, tell) {
         let hint = error.hint.as_ref().map(|hint| format!("\nnext: {hint}")).unwrap_or_default();
         tell(&format!("git-vow: {error}{hint}"));
     }
-    let records = exchange::send(remote, "Publish records", |records, shelf, notes| match shelf {
-        Shelf::Commits => {
-            let forgotten = records.forgotten.entries.iter().map(Record::line);
-            notes.add(Forgotten::place(repo), forgotten)?;
-            all.keys().map(|&commit| add(notes, commit, records.of_commit(commit)?.records)).sum()
-        }
-        Shelf::Evidence => {
-            let add_tree = |tree| add(notes, tree, records.published_evidence(tree, &outgoing)?);
-            outgoing.trees().map(add_tree).sum()
-        }
+    let records = exchange::send(remote, "Publish records", |records, shelf, notes| {
+        let by_object = match shelf {
+            Shelf::Commits => {
+                notes.add(
+                    Forgotten::place(repo),
+                    records.forgotten.entries.iter().map(Record::line),
+                )?;
+                &outgoing.commits
+            }
+            Shelf::Evidence => &outgoing.evidence,
+        };
+        by_object.iter().map(|(&object, new)| add(notes, object, new, &records.forgotten)).sum()
     })?;
     backlog::clear(remote)?;
-    Ok(Published { remote: remote.label().to_owned(), full: extent == Extent::Full, records })
+    let full = extent == Extent::Full;
+    Ok(Published { remote: remote.label().to_owned(), extent, full, records })
 }
 
 /// For every commit that the remote has. Asking for it overrides `vow.pushNotes`, which is about
@@ -87,7 +94,7 @@ pub fn publish_shared(remote: &Remote, tell: &dyn Fn(&str)) -> Result<Published>
     }
     let commits = commits_on(remote)?;
     exchange::lock(repo).and_then(|_lock| remote.fetch(&exchange::refspec(remote)))?;
-    publish(remote, &commits, extent.unwrap_or(Extent::Abridged), tell)
+    publish(remote, &commits, extent.unwrap_or(Extent::Facts), tell)
 }
 
 /// The commits here that the remote has too, each with its tree.
@@ -103,34 +110,19 @@ pub fn is_first_to(remote: &Remote) -> Result<bool> {
     if mark.exists() { Ok(false) } else { files::replace(&mark, b"").map(|()| true) }
 }
 
-fn evidence_about(
-    records: &Records,
-    commits: &BTreeMap<Oid, Oid>,
-    extent: Extent,
-) -> Result<Outgoing> {
-    let mut outgoing = Outgoing { extent, current: BTreeSet::new(), earlier: BTreeSet::new() };
-    for (&commit, &own) in commits {
-        let note = records.of_commit(commit)?;
-        // An agent's amend replaces its session's record, so what it took back is not among these.
-        let sessions = note.bodies::<SessionRecord>().filter_map(|(record, _)| record.tree);
-        for tree in BTreeSet::from_iter(sessions.chain([own])) {
-            let written_for_it = note.records.iter().filter(|record| record.tree == Some(tree));
-            let trees = if tree == own { &mut outgoing.current } else { &mut outgoing.earlier };
-            for checked in written_for_it.filter_map(Record::tested_tree).chain([tree]) {
-                trees.extend(records.has_evidence(checked)?.then_some(checked));
-            }
-        }
-    }
-    Ok(outgoing)
-}
-
-/// An abridged copy adds nothing where the whole record is.
-fn add(notes: &mut NotesTree, object: Oid, mut records: Vec<Record>) -> Result<usize> {
+/// A retry may have fetched word that one of the records is forgotten.
+fn add(
+    notes: &mut NotesTree,
+    object: Oid,
+    records: &[Record],
+    forgotten: &Forgotten,
+) -> Result<usize> {
     if records.is_empty() {
         return Ok(0);
     }
-    let present = Note::of_lines(notes.lines(object)?).records;
-    let whole: HashSet<_> = present.iter().filter(|it| !it.abridged).map(|it| &it.id).collect();
-    records.retain(|new| !(new.abridged && whole.contains(&new.id)));
-    notes.add(object, records.iter().map(Record::line))
+    let present = Note::of_lines(notes.lines(object)?);
+    // A whole one is sent even beside a copy that the remote has edited.
+    let whole = records.iter().filter(|it| !it.abridged);
+    let new = present.lacking(records).chain(whole).filter(|it| !forgotten.covers(it));
+    notes.add(object, new.map(Record::line))
 }

@@ -20,6 +20,7 @@ mod gate;
 mod history;
 mod hooks;
 mod install;
+mod intent;
 mod manual;
 mod permission;
 mod policy;

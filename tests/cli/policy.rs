@@ -91,3 +91,22 @@ fn a_read_only_command_starts_no_git_with_a_policy_or_without() {
     world.write(POLICY, include_str!("../corpus/gitvow/policy-all-keys.json"));
     assert_eq!(world.ok(check), "ALLOW");
 }
+
+#[test]
+fn a_rule_that_can_never_match_is_an_error_that_names_its_file() {
+    let world = World::with(&[]);
+    let files = [
+        ("policy.json", r#"{"bash_deny": [{"pattern": "WORD"}]}"#, "git vow check -- tool"),
+        ("redact-rules.json", r#"[{"pattern": "WORD"}]"#, "echo text | git vow redact"),
+    ];
+    for (name, rules, command) in files {
+        for (word, cause) in [(r"M\374ller", "save it as UTF-8"), (r"\\bMuller", r"write \\b")] {
+            let rules = rules.replace("WORD", word);
+            world.ok(&format!("rm -rf .gitvow; mkdir .gitvow; printf '{rules}' > .gitvow/{name}"));
+            let ran = world.run(command);
+            assert_ne!(ran.code, 0);
+            assert_holds(&(ran.stdout.clone() + &ran.stderr), name);
+            assert_holds(&(ran.stdout + &ran.stderr), cause);
+        }
+    }
+}

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::authorship::{authors, records};
 use crate::support::{Agent, World, assert_holds};
 
-fn trailers(world: &World) -> String {
+pub fn trailers(world: &World) -> String {
     world.ok("git log -1 --format='%(trailers:only)'")
 }
 
@@ -26,8 +26,7 @@ fn an_agents_commit_gets_trailers_and_a_record() {
     agent.write("notes", "text");
     agent.ok("git add -A && git commit -qm 'Add notes' -m 'Above\n---\nBelow' -m 'Co-authored-by: A <a@example.com>'");
 
-    let expected = "Co-authored-by: A <a@example.com>\nGitvow-Session: s-1\nGitvow-Step: 1\n\
-        Gitvow-Intent: Write the notes down by dev source=prompt";
+    let expected = "Co-authored-by: A <a@example.com>\nGitvow-Session: s-1\nGitvow-Step: 1";
     assert_eq!(trailers(&world), expected);
     let shown = world.ok("git vow show");
     insta::assert_snapshot!(shown[11..], @r"
@@ -95,7 +94,7 @@ fn every_way_of_committing_is_recorded_and_an_empty_message_still_aborts() {
     ];
     for (step, way) in (1..).zip(ways) {
         agent.ok(way);
-        assert_holds(&trailers(&world), &format!("Gitvow-Step: {step}\n"));
+        assert_holds(&trailers(&world), &format!("Gitvow-Step: {step}"));
         assert_eq!(trailers(&world).matches("Gitvow-Step").count(), 1);
         assert_eq!(sessions(&world, "HEAD")[0]["step"], step, "{way}");
     }
@@ -154,21 +153,9 @@ fn a_test_suite_that_commits_behaves_as_it_does_without_us() {
 }
 
 #[test]
-fn the_intent_is_the_first_telling_prompt_since_the_last_commit() {
+fn nothing_is_recorded_where_it_is_switched_off() {
     let world = World::small().installed();
-    let agent = Agent::start(&world, "s", "/clear");
-    let intent_after = |prompts: &[&str]| {
-        prompts.iter().for_each(|prompt| agent.prompt(prompt));
-        agent.ok("git commit -q --allow-empty -m Work");
-        sessions(&world, "HEAD")[0]["intent"].clone()
-    };
-    assert_eq!(intent_after(&["Add a cache layer", "now commit it please"]), "Add a cache layer");
-    assert_eq!(intent_after(&["go on"]), "Add a cache layer");
-    assert_eq!(intent_after(&["Remove the old one"]), "Remove the old one");
-
-    world.configure(json!({"intent": {"trailer": false}}));
-    assert_eq!(intent_after(&[]), "Remove the old one");
-    assert!(!trailers(&world).contains("Intent"));
+    let agent = Agent::start(&world, "s", "Commit the work");
     world.ok("git config vow.enabled false");
     agent.ok("git commit -q --allow-empty -m Unwatched");
     assert_untouched(&world);
@@ -184,14 +171,14 @@ fn no_secret_is_stored_anywhere() {
     )]);
     let agent = Agent::start(&world, "s", &format!("Deploy it with {secret} today"));
     agent.say(&format!("I will use {secret}"));
-    agent.ok(&format!("TOKEN={secret} git commit -q --allow-empty -m Deploy"));
+    agent.ok(&format!("echo 1 > answer; TOKEN={secret} git commit -qam Deploy"));
     agent.stop(&format!("All tests pass with {secret}"));
     assert_holds(&world.run("git vow verdict --wait").exits(1).stdout, "│ [REDACTED:github-token]");
 
     std::fs::remove_file(&agent.transcript).unwrap();
     let stored =
         world.ok("git cat-file --batch-all-objects --batch; find ~ -type f -exec cat {} +");
-    assert_holds(&stored, "Gitvow-Intent: Deploy it with [REDACTED:github-token] today");
+    assert_holds(&stored, "Deploy it with [REDACTED:github-token] today");
     assert!(!stored.contains(&secret));
     assert_eq!(world.feed("git vow redact", secret).stdout, "[REDACTED:github-token]");
 }
@@ -311,34 +298,6 @@ fn tokens_are_counted_once_and_priced_where_there_is_a_price() {
 }
 
 #[test]
-fn a_prompt_that_a_rebase_has_answered_is_not_the_next_commits_intent() {
-    let world = World::small().installed();
-    world.ok(
-        "git switch -qc upstream; echo 1 > theirs; git add -A; git commit -qm Up; git switch -q -",
-    );
-    let agent = Agent::start(&world, "one", "Rebase this on upstream");
-    agent.ok("git rebase -q upstream");
-    agent.prompt("Now revert that commit");
-    agent.ok("git revert --no-edit HEAD");
-    let shown = world.run("git vow show --json").json();
-    assert_eq!(shown["sessions"][0]["intent"], "Now revert that commit");
-}
-
-#[test]
-fn a_stated_intent_stands_until_another_is_stated() {
-    let world = World::small().installed();
-    world.run("git vow intent").fails_with(3, "no agent's session");
-    let agent = Agent::start(&world, "s", "Look into this please");
-    assert_eq!(world.run("git vow intent --json").json()["source"], "prompt");
-    world.ok("git vow intent Mend the cache");
-    agent.prompt("Now commit the work");
-    agent.ok("git commit -q --allow-empty -m Work");
-    assert!(trailers(&world).ends_with("Gitvow-Intent: Mend the cache by dev"));
-    assert_eq!(records(&world)[0]["intent_source"], "stated");
-    world.run("git vow intent ' '").fails_with(3, "the intent is empty");
-}
-
-#[test]
 fn sessions_are_listed_shown_exported_by_a_person_and_expire() {
     let world = World::small().installed();
     let agent = Agent::start(&world, "first", "Commit the work");
@@ -368,45 +327,8 @@ fn sessions_are_listed_shown_exported_by_a_person_and_expire() {
     assert_eq!(ids(), ["later"]);
 }
 
-fn intents(world: &World) -> Vec<Value> {
+pub fn intents(world: &World) -> Vec<Value> {
     sessions(world, "HEAD").iter().map(|it| it["intent"].clone()).collect()
-}
-
-#[test]
-fn work_that_a_person_commits_has_the_prompt_that_led_to_it() {
-    let world = World::small().installed();
-    let agent = Agent::start(&world, "s", "Write the first part");
-    agent.write("first", "one\n");
-    agent.prompt("Write the second part");
-    agent.write("second", "two\n");
-    world.ok("git add second; git commit -qm Second");
-    assert_eq!(intents(&world), ["Write the second part"]);
-    world.ok("git add first; git commit -qm First");
-    assert_eq!(intents(&world), ["Write the first part"]);
-
-    agent.prompt("Write the third part");
-    agent.ok("echo three > third");
-    agent.prompt("What is in my diary?");
-    agent.say("Private matters.");
-    world.ok("git add third; git commit -qm Third");
-    assert_eq!(intents(&world), ["Write the third part"]);
-    assert_eq!(records(&world)[0]["plan"], Value::Null);
-}
-
-#[test]
-fn a_prompt_about_another_repository_is_not_the_intent() {
-    let world = World::small().installed();
-    world.ok("git init -q ../private");
-    let agent = Agent::start(&world, "s", "Draft the private plan");
-    agent.write(world.home.join("private/plan").to_str().unwrap(), "text\n");
-    agent.prompt("Write the notes down");
-    agent.ok("echo 1 > notes; git add -A; git commit -qm Notes");
-    assert_eq!(intents(&world), ["Write the notes down"]);
-
-    world.ok("git vow intent Keep some notes");
-    agent.ok("git commit -q --amend --no-edit");
-    assert_eq!(intents(&world), ["Keep some notes"]);
-    assert!(!trailers(&world).contains("Write the notes down"));
 }
 
 #[test]

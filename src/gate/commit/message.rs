@@ -59,8 +59,9 @@ impl Draft<'_> {
     fn add_trailers(&self, step: &Step) -> Result<()> {
         let message = self.text()?;
         let is_last = trailers::steps(&message).last().is_some_and(|it| it.0 == self.session.id);
-        let is_restated = step.intent_source == Some(IntentSource::Stated)
-            && step.intent.as_ref().is_some_and(|it| !message.contains(it.as_str()));
+        let is_stated = step.intent_source == Some(IntentSource::Stated);
+        let is_restated = is_stated
+            && step.intent.as_ref().is_some_and(|it| !message.contains(&trailers::defused(it)));
         match self.step_in(&message) {
             Some(named) if named == step.number && !(is_restated && is_last) => return Ok(()),
             Some(_) => files::replace(self.file, trailers::without_last_step(&message).as_bytes())?,
@@ -71,15 +72,13 @@ impl Draft<'_> {
             (trailers::SESSION, self.session.id.clone()),
             (trailers::STEP, step.number.to_string()),
         ];
-        // A policy that cannot be read may be the one that keeps the intent out.
         let is_wanted =
-            || Config::load(env, root).sound().is_ok_and(|it| it.settings.intent_trailer);
-        if let Some(intent) = step.intent.as_ref().filter(|_| is_wanted()) {
+            is_stated || Config::load(env, root).sound().is_ok_and(|it| it.settings.intent_trailer);
+        if is_wanted && let Some(intent) = &step.intent {
             let who = self.repo.setting("user.email")?.or(self.repo.setting("user.name")?);
             // Again, because the prompt may have been given outside this repository and its rules.
             let intent = config::redactor(env, root)?.text(intent);
-            let from_prompt = step.intent_source != Some(IntentSource::Stated);
-            let value = trailers::intent(&intent, who.as_deref().unwrap_or("unknown"), from_prompt);
+            let value = trailers::intent(&intent, who.as_deref().unwrap_or("unknown"), !is_stated);
             lines.push((trailers::INTENT, value));
         }
         self.repo.add_trailers(self.file, &lines)

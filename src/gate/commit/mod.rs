@@ -99,7 +99,7 @@ fn record_unhooked(
         return Ok(());
     }
     let step =
-        Journal::begin(repo, session, commit.tree, amended.and_then(|it| journal.step_of(it.id)))?;
+        Journal::begin_made(repo, session, commit, amended.and_then(|it| journal.step_of(it.id)))?;
     Made { repo, commit, amended, by: Some((session, &step)) }.record()?;
     journal.complete(&step, commit.id)
 }

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::git::{Commit, Repo};
 use crate::record::{Note, Record, Store};
 use crate::rewrite::origin;
-use crate::session::{Committer, Journal, Ledger, Session, SessionRecord, Step};
+use crate::session::{Committer, Ledger, Session, SessionRecord, Step};
 
 /// A commit that has just been made.
 pub struct Made<'a> {
@@ -77,10 +77,7 @@ impl Made<'_> {
         let committed_by = if by.is_some() { Committer::OtherAgent } else { Committer::Person };
         Ok(match earlier.iter().rfind(|it| it.session == session) {
             Some(amended) => SessionRecord { files: fresh.files, ..amended.clone() },
-            None => {
-                Journal::open(repo, session)?.note_taken(&author, &fresh, commit)?;
-                SessionRecord { committed_by, ..fresh }
-            }
+            None => SessionRecord { committed_by, ..fresh },
         })
     }
 }

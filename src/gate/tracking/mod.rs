@@ -41,8 +41,7 @@ pub fn begin_turn(prompt: &str, at: &Occasion) -> Result<()> {
     at.ledger.append(&Entry::Prompt { intent })?;
     if let Some((repo, checkout)) = repo.as_ref().zip(checkout) {
         let tree = if is_home(repo) { repo.snapshot()?.tree } else { survey(repo, at)? };
-        let is_clean = tree == repo.head_tree()?;
-        at.ledger.append(&Entry::Base { checkout: checkout.to_owned(), tree, is_clean })?;
+        at.ledger.append(&Entry::Base { checkout: checkout.to_owned(), tree })?;
     }
     close_calls(at)?;
     redactor.map(drop)

@@ -103,7 +103,7 @@ fn assert_record(world: &World, agent: &str) {
         assert_eq!(message, "Speed up add");
     } else {
         assert_holds(&message, &format!("Gitvow-Session: {}\n", session["id"].as_str().unwrap()));
-        assert_holds(&message, &format!("Gitvow-Intent: {PROMPT} by dev"));
+        assert!(message.contains("Gitvow-Step: ") && !message.contains(PROMPT), "{message}");
         assert_holds(&message, "Gitvow-Reviewed");
     }
 }

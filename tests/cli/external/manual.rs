@@ -88,9 +88,23 @@ fn fish_completes_commands_options_titles_and_findings() {
 #[ignore = "needs script(1)"]
 fn a_bare_git_vow_on_a_terminal_asks_its_way_to_an_installation() {
     let world = World::with(&[]);
-    let said = world.feed("script -qec 'git vow' /dev/null", "what\nthis\nclaude\ny\n").exits(0);
+    let said = world.feed("script -qec 'git vow' /dev/null", "what\nthis\nclaude\nn\ny\n").exits(0);
     assert_holds(&said.stdout, "the answer is `all` or `this`");
     assert_holds(&said.stdout, "git vow uninstall --repo");
     world.ok("git vow install --repo --agent claude --check");
     assert_holds(&world.run("script -qec 'git vow' /dev/null").stdout, "Usage:");
+}
+
+#[test]
+#[ignore = "needs script(1)"]
+fn the_installer_asks_once_whether_to_share_intents() {
+    let install = "script -qec 'git vow install --user --agent claude' /dev/null";
+    for (answer, setting) in [("y", "intent"), ("", "")] {
+        let world = World::with(&[]);
+        world.ok("git vow install --user -y --agent claude; ! git config vow.pushNotes");
+        let first = world.feed(install, format!("{answer}\ny\n")).exits(0);
+        assert_holds(&first.stdout, "first line of the prompt");
+        assert_eq!(world.run("git config --global vow.pushNotes").stdout.trim(), setting);
+        assert!(!world.feed(install, "").exits(0).stdout.contains("prompt"));
+    }
 }

@@ -2,6 +2,7 @@
 
 pub mod clones;
 mod hostile;
+mod private;
 pub mod rows;
 
 use std::path::Path;
@@ -141,7 +142,7 @@ fn a_remote_cannot_hide_evidence_that_was_sealed_here() {
 #[test]
 fn a_forgotten_record_leaves_no_text_once_git_has_collected() {
     let world = World::small().installed();
-    world.ok("git config core.logAllRefUpdates always");
+    world.ok("git config core.logAllRefUpdates always; git config vow.pushNotes intent");
     let agent = Agent::start(&world, "s", "Write the notes down");
     agent.say("The door code is swordfish.");
     agent.ok("echo 1 > notes; git add -A; git commit -qm Notes");

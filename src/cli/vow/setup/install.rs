@@ -82,12 +82,15 @@ impl Args {
         let site = self.options.site(repo.as_ref(), env)?;
         let agents = self.agents(&site, asks, env)?;
         let rivals = install::predecessors_found(&site)?;
+        let skips_git_hooks = claude && !(git || all);
+        let asks_about_intents = asks && !skips_git_hooks && install::is_sharing_undecided(&site)?;
         let request = Request {
             agents: &agents,
             is_shared: self.scope == Some(Scope::Project),
-            skips_git_hooks: claude && !(git || all),
+            skips_git_hooks,
             mode: self.hooks,
             takes_over: self.force || asks && wizard::wants_to_take_over(&rivals)?,
+            shares_intents: asks_about_intents.then(wizard::wants_to_share_intents),
             manuals: &manual::all(),
         };
         let mut plan = install::plan_install(&site, &request)?;

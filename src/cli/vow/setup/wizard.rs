@@ -37,6 +37,12 @@ pub fn wants_to_take_over(rivals: &[PathBuf]) -> Result<bool> {
     Ok(prompt::confirm("Take over from it? Its policy, rules and records stay.") == Some(true))
 }
 
+pub fn wants_to_share_intents() -> bool {
+    let question = "Publish with each commit the first line of the prompt that led to it, and the \
+        agent's plan?";
+    prompt::confirm(question) == Some(true)
+}
+
 pub fn offer(rivals: &[PathBuf]) -> String {
     let places: Vec<_> = rivals.iter().map(|path| path.display().to_string()).collect();
     format!("vow or gitvow is installed too, in {}.", places.join(", "))

@@ -3,13 +3,14 @@ use serde::Serialize;
 use crate::env::Env;
 use crate::error::{Error, Result};
 use crate::git::Repo;
-use crate::session::{self, Entry, IntentSource, Journal, Ledger};
+use crate::session::{self, Change, Entry, IntentSource, Ledger, Statement, Turns};
 use crate::{config, report, ui};
 
 /// Show what the current session's work is for, or state it
 ///
-/// A stated intent goes on the session's commits in the place of the one taken from its prompts,
-/// until another is stated. Outside an agent's shell, the session is the last that worked here.
+/// An intent that you state takes the place of the one from the session's prompts, in this
+/// repository and until another is stated. It goes into commit messages and is published, which a
+/// prompt is not. Outside an agent's shell, the session is the last that worked here.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  git vow intent 'Make the cache survive a restart'")]
 pub struct Args {
@@ -43,10 +44,18 @@ impl Args {
                 return Err(Error::new("the intent is empty")
                     .hint("say what the work is for: git vow intent 'Add a cache'"));
             }
-            ledger.append(&Entry::Stated { intent })?;
+            let statement = Statement {
+                repository: Some(repo.common_dir().to_owned()),
+                by_agent: session::inherited(env).is_some()
+                    && !ledger.read()?.commands_in(&repo).is_empty(),
+            };
+            ledger.append(&Entry::Stated { intent, statement })?;
         }
         let session = ledger.read()?;
-        let (intent, source) = Journal::open(&repo, &session.id)?.intent(&repo, &session).unzip();
+        let turns = Turns::of(&session, &repo)?;
+        let uncommitted = Change { from: repo.head_tree()?, to: repo.snapshot()?.tree };
+        let latest = turns.latest_prompt().map(|it| (it.to_owned(), IntentSource::Prompt));
+        let (intent, source) = turns.intent(uncommitted)?.or(latest).unzip();
         ui::report(&Intent { session: session.id, intent, source }, self.json, |it| {
             report::work::intent(&it.session, it.intent.as_deref().zip(it.source))
         })

@@ -1,0 +1,78 @@
+//! A command without its targets: no variable's value, no option's, and no path outside the commit.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use super::WITHHELD;
+use super::public::{Public, parts};
+use crate::{files, text};
+
+/// What follows these is a program or its arguments, and no value.
+const NO_VALUE: [&str; 2] = ["-m", "--"];
+const OPERATORS: [&str; 4] = ["&&", "||", "|", ";"];
+
+pub struct Commands<'a> {
+    pub public: &'a Public<'a>,
+    /// The parts of the tests' names that are published beside the command.
+    pub names: HashSet<&'a str>,
+}
+
+impl Commands<'_> {
+    /// The very same text if nothing has to go.
+    pub fn published(&self, command: &str) -> String {
+        let Some(words) = shlex::split(command) else { return WITHHELD.to_owned() };
+        let mut shown = Vec::new();
+        let mut may_be_value = false;
+        for word in &words {
+            shown.push(self.word(word, may_be_value));
+            may_be_value =
+                word.starts_with('-') && !word.contains('=') && !NO_VALUE.contains(&word.as_str());
+        }
+        // A comment is no word.
+        if shown == words && !command.contains('#') {
+            return command.to_owned();
+        }
+        let quoted = shown.iter().map(|word| {
+            let is_bare = word.ends_with(WITHHELD) || OPERATORS.contains(&word.as_str());
+            if is_bare { word.clone() } else { text::shell_word(word) }
+        });
+        quoted.collect::<Vec<_>>().join(" ")
+    }
+
+    fn word(&self, word: &str, may_be_value: bool) -> String {
+        if OPERATORS.contains(&word) || self.is_known(word) || is_option(word) {
+            return word.to_owned();
+        }
+        if let Some((name, value)) = word.split_once('=').filter(|(name, _)| is_plain(name)) {
+            let is_kept = name.starts_with('-') && self.is_known(value);
+            return format!("{name}={}", if is_kept { value } else { WITHHELD });
+        }
+        let path = Path::new(word);
+        let is_installed =
+            path.parent().is_some_and(|it| ["bin", ".bin"].contains(&files::name(it)));
+        let name = if is_installed { files::name(path) } else { word };
+        let is_program = is_installed || (is_plain(name) && !name.starts_with('-'));
+        if is_program && !may_be_value && !self.public.tells_of_outside(name) {
+            return name.to_owned();
+        }
+        WITHHELD.to_owned()
+    }
+
+    /// A small number, a path in the commit, or the name of a published test.
+    fn is_known(&self, word: &str) -> bool {
+        let path = word.split("::").next().unwrap_or(word).trim_end_matches("...");
+        let name = word.trim_start_matches('^').trim_end_matches('$');
+        word.parse::<u8>().is_ok()
+            || (self.public.is_in_tree(Path::new(path)) && !self.public.tells_of_outside(word))
+            || parts(name).all(|part| self.names.contains(part))
+    }
+}
+
+/// With no value joined to it. A short option takes one without a sign, as in `-hdb7`.
+fn is_option(word: &str) -> bool {
+    is_plain(word) && (word.starts_with("--") || (word.starts_with('-') && word.len() <= 5))
+}
+
+fn is_plain(word: &str) -> bool {
+    !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
+}

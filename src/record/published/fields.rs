@@ -1,0 +1,112 @@
+//! The text that is published, field by field. A kind or a field that is not named stays here.
+
+use serde_json::Value;
+
+use crate::record::Record;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rule {
+    /// Our own words, ids, and what a person gave for the record.
+    Always,
+    /// From a prompt, or from the agent.
+    Intent,
+    /// A path, or a list of them. It goes if the commits hold it.
+    Path,
+    /// From inside a file, as a test's name is. It goes unless it tells of one outside the commits.
+    Content,
+    Command,
+}
+
+use Rule::{Always, Command, Content, Intent, Path};
+
+/// Each row names fields from the record's top, looking through lists.
+pub type Rules = &'static [(Rule, &'static [&'static str])];
+
+pub fn of_kind(kind: &str) -> Option<Rules> {
+    Some(match kind {
+        "session" => SESSION,
+        "decision" => DECISION,
+        "review" => &[(Always, &["vows", "reviewed_tree"])],
+        "tested" => &[(Always, &["tested_tree"]), (Path, &["differing"])],
+        "amended" => &[],
+        "run" => RUN,
+        "verdict" => VERDICT,
+        "promises" => PROMISES,
+        "signature" => &[(Always, &["records", "proof", "signature"])],
+        _ => return None,
+    })
+}
+
+const SESSION: Rules = &[
+    (Always, &["session", "agent", "model", "intent_source", "committed_by", "tools", "usage"]),
+    (Intent, &["intent", "plan"]),
+    (Path, &["files", "attribution.files.path"]),
+    (Always, &["attribution.files.blob", "attribution.files.ranges.author"]),
+    (Content, &["attribution.files.ranges.marks"]),
+    (Always, &["permits.rule", "permits.reason", "permits.lasts"]),
+    (Always, &["permits.by", "permits.via", "permits.at"]),
+];
+
+/// One about a file outside the commits does not go at all.
+const DECISION: Rules = &[
+    (Always, &["finding", "finding_digest", "path", "path_digest", "blob"]),
+    (Always, &["answer", "by", "via", "authority", "scope", "to", "reason", "decided_at"]),
+];
+
+const RUN: Rules = &[
+    (Always, &["sandbox", "protections", "conditions", "conclusion", "results.tests.outcome"]),
+    (Command, &["command"]),
+    (Path, &["folder"]),
+    (Content, &["results.tests.name", "results.tests.target"]),
+];
+
+const VERDICT: Rules = &[
+    (Always, &["status", "base", "claims.kind", "claims.verdict", "signals.kind", "tests.change"]),
+    (Always, &["failures.on_base", "failures.old_tests_tree", "coverage.run", "coverage.unrun"]),
+    (Always, &["runs.role", "runs.tree", "runs.sandbox", "runs.not_stopped", "runs.conclusion"]),
+    (Always, &["ci.sha", "ci.tree", "ci.state"]),
+    (Always, &["ci.runs.name", "ci.runs.status", "ci.runs.conclusion"]),
+    (Command, &["failures.reproduce", "runs.command"]),
+    (Path, &["signals.path", "tests.path", "coverage.path", "runs.folder"]),
+    (Content, &["signals.test", "failures.test", "tests.name"]),
+];
+
+const PROMISES: Rules = &[
+    (Always, &["protections", "results.verifier", "results.conditions", "results.sandbox"]),
+    (Command, &["results.run"]),
+    (Path, &["results.reads"]),
+    (Content, &["results.tests"]),
+];
+
+pub fn rule_for(rules: Rules, field: &str) -> Option<Rule> {
+    rules.iter().find(|(_, fields)| fields.contains(&field)).map(|&(rule, _)| rule)
+}
+
+/// Whether any field inside this one has a rule.
+pub fn leads_further(rules: Rules, field: &str) -> bool {
+    let mut named = rules.iter().flat_map(|(_, fields)| *fields);
+    named.any(|it| it.strip_prefix(field).is_some_and(|rest| rest.starts_with('.')))
+}
+
+/// Every text in the fields that come under one rule.
+pub fn texts_under(record: &Record, wanted: Rule) -> Vec<&str> {
+    let mut texts = Vec::new();
+    let rows = of_kind(&record.kind).unwrap_or_default().iter().filter(|it| it.0 == wanted);
+    for field in rows.flat_map(|(_, fields)| *fields) {
+        let (first, rest) = field.split_once('.').unwrap_or((field, ""));
+        if let Some(value) = record.fields.get(first) {
+            collect(value, rest, &mut texts);
+        }
+    }
+    texts
+}
+
+fn collect<'a>(value: &'a Value, field: &str, texts: &mut Vec<&'a str>) {
+    let (first, rest) = field.split_once('.').unwrap_or((field, ""));
+    match value {
+        Value::String(text) if field.is_empty() => texts.push(text),
+        Value::Array(items) => items.iter().for_each(|item| collect(item, field, texts)),
+        Value::Object(fields) if fields.contains_key(first) => collect(&fields[first], rest, texts),
+        _ => {}
+    }
+}
