@@ -4,19 +4,29 @@ use std::path::PathBuf;
 
 use super::Texts;
 
-const FILE_HEADS: [&str; 4] =
-    ["*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:"];
+const UPDATE: &str = "*** Update File:";
+const FILE_HEADS: [&str; 4] = ["*** Add File:", UPDATE, "*** Delete File:", "*** Move to:"];
 
 pub fn is_patch(text: &str) -> bool {
     text.contains("*** Begin Patch")
 }
 
-/// Indented heads count, because Codex accepts them.
 pub fn paths(patch: &str) -> Vec<PathBuf> {
-    let path = |line: &str| {
-        FILE_HEADS.iter().find_map(|head| Some(line.trim().strip_prefix(head)?.trim().into()))
-    };
-    patch.lines().filter_map(path).collect()
+    heads(patch).map(|(_, path)| path).collect()
+}
+
+/// Those of which nothing that they held is kept.
+pub fn paths_replaced(patch: &str) -> Vec<PathBuf> {
+    heads(patch).filter(|(head, _)| *head != UPDATE).map(|(_, path)| path).collect()
+}
+
+/// Indented heads count, because Codex accepts them.
+fn heads(patch: &str) -> impl Iterator<Item = (&str, PathBuf)> {
+    patch.lines().filter_map(|line| {
+        FILE_HEADS
+            .iter()
+            .find_map(|&head| Some((head, line.trim().strip_prefix(head)?.trim().into())))
+    })
 }
 
 pub fn texts(patch: &str) -> Texts {

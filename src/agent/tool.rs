@@ -15,6 +15,7 @@ const EDITORS: &str = "write edit multiedit notebookedit create delete replace s
                        write_file apply_patch applypatch patch str_replace_editor create_file \
                        replace_string_in_file multi_replace_string_in_file insert_edit_into_file \
                        edit_notebook_file";
+const WHOLE_FILE_EDITORS: &str = "write create delete write_file create_file";
 /// A tool with one of these words in its name shows what is in files, an MCP server's too.
 const READING_WORDS: [&str; 5] = ["read", "view", "cat", "open", "str_replace_editor"];
 const SEARCHING_WORDS: [&str; 3] = ["grep", "rg", "search_file_content"];
@@ -81,32 +82,43 @@ impl ToolCall {
         Texts { added: gather(ADDED_KEYS), removed: gather(REMOVED_KEYS) }
     }
 
-    /// For a tool that shows what is in files, the shell commands that would show the same.
-    pub fn reading(&self) -> Option<String> {
+    /// The files and folders whose content it shows.
+    pub fn paths_read(&self) -> Vec<PathBuf> {
+        if !self.searches() && !self.is_named_with(&READING_WORDS) {
+            return Vec::new();
+        }
+        let mut paths = Vec::new();
+        for value in PATH_KEYS.iter().chain(FURTHER_READ_KEYS).map(|key| &self.input[key]) {
+            let listed = value.as_array().into_iter().flatten().chain([value]);
+            paths.extend(listed.filter_map(Value::as_str).map(PathBuf::from));
+        }
+        paths
+    }
+
+    /// Whether it looks into all that is in a folder.
+    pub fn searches(&self) -> bool {
+        self.is_named_with(&SEARCHING_WORDS)
+    }
+
+    /// The files that an edit writes anew or deletes, whatever they hold.
+    pub fn paths_replaced(&self) -> Vec<PathBuf> {
+        let ToolAction::Edit(paths) = &self.action else { return Vec::new() };
+        match patch_in(&self.input) {
+            Some(patch) => patch::paths_replaced(patch),
+            None if text::lists(WHOLE_FILE_EDITORS, &self.tool.to_lowercase()) => paths.clone(),
+            None if self.input["command"] == "create" => paths.clone(),
+            None => Vec::new(),
+        }
+    }
+
+    fn is_named_with(&self, words: &[&str]) -> bool {
         let name = match &self.action {
             ToolAction::Other => &self.tool,
-            ToolAction::Mcp(name) => name.rsplit("__").next()?,
-            ToolAction::Shell(_) | ToolAction::Edit(_) => return None,
+            ToolAction::Mcp(name) => name.rsplit("__").next().unwrap_or(name),
+            ToolAction::Shell(_) | ToolAction::Edit(_) => return false,
         };
         let name = format!("_{}_", name.replace("File", "_file").replace('-', "_").to_lowercase());
-        let has_any = |words: &[&str]| words.iter().any(|it| name.contains(&format!("_{it}_")));
-        let searches = has_any(&SEARCHING_WORDS);
-        if !searches && !has_any(&READING_WORDS) {
-            return None;
-        }
-        let values = PATH_KEYS.iter().chain(FURTHER_READ_KEYS).map(|key| &self.input[key]);
-        let values =
-            values.flat_map(|it| it.as_array().map_or(std::slice::from_ref(it), Vec::as_slice));
-        let mut commands = Vec::new();
-        for path in values.filter_map(Value::as_str) {
-            let word = match path.strip_prefix("~/") {
-                Some(rest) => format!("~/{}", text::shell_word(rest)),
-                None => text::shell_word(path),
-            };
-            commands.push(format!("cat -- {word}"));
-            commands.extend(searches.then(|| format!("grep -r -e . -- {word}")));
-        }
-        (!commands.is_empty()).then(|| commands.join("\n"))
+        words.iter().any(|word| name.contains(&format!("_{word}_")))
     }
 }
 

@@ -24,15 +24,18 @@ pub fn answer(call: &ToolCall, at: &Occasion) -> Result<Reply> {
     if let Some(card) = unhooked::before_commit(&script, &mut ticket, at)? {
         return Ok(Reply::Deny(card));
     }
-    let weighed = permission.and_then(|permission| {
-        questions.extend(permission.questions.iter().cloned());
-        permission.proceed(&mut ticket, at)
-    });
-    if let Err(error) = &weighed {
-        for objection in objections.iter().filter(|it| it.action == Action::Ask) {
-            questions.push(question(objection, &[format!("No earlier yes counts: {error}")]));
+    let weighed = match permission.and_then(|it| it.claim(at)) {
+        Ok(permission) => {
+            questions.extend(permission.questions.iter().cloned());
+            permission.proceed(&mut ticket, at)
         }
-    }
+        Err(error) => {
+            let trouble = [format!("No earlier yes counts: {error}")];
+            let asking = objections.iter().filter(|it| it.action == Action::Ask);
+            questions.extend(asking.map(|it| question(it, &trouble)));
+            Err(error)
+        }
+    };
     let noted = tracking::begin_call(call, &script, at).and(ticket.issue(at.ledger.id(), at.env));
     Ok(match weighed.and(noted).err() {
         _ if !questions.is_empty() => Reply::Ask(questions.join("\n")),
@@ -43,5 +46,5 @@ pub fn answer(call: &ToolCall, at: &Occasion) -> Result<Reply> {
 
 /// The call has run, so whatever its dialog asked was granted.
 pub fn note_confirmed(ticket: &Ticket, at: &Occasion) -> Result<()> {
-    permission::use_up(&ticket.clearance, true, &ticket.folder, at)
+    permission::record(&ticket.clearance, &ticket.folder, at)
 }

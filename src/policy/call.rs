@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::guard::{self, Places};
 use super::providers::{Panel, Routes};
 use super::{Action, Concern, Explanation, Match, Objection, Policy, commands, consult};
-use super::{names, patterns};
+use super::{file_tools, names, patterns};
 use crate::agent::{ToolAction, ToolCall};
 use crate::error::Result;
 use crate::git::tracked::Checkout;
@@ -40,9 +40,7 @@ impl Policy {
             }
             ToolAction::Other => {}
         }
-        if let Some(text) = call.reading() {
-            self.judge_reading(&text, &mut tally);
-        }
+        self.judge_file_tool(&mut tally);
         // Reading the broken file, and answering the question about it, must stay possible.
         if call.action != ToolAction::Other && !guard::only_answers(&script) {
             let rules = std::mem::take(&mut tally.matches);
@@ -89,20 +87,25 @@ impl Policy {
     }
 
     /// By the built-in rules alone: a user's rule on `cat` is about that program.
-    fn judge_reading(&self, text: &str, tally: &mut Tally) {
-        let named = commands::read(text, &self.folder, &self.env, &[]);
-        let paths =
-            named.invocations.iter().filter_map(|it| it.args.last()?.path(Some(&self.folder)));
-        // Also by their whole paths, and where a link leads.
-        let real = paths.flat_map(|path| guard::spellings(&path));
-        let real: String =
-            real.map(|it| format!("\ncat {}", text::shell_word(&it.to_string_lossy()))).collect();
-        let script = commands::read(&format!("{text}{real}"), &self.folder, &self.env, &[]);
-        let rules = self.command_rules().only_built_in();
-        let outcome = rules.apply(&script, &self.folder, &self.env, tally.ledger);
-        if let Some(Match { objection, .. }) = outcome.matches.into_iter().next() {
-            let Objection { action, rule, reason, .. } = objection;
-            tally.object(&rule, action, reason);
+    fn judge_file_tool(&self, tally: &mut Tally) {
+        let (call, ledger) = (tally.call, tally.ledger);
+        let objections_to = |text: String| {
+            if text.is_empty() {
+                return Vec::new();
+            }
+            let script = commands::read(&text, &self.folder, &self.env, &[]);
+            self.command_rules()
+                .only_built_in()
+                .apply(&script, &self.folder, &self.env, ledger)
+                .matches
+        };
+        let mut found = objections_to(file_tools::replacing(call, &self.folder, &self.env));
+        found.retain(|it| text::lists(file_tools::RULES_ON_REPLACING, &it.objection.rule));
+        found.extend(objections_to(file_tools::reading(call, &self.folder, &self.env)));
+        if let Some(Match { objection, because }) = found.into_iter().next() {
+            let finding = format!("run {} ({})", call.tool, objection.reason);
+            let objection = Objection { finding, commands: Vec::new(), safer: None, ..objection };
+            tally.matches.push(Match { objection, because });
         }
     }
 

@@ -4,6 +4,7 @@ mod call;
 mod change;
 mod commands;
 mod consult;
+mod file_tools;
 mod grants;
 mod guard;
 mod layers;

@@ -183,6 +183,13 @@ fn a_yes_to_a_working_branch_lasts_until_it_is_revoked() {
     let second = Agent::start(&world, "two", "Publish more");
     commit(&second, "more", "1");
     world.ok("git branch production; git worktree add -q ../linked topic");
+    let fresh = "git checkout -qb fresh && git commit -qam Work && git push -u origin fresh";
+    assert_gate(&second, "", &[fresh]);
+    assert_gate(
+        &second,
+        "ask",
+        &["git checkout -b own; git push", "git switch -c fresh own && git push"],
+    );
     assert_gate(&second, "", &["git push origin next topic", "git -C ../linked push origin HEAD"]);
     assert_gate(
         &second,
@@ -290,12 +297,30 @@ fn a_push_asks_while_a_verdict_or_a_check_with_no_run_wants_review() {
 }
 
 #[test]
+fn a_verdict_on_a_work_tree_follows_its_files_into_a_commit() {
+    let world = world();
+    let agent = Agent::start(&world, "one", "Publish the work");
+    confirm(&agent, "git push");
+    agent.write("answer", "41\n");
+    assert_eq!(world.verify("All tests pass.", "")["status"], "review_required");
+    commit(&agent, "notes", "1");
+    assert_holds(&agent.gate("git push").1, "review required");
+    agent.ok("git switch -qc other main");
+    commit(&agent, "notes", "2");
+    assert_gate(&agent, "", &["git push"]);
+}
+
+#[test]
 fn a_damaged_list_of_yeses_covers_nothing_and_says_how_to_mend_it() {
     let world = world();
     let agent = Agent::start(&world, "one", "Publish the work");
     confirm(&agent, "git push");
     world.write(".git/vow/pushes.json", "[{");
     assert_holds(&agent.gate("git push").1, "pushes.json");
+    let unattended = headless(&world, "two");
+    assert_gate(&unattended, "deny", &["git push"]);
+    unattended.ok("git vow decide 1 accept");
+    assert_gate(&unattended, "", &["git push"]);
     assert_holds(&world.run("git vow status").exits(1).stdout, "git vow revoke");
     world.ok("git vow revoke");
     confirm(&agent, "git push");

@@ -47,12 +47,14 @@ impl<'a> Branch<'a> {
         let mut starts = Vec::from_iter((!is_working).then(|| tracking(destination)));
         starts.extend(default.as_ref().map(tracking));
         starts.extend(default.filter(|it| it != source).map(|it| format!("refs/heads/{it}")));
-        let tip = repo.resolve(&format!("refs/heads/{source}"))?;
+        let name = if push.is_new_branch { "HEAD".into() } else { format!("refs/heads/{source}") };
+        let tip = repo.resolve(&name)?;
         let fork = starts.iter().find_map(|start| repo.merge_base(tip.id, start).transpose());
         let fork = fork.transpose()?;
 
         let commits = repo.log(fork, tip.id)?.into_iter().take(MAX_COMMITS);
-        let is_checked_out = repo.checked_out_branch()?.as_ref() == Some(source);
+        let is_checked_out =
+            push.is_new_branch || repo.checked_out_branch()?.as_ref() == Some(source);
         Ok(Self {
             repo,
             is_working,
@@ -126,6 +128,13 @@ impl<'a> Branch<'a> {
 
     /// The newest that came to a conclusion, on the work tree or on a commit.
     fn verdict(&self) -> Result<Option<Verdict>> {
+        if let Some((latest, seal)) = Verdict::latest(self.repo)?
+            && seal.is_verified()
+            && latest.status == Status::ReviewRequired
+            && self.carries_work_of(&latest)?
+        {
+            return Ok(Some(latest));
+        }
         let records = Records::open(self.repo)?;
         for tree in self.work.into_iter().chain(self.commits.iter().map(|it| it.tree)) {
             let note = records.of_tree(tree)?;
@@ -138,5 +147,21 @@ impl<'a> Branch<'a> {
             }
         }
         Ok(None)
+    }
+
+    /// A verdict is on a work tree, which need never be committed just as it was.
+    fn carries_work_of(&self, verdict: &Verdict) -> Result<bool> {
+        let repo = self.repo;
+        let before = verdict.base.and_then(|id| repo.resolve_tree(&id.to_string()).ok());
+        let pushed = self.work.filter(|_| self.sends_work).unwrap_or(self.tip.tree);
+        // Its trees may have been pruned since.
+        let judged = before.and_then(|it| repo.changed_paths(it, verdict.tree).ok());
+        let brought = repo.changed_paths(self.base.unwrap_or(repo.empty_tree()), pushed)?;
+        for path in judged.iter().flatten().filter(|it| brought.contains(it)) {
+            if repo.entry_at(pushed, path)? == repo.entry_at(verdict.tree, path)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 }

@@ -77,10 +77,26 @@ impl Permission {
         Ok(permission)
     }
 
-    /// Uses up the call's yeses: now, or after the dialog if there is one.
+    /// Takes its yeses off the desk, unless a dialog comes first. Of two calls that would use the
+    /// same yes, one fails here.
+    pub fn claim(self, at: &Occasion) -> Result<Self> {
+        let passages = &self.clearance.passages;
+        if !self.questions.is_empty() || !passages.iter().any(|it| it.is_decided) {
+            return Ok(self);
+        }
+        let repo = Repo::containing(&at.cwd, at.env).ok();
+        for passage in passages.iter().filter(|it| it.is_decided) {
+            if !permission::spend(&Desk::of(repo.as_ref(), at.env), &passage.finding)? {
+                return Err(Error::new("another call has just used the yes to this command"));
+            }
+        }
+        Ok(self)
+    }
+
+    /// Records the run: now, or after the dialog if there is one.
     pub fn proceed(self, ticket: &mut Ticket, at: &Occasion) -> Result<()> {
         if self.questions.is_empty() {
-            return use_up(&self.clearance, false, &at.cwd, at);
+            return record(&self.clearance, &at.cwd, at);
         }
         (ticket.clearance, ticket.folder) = (self.clearance, at.cwd.clone());
         Ok(())
@@ -91,7 +107,7 @@ impl Weighing<'_> {
     /// How the command would come to run, and whether that still takes a yes.
     fn passage(&self, objection: &Objection) -> Result<(Passage, bool)> {
         let push = objection.push.as_ref();
-        let pushing = push.map(|it| Pushing::of(it, &objection.rule, self.at)).transpose()?;
+        let pushing = push.map(|it| Pushing::of(it, &objection.rule, self.at));
         let finding = match &pushing {
             Some(it) => self.finding(objection, &it.open.join("\n"), it.terms(self.at.has_dialog)),
             None => self.finding(objection, &self.files(), Vec::new()),
@@ -171,17 +187,15 @@ impl Weighing<'_> {
     }
 }
 
-/// The call is about to run, or `has_run` after its dialog.
-pub fn use_up(clearance: &Clearance, has_run: bool, folder: &Path, at: &Occasion) -> Result<()> {
+/// The call is about to run, or has run after its dialog.
+pub fn record(clearance: &Clearance, folder: &Path, at: &Occasion) -> Result<()> {
     if clearance.is_empty() {
         return Ok(());
     }
     let repo = Repo::containing(folder, at.env).ok();
     let desk = Desk::of(repo.as_ref(), at.env);
-    for Passage { finding, permit, push, is_decided } in &clearance.passages {
-        if !permission::spend(&desk, finding)? && *is_decided && !has_run {
-            return Err(Error::new("another call has just used the yes to this command"));
-        }
+    for Passage { finding, permit, push, .. } in &clearance.passages {
+        permission::spend(&desk, finding)?;
         if let Some(push) = push {
             let pushed = Repo::containing(&push.checkout, at.env)?;
             Grant::new(at.ledger.id(), push.clone(), permit.clone()).keep(&pushed)?;

@@ -21,7 +21,16 @@ pub struct Pushing<'a> {
 }
 
 impl<'a> Pushing<'a> {
-    pub fn of(push: &'a PlainPush, rule: &str, at: &Occasion) -> Result<Self> {
+    /// Where the branch cannot be checked, it takes a yes like any other command.
+    pub fn of(push: &'a PlainPush, rule: &str, at: &Occasion) -> Self {
+        Self::checked(push, rule, at).unwrap_or_else(|error| {
+            let hint = error.hint.as_ref().map(|it| format!("; {it}")).unwrap_or_default();
+            let open = vec![format!("a check that failed: {error}{hint}")];
+            Self { push, open, covering: None, offered: Lasts::OneRun }
+        })
+    }
+
+    fn checked(push: &'a PlainPush, rule: &str, at: &Occasion) -> Result<Self> {
         let repo = &Repo::containing(&push.checkout, at.env)?;
         let rules = Config::load(at.env, Some(&push.checkout)).settings.decisions;
         let branches = push.routes.iter().map(|route| Branch::of(repo, push, route, &rules));

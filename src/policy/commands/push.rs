@@ -14,8 +14,8 @@ use crate::text;
 const PLAIN_OPTIONS: &str = "-u --set-upstream -q --quiet -v --verbose --porcelain --progress \
     --no-progress --atomic --no-tags --no-follow-tags -4 -6";
 const PLAIN_VARIABLES: &str = "GIT_TERMINAL_PROMPT GIT_EDITOR GIT_PAGER GIT_TRACE GIT_SSH_COMMAND";
-/// Git's commands that bring no content into a branch but the work tree's and its upstream's.
-const BEFORE_A_PUSH: &str = "add commit fetch pull push vow vow-notes promise";
+/// Git's commands that bring no content into a branch but the work tree's.
+const BEFORE_A_PUSH: &str = "add commit fetch push vow vow-notes promise";
 
 /// A push that only adds local branches' commits to a remote's branches.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -27,6 +27,8 @@ pub struct PlainPush {
     pub routes: Vec<Route>,
     /// Whether the same line commits first, so that the work tree may go along.
     pub follows_commit: bool,
+    /// Whether the same line first makes its branch, at `HEAD`.
+    pub is_new_branch: bool,
 }
 
 /// A local branch, and the remote's branch that it goes to.
@@ -41,17 +43,31 @@ pub struct Push<'a> {
     arguments: Arguments,
     repo: Repo,
     config: Entries,
+    /// The branch that will be checked out when it runs.
     current: Option<String>,
+    is_new_branch: bool,
+    /// The commands before it in its line.
+    earlier: &'a [Invocation],
 }
 
 impl<'a> Push<'a> {
-    pub fn of(command: &'a Invocation, env: &Env) -> Option<Self> {
+    pub fn of(command: &'a Invocation, earlier: &'a [Invocation], env: &Env) -> Option<Self> {
         if command.remote || command.program != "git" || command.subcommand() != "push" {
             return None;
         }
         let repo = Repo::containing(command.cwd.as_deref()?, env).ok()?;
-        let (config, current) = (repo.all_settings().ok()?, repo.checked_out_branch().ok()?);
-        Some(Self { command, arguments: command.arguments(), repo, config, current })
+        let (config, mut current) = (repo.all_settings().ok()?, repo.checked_out_branch().ok()?);
+        let mut is_new_branch = false;
+        for (it, name) in earlier.iter().filter_map(|it| Some((it, branch_made_by(it)?))) {
+            if it.cwd != command.cwd
+                || repo.target_of(&format!("refs/heads/{name}")).ok()?.is_some()
+            {
+                return None;
+            }
+            (current, is_new_branch) = (Some(name.to_owned()), true);
+        }
+        let arguments = command.arguments();
+        Some(Self { command, arguments, repo, config, current, is_new_branch, earlier })
     }
 
     /// `remote=URL branch=B`.
@@ -68,20 +84,16 @@ impl<'a> Push<'a> {
         Some(if has_tags { target + " tag=*" } else { target })
     }
 
-    /// `None` also if the `earlier` commands of its line leave it untold what it will send.
-    pub fn plain(&self, earlier: &[Invocation]) -> Option<PlainPush> {
+    /// `None` also if the earlier commands of its line leave it untold what it will send.
+    pub fn plain(&self) -> Option<PlainPush> {
+        let earlier = self.earlier;
         let checkout = self.repo.work_tree().ok()?.to_owned();
-        let is_git = |it: &Invocation, subcommands: &str| {
-            it.program == "git" && text::lists(subcommands, it.subcommand())
-        };
-        let moves_branch = |it: &Invocation| {
-            let pulls_another = is_git(it, "pull") && self.pulls_another_branch(it);
-            pulls_another || (it.program == "git" && !it.only_reads() && !is_git(it, BEFORE_A_PUSH))
-        };
         let last_commit = earlier.iter().rposition(|it| is_git(it, "commit"));
         let mut written = earlier[..last_commit.unwrap_or(0)].iter().flat_map(|it| &it.writes);
         let here = self.command.cwd.as_deref().and_then(checkout_of)?;
-        if earlier.iter().any(moves_branch) || written.any(|it| it.path.starts_with(here)) {
+        if earlier.iter().any(|it| self.is_moved_by(it))
+            || written.any(|it| it.path.starts_with(here))
+        {
             return None;
         }
 
@@ -95,7 +107,18 @@ impl<'a> Push<'a> {
             address: self.addresses().join(" and "),
             routes,
             follows_commit: last_commit.is_some(),
+            is_new_branch: self.is_new_branch,
         })
+    }
+
+    fn is_moved_by(&self, command: &Invocation) -> bool {
+        if is_git(command, "pull") {
+            return self.pulls_another_branch(command);
+        }
+        command.program == "git"
+            && !command.only_reads()
+            && !is_git(command, BEFORE_A_PUSH)
+            && branch_made_by(command).is_none()
     }
 
     fn pulls_another_branch(&self, pull: &Invocation) -> bool {
@@ -129,7 +152,12 @@ impl<'a> Push<'a> {
 
     fn joins_branches(&self, Route { source, destination }: &Route) -> bool {
         let exists = |name: String| self.repo.target_of(&name).is_ok_and(|it| it.is_some());
-        exists(format!("refs/heads/{source}"))
+        let is_branch = if self.is_new_branch {
+            self.current.as_ref() == Some(source)
+        } else {
+            exists(format!("refs/heads/{source}"))
+        };
+        is_branch
             && !destination.starts_with("refs/")
             && !exists(format!("refs/tags/{destination}"))
     }
@@ -189,6 +217,24 @@ impl<'a> Push<'a> {
         let upstream = self.setting(&format!("branch.{source}.merge")).filter(|_| follows_upstream);
         Some(Route { destination: branch(upstream.as_ref().unwrap_or(&source))?, source })
     }
+}
+
+/// The name in `git switch -c NAME` or `git checkout -b NAME`, which start it at `HEAD`.
+pub fn branch_made_by(command: &Invocation) -> Option<&str> {
+    let words = command.args.iter().map(Word::as_str).filter(|it| !text::lists("-q --quiet", it));
+    let is_certain = !command.is_alternative && command.args.iter().all(Word::is_known);
+    match words.collect::<Vec<_>>()[..] {
+        ["switch", "-c" | "-qc", name] | ["checkout", "-b" | "-qb", name]
+            if command.program == "git" && is_certain =>
+        {
+            Some(name)
+        }
+        _ => None,
+    }
+}
+
+fn is_git(command: &Invocation, subcommands: &str) -> bool {
+    command.program == "git" && text::lists(subcommands, command.subcommand())
 }
 
 /// A login may be a token. It ends before the path, which can hold an `@` of its own.

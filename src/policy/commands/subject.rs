@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::push::Push;
+use super::push::{Push, branch_made_by};
 use super::target::{selection, target};
 use crate::env::Env;
 use crate::policy::Objection;
@@ -26,11 +26,11 @@ impl<'a> Subject<'a> {
 
     /// Whether nothing before it changes what it is aimed at.
     pub fn is_steady(&self) -> bool {
-        !self.earlier.iter().any(switches)
+        !self.earlier.iter().any(|it| switches(it) && branch_made_by(it).is_none())
     }
 
     pub fn target(&self) -> Option<String> {
-        if self.is_steady() { target(self.command, self.env) } else { None }
+        if self.is_steady() { target(self.command, self.earlier, self.env) } else { None }
     }
 
     /// The part of an objection that no rule has a say in. `stake` is the work that would be lost.
@@ -41,7 +41,7 @@ impl<'a> Subject<'a> {
         may_last: bool,
     ) -> Objection {
         let push = if may_last && self.is_all_read && target.is_some() {
-            Push::of(self.command, self.env).and_then(|it| it.plain(self.earlier))
+            Push::of(self.command, self.earlier, self.env).and_then(|it| it.plain())
         } else {
             None
         };

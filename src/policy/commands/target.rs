@@ -22,10 +22,10 @@ const SELECTIONS: [(&str, &str); 7] = [
 
 /// `remote=URL branch=B` for a push, `context=C namespace=N` for a cluster's tools, and
 /// `workspace=W dir=D` for Terraform. `None` for any other command, or if it cannot be told.
-pub fn target(command: &Invocation, env: &Env) -> Option<String> {
+pub fn target(command: &Invocation, earlier: &[Invocation], env: &Env) -> Option<String> {
     let target = match command.program.as_str() {
         _ if command.remote => return None,
-        "git" => Push::of(command, env)?.target(),
+        "git" => Push::of(command, earlier, env)?.target(),
         "kubectl" | "oc" | "helm" => of_cluster(command, env),
         "terraform" | "tofu" | "terragrunt" => of_workspace(command, env),
         _ => None,
