@@ -54,7 +54,7 @@ pub fn parse_json_lines<T: DeserializeOwned>(bytes: &[u8], path: &Path) -> Resul
         Err(error) => error.is_eof(),
     };
     if values.is_empty() && lines().next().is_some() && !lines().any(starts_as_json) {
-        return Err(damaged(path).because("none of its lines is JSON"));
+        return Err(damaged(path).because("it does not hold lines of JSON"));
     }
     Ok(values)
 }

@@ -38,14 +38,7 @@ impl Attempt<'_> {
         let Self { repo, session, tree, .. } = *self;
         let desk = Desk::in_repo(repo);
         let (base, committed) = (self.base()?, self.committed_trees()?);
-        let (mut fresh, mut inherited) = (Vec::new(), Vec::new());
-        for (path, finding) in Finding::by_file(repo, base, tree)? {
-            if self.is_new(&path, &committed)? {
-                fresh.push(finding);
-            } else {
-                inherited.push(finding);
-            }
-        }
+        let (fresh, inherited) = self.findings_since(base, &committed)?;
         let findings = desk.change(|papers| self.raise(fresh, papers))?;
 
         let review = if session.is_some() { vows::consent_to(repo, tree)? } else { None };
@@ -77,11 +70,35 @@ impl Attempt<'_> {
         self.card_of(findings, &desk).map(Outcome::Stopped)
     }
 
-    /// What a commit that is already made has to record, however it got past the card.
-    pub fn in_hindsight(&self, reviewed: Oid) -> Result<Passed> {
-        let found = Finding::in_change(self.repo, self.base()?, self.tree)?;
-        let findings = Desk::in_repo(self.repo).change(|papers| self.raise(found, papers))?;
-        self.pass(findings, &[], vows::consent_to(self.repo, reviewed)?)
+    /// What a commit that is already made has to record, and the findings in it that no card
+    /// showed. Here `head` is the commit that it amended, if any.
+    pub fn in_hindsight(&self, made: &Commit, reviewed: Oid) -> Result<(Passed, Vec<String>)> {
+        let (repo, base) = (self.repo, self.repo.parent_tree(made)?);
+        let mut committed = Vec::from_iter(self.head.as_ref().map(|amended| amended.tree));
+        for &parent in &made.parents {
+            committed.extend(repo.find_commit(parent)?.map(|it| it.tree));
+        }
+        let (mut fresh, inherited) = self.findings_since(base, &committed)?;
+        let findings = Desk::in_repo(repo).change(|papers| {
+            fresh.iter_mut().for_each(|finding| papers.carry_over(finding));
+            self.raise(fresh, papers)
+        })?;
+        let unshown = findings.iter().filter(|it| !it.has_stopped && it.decision.is_none());
+        let unshown = unshown.map(|it| it.text.clone()).collect();
+        Ok((self.pass(findings, &inherited, vows::consent_to(repo, reviewed)?)?, unshown))
+    }
+
+    /// Those that are new, and those whose content one of the `committed` trees has.
+    fn findings_since(&self, base: Oid, committed: &[Oid]) -> Result<(Vec<Finding>, Vec<Finding>)> {
+        let (mut fresh, mut inherited) = (Vec::new(), Vec::new());
+        for (path, finding) in Finding::by_file(self.repo, base, self.tree)? {
+            if self.is_new(&path, committed)? {
+                fresh.push(finding);
+            } else {
+                inherited.push(finding);
+            }
+        }
+        Ok((fresh, inherited))
     }
 
     /// Puts this commit's findings on the desk, and returns them as they stood there before.
@@ -131,7 +148,7 @@ impl Attempt<'_> {
         Ok(passed)
     }
 
-    /// Not the repository's, which in hindsight has moved on.
+    /// Not the repository's, which is another commit's in a workspace of jj's.
     fn head_tree(&self) -> Oid {
         self.head.as_ref().map_or(self.repo.empty_tree(), |head| head.tree)
     }

@@ -11,7 +11,7 @@ use crate::config::{self, Config, Decisions};
 use crate::env::Env;
 use crate::error::{Error, Result};
 use crate::files;
-use crate::git::{Oid, Repo};
+use crate::git::Repo;
 use crate::redact::Redactor;
 
 pub struct Desk<'a> {
@@ -53,7 +53,7 @@ impl<'a> Desk<'a> {
             let head = repo.head_tree()?;
             // An index with conflicts has no tree.
             let mut trees = Vec::from_iter(repo.tree_being_committed());
-            trees.push(repo.snapshot()?.tree);
+            trees.push(repo.stageable_tree()?);
             trees.dedup();
             let found = trees.into_iter().map(|tree| Finding::in_change(repo, head, tree));
             let found = found.collect::<Result<Vec<_>>>()?.concat();
@@ -72,10 +72,6 @@ impl<'a> Desk<'a> {
     /// An agent's sandbox can make `.git` read-only.
     pub fn is_writable(&self) -> bool {
         files::draft(&self.path, b"").is_ok()
-    }
-
-    pub fn last_recorded(&self) -> Option<Oid> {
-        self.read().ok()?.last_recorded
     }
 
     pub(super) fn listed(&self) -> Result<Vec<Finding>> {

@@ -20,7 +20,7 @@ pub use desk::Desk;
 pub use passed::Passed;
 pub use precedent::{Overview, Row};
 pub use request::Request;
-pub use ticket::{Committing, Expected, Ticket};
+pub use ticket::{Expected, Ticket};
 
 /// What stops a commit, or a turn.
 #[derive(Debug)]

@@ -52,6 +52,18 @@ impl Papers {
         listed
     }
 
+    /// Gives a finding what the card knows of the same content on another base. A card that comes
+    /// before its command cannot tell which commit the content will end up on.
+    pub fn carry_over(&self, finding: &mut Finding) {
+        let is_shown = |it: &&Finding| {
+            it.number.is_some() && it.text == finding.text && it.place() == finding.place()
+        };
+        if let Some(shown) = self.findings.iter().find(is_shown) {
+            finding.has_stopped = shown.has_stopped;
+            finding.decision.clone_from(&shown.decision);
+        }
+    }
+
     /// Makes the card's changes those in `found`. Of several versions of a file there, the one on
     /// the card stays, or else the first.
     pub fn refresh(&mut self, found: &[Finding]) {

@@ -9,7 +9,6 @@ use serde::{Deserialize, Serialize};
 use super::permission::Clearance;
 use crate::env::Env;
 use crate::error::Result;
-use crate::git::Oid;
 use crate::record::decision::Via;
 use crate::{files, text};
 
@@ -26,17 +25,6 @@ pub struct Ticket {
     #[serde(default)]
     pub clearance: Clearance,
     pub answers: Vec<Expected>,
-    pub commit: Option<Committing>,
-}
-
-/// A commit that the call will make with git's hooks off.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Committing {
-    pub checkout: PathBuf,
-    pub head: Option<Oid>,
-    /// The one that the card was for.
-    pub tree: Oid,
-    pub amends: bool,
 }
 
 /// A `decide` or `revisit` that the call holds.
@@ -53,7 +41,7 @@ impl Ticket {
     /// Replaces the ticket of an earlier call with the same id, which was refused.
     pub fn issue(&self, session: &str, env: &Env) -> Result<()> {
         let path = ticket_file(session, &self.call, env);
-        if self.clearance.is_empty() && self.answers.is_empty() && self.commit.is_none() {
+        if self.clearance.is_empty() && self.answers.is_empty() {
             let _ = fs::remove_file(path);
             return Ok(());
         }

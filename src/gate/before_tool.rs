@@ -21,7 +21,7 @@ pub fn answer(call: &ToolCall, at: &Occasion) -> Result<Reply> {
     if let Ok(Permission { refusal: Some(why), .. }) = permission {
         return Ok(Reply::Deny(why));
     }
-    if let Some(card) = unhooked::before_commit(&script, &mut ticket, at)? {
+    if let Some(card) = unhooked::before_call(call, &script, at) {
         return Ok(Reply::Deny(card));
     }
     let weighed = match permission.and_then(|it| it.claim(at)) {
@@ -37,6 +37,9 @@ pub fn answer(call: &ToolCall, at: &Occasion) -> Result<Reply> {
         }
     };
     let noted = tracking::begin_call(call, &script, at).and(ticket.issue(at.ledger.id(), at.env));
+    if let Some(why) = unhooked::refusal_unless_noted(call, &script, at) {
+        return Ok(Reply::Deny(why));
+    }
     Ok(match weighed.and(noted).err() {
         _ if !questions.is_empty() => Reply::Ask(questions.join("\n")),
         Some(error) => Reply::Notice(format!("git-vow: {error}")),

@@ -6,10 +6,10 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
-use super::git_hook::{Hook, Passage};
+use super::git_hook::{Hook, Passage, Stage};
 use crate::card::{Attempt, Desk, Outcome, Passed};
 use crate::config::{Config, Mode, REPOSITORY_POLICY, Settings};
-use crate::error::{Context, Result};
+use crate::error::{Context, Error, Result};
 use crate::git::rewriting::Source;
 use crate::git::{Caller, Commit, Repo};
 use crate::record::{Store, decision};
@@ -22,13 +22,15 @@ pub fn examine(repo: &Repo, session: Option<&Session>) -> Result<Passage> {
         return Ok(Passage::Open);
     }
     attempt(repo, session).or_else(|error| match session {
-        Some(_) => {
-            let next =
-                error.hint.as_ref().map(|hint| format!("\nnext: {hint}")).unwrap_or_default();
-            Ok(Passage::Refused(format!("git-vow could not check this commit: {error}{next}")))
-        }
+        Some(_) => Ok(Passage::Refused(could_not_check(&error))),
         None => Err(error),
     })
+}
+
+/// The refusal of an agent's commit that would have no card or no record.
+pub(super) fn could_not_check(error: &Error) -> String {
+    let next = error.hint.as_ref().map(|hint| format!("\nnext: {hint}")).unwrap_or_default();
+    format!("git-vow could not check this commit: {error}{next}")
 }
 
 fn attempt(repo: &Repo, session: Option<&Session>) -> Result<Passage> {
@@ -80,7 +82,7 @@ pub(super) fn settings_for_commit(repo: &Repo) -> Result<Settings> {
 }
 
 /// The commit that a rebase or a cherry-pick is replaying.
-fn original(repo: &Repo) -> Result<Option<Commit>> {
+pub(super) fn original(repo: &Repo) -> Result<Option<Commit>> {
     match repo.source_of_commit()? {
         Some(Source::Picked(id) | Source::Folded(id)) => repo.find_commit(id),
         _ => Ok(None),
@@ -97,7 +99,12 @@ fn is_scratch(repo: &Repo) -> bool {
 pub fn follow(hook: &Hook, repo: &Repo) -> Result<()> {
     let desk = Desk::in_repo(repo);
     let Some(passed) = Passed::kept(&desk)? else { return Ok(()) };
-    if let Some(file) = hook.final_message()
+    // A replayed commit has its message already, and git skips `commit-msg` for it.
+    let is_replayed = hook.stage == Stage::PrepareCommitMsg
+        && repo.is_replaying_commits()?
+        && !Caller::of_hook(hook.env).is_plain_commit();
+    let message = if is_replayed { hook.message() } else { hook.final_message() };
+    if let Some(file) = message
         && passed.tree == repo.tree_being_committed()?
     {
         stamp(file, &passed, repo)?;

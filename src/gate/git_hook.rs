@@ -64,7 +64,14 @@ impl Hook<'_> {
             Stage::PostApplypatch | Stage::PostRewrite => {
                 rewrites::follow(self, repo).map(|()| Passage::Open)
             }
-            _ => self.in_commit(repo, session::committing(repo)?.as_ref()),
+            _ => match session::committing(repo) {
+                Ok(session) => self.in_commit(repo, session.as_ref()),
+                // It may be an agent's, and would pass for a person's.
+                Err(error) if self.can_refuse() && session::inherited(self.env).is_some() => {
+                    Ok(Passage::Refused(checkpoint::could_not_check(&error)))
+                }
+                Err(error) => Err(error),
+            },
         }
     }
 
@@ -76,11 +83,19 @@ impl Hook<'_> {
         if let Ok(Passage::Refused(_)) = examined {
             return examined;
         }
+        let followed = commit::follow(self, repo, session);
+        if let (Err(error), Some(session)) = (&followed, session)
+            && self.can_refuse()
+            && !commit::has_begun(repo, session)
+        {
+            return Ok(Passage::Refused(checkpoint::could_not_check(error)));
+        }
         // Each step runs even if one before it failed.
-        commit::follow(self, repo, session)
-            .and(checkpoint::follow(self, repo))
-            .and(rewrites::follow(self, repo))
-            .and(examined)
+        followed.and(checkpoint::follow(self, repo)).and(rewrites::follow(self, repo)).and(examined)
+    }
+
+    fn can_refuse(&self) -> bool {
+        self.stage == Stage::PrepareCommitMsg
     }
 
     pub(super) fn word(&self, index: usize) -> &str {

@@ -27,7 +27,7 @@ pub use turn_end::replay_in_background;
 
 pub fn on_event(agent: Agent, event: Event, env: &Env) -> Result<Reply> {
     let Event { session, cwd, transcript, has_dialog, kind } = event;
-    let (ledger, opened) = (Ledger::of(&session, env), Default::default());
+    let (ledger, opened) = (Ledger::of(&session, env).near(&cwd), Default::default());
     let at = &Occasion { agent, cwd, transcript, has_dialog, ledger, env, opened };
     // Installed in the middle of a session, we never saw it start.
     let is_new = kind == EventKind::SessionStart || !at.ledger.exists();
@@ -40,7 +40,10 @@ pub fn on_event(agent: Agent, event: Event, env: &Env) -> Result<Reply> {
         EventKind::TurnEnd { message, continued } => return end_turn(message, continued, at),
         EventKind::Prompt(prompt) => tracking::begin_turn(&prompt, at)?,
         EventKind::AfterTool { call, ending } => {
-            after_tool(&call, ending, at)?;
+            let unshown = after_tool(&call, ending, at)?;
+            if !unshown.is_empty() {
+                return Ok(Reply::Inform(unshown.join("\n")));
+            }
             if let Some(advice) = promises::behind_edit(&call, at)? {
                 return Ok(Reply::Inform(advice));
             }
@@ -53,19 +56,28 @@ pub fn on_event(agent: Agent, event: Event, env: &Env) -> Result<Reply> {
     })
 }
 
-fn after_tool(call: &ToolCall, ending: CallEnding, at: &Occasion) -> Result<()> {
-    let noted = tracking::end_call(call, ending, at);
-    if let Some(ticket) = Ticket::take(at.ledger.id(), &call.id, at.env) {
-        answers::note_confirmed(&ticket, at)?;
-        before_tool::note_confirmed(&ticket, at)?;
-        unhooked::after_commit(&ticket, at)?;
-    }
-    noted
+/// Returns the findings of the call's commits that no card showed.
+fn after_tool(call: &ToolCall, ending: CallEnding, at: &Occasion) -> Result<Vec<String>> {
+    // In this order: a commit takes the call's answers, and needs the call to be still running.
+    let confirmed = note_confirmed(call, at);
+    let unshown = unhooked::after_call(call, ending, at);
+    tracking::end_call(call, ending, at).and(confirmed).and(unshown)
+}
+
+fn note_confirmed(call: &ToolCall, at: &Occasion) -> Result<()> {
+    let Some(ticket) = Ticket::take(at.ledger.id(), &call.id, at.env) else { return Ok(()) };
+    answers::note_confirmed(&ticket, at)?;
+    before_tool::note_confirmed(&ticket, at)
 }
 
 /// A turn that was already sent back may end, or it might never.
 fn end_turn(message: Option<String>, continued: bool, at: &Occasion) -> Result<Reply> {
+    let unshown = unhooked::after_turn(at);
     tracking::end_turn(at)?;
+    let line = unshown.map_or_else(|error| format!("git-vow: {error}"), |lines| lines.join("\n"));
+    if !line.is_empty() {
+        at.ledger.post(&News { line, for_agent: true })?;
+    }
     let verdict = turn_end::check_claims(message, continued, at);
     let vows = if continued { None } else { review::at_stop(at)? };
     Ok(match (vows, verdict) {

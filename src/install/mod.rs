@@ -29,7 +29,7 @@ pub use manuals::Manual;
 pub use plan::{Change, Plan};
 use receipt::Receipt;
 pub use removal::{plan_unhooking, plan_uninstall};
-pub use routes::why_not_recorded;
+pub use routes::{Reach, reach_of, why_not_recorded};
 use scripts::Scripts;
 pub use sharing::is_sharing_undecided;
 pub use site::Site;

@@ -23,6 +23,18 @@ enum Route {
     Config,
 }
 
+/// How firmly one of git's events leads to us.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    None,
+    /// Until someone sets a hooks path.
+    File,
+    /// Through the repository's own installation, which wins over a hooks path in its config.
+    PinnedFile,
+    /// Whatever the hooks path is.
+    Config,
+}
+
 /// What is wrong, and the command that mends it.
 pub struct Fault {
     pub why: String,
@@ -33,6 +45,16 @@ pub struct Fault {
 pub fn why_not_recorded(repo: &Repo) -> Result<Option<String>> {
     let fault = Routes::of(repo)?.displacement()?;
     Ok(fault.map(|Fault { why, mend }| format!("{why}; to mend it, run: {mend}")))
+}
+
+pub fn reach_of(repo: &Repo, hook: &str) -> Result<Reach> {
+    let routes = Routes::of(repo)?;
+    Ok(match routes.route(hook) {
+        None => Reach::None,
+        Some(_) if routes.is_in_config(hook) => Reach::Config,
+        Some(_) if routes.folder.starts_with(Site::nearest(repo).folder) => Reach::PinnedFile,
+        Some(_) => Reach::File,
+    })
 }
 
 impl<'a> Routes<'a> {
@@ -64,7 +86,9 @@ impl<'a> Routes<'a> {
             _ => format!("{} is missing or not executable", file.display()),
         };
         let why = match lost {
-            Some(_) => format!("commits here will not be recorded, because {what}"),
+            Some(_) => format!(
+                "your own commits here will not be recorded, and agents' get no trailers, because {what}"
+            ),
             None => format!("repositories' own {} hooks no longer run: {what}", files::name(&file)),
         };
         Ok(Some(Fault { why, mend: self.reinstall()? }))
@@ -116,18 +140,22 @@ impl<'a> Routes<'a> {
         if (scripts::is_executable(&file) && scripts::is_ours(&file)) || joining::is_joined(&file) {
             return Some(Route::File);
         }
+        match joining::chained_by(&file) {
+            Some(legacy) => Some(Route::Chained(legacy)),
+            None => self.is_in_config(name).then_some(Route::Config),
+        }
+    }
+
+    fn is_in_config(&self, name: &str) -> bool {
         let ours = format!("{CONFIG_PREFIX}{name}");
         let is_off = |hook: &str| {
             let key = format!("{hook}.enabled");
             self.settings.values(&key).last().is_some_and(|it| text::lists("false no off 0", it))
         };
-        let is_declared = self.settings.has(&format!("{ours}.event"), name)
+        self.has_config_hooks
+            && self.settings.has(&format!("{ours}.event"), name)
             && !is_off(&ours)
-            && !is_off(&format!("hook.{name}"));
-        match joining::chained_by(&file) {
-            Some(legacy) => Some(Route::Chained(legacy)),
-            None => (self.has_config_hooks && is_declared).then_some(Route::Config),
-        }
+            && !is_off(&format!("hook.{name}"))
     }
 
     fn run_directly(&self, hook: &Path) -> Option<String> {

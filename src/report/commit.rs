@@ -62,6 +62,7 @@ fn add_session(page: &mut Page, SessionPart { id, source, record }: &SessionPart
         Committer::Agent => "",
         Committer::OtherAgent => "another session",
         Committer::Person => "a person",
+        Committer::Unknown => "someone unknown",
     };
     let files: Vec<_> = record.files.iter().map(|path| text::one_line(path)).collect();
     page.fact("agent", agent(&record.agent, record.model.as_deref()))

@@ -12,4 +12,5 @@ mod search;
 mod squashes;
 
 pub use copies::{after_amend, after_rebase};
+pub use origin::{inherit, inherit_by_content};
 pub use repair::{Carried, carry, repair};

@@ -73,6 +73,17 @@ pub fn coming_to(repo: &Repo, head: &Commit) -> Result<Vec<Record>> {
     records_of(&records, &sources(&records, pending, head)?)
 }
 
+/// For a commit that a tool with no hooks has made out of these.
+pub fn inherit(repo: &Repo, sources: &[Oid], heir: Oid) -> Result<()> {
+    copy(&Records::open(repo)?, sources, heir)
+}
+
+/// The same, from those of these commits whose lines it holds.
+pub fn inherit_by_content(repo: &Repo, commits: &[Oid], heir: Oid) -> Result<()> {
+    let records = Records::open(repo)?;
+    copy(&records, &by_content(&records, commits.to_vec(), &repo.commit(heir)?)?, heir)
+}
+
 /// `post-applypatch`.
 pub fn after_patch(records: &Records) -> Result<()> {
     let head = records.repo.resolve("HEAD")?;

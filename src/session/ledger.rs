@@ -1,19 +1,24 @@
 //! A session's events, kept outside any repository: one session can reach several, and the gate
 //! then has none to open.
+//!
+//! An event that the data folder cannot take goes to a spare ledger in the repository at hand, so
+//! that the session's commits there are still known to be its own.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 use time::OffsetDateTime;
 
 use super::{Entry, Session};
 use crate::env::{self, Env};
-use crate::error::{Context, Result};
+use crate::error::{Context, Error, Result};
 use crate::git::Repo;
+use crate::git::tracked::Checkout;
 use crate::{files, text};
 
 /// How much of a ledger is read again before what it adds up to is saved.
@@ -46,23 +51,48 @@ struct Checkpoint {
 pub struct Ledger {
     id: String,
     path: PathBuf,
+    /// A folder of the repository that holds the spare.
+    near: PathBuf,
 }
 
 impl Ledger {
     pub fn of(session: &str, env: &Env) -> Self {
-        Self { id: session.to_owned(), path: folder(env).join(text::digest(session) + ".jsonl") }
+        let path = folder(env).join(text::digest(session) + ".jsonl");
+        Self { id: session.to_owned(), path, near: env.cwd.clone() }
     }
 
-    /// Every session on this machine, the last active first.
+    /// For an agent's hook, which need not start in the folder that its event is about.
+    pub fn near(self, folder: &Path) -> Self {
+        Self { near: folder.to_owned(), ..self }
+    }
+
+    /// Every session on this machine that can be read, the last active first.
     pub fn sessions(env: &Env) -> impl Iterator<Item = (Self, Session)> + use<> {
-        let mut paths = ledgers(env);
-        paths.sort_by_cached_key(|path| path.metadata().and_then(|it| it.modified()).ok());
-        paths.into_iter().rev().filter_map(|path| {
-            // The first ledgers did not hold their session's id.
-            let ledger = Self { id: path.file_stem()?.to_str()?.to_owned(), path };
+        Self::all(env).into_iter().filter_map(|ledger| {
             let session = ledger.read().ok()?;
             Some((Self { id: session.id.clone(), ..ledger }, session))
         })
+    }
+
+    /// Why `sessions` leaves some out.
+    pub fn unreadable(env: &Env) -> Vec<Error> {
+        Self::all(env).iter().filter_map(|ledger| ledger.read().err()).collect()
+    }
+
+    fn all(env: &Env) -> Vec<Self> {
+        let mut paths = files::children(&folder(env));
+        paths.extend(spare_folder(&env.cwd).iter().flat_map(|it| files::children(it)));
+        paths.retain(|path| path.extension().is_some_and(|it| it == "jsonl"));
+        paths.sort_by_cached_key(|path| path.metadata().and_then(|it| it.modified()).ok());
+        let mut seen = BTreeSet::new();
+        let names = paths.iter().rev().map(|path| files::name(path)).filter(|it| seen.insert(*it));
+        // The first ledgers did not hold their session's id.
+        let ledger = |name: &str| Self {
+            id: name.trim_end_matches(".jsonl").to_owned(),
+            path: folder(env).join(name),
+            near: env.cwd.clone(),
+        };
+        names.map(ledger).collect()
     }
 
     /// The session last active among those that worked in `repo`.
@@ -73,6 +103,7 @@ impl Ledger {
     /// Removes the ledgers whose time is up, and the files beside them.
     pub fn expire(env: &Env) {
         let has_expired = |path: &Path| files::is_older(path, LIFETIME);
+        spare_folder(&env.cwd).inspect(|spare| files::remove_older(spare, LIFETIME));
         let paths = files::children(&folder(env));
         for path in paths.iter().filter(|path| has_expired(path)) {
             let ledger = path.with_extension("jsonl");
@@ -87,11 +118,15 @@ impl Ledger {
     }
 
     pub fn exists(&self) -> bool {
-        self.path.exists()
+        self.path.metadata().is_ok_and(|it| it.len() > 0) || self.spare_in_use().is_some()
     }
 
     pub fn append(&self, entry: &Entry) -> Result<()> {
-        files::append_json_line(&self.path, &Dated { at: Some(env::now()), entry })
+        let dated = Dated { at: Some(env::now()), entry };
+        files::append_json_line(&self.path, &dated).or_else(|error| match self.spare() {
+            Some(spare) => files::append_json_line(&spare, &dated).or(Err(error)),
+            None => Err(error),
+        })
     }
 
     /// Keeps an event of another module's: a variant of an enum that is tagged by `event`.
@@ -117,15 +152,38 @@ impl Ledger {
 
     /// The whole ledger. Hooks use `read`, whose cost does not grow with it.
     pub fn entries(&self) -> Result<impl Iterator<Item = Dated<Entry>> + use<>> {
-        Ok(files::read_json_lines(&self.path)?.into_iter())
+        let mut entries: Vec<Dated<Entry>> = files::read_json_lines(&self.path)?;
+        if let Some(spare) = self.spare_in_use() {
+            entries.extend(files::read_json_lines(&spare)?);
+            entries.sort_by_key(|it| it.at);
+        }
+        Ok(entries.into_iter())
     }
 
     pub fn read(&self) -> Result<Session> {
+        let mut session = Session::default();
+        if self.spare_in_use().is_some() {
+            self.entries()?.for_each(|entry| session.apply(entry));
+        } else {
+            session = self.read_from_checkpoint()?;
+        }
+        if session.id.is_empty() {
+            session.id.clone_from(&self.id);
+        }
+        Ok(session)
+    }
+
+    fn read_from_checkpoint(&self) -> Result<Session> {
         let saved = files::read_json(&self.beside("sum")).ok().flatten();
         let length = self.path.metadata().map_or(0, |it| it.len());
         let mut sum: Checkpoint =
             saved.filter(|it: &Checkpoint| it.length <= length).unwrap_or_default();
         let rest = self.bytes_from(sum.length)?;
+        if sum.length == 0 {
+            // Later events would hide that all before them was lost.
+            let first = rest.split(|&byte| byte == b'\n').find(|line| !line.is_empty());
+            files::parse_json_lines::<IgnoredAny>(first.unwrap_or_default(), &self.path)?;
+        }
         // The last line may still be on its way, so no checkpoint covers it.
         let (whole, last) = rest.split_at(memchr::memrchr(b'\n', &rest).unwrap_or(0));
         apply(&mut sum.session, whole);
@@ -135,14 +193,23 @@ impl Ledger {
             let _ = files::save_json(&self.beside("sum"), &sum);
         }
         apply(&mut sum.session, last);
-        if sum.session.id.is_empty() {
-            sum.session.id.clone_from(&self.id);
-        }
         Ok(sum.session)
     }
 
     pub(super) fn beside(&self, extension: &str) -> PathBuf {
         self.path.with_extension(extension)
+    }
+
+    pub(super) fn spare_folder(&self) -> Option<PathBuf> {
+        spare_folder(&self.near)
+    }
+
+    fn spare(&self) -> Option<PathBuf> {
+        Some(self.spare_folder()?.join(self.path.file_name()?))
+    }
+
+    fn spare_in_use(&self) -> Option<PathBuf> {
+        self.spare().filter(|path| path.exists())
     }
 
     fn bytes_from(&self, offset: u64) -> Result<Vec<u8>> {
@@ -168,10 +235,9 @@ fn folder(env: &Env) -> PathBuf {
     env.data_dir.join("sessions")
 }
 
-fn ledgers(env: &Env) -> Vec<PathBuf> {
-    let mut paths = files::children(&folder(env));
-    paths.retain(|path| path.extension().is_some_and(|it| it == "jsonl"));
-    paths
+/// For what the data folder cannot take, in the repository that holds `folder`.
+pub(super) fn spare_folder(folder: &Path) -> Option<PathBuf> {
+    Some(Checkout::around(folder)?.common_dir().join("vow/spare"))
 }
 
 #[cfg(test)]

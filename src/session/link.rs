@@ -1,9 +1,11 @@
 //! Which session a process belongs to: by its environment, then by its ancestors.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::ledger::spare_folder;
 use super::{Ledger, Session};
 use crate::agent::{self, Agent};
 use crate::env::Env;
@@ -27,11 +29,22 @@ pub fn register_client(agent: Agent, ledger: &Ledger, env: &Env) -> Result<()> {
     let Some(parent) = ancestry::ancestors(env).find(|it| !is_go_between(it)) else {
         return Ok(());
     };
-    let path = client_file(&parent.identity, env);
+    let name = client_name(&parent.identity);
+    let path = clients_folder(env).join(&name);
     let client =
         Client { session: ledger.id().to_owned(), is_agent_alone: is_client(&parent.words, agent) };
     let known = files::read_json(&path).ok().flatten();
-    if known.as_ref() == Some(&client) { Ok(()) } else { files::save_json(&path, &client) }
+    if known.as_ref() == Some(&client) {
+        return Ok(());
+    }
+    files::save_json(&path, &client).or_else(|error| {
+        // It may name an earlier session, and would be read first.
+        let _ = fs::remove_file(&path);
+        match ledger.spare_folder() {
+            Some(spare) => files::save_json(&spare.join(name), &client).or(Err(error)),
+            None => Err(error),
+        }
+    })
 }
 
 /// The session whose shell this is.
@@ -53,7 +66,10 @@ pub fn committing(repo: &Repo) -> Result<Option<Session>> {
     let place = if nearest.as_ref().is_some_and(is_nested) { 0 } else { clients.len() };
     clients.splice(place..place, nearest);
     for client in clients {
-        let session = Ledger::of(&client.session, env).read()?;
+        let session = match Ledger::of(&client.session, env).read() {
+            Err(_) if !repo.is_enabled()? => return Ok(None),
+            session => session?,
+        };
         let commands = session.commands_in(repo);
         if commands.iter().any(|it| client.is_agent_alone || it.call.commits_in.is_some()) {
             return Ok(repo.is_enabled()?.then_some(session));
@@ -66,13 +82,21 @@ pub(super) fn clients_folder(env: &Env) -> PathBuf {
     env.data_dir.join("clients")
 }
 
-fn client_file(process: &Identity, env: &Env) -> PathBuf {
-    clients_folder(env).join(text::digest(format!("{} {}", process.pid, process.started)))
+fn client_name(process: &Identity) -> String {
+    text::digest(format!("{} {}", process.pid, process.started))
 }
 
 fn nearest_client(env: &Env) -> Option<Client> {
-    let mut ancestors = clients_folder(env).exists().then(|| ancestry::ancestors(env))?;
-    ancestors.find_map(|it| files::read_json(&client_file(&it.identity, env)).ok()?)
+    let mut folders = vec![clients_folder(env)];
+    folders.extend(spare_folder(&env.cwd));
+    folders.retain(|folder| folder.exists());
+    if folders.is_empty() {
+        return None;
+    }
+    ancestry::ancestors(env).find_map(|ancestor| {
+        let name = client_name(&ancestor.identity);
+        folders.iter().find_map(|folder| files::read_json(&folder.join(&name)).ok()?)
+    })
 }
 
 /// The `sh -c` or the `git` through which a client starts a hook.

@@ -121,6 +121,8 @@ pub enum Committer {
     Agent,
     OtherAgent,
     Person,
+    /// No hook saw it, and it appeared during a command that named no commit.
+    Unknown,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

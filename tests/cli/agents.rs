@@ -39,7 +39,7 @@ fn selftest_fails_where_git_runs_no_hooks() {
     world.set("PATH", world.ok("echo \"$PWD/bin:$PATH\""));
     // Not through git, which would put itself first on PATH.
     let report = world.run("git-vow selftest --agent codex").exits(1).stdout;
-    assert_holds(&report, "failed        the card stops a commit");
+    assert_holds(&report, "failed        the commit has its record");
     assert_holds(&report, "ok            a force push is denied");
 }
 

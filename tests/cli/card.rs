@@ -202,7 +202,8 @@ fn a_file_that_is_slipped_into_a_rebase_is_a_finding_and_the_rest_is_not() {
     agent.ok("mkdir src/auth; echo 3 > f; echo open = True > src/auth/open.py; git add -A");
     agent.run("git rebase --continue").fails_with(1, "edit src/auth/open.py");
     agent.ok("git rebase --continue");
-    assert_eq!(answers(&world), "Gitvow-Accepted: edit src/auth.py by dev");
+    let trailers = "Gitvow-Accepted: edit src/auth.py by dev\nGitvow-Open: edit src/auth/open.py";
+    assert_eq!(answers(&world), trailers);
     let findings: Vec<_> = recorded(&world).iter().map(|it| it["finding"].clone()).collect();
     assert_eq!(findings, ["edit src/auth.py", "edit src/auth/open.py"]);
 }

@@ -35,5 +35,6 @@ mod status;
 mod support;
 mod tools;
 mod undo;
+mod unhooked;
 mod verify;
 mod vows;

@@ -6,13 +6,10 @@ mod records;
 use super::git_hook::{Hook, Stage};
 use crate::authorship::Watch;
 use crate::error::{Error, Result};
-use crate::git::{Commit, Move, Repo};
+use crate::git::{Commit, Move, Oid, Repo};
 use crate::record::{Note, trailers};
-use crate::session::{Journal, RunningCall, Session, SessionRecord};
-use records::Made;
-
-/// How far back the reflog is searched for the commits of one command.
-const MAX_UNHOOKED_COMMITS: usize = 100;
+use crate::session::{Journal, Session, SessionRecord};
+use records::{By, Made};
 
 /// Whoever runs git; `session` is `None` for a person.
 pub fn follow(hook: &Hook, repo: &Repo, session: Option<&Session>) -> Result<()> {
@@ -50,7 +47,8 @@ fn after_commit(repo: &Repo, session: Option<&Session>, stage: Stage) -> Result<
         // `prepare-commit-msg` was killed, or could not write, before it had begun the step.
         return record_unhooked(repo, session, &commit, amended.as_ref());
     }
-    Made { repo, commit: &commit, amended: amended.as_ref(), by: session.zip(step) }.record()?;
+    let by = session.zip(step).map_or(By::Person, |(session, step)| By::Session(session, step));
+    Made { repo, commit: &commit, amended: amended.as_ref(), by }.record()?;
     journal.as_ref().zip(step).map_or(Ok(()), |(journal, step)| journal.complete(step, commit.id))
 }
 
@@ -70,25 +68,23 @@ pub(super) fn catch_up(repo: &Repo, session: &Session) -> Result<()> {
     after_commit(repo, Some(session), Stage::PostCommit)
 }
 
-/// Records the commits that a command made with git's hooks off. They get no trailers, since a
-/// commit is never amended.
-pub(super) fn record_made_during(repo: &Repo, session: &Session, call: &RunningCall) -> Result<()> {
-    let Some(began) = call.since else { return Ok(()) };
-    let before = call.call.checkouts.get(repo.work_tree()?).copied().flatten();
-    let moves = repo.moves_of("HEAD", MAX_UNHOOKED_COMMITS)?;
-    let during = moves.iter().take_while(|it| it.at >= began.unix_timestamp()).count();
-    // The reflog counts in seconds, so the start of the second may belong to an earlier command.
-    let is_start = |it: &Move| it.at == began.unix_timestamp() && Some(it.to) == before;
-    let during = moves[..during].iter().rposition(is_start).unwrap_or(during);
-    for index in (0..during).rev().filter(|&index| moves[index].is_new_commit()) {
-        let commit = repo.commit(moves[index].to)?;
-        record_unhooked(repo, session, &commit, amended(repo, &moves[index..])?.as_ref())?;
-    }
-    Ok(())
+/// Whether the commit in progress has its step, from which its record can be written later.
+pub(super) fn has_begun(repo: &Repo, session: &Session) -> bool {
+    let Ok(tree) = repo.tree_being_committed() else { return false };
+    Journal::open(repo, &session.id).is_ok_and(|journal| journal.pending(tree).is_some())
 }
 
-/// Does nothing where hooks from git's config have run after all.
-fn record_unhooked(
+/// Whether a hook has seen this very commit, as this session's or as anyone else's.
+pub(super) fn is_recorded(repo: &Repo, session: &Session, commit: Oid) -> Result<bool> {
+    if Journal::open(repo, &session.id)?.step_of(commit).is_some() {
+        return Ok(true);
+    }
+    let note = Note::of_commit(repo, commit)?;
+    Ok(note.bodies::<SessionRecord>().any(|(record, _)| record.commit == Some(commit)))
+}
+
+/// Records a commit for which `prepare-commit-msg` began no step. It has no trailers.
+pub(super) fn record_unhooked(
     repo: &Repo,
     session: &Session,
     commit: &Commit,
@@ -98,14 +94,23 @@ fn record_unhooked(
     if journal.step_of(commit.id).is_some() {
         return Ok(());
     }
-    let step =
-        Journal::begin_made(repo, session, commit, amended.and_then(|it| journal.step_of(it.id)))?;
-    Made { repo, commit, amended, by: Some((session, &step)) }.record()?;
+    let number = amended.and_then(|it| journal.step_of(it.id));
+    let step = Journal::begin_made(repo, session, commit, number)?;
+    Made { repo, commit, amended, by: By::Session(session, &step) }.record()?;
     journal.complete(&step, commit.id)
 }
 
+/// Records whose lines a commit holds, where nothing tells who ran it.
+pub(super) fn record_by_unknown(
+    repo: &Repo,
+    commit: &Commit,
+    amended: Option<&Commit>,
+) -> Result<()> {
+    Made { repo, commit, amended, by: By::Unknown }.record()
+}
+
 /// The commit that the first of these moves replaced.
-fn amended(repo: &Repo, moves: &[Move]) -> Result<Option<Commit>> {
+pub(super) fn amended(repo: &Repo, moves: &[Move]) -> Result<Option<Commit>> {
     match moves {
         [last, before, ..] if last.is_amend() => repo.find_commit(before.to),
         _ => Ok(None),

@@ -15,15 +15,31 @@ pub struct Made<'a> {
     pub repo: &'a Repo,
     pub commit: &'a Commit,
     pub amended: Option<&'a Commit>,
-    /// `None` for a person's.
-    pub by: Option<(&'a Session, &'a Step)>,
+    pub by: By<'a>,
+}
+
+/// Who ran it.
+#[derive(Clone, Copy)]
+pub enum By<'a> {
+    Session(&'a Session, &'a Step),
+    Person,
+    Unknown,
+}
+
+impl<'a> By<'a> {
+    fn session(self) -> Option<&'a Session> {
+        match self {
+            Self::Session(session, _) => Some(session),
+            Self::Person | Self::Unknown => None,
+        }
+    }
 }
 
 impl Made<'_> {
     pub fn record(&self) -> Result<()> {
         let Self { repo, commit, amended, by } = *self;
         let is_reworded = amended.is_some_and(|it| it.tree == commit.tree);
-        if is_reworded && by.is_none() {
+        if is_reworded && by.session().is_none() {
             return Ok(());
         }
         let note = amended.map(|it| Note::of_commit(repo, it.id)).transpose()?.unwrap_or_default();
@@ -32,7 +48,7 @@ impl Made<'_> {
         // Who ran the commit is worth recording even if who wrote it cannot be told.
         let tally = self.tally(&earlier);
 
-        let mut sessions = BTreeSet::from_iter(by.map(|it| it.0.id.as_str()));
+        let mut sessions = BTreeSet::from_iter(by.session().map(|it| it.id.as_str()));
         if let Some(tally) = tally.as_ref().ok().filter(|_| !is_reworded) {
             sessions.extend(tally.sessions());
             sessions.extend(earlier.iter().map(|it| it.session.as_str()));
@@ -55,7 +71,9 @@ impl Made<'_> {
 
     fn tally(&self, earlier: &[SessionRecord]) -> Result<Tally> {
         let mut watch = Watch::open(self.repo)?;
-        self.by.inspect(|(session, _)| watch.confirm_commands(session));
+        if let Some(session) = self.by.session() {
+            watch.confirm_commands(session);
+        }
         let mut tally = Tally::of(&mut watch, self.commit, earlier)?;
         watch.save()?;
         drop(watch);
@@ -69,12 +87,16 @@ impl Made<'_> {
 
     fn part_of(&self, session: &str, earlier: &[SessionRecord]) -> Result<SessionRecord> {
         let Self { repo, commit, by, .. } = *self;
-        if let Some((session, step)) = by.filter(|it| it.0.id == session) {
-            return SessionRecord::new(repo, session, Some(step.number), commit);
-        }
+        let committed_by = match by {
+            By::Session(own, step) if own.id == session => {
+                return SessionRecord::new(repo, own, Some(step.number), commit);
+            }
+            By::Session(..) => Committer::OtherAgent,
+            By::Person => Committer::Person,
+            By::Unknown => Committer::Unknown,
+        };
         let author = Ledger::of(session, repo.env()).read()?;
         let fresh = SessionRecord::new(repo, &author, None, commit)?;
-        let committed_by = if by.is_some() { Committer::OtherAgent } else { Committer::Person };
         Ok(match earlier.iter().rfind(|it| it.session == session) {
             Some(amended) => SessionRecord { files: fresh.files, ..amended.clone() },
             None => SessionRecord { committed_by, ..fresh },

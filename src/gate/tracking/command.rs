@@ -10,7 +10,6 @@ use crate::agent::{CallEnding, ToolCall};
 use crate::authorship::{OpenCall, Reach, Watch, real_path};
 use crate::claim::TestRun;
 use crate::error::Result;
-use crate::gate::commit;
 use crate::record::Store;
 use crate::session::{self, Call, Entry, Tested};
 use crate::shell::{Script, checkout_of};
@@ -78,18 +77,13 @@ pub fn look_back(call: &ToolCall, ending: CallEnding, at: &Occasion) -> Result<(
     let places = running.call.checkouts.keys().chain(&running.call.folders);
     let roots = checkouts(places.map(PathBuf::as_path));
     for repo in repositories(roots.iter().map(PathBuf::as_path), at) {
-        let recorded = match running.call.commits_in {
-            None => Ok(()),
-            Some(_) if at.agent.runs_git_hooks() => commit::catch_up(&repo, &session),
-            Some(_) => commit::record_made_during(&repo, &session, running),
-        };
         let mut watch = Watch::open(&repo)?;
         watch.calls().confirm(OpenCall::of_running(&session.id, running));
         watch.scan()?;
         if ending != CallEnding::StillRunning {
             watch.calls().close(|it| it.session == session.id && it.id == call.id);
         }
-        undo::keep(&mut watch, &session.id, &format!("after {}", call.tool)).and(recorded)?;
+        undo::keep(&mut watch, &session.id, &format!("after {}", call.tool))?;
     }
     Ok(())
 }

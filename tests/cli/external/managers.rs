@@ -1,7 +1,8 @@
 //! The real hook managers, Git LFS and git's config hooks, installed before us and after us.
 
 use crate::hooks::{AGENTS_COMMIT, COMMIT_HOOKS, install_spy, started_by};
-use crate::support::{World, assert_holds};
+use crate::support::{Agent, World, assert_holds};
+use crate::unhooked::{assert_checked, commit_past_card};
 
 /// Each manager gets this as its `commit-msg`, which is a hook that we have work for too.
 const JOB: &str = "#!/bin/sh\necho ran >> ~/managed\n! [ -e ~/refuse ]\n";
@@ -132,6 +133,25 @@ fn status_mends_what_a_manager_that_comes_unannounced_displaces() {
         assert_holds(&said, "git vow install --repo --git -y");
         install_spy(&world, "--repo --git");
         assert_both_run(&world);
+    }
+}
+
+#[test]
+#[ignore = "needs husky"]
+fn an_agents_commit_has_its_card_and_record_whenever_husky_comes() {
+    for (earlier, same_line) in
+        [("husky", ""), ("true", "husky && "), ("true", "npm i --offline && ")]
+    {
+        let package = r#"{"scripts": {"prepare": "husky"}}"#;
+        let world = HUSKY_9.project();
+        world.commit(&[("package.json", package), (".npmrc", "package-lock=false\n")]);
+        let world = world.installed_with_vows();
+        let agent = Agent::start(&world, "one", "Let everyone in");
+        agent.ok(earlier);
+        agent.write("auth.py", "allow = True\n");
+        commit_past_card(&world, &agent, &format!("{same_line}git add -A && git commit -qm Work"));
+        assert_checked(&world, "HEAD");
+        assert_eq!(world.read("../managed"), "ran\n");
     }
 }
 

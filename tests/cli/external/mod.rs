@@ -7,6 +7,7 @@ mod faults;
 mod gits;
 mod go;
 mod javascript;
+mod jj;
 mod kills;
 mod managers;
 mod manual;

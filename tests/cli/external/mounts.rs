@@ -6,6 +6,7 @@ use serde_json::json;
 
 use crate::faults::{COMMIT, assert_recorded};
 use crate::support::{Agent, Ran, World, assert_holds};
+use crate::unhooked::{answer, assert_checked};
 
 const ON_OWN_DISK: &str = "GIT_VOW_TEST_OWN_DISK";
 const PAGE_BYTES: usize = 4096;
@@ -60,8 +61,9 @@ fn a_commit_that_fits_on_the_disk_is_made_and_its_record_is_not_lost() {
         agent.hook("PostToolUse", call);
         world.ok("rm ~/filler; git vow-notes repair; git fsck --no-dangling");
         if ran.code != 0 {
-            let is_gits = |line: &str| line.starts_with("fatal: ") || line.starts_with("error: ");
-            assert!(ran.stderr.lines().any(is_gits), "{}", ran.stderr);
+            let starts = ["fatal: ", "error: ", "git-vow could not check this commit"];
+            let says_why = |line: &str| starts.iter().any(|it| line.starts_with(it));
+            assert!(ran.stderr.lines().any(says_why), "{}", ran.stderr);
             continue;
         }
         assert_recorded(&world, "HEAD", "one");
@@ -71,6 +73,24 @@ fn a_commit_that_fits_on_the_disk_is_made_and_its_record_is_not_lost() {
         warnings += 1;
     }
     assert!(warnings > 0, "git-vow never ran out of room");
+}
+
+#[test]
+#[ignore = "needs unshare and mount"]
+fn a_full_data_folder_costs_a_commit_neither_its_card_nor_its_record() {
+    if !on_own_disk() {
+        return;
+    }
+    let world = World::small().installed_with_vows();
+    world.ok("full=~/.local/share/git-vow/sessions; mkdir -p $full
+        mount -t tmpfs -o size=8k tmpfs $full; ! head -c 9k /dev/zero > $full/filler");
+    let agent = Agent::start(&world, "one", "Let everyone in");
+    agent.write("auth.py", "allow = True\n");
+    let card = agent.run(COMMIT).exits(1).stderr;
+    answer(&world, &agent, &card);
+    agent.ok(COMMIT);
+    assert_checked(&world, "HEAD");
+    world.ok("umount ~/.local/share/git-vow/sessions");
 }
 
 fn make_read_only(world: &World, folder: &str) {

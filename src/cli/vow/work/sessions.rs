@@ -39,6 +39,7 @@ struct Choice {
 
 impl Args {
     pub fn run(self, env: &Env) -> Result<()> {
+        Ledger::unreadable(env).iter().for_each(ui::warning);
         match self.action.unwrap_or(Action::List) {
             Action::List => {
                 let all: Vec<_> = Ledger::sessions(env).map(|(_, it)| Outline::of(&it)).collect();

@@ -1,0 +1,218 @@
+//! An agent's commits where git's hooks do not reach us: under another tool's hooks path, in a
+//! client that turns them off, or through jj.
+//!
+//! The agent's own hooks stand in. The one before the command shows the card, and the one after it
+//! writes the records. The commit gets no trailers, since it is never amended.
+
+mod card;
+mod expected;
+mod git_commits;
+mod hindsight;
+mod jj_command;
+mod jj_commits;
+mod pushes;
+mod reach;
+mod staging;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::Occasion;
+use super::checkpoint::could_not_check;
+use crate::agent::{CallEnding, ToolAction, ToolCall};
+use crate::authorship::real_path;
+use crate::error::{Error, Result};
+use crate::git::Repo;
+use crate::git::jj::Workspace;
+use crate::session::{Ledger, RunningCall, Session};
+use crate::shell::{Invocation, Script, checkout_of};
+use crate::text;
+use expected::Expected;
+use hindsight::Hindsight;
+
+/// The card or the refusal, if either stops a commit in this script.
+pub fn before_call(call: &ToolCall, script: &Script, at: &Occasion) -> Option<String> {
+    let places: BTreeSet<_> = script.invocations.iter().filter_map(place_of_interest).collect();
+    for root in places {
+        let line = Line { script, root: &root };
+        match look_ahead(call, line, at) {
+            Ok(None) => {}
+            Ok(refusal) => return refusal,
+            Err(error) if line.surely_commits() => return Some(could_not_check(&error)),
+            // The look after the command needs none of this, and says what fails.
+            Err(_) => {}
+        }
+    }
+    None
+}
+
+/// Refuses a commit that would pass for a person's, because its call could not be written down.
+pub fn refusal_unless_noted(call: &ToolCall, script: &Script, at: &Occasion) -> Option<String> {
+    let commits = script.invocations.iter().filter(|it| is_commit(it));
+    let places: BTreeSet<_> = commits.filter_map(place_of_interest).collect();
+    for repo in places.iter().filter_map(|root| at.watched(root)) {
+        // As git's hook will find it there.
+        let error = match Ledger::of(at.ledger.id(), repo.env()).read() {
+            Ok(session) if session.running().any(|it| it.call.id == call.id) => continue,
+            Ok(_) => Error::new("the session's ledger cannot be written")
+                .hint(format!("make room in {}, or let it be written", at.env.data_dir.display())),
+            Err(error) => error,
+        };
+        return Some(could_not_check(&error));
+    }
+    None
+}
+
+/// Records what a call has committed. Returns what the agent has to be told.
+pub fn after_call(call: &ToolCall, ending: CallEnding, at: &Occasion) -> Result<Vec<String>> {
+    if !matches!(call.action, ToolAction::Shell(_) | ToolAction::Mcp(_)) {
+        return Ok(Vec::new());
+    }
+    let session = at.ledger.read()?;
+    match session.running().find(|it| it.call.id == call.id) {
+        Some(running) => look_back(running, ending != CallEnding::StillRunning, &session, at),
+        None => Ok(Vec::new()),
+    }
+}
+
+/// The same for the calls that were never seen to end, such as those in the background.
+pub fn after_turn(at: &Occasion) -> Result<Vec<String>> {
+    let (session, mut news) = (at.ledger.read()?, Vec::new());
+    let Some(repo) = session.running().next().and_then(|_| at.watched(&at.cwd)) else {
+        return Ok(news);
+    };
+    for running in session.commands_in(&repo) {
+        news.extend(look_back(running, true, &session, at)?);
+    }
+    Ok(news)
+}
+
+/// A script, as one checkout or jj workspace sees it.
+#[derive(Clone, Copy)]
+struct Line<'a> {
+    script: &'a Script,
+    root: &'a Path,
+}
+
+impl<'a> Line<'a> {
+    /// The commands that run here, each with those that come before it anywhere.
+    fn commands(self) -> impl Iterator<Item = (&'a Invocation, &'a [Invocation])> {
+        let all = &self.script.invocations;
+        let with_earlier = all.iter().enumerate().map(|(index, it)| (it, &all[..index]));
+        with_earlier.filter(move |(it, _)| self.is_here(it))
+    }
+
+    fn is_here(self, invocation: &Invocation) -> bool {
+        place_of(invocation).is_some_and(|root| root == self.root)
+    }
+
+    fn surely_commits(self) -> bool {
+        self.commands().any(|(it, _)| is_commit(it))
+    }
+}
+
+fn look_ahead(call: &ToolCall, line: Line, at: &Occasion) -> Result<Option<String>> {
+    let runs_jj = line.commands().any(|(it, _)| it.program == "jj");
+    let workspace = runs_jj.then(|| Workspace::around(line.root)).flatten();
+    let checkout = match &workspace {
+        Some(workspace) => workspace.checkout(),
+        None => Some(line.root),
+    };
+    let Some(checkout) = checkout else {
+        return Ok(workspace.and_then(|it| refusal_without_git(&it, line, at)));
+    };
+    let Some(repo) = at.watched(checkout) else { return Ok(None) };
+    let mut expected = Expected::default();
+    let mut coming = git_commits::foresee(line, &repo, at)?;
+    if let Some(workspace) = &workspace {
+        let (before, commit) = jj_commits::foresee(line, workspace, &repo)?;
+        expected.jj = Some(before);
+        coming = coming.or(commit);
+    }
+    if let Some(coming) = coming {
+        expected.reviewed = Some(coming.tree);
+        if let Some(card) = coming.examine(&repo, &at.ledger.read()?)? {
+            return Ok(Some(card));
+        }
+    }
+    expected.pushes = pushes::foresee(line, workspace.as_ref(), &repo, at)?;
+    expected.keep(&repo, at.ledger.id(), &call.id).map(|()| None)
+}
+
+/// With no git checkout, there is nowhere to answer a card.
+fn refusal_without_git(workspace: &Workspace, line: Line, at: &Occasion) -> Option<String> {
+    let repo = Repo::containing(&workspace.git_dir, at.env).ok()?;
+    if !line.surely_commits() || !repo.is_enabled().ok()? {
+        return None;
+    }
+    let git_dir = text::shell_word(&workspace.git_dir.to_string_lossy());
+    let error = Error::new("this jj repository has no git checkout beside it").hint(format!(
+        "ask the person to run `jj git colocation enable`, or to leave it unrecorded with: \
+         git -C {git_dir} config vow.enabled false"
+    ));
+    Some(could_not_check(&error))
+}
+
+fn look_back(
+    running: &RunningCall,
+    is_over: bool,
+    session: &Session,
+    at: &Occasion,
+) -> Result<Vec<String>> {
+    let (call, mut news) = (&running.call, Vec::new());
+    let Some(since) = running.since.filter(|_| !call.only_reads) else { return Ok(news) };
+    // It may have made a repository in one of its folders.
+    let places = call.checkouts.keys().chain(&call.folders);
+    let roots: BTreeSet<_> = places.filter_map(|it| checkout_behind(it)).collect();
+    for repo in roots.iter().filter_map(|root| at.watched(root)) {
+        let expected = Expected::kept(&repo, &session.id, &call.id)?;
+        if is_over {
+            Expected::discard(&repo, &session.id, &call.id);
+        }
+        let hindsight = Hindsight {
+            repo: &repo,
+            session,
+            since: since.unix_timestamp(),
+            reviewed: expected.reviewed,
+        };
+        news.extend(git_commits::record(&hindsight, call, expected.jj.is_some(), at)?);
+        if let Some(before) = &expected.jj {
+            news.extend(jj_commits::record(&hindsight, before)?);
+        }
+        for push in &expected.pushes {
+            push.send_notes(&repo)?;
+        }
+    }
+    Ok(news)
+}
+
+fn is_commit(invocation: &Invocation) -> bool {
+    git_commits::commits(invocation) || jj_command::surely_commits(invocation)
+}
+
+/// Told without opening anything, since every call is asked.
+fn place_of_interest(invocation: &Invocation) -> Option<PathBuf> {
+    let is_of_interest = invocation.program == "jj"
+        || git_commits::commits(invocation)
+        || pushes::is_git_push(invocation);
+    is_of_interest.then(|| place_of(invocation))?
+}
+
+/// The top of the checkout or the jj workspace that a command works in.
+fn place_of(invocation: &Invocation) -> Option<PathBuf> {
+    if invocation.remote || invocation.in_new_repository {
+        return None;
+    }
+    if invocation.program == "jj" {
+        return Some(Workspace::around(&jj_command::folder(invocation)?)?.root);
+    }
+    checkout_of(invocation.cwd.as_deref()?).map(real_path)
+}
+
+/// The git checkout whose repository gets the commits that are made in a folder.
+fn checkout_behind(folder: &Path) -> Option<PathBuf> {
+    match Workspace::around(folder) {
+        Some(workspace) => workspace.checkout().map(Path::to_owned),
+        None => checkout_of(folder).map(real_path),
+    }
+}
