@@ -1,12 +1,16 @@
 //! The tool calls that are open in a checkout, and so whose doing a change is.
+//!
+//! A person can save a file at any moment, so the time of a change is no proof that a call made it.
+//! A change is an agent's only if its call also said that it would write there.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::Origin;
+use super::{Actor, Certainty, Dictation, Origin, Words};
 use crate::env;
 use crate::session::RunningCall;
+use crate::shell::wildcard;
 
 /// Nanoseconds since 1970, by the file system's clock.
 pub type Instant = i64;
@@ -21,31 +25,34 @@ pub fn now() -> Instant {
     env::now().unix_timestamp_nanos() as Instant
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct OpenCall {
     pub session: String,
     pub id: String,
     pub since: Instant,
-    /// The files that it says it writes, from the checkout's root.
-    pub named: Vec<PathBuf>,
+    pub targets: Vec<Target>,
+    pub words: Words,
     pub reach: Reach,
+    /// Whether what it takes out of files goes into a stash.
+    pub stashes: bool,
+    /// Whether it may go on writing after it has returned.
+    pub lingers: bool,
+    in_background: bool,
     /// An open call may have been refused. Its own hooks, and its git's, know that it was not.
     #[serde(skip)]
     has_run: bool,
 }
 
 impl OpenCall {
-    pub fn new(session: &str, id: &str, mut named: Vec<PathBuf>, reach: Reach) -> Self {
-        // JSON has no room for other names.
-        named.retain(|path| path.to_str().is_some());
-        let (session, id) = (session.to_owned(), id.to_owned());
-        Self { session, id, since: now(), named, reach, has_run: false }
+    pub fn new(session: &str, id: &str, reach: Reach) -> Self {
+        Self { session: session.into(), id: id.into(), since: now(), reach, ..Self::default() }
     }
 
     /// A shell command as its session's ledger has it.
-    pub fn of_running(session: &str, RunningCall { call, since, .. }: &RunningCall) -> Self {
+    pub(super) fn of_running(session: &str, RunningCall { call, since, .. }: &RunningCall) -> Self {
         let reach = if call.imports { Reach::Imports } else { Reach::Writes };
-        let opened = Self::new(session, &call.id, Vec::new(), reach);
+        let opened = Self::new(session, &call.id, reach);
         let since = since.map(|it| it.unix_timestamp_nanos() as Instant - LONGEST_TICK);
         Self { since: since.unwrap_or(opened.since), ..opened }
     }
@@ -53,13 +60,81 @@ impl OpenCall {
     fn is(&self, other: &Self) -> bool {
         self.session == other.session && self.id == other.id
     }
+
+    fn ends_with_turn(&self, session: &str, is_last: bool) -> bool {
+        self.session == session && (is_last || !self.in_background)
+    }
+
+    fn spans(&self, changed: Instant) -> bool {
+        (self.reach == Reach::Nothing || self.since <= changed)
+            && changed - self.since < LONGEST_CALL
+    }
+
+    /// The most that it says of a file that changed at this time.
+    fn claim_on(&self, path: &Path, changed: Instant) -> Option<Claim> {
+        let claims = self.targets.iter().filter(|it| it.covers(path)).map(|it| match it.claim {
+            Claim::WholeAtFirst if changed - self.since > SECOND => Claim::Possible,
+            claim => claim,
+        });
+        // A target is text, so it may have meant a file whose name is not.
+        let may_be_meant = path.to_str().is_none() && !self.targets.is_empty();
+        claims.max().or(may_be_meant.then_some(Claim::Possible))
+    }
+}
+
+/// Where a call says that it writes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Target {
+    /// From the checkout's root, perhaps with wildcards.
+    pattern: String,
+    /// Whether what lies beneath is meant too.
+    recursive: bool,
+    claim: Claim,
+}
+
+impl Target {
+    pub fn new(pattern: &Path, recursive: bool, claim: Claim) -> Self {
+        Self { pattern: pattern.to_string_lossy().into_owned(), recursive, claim }
+    }
+
+    pub fn anywhere(claim: Claim) -> Self {
+        Self::new(Path::new(""), true, claim)
+    }
+
+    fn covers(&self, path: &Path) -> bool {
+        let path = path.to_string_lossy();
+        let names: Vec<_> = path.split('/').collect();
+        let mut pattern: Vec<_> = self.pattern.split_terminator('/').collect();
+        // Without a `*` or `?`, brackets are more likely a name, as in `app/[id]`.
+        if !self.pattern.contains(['*', '?']) {
+            return if self.recursive { names.starts_with(&pattern) } else { names == pattern };
+        }
+        pattern.extend(self.recursive.then_some("**"));
+        wildcard::matches_names(&pattern, &names)
+    }
+}
+
+/// How much of a change to a target is the call's, the least first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Claim {
+    /// It may not touch the file at all. Only the lines that it spells out are its own.
+    Possible,
+    /// It gives the text, so beside lines that it spells out, one that it does not is in doubt.
+    Dictated,
+    /// All of it, if it is made at once: what the call goes on to do leaves time for a person's save.
+    WholeAtFirst,
+    Whole,
 }
 
 /// What a call can do to the files that it does not name.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Reach {
+    #[default]
     Nothing,
+    /// It runs tests, which seldom write a source file.
+    Tests,
     Writes,
     /// It can fill them with others' work, as `git stash pop` does.
     Imports,
@@ -82,35 +157,86 @@ impl Calls {
         }
     }
 
-    pub fn close(&mut self, is_over: impl Fn(&OpenCall) -> bool) {
+    /// Closes a call that has returned. One that goes on casts doubt until its session ends.
+    pub fn end(&mut self, session: &str, id: &str, goes_on: bool) {
+        let is_it = |call: &OpenCall| call.session == session && call.id == id;
+        let lingering =
+            self.0.iter().find(|it| is_it(it) && (goes_on || it.lingers)).map(|it| OpenCall {
+                since: it.since,
+                in_background: true,
+                ..OpenCall::new(session, id, Reach::Writes)
+            });
+        self.close(is_it);
+        self.0.extend(lingering);
+    }
+
+    /// Closes a turn's calls, and if its session is over, those in the background too.
+    pub fn end_turn(&mut self, session: &str, is_last: bool) {
+        self.close(|it| it.ends_with_turn(session, is_last));
+    }
+
+    pub fn has_any_to_end(&self, session: &str, is_last: bool) -> bool {
+        self.0.iter().any(|it| it.ends_with_turn(session, is_last))
+    }
+
+    fn close(&mut self, is_over: impl Fn(&OpenCall) -> bool) {
         self.0.retain(|it| !is_over(it) && now() - it.since < LONGEST_CALL);
     }
 
-    pub fn has_any_of(&self, session: &str) -> bool {
-        self.0.iter().any(|it| it.session == session)
+    /// Who changed a file at a time.
+    pub(super) fn actor(&self, path: &Path, changed: Instant) -> Actor<'_> {
+        let open = || self.0.iter().filter(|it| it.spans(changed));
+        let claims: Vec<_> =
+            open().filter_map(|it| Some((it, it.claim_on(path, changed)?))).collect();
+        let commands: Vec<_> = open().filter(|it| it.reach != Reach::Nothing).collect();
+        let mut actor = Actor {
+            brings_back: commands.iter().any(|it| it.reach == Reach::Imports),
+            stashes: commands.iter().any(|it| it.stashes),
+            ..Actor::new(Origin::Unknown)
+        };
+        if let Some(&(call, claim)) =
+            claims.iter().max_by_key(|(call, claim)| (call.has_run, *claim))
+        {
+            if claims.iter().all(|(it, _)| it.session == call.session) {
+                self.credit(call, claim, &mut actor);
+            }
+            return actor;
+        }
+        let waited_for: Vec<_> = commands.iter().filter(|it| !it.in_background).collect();
+        match waited_for.first() {
+            None if commands.is_empty() => actor.origin = Origin::Human,
+            Some(first) if waited_for.iter().all(|it| it.session == first.session) => {
+                let writes = waited_for.iter().any(|it| it.has_run && it.reach != Reach::Tests);
+                actor.turn = Some((
+                    &first.session,
+                    if writes { Certainty::Likely } else { Certainty::Unclear },
+                ));
+            }
+            _ => {}
+        }
+        actor
     }
 
-    /// Who changed a file at a time.
-    pub(super) fn actor(&self, path: &Path, changed: Instant) -> Origin {
-        let covers = |it: &&OpenCall| {
-            (it.reach == Reach::Nothing || it.since <= changed) && changed - it.since < LONGEST_CALL
-        };
-        let (naming, mut others): (Vec<_>, Vec<_>) =
-            self.0.iter().filter(covers).partition(|it| it.named.iter().any(|it| it == path));
-        others.retain(|it| it.reach != Reach::Nothing);
-        let (suspects, is_sure) = if naming.is_empty() {
-            let is_sure = others.iter().any(|it| it.has_run && it.reach == Reach::Writes);
-            (others, is_sure)
-        } else {
-            // While agents are at work, a file that one said it would write is that one's.
-            (naming, self.0.iter().any(|it| it.has_run))
-        };
-        match suspects.first().map(|it| &it.session) {
-            None => Origin::Human,
-            Some(session) if is_sure && suspects.iter().all(|it| it.session == *session) => {
-                Origin::Agent(session.clone())
-            }
-            Some(_) => Origin::Unknown,
+    /// For the one session that said it would write a file.
+    fn credit<'a>(&self, call: &'a OpenCall, claim: Claim, actor: &mut Actor<'a>) {
+        // A call whose end we have yet to hear of may be running, or may have been refused.
+        let is_probably_running = self.0.iter().any(|it| it.has_run)
+            && (call.reach != Reach::Nothing || call.words.is_empty());
+        let is_trusted = call.has_run || is_probably_running;
+        if !is_trusted && call.words.is_empty() {
+            actor.turn = Some((&call.session, Certainty::Unclear));
+            return;
         }
+        let is_strict = !is_trusted
+            || claim == Claim::Possible
+            || (claim == Claim::Dictated && (actor.brings_back || call.words.is_empty()));
+        if is_strict || claim == Claim::Dictated {
+            actor.dictation = Some(Dictation { words: &call.words, is_strict });
+        }
+        if !is_trusted || claim == Claim::Dictated || call.reach == Reach::Tests {
+            actor.certainty_in_doubt = Certainty::Unclear;
+        }
+        actor.origin = Origin::Agent(call.session.clone());
+        actor.turn = Some((&call.session, Certainty::Sure));
     }
 }

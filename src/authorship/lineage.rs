@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::align::{align, mark, weight};
+use super::{Actor, Removal};
 use crate::error::Result;
 use crate::git::{Oid, Repo};
 use crate::{files, text};
@@ -15,12 +16,13 @@ const KEPT_REMOVED_LINES: usize = 4000;
 /// A part of a removed passage has to say this much before it counts as the same words come back.
 const TELLING_WEIGHT: usize = 32;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Origin {
     /// From a commit, or from before we watched.
     Earlier,
     Human,
+    #[default]
     Unknown,
     /// With its session.
     Agent(String),
@@ -42,17 +44,52 @@ pub struct Lineage {
 struct Version {
     blob: Oid,
     runs: Vec<(Origin, usize)>,
+    /// Of a former one.
+    #[serde(default)]
+    removal: Removal,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct Passage {
     origin: Origin,
     marks: Vec<u32>,
+    #[serde(default)]
+    removal: Removal,
 }
 
 impl Version {
     fn origins(&self) -> Vec<&Origin> {
         self.runs.iter().flat_map(|(origin, count)| repeat_n(origin, *count)).collect()
+    }
+}
+
+/// The lines of a new version, while their authors are being found.
+struct Draft<'a> {
+    actor: &'a Actor<'a>,
+    lines: &'a [&'a str],
+    origins: Vec<Option<Origin>>,
+    /// Whose each line is if it turns out to be new.
+    writers: Vec<&'a Origin>,
+}
+
+impl Draft<'_> {
+    /// For a line that the file has had before.
+    fn recognise(&mut self, at: usize, author: &Origin, removal: &Removal) {
+        if self.actor.leaves_to(author, removal, self.writers[at]) {
+            self.origins[at] = Some(author.clone());
+        } else if *self.writers[at] == Origin::Human {
+            // They may have typed it again, or had their editor bring it back.
+            self.writers[at] = &Origin::Unknown;
+        }
+    }
+
+    fn recognise_earlier(&mut self, repo: &Repo, blob: Oid) {
+        if self.origins.contains(&None) {
+            let sources = align(&lines(&repo.text_of(blob)), self.lines);
+            for (origin, _) in self.origins.iter_mut().zip(sources).filter(|it| it.1.is_some()) {
+                origin.get_or_insert(Origin::Earlier);
+            }
+        }
     }
 }
 
@@ -75,51 +112,75 @@ impl Lineage {
         self.finisher.as_ref().filter(|it| it.1 == blob).map(|it| it.0.as_str())
     }
 
-    /// Moves on to `blob`. A line is `actor`'s unless this file has had it, or one of the
-    /// `earlier` blobs has.
-    pub fn advance(&mut self, repo: &Repo, blob: Option<Oid>, earlier: &[Oid], actor: &Origin) {
+    /// Moves on to `blob`. A line is new unless this file has had it, or one of the `earlier`
+    /// blobs has. Returns whether the author of a new line is in doubt.
+    pub fn advance(
+        &mut self,
+        repo: &Repo,
+        blob: Option<Oid>,
+        earlier: &[Oid],
+        actor: &Actor,
+    ) -> bool {
         let from = self.current.as_ref().map(|it| it.blob);
         if from == blob {
-            return;
+            return false;
         }
         let (old_text, new_text) = [from, blob].map(|it| repo.text_of(it?)).into();
         let (old, new) = (lines(&old_text), lines(&new_text));
-        // Without the text that it had, there is no telling what changed.
-        let actor = if from.is_some() && old_text.is_none() { &Origin::Unknown } else { actor };
-
-        let last = self.current.take();
+        let mut last = self.current.take();
         let known = last.as_ref().map(Version::origins).unwrap_or_default();
         let sources = align(&old, &new);
-        let mut origins: Vec<_> =
-            sources.iter().map(|it| known.get((*it)?).copied().cloned()).collect();
-        self.recognise_version(blob, &mut origins);
-        self.recognise_passages(&new, &mut origins);
+        let writers = match (from, earlier.first()) {
+            // Without the text that it had, there is no telling what changed.
+            (Some(_), _) if old_text.is_none() => vec![&Origin::Unknown; new.len()],
+            (None, Some(&before)) if actor.dictation.is_some() => {
+                let text = repo.text_of(before);
+                actor.writers(&lines(&text), &new, &align(&lines(&text), &new))
+            }
+            _ => actor.writers(&old, &new, &sources),
+        };
+        let origins = sources.iter().map(|it| known.get((*it)?).copied().cloned()).collect();
+        let mut draft = Draft { actor, lines: &new, origins, writers };
+        self.recognise_version(blob, &mut draft);
+        self.recognise_passages(&mut draft);
         for &other in earlier.iter().filter(|&&it| Some(it) != from) {
-            recognise_earlier(repo, other, &new, &mut origins);
+            draft.recognise_earlier(repo, other);
         }
-        self.note_removed(&old, &known, &sources);
+        self.note_removed(&old, &known, &sources, actor);
 
-        let origins: Vec<_> = origins.into_iter().map(|it| it.unwrap_or(actor.clone())).collect();
+        let mut lines = draft.origins.iter().zip(draft.writers);
+        let origins: Vec<_> =
+            lines.clone().map(|(known, writer)| known.as_ref().unwrap_or(writer)).collect();
         let runs = origins.chunk_by(PartialEq::eq).map(|run| (run[0].clone(), run.len())).collect();
-        self.current = blob.filter(|_| new_text.is_some()).map(|blob| Version { blob, runs });
+        let version = |blob| Version { blob, runs, removal: Removal::default() };
+        self.current = blob.filter(|_| new_text.is_some()).map(version);
+        if let Some(last) = &mut last {
+            last.removal = actor.removal();
+        }
         self.former.retain(|it| Some(it.blob) != from);
         self.former.extend(last);
         self.former.drain(..self.former.len().saturating_sub(KEPT_VERSIONS));
+        lines.any(|(known, writer)| known.is_none() && *writer == Origin::Unknown)
     }
 
-    fn recognise_version(&self, blob: Option<Oid>, origins: &mut [Option<Origin>]) {
-        let same = self.former.iter().filter(|it| Some(it.blob) == blob).flat_map(Version::origins);
-        for (origin, then) in origins.iter_mut().zip(same).filter(|it| *it.1 != Origin::Earlier) {
-            *origin = Some(then.clone());
+    fn recognise_version(&self, blob: Option<Oid>, draft: &mut Draft) {
+        let Some(same) = self.former.iter().rfind(|it| Some(it.blob) == blob) else { return };
+        for (at, author) in same.origins().into_iter().enumerate().take(draft.lines.len()) {
+            // A diff can take a line that came back for a like one that stayed.
+            let is_open = draft.origins[at].is_none() || draft.actor.brings_back;
+            if is_open && *author != Origin::Earlier {
+                draft.recognise(at, author, &same.removal);
+            }
         }
     }
 
-    fn recognise_passages(&self, lines: &[&str], origins: &mut [Option<Origin>]) {
+    fn recognise_passages(&self, draft: &mut Draft) {
         if self.removed.is_empty() {
             return;
         }
+        let lines = draft.lines;
         let unplaced =
-            lines.iter().zip(&*origins).map(|(line, it)| it.is_none().then(|| mark(line)));
+            lines.iter().zip(&draft.origins).map(|(line, it)| it.is_none().then(|| mark(line)));
         let marks: Vec<_> = unplaced.collect();
         let mut starts = std::collections::HashMap::<_, Vec<_>>::new();
         for passage in self.removed.iter().rev() {
@@ -135,16 +196,24 @@ impl Lineage {
                 let length = pairs.take_while(|(then, now)| Some(**then) == **now).count();
                 let needed = if length == passage.marks.len() { 1 } else { TELLING_WEIGHT };
                 let said: usize = lines[at..at + length].iter().map(|it| weight(it)).sum();
-                (said >= needed).then_some((&passage.origin, length))
+                (said >= needed).then_some((passage, length))
             });
-            if let Some((origin, length)) = found {
-                origins[at..at + length].fill(Some(origin.clone()));
+            if let Some((passage, length)) = found {
+                for line in at..at + length {
+                    draft.recognise(line, &passage.origin, &passage.removal);
+                }
             }
             at += found.map_or(1, |(_, length)| length);
         }
     }
 
-    fn note_removed(&mut self, old: &[&str], origins: &[&Origin], sources: &[Option<usize>]) {
+    fn note_removed(
+        &mut self,
+        old: &[&str],
+        origins: &[&Origin],
+        sources: &[Option<usize>],
+        actor: &Actor,
+    ) {
         let mut gone: Vec<_> = origins.iter().zip(old).map(Some).collect();
         for &kept in sources.iter().flatten() {
             gone.get_mut(kept).map(Option::take);
@@ -155,7 +224,7 @@ impl Lineage {
             };
             let marks =
                 run.iter().flatten().take(KEPT_REMOVED_LINES).map(|it| mark(it.1)).collect();
-            self.removed.push(Passage { origin: origin.clone(), marks });
+            self.removed.push(Passage { origin: origin.clone(), marks, removal: actor.removal() });
         }
         let mut total = 0;
         let too_old = self.removed.iter().rposition(|passage| {
@@ -163,15 +232,6 @@ impl Lineage {
             total > KEPT_REMOVED_LINES
         });
         self.removed.drain(..too_old.map_or(0, |index| index + 1));
-    }
-}
-
-fn recognise_earlier(repo: &Repo, blob: Oid, new: &[&str], origins: &mut [Option<Origin>]) {
-    if origins.contains(&None) {
-        let sources = align(&lines(&repo.text_of(blob)), new);
-        for (origin, _) in origins.iter_mut().zip(sources).filter(|it| it.1.is_some()) {
-            origin.get_or_insert(Origin::Earlier);
-        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Who wrote each line: followed in a checkout, tallied at each commit, and read back.
 
+mod actor;
 mod align;
 mod blame;
 mod calls;
@@ -7,15 +8,20 @@ mod lineage;
 mod recorded;
 mod renames;
 mod tally;
+mod turn;
 mod watch;
+mod words;
 
 use std::path::{Component, Path, PathBuf};
 
+use actor::{Actor, Dictation, Removal};
 pub use blame::{Blame, BlamedLine};
-pub use calls::{OpenCall, Reach};
+pub use calls::{Claim, OpenCall, Reach, Target};
 use lineage::{Lineage, Origin};
 pub use tally::Tally;
-pub use watch::Watch;
+pub use turn::{Certainty, Turn, TurnChange};
+pub use watch::{MAX_FOLLOWED_FILES, Unkept, Watch, Work};
+pub use words::Words;
 
 /// An absolute path with its links followed, as far as it exists.
 pub fn real_path(path: &Path) -> PathBuf {

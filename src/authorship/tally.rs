@@ -6,8 +6,7 @@ use std::path::PathBuf;
 use super::align::{align, mark, weight};
 use super::lineage::lines;
 use super::renames::{self, Changed};
-use super::watch::MAX_FOLLOWED_FILES;
-use super::{Lineage, Origin, Watch, recorded};
+use super::{Actor, Lineage, MAX_FOLLOWED_FILES, Origin, Watch, recorded};
 use crate::error::Result;
 use crate::git::{Commit, Leaf, Oid, Repo};
 use crate::session::{AttributedFile, AttributedRange, Attribution, Author, SessionRecord};
@@ -19,6 +18,8 @@ pub struct Tally {
     files: Vec<File>,
     /// The sessions that left a file as it is committed. They may only have removed from it.
     finishers: BTreeSet<String>,
+    /// The lines added to files that were not followed, in a change to too many.
+    unfollowed: usize,
 }
 
 struct File {
@@ -46,15 +47,19 @@ impl Tally {
         watch.look_at_committed(&paths, &parents)?;
 
         let (mut files, mut finishers) = (Vec::new(), BTreeSet::new());
+        let mut unfollowed = 0;
         for change in &changes {
             let lineage = Lineage::load(repo, &change.path);
             let finisher = lineage.as_ref().and_then(|it| it.finisher_of(change.new));
             finishers.extend(finisher.filter(|_| parents.len() == 1).map(String::from));
             if lineage.is_some() || changes.len() <= MAX_FOLLOWED_FILES {
                 files.extend(File::of(watch, change, lineage, &parents[1..], amended)?);
+            } else {
+                let file = File::of(watch, change, None, &parents[1..], &[])?;
+                unfollowed += file.map_or(0, |it| it.added.len());
             }
         }
-        Ok(Self { files, finishers })
+        Ok(Self { files, finishers, unfollowed })
     }
 
     /// Leaves out what the records of the commits that this one was made from already say.
@@ -83,6 +88,7 @@ impl Tally {
     /// As one session's record has it.
     pub fn attribution(&self, session: &str) -> Attribution {
         let (mut all, mut marked) = (Attribution::default(), 0);
+        all.unknown = self.unfollowed;
         for file in &self.files {
             let mut ranges = Vec::new();
             for run in file.added.chunk_by(|a, b| a.origin == b.origin && a.index + 1 == b.index) {
@@ -136,7 +142,11 @@ impl File {
 
         // What was staged need not be what is on disk.
         let seen = lineage.map(|mut lineage| {
-            lineage.advance(repo, Some(blob), &[], &watch.actor(path));
+            let mut stager = Actor::restorer();
+            if watch.actor(path).origin == Origin::Human {
+                stager.origin = Origin::Human;
+            }
+            lineage.advance(repo, Some(blob), &[], &stager);
             lineage.origins()
         });
         let credits = recorded::credits(amended, path, blob, &new, &added);

@@ -1,4 +1,4 @@
-//! Lays a tree out on disk: as a throwaway checkout, or over files of the real one.
+//! Lays a tree out on disk as a throwaway checkout.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
@@ -34,7 +34,9 @@ impl Repo {
                 continue;
             }
             if self.is_stand_in(file.leaf.id) {
-                // Git has no content for it, so it is lent as it is now, like an ignored file.
+                // Without a copy of that version, the file is lent as it is now, like an ignored one.
+                let copy = self.bulky_content(file.leaf.id).map(|it| self.copy_file(it));
+                let source = copy.filter(|it| it.exists()).unwrap_or(source);
                 let _ = copy_unchanged(&source, &target, checkout, keep_times);
             } else {
                 from_git.push(file.path);
@@ -50,14 +52,6 @@ impl Repo {
             git.args([prefix, "--stdin".into()]).input(path_list(from_git)).run()?;
         }
         Ok(())
-    }
-
-    /// Writes these files of a tree into the work tree, as a checkout would, over what is there.
-    pub fn write_files(&self, tree: Oid, paths: &[&Path]) -> Result<()> {
-        let folder = tempfile::tempdir().trying_to("make a temporary folder")?;
-        let git = |args: &[&str]| self.git_with_private_index(&folder.path().join("index"), args);
-        git(&["read-tree", &tree.to_string()]).run()?;
-        git(&["checkout-index", "--force", "-z", "--stdin"]).input(path_list(paths)).run()
     }
 
     /// The files that an export leaves out: a sparse partial clone would have to download them.

@@ -4,13 +4,15 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use bstr::{BString, ByteSlice};
-use gix::objs::tree::{Editor, EntryKind};
+use gix::objs::tree::{Editor, EntryKind, EntryMode};
+use serde::{Deserialize, Serialize};
 
 use super::{Oid, Repo, path_of};
 use crate::error::{Context, Result};
 
 /// What a tree holds at a path.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "(u32, Oid)", into = "(u32, Oid)")]
 pub struct Leaf {
     pub(super) kind: EntryKind,
     pub id: Oid,
@@ -33,8 +35,26 @@ impl Leaf {
         self.kind == EntryKind::Commit
     }
 
+    pub fn has_mode_of(self, other: Self) -> bool {
+        self.kind == other.kind
+    }
+
     pub(super) fn is_folder(&self) -> bool {
         self.kind == EntryKind::Tree
+    }
+}
+
+impl From<Leaf> for (u32, Oid) {
+    fn from(leaf: Leaf) -> Self {
+        (leaf.kind as u32, leaf.id)
+    }
+}
+
+impl TryFrom<(u32, Oid)> for Leaf {
+    type Error = u32;
+
+    fn try_from((mode, id): (u32, Oid)) -> Result<Self, u32> {
+        Ok(Self { kind: EntryMode::try_from(mode)?.kind(), id })
     }
 }
 
@@ -106,7 +126,7 @@ impl Repo {
             }
             .trying_to(format_args!("put {} in a tree", path.display()))?;
         }
-        editor.write(|tree| self.store(tree).map(|id| id.0)).map(Oid)
+        editor.write(|tree| self.store_in_passing(tree).map(|id| id.0)).map(Oid)
     }
 
     fn decoded(&self, tree: Oid) -> Result<gix::objs::Tree> {

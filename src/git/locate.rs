@@ -73,6 +73,13 @@ impl Repo {
         let mut objects = gix::open_opts(&git_dir, options).reading(&git_dir)?;
         objects.object_cache_size(OBJECT_CACHE_BYTES);
         let common_dir = objects.common_dir().canonicalize().reading(&git_dir)?;
-        Ok(Self { env: env.clone(), objects, git_dir, common_dir, work_tree })
+        Ok(Self {
+            env: env.clone(),
+            objects,
+            git_dir,
+            common_dir,
+            work_tree,
+            conversion: Default::default(),
+        })
     }
 }

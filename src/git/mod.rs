@@ -8,12 +8,15 @@ mod blame;
 mod caller;
 mod committing;
 pub mod config;
+mod copies;
 mod diff;
 mod export;
 mod glance;
 mod history;
 pub mod jj;
+mod lay_out;
 mod leaves;
+mod litter;
 mod locate;
 pub mod log;
 mod lone_file;
@@ -39,6 +42,7 @@ mod trailers;
 mod tree;
 mod withheld;
 
+use std::cell::OnceCell;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
@@ -50,9 +54,10 @@ use crate::error::{Context, Error, Result};
 pub use blame::Place;
 pub use caller::{Caller, is_amend};
 pub use config::GlobalConfig;
+pub use copies::{Capture, ChangedFile, Content, Copying};
 pub use diff::{DiffLine, Difference, FileChange, Replacement};
 pub use history::Commit;
-pub use leaves::{ChangedLeaf, Leaf};
+pub use leaves::Leaf;
 pub use objects::MAX_TEXT_BYTES;
 pub use patterns::Patterns;
 use program::Git;
@@ -103,6 +108,7 @@ pub struct Repo {
     git_dir: PathBuf,
     common_dir: PathBuf,
     work_tree: Option<PathBuf>,
+    conversion: OnceCell<patterns::Conversion>,
 }
 
 impl Repo {
@@ -119,6 +125,11 @@ impl Repo {
     /// The same for all of a repository's worktrees, so it identifies the repository.
     pub fn common_dir(&self) -> &Path {
         &self.common_dir
+    }
+
+    /// Git's name for a linked worktree, which outlasts a move. Empty for the main one.
+    pub fn worktree_name(&self) -> &str {
+        if self.git_dir == self.common_dir { "" } else { crate::files::name(&self.git_dir) }
     }
 
     /// Our files that all worktrees share.

@@ -1,6 +1,6 @@
 //! Single objects, read and written in process.
 
-use gix::objs::WriteTo;
+use gix::objs::{Kind, Write, WriteTo};
 
 use super::{Oid, Repo};
 use crate::error::{Context, Result};
@@ -43,6 +43,29 @@ impl Repo {
 
     pub(super) fn store_blob(&self, content: impl AsRef<[u8]>) -> Result<Oid> {
         self.store(gix::objs::BlobRef { data: content.as_ref() })
+    }
+
+    /// A file's content, which may soon be garbage.
+    pub(super) fn store_file(&self, content: &[u8]) -> Result<Oid> {
+        self.store_in_passing(gix::objs::BlobRef { data: content })
+    }
+
+    /// For an object that may soon be garbage.
+    pub(super) fn store_in_passing(&self, object: impl WriteTo) -> Result<Oid> {
+        let mut bytes = Vec::new();
+        object.write_to(&mut bytes).trying_to("encode an object")?;
+        let id = self.name_of(object.kind(), &bytes)?;
+        if !self.has(id) {
+            let write = || self.objects.objects.write_buf(object.kind(), &bytes);
+            write().or_else(|_| write()).trying_to("write in .git/objects")?;
+            self.note_litter(id, bytes.len());
+        }
+        Ok(id)
+    }
+
+    pub(super) fn name_of(&self, kind: Kind, bytes: &[u8]) -> Result<Oid> {
+        let hashed = gix::objs::compute_hash(self.objects.object_hash(), kind, bytes);
+        hashed.map(Oid).trying_to("hash an object")
     }
 
     pub(super) fn store(&self, object: impl WriteTo) -> Result<Oid> {

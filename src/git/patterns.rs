@@ -1,16 +1,24 @@
 //! Patterns in `.gitignore` and `.gitattributes`, matched in process.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 use gix::glob::pattern::Case;
 use gix::ignore::Search;
 
-use super::Repo;
+use super::{Oid, Repo, config};
 use crate::error::Result;
 
 /// The attributes under which a blob can differ from a file that has no carriage return.
 const CONVERTING: &[&str] = &["filter=", "ident", "working-tree-encoding="];
+
+/// What git's config says about converting files. A scan asks for each file, so it is read once.
+pub(super) struct Conversion {
+    attributes_file: PathBuf,
+    strips_crlf: bool,
+    adds_crlf: bool,
+}
 
 /// Patterns as a `.gitignore` has them.
 #[derive(Default)]
@@ -47,24 +55,63 @@ impl Patterns {
 
 impl Repo {
     /// For a file that git does not track.
-    pub(super) fn ignores(&self, file: &Path) -> Result<bool> {
+    pub fn ignores(&self, file: &Path) -> Result<bool> {
+        let root = self.work_tree()?;
+        self.ignores_by(file, |path| fs::read(root.join(path)).ok())
+    }
+
+    /// Whether git would ignore a file if the checkout had the `.gitignore` files of a tree.
+    pub fn tree_ignores(&self, tree: Oid, file: &Path) -> Result<bool> {
+        self.ignores_by(file, |path| self.blob(self.leaf(tree, path).ok()??.file()?).ok())
+    }
+
+    fn ignores_by(&self, file: &Path, read: impl Fn(&Path) -> Option<Vec<u8>>) -> Result<bool> {
         let ignores_case = self.own_switch("core.ignoreCase") == Some(true);
         let mut patterns = Patterns { ignores_case, ..Patterns::default() };
         let wide = [
             self.configured_file("core.excludesFile", "ignore")?,
             self.common_dir.join("info/exclude"),
         ];
-        for (folder, lines) in self.pattern_files(wide, ".gitignore", file)? {
+        for (folder, lines) in self.pattern_files(wide, ".gitignore", file, read)? {
             patterns.add(&lines, folder);
         }
         Ok(patterns.cover(file))
     }
 
+    /// Whether git surely gives these very bytes back, after storing them.
+    pub(super) fn survives_checkout(&self, file: &Path, content: &[u8]) -> Result<bool> {
+        let gets_crlf = self.conversion()?.adds_crlf || self.has_attribute(file, &["eol=crlf"])?;
+        Ok(!gets_crlf && !self.may_convert(file, content)?)
+    }
+
+    fn conversion(&self) -> Result<&Conversion> {
+        if let Some(known) = self.conversion.get() {
+            return Ok(known);
+        }
+        let autocrlf = self.setting_at_a_glance("core.autocrlf")?.map(|it| config::boolean(&it));
+        let eol = self.setting_at_a_glance("core.eol")?.unwrap_or_default();
+        let conversion = Conversion {
+            attributes_file: self.configured_file("core.attributesFile", "attributes")?,
+            // `input` is no boolean.
+            strips_crlf: autocrlf.is_some_and(|it| it != Some(false)),
+            adds_crlf: autocrlf == Some(Some(true)) || eol.eq_ignore_ascii_case("crlf"),
+        };
+        Ok(self.conversion.get_or_init(|| conversion))
+    }
+
+    /// Whether a filter other than LFS's is named here, or in one of these attribute files.
+    pub(super) fn names_a_filter(&self, files: &[PathBuf]) -> Result<bool> {
+        let root = self.work_tree()?;
+        let top = self.attribute_files(Path::new(".gitattributes"))?.into_iter().map(|it| it.1);
+        let mut sources = top.chain(files.iter().filter_map(|it| fs::read(root.join(it)).ok()));
+        Ok(sources
+            .any(|text| text.fields().any(|it| it.starts_with(b"filter=") && it != b"filter=lfs")))
+    }
+
     /// Whether git might store something other than a file's own bytes.
     pub(super) fn may_convert(&self, file: &Path, content: &[u8]) -> Result<bool> {
         if content.contains_str("\r\n")
-            && (!self.attribute_files(file)?.is_empty()
-                || self.switch("core.autocrlf")? == Some(true))
+            && (!self.attribute_files(file)?.is_empty() || self.conversion()?.strips_crlf)
         {
             return Ok(true);
         }
@@ -88,11 +135,10 @@ impl Repo {
     }
 
     fn attribute_files<'a>(&self, file: &'a Path) -> Result<Vec<(&'a Path, Vec<u8>)>> {
-        let wide = [
-            self.configured_file("core.attributesFile", "attributes")?,
-            self.common_dir.join("info/attributes"),
-        ];
-        self.pattern_files(wide, ".gitattributes", file)
+        let wide =
+            [self.conversion()?.attributes_file.clone(), self.common_dir.join("info/attributes")];
+        let root = self.work_tree()?;
+        self.pattern_files(wide, ".gitattributes", file, |path| fs::read(root.join(path)).ok())
     }
 
     /// The files that exist and bear on `file`, the outermost first, each with its folder.
@@ -101,12 +147,14 @@ impl Repo {
         wide: [PathBuf; 2],
         name: &str,
         file: &'a Path,
+        read: impl Fn(&Path) -> Option<Vec<u8>>,
     ) -> Result<Vec<(&'a Path, Vec<u8>)>> {
         let root = self.work_tree()?;
         let folders: Vec<_> = file.ancestors().skip(1).collect();
-        let nested = folders.into_iter().rev().map(|folder| (folder, root.join(folder).join(name)));
-        let sources = wide.into_iter().map(|path| (Path::new(""), root.join(path))).chain(nested);
-        Ok(sources.filter_map(|(folder, path)| Some((folder, std::fs::read(path).ok()?))).collect())
+        let nested = folders.into_iter().rev().filter_map(|it| Some((it, read(&it.join(name))?)));
+        let wide =
+            wide.iter().filter_map(|it| Some((Path::new(""), fs::read(root.join(it)).ok()?)));
+        Ok(wide.chain(nested).collect())
     }
 }
 

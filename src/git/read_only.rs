@@ -25,6 +25,7 @@ impl Repo {
             git_dir: self.git_dir.clone(),
             common_dir: self.common_dir.clone(),
             work_tree: self.work_tree.clone(),
+            conversion: Default::default(),
         })
     }
 }

@@ -98,9 +98,8 @@ impl Repo {
             }
         }
         let converted = self.hash_files(&["-w"], for_git.iter().map(|it| it.0.as_path()))?;
-        let settled = env::now().unix_timestamp() - SETTLED_SECONDS;
         for ((path, file), id) in stored.into_iter().chain(for_git.into_iter().zip(converted)) {
-            hashed.extend((file.ctime() < settled).then(|| (fingerprint(&file), id)));
+            hashed.extend(is_settled(&file).then(|| (fingerprint(&file), id)));
             leaves.push((path.clone(), Some(Leaf { kind: self.kind_of(tree, path, &file)?, id })));
         }
         Ok(leaves)
@@ -138,7 +137,7 @@ impl Repo {
         }
         match (file.len() <= MAX_TEXT_BYTES).then(|| fs::read(place)) {
             Some(Ok(content)) if !self.may_convert(path, &content)? => {
-                self.store_blob(content).map(Some)
+                self.store_file(&content).map(Some)
             }
             _ => Ok(None),
         }
@@ -157,6 +156,10 @@ impl Repo {
         let mut git = self.git(["-c", "core.safecrlf=false", "hash-object", "--stdin-paths"]);
         git.args(options).input(input).bytes()?.lines().map(Oid::parse).collect()
     }
+}
+
+pub(super) fn is_settled(file: &Metadata) -> bool {
+    file.ctime() < env::now().unix_timestamp() - SETTLED_SECONDS
 }
 
 pub(super) fn fingerprint(file: &Metadata) -> String {

@@ -8,11 +8,12 @@ use std::path::PathBuf;
 use bstr::ByteSlice;
 use gix::objs::tree::EntryKind;
 
-use super::{Leaf, Oid, Repo};
+use super::{Capture, Leaf, Oid, Repo};
 use crate::error::{Context, Error, Result};
 use crate::files;
 
 const REF: &str = "refs/vow/snapshots";
+const HELD: &str = "held";
 pub const PAGE_SIZE: u32 = 64;
 
 /// Whoever writes holds a lock from before opening it.
@@ -36,23 +37,38 @@ impl<'a> Shelf<'a> {
         Ok(self.numbered(last_page)?.into_keys().next_back().map_or(1, |last| last + 1))
     }
 
-    pub fn put(&mut self, number: u32, tree: Oid) -> Result<()> {
+    pub fn put(&mut self, number: u32, Capture { tree, copies }: Capture) -> Result<()> {
         // An empty tree would be dropped like an emptied folder; a blob can stand in for it.
-        let leaf = if tree == self.repo.empty_tree() {
-            Leaf { kind: EntryKind::Blob, id: self.repo.store_blob("")? }
-        } else {
-            Leaf { kind: EntryKind::Tree, id: tree }
+        let leaf = match self.folder(tree) {
+            Some(folder) => folder,
+            None => Leaf { kind: EntryKind::Blob, id: self.repo.store_blob("")? },
         };
-        self.edit(&[(place(number), Some(leaf))])
+        self.edit(&[(place(number), Some(leaf)), (place_of_copies(number), self.folder(copies))])
     }
 
     pub fn remove(&mut self, numbers: impl Iterator<Item = u32>) -> Result<()> {
-        self.edit(&numbers.map(|number| (place(number), None)).collect::<Vec<_>>())
+        let places = numbers.flat_map(|number| [place(number), place_of_copies(number)]);
+        self.edit(&places.map(|it| (it, None)).collect::<Vec<_>>())
+    }
+
+    /// Keeps a tree that is no snapshot, in the place of the last that was held for that purpose.
+    pub fn hold(&mut self, purpose: &str, tree: Oid) -> Result<()> {
+        let name = format!("{HELD}/{purpose}-{}", self.repo.worktree_name());
+        self.edit(&[(name.into(), self.folder(tree))])
+    }
+
+    pub fn release_held(&mut self) -> Result<()> {
+        self.edit(&[(HELD.into(), None)])
+    }
+
+    fn folder(&self, tree: Oid) -> Option<Leaf> {
+        (tree != self.repo.empty_tree()).then_some(Leaf { kind: EntryKind::Tree, id: tree })
     }
 
     fn edit(&mut self, leaves: &[(PathBuf, Option<Leaf>)]) -> Result<()> {
-        let top = self.repo.with_leaves(self.top.unwrap_or(self.repo.empty_tree()), leaves)?;
-        if !leaves.is_empty() {
+        let old = self.top.unwrap_or(self.repo.empty_tree());
+        let top = self.repo.with_leaves(old, leaves)?;
+        if top != old {
             self.point_at(top)?;
             self.top = Some(top);
         }
@@ -89,6 +105,10 @@ impl<'a> Shelf<'a> {
             .filter_map(|(name, it)| Some((name.to_str().ok()?.parse().ok()?, tree(it))))
             .collect())
     }
+}
+
+fn place_of_copies(number: u32) -> PathBuf {
+    place(number).with_extension("copies")
 }
 
 fn place(number: u32) -> PathBuf {

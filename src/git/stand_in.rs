@@ -21,7 +21,7 @@ impl Repo {
     }
 
     pub(super) fn store_stand_in(&self, reason: &str, version: impl Display) -> Result<Oid> {
-        self.store_blob(format!("{HEADING}{reason} {version}\n"))
+        self.store_file(format!("{HEADING}{reason} {version}\n").as_bytes())
     }
 
     /// For a bulky file with this content: its own blob if git has that already.

@@ -17,6 +17,14 @@ pub struct Dirty {
     pub untracked: BTreeSet<PathBuf>,
 }
 
+/// The tracked files that can hold work though `git status` shows none.
+pub struct BlindSpots {
+    /// Git has been told to overlook their changes.
+    pub overlooked: Vec<PathBuf>,
+    /// A filter may drop some of their content, such as a notebook's output.
+    pub filtered: Vec<PathBuf>,
+}
+
 /// Git's two letters for the index and the work tree, and a path from the root.
 pub(super) type Status = ([u8; 2], PathBuf);
 
@@ -60,12 +68,23 @@ impl Repo {
         Ok(Some(text::digest(facts)))
     }
 
-    /// The files whose changes git has been told to overlook.
-    pub fn overlooked(&self) -> Result<Vec<PathBuf>> {
+    pub fn blind_spots(&self) -> Result<BlindSpots> {
         let (root, listing) =
             (self.work_tree()?, self.git(["ls-files", "-zv", "--sparse"]).bytes()?);
         let flagged = items(&listing).filter(|it| it[0] == b'S' || it[0].is_ascii_lowercase());
-        Ok(flagged.map(|it| path_of(&it[2..])).filter(|it| root.join(it).is_file()).collect())
+        let overlooked =
+            flagged.map(|it| path_of(&it[2..])).filter(|it| root.join(it).is_file()).collect();
+        let attributes = items(&listing).filter(|it| it.ends_with(b"/.gitattributes"));
+        let mut filtered = Vec::new();
+        if self.names_a_filter(&Vec::from_iter(attributes.map(|it| path_of(&it[2..]))))? {
+            let others =
+                ["!filter", "-filter", "filter=lfs"].map(|it| format!(":(exclude,attr:{it})"));
+            filtered = self
+                .git(["--no-literal-pathspecs", "ls-files", "-z", "--"])
+                .args(others)
+                .paths()?;
+        }
+        Ok(BlindSpots { overlooked, filtered })
     }
 
     /// Whether the index tells git not to look at some file.

@@ -1,10 +1,11 @@
 //! One commit's account, for a terminal.
 
 use super::{Page, Tone};
+use crate::authorship::MAX_FOLLOWED_FILES;
 use crate::history::{Account, Answered, Evidence, SessionPart, Source};
 use crate::record::Seal;
 use crate::record::decision::{Answer, Authority, Decision, Via};
-use crate::session::Committer;
+use crate::session::{Attribution, Author, Committer};
 use crate::text::{self, counted};
 
 pub(super) const UNRECORDED: &str =
@@ -72,10 +73,23 @@ fn add_session(page: &mut Page, SessionPart { id, source, record }: &SessionPart
         .fact("tools", record.tools.iter().map(tool).collect::<Vec<_>>().join(", "))
         .fact("files", files.join("\n"))
         .fact("lines", record.attribution.as_ref().map(|it| it.summary()).unwrap_or_default())
+        .fact("", record.attribution.as_ref().map(unfollowed).unwrap_or_default())
         .fact("spent so far", record.usage.as_ref().map(|it| it.summary()).unwrap_or_default());
     for permit in &record.permits {
         page.fact("allowed", permit.to_string());
     }
+}
+
+/// Unknown lines that no range accounts for were never followed.
+fn unfollowed(attribution: &Attribution) -> String {
+    let ranges = attribution.files.iter().flat_map(|file| &file.ranges);
+    let unknown = ranges.filter(|it| it.author == Author::Unknown);
+    let placed: usize =
+        unknown.map(|it| it.to.saturating_sub(it.from) + 1).fold(0, usize::saturating_add);
+    if placed >= attribution.unknown {
+        return String::new();
+    }
+    format!("lines are not followed in a change to over {MAX_FOLLOWED_FILES} files")
 }
 
 fn add_decision(page: &mut Page, Answered { decision, stale }: &Answered) {

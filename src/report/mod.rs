@@ -16,6 +16,7 @@ mod runs;
 pub mod status;
 #[cfg(test)]
 mod tests;
+pub mod undo;
 pub mod verdict;
 pub mod work;
 

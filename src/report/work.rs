@@ -7,7 +7,7 @@ use time::OffsetDateTime;
 use super::{Page, Tone};
 use crate::authorship::{Blame, BlamedLine};
 use crate::session::{Account, Author, IntentSource, Outline};
-use crate::undo::{Restored, Snapshot};
+use crate::undo::Snapshot;
 use crate::{env, text};
 
 const SHORT_ID: usize = 8;
@@ -89,29 +89,6 @@ pub fn patch(patch: &str) -> Page {
     page
 }
 
-pub fn restored(restored: &Restored) -> Page {
-    let Restored { snapshot, undo, written, removed, left_alone, other_commit } = restored;
-    let Some(undo) = undo else {
-        return Page::of(Tone::Plain, format!("The files are already as in snapshot {snapshot}."));
-    };
-    let extent = if left_alone.is_empty() { "" } else { " in part" };
-    let mut page = Page::of(Tone::Strong, format!("Restored snapshot {snapshot}{extent}"));
-    page.gap().fact("written", some_of(written)).fact("removed", some_of(removed));
-    if !left_alone.is_empty() {
-        page.row(Tone::Doubtful, "left alone", some_of(left_alone));
-        page.fact("why", "something that no snapshot holds is in the way; move it and try again");
-    }
-    if let Some(commit) = other_commit {
-        let caution = format!(
-            "it was taken on {}, so what was committed or pulled since is undone in these files too",
-            commit.short()
-        );
-        page.row(Tone::Doubtful, "other commit", caution);
-    }
-    page.fact("undo", format!("git vow restore {undo}"));
-    page
-}
-
 pub fn sessions(sessions: &[Outline]) -> Page {
     if sessions.is_empty() {
         return Page::of(Tone::Plain, "No sessions yet. To check the hooks, run: git vow status");
@@ -162,11 +139,11 @@ pub fn intent(session: &str, intent: Option<(&str, IntentSource)>) -> Page {
     page
 }
 
-fn short(id: &str) -> String {
+pub(super) fn short(id: &str) -> String {
     id.chars().take(SHORT_ID).collect()
 }
 
-fn some_of(paths: &[String]) -> String {
+pub(super) fn some_of(paths: &[String]) -> String {
     let more = paths.len().checked_sub(LISTED_PATHS).filter(|&more| more > 0);
     let listed = paths.iter().take(LISTED_PATHS).map(|path| text::one_line(path));
     listed.chain(more.map(|more| format!("and {more} more"))).collect::<Vec<_>>().join("\n")

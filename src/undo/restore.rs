@@ -1,105 +1,178 @@
-//! Putting a snapshot's files back. Nothing is overwritten that another snapshot does not hold.
+//! Putting files back. Nothing is overwritten or removed that another snapshot does not hold.
 
-use std::fs;
+use std::collections::BTreeSet;
+use std::fs::{File, Metadata};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
+use walkdir::WalkDir;
 
 use super::Snapshot;
-use crate::authorship::Watch;
-use crate::error::{Context, Error, Result};
-use crate::git::{ChangedLeaf, Leaf, Oid, Repo};
+use super::swap::{Swap, unchanged};
+use crate::authorship::{Unkept, Watch};
+use crate::error::{Error, Result};
+use crate::git::{Capture, ChangedFile, Content, Copying, Oid, Repo};
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Serialize)]
 pub struct Restored {
     pub snapshot: u32,
-    /// The snapshot of what was there before. `None` if there was nothing to change.
+    #[serde(flatten)]
+    pub outcome: Outcome,
+    /// The commit that the snapshot was taken on, if the checkout has since left it.
+    pub other_commit: Option<Oid>,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Outcome {
+    /// The snapshot of what was there before. `None` if nothing was changed.
     pub undo: Option<u32>,
     pub written: Vec<String>,
     pub removed: Vec<String>,
+    /// Not removed, since one side or the other ignores them.
+    pub ignored: Vec<String>,
     /// Where something that no snapshot holds is in the way.
     pub left_alone: Vec<String>,
-    /// The commit that the snapshot was taken on, if the checkout has since left it.
-    pub other_commit: Option<Oid>,
+    /// Where the copy to go back to was over the budget.
+    pub not_kept: Vec<String>,
+}
+
+impl Outcome {
+    pub fn is_whole(&self) -> bool {
+        self.left_alone.is_empty() && self.not_kept.is_empty()
+    }
 }
 
 /// Only what is `within` those paths, from the checkout's root, if there are any.
 pub fn restore(watch: &mut Watch, snapshot: &Snapshot, within: &[PathBuf]) -> Result<Restored> {
     let (repo, root) = (watch.repo, watch.repo.work_tree()?);
-    watch.find_overlooked()?;
-    let current = watch.scan()?;
     for path in within.iter().filter(|path| root.join(path).symlink_metadata().is_err()) {
         if !repo.holds(snapshot.tree, path)? {
             return Err(Error::new(format!("snapshot {} has no {}", snapshot.id, path.display()))
                 .hint(format!("see what differs with: git vow snapshots diff {}", snapshot.id)));
         }
     }
-    let mut differences = repo.changed_leaves(current, snapshot.tree)?;
-    differences.retain(|ChangedLeaf { path, old, new }| {
-        let is_wanted = within.is_empty() || within.iter().any(|it| path.starts_with(it));
-        let is_submodule = old.iter().chain(new).copied().any(Leaf::is_submodule);
-        is_wanted && !is_submodule && !watch.exclusions.cover(path)
-    });
+    let wanted = snapshot.capture(repo);
+    let copied: Vec<_> = repo.copies_in(wanted.copies)?.into_keys().collect();
+    let now = watch.scan_exactly(&copied).map_err(unchanged)?;
+    let mut files = repo.changed_files(now, wanted)?;
+    files.retain(|it| within.is_empty() || within.iter().any(|path| it.path.starts_with(path)));
+    let outcome = go_back(watch, now, wanted, files, &format!("before restoring {}", snapshot.id))?;
     let head = repo.target_of("HEAD")?;
-    let other_commit = snapshot.head.filter(|_| snapshot.head != head);
-    let mut restored = Restored { snapshot: snapshot.id, other_commit, ..Restored::default() };
-    if differences.is_empty() {
-        return watch.save().map(|()| restored);
-    }
-    let occasion = format!("before restoring {}", snapshot.id);
-    restored.undo = Some(super::add(watch, current, None, &occasion)?);
-    watch.save()?;
-    put_back(repo, snapshot.tree, &differences, &mut restored)?;
-    watch.look_at_restored()?;
-    watch.save().map(|()| restored)
-}
-
-/// Removals come first, since they can make room for a file or a folder of the same name.
-fn put_back(
-    repo: &Repo,
-    tree: Oid,
-    differences: &[ChangedLeaf],
-    restored: &mut Restored,
-) -> Result<()> {
-    let root = repo.work_tree()?;
-    // A file that cannot be read is in the snapshot as it was committed, not as it is.
-    let is_saved = |difference: &ChangedLeaf| {
-        let place = root.join(&difference.path);
-        difference.old.is_some() && (place.is_symlink() || fs::File::open(place).is_ok())
-    };
-    let name = |path: &Path| path.to_string_lossy().into_owned();
-    for removal in differences.iter().filter(|it| it.new.is_none()) {
-        if is_saved(removal) {
-            remove(root, &removal.path)?;
-            restored.removed.push(name(&removal.path));
-        } else {
-            restored.left_alone.push(name(&removal.path));
-        }
-    }
-    let mut written = Vec::new();
-    for write in differences.iter().filter(|it| it.new.is_some()) {
-        if is_saved(write) || is_vacant(root, &write.path) {
-            written.push(write.path.as_path());
-            restored.written.push(name(&write.path));
-        } else {
-            restored.left_alone.push(name(&write.path));
-        }
-    }
-    repo.write_files(tree, &written)
-}
-
-/// With the folders that this leaves empty.
-fn remove(root: &Path, path: &Path) -> Result<()> {
-    fs::remove_file(root.join(path)).writing(path)?;
-    let folders = path.ancestors().skip(1).filter(|it| *it != Path::new(""));
-    let _ = folders.map(|it| root.join(it)).try_for_each(fs::remove_dir);
-    Ok(())
-}
-
-/// Whether nothing is at a path, and only folders lead to it.
-fn is_vacant(root: &Path, path: &Path) -> bool {
-    path.ancestors().all(|it| match root.join(it).symlink_metadata() {
-        Ok(found) => found.is_dir() && it != path,
-        Err(_) => true,
+    Ok(Restored {
+        snapshot: snapshot.id,
+        outcome,
+        other_commit: snapshot.head.filter(|_| snapshot.head != head),
     })
+}
+
+/// Makes `files`, which differ between the two captures, as they are `wanted`.
+pub(super) fn go_back(
+    watch: &mut Watch,
+    now: Capture,
+    wanted: Capture,
+    mut files: Vec<ChangedFile>,
+    occasion: &str,
+) -> Result<Outcome> {
+    let repo = watch.repo;
+    files.retain(|ChangedFile { path, old, new }| {
+        let is_submodule = old.iter().chain(new).any(|it| it.leaf.is_submodule());
+        !Content::is_still(*old, *new) && !is_submodule && !watch.exclusions.cover(path)
+    });
+    let mut outcome = Outcome::default();
+    let files = feasible(repo, wanted.tree, files, &mut outcome)?;
+    watch.save().map_err(unchanged)?;
+    if files.is_empty() {
+        return Ok(outcome);
+    }
+    let paths: Vec<_> = files.iter().map(|it| it.path.clone()).collect();
+    let swap = Swap::prepare(repo, wanted, &files).map_err(unchanged)?;
+    let undo = keep_exactly(watch, now, &files, occasion).map_err(unchanged)?;
+    swap.carry_out(undo)?;
+    outcome.undo = Some(undo);
+    // The files are back, and whatever fails here, the number that undoes that has to be told.
+    let _ = watch.look_at_restored(&paths).and_then(|()| watch.save());
+    Ok(outcome)
+}
+
+/// Takes a snapshot with a copy of each file that is about to go, which no filter can spoil.
+fn keep_exactly(watch: &Watch, now: Capture, files: &[ChangedFile], occasion: &str) -> Result<u32> {
+    let going: Vec<_> =
+        files.iter().filter(|it| it.old.is_some()).map(|it| it.path.clone()).collect();
+    let tree = watch.repo.with_files(now.tree, &going)?;
+    let capture = watch.repo.with_copies(
+        Capture { tree, ..now },
+        &BTreeSet::from_iter(going),
+        Copying::All,
+    )?;
+    super::add(watch, capture, Unkept::default(), None, occasion)
+}
+
+/// The changes that can be made safely. Each file is named in the outcome.
+fn feasible(
+    repo: &Repo,
+    wanted: Oid,
+    files: Vec<ChangedFile>,
+    outcome: &mut Outcome,
+) -> Result<Vec<ChangedFile>> {
+    let root = repo.work_tree()?;
+    let (removals, writes): (Vec<_>, Vec<_>) = files.into_iter().partition(|it| it.new.is_none());
+    let (mut feasible, mut going) = (Vec::new(), BTreeSet::new());
+    for file in removals {
+        let Ok(found) = root.join(&file.path).symlink_metadata() else { continue };
+        if repo.ignores(&file.path)? || repo.tree_ignores(wanted, &file.path)? {
+            outcome.ignored.push(name(&file.path));
+        } else if is_saved(root, &file) {
+            outcome.removed.push(name(&file.path));
+            going.insert(identity(&found));
+            feasible.push(file);
+        } else {
+            outcome.left_alone.push(name(&file.path));
+        }
+    }
+    for file in writes {
+        let Some(content) = file.new else { continue };
+        if file.old.is_none() && repo.is_on_disk(&file.path, content) {
+            continue;
+        }
+        if !repo.can_lay_out(content) {
+            outcome.not_kept.push(name(&file.path));
+        } else if is_saved(root, &file) || will_be_vacant(root, &file.path, &going) {
+            outcome.written.push(name(&file.path));
+            feasible.push(file);
+        } else {
+            outcome.left_alone.push(name(&file.path));
+        }
+    }
+    Ok(feasible)
+}
+
+/// A file that cannot be read is in a snapshot as it was committed, not as it is.
+fn is_saved(root: &Path, file: &ChangedFile) -> bool {
+    let place = root.join(&file.path);
+    file.old.is_some() && (place.is_symlink() || (place.is_file() && File::open(place).is_ok()))
+}
+
+/// Whether only folders are at a path and on the way to it, once the `going` files are gone.
+fn will_be_vacant(root: &Path, path: &Path, going: &BTreeSet<(u64, u64)>) -> bool {
+    let mut place = root.to_owned();
+    for name in path {
+        place.push(name);
+        match place.symlink_metadata() {
+            Err(_) => return true,
+            Ok(found) if !found.is_dir() => return going.contains(&identity(&found)),
+            Ok(_) => {}
+        }
+    }
+    let mut inside = WalkDir::new(place).into_iter().map(|entry| entry?.metadata());
+    inside.all(|found| found.is_ok_and(|it| it.is_dir() || going.contains(&identity(&it))))
+}
+
+/// Not by name, which a file system may match in either case.
+fn identity(file: &Metadata) -> (u64, u64) {
+    (file.dev(), file.ino())
+}
+
+pub(super) fn name(path: &Path) -> String {
+    path.to_string_lossy().into_owned()
 }

@@ -207,3 +207,101 @@ fn blame_says_why_it_cannot() {
         world.run(&format!("git vow blame {file}")).fails_with(3, why);
     }
 }
+
+/// Plays a call during which `meanwhile` happens.
+fn during(world: &World, agent: &Agent, tool: &str, input: Value, meanwhile: &str) {
+    let call = agent.begin(tool, input);
+    world.ok(meanwhile);
+    agent.hook("PostToolUse", call);
+}
+
+#[test]
+fn a_persons_save_during_a_call_is_never_the_agents() {
+    let mine = "echo typed = 2 >> f";
+    for (command, effect, expected) in [
+        ("pytest -q f", "", "???"),
+        ("npm install", "", "???"),
+        ("touch f; make", "", "???"),
+        ("sed -i s/absent/other/ * && pytest", "", "???"),
+        ("sed -i s/two/three/ f && pytest", "sed -i s/two/three/ f", "?A?"),
+        ("echo told >> f", "echo told >> f", "??A?"),
+    ] {
+        let world = project();
+        let agent = Agent::start(&world, "A", "Run the command");
+        during(&world, &agent, "Bash", json!({"command": command}), &format!("{effect}\n{mine}"));
+        assert_eq!(authors(&world, "f"), expected, "{command}");
+    }
+    let world = project();
+    let agent = Agent::start(&world, "A", "Make an edit");
+    let edit =
+        json!({"file_path": world.project.join("f"), "old_string": "two", "new_string": "three"});
+    during(&world, &agent, "Edit", edit, &format!("{mine}; sed -i s/two/three/ f"));
+    assert_eq!(authors(&world, "f"), "?A?");
+}
+
+#[test]
+fn what_a_call_says_that_it_writes_is_the_agents() {
+    let world = project();
+    let agent = Agent::start(&world, "A", "Write in many ways");
+    agent.ok("seq 2 > counted; mkdir g; for i in $(seq 2); do date > g/$i; done; cp f copied");
+    agent.ok("cat > given <<'END'\nfirst line\n\nsecond\nEND\nsed -i s/one/1/ f*");
+    during(
+        &world,
+        &agent,
+        "Bash",
+        json!({"command": "scaffold app"}),
+        "mkdir app; echo made > app/main",
+    );
+    let input = json!({"path": "f", "edits": [{"text": "by a tool"}]});
+    during(&world, &agent, "mcp__files__edit", input, "echo by a tool >> f");
+    agent.ok("git init -q ../new; cd ../new; seq 1 | split - n; git add -A; git commit -qm New");
+    let files = ["counted", "g/2", "given", "app/main", "f", "copied"];
+    assert_eq!(files.map(|file| authors(&world, file)), ["AA", "A", "AAA", "A", "A?A", "??"]);
+    assert_holds(&world.ok("cd ../new; git vow blame naa"), "1 agent");
+}
+
+#[test]
+fn what_a_job_in_the_background_may_have_written_is_unknown() {
+    let world = project();
+    let agent = Agent::start(&world, "A", "Start the watcher");
+    during(&world, &agent, "Bash", json!({"command": "./watch &"}), "true");
+    agent.stop("Started.");
+    world.ok("echo either >> f");
+    agent.write("g", "own\n");
+    agent.hook("SessionEnd", json!({}));
+    world.ok("echo mine >> f");
+    assert_eq!([authors(&world, "f"), authors(&world, "g")], ["???h", "A"]);
+}
+
+#[test]
+fn lines_that_are_discarded_and_written_again_are_the_second_writers() {
+    let text = "old one\nold two\nthe same long line, written by one and then by another\n";
+    for discard in ["git checkout -q f", "sed -i 3d f", "git stash -q"] {
+        let world = project();
+        world.configure(json!({"review": {"when": []}, "disable": ["discard-work"]}));
+        let (a, b) = (
+            Agent::start(&world, "A", "Write the line"),
+            Agent::start(&world, "B", "Write it too"),
+        );
+        a.write("f", text);
+        a.ok(discard);
+        b.write("f", text);
+        assert_eq!(authors(&world, "f"), "??B", "{discard}");
+
+        // A person's may be a stash, an editor's undo or their own typing.
+        b.ok(discard);
+        world.write("f", text);
+        let expected = if discard.contains("stash") { "??B" } else { "???" };
+        assert_eq!(authors(&world, "f"), expected, "{discard}");
+    }
+}
+
+#[test]
+fn the_lines_of_a_vast_change_count_as_unknown() {
+    let world = project();
+    let agent = Agent::start(&world, "A", "Generate the files");
+    agent.ok("mkdir g; yes | head -5001 | split -l1 -da4 - g/");
+    agent.ok("git add -A; git commit -qm Generate");
+    assert_eq!(records(&world)[0]["attribution"]["unknown"], 5001);
+    assert_holds(&world.ok("git vow show"), "over 5000 files");
+}

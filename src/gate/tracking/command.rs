@@ -1,19 +1,24 @@
-//! Around a shell command. One scan after it does for both ends, since a file's time says whether
-//! it changed before the command began.
+//! Around a shell command or an MCP call: a scan before it keeps what a person has saved, and one
+//! after it sees what it did.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::foresight::Foresight;
+use serde_json::Value;
+
+use super::foresight::{Expected, Foresight};
 use super::{Occasion, inside, repositories};
 use crate::agent::{CallEnding, ToolCall};
-use crate::authorship::{OpenCall, Reach, Watch, real_path};
+use crate::authorship::{OpenCall, Reach, Target, Watch, real_path};
 use crate::claim::TestRun;
 use crate::error::Result;
+use crate::git::Repo;
 use crate::record::Store;
 use crate::session::{self, Call, Entry, Tested};
 use crate::shell::{Script, checkout_of};
 use crate::{config, environment, undo};
+
+const MAX_NOTED_FILES: usize = 1000;
 
 pub fn begin(call: Call, text: &str, script: &Script, at: &Occasion) -> Result<()> {
     let folders_of = |script: &Script| {
@@ -27,14 +32,15 @@ pub fn begin(call: Call, text: &str, script: &Script, at: &Occasion) -> Result<(
     // As written: where a script that it starts goes, such as a test suite, is not the agent's doing.
     let call = Call { folders: folders_of(&Script::read(text, &at.cwd, at.env)), ..call };
     let registered = session::register_client(at.agent, &at.ledger, at.env);
-    let mut foresight = Foresight::of(script);
+    let runs_tests = TestRun::in_command(text, &at.cwd, at.env).is_some();
+    let mut foresight = Foresight::of_command(text, script, runs_tests);
     foresight.commits_in.take_if(|folder| !call.folders.contains(&*folder));
     look_ahead(call, foresight, at).and(registered)
 }
 
 /// For a tool that may write anything.
-pub fn begin_unreadable(call: Call, at: &Occasion) -> Result<()> {
-    look_ahead(call, Foresight::default(), at)
+pub fn begin_unreadable(call: Call, input: &Value, at: &Occasion) -> Result<()> {
+    look_ahead(call, Foresight::of_input(input, &at.cwd), at)
 }
 
 pub fn end(call: &ToolCall, text: &str, ending: CallEnding, at: &Occasion) -> Result<()> {
@@ -43,7 +49,7 @@ pub fn end(call: &ToolCall, text: &str, ending: CallEnding, at: &Occasion) -> Re
 }
 
 fn look_ahead(mut call: Call, foresight: Foresight, at: &Occasion) -> Result<()> {
-    let Foresight { written, mentioned, may_discard, imports, commits_in } = foresight;
+    let written: Vec<_> = foresight.paths().cloned().collect();
     let places = call.folders.iter().chain([&at.cwd]).chain(&written);
     let roots = checkouts(places.map(PathBuf::as_path));
     let repos: Vec<_> = repositories(roots.iter().map(PathBuf::as_path), at).collect();
@@ -51,22 +57,33 @@ fn look_ahead(mut call: Call, foresight: Foresight, at: &Occasion) -> Result<()>
         let head = repo.head().ok().flatten().map(|head| head.id);
         call.checkouts.insert(repo.work_tree()?.to_owned(), head);
     }
+    let (imports, commits_in) = (foresight.reach == Reach::Imports, foresight.commits_in.clone());
     at.ledger.append(&Entry::Call(Call { imports, commits_in, ..call.clone() }))?;
 
-    let (session, reach) = (at.ledger.id(), if imports { Reach::Imports } else { Reach::Writes });
+    let session = at.ledger.id();
     for repo in &repos {
-        let (mut watch, named) = (Watch::open(repo)?, inside(repo, &written)?);
-        if may_discard {
-            watch.scan()?;
-        } else {
-            // A person's change to a file that the command changes too would pass for the agent's.
-            let likely = [named.clone(), inside(repo, &mentioned)?, watch.recent()].concat();
-            watch.look_at(&likely)?;
-        }
-        watch.begin(OpenCall::new(session, &call.id, named, reach));
+        let mut watch = Watch::open(repo)?;
+        watch.scan_minding(&inside(repo, &written)?)?;
+        let mut open = OpenCall::new(session, &call.id, foresight.reach);
+        open.targets = targets_in(repo, &foresight.writes)?;
+        open.words = foresight.words.clone();
+        (open.stashes, open.lingers) = (foresight.stashes, foresight.lingers);
+        watch.begin(open);
         undo::keep(&mut watch, session, &format!("before {}", call.tool))?;
     }
     Ok(())
+}
+
+fn targets_in(repo: &Repo, writes: &[Expected]) -> Result<Vec<Target>> {
+    let (root, mut targets) = (repo.work_tree()?, Vec::new());
+    for &Expected { ref path, recursive, claim } in writes {
+        match path.as_ref().map(|it| it.strip_prefix(root)) {
+            Some(Ok(pattern)) => targets.push(Target::new(pattern, recursive, claim)),
+            Some(Err(_)) => {}
+            None => targets.push(Target::anywhere(claim)),
+        }
+    }
+    Ok(targets)
 }
 
 pub fn look_back(call: &ToolCall, ending: CallEnding, at: &Occasion) -> Result<()> {
@@ -78,14 +95,21 @@ pub fn look_back(call: &ToolCall, ending: CallEnding, at: &Occasion) -> Result<(
     let roots = checkouts(places.map(PathBuf::as_path));
     for repo in repositories(roots.iter().map(PathBuf::as_path), at) {
         let mut watch = Watch::open(&repo)?;
-        watch.calls().confirm(OpenCall::of_running(&session.id, running));
+        watch.confirm_command(&session.id, running);
         watch.scan()?;
-        if ending != CallEnding::StillRunning {
-            watch.calls().close(|it| it.session == session.id && it.id == call.id);
-        }
+        watch.calls().end(&session.id, &call.id, ending == CallEnding::StillRunning);
         undo::keep(&mut watch, &session.id, &format!("after {}", call.tool))?;
+        note_written(&watch, at)?;
     }
     Ok(())
+}
+
+fn note_written(watch: &Watch, at: &Occasion) -> Result<()> {
+    let root = watch.repo.work_tree()?;
+    let paths = watch.written.iter().map(|path| root.join(path));
+    // JSON has no room for other names.
+    let files: Vec<_> = paths.filter(|it| it.to_str().is_some()).take(MAX_NOTED_FILES).collect();
+    if files.is_empty() { Ok(()) } else { at.ledger.append(&Entry::Wrote { files }) }
 }
 
 fn checkouts<'a>(places: impl Iterator<Item = &'a Path>) -> BTreeSet<PathBuf> {

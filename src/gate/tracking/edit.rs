@@ -5,18 +5,21 @@ use std::path::PathBuf;
 
 use super::{Occasion, inside, repositories};
 use crate::agent::ToolCall;
-use crate::authorship::{OpenCall, Reach, Watch, real_path};
+use crate::authorship::{Claim, OpenCall, Reach, Target, Watch, Words, real_path};
 use crate::error::Result;
 use crate::session::{Call, Entry};
 use crate::shell::checkout_of;
 use crate::undo;
 
-pub fn begin(call: Call, paths: &[PathBuf], at: &Occasion) -> Result<()> {
+/// The arguments that hold a whole file, or a notebook's cell, whose lines the file has in another form.
+const WHOLE_TEXT_KEYS: &[&str] = &["content", "contents", "file_text", "new_source"];
+
+pub fn begin(entry: Call, call: &ToolCall, paths: &[PathBuf], at: &Occasion) -> Result<()> {
     let edited = paths.iter().map(|path| at.cwd.join(path)).collect();
-    at.ledger.append(&Entry::Call(Call { edited, ..call.clone() }))?;
+    at.ledger.append(&Entry::Call(Call { edited, ..entry }))?;
     in_each_checkout(paths, at, |watch, files| {
         watch.look_at(&files)?;
-        watch.begin(OpenCall::new(at.ledger.id(), &call.id, files, Reach::Nothing));
+        watch.begin(open_call(call, &files, at));
         Ok(format!("before {}", call.tool))
     })
 }
@@ -24,11 +27,28 @@ pub fn begin(call: Call, paths: &[PathBuf], at: &Occasion) -> Result<()> {
 pub fn end(call: &ToolCall, paths: &[PathBuf], at: &Occasion) -> Result<()> {
     let session = at.ledger.id();
     in_each_checkout(paths, at, |watch, files| {
-        watch.calls().confirm(OpenCall::new(session, &call.id, files.clone(), Reach::Nothing));
+        watch.calls().confirm(open_call(call, &files, at));
         watch.look_at_written(&files)?;
-        watch.calls().close(|it| it.session == session && it.id == call.id);
+        watch.calls().end(session, &call.id, false);
         Ok(format!("after {}", call.tool))
     })
+}
+
+/// A person can save the file while the client waits for leave to edit it. Their lines survive
+/// unless the edit replaces all of it.
+fn open_call(call: &ToolCall, files: &[PathBuf], at: &Occasion) -> OpenCall {
+    let texts = call.texts();
+    let replaces_all = texts.removed.is_empty()
+        && call
+            .input
+            .as_object()
+            .is_some_and(|it| WHOLE_TEXT_KEYS.iter().any(|key| it.contains_key(*key)));
+    let gives_text = !texts.added.is_empty() || !texts.removed.is_empty();
+    let claim = if gives_text && !replaces_all { Claim::Dictated } else { Claim::Whole };
+    let mut open = OpenCall::new(at.ledger.id(), &call.id, Reach::Nothing);
+    open.targets = files.iter().map(|file| Target::new(file, false, claim)).collect();
+    open.words = Words::of([texts.added.as_str()]);
+    open
 }
 
 /// `look` is given a checkout's share of the paths, and names the occasion for a snapshot.

@@ -1,6 +1,6 @@
 //! What a session does, noted as it happens.
 //!
-//! The work tree is scanned once at a prompt and once after a command that can write. An edit
+//! The work tree is scanned at a prompt, and on each side of a command that can write. An edit
 //! needs no scan, and a command that only reads needs nothing.
 
 mod command;
@@ -12,7 +12,7 @@ use std::rc::Rc;
 
 use super::Occasion;
 use crate::agent::{CallEnding, ToolAction, ToolCall};
-use crate::authorship::{Watch, real_path};
+use crate::authorship::{Turn, Watch, real_path};
 use crate::config::{self, Config};
 use crate::error::Result;
 use crate::git::{Oid, Repo};
@@ -43,7 +43,11 @@ pub fn begin_turn(prompt: &str, at: &Occasion) -> Result<()> {
         let tree = if is_home(repo) { repo.snapshot()?.tree } else { survey(repo, at)? };
         at.ledger.append(&Entry::Base { checkout: checkout.to_owned(), tree })?;
     }
-    close_calls(at)?;
+    close_calls(at, false)?;
+    // Only now, since a turn that is sent back goes on after its end.
+    for repo in repositories(at.ledger.read()?.checkouts(), at) {
+        Turn::close(&repo, at.ledger.id());
+    }
     redactor.map(drop)
 }
 
@@ -51,13 +55,14 @@ fn survey(repo: &Repo, at: &Occasion) -> Result<Oid> {
     let mut watch = Watch::open(repo)?;
     let tree = watch.survey()?;
     // A turn that the person interrupted has no end of its own.
-    watch.calls().close(|call| call.session == at.ledger.id());
-    undo::keep(&mut watch, at.ledger.id(), "at a prompt").map(|()| tree)
+    watch.calls().end_turn(at.ledger.id(), false);
+    undo::keep(&mut watch, at.ledger.id(), "at a prompt")?;
+    undo::hold_base(&watch, tree).map(|()| tree)
 }
 
 pub fn end_turn(at: &Occasion) -> Result<()> {
     at.ledger.append(&Entry::TurnEnd)?;
-    close_calls(at)?;
+    close_calls(at, false)?;
     let session = at.ledger.read()?;
     if session.transcript_path.is_none() && at.transcript.is_some() {
         // Some clients name the transcript only now.
@@ -70,7 +75,7 @@ pub fn end_turn(at: &Occasion) -> Result<()> {
 
 pub fn end_session(at: &Occasion) -> Result<()> {
     at.ledger.append(&Entry::TurnEnd)?;
-    close_calls(at)
+    close_calls(at, true)
 }
 
 /// For a call that the gate did not deny.
@@ -78,8 +83,8 @@ pub fn begin_call(call: &ToolCall, script: &Script, at: &Occasion) -> Result<()>
     let entry = Call { id: call.id.clone(), tool: call.tool.clone(), ..Call::default() };
     match &call.action {
         ToolAction::Shell(text) => command::begin(entry, text, script, at),
-        ToolAction::Mcp(_) => command::begin_unreadable(entry, at),
-        ToolAction::Edit(paths) => edit::begin(entry, paths, at),
+        ToolAction::Mcp(_) => command::begin_unreadable(entry, &call.input, at),
+        ToolAction::Edit(paths) => edit::begin(entry, call, paths, at),
         ToolAction::Other => at.ledger.append(&Entry::Call(entry)),
     }
 }
@@ -95,14 +100,15 @@ pub fn end_call(call: &ToolCall, ending: CallEnding, at: &Occasion) -> Result<()
     at.ledger.append(&Entry::Done { id: call.id.clone(), still_running }).and(seen)
 }
 
-/// Settles the calls that were never seen to end: refused, interrupted or in the background.
-fn close_calls(at: &Occasion) -> Result<()> {
+/// Settles the calls that were never seen to end, because they were refused or interrupted.
+/// `is_last` if the session is over too.
+fn close_calls(at: &Occasion, is_last: bool) -> Result<()> {
     let session = at.ledger.read()?;
     for repo in repositories(session.checkouts(), at).filter(|repo| Watch::exists(repo)) {
         let mut watch = Watch::open(&repo)?;
-        if watch.calls().has_any_of(&session.id) {
+        if watch.calls().has_any_to_end(&session.id, is_last) {
             watch.scan()?;
-            watch.calls().close(|call| call.session == session.id);
+            watch.calls().end_turn(&session.id, is_last);
             undo::keep(&mut watch, &session.id, "after a turn")?;
         }
     }

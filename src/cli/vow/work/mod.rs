@@ -5,6 +5,7 @@ mod intent;
 mod restore;
 mod sessions;
 mod snapshots;
+mod undo;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -23,6 +24,7 @@ pub enum Command {
     Blame(blame::Args),
     Snapshots(snapshots::Args),
     Restore(restore::Args),
+    Undo(undo::Args),
     Sessions(sessions::Args),
     Intent(intent::Args),
 }
@@ -33,6 +35,7 @@ impl Command {
             Self::Blame(args) => args.run(env).map(|()| 0),
             Self::Snapshots(args) => args.run(env).map(|()| 0),
             Self::Restore(args) => args.run(env),
+            Self::Undo(args) => args.run(env),
             Self::Sessions(args) => args.run(env).map(|()| 0),
             Self::Intent(args) => args.run(env).map(|()| 0),
         }

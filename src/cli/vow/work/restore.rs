@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use crate::authorship::Watch;
 use crate::env::Env;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::git::Repo;
 use crate::{report, ui, undo};
 
@@ -17,6 +17,9 @@ pub struct Args {
     snapshot: u32,
     /// Only these files and folders
     paths: Vec<PathBuf>,
+    /// Allow a snapshot that was taken in another worktree
+    #[arg(long)]
+    other_worktree: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -29,8 +32,14 @@ impl Args {
         let within = within.collect::<Result<Vec<_>>>()?;
         let mut watch = Watch::open_for_command(&repo)?;
         let snapshot = undo::find(&repo, &watch.settings, self.snapshot)?;
+        if !self.other_worktree && !snapshot.is_of(&repo) {
+            let (id, checkout) = (snapshot.id, &snapshot.checkout);
+            return Err(Error::new(format!("snapshot {id} is of another worktree"))
+                .because(format!("it was taken in {checkout}"))
+                .hint("run this there, or to bring its files here, add: --other-worktree"));
+        }
         let restored = undo::restore(&mut watch, &snapshot, &within)?;
-        ui::report(&restored, self.json, report::work::restored)?;
-        Ok(u8::from(!restored.left_alone.is_empty()))
+        ui::report(&restored, self.json, report::undo::restored)?;
+        Ok(u8::from(!restored.outcome.is_whole()))
     }
 }

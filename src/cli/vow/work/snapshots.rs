@@ -52,7 +52,7 @@ impl Args {
         let old = undo::find(&repo, &settings, from)?.tree;
         let new = match to {
             Some(to) => undo::find(&repo, &settings, to)?.tree,
-            None => Watch::open(&repo)?.whole_tree()?.0,
+            None => Watch::open(&repo)?.whole_tree()?,
         };
         let differences = repo.changed_leaves(old, new)?;
         let files = differences.iter().map(|it| it.path.to_string_lossy().into_owned()).collect();

@@ -1,5 +1,9 @@
 //! Snapshots, what they cost, and going back to one.
 
+mod exactness;
+mod retention;
+mod turn;
+
 use serde_json::{Value, json};
 
 use crate::authorship::authors;
@@ -144,7 +148,7 @@ fn switched_off_there_are_no_snapshots_and_lines_still_have_authors() {
 }
 
 #[test]
-fn an_edit_starts_no_git_and_a_command_scans_once() {
+fn an_edit_starts_no_git_and_a_command_scans_once_on_each_side() {
     let mut world = project();
     let trace = world.root.join("trace");
     world.set("GIT_TRACE", &trace);
@@ -159,7 +163,7 @@ fn an_edit_starts_no_git_and_a_command_scans_once() {
     assert_eq!(commands(&|| agent.write("d/g", "new\n")), [""; 0]);
     assert_eq!(commands(&|| agent.write("d/new", "new\n")), [""; 0]);
     assert_eq!(commands(&|| agent.ok("cat f")), [""; 0]);
-    assert_eq!(commands(&|| agent.ok("echo new > f")), ["status"]);
+    assert_eq!(commands(&|| agent.ok("echo new > f")), ["status", "status"]);
     assert_eq!(commands(&|| agent.prompt("Go on")), ["ls-files", "status"]);
 }
 

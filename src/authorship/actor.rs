@@ -1,0 +1,85 @@
+//! Whoever changed a file, and which of its new lines that makes theirs.
+
+use serde::{Deserialize, Serialize};
+
+use super::align::weight;
+use super::{Certainty, Origin, Words};
+
+pub struct Actor<'a> {
+    pub origin: Origin,
+    pub dictation: Option<Dictation<'a>>,
+    /// Whether git or a restore may be putting earlier lines back.
+    pub brings_back: bool,
+    pub stashes: bool,
+    /// The session whose turn the change may be part of.
+    pub turn: Option<(&'a str, Certainty)>,
+    /// The most that is left of that certainty if a new line is in doubt.
+    pub certainty_in_doubt: Certainty,
+}
+
+/// The text that an agent's call gave for a file.
+pub struct Dictation<'a> {
+    pub words: &'a Words,
+    /// Whether the words count even if they spell none of the new lines.
+    pub is_strict: bool,
+}
+
+/// How lines left a file.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Removal {
+    by: Origin,
+    into_stash: bool,
+}
+
+impl Actor<'_> {
+    pub fn new(origin: Origin) -> Self {
+        Self {
+            origin,
+            dictation: None,
+            brings_back: false,
+            stashes: false,
+            turn: None,
+            certainty_in_doubt: Certainty::Likely,
+        }
+    }
+
+    /// For lines that are put back, and written by nobody.
+    pub fn restorer() -> Self {
+        Self { brings_back: true, ..Self::new(Origin::Unknown) }
+    }
+
+    pub fn removal(&self) -> Removal {
+        Removal { by: self.origin.clone(), into_stash: self.stashes }
+    }
+
+    /// Whose each line of `new` is if it is new. `sources` has the place in `old` of those that are not.
+    pub fn writers(&self, old: &[&str], new: &[&str], sources: &[Option<usize>]) -> Vec<&Origin> {
+        let mut writers = vec![&self.origin; new.len()];
+        let Some(Dictation { words, is_strict }) = self.dictation else { return writers };
+        let mut gone: Vec<_> = old.iter().copied().map(Some).collect();
+        for &kept in sources.iter().flatten() {
+            gone[kept] = None;
+        }
+        let replaced = Words::of(gone.into_iter().flatten());
+        let added = (0..new.len()).filter(|&at| sources[at].is_none());
+        let (blank, telling): (Vec<_>, Vec<_>) = added.partition(|&at| weight(new[at]) == 0);
+        let (spelled, unspelled): (Vec<_>, Vec<_>) =
+            telling.into_iter().partition(|&at| words.spell(new[at], &replaced));
+        if unspelled.is_empty() || (spelled.is_empty() && !is_strict) {
+            return writers;
+        }
+        for at in unspelled.into_iter().chain(blank) {
+            writers[at] = &Origin::Unknown;
+        }
+        writers
+    }
+
+    /// Whether a line that is back in a file is still by its first `author`, though `writer` seems
+    /// to have put it there. So it is if it was only moved, or git had it meanwhile.
+    pub fn leaves_to(&self, author: &Origin, removal: &Removal, writer: &Origin) -> bool {
+        let is_moved = *writer == removal.by && *writer != Origin::Unknown;
+        let is_from_git =
+            (self.brings_back || removal.into_stash) && !matches!(writer, Origin::Agent(_));
+        writer == author || is_moved || is_from_git
+    }
+}

@@ -1,0 +1,194 @@
+//! What a look has found, credited to whoever did it: line by line, and file by file.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Watch, change_time};
+use crate::authorship::calls::now;
+use crate::authorship::renames::{self, Changed};
+use crate::authorship::{Actor, Certainty, Lineage, Origin, Turn, TurnChange};
+use crate::error::Result;
+use crate::git::{Capture, ChangedFile, Content, Leaf, Oid};
+
+/// Of a larger change, only the files that were already being followed are.
+pub const MAX_FOLLOWED_FILES: usize = 5000;
+const RECENT_FILES: usize = 64;
+
+/// Whose uncommitted work a snapshot is the first to hold, the easiest to replace first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Work {
+    #[default]
+    Agent,
+    Unknown,
+    Person,
+}
+
+/// What has been seen since the last snapshot.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Unkept {
+    pub work: Work,
+    /// Of the new blobs.
+    pub bytes: u64,
+    pub longest_copy: u64,
+    /// The copies that hold a person's version of a file.
+    pub persons_copies: BTreeSet<Oid>,
+    /// The tree in which a turn made its first change.
+    pub before_turn: Option<Oid>,
+}
+
+impl Watch<'_> {
+    /// Who last changed a file.
+    pub(in crate::authorship) fn actor(&self, path: &Path) -> Actor<'_> {
+        if self.is_restoring {
+            return Actor::restorer();
+        }
+        let file = self.repo.work_tree().ok().and_then(|it| it.join(path).symlink_metadata().ok());
+        let actor = self.seen.calls.actor(path, file.as_ref().map_or_else(now, change_time));
+        if actor.origin == Origin::Human && self.repo.is_combining() {
+            Actor::restorer()
+        } else {
+            actor
+        }
+    }
+
+    /// `committed` are the trees whose lines are already history.
+    pub(super) fn move_to(&mut self, to: Capture, committed: &[Oid]) -> Result<()> {
+        let first_sight = committed.first().copied().unwrap_or(self.repo.empty_tree());
+        let from = self.capture().unwrap_or(self.repo.capture_of(first_sight, None));
+        if from != to {
+            let changes = renames::changes(self.repo, from.tree, to.tree)?;
+            let doubted = self.follow_lines(&changes, committed)?;
+            self.note_recent(&changes);
+            self.follow_files(from, to, committed.first().copied(), &doubted)?;
+        }
+        (self.seen.tree, self.seen.copies) = (Some(to.tree), Some(to.copies));
+        Ok(())
+    }
+
+    /// Returns the files with a new line that is in doubt.
+    fn follow_lines(&self, changes: &[Changed], committed: &[Oid]) -> Result<BTreeSet<PathBuf>> {
+        // All are read before any is written, since a rename reads another path's.
+        let lineages: Vec<_> =
+            changes.iter().map(|it| Lineage::load(self.repo, &it.old_path)).collect();
+        let mut doubted = BTreeSet::new();
+        for (change, lineage) in changes.iter().zip(lineages) {
+            let is_followed = lineage.is_some() || changes.len() <= MAX_FOLLOWED_FILES;
+            if is_followed && self.follow(change, lineage, committed)? {
+                doubted.insert(change.path.clone());
+            }
+        }
+        Ok(doubted)
+    }
+
+    /// Returns whether a new line is in doubt.
+    fn follow(
+        &self,
+        change: &Changed,
+        lineage: Option<Lineage>,
+        committed: &[Oid],
+    ) -> Result<bool> {
+        let (mut earlier, mut is_history) = (Vec::from_iter(change.old), false);
+        for &tree in committed {
+            let blob = self.repo.leaf(tree, &change.path)?.and_then(Leaf::file);
+            is_history |= blob == change.new;
+            earlier.extend(blob);
+        }
+        earlier.dedup();
+        let actor = self.actor(&change.path);
+        let finisher = match &actor.origin {
+            Origin::Agent(session) if !is_history => Some((session.clone(), change.new)),
+            _ => None,
+        };
+        let has_nothing_new = change.new.is_none_or(|new| earlier.contains(&new));
+        if lineage.is_none() && finisher.is_none() && has_nothing_new {
+            return Ok(false);
+        }
+        let mut lineage = lineage.unwrap_or_default();
+        let is_doubted = lineage.advance(self.repo, change.new, &earlier, &actor);
+        lineage.finisher = finisher.filter(|_| !is_doubted);
+        lineage.save(self.repo, &change.path)?;
+        Ok(is_doubted)
+    }
+
+    fn note_recent(&mut self, changes: &[Changed]) {
+        let paths = changes.iter().filter(|it| it.new.is_some() && it.path.to_str().is_some());
+        let latest: Vec<_> = paths.take(RECENT_FILES).map(|it| it.path.clone()).collect();
+        self.seen.recent.retain(|it| !latest.contains(it));
+        self.seen.recent.splice(..0, latest);
+        self.seen.recent.truncate(RECENT_FILES);
+    }
+
+    /// Notes what the next snapshot is worth, and what a turn's undoing has to take back.
+    fn follow_files(
+        &mut self,
+        from: Capture,
+        to: Capture,
+        head: Option<Oid>,
+        doubted: &BTreeSet<PathBuf>,
+    ) -> Result<()> {
+        let files = self.repo.changed_files(from, to)?;
+        let (mut unkept, mut turns) = (self.seen.unkept.clone(), BTreeMap::<String, Vec<_>>::new());
+        for file in &files {
+            let actor = self.actor(&file.path);
+            let is_agents = matches!(actor.origin, Origin::Agent(_));
+            let is_committed = self.is_committed(&file.path, file.new, head)?;
+            if !is_committed {
+                self.weigh(file, &actor, is_agents && !doubted.contains(&file.path), &mut unkept);
+            }
+            let Some((session, mut certainty)) = actor.turn else { continue };
+            // Going from one commit to another leaves nothing to undo.
+            if !is_agents
+                && is_committed
+                && self.is_committed(&file.path, file.old, self.seen.head)?
+            {
+                continue;
+            }
+            if doubted.contains(&file.path) {
+                certainty = certainty.min(actor.certainty_in_doubt);
+            }
+            turns.entry(session.to_owned()).or_default().push(TurnChange::of(file, certainty));
+        }
+        for (session, changes) in turns {
+            let own = changes.iter().filter(|it| it.certainty != Certainty::Unclear);
+            self.written.extend(own.map(|it| it.path.clone()));
+            if self.settings.snapshots.enabled && Turn::note(self.repo, &session, changes)? {
+                unkept.before_turn = Some(from.tree);
+            }
+        }
+        self.seen.unkept = unkept;
+        self.changed.extend(files.into_iter().map(|it| it.path));
+        Ok(())
+    }
+
+    fn weigh(&self, file: &ChangedFile, actor: &Actor, is_all_agents: bool, unkept: &mut Unkept) {
+        let Some(content) = file.new else { return };
+        let work = match actor.turn {
+            _ if is_all_agents => Work::Agent,
+            Some(_) => Work::Unknown,
+            None => Work::Person,
+        };
+        unkept.work = unkept.work.max(work);
+        unkept.bytes += self.repo.stored_size(content.leaf.id).unwrap_or(0);
+        let copy = content.copy.and_then(|it| self.repo.copy_file(it).metadata().ok());
+        unkept.longest_copy = unkept.longest_copy.max(copy.map_or(0, |it| it.len()));
+        if work == Work::Person {
+            unkept.persons_copies.extend(content.copy);
+        }
+    }
+
+    /// Whether a commit's tree has all there is to a file.
+    fn is_committed(
+        &self,
+        path: &Path,
+        content: Option<Content>,
+        tree: Option<Oid>,
+    ) -> Result<bool> {
+        let Some(tree) = tree else { return Ok(false) };
+        let has_copy = content.is_some_and(|it| it.copy.is_some());
+        Ok(!has_copy && self.repo.leaf(tree, path)? == content.map(|it| it.leaf))
+    }
+}

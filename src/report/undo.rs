@@ -1,0 +1,83 @@
+//! Going back: to a snapshot, or to before a turn.
+
+use super::work::{short, some_of};
+use super::{Page, Tone};
+use crate::text::counted;
+use crate::undo::{Kind, Outcome, Restored, Undoing};
+
+pub fn restored(Restored { snapshot, outcome, other_commit }: &Restored) -> Page {
+    let heading = match (outcome.undo, outcome.is_whole()) {
+        (None, true) => format!("The files are already as in snapshot {snapshot}."),
+        (None, false) => format!("Nothing of snapshot {snapshot} could be restored"),
+        (Some(_), true) => format!("Restored snapshot {snapshot}"),
+        (Some(_), false) => format!("Restored snapshot {snapshot} in part"),
+    };
+    let mut page = Page::of(Tone::Strong, heading);
+    page.gap()
+        .fact("written", some_of(&outcome.written))
+        .fact("removed", some_of(&outcome.removed));
+    if let Some(commit) = other_commit.filter(|_| outcome.undo.is_some()) {
+        let caution = format!(
+            "it was taken on {}, so what was committed or pulled since is undone in these files too",
+            commit.short()
+        );
+        page.row(Tone::Doubtful, "other commit", caution);
+    }
+    add_rest(&mut page, outcome);
+    page
+}
+
+pub fn foreseen(undoing: &Undoing) -> Page {
+    let session = short(&undoing.session);
+    let heading = if undoing.changes.is_empty() {
+        format!("Nothing of the last turn (session {session}) is left to take back")
+    } else {
+        format!("The last turn (session {session}) made these changes")
+    };
+    let mut page = Page::of(Tone::Strong, heading);
+    page.gap();
+    for (kind, label) in
+        [(Kind::Added, "added"), (Kind::Changed, "changed"), (Kind::Removed, "removed")]
+    {
+        let changes = undoing.changes.iter().filter(|it| it.kind == kind);
+        let remark = |is_certain| if is_certain { "" } else { " (while a command ran)" };
+        let paths: Vec<_> =
+            changes.map(|it| format!("{}{}", it.path, remark(it.is_certain))).collect();
+        page.fact(label, some_of(&paths));
+    }
+    add_left(&mut page, &undoing.changed_since, "someone has changed them since");
+    add_left(&mut page, &undoing.shared, "a person may have changed them during the turn");
+    page
+}
+
+pub fn undone(undoing: &Undoing) -> Page {
+    let mut page = Page::default();
+    let Some(outcome) = &undoing.outcome else { return page };
+    let count = counted(outcome.written.len() + outcome.removed.len(), "file");
+    page.line(Tone::Strong, format!("Took back the changes to {count}")).gap();
+    add_rest(&mut page, outcome);
+    page
+}
+
+fn add_rest(page: &mut Page, outcome: &Outcome) {
+    page.fact("ignored", some_of(&outcome.ignored));
+    add_left(
+        page,
+        &outcome.left_alone,
+        "something that no snapshot holds is in the way; move it and try again",
+    );
+    add_left(
+        page,
+        &outcome.not_kept,
+        "that version was over the snapshots' budget, and is no longer kept",
+    );
+    if let Some(undo) = outcome.undo {
+        page.fact("undo", format!("git vow restore {undo}"));
+    }
+}
+
+fn add_left(page: &mut Page, paths: &[String], why: &str) {
+    if !paths.is_empty() {
+        page.row(Tone::Doubtful, "left alone", some_of(paths)).fact("why", why);
+    }
+}

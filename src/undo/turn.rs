@@ -1,0 +1,119 @@
+//! Taking back what the last turn changed.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::restore::{Outcome, go_back, name};
+use crate::authorship::{Certainty, Turn, TurnChange, Watch};
+use crate::error::{Error, Result};
+use crate::git::{Capture, Content};
+
+#[derive(Debug, Default, Serialize)]
+pub struct Undoing {
+    pub session: String,
+    /// What the turn did to each file that goes back.
+    pub changes: Vec<Change>,
+    /// Left, since someone has changed them since.
+    pub changed_since: Vec<String>,
+    /// Left, since a person may have changed them during the turn.
+    pub shared: Vec<String>,
+    /// Once it has been done.
+    #[serde(flatten)]
+    pub outcome: Option<Outcome>,
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+pub struct Change {
+    pub path: String,
+    pub kind: Kind,
+    /// `false` if all that is known is that it changed while one of the turn's commands ran.
+    pub is_certain: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    Added,
+    Changed,
+    Removed,
+}
+
+struct Plan {
+    undoing: Undoing,
+    now: Capture,
+    earlier: Vec<(PathBuf, Option<Content>)>,
+}
+
+impl Undoing {
+    /// Changes no file.
+    pub fn foresee(watch: &mut Watch) -> Result<Self> {
+        let plan = Plan::of(watch)?;
+        watch.save().map(|()| plan.undoing)
+    }
+
+    /// Does what was foreseen, unless that is no longer what there is to do.
+    pub fn carry_out(&self, watch: &mut Watch) -> Result<Self> {
+        let Plan { undoing, now, earlier } = Plan::of(watch)?;
+        if undoing.changes != self.changes {
+            return Err(Error::new("nothing was taken back")
+                .because("the files have changed since they were listed")
+                .hint("look again with: git vow undo"));
+        }
+        let wanted = watch.repo.with_contents(now, &earlier)?;
+        let files = watch.repo.changed_files(now, wanted)?;
+        Ok(Self { outcome: Some(go_back(watch, now, wanted, files, "before undo")?), ..undoing })
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.changed_since.is_empty()
+            && self.shared.is_empty()
+            && self.outcome.as_ref().is_none_or(Outcome::is_whole)
+    }
+}
+
+impl Plan {
+    fn of(watch: &mut Watch) -> Result<Self> {
+        let repo = watch.repo;
+        if !watch.settings.snapshots.enabled {
+            return Err(Error::new("no turn can be undone")
+                .because("snapshots are off")
+                .hint("for later turns, set snapshots.enabled to true in the policy"));
+        }
+        // First, since a turn that was interrupted has changes that nobody has seen yet.
+        let now = watch.scan_exactly(&[])?;
+        let Some(Turn { session, changes }) = Turn::last(repo)? else {
+            return Err(Error::new("no agent's turn has changed a file in this worktree lately")
+                .hint("list the earlier states with: git vow snapshots"));
+        };
+        let (mut undoing, mut earlier) = (Undoing { session, ..Undoing::default() }, Vec::new());
+        for TurnChange { path, before, after, certainty } in changes {
+            let current = repo.content_at(now, &path)?;
+            let is_submodule = before.iter().chain(&after).any(|it| it.leaf.is_submodule());
+            if is_submodule
+                || Content::is_still(after, before)
+                || Content::is_still(current, before)
+            {
+                continue;
+            }
+            if certainty == Certainty::Unclear {
+                undoing.shared.push(name(&path));
+            } else if !Content::is_still(current, after) {
+                undoing.changed_since.push(name(&path));
+            } else {
+                let kind = match (before, after) {
+                    (None, _) => Kind::Added,
+                    (_, None) => Kind::Removed,
+                    _ => Kind::Changed,
+                };
+                undoing.changes.push(Change {
+                    path: name(&path),
+                    kind,
+                    is_certain: certainty == Certainty::Sure,
+                });
+                earlier.push((path, before));
+            }
+        }
+        Ok(Self { undoing, now, earlier })
+    }
+}
