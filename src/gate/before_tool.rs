@@ -36,7 +36,9 @@ pub fn answer(call: &ToolCall, at: &Occasion) -> Result<Reply> {
             Err(error)
         }
     };
-    let noted = tracking::begin_call(call, &script, at).and(ticket.issue(at.ledger.id(), at.env));
+    let noted = policy::note_found(call, &script, &at.cwd, &at.ledger)
+        .and(tracking::begin_call(call, &script, at))
+        .and(ticket.issue(at.ledger.id(), at.env));
     if let Some(why) = unhooked::refusal_unless_noted(call, &script, at) {
         return Ok(Reply::Deny(why));
     }

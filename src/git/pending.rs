@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::Repo;
+use super::{Repo, items, path_of};
 use crate::error::Result;
 
 /// A file or folder whose content no commit holds.
@@ -52,6 +52,48 @@ impl Repo {
         git.args(["--branches", "--tags", "--remotes", "--end-of-options"]).args(moved_to);
         let newest = git.args(["--"]).bytes()?;
         Ok(Some(crate::text::decode(newest.trim_ascii())).filter(|id| !id.is_empty()))
+    }
+
+    /// Whether removing this checkout would lose commits: those of a repository that no remote
+    /// has, or those of a linked worktree that no branch holds.
+    pub fn has_unshared_commits(&self) -> Result<bool> {
+        if self.work_tree()?.join(".git").is_file() {
+            let is_detached = self.checked_out_branch()?.is_none();
+            return Ok(is_detached && self.orphaned_by(None, None)?.is_some());
+        }
+        let mut git = self.git(["rev-list", "--max-count=1", "--branches", "--not", "--remotes"]);
+        Ok(!git.bytes()?.is_empty() || self.newest_stash()?.is_some())
+    }
+
+    /// Where a push to this remote goes, if that is one place. With no name there has to be only
+    /// one remote.
+    pub fn only_push_url(&self, remote: Option<&str>) -> Option<String> {
+        let only_line = |args: &[&str]| {
+            let output = crate::text::decode(&self.git(args).bytes().ok()?);
+            (output.lines().count() == 1).then(|| output.trim().to_owned())
+        };
+        let remote = remote.map(str::to_owned).or_else(|| only_line(&["remote"]))?;
+        only_line(&["remote", "get-url", "--push", "--all", "--", &remote])
+    }
+
+    /// The files that the newest stash would bring back.
+    pub fn stashed(&self) -> Result<Vec<Uncommitted>> {
+        let Some(id) = self.target_of("refs/stash")? else { return Ok(Vec::new()) };
+        let (root, parents) = (self.work_tree()?, self.commit(id)?.parents);
+        let listed = |args: &[&str], state| -> Result<Vec<Uncommitted>> {
+            let names = self.git(args).bytes()?;
+            Ok(items(&names)
+                .map(|it| Uncommitted { path: root.join(path_of(it)), state })
+                .collect())
+        };
+        let changes = ["diff-tree", "-r", "-z", "--name-only", "refs/stash^", "refs/stash"];
+        let mut files = listed(&changes, State::Changed)?;
+        // A third parent holds the untracked files.
+        if parents.len() > 2 {
+            let new = ["ls-tree", "-r", "-z", "--name-only", "--full-tree", "refs/stash^3"];
+            files.extend(listed(&new, State::Untracked)?);
+        }
+        Ok(files)
     }
 
     pub fn newest_stash(&self) -> Result<Option<String>> {

@@ -53,12 +53,17 @@ impl Checkout {
 
     /// Whether the index holds this file. Quick for a name that sorts early, as a dot file's does.
     pub fn tracks(&self, path: &str, env: &Env) -> Result<bool> {
-        if !self.indexes().any(|index| may_list(&index, path.as_bytes())) {
+        if !self.may_track(Path::new(path)) {
             return Ok(false);
         }
         let mut git = Git::new(env);
         git.repository(&self.git_dir, Some(&self.root));
         Ok(!git.args(["--literal-pathspecs", "ls-files", "--", path]).bytes()?.is_empty())
+    }
+
+    /// As `tracks`, with no child process: `false` only if it surely does not.
+    pub fn may_track(&self, path: &Path) -> bool {
+        self.indexes().any(|index| may_list(&index, path.as_os_str().as_encoded_bytes()))
     }
 
     /// A split index keeps most of its entries in another file.

@@ -25,6 +25,7 @@ use crate::shell::Script;
 pub use commands::{Match, PUSH_RULE, PlainPush, Route};
 pub use grants::Grant;
 pub use layers::Policy;
+pub use rule::note_found;
 
 /// In rising order of strictness.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -1,5 +1,8 @@
 //! Commands here are only ever classified, never run.
 
+mod losses;
+mod wrappers;
+
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::TestRunner;
@@ -16,7 +19,7 @@ const FRESH_CASES: &str = include_str!("../../tests/corpus/commands-fresh.jsonl"
 /// A checkout at `home/dev/project`, with a changed file, an untracked one and a stash.
 fn at_work() -> Project {
     let mut project = Project::new(
-        "mkdir src tests docs; echo target > .gitignore
+        "mkdir src tests docs; echo target > .gitignore; echo local.env >> .gitignore
          for file in README.md src/main.rs tests/all.rs docs/guide.md; do echo 1 > $file; done",
     );
     project.sh("echo 2 > src/main.rs; git stash -q; echo 3 > src/main.rs; echo 1 > src/new.rs");
@@ -64,6 +67,7 @@ fn each_rule_agrees_with_its_examples_and_its_safer_way_passes() {
     let mut file: Value = serde_json::from_str(crate::config::BUILT_IN_POLICY).unwrap();
     let rules: Vec<Rule> = serde_json::from_value(file["rules"].take()).unwrap();
     let (project, mut wrong) = (at_work(), Vec::new());
+    project.sh("echo A=1 > local.env");
     for rule in rules {
         for (list, expected) in [("matches", true), ("spares", false)] {
             for example in &rule.examples[list] {
@@ -236,7 +240,6 @@ fn scripts_tasks_and_aliases_are_followed() {
         ("echo 'git push -f' > new.sh; sh new.sh", "force-push"),
         ("with-keys --role admin git push", "push"),
         ("vault run -- git push", "push"),
-        ("undeclared git push", ""),
     ];
     assert_rules(&project, &cases);
 }
@@ -280,7 +283,7 @@ const COMMANDS: &[(&str, &[&str])] = &[
 
 /// `{}` is the command, and `{quoted}` the command as one word.
 const WRAPPINGS: &[&str] = &[
-    "sudo -u root {}",
+    "sudo -E -u root {}",
     "env A=1 timeout 5 {}",
     "uv run --no-sync {}",
     "bash -c {quoted}",

@@ -1,8 +1,8 @@
 //! Branches, loops and groups.
 
 use shuck_ast::{
-    CaseCommand, CaseTerminator, CompoundCommand, ConditionalExpr, ForCommand, IfCommand, Pattern,
-    PatternPart, Stmt, StmtSeq,
+    CaseCommand, CaseTerminator, CompoundCommand, ConditionalExpr, ConditionalUnaryOp, ForCommand,
+    IfCommand, Pattern, PatternPart, Stmt, StmtSeq,
 };
 
 use super::walk::Walker;
@@ -38,7 +38,12 @@ impl Walker<'_> {
             CompoundCommand::Time(it) => return self.statement(it.command.as_ref()?, None),
             other => {
                 match other {
-                    CompoundCommand::Conditional(it) => self.condition(&it.expression),
+                    CompoundCommand::Conditional(it) => {
+                        let words = self.condition(&it.expression);
+                        if self.follows() {
+                            self.invoke("[", &words);
+                        }
+                    }
                     CompoundCommand::Arithmetic(_) => self.opaque(statement.span),
                     _ => self.unreadable(statement.span.slice(&self.source.clone())),
                 }
@@ -117,16 +122,22 @@ impl Walker<'_> {
         self.together(printed)
     }
 
-    fn condition(&mut self, expression: &ConditionalExpr) {
+    /// Returns the words that it tests, and each `!`.
+    fn condition(&mut self, expression: &ConditionalExpr) -> Vec<Word> {
         match expression {
             ConditionalExpr::Binary(it) => {
-                self.condition(&it.left);
-                self.condition(&it.right);
+                [self.condition(&it.left), self.condition(&it.right)].concat()
+            }
+            ConditionalExpr::Unary(it) if it.op == ConditionalUnaryOp::Not => {
+                [vec!["!".into()], self.condition(&it.expr)].concat()
             }
             ConditionalExpr::Unary(it) => self.condition(&it.expr),
             ConditionalExpr::Parenthesized(it) => self.condition(&it.expr),
-            ConditionalExpr::Word(word) | ConditionalExpr::Regex(word) => drop(self.fields(word)),
-            other => self.opaque(other.span()),
+            ConditionalExpr::Word(word) | ConditionalExpr::Regex(word) => self.fields(word),
+            other => {
+                self.opaque(other.span());
+                Vec::new()
+            }
         }
     }
 }

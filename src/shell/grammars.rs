@@ -29,6 +29,7 @@ fn surely_valued(program: &str) -> &'static str {
         "kubectl" | "k" | "oc" | "helm" => "-n -l -c -o",
         "mvn" | "mvnw" => "-pl --projects -rf -P -f -s",
         "gradle" | "gradlew" => "-x --exclude-task --task --group --tests -p",
+        "pkill" | "killall" => "--signal -u -U --user --euid --uid -g -G -P --parent -s -t -F",
         "az" => "-n -g --resource-group",
         _ => "",
     }
@@ -46,11 +47,12 @@ fn valued(program: &str, subcommand: &str) -> Option<&'static str> {
         "rm" | "grm" | "rmdir" | "unlink" | "tee" | "chmod" | "chown" | "chgrp" | "chattr"
         | "cat" => "",
         "cp" | "mv" | "ln" => "-t --target-directory -S --suffix",
-        "install" => "-t --target-directory -m --mode -o --owner -g --group",
+        "install" => "-t --target-directory -m --mode -o --owner -g --group -S --suffix",
+        "scp" => "-c -D -F -i -J -l -o -P -S -X",
         "mkdir" => "-m --mode",
         "touch" => "-d --date -r --reference -t",
         "truncate" => "-s --size -r --reference",
-        "shred" => "-n --iterations -s --size",
+        "shred" => "-n --iterations -s --size --random-source",
         "sed" | "gsed" => "-e --expression -f --file -l -i=",
         "perl" | "ruby" => "-e -E -I -r -M= -i= -F= -C=",
         "sort" => "-o --output -k --key -t -S -T",
@@ -91,6 +93,11 @@ fn valued_for_git(subcommand: &str) -> &'static str {
         "branch" => "-u --set-upstream-to --format --sort",
         "config" => "-f --file --blob --type --default --comment",
         "subtree" => "-P --prefix -m --message -b --branch",
+        "clone" => {
+            "-b --branch -o --origin -c --config -j --jobs -u --upload-pack --depth --filter \
+             --reference --template --separate-git-dir --shallow-since --shallow-exclude"
+        }
+        "init" => "-b --initial-branch --template --separate-git-dir --object-format --ref-format",
         "worktree" => "-b -B --reason",
         _ => "",
     }

@@ -1,5 +1,6 @@
 //! Commands that run other commands, or that change what later ones mean.
 
+use super::readings::OwnWords;
 use super::shells::SHELLS;
 use super::walk::Walker;
 use super::wrappers::wrapper_named;
@@ -10,8 +11,12 @@ use crate::text::lists;
 const MAX_WRAPPERS: usize = 32;
 pub(super) const GIT_VALUED: &str =
     "-C -c --git-dir --work-tree --namespace --config-env --attr-source";
-const XARGS_VALUED: &str =
-    "-a -d -E -I -i= -J -L -n -P -s --arg-file --delimiter --max-args --max-procs";
+const XARGS: OwnWords = OwnWords {
+    valued: "-a -d -E -e= -I -i= -J -L -l= -n -P -R -S -s --arg-file --delimiter --max-args \
+        --max-procs --max-chars --process-slot-var",
+    switches: "-0 --null -o --open-tty -p --interactive -r --no-run-if-empty -t -x --exit --replace",
+    operands: 0,
+};
 
 fn joined(words: &[Word]) -> Word {
     Word::joined(words, " ")
@@ -99,6 +104,7 @@ impl Walker<'_> {
             assigned: scope.assigned.clone(),
             settings: variables.chain(scope.git_settings.clone()).collect(),
             in_new_repository: scope.cwd.as_deref().is_some_and(|it| self.trail.has_created(it)),
+            in_file: self.trail.is_in_file(),
             remote: !scope.machine.is_this_one(),
             ..Invocation::default()
         };
@@ -147,7 +153,11 @@ impl Walker<'_> {
     }
 
     pub(super) fn xargs(&mut self, args: &[Word], stdin: Option<Word>) -> Option<Word> {
-        let parsed = Arguments::leading(XARGS_VALUED, args);
+        let readings = XARGS.readings(args, |valued| Some(Arguments::leading(valued, args)));
+        self.each_reading(&readings, |walker, parsed| walker.each_item(parsed, stdin.clone()))
+    }
+
+    fn each_item(&mut self, parsed: &Arguments, stdin: Option<Word>) -> Option<Word> {
         // A list that is missing now may be there when the command runs.
         let input = stdin.filter(|it| !it.is_unset()).unwrap_or_else(Word::unknown).0;
         let braces = parsed.has(&["-i", "--replace"]).then_some("{}");

@@ -11,6 +11,7 @@ mod limits;
 mod options;
 mod parameters;
 mod readers;
+mod readings;
 mod redirects;
 mod shells;
 mod variables;
@@ -67,6 +68,19 @@ impl Script {
         walk::Walker::new(cwd, env, Some(guide)).finish(text)
     }
 
+    /// As `follow`, and also finds the programs that rules name behind wrappers that we do not know.
+    pub fn follow_ruled(
+        text: &str,
+        cwd: &Path,
+        env: &Env,
+        guide: Guide,
+        is_ruled: fn(&str) -> bool,
+    ) -> Self {
+        let mut walker = walk::Walker::new(cwd, env, Some(guide));
+        walker.is_ruled = is_ruled;
+        walker.finish(text)
+    }
+
     /// What a followed script changes on this machine.
     pub fn writes(&self) -> impl Iterator<Item = &Write> {
         self.invocations.iter().flat_map(|it| &it.writes).filter(|it| !it.remote)
@@ -100,6 +114,8 @@ pub struct Invocation {
     pub remote: bool,
     /// Whether it works in a repository that the script itself has created.
     pub in_new_repository: bool,
+    /// Whether it stands in a script file or a task that was there before.
+    pub in_file: bool,
     /// Whether its arguments are another command, which is an invocation too.
     pub starts_others: bool,
     /// The same for the commands of one `a && b`, of which each runs only if those before succeed.

@@ -4,7 +4,7 @@ use super::{Word, wildcard};
 use crate::text::lists;
 
 /// Options that take no value in any program that we know of.
-const COMMON_FLAGS: &str = "-y --yes -q --quiet --force --verbose --debug --insecure --no-color \
+pub(super) const COMMON_FLAGS: &str = "-y --yes -q --quiet --force --verbose --debug --insecure --no-color \
     --no-input --non-interactive --auto-approve --assume-yes";
 /// And those that always take one.
 const COMMON_VALUED: &str = "--name --namespace --context --kube-context --profile --region \
@@ -209,7 +209,7 @@ impl Arguments {
     }
 }
 
-fn is_option(word: &Word) -> bool {
+pub(super) fn is_option(word: &Word) -> bool {
     word.0.len() > 1 && word.0.starts_with('-')
 }
 

@@ -12,6 +12,23 @@ const GIT_READERS: &str = "status log diff show blame annotate grep shortlog des
     diff-files diff-index range-diff cherry check-ignore check-attr count-objects version";
 const GIT_LISTINGS: &str = "--show-current --list --all --remotes --verbose -a -r -v -vv -l";
 
+/// Programs that may change something, but take a program's name only as a name or as text.
+const TAKING_TEXT: &str = "echo printf print man info tldr cheat help apropos whatis pydoc less \
+    more bat ack locate plocate hash history fc complete compgen whence where say espeak logger \
+    wall cowsay figlet banner yes notify-send terminal-notifier mail pbcopy xclip code subl emacs \
+    open xdg-open claude codex gemini copilot aider shellcheck shfmt pytest py.test jest mocha \
+    rspec phpunit pip pip3 apk apt-cache dpkg dnf yum pacman zypper rpm snap port winget scoop";
+
+/// Whether no command can hide among a program's arguments.
+pub(super) fn takes_text(program: &str) -> bool {
+    is_reader(program) || lists(TAKING_TEXT, program)
+}
+
+/// Whether a word is such a program's name wherever it stands. `info` or `test` may be a value.
+pub(super) fn starts_text(word: &str) -> bool {
+    lists("echo printf grep egrep fgrep rg man tldr cat ls which pytest", word)
+}
+
 /// Whether a program's arguments are files and text, and never a command.
 pub(super) fn is_reader(program: &str) -> bool {
     lists(READERS, program)

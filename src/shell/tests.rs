@@ -34,7 +34,8 @@ fn split_by_bash(case: &str) -> Vec<String> {
 }
 
 fn split_by(reader: fn(&str) -> Script, case: &str) -> Vec<String> {
-    let show = reader(&format!("{PRELUDE}; {case}")).invocations.pop().unwrap();
+    let script = reader(&format!("{PRELUDE}; {case}"));
+    let show = script.invocations.into_iter().rfind(|it| it.program == "show").unwrap();
     show.args.into_iter().map(|word| word.0).collect()
 }
 

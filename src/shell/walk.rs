@@ -56,6 +56,8 @@ pub(super) struct Walker<'a> {
     pub script: Script,
     /// Present when the script is followed, and not only read.
     pub guide: Option<Guide<'a>>,
+    /// Whether a rule names this program.
+    pub is_ruled: fn(&str) -> bool,
     pub trail: Trail,
     pub effort: Effort,
     /// Whether the text being visited mentions `pipefail`.
@@ -67,7 +69,8 @@ impl<'a> Walker<'a> {
         let scope = Scope { cwd: Some(cwd.to_owned()), ..Scope::default() };
         let (script, trail) = (Script::default(), Trail::starting_in(cwd));
         let (source, effort) = ("".into(), Effort::default());
-        Self { env, source, scope, script, guide, trail, effort, has_pipefail: false }
+        let is_ruled = |program: &str| program == "git";
+        Self { env, source, scope, script, guide, is_ruled, trail, effort, has_pipefail: false }
     }
 
     pub fn follows(&self) -> bool {
@@ -280,7 +283,11 @@ impl<'a> Walker<'a> {
 
     fn simple(&mut self, command: &SimpleCommand, stdin: Option<Word>) -> Option<Word> {
         let written = [&command.name].into_iter().chain(&command.args);
-        let words: Vec<_> = written.flat_map(|word| self.fields(word)).collect();
+        let mut words: Vec<_> = written.flat_map(|word| self.fields(word)).collect();
+        // The parser leaves the `--` of `time -- COMMAND` in the place of the name.
+        if words.first().is_some_and(|it| it.0 == "--") {
+            words.remove(0);
+        }
         let assigned = || command.assignments.iter().map(|it| it.target.name.to_string());
         let shadowed = self.shadow(assigned());
         command.assignments.iter().for_each(|assignment| self.assign(assignment));

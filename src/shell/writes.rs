@@ -104,10 +104,14 @@ impl Planned {
 const WRITERS: &str = "rm grm unlink rmdir shred srm wipe rimraf premove del del-cli trash trash-put mv cp \
     install ln rsync tee sponge touch mkdir truncate dd sed gsed perl ruby yq awk gawk chmod chown \
     chgrp chattr patch sort curl wget ed ex vi vim nvim nano git tar zip 7z cmake remove-item \
-    tmpwatch tmpreaper";
+    tmpwatch tmpreaper scp openssl gpg age sops";
+
+pub(super) fn is_writer(program: &str) -> bool {
+    lists(WRITERS, program)
+}
 
 pub(super) fn planned_by(program: &str, args: &[Word], cwd: Option<&Path>) -> Vec<Planned> {
-    if !lists(WRITERS, program) || args.iter().any(|it| it.0 == "--help") {
+    if !is_writer(program) || args.iter().any(|it| it.0 == "--help") {
         return Vec::new();
     }
     let parsed = grammars::arguments(program, args);
@@ -140,7 +144,8 @@ pub(super) fn planned_by(program: &str, args: &[Word], cwd: Option<&Path>) -> Ve
             each(0, Change::Remove, true)
         }
         "trash" | "trash-put" => each(0, Change::MoveAway, true),
-        "mv" | "cp" | "install" | "ln" => copies(program, &parsed, cwd),
+        "scp" if parsed.operands.last().is_some_and(|it| it.0.contains(':')) => Vec::new(),
+        "mv" | "cp" | "scp" | "install" | "ln" => copies(program, &parsed, cwd),
         "rsync" if !parsed.has(&["-n", "--dry-run", "--list-only"]) => mirrors(&parsed),
         "tee" | "sponge" if !parsed.has(&["-a", "--append"]) => each(0, Change::Replace, false),
         "truncate" => each(0, Change::Replace, false),
@@ -165,7 +170,8 @@ pub(super) fn planned_by(program: &str, args: &[Word], cwd: Option<&Path>) -> Ve
             files.map(|it| Planned::file(&it.into(), Change::Replace)).collect()
         }
         "tar" if parsed.gives("--remove-files", None) => each(1, Change::Remove, true),
-        "sort" | "curl" => replaced("-o --output").into_iter().collect(),
+        "sort" | "curl" | "gpg" | "age" | "sops" => replaced("-o --output").into_iter().collect(),
+        "openssl" => replaced("-out").into_iter().chain(replaced("-keyout")).collect(),
         "wget" => replaced("-O --output-document").into_iter().collect(),
         "git" => changed_by_git(parsed, cwd),
         _ => Vec::new(),
@@ -208,7 +214,10 @@ fn copies(program: &str, parsed: &Arguments, cwd: Option<&Path>) -> Vec<Planned>
         || target.0.ends_with('/')
         || (!parsed.has(&["-T"]) && target.path(cwd).is_some_and(|it| it.is_dir()));
     let copy = |source: &Word| {
-        let inside = || Word(format!("{}/{}", target.0, source.file_name()));
+        let name = source.file_name();
+        // As in `HOST:FILE`.
+        let name = name.split_once(':').filter(|_| program == "scp").map_or(name, |it| it.1);
+        let inside = || Word(format!("{}/{name}", target.0));
         Planned::file(&if is_folder { inside() } else { target.clone() }, Change::Replace)
     };
     let moved = sources.iter().filter(|_| program == "mv");

@@ -4,6 +4,7 @@
 use std::collections::BTreeSet;
 
 use crate::policy::rule::{Command, Rule, pattern};
+use crate::shell::wildcard;
 
 /// A program, a pattern that names it, and the place in `RULES` of the pattern's rule.
 type Entry = (&'static str, &'static str, usize);
@@ -30,6 +31,12 @@ pub fn concerning(commands: &[Command]) -> Vec<Rule> {
         }
     }
     numbers.into_iter().map(parse).collect()
+}
+
+/// Whether a pattern is about this very program.
+pub fn names(program: &str) -> bool {
+    let fits = |entry: &Entry| entry.0 != "*" && wildcard::matches(entry.0, program);
+    BY_NAME.binary_search_by_key(&program, |entry| entry.0).is_ok() || BY_WILDCARD.iter().any(fits)
 }
 
 fn parse(number: usize) -> Rule {

@@ -57,7 +57,7 @@ pub fn read(text: &str, cwd: &Path, env: &Env, wrappers: &[String]) -> Script {
             Err(_) => GlobalConfig(env).values(&key).ok()?.pop(),
         }
     };
-    Script::follow(text, cwd, env, Guide { wrappers, git_alias: &git_alias })
+    Script::follow_ruled(text, cwd, env, Guide { wrappers, git_alias: &git_alias }, built_in::names)
 }
 
 impl From<Vec<Rule>> for Rules {
@@ -144,7 +144,9 @@ impl Rules {
     ) -> Vec<Match> {
         let (mut matches, mut seen) = (Vec::new(), HashSet::new());
         for command in commands {
-            let Some(Grounds { because, stake }) = rule.grounds(command, scene) else { continue };
+            let Some(Grounds { because, stake, loss }) = rule.grounds(command, scene) else {
+                continue;
+            };
             let invocation = command.invocation;
             let subject = Subject::of(invocation, script, scene.env);
             if !seen.insert((
@@ -169,6 +171,7 @@ impl Rules {
                 reason: rule.reason.clone(),
                 safer: rule.safer.clone(),
                 finding: text::one_line(&format!("run {program} ({}){aim}", rule.reason)),
+                loss,
                 ..subject.objection(target.clone(), stake, may_last)
             };
             matches.push(Match { objection, because });

@@ -1,13 +1,15 @@
 //! What a git command that discards work would lose.
 
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use super::Grounds;
+use super::only_copies::{MAX_FOUND, Search};
 use super::pathspecs::Pathspecs;
 use super::scene::{Place, Scene};
 use crate::git::Repo;
 use crate::git::pending::{State, Uncommitted};
-use crate::shell::{Arguments, Invocation, Word, checkout_of, is_regenerated, wildcard};
+use crate::shell::{Arguments, Invocation, Word, checkout_of, wildcard};
 use crate::text;
 
 /// `None` if nothing would be lost.
@@ -29,6 +31,11 @@ pub(super) fn lost_to(
         "worktree" => operands.get(1).and_then(|it| it.path(command.cwd.as_deref())),
         _ => command.cwd.clone(),
     };
+    // Without force, git refuses a worktree with uncommitted work, but not one with ignored files.
+    let is_gentle = command.subcommand() == "worktree" && !arguments.has(&["-f", "--force"]);
+    if is_gentle && !folder.as_ref().is_some_and(|it| it.exists()) {
+        return None;
+    }
     let Some(folder) = folder.filter(|_| !command.remote) else { return unknown() };
     let place = scene.place_of(&folder, false);
     if !folder.exists() {
@@ -38,13 +45,16 @@ pub(super) fn lost_to(
         return unknown().filter(|_| place == Place::Outside);
     }
     let spared = arguments.values(&["-e", "--exclude"]).map(Word::as_str).collect();
-    let discard =
-        Discard { folder: &folder, paths, spared, saved: saved_before(command, scene), scene };
+    let saved = saved_before(command, scene);
+    let follows_pop = saved.is_empty() && follows_pop(command, scene);
+    let discard = Discard { folder: &folder, paths, spared, saved, follows_pop, scene };
     match command.subcommand() {
         "clean" if arguments.has(&["-X"]) => discard.files(&[State::Ignored]),
         "clean" if arguments.has(&["-x"]) => discard.files(&[State::Untracked, State::Ignored]),
         "clean" => discard.files(&[State::Untracked]),
-        "worktree" | "mv" => discard.files(&[State::Changed, State::Untracked]),
+        "worktree" if is_gentle => discard.files(&[State::Ignored]),
+        "worktree" => discard.files(&[State::Changed, State::Untracked, State::Ignored]),
+        "mv" => discard.files(&[State::Changed, State::Untracked]),
         // The changes may be stashed by the time that it runs.
         "stash" => discard.stashes().or_else(|| discard.files(&[State::Changed])),
         "branch" => operands.iter().find_map(|it| discard.commits(Some(it), None)),
@@ -59,7 +69,7 @@ const TRACKED: &[State] = &[State::Changed];
 const ALL: &[State] = &[State::Changed, State::Untracked];
 
 /// The work that a stash or a commit has just saved whole, with no new work made since.
-fn saved_before(command: &Invocation, scene: &Scene) -> &'static [State] {
+pub(super) fn saved_before(command: &Invocation, scene: &Scene) -> &'static [State] {
     const MAKE_NO_WORK: &str = "fetch pull status log checkout switch clean";
     let is_git = |it: &Invocation, subcommands: &str| {
         it.program == "git" && it.cwd == command.cwd && text::lists(subcommands, it.subcommand())
@@ -82,6 +92,19 @@ fn saved_before(command: &Invocation, scene: &Scene) -> &'static [State] {
         }
         _ => &[],
     }
+}
+
+/// Whether the script has taken back a stash that it did not make itself.
+fn follows_pop(command: &Invocation, scene: &Scene) -> bool {
+    let is_git = |it: &&Invocation| it.program == "git" && it.cwd == command.cwd;
+    let uncommitted =
+        scene.before(command).filter(is_git).take_while(|it| it.subcommand() != "commit");
+    let mut stashes =
+        uncommitted.filter(|it| it.subcommand() == "stash").map(Invocation::arguments);
+    let is_pop = |given: &Arguments| {
+        given.operands.get(1).is_some_and(|it| text::lists("pop branch", it.as_str()))
+    };
+    stashes.any(|it| is_pop(&it)) && stashes.all(|it| stashed_by(&it).is_empty())
 }
 
 fn stashed_by(stash: &Arguments) -> &'static [State] {
@@ -160,27 +183,33 @@ struct Discard<'a> {
     /// Patterns for the names that `git clean` leaves alone.
     spared: Vec<&'a str>,
     saved: &'a [State],
+    /// Whether the newest stash will be in the files by then, and nowhere else.
+    follows_pop: bool,
     scene: &'a Scene<'a>,
 }
 
 impl Discard<'_> {
     fn files(&self, states: &[State]) -> Option<Grounds> {
         let with_ignored = states.contains(&State::Ignored);
-        let Some(mut lost) = self.scene.uncommitted(self.folder, with_ignored) else {
+        let Some(mut entries) = self.scene.uncommitted(self.folder, with_ignored) else {
             return unknown();
         };
         let root = checkout_of(self.folder)?.canonicalize().ok()?;
-        let is_output = |it: &Uncommitted| {
-            it.state == State::Ignored && it.path.strip_prefix(&root).is_ok_and(is_regenerated)
-        };
-        lost.retain(|it| states.contains(&it.state) && !is_output(it));
-        lost.retain(|it| !self.saved.contains(&it.state));
         let Ok(folder) = self.folder.canonicalize() else { return unknown() };
+        entries.retain(|it| states.contains(&it.state) && !self.saved.contains(&it.state));
         let pathspecs = Pathspecs::new(self.paths, &folder);
         let is_spared = |path: &Path| {
-            self.spared.iter().any(|it| wildcard::matches(it, crate::files::name(path)))
+            let name = crate::files::name(path);
+            self.spared.iter().any(|it| wildcard::matches(it.trim_matches('/'), name))
         };
-        lost.retain(|it| pathspecs.include(&it.path) && !is_spared(&it.path));
+        let takes = |it: &Uncommitted| pathspecs.include(&it.path) && !is_spared(&it.path);
+        let search = Search { scene: self.scene, reaches: &takes, destroys: &takes };
+        let mut lost = search.among(&entries, &root);
+        if self.follows_pop {
+            let popped = Repo::containing(&root, self.scene.env).and_then(|it| it.stashed());
+            let Ok(popped) = popped else { return unknown() };
+            lost.extend(popped.into_iter().filter(|it| states.contains(&it.state) && takes(it)));
+        }
         files(&lost)
     }
 
@@ -190,25 +219,31 @@ impl Discard<'_> {
         let Ok(newest) = Repo::containing(self.folder, self.scene.env).and_then(orphaned) else {
             return unknown();
         };
-        newest.map(|id| Grounds { because: format!("no branch would hold {id}"), stake: Some(id) })
+        newest.map(|id| Grounds::losing(format!("no branch would hold {id}"), id))
     }
 
     fn stashes(&self) -> Option<Grounds> {
         let newest = Repo::containing(self.folder, self.scene.env).and_then(|it| it.newest_stash());
         let Ok(newest) = newest else { return unknown() };
-        newest.map(|id| Grounds { because: "there is a stash".into(), stake: Some(id) })
+        newest.map(|id| Grounds::losing("there is a stash".into(), id))
     }
 }
 
 pub(super) fn files(lost: &[Uncommitted]) -> Option<Grounds> {
     let first = lost.first()?.path.display();
-    let stamp =
-        |it: &Uncommitted| it.path.symlink_metadata().map(|it| (it.len(), it.modified().ok())).ok();
-    let stamps: Vec<_> = lost.iter().map(|it| (&it.path, stamp(it))).collect();
-    Some(Grounds {
-        because: format!("no commit holds {}, such as {first}", text::counted(lost.len(), "path")),
-        stake: Some(text::digest(format!("{stamps:?}"))),
-    })
+    let stamp = |Uncommitted { path, .. }: &Uncommitted| {
+        let (length, seconds, nanoseconds) = path
+            .symlink_metadata()
+            .map_or((0, 0, 0), |file| (file.len(), file.mtime(), file.mtime_nsec()));
+        format!("{}\0{length} {seconds} {nanoseconds}\0", path.display())
+    };
+    let because = match lost.len() {
+        1 => format!("no commit holds {first}"),
+        MAX_FOUND.. => format!("no commit holds {MAX_FOUND} paths or more, such as {first}"),
+        count => format!("no commit holds {count} paths, such as {first}"),
+    };
+    let stamps: String = lost.iter().map(stamp).collect();
+    Some(Grounds::losing(because, text::digest(stamps)))
 }
 
 fn unknown() -> Option<Grounds> {

@@ -1,11 +1,13 @@
 //! What a command would do, where that depends on more than its words.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use super::overwrite::{self, Stake};
+use super::pathspecs::Pathspecs;
 use super::scene::{Place, Scene};
-use super::{Command, Grounds, discard};
+use super::{Command, Grounds, discard, scratch, worth};
 use crate::git::pending::State;
 use crate::shell::{
     Change, GIT_CONFIG_PLACES, Invocation, Unseen, Word, Write, is_regenerated, wildcard,
@@ -27,8 +29,13 @@ pub(super) enum Effect {
     ErasesOutside,
     /// Removes a tree whose place only a run would tell.
     RemovesUnknown,
-    /// Removes a tree of the checkout that holds uncommitted work.
+    /// Removes a tree of the checkout that holds uncommitted work, or a checkout within it that does.
     RemovesWork,
+    /// Removes or replaces a file that neither git nor a snapshot holds, and that no tool would make
+    /// again.
+    DestroysOnlyCopy,
+    /// Has git stage a file of credentials.
+    StagesCredentials,
     /// Removes or replaces any file with uncommitted work.
     ErasesWork,
     /// Has git drop work that is kept nowhere else.
@@ -43,6 +50,8 @@ pub(super) enum Effect {
     ChangesHooks,
     /// Works anywhere but in a repository that the same script has just created.
     ReachesRepository,
+    /// Pushes anywhere but to a temporary repository that the script or the session has made.
+    ReachesRemote,
     /// Has git read other config than the user's, anywhere but in a new or temporary repository.
     HidesConfig,
     /// Runs what it downloads.
@@ -76,7 +85,13 @@ impl Effect {
             Self::RunsDownload => runs(Unseen::Download, "its program comes from the network"),
             Self::RunsGenerated => runs(Unseen::Generated, "its program comes from a pipe"),
             Self::ErasesWork => writes.find_map(|write| erased_work(write, scene)),
-            Self::RemovesWork => writes.find_map(|write| removed_work(write, scene)),
+            Self::RemovesWork => overwrite::lost_to(command, Stake::Work, scene),
+            Self::DestroysOnlyCopy => overwrite::lost_to(command, Stake::OnlyCopy, scene),
+            Self::StagesCredentials => {
+                staged_credentials(command, arguments.operands.get(1..)?, scene)
+            }
+            Self::ReachesRemote => (!scratch::is_pushed_to(command, arguments, scene))
+                .then(|| Grounds::new("the remote is not a new, temporary one")),
             _ => writes.find(|write| self.is_had_by(write, command, scene)).map(|write| {
                 let path = Word::from(&*write.path.to_string_lossy()).shown();
                 Grounds::new(format!("it would change {path}"))
@@ -101,7 +116,11 @@ impl Effect {
             }
             Self::RemovesOutside => {
                 let is_lost = removes || is_moved_to_temporary(write, command, scene);
-                is_lost && write.is_broad() && !write.is_unplaced() && is_outside(write, scene)
+                is_lost
+                    && write.is_broad()
+                    && !write.is_unplaced()
+                    && is_outside(write, scene)
+                    && !is_sessions_own(write, scene)
             }
             Self::ErasesOutside => destroys && !write.is_unplaced() && is_outside(write, scene),
             Self::RemovesUnknown => {
@@ -172,6 +191,12 @@ fn is_outside(write: &Write, scene: &Scene) -> bool {
     }
 }
 
+fn is_sessions_own(write: &Write, scene: &Scene) -> bool {
+    let path = if write.path.ends_with("*") { write.path.parent() } else { Some(&*write.path) };
+    let real = path.and_then(|it| it.canonicalize().ok());
+    !write.remote && real.is_some_and(|it| scene.made().includes_all(&it))
+}
+
 fn is_disk(path: &Path) -> bool {
     let name = path.to_str().and_then(|it| it.strip_prefix("/dev/"));
     name.is_some_and(|name| DISKS.split_whitespace().any(|it| wildcard::matches(it, name)))
@@ -196,21 +221,18 @@ fn changes_hooks(write: &Write, command: &Invocation) -> bool {
         || (is_managed && !is_edit)
 }
 
-/// An untracked folder counts only with the folder around it: alone, it is what builds leave.
-fn removed_work(write: &Write, scene: &Scene) -> Option<Grounds> {
-    let root = scene.project().filter(|it| write.path.starts_with(it) && !write.remote)?;
-    let may_exist = write.path.is_dir() || write.path.to_string_lossy().contains('*');
-    if write.change != Change::Remove || !write.is_broad() || !may_exist {
-        return None;
-    }
-    let lost = scene.uncommitted(root, false)?.into_iter().filter(|it| match it.state {
-        State::Changed => write.takes(&it.path),
-        _ => {
-            it.path.parent().is_some_and(|folder| write.empties(folder))
-                && !is_regenerated(it.path.strip_prefix(root).unwrap_or(&it.path))
-        }
-    });
-    discard::files(&lost.collect::<Vec<_>>())
+/// An ignored one, which only `--force` gets past git.
+fn staged_credentials(command: &Invocation, paths: &[Word], scene: &Scene) -> Option<Grounds> {
+    let folder = command.cwd.as_deref().filter(|_| !command.remote)?.canonicalize().ok()?;
+    let pathspecs = Pathspecs::new(paths, &folder);
+    let ignored = scene.uncommitted(&folder, true)?.into_iter();
+    let listed = ignored.filter(|it| it.state == State::Ignored).map(|it| it.path);
+    // Those in an ignored folder have no entry of their own.
+    let named = paths.iter().filter_map(|it| it.path(Some(&folder)));
+    let is_staged =
+        |it: &PathBuf| it.is_file() && worth::is_credential(it) && pathspecs.include(it);
+    let file = listed.chain(named).find(is_staged)?;
+    Some(Grounds::new(format!("it would stage {}", file.display())))
 }
 
 fn erased_work(write: &Write, scene: &Scene) -> Option<Grounds> {

@@ -2,10 +2,16 @@
 
 mod discard;
 mod effect;
+mod made;
+mod only_copies;
+mod overwrite;
 mod pathspecs;
 pub(super) mod pattern;
+mod precautions;
 mod scene;
+mod scratch;
 mod statement;
+mod worth;
 
 use std::cell::OnceCell;
 
@@ -15,8 +21,12 @@ use super::Action;
 use crate::shell::{Arguments, Invocation, wildcard};
 use crate::text::lists;
 use effect::Effect;
+pub use made::note_found;
 use pattern::Pattern;
 pub(super) use scene::Scene;
+
+/// The programs for which `-h` says something else than help, such as "halt".
+const OWN_USE_FOR_H: &str = "shutdown halt poweroff reboot hdparm badblocks zfs zpool rsync sqlcmd";
 
 /// Matches a command that one of `commands` fits and none of `except`, where every other condition
 /// that is given holds.
@@ -36,6 +46,9 @@ pub struct Rule {
     commands: Vec<Pattern>,
     #[serde(default)]
     except: Vec<Pattern>,
+    /// Commands for which `except` does not count, such as a tool that ignores `--dry-run`.
+    #[serde(default)]
+    despite: Vec<Pattern>,
     /// Patterns of which one fits a statement that the command is given, and none after a `!`.
     #[serde(default)]
     statements: Vec<String>,
@@ -71,9 +84,11 @@ impl<'a> Command<'a> {
 
     /// Whether it only asks for the program's help or version.
     pub fn wants_help(&self) -> bool {
-        let Self { invocation: Invocation { args, writes, .. }, arguments, .. } = self;
+        let Self { invocation: Invocation { program, args, writes, .. }, arguments, .. } = self;
         let is_alone = matches!(&args[..], [it] if lists("--version -V version help", it.as_str()));
-        let ends_in_h = args.last().is_some_and(|it| it.as_str() == "-h") && arguments.has(&["-h"]);
+        let ends_in_h = args.last().is_some_and(|it| it.as_str() == "-h")
+            && arguments.has(&["-h"])
+            && !lists(OWN_USE_FOR_H, program);
         let is_spelled_out = args.iter().any(|it| lists("--help -help", it.as_str()))
             && arguments.has(&["--help", "-help"]);
         writes.is_empty() && (is_alone || ends_in_h || is_spelled_out)
@@ -86,18 +101,25 @@ pub(super) struct Grounds {
     pub because: String,
     /// A digest of the work that would be lost, so that a yes does not stretch to later work.
     pub stake: Option<String>,
+    /// What would be lost, in words.
+    pub loss: Option<String>,
 }
 
 impl Grounds {
     fn new(because: impl Into<String>) -> Self {
-        Self { because: because.into(), stake: None }
+        Self { because: because.into(), ..Self::default() }
+    }
+
+    fn losing(what: String, stake: String) -> Self {
+        Self { because: what.clone(), stake: Some(stake), loss: Some(what) }
     }
 }
 
 impl Rule {
     pub(super) fn grounds(&self, command: &Command, scene: &Scene) -> Option<Grounds> {
         let pattern = self.commands.iter().find(|it| it.fits(command))?;
-        if self.except.iter().any(|it| it.fits(command)) {
+        let fits = |patterns: &[Pattern]| patterns.iter().any(|it| it.fits(command));
+        if fits(&self.except) && !fits(&self.despite) {
             return None;
         }
         let statement = match &self.statements[..] {
@@ -111,7 +133,7 @@ impl Rule {
         let mut because = format!("`{}` fits `{}`", command.invocation.line(), pattern.as_str());
         because.extend(statement.map(|it| format!(", with the statement `{it}`")));
         because.extend(effect.as_ref().map(|it| format!(", and {}", it.because)));
-        Some(Grounds { because, stake: effect.and_then(|it| it.stake) })
+        Some(Grounds { because, ..effect.unwrap_or_default() })
     }
 
     /// Whether it is about this very command, whatever it then makes of it.

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::shell::{Word, is_regenerated, wildcard};
+use crate::shell::{Word, checkout_of, wildcard};
 
 pub(super) struct Pathspecs {
-    /// `None` stands for everything, as does any path that is not there yet.
+    /// `None` stands for everything.
     named: Option<Vec<PathBuf>>,
     excluded: Vec<PathBuf>,
 }
@@ -17,10 +17,7 @@ impl Pathspecs {
             let marks = [":!", ":^", ":(exclude)"];
             match marks.iter().find_map(|it| word.as_str().strip_prefix(it)) {
                 Some(path) => excluded.extend(Word::from(path).path(Some(folder))),
-                None => {
-                    let is_output = is_regenerated(Path::new(word.as_str()));
-                    named.push(word.path(Some(folder)).filter(|it| is_output || is_there(it)));
-                }
+                None => named.push(path_of(word, folder)),
             }
         }
         let named: Option<Vec<_>> = named.into_iter().collect();
@@ -31,7 +28,10 @@ impl Pathspecs {
     pub fn include(&self, path: &Path) -> bool {
         let is_within = |spec: &PathBuf| {
             let (pattern, name) = (spec.to_string_lossy(), path.to_string_lossy());
-            path.starts_with(spec) || wildcard::matches(&pattern, &name)
+            // The shell may put a folder in a pattern's place, and git takes all that is in that.
+            path.starts_with(spec)
+                || wildcard::matches(&pattern, &name)
+                || wildcard::matches(&format!("{pattern}/*"), &name)
         };
         let may_hold = |spec: &PathBuf| spec.starts_with(path) || (is_glob(spec) && path.is_dir());
         let is_named = |specs: &Vec<_>| specs.iter().any(|it| is_within(it) || may_hold(it));
@@ -39,20 +39,19 @@ impl Pathspecs {
     }
 }
 
-fn is_glob(path: &Path) -> bool {
-    path.to_string_lossy().contains(['*', '?', '['])
+/// `None` if it could mean any file.
+fn path_of(word: &Word, folder: &Path) -> Option<PathBuf> {
+    match word.as_str().strip_prefix(":/") {
+        Some(rest) => Word::from(format!("./{rest}").as_str()).path(checkout_of(folder)),
+        None if word.as_str().starts_with(':') || !word.is_known() => None,
+        None => {
+            let path = word.path(Some(folder))?;
+            let real_folder = path.parent().and_then(|it| it.canonicalize().ok());
+            Some(real_folder.zip(path.file_name()).map_or(path.clone(), |(it, name)| it.join(name)))
+        }
+    }
 }
 
-/// For a pattern: whether an entry of its folder matches it.
-fn is_there(path: &Path) -> bool {
-    let has_match = || {
-        let pattern = path.file_name()?.to_string_lossy();
-        let mut entries = path.parent()?.read_dir().ok()?.flatten();
-        // The shell may put a folder in its place, and git then takes all that is in that.
-        let is_file_pattern = pattern.starts_with("*.") && !pattern[2..].contains(['*', '?', '[']);
-        entries.find(|it| {
-            is_file_pattern && wildcard::matches(&pattern, &it.file_name().to_string_lossy())
-        })
-    };
-    path.exists() || (is_glob(path) && has_match().is_some())
+fn is_glob(path: &Path) -> bool {
+    path.to_string_lossy().contains(['*', '?', '['])
 }

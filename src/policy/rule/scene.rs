@@ -1,14 +1,15 @@
 //! Where a command is given: which folders are the project's, the user's and nobody's.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use super::made::Made;
 use crate::env::Env;
 use crate::git::Repo;
 use crate::git::pending::Uncommitted;
 use crate::session::Ledger;
-use crate::shell::{Invocation, Script, checkout_of};
+use crate::shell::{Change, Invocation, Script, checkout_of};
 
 const TEMPORARY: &[&str] = &[
     "/tmp",
@@ -26,10 +27,11 @@ type Listings = HashMap<(PathBuf, bool), Option<Vec<Uncommitted>>>;
 pub(in crate::policy) struct Scene<'a> {
     pub env: &'a Env,
     /// Of the session that gives the command, if one does.
-    pub(super) ledger: Option<&'a Ledger>,
+    ledger: Option<&'a Ledger>,
     commands: &'a [Invocation],
     cwd: &'a Path,
     uncommitted: RefCell<Listings>,
+    made: OnceCell<Made>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -46,13 +48,33 @@ impl<'a> Scene<'a> {
         env: &'a Env,
         ledger: Option<&'a Ledger>,
     ) -> Self {
-        Self { env, ledger, commands: &script.invocations, cwd, uncommitted: RefCell::default() }
+        let (uncommitted, made) = Default::default();
+        Self { env, ledger, commands: &script.invocations, cwd, uncommitted, made }
     }
 
     /// The commands that run before one, the latest first.
     pub(super) fn before(&self, command: &Invocation) -> impl Iterator<Item = &'a Invocation> {
         let at = self.commands.iter().position(|it| std::ptr::eq(it, command)).unwrap_or(0);
         self.commands[..at].iter().rev()
+    }
+
+    /// Whether a later command removes the copy that this one makes.
+    pub(super) fn later_removes_target_of(&self, copy: &Invocation) -> bool {
+        let later = self.commands.iter().skip_while(|it| !std::ptr::eq(*it, copy)).skip(1);
+        let removals = later.flat_map(|it| &it.writes).filter(|it| it.change == Change::Remove);
+        let mut targets = copy.writes.iter().filter(|it| it.change == Change::Replace);
+        targets.any(|target| removals.clone().any(|it| it.takes(&target.path)))
+    }
+
+    /// Whether any of the commands removes or replaces a file.
+    pub(super) fn changes(&self, file: &Path) -> bool {
+        let mut writes = self.commands.iter().flat_map(|it| &it.writes);
+        writes.any(|it| matches!(it.change, Change::Remove | Change::Replace) && it.takes(file))
+    }
+
+    /// What the session has made. If its ledger cannot be read, that is nothing.
+    pub(super) fn made(&self) -> &Made {
+        self.made.get_or_init(|| self.ledger.and_then(|it| Made::by(it).ok()).unwrap_or_default())
     }
 
     /// The checkout, or else the working folder; but never the home folder or one above it.
@@ -79,6 +101,15 @@ impl<'a> Scene<'a> {
         let known = known.into_iter().filter_map(|(folder, place)| Some((folder?, place)));
         let holders = known.chain(temporary).filter(|(folder, _)| path.starts_with(folder));
         holders.max_by_key(|(folder, _)| folder.iter().count()).map_or(Place::Outside, |it| it.1)
+    }
+
+    /// As `place_of`, for a path with no link in it, where the project's may have one.
+    pub(super) fn place_of_real(&self, path: &Path) -> Place {
+        let project = self.project().and_then(|it| it.canonicalize().ok());
+        if project.is_some_and(|it| path.starts_with(it)) {
+            return Place::Project;
+        }
+        self.place_of(path, false)
     }
 
     /// `None` if git cannot tell.

@@ -11,6 +11,16 @@ use crate::text;
 /// A longer file is a program or data, and its text is unknown.
 const MAX_FILE_BYTES: u64 = 256 << 10;
 
+/// For a file whose first line names none.
+pub(super) fn interpreter_of(file: &Word) -> &'static str {
+    match file.file_name().rsplit_once('.').unwrap_or_default().1 {
+        "js" | "mjs" | "cjs" | "jsx" | "ts" | "mts" | "cts" | "tsx" => "node",
+        "py" => "python",
+        "rb" => "ruby",
+        _ => "sh",
+    }
+}
+
 impl Walker<'_> {
     /// A file's text. One that does not exist is empty, as an unset variable is.
     pub(in crate::shell) fn content(&mut self, file: &Word) -> Word {
@@ -93,7 +103,7 @@ impl Walker<'_> {
     pub(super) fn executable_file(&mut self, file: &Word, args: &[Word]) {
         let Some(text) = self.own_text(file).filter(|it| !it.0.contains('\0')) else { return };
         let first_line = text.0.lines().next().and_then(|it| it.strip_prefix("#!"));
-        let mut names = first_line.unwrap_or("sh").split([' ', '/']);
+        let mut names = first_line.unwrap_or(interpreter_of(file)).split([' ', '/']);
         if names.clone().any(|it| SHELLS.contains(&it)) {
             self.run_file(file, &text, args);
         } else if let Some(language) = names.find_map(Language::of) {

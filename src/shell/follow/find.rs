@@ -9,15 +9,17 @@ use crate::text::lists;
 /// Tests that pick out some files, by something other than their name.
 const NARROWING: &str = "-path -ipath -wholename -regex -iregex -mtime -mmin -atime -amin -ctime \
     -cmin -newer -newermt -size -empty -user -group -perm -xtype -lname -links";
+const VALUED_TESTS: &str = "-name -iname -path -ipath -wholename -regex -type";
 const ACTIONS: &str = "-delete -exec -execdir -ok -okdir -print -print0 -printf -ls";
+const FD_VALUED: &str = "-t --type -e --extension -d --max-depth --min-depth --exact-depth -E \
+    --exclude -S --size --changed-within --changed-before -o --owner -j --threads --max-results";
 const MAX_BRACKETS: usize = 16;
 const MAX_PATTERNS: usize = 4096;
 
 impl Walker<'_> {
     pub(super) fn follow_find(&mut self, args: &[Word]) -> Option<Word> {
         let found = found_by(args);
-        let is_value = |at: usize| at > 0 && lists("-name -iname -path", &args[at - 1].0);
-        let removes = (0..args.len()).any(|at| args[at].0 == "-delete" && !is_value(at));
+        let removes = deletes(args);
         let removed = found.iter().filter(|_| removes).map(|it| Planned::tree(it, Change::Remove));
         let writes = self.afforded(self.located(removed));
         self.invoke("find", args).writes = writes;
@@ -33,8 +35,7 @@ impl Walker<'_> {
     pub(super) fn follow_fd(&mut self, args: &[Word]) -> Option<Word> {
         self.invoke("fd", args);
         let mut parts = args.splitn(2, |it| lists("-x -X --exec --exec-batch", &it.0));
-        let parsed =
-            Arguments::parse("-t --type -e --extension -d --max-depth -E --exclude", parts.next()?);
+        let parsed = Arguments::parse(FD_VALUED, parts.next()?);
         let folder = parsed.operands.get(1).cloned().unwrap_or_else(|| ".".into());
         let name = parsed.operands.first().map(|it| it.0.replace(['^', '$', '\\'], ""));
         let is_plain = |it: &String| {
@@ -54,6 +55,21 @@ impl Walker<'_> {
         command.push(found);
         self.launch(&command, None)
     }
+}
+
+/// Whether `-delete` is one of its own words, and no test's value or command's argument.
+fn deletes(args: &[Word]) -> bool {
+    let words: Vec<_> = args.iter().map(Word::as_str).collect();
+    let mut expression = Expression(&words);
+    while let Some(word) = expression.take() {
+        match word {
+            "-delete" => return true,
+            "-printf" => drop(expression.take()),
+            _ if lists(VALUED_TESTS, word) => drop(expression.take()),
+            _ => expression.skip_command_of(word),
+        }
+    }
+    false
 }
 
 fn found_by(args: &[Word]) -> Vec<Word> {
@@ -150,8 +166,7 @@ impl<'a> Expression<'a> {
     }
 
     fn selection_by(&mut self, test: &str) -> Selection<'a> {
-        let takes_value = lists("-name -iname -path -ipath -wholename -regex -type", test);
-        let value = if takes_value { self.take().unwrap_or_default() } else { "" };
+        let value = if lists(VALUED_TESTS, test) { self.take().unwrap_or_default() } else { "" };
         let is_history = ["/.git/*", "/.git*", "/.git"].iter().any(|it| value.ends_with(it));
         match test {
             "-name" | "-iname" => Selection::Names(vec![value]),

@@ -26,8 +26,9 @@ pub(super) fn is_dashed_form(program: &str) -> bool {
 /// Whether `git ls-files` with this option still lists uncommitted work, wherever it is.
 fn keeps_work_listed(option: &str) -> bool {
     let is_bundle =
-        option.strip_prefix('-').is_some_and(|it| it.chars().all(|c| "omcz".contains(c)));
-    is_bundle || lists("--others --modified --cached --directory --exclude-standard", option)
+        option.strip_prefix('-').is_some_and(|it| it.chars().all(|c| "omciz".contains(c)));
+    is_bundle
+        || lists("--others --ignored --modified --cached --directory --exclude-standard", option)
 }
 
 impl Walker<'_> {
@@ -111,8 +112,8 @@ impl Walker<'_> {
                 self.follow_git(&leading.operands, None);
             }
             "init" => {
-                let parsed = Arguments::parse("-b --initial-branch --template", &words[1..]);
-                let folder = parsed.operands.first().cloned().unwrap_or_else(|| ".".into());
+                let parsed = grammars::arguments("git", words);
+                let folder = parsed.operands.get(1).cloned().unwrap_or_else(|| ".".into());
                 let folder = folder.path(self.scope.cwd.as_deref());
                 let is_new = |it: &PathBuf| self.scope.machine.is_this_one() && !it.exists();
                 let folder = folder.filter(is_new);

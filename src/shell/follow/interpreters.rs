@@ -52,6 +52,7 @@ impl Walker<'_> {
             if let Some(text) = self.own_text(file) {
                 self.code_file(language, file, &text);
             }
+            self.hidden_command(file.file_name(), &args[start..], &stdin);
         } else if let Some(code) = stdin {
             let own_args = parsed.operands.get(1..).map(<[Word]>::to_vec);
             let outer = std::mem::replace(&mut self.scope.parameters, own_args);

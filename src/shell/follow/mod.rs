@@ -6,7 +6,9 @@ mod escapes;
 mod files;
 mod find;
 mod git;
+mod hidden;
 mod interpreters;
+mod kills;
 mod output;
 mod packages;
 mod powershell;
@@ -52,6 +54,10 @@ impl Trail {
 
     pub fn has_created(&self, folder: &Path) -> bool {
         self.new_repositories.iter().any(|it| folder.starts_with(it))
+    }
+
+    pub fn is_in_file(&self) -> bool {
+        !self.open.is_empty()
     }
 
     /// Where a path leads. A link at its end is followed only if the path was given with a `/`.
@@ -152,6 +158,9 @@ impl Walker<'_> {
                 let printed = self.look_through(program, args, stdin.clone());
                 let starts_others = self.script.invocations.len() > at + 1;
                 self.script.invocations[at].starts_others = starts_others;
+                if !starts_others {
+                    self.hidden_command(program, args, &stdin);
+                }
                 // Any repository can declare a wrapper, so the command itself is still judged.
                 self.declared_wrapper(program, args, &stdin);
                 return printed;
@@ -166,8 +175,12 @@ impl Walker<'_> {
             "make" | "gmake" | "just" => self.recipes(program, args),
             "at" | "batch" => self.fed_shell(stdin, &[]),
             "su" if !args.iter().any(|it| it.0.starts_with('-') && it.0.contains('c')) => {
-                self.fed_shell(stdin, &[]);
+                self.subshell(|walker| {
+                    walker.become_another_user();
+                    walker.fed_shell(stdin, &[]);
+                });
             }
+            "kill" => self.note_kill(args),
             "parallel" => self.parallel(args, stdin),
             "awk" | "gawk" | "mawk" => {
                 // Its calls are written as Perl's are.

@@ -4,7 +4,9 @@ use std::collections::HashMap;
 
 use serde::Deserialize;
 
+use super::files::interpreter_of;
 use crate::shell::grammars::PACKAGE_MANAGER;
+use crate::shell::readings::OwnWords;
 use crate::shell::walk::Walker;
 use crate::shell::{Arguments, Word};
 use crate::text::{self, lists};
@@ -12,6 +14,9 @@ use crate::text::{self, lists};
 /// Subcommands that are never a script's or a tool's name.
 const OWN_COMMANDS: &str = "install i ci add remove rm uninstall update upgrade up list ls why \
     view info outdated audit init create link unlink pack publish config cache store prune set pm";
+
+const SWITCHES: &str = "-s --silent -r --recursive -g --global -w --workspace-root --workspaces \
+    --if-present --parallel --stream --offline --bun --watch --hot";
 
 #[derive(Deserialize)]
 struct Manifest {
@@ -26,7 +31,20 @@ impl Walker<'_> {
         }
         // For pnpm, `-w` takes no value.
         let valued = &format!("{PACKAGE_MANAGER} {}", if program == "npm" { "-w" } else { "" });
-        let mut parsed = Arguments::leading(valued, args);
+        let own = OwnWords { valued, switches: SWITCHES, operands: 0 };
+        for reading in own.readings(args, |valued| Some(Arguments::leading(valued, args))) {
+            self.package_command(program, valued, args, reading, stdin.clone());
+        }
+    }
+
+    fn package_command(
+        &mut self,
+        program: &str,
+        valued: &str,
+        args: &[Word],
+        mut parsed: Arguments,
+        stdin: Option<Word>,
+    ) {
         let mut command = parsed.operands.clone();
         let Some(mut verb) = parsed.shift(valued) else { return };
         // `yarn workspace NAME …` and `yarn workspaces foreach …`.
@@ -63,7 +81,9 @@ impl Walker<'_> {
         let Some((name, args)) = command.split_first() else { return };
         let scripts = self.enter_package().unwrap_or_default();
         if !scripts.contains_key(&name.0) {
-            if program != "npm" && !lists("test start stop restart", &name.0) {
+            if program == "bun" && interpreter_of(name) == "node" {
+                self.interpreter("node", command, None);
+            } else if program != "npm" && !lists("test start stop restart", &name.0) {
                 self.launch(command, None);
             }
             return;

@@ -116,6 +116,11 @@ impl Walker<'_> {
             self.evaluate(call, language);
         } else if let Some((client, words)) = call.as_client_command(text) {
             self.invoke(client, &words);
+        } else if lists("exists existsSync isfile is_file", call.name) {
+            // Which branch follows is not known, so it reads as the test that guards a write.
+            let own = call.args.first().copied().unwrap_or(call.receiver);
+            let paths = program.values.of(own, self);
+            self.invoke("[", &[vec!["!".into()], paths].concat());
         } else if call.name == "chdir" {
             args(self, &program.values).concat().iter().for_each(|folder| self.enter(folder));
         } else if self.trail.open.is_empty()

@@ -2,10 +2,11 @@
 
 mod table;
 
-use table::{Place, RUNNERS, Runner, Takes, UNUSUAL, USUAL};
+use table::{OTHER_USER, PARALLEL, Place, RUNNERS, Runner, Takes, UNUSUAL, USUAL};
 
 use super::{Machine, containers};
 use crate::shell::readers::is_reader;
+use crate::shell::readings::OwnWords;
 use crate::shell::walk::Walker;
 use crate::shell::{Arguments, Word};
 use crate::text::lists;
@@ -14,8 +15,21 @@ use crate::text::lists;
 const MAX_OWN_WORDS: usize = 32;
 
 impl Runner {
+    /// None if it is not called.
+    fn readings(&self, args: &[Word]) -> Vec<Arguments> {
+        let Self { valued, switches, .. } = *self;
+        match self.takes {
+            Takes::Words | Takes::WordsOrScript | Takes::Package | Takes::Line => {
+                let package = usize::from(matches!(self.takes, Takes::Package));
+                let operands = self.verbs.split_whitespace().count() + self.own_operands + package;
+                OwnWords { valued, switches, operands }.readings(args, |it| self.parse(it, args))
+            }
+            _ => Vec::from_iter(self.parse(valued, args)),
+        }
+    }
+
     /// Its options, and the words that are left for the command.
-    fn parse(&self, args: &[Word]) -> Option<Arguments> {
+    fn parse(&self, valued: &str, args: &[Word]) -> Option<Arguments> {
         let is = |verb: &str, given: &Word| verb.split('|').any(|it| it == given.0);
         if matches!(self.takes, Takes::Anything) {
             let mut words = args.iter();
@@ -23,7 +37,7 @@ impl Runner {
             let is_called = verbs.all(|verb| words.any(|given| is(verb, given)));
             let mut parsed = Arguments::default();
             while let Some(word) = words.next() {
-                if lists(self.valued, &word.0) {
+                if lists(valued, &word.0) {
                     words.next();
                     continue;
                 }
@@ -35,23 +49,32 @@ impl Runner {
             }
             return is_called.then_some(parsed);
         }
-        let mut parsed = Arguments::leading(self.valued, args);
+        let mut parsed = Arguments::leading(valued, args);
         for verb in self.verbs.split_whitespace() {
-            parsed.shift(self.valued).filter(|given| is(verb, given))?;
+            parsed.shift(valued).filter(|given| is(verb, given))?;
         }
         for _ in 0..self.own_operands {
-            parsed.shift(self.valued);
+            parsed.shift(valued);
         }
         Some(parsed)
     }
 }
 
-/// The runners that this command calls, each with what it was given.
+pub(super) fn is_runner(program: &str) -> bool {
+    RUNNERS.iter().any(|it| lists(it.programs, program))
+}
+
+pub(super) fn is_unusual(program: &str) -> bool {
+    lists(UNUSUAL, program)
+}
+
+/// The runners that this command calls, each with a reading of what it was given.
 fn runners_of(program: &str, args: &[Word]) -> Vec<(&'static Runner, Arguments)> {
-    let called = |runner: &'static Runner| Some((runner, runner.parse(args)?));
+    let called =
+        |runner: &'static Runner| runner.readings(args).into_iter().map(move |it| (runner, it));
     let known = RUNNERS.iter().filter(|it| lists(it.programs, program));
-    let known: Vec<_> = known.filter_map(called).collect();
-    if !known.is_empty() || lists(UNUSUAL, program) {
+    let known: Vec<_> = known.flat_map(called).collect();
+    if !known.is_empty() || is_unusual(program) {
         return known;
     }
     let parsed = Arguments::guess(args);
@@ -60,7 +83,7 @@ fn runners_of(program: &str, args: &[Word]) -> Vec<(&'static Runner, Arguments)>
     let leading = parsed.operands.iter().take(places.last().map_or(1, |last| last + 2).min(3));
     let leading: Vec<_> = leading.map(Word::as_str).collect();
     let is_named = |runner: &&Runner| runner.verbs.split('|').any(|it| leading.contains(&it));
-    USUAL.iter().filter(is_named).filter_map(called).collect()
+    USUAL.iter().filter(is_named).flat_map(called).collect()
 }
 
 impl Walker<'_> {
@@ -70,6 +93,9 @@ impl Walker<'_> {
         }
         for (runner, parsed) in runners_of(program, args) {
             self.subshell(|walker| {
+                if lists(OTHER_USER, program) {
+                    walker.become_another_user();
+                }
                 walker.move_to(runner.place, &parsed);
                 walker.start(runner, args, &parsed, stdin.clone());
             });
@@ -79,7 +105,10 @@ impl Walker<'_> {
     fn move_to(&mut self, place: Place, parsed: &Arguments) {
         self.scope.machine = match place {
             Place::Here => {
-                return parsed.value("--directory --cwd").into_iter().for_each(|it| self.enter(it));
+                return parsed
+                    .value("--directory --cwd --workdir")
+                    .into_iter()
+                    .for_each(|it| self.enter(it));
             }
             Place::Remote => Machine::Remote,
             Place::Container => Machine::Container,
@@ -190,13 +219,19 @@ impl Walker<'_> {
 
     /// GNU parallel is `xargs` with a shell line, and with its items after `:::`.
     pub(super) fn parallel(&mut self, args: &[Word], stdin: Option<Word>) {
-        let parsed = Arguments::leading("-j --jobs -n -N -a -S", args);
+        for parsed in PARALLEL.readings(args, |valued| Some(Arguments::leading(valued, args))) {
+            self.each_job(&parsed, stdin.clone());
+        }
+    }
+
+    fn each_job(&mut self, parsed: &Arguments, stdin: Option<Word>) {
         let mut parts = parsed.operands.splitn(2, |it| it.0 == ":::");
         let line = Word::joined(parts.next().unwrap_or_default(), " ").0;
-        let line = if line.contains("{}") { line } else { line + " {}" };
+        let mark = parsed.value("-I").map_or("{}", Word::as_str);
+        let line = if line.contains(mark) { line } else { format!("{line} {mark}") };
         let items = parts.next().map(|it| Word::joined(it, "\n")).or(stdin);
-        if !parsed.has(&["--dry-run"]) {
-            self.xargs(&["-I", "{}", "sh", "-c", &line].map(Word::from), items);
+        if !parsed.has(&["--dry-run", "--dryrun"]) {
+            self.xargs(&["-I", mark, "sh", "-c", &line].map(Word::from), items);
         }
     }
 }

@@ -1,10 +1,14 @@
 //! The runners that we know. Each list is set apart by spaces.
 
+use crate::shell::readings::OwnWords;
+
 pub(super) struct Runner {
     pub programs: &'static str,
     /// The subcommands that lead to the command, each with its alternatives after `|`.
     pub verbs: &'static str,
     pub valued: &'static str,
+    /// An option that is in neither list is tried both ways.
+    pub switches: &'static str,
     /// Operands of its own before the command, such as a host.
     pub own_operands: usize,
     pub takes: Takes,
@@ -42,7 +46,12 @@ pub(super) enum Place {
 }
 
 const fn here(programs: &'static str, verbs: &'static str, valued: &'static str) -> Runner {
-    Runner { programs, verbs, valued, own_operands: 0, takes: Takes::Words, place: Place::Here }
+    let (takes, place) = (Takes::Words, Place::Here);
+    Runner { programs, verbs, valued, switches: "", own_operands: 0, takes, place }
+}
+
+const fn docker(programs: &'static str, verbs: &'static str) -> Runner {
+    here(programs, verbs, DOCKER).switches(DOCKER_SWITCHES)
 }
 
 const fn remote(programs: &'static str, verbs: &'static str, valued: &'static str) -> Runner {
@@ -63,6 +72,10 @@ impl Runner {
         Self { valued, ..self }
     }
 
+    const fn switches(self, switches: &'static str) -> Self {
+        Self { switches, ..self }
+    }
+
     const fn taking(self, takes: Takes) -> Self {
         Self { takes, ..self }
     }
@@ -74,28 +87,51 @@ impl Runner {
 
 const UV: &str = "--with -w --from -p --python --project --directory --package --extra --group \
     --env-file --index --index-url --with-requirements --with-editable --only-group \
-    --no-group --no-extra --cache-dir --color --config-file --default-index --extra-index-url";
+    --no-group --no-extra --cache-dir --color --config-file --default-index --extra-index-url -i \
+    -f --find-links -P --upgrade-package --resolution --prerelease --exclude-newer --link-mode";
+const UV_SWITCHES: &str = "--all-extras --all-groups --all-packages --no-dev --only-dev -m --module \
+    --exact --isolated --active --no-sync --locked --frozen -s --script --no-project -U --upgrade \
+    -n --no-cache --refresh --offline -v";
 const DOCKER: &str = "-e --env --env-file -u --user -w --workdir -v --volume --mount -p --publish \
     --name --network --net --entrypoint --platform -l --label -m --memory --cpus -h --hostname -H \
     --host --context -f --file --project-name --profile --project-directory --add-host --gpus \
     --cap-add --cap-drop --device --pull --restart --volumes-from --link --shm-size --security-opt \
     --index --pid --ipc --userns --dns --tmpfs --ulimit --log-driver --group-add --config \
-    --detach-keys --log-level --log-opt --expose --ip --runtime --stop-timeout --progress --ansi";
+    --detach-keys --log-level --log-opt --expose --ip --runtime --stop-timeout --progress --ansi \
+    -a --attach -c --cidfile --network-alias --pids-limit --stop-signal --sysctl --health-cmd";
+const DOCKER_SWITCHES: &str = "-d --detach --init -i --interactive --privileged -P --publish-all \
+    --read-only --rm -t --tty -T --no-tty --no-deps --build --service-ports --remove-orphans";
 const ENGINES: &str = "docker podman nerdctl finch";
 const KUBECTL: &str = "-n --namespace --context --kubeconfig -c --container --as --cluster --user \
-    --token -s --server --request-timeout --pod-running-timeout";
+    --token -s --server --request-timeout --pod-running-timeout --as-group -v";
 const SSH: &str = "-b -B -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w";
+const SSH_SWITCHES: &str = "-4 -6 -A -a -C -f -G -g -K -k -M -N -n -s -T -t -V -v -X -x -Y";
+const WATCHEXEC: &str = "-e --exts -w --watch -W -f --filter -i --ignore -d --debounce -s --signal \
+    -E --env --shell --workdir -o --on-busy-update";
+
+pub(super) const PARALLEL: OwnWords = OwnWords {
+    valued: "-j --jobs -P -n --max-args -N -a --arg-file -S --sshlogin -I --results --joblog \
+        --delay --timeout --halt --colsep",
+    switches: "-0 --null -k --keep-order -u -m -X --bar --eta --progress --tag --pipe --will-cite",
+    operands: 0,
+};
+
+/// These run their command as another user.
+pub(super) const OTHER_USER: &str = "su runuser pkexec gosu su-exec";
 
 pub(super) const RUNNERS: &[Runner] = &[
     // A project's environment.
-    here("uv", "run", UV).taking(Takes::WordsOrScript),
-    here("uv", "tool run", UV),
-    here("uvx", "", UV),
-    here("poetry pdm pipenv hatch rye pixi pipx", "run", "-C --directory -e --env --spec -p"),
-    here("conda mamba micromamba", "run", "-n --name -p --prefix --cwd"),
+    here("uv", "run", UV).switches(UV_SWITCHES).taking(Takes::WordsOrScript),
+    here("uv", "tool run", UV).switches(UV_SWITCHES),
+    here("uvx", "", UV).switches(UV_SWITCHES),
+    here("poetry pdm pipenv hatch rye pixi pipx", "run", "-C --directory -e --env --spec -p")
+        .switches("-v --frozen --locked"),
+    here("conda mamba micromamba", "run", "-n --name -p --prefix --cwd")
+        .switches("--no-capture-output --live-stream"),
     here("bundle rbenv pyenv asdf nodenv composer opam cabal stack", "exec|e", ""),
     here("rustup", "run", "").after(1),
-    here("npx pnpx bunx", "", "-p --package -c --call -w --workspace --prefix"),
+    here("npx pnpx bunx", "", "-p --package -c --call -w --workspace --prefix")
+        .switches("--no --no-install --bun"),
     here("npx", "", "").taking(Takes::LineIn("-c --call")),
     here("go", "run|tool", "").taking(Takes::Package),
     here("dotnet", "tool run", ""),
@@ -104,6 +140,8 @@ pub(super) const RUNNERS: &[Runner] = &[
     here("nix-shell", "", "").taking(Takes::LineIn("--run --command")),
     here("direnv", "exec", "").after(1),
     here("corepack cross-env shx spring", "", ""),
+    here("rtk", "", "").switches("-u -v"),
+    here("rtk", "proxy|err|test|summary", ""),
     loose("pkgx symfony", ""),
     loose("devbox volta foreman honcho overmind", "run"),
     loose("devenv", "shell"),
@@ -118,7 +156,7 @@ pub(super) const RUNNERS: &[Runner] = &[
     loose("sops", "exec-env").after(1),
     // Users, limits and tracing.
     here("su runuser script sg", "", "").taking(Takes::LineIn("-c --command")),
-    here("sshpass", "", "-p -f -d"),
+    here("sshpass", "", "-p -f -d -P").switches("-e -v"),
     loose("chronic unbuffer catchsegv proxychains proxychains4 torsocks xvfb-run", ""),
     loose("ssh-agent fakeroot pkexec dbus-run-session arch runuser setpriv prlimit numactl", ""),
     loose("strace ltrace valgrind unshare systemd-run systemd-inhibit nsenter firejail", ""),
@@ -129,8 +167,15 @@ pub(super) const RUNNERS: &[Runner] = &[
     here("gdb lldb", "", "").taking(Takes::WordsAfter("--args --")),
     here("cmd", "", "").after(1).taking(Takes::Line),
     // Again and again, or later.
-    here("watch entr watchexec", "", "-n --interval -e -w").taking(Takes::Line),
-    here("concurrently hyperfine", "", "-n -c -w -r --warmup --runs").taking(Takes::Lines),
+    here("watch", "", "-n --interval -q --equexit -d=")
+        .switches("-b -c -e -g -p -t -w -x")
+        .taking(Takes::Line),
+    here("entr", "", "").switches("-a -c -d -n -p -r -s -z").taking(Takes::Line),
+    here("watchexec", "", WATCHEXEC).switches("-n -r --restart -p").taking(Takes::Line),
+    here("concurrently", "", "-n --names -c --prefix-colors -p --prefix").taking(Takes::Lines),
+    here("hyperfine", "", "-n -w --warmup -r --runs -m -M").taking(Takes::Lines),
+    here("hyperfine", "", "").taking(Takes::LineIn("-p --prepare")),
+    here("hyperfine", "", "").taking(Takes::LineIn("-s --setup")),
     here("nodemon", "", "").taking(Takes::LineIn("-x --exec")),
     here("cargo", "watch", "").taking(Takes::LineIn("-s --shell")),
     loose("tmux", "new|new-session|new-window|split-window|send-keys|send").valued("-s -n -t -c"),
@@ -138,18 +183,20 @@ pub(super) const RUNNERS: &[Runner] = &[
     // Clusters' own clients.
     here("microk8s k3s k0s minikube rancher", "", "-p"),
     // Containers.
-    remote(ENGINES, "exec", DOCKER).at(Place::Container),
-    remote(ENGINES, "container exec", DOCKER).at(Place::Container),
-    remote(ENGINES, "compose exec|run", DOCKER).at(Place::Container),
-    remote("docker-compose podman-compose", "exec|run", DOCKER).at(Place::Container),
-    here(ENGINES, "run", DOCKER).taking(Takes::Package).at(Place::NewContainer),
-    here(ENGINES, "container run", DOCKER).taking(Takes::Package).at(Place::NewContainer),
-    remote("kubectl k oc", "exec|rsh", KUBECTL).at(Place::Container),
+    docker(ENGINES, "exec").after(1).at(Place::Container),
+    docker(ENGINES, "container exec").after(1).at(Place::Container),
+    docker(ENGINES, "compose exec|run").after(1).at(Place::Container),
+    docker("docker-compose podman-compose", "exec|run").after(1).at(Place::Container),
+    docker(ENGINES, "run").taking(Takes::Package).at(Place::NewContainer),
+    docker(ENGINES, "container run").taking(Takes::Package).at(Place::NewContainer),
+    remote("kubectl k oc", "exec|rsh", KUBECTL)
+        .switches("-i --stdin -t --tty")
+        .at(Place::Container),
     remote("kubectl k oc", "run|debug", KUBECTL).taking(Takes::WordsAfter("--")),
     loose("ddev lando", "").after(1).at(Place::Container),
     // Other machines.
-    remote("ssh autossh mosh", "", SSH).taking(Takes::Line),
-    remote("chroot", "", ""),
+    remote("ssh autossh mosh", "", SSH).switches(SSH_SWITCHES).taking(Takes::Line),
+    remote("chroot", "", "--userspec --groups"),
     remote("heroku", "run|run:detached", "-a --app -r --remote").after(0).taking(Takes::Line),
     remote("gcloud aws az", "", "").after(0).taking(Takes::LineIn("--command --scripts")),
     remote("aws", "ssm", "").taking(Takes::QuotedIn("--parameters")),

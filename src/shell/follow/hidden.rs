@@ -1,0 +1,83 @@
+//! Commands among the arguments of a program that we do not know, which may be a wrapper.
+
+use super::code::Language;
+use super::{program_named, runners};
+use crate::shell::options::is_option;
+use crate::shell::readers::{starts_text, takes_text};
+use crate::shell::shells::SHELLS;
+use crate::shell::walk::Walker;
+use crate::shell::wrappers::wrapper_named;
+use crate::shell::{Word, writes};
+use crate::text::lists;
+
+/// How far into the arguments a command is looked for.
+const MAX_OWN_WORDS: usize = 16;
+/// Subcommands after which a program is only spoken of.
+const MENTIONING: &str = "help man doc docs explain search lookup ask say note add install \
+    uninstall reinstall remove upgrade info show describe which where list log logs complete \
+    completion history suggest check lint";
+/// Programs that no rule names, and whose effects count.
+const FOLLOWED: &str = "rm rimraf find chmod chown rsync mv xargs parallel make just pwsh";
+/// Programs whose names many tools have for a subcommand. They count only before a short option.
+const ALSO_SUBCOMMANDS: &str = "rm mv cp del rmdir wipe scrub truncate init kill shutdown reboot \
+    halt poweroff migrate sql console exec command env time watch script retry passwd";
+/// What comes before a line for a shell.
+const BEFORE_LINE: &str = "-- -c --command --cmd -x --exec --run --shell run exec";
+
+impl Walker<'_> {
+    pub(super) fn hidden_command(&mut self, program: &str, args: &[Word], stdin: &Option<Word>) {
+        if args.is_empty() || self.has_known_arguments(program) {
+            return;
+        }
+        let mut before = "";
+        for (at, word) in args.iter().enumerate().take(MAX_OWN_WORDS) {
+            let may_be_a_value = before.starts_with('-') && before != "--" && !before.contains('=');
+            if starts_text(&word.0) || (!may_be_a_value && lists(MENTIONING, &word.0)) {
+                return;
+            }
+            if let Some((first, _)) = word.0.split_once(' ') {
+                if lists(BEFORE_LINE, before) && self.is_program(first) {
+                    return self.line(word, stdin.clone());
+                }
+            } else if self.starts_command(&args[at..], may_be_a_value) {
+                self.subshell(|walker| walker.launch(&args[at..], stdin.clone()));
+                if !may_be_a_value {
+                    return;
+                }
+            }
+            before = &word.0;
+        }
+    }
+
+    fn has_known_arguments(&self, program: &str) -> bool {
+        takes_text(program)
+            || writes::is_writer(program)
+            || runners::is_runner(program)
+            || runners::is_unusual(program)
+            || Language::of(program).is_some()
+            || lists(FOLLOWED, program)
+            || (self.is_ruled)(program)
+    }
+
+    fn starts_command(&self, words: &[Word], may_be_a_value: bool) -> bool {
+        let [name, next, ..] = words else { return false };
+        let is_installed = name.0.contains("bin/") || !name.0.contains(['/', '@']);
+        let program = program_named(name);
+        // As in `--language python FILE`.
+        let names_language = SHELLS.contains(&program) || Language::of(program).is_some();
+        let is_doubtful = name.0.len() == 1
+            || lists(ALSO_SUBCOMMANDS, &name.0)
+            || (names_language && may_be_a_value);
+        let has_short_option = is_option(next) && !next.0.starts_with("--");
+        is_installed && self.is_program(program) && (has_short_option || !is_doubtful)
+    }
+
+    fn is_program(&self, name: &str) -> bool {
+        lists(FOLLOWED, name)
+            || SHELLS.contains(&name)
+            || Language::of(name).is_some()
+            || wrapper_named(name).is_some()
+            || runners::is_runner(name)
+            || (self.is_ruled)(name)
+    }
+}

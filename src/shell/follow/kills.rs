@@ -1,0 +1,34 @@
+//! A `kill` of the processes that a search has just found, which does what `pkill` does.
+
+use crate::shell::walk::Walker;
+use crate::shell::{Invocation, Word};
+use crate::text::lists;
+
+/// What may stand between the search and the `kill`.
+const SEARCHING: &str = "pgrep pidof ps grep egrep awk cut tr sed sort uniq";
+
+impl Walker<'_> {
+    /// The last invocation is the `kill`.
+    pub(super) fn note_kill(&mut self, args: &[Word]) {
+        let only_probes = args.iter().any(|it| it.0 == "-0");
+        if only_probes || args.iter().all(Word::is_known) {
+            return;
+        }
+        let earlier = self.script.invocations.iter().rev().skip(1);
+        let search: Vec<_> = earlier.take_while(|it| lists(SEARCHING, &it.program)).collect();
+        if let Some(words) = searched_for(&search) {
+            self.invoke("pkill", &words);
+        }
+    }
+}
+
+/// The commands come with the latest first.
+fn searched_for(search: &[&Invocation]) -> Option<Vec<Word>> {
+    let start = search.iter().position(|it| lists("pgrep pidof ps", &it.program))?;
+    let is_filter =
+        |it: &&&Invocation| it.program.ends_with("grep") && !it.arguments().has(&["-v"]);
+    let narrowest = search[..start].iter().find(is_filter).unwrap_or(&search[start]);
+    // `[n]ode` keeps grep from finding itself.
+    let plain = narrowest.args.iter().map(|it| Word(it.0.replace(['[', ']'], "")));
+    (narrowest.program != "ps").then(|| plain.collect())
+}
