@@ -19,17 +19,29 @@ impl Base {
         Ok(Self::commit(&repo.resolve(revision)?, format!("--base {revision}")))
     }
 
-    /// Where the session's turn began; else `HEAD` if tracked files changed; else where the branch
-    /// left the default one; else the commit before.
+    /// Where the session's turn began, if that is known.
     pub fn usual(repo: &Repo, checkout: &Snapshot, session: Option<&Session>) -> Result<Self> {
         let root = repo.work_tree()?;
-        if let Some(&tree) = session.and_then(|session| session.bases.get(root)) {
-            return Ok(Self {
-                id: Some(tree),
-                tree: Some(tree),
-                reason: "where the turn began".into(),
-            });
+        let Some(&tree) = session.and_then(|session| session.bases.get(root)) else {
+            return Self::from_history(repo, checkout);
+        };
+        let reason = "where the turn began".into();
+        Self { id: Some(tree), tree: Some(tree), reason }.unless_pruned(repo, checkout)
+    }
+
+    /// No ref need hold the tree from which a turn began, so `git gc` can take it at any time.
+    pub(super) fn unless_pruned(self, repo: &Repo, checkout: &Snapshot) -> Result<Self> {
+        if self.tree.is_none_or(|tree| repo.has(tree)) {
+            return Ok(self);
         }
+        let mut base = Self::from_history(repo, checkout)?;
+        base.reason += "; git has pruned the tree from which the turn began";
+        Ok(base)
+    }
+
+    /// `HEAD` if tracked files changed; else where the branch left the default one; else the commit
+    /// before.
+    fn from_history(repo: &Repo, checkout: &Snapshot) -> Result<Self> {
         let head = repo.resolve("HEAD")?;
         if checkout.tracked != head.tree {
             return Ok(Self::commit(&head, "HEAD, since tracked files changed".into()));

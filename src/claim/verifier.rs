@@ -61,6 +61,8 @@ impl Verifier<'_> {
     /// Also keeps the verdict, as evidence on its tree and as this worktree's latest.
     pub fn verify(&self, question: &Question) -> Result<Verdict> {
         let (repo, claims) = (self.store.repo, &question.reading.claims);
+        let base = question.base.clone().unless_pruned(repo, self.checkout)?;
+        let question = &Question { base, ..question.clone() };
         let diff = question.base.tree.map(|base| Diff::between(repo, base, question.tree));
         let diff = diff.transpose()?;
         let (diff, admission) = (diff.as_ref(), Admission::new());
