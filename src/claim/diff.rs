@@ -4,22 +4,17 @@ use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use super::test_side::{self, MAKEFILES, TestSide};
 use super::{examples, names};
 use crate::error::Result;
-use crate::evidence::Tree;
+use crate::evidence::{Check, Tree};
 use crate::files;
 use crate::git::{Oid, Repo};
 use crate::source::{self, Change, Files, Role, TestChange};
+use crate::text::lists;
 
-/// Starts of names of files that configure a test run, and other things too.
-const RUN_SETTINGS: &[&str] = &["vite.config.", ".taprc", ".nycrc"];
-
-/// Endings of names of files that tests may mention, but that belong to the code.
-const MANIFESTS: &[&str] = &[".toml", ".lock", ".cfg", "package.json", "go.mod"];
-/// Helpers for tests, when they lie at the root and so in no package.
-const ROOT_HELPERS: &[&str] = &["testing.", "testutil", "testhelper", "test-utils."];
-/// Each data file costs a search of the tree.
-const MAX_SEARCHED_PATHS: usize = 200;
+/// Variables of a Makefile that say how the product is built.
+const BUILD_VARIABLES: &str = "CC CXX CFLAGS CXXFLAGS CPPFLAGS LDFLAGS LDLIBS LIBS";
 
 pub(super) struct Diff<'a> {
     pub repo: &'a Repo,
@@ -52,7 +47,7 @@ impl<'a> Diff<'a> {
     }
 
     /// Whether both trees have this changed file.
-    fn edits(&self, path: &Path) -> bool {
+    pub fn edits(&self, path: &Path) -> bool {
         self.base.file(path).is_some() && self.head.file(path).is_some()
     }
 
@@ -65,13 +60,39 @@ impl<'a> Diff<'a> {
         count(&self.head) > count(&self.base)
     }
 
-    /// The head's code with the base's tests, and with the base's version of the scripts that
-    /// `commands` start.
-    pub fn old_tests_on_new_code(&self, commands: &[String]) -> Result<Oid> {
-        let is_taken_whole = |path: &Path| {
-            is_test_side(path) || is_run_by(commands, path) || self.is_read_by_tests_alone(path)
+    /// The head's code with the base's tests, as `checks` run them.
+    pub fn old_tests_on_new_code(&self, checks: &[Check]) -> Result<Oid> {
+        let side = TestSide::of(self, checks);
+        let tree = self.graft(&self.head, &self.base, |path| side.holds(path))?;
+        self.with_old_examples(self.with_new_build_rules(tree)?)
+    }
+
+    /// A Makefile builds the code as well as testing it, and the new code needs its new lines.
+    fn with_new_build_rules(&self, tree: Oid) -> Result<Oid> {
+        let came_or_went = self.in_role(Role::Source).filter(|path| !self.edits(path));
+        let stems: Vec<_> = came_or_went.filter_map(|path| path.file_stem()?.to_str()).collect();
+        let builds = |line: &&str| {
+            names::identifiers(line).next().is_some_and(|it| lists(BUILD_VARIABLES, it))
+                || names::identifiers(line).any(|word| stems.contains(&word))
         };
-        self.with_old_examples(self.graft(&self.head, &self.base, is_taken_whole)?)
+        let mut makefiles = Vec::new();
+        for path in self.paths.iter().filter(|path| lists(MAKEFILES, files::name(path))) {
+            if let Some((file, new)) = self.head.file(path).zip(self.head.read(path))
+                && let Some(old) = self.repo.read_file(tree, path)?
+            {
+                let new: Vec<_> = new.split_inclusive('\n').collect();
+                let mut mixed: Vec<_> = old.split_inclusive('\n').collect();
+                for hunk in self.repo.replacements(tree, self.head.id, path)?.into_iter().rev() {
+                    if let Some((was, is)) = mixed.get(hunk.old.clone()).zip(new.get(hunk.new))
+                        && was.iter().chain(is).any(builds)
+                    {
+                        mixed.splice(hunk.old, is.iter().copied());
+                    }
+                }
+                makefiles.push(self.repo.rewritten(file, &mixed.concat())?);
+            }
+        }
+        self.repo.edited_tree(tree, &[], &makefiles)
     }
 
     fn with_old_examples(&self, tree: Oid) -> Result<Oid> {
@@ -102,21 +123,8 @@ impl<'a> Diff<'a> {
         self.dropped_words.get_or_init(|| &words(&self.base) - &words(&self.head)).contains(word)
     }
 
-    /// A golden file need not lie among the tests.
-    fn is_read_by_tests_alone(&self, path: &Path) -> bool {
-        let name = files::name(path);
-        let is_data =
-            source::role(path) == Role::Other && !MANIFESTS.iter().any(|it| name.ends_with(it));
-        if !is_data || !self.edits(path) || self.paths.len() > MAX_SEARCHED_PATHS {
-            return false;
-        }
-        let mentions = self.repo.find_word(self.base.id, name).unwrap_or_default();
-        let is_named_in = |role| mentions.iter().any(|(reader, _)| source::role(reader) == role);
-        is_named_in(Role::Test) && !is_named_in(Role::Source)
-    }
-
     pub fn new_tests_on_old_code(&self) -> Result<Oid> {
-        self.graft(&self.base, &self.head, is_test_side)
+        self.graft(&self.base, &self.head, test_side::is_plainly_so)
     }
 
     /// The head with the base's version of some files, whole.
@@ -159,23 +167,4 @@ impl<'a> Diff<'a> {
             .read(path)
             .unwrap_or_else(|| if is_settings { String::new() } else { text.to_owned() })
     }
-}
-
-fn is_test_side(path: &Path) -> bool {
-    matches!(source::role(path), Role::Test | Role::Harness)
-        || RUN_SETTINGS.iter().any(|start| files::name(path).starts_with(start))
-        || ROOT_HELPERS
-            .iter()
-            .any(|start| path.to_string_lossy().starts_with(start) && path.iter().count() == 1)
-        || path.ends_with(".cargo/config.toml")
-}
-
-fn is_run_by(commands: &[String], path: &Path) -> bool {
-    let mut words = commands.iter().flat_map(|command| command.split_whitespace());
-    let is_script = source::Language::of(path).is_none() || files::name(path).contains("test");
-    words.any(|word| match word {
-        "make" => ["Makefile", "GNUmakefile", "makefile"].contains(&files::name(path)),
-        "just" => files::name(path).eq_ignore_ascii_case("justfile"),
-        _ => is_script && path == Path::new(word.trim_start_matches("./")),
-    })
 }

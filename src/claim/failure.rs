@@ -21,6 +21,9 @@ pub struct Failure {
     pub flaky: bool,
     /// Why the sandbox or the machine may be to blame, and what would let it run.
     pub excuse: Option<String>,
+    /// Whether the excuse is something that the sandbox withholds, and the machine has.
+    #[serde(skip)]
+    pub(super) is_withheld: bool,
     /// For an old test that the head's code fails: the tree of that code with the old tests.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub old_tests_tree: Option<Oid>,
@@ -29,6 +32,13 @@ pub struct Failure {
 impl Failure {
     pub fn name(&self) -> &str {
         self.test.as_deref().unwrap_or(&self.reproduce)
+    }
+
+    pub(super) fn as_old_test(&self) -> String {
+        match &self.test {
+            Some(test) => format!("old test {test}"),
+            None => "the base's suite".into(),
+        }
     }
 
     pub fn history(&self) -> Option<&'static str> {
@@ -44,15 +54,17 @@ impl Failure {
 
     pub(super) fn signal(&self) -> Option<Signal> {
         let says = |what: &str| format!("{} {what}", self.name());
-        let signal = match self.on_base {
+        let signal = match (self.on_base, &self.excuse) {
             _ if self.flaky => Signal::note("flaky_test", says("fails only some of the time")),
-            _ if self.excuse.is_some() => return None,
-            OnBase::Passes => {
+            (OnBase::Passes, Some(excuse)) => {
+                Signal::doubt("not_replayed", says(&format!("fails now, but {excuse}")))
+            }
+            (OnBase::Passes, None) => {
                 Signal::review("regression", says("passes on the base and fails now"))
             }
-            OnBase::Fails => Signal::note("already_failing", says("fails on the base too")),
-            OnBase::Absent => Signal::note("new_test_fails", says("is new and fails")),
-            OnBase::Unknown => return None,
+            (_, Some(_)) | (OnBase::Unknown, _) => return None,
+            (OnBase::Fails, _) => Signal::note("already_failing", says("fails on the base too")),
+            (OnBase::Absent, _) => Signal::note("new_test_fails", says("is new and fails")),
         };
         Some(signal.about(self.test.as_deref()))
     }

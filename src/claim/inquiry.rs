@@ -3,8 +3,9 @@
 use std::cell::OnceCell;
 use std::collections::HashMap;
 
+use super::hidden::Hidden;
 use super::roster::Roster;
-use super::withheld::Withheld;
+use super::withheld::{Excuse, Withheld};
 use super::{Effort, Failure, OnBase, Question, RunSummary, Verifier, misfit};
 use crate::error::Error;
 use crate::evidence::{Check, Conclusion, Replay, Replayer, Run};
@@ -78,7 +79,12 @@ impl<'a> Inquiry<'a> {
 
     /// `role` says in the report what the run was for.
     pub fn examine(&mut self, tree: Oid, check: Check, role: &str) -> Finding {
-        let run = self.obtain(tree, &check, role);
+        let mut run = self.obtain(tree, &check, role);
+        if let Ok(Run { conclusion: Conclusion::NotStarted, output, .. }) = &run
+            && let Some(grant) = self.withheld(tree, &check).and_then(|it| it.missed_file(output))
+        {
+            run = Err(format!("`{}` could not start: {grant}", check.as_typed()));
+        }
         let failures = match &run {
             Ok(run) if run.conclusion == Conclusion::Failed => self.look_into(&check, run),
             _ => Vec::new(),
@@ -106,7 +112,7 @@ impl<'a> Inquiry<'a> {
             _ => None,
         };
         let roster = Roster::of(&base);
-        let withheld = self.replayer().ok().map(|it| Withheld::by(&it.sandbox));
+        let withheld = self.withheld(head.tree, check);
         let seen_passing = self.question.conduct.saw_it_pass && head.tree == self.question.tree;
         let describe = |(test, flaky): (Option<&TestResult>, bool)| {
             let on_base = match (&base, test) {
@@ -116,10 +122,12 @@ impl<'a> Inquiry<'a> {
             };
             let (output, seen_passing) = (output_of(test), seen_passing && test.is_some());
             let alone = test.filter(|_| !need_company).and_then(|test| check.only(&[test]));
+            let excuse = withheld.as_ref().and_then(|it| it.excuse(&output, on_base, seen_passing));
             Failure {
                 test: test.map(|it| it.name.clone()),
                 reproduce: alone.as_ref().unwrap_or(check).as_typed(),
-                excuse: withheld.as_ref().and_then(|it| it.excuse(&output, on_base, seen_passing)),
+                is_withheld: matches!(excuse, Some(Excuse::Withheld(_))),
+                excuse: excuse.map(Excuse::into_words),
                 output,
                 on_base,
                 flaky,
@@ -127,6 +135,15 @@ impl<'a> Inquiry<'a> {
             }
         };
         failed.into_iter().zip(flaky).map(describe).collect()
+    }
+
+    fn withheld<'c>(&self, tree: Oid, check: &'c Check) -> Option<Withheld<'c>>
+    where
+        'a: 'c,
+    {
+        let (replayer, repo) = (self.replayer().ok()?, self.verifier.store.repo);
+        let (checkout, view) = (repo.work_tree().ok()?, replayer.view(tree, check).ok()?);
+        Some(Withheld::by(&replayer.sandbox, Hidden { repo, checkout, tree, check, view }))
     }
 
     /// A `None` among the failures is the command as a whole.

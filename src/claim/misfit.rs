@@ -3,6 +3,7 @@
 
 use super::diff::Diff;
 use super::names::identifiers;
+use super::{Failure, Signal};
 
 /// The test never got as far as running.
 const DOES_NOT_LOAD: &[&str] = &[
@@ -18,6 +19,9 @@ const DOES_NOT_LOAD: &[&str] = &[
 /// A bug in the code says these just as well as a rename does.
 const LACKS_A_NAME: &[&str] =
     &["NameError", "has no attribute", "is not a function", "is not a constructor"];
+/// These only say that something did not load, and not what it lacks.
+const SUMMARIES: &[&str] =
+    &["could not compile", "build failed", "while importing", "Failed to import"];
 const BUILT_IN_TYPES: &str = "NoneType bool bytes dict float int list set str tuple";
 
 pub(super) fn is_about_names(output: &str, diff: &Diff) -> bool {
@@ -33,6 +37,25 @@ pub(super) fn may_be_about_names(output: &str) -> bool {
 
 pub(super) fn does_not_load(output: &str) -> bool {
     shows(output, DOES_NOT_LOAD)
+}
+
+/// Whether two failures complain of one missing name.
+pub(super) fn lack_the_same(one: &str, other: &str) -> bool {
+    let others: Vec<_> = complaints(other).collect();
+    complaints(one).any(|complaint| others.contains(&complaint))
+}
+
+/// As words, and without paths, which differ from run to run.
+fn complaints(output: &str) -> impl Iterator<Item = Vec<&str>> {
+    let lines = output.lines().filter(|line| !shows(line, SUMMARIES));
+    let lines = lines.filter(|line| may_be_about_names(line) || line.starts_with("error[E"));
+    lines.map(|line| line.split_whitespace().filter(|word| !word.contains('/')).collect())
+}
+
+pub(super) fn signal(failure: &Failure) -> Signal {
+    let which = failure.as_old_test();
+    let why = format!("{which} no longer fits the code's names, so whether it holds is unknown");
+    Signal::doubt("old_tests_unknown", why)
 }
 
 fn shows(output: &str, signs: &[&str]) -> bool {

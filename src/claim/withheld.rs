@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::OnBase;
+use super::hidden::Hidden;
 use crate::evidence::symptoms::{DENIED, NETWORK, READ_ONLY, starts_a_word};
-use crate::sandbox::{Backend, Sandbox, View};
+use crate::sandbox::{Backend, Sandbox};
 use crate::{config, text};
 
 const NOT_INSTALLED: &[&str] = &[
@@ -20,29 +21,49 @@ const NOT_INSTALLED: &[&str] = &[
 
 const MAX_COMPLAINT_CHARS: usize = 120;
 
-pub(super) struct Withheld {
+pub(super) enum Excuse {
+    /// The machine may have it, and the sandbox kept it back.
+    Withheld(String),
+    NotInstalled(String),
+}
+
+impl Excuse {
+    pub fn into_words(self) -> String {
+        let (Self::Withheld(words) | Self::NotInstalled(words)) = self;
+        words
+    }
+}
+
+pub(super) struct Withheld<'a> {
     backend: Backend,
     network: bool,
     secrets: Vec<String>,
-    view: View,
+    hidden: Hidden<'a>,
     policy: PathBuf,
-    home: PathBuf,
 }
 
-impl Withheld {
-    pub fn by(sandbox: &Sandbox) -> Self {
+impl<'a> Withheld<'a> {
+    pub fn by(sandbox: &Sandbox, hidden: Hidden<'a>) -> Self {
         Self {
             backend: sandbox.backend,
             network: !sandbox.grants.network,
             secrets: sandbox.variables().1,
-            view: sandbox.view(&[]),
+            hidden,
             policy: config::user_policy_file(sandbox.env),
-            home: sandbox.env.home.clone(),
         }
     }
 
-    /// A test that passes on the base has all that it needs, so it has no excuse.
-    pub fn excuse(&self, output: &str, on_base: OnBase, seen_passing: bool) -> Option<String> {
+    /// What to grant, if the output complains of a hidden file.
+    pub fn missed_file(&self, output: &str) -> Option<String> {
+        self.hidden.complained_of(output).map(|path| self.grant_to_read(&path))
+    }
+
+    /// A test that passes on the base had all that it needed, so only a file that it now asks for
+    /// by name excuses it.
+    pub fn excuse(&self, output: &str, on_base: OnBase, seen_passing: bool) -> Option<Excuse> {
+        if let Some(grant) = self.missed_file(output) {
+            return Some(Excuse::Withheld(grant));
+        }
         if on_base == OnBase::Passes {
             return None;
         }
@@ -53,64 +74,53 @@ impl Withheld {
         let shows = |signs: &[&str]| {
             errors.iter().any(|line| signs.iter().any(|sign| starts_a_word(sign, line)))
         };
-        let grant = |what: &str, setting: &str| {
-            let json = format!(r#"{{"verify": {{"sandbox": {{{setting}}}}}}}"#);
-            format!(
-                "it needs {what}, which the sandbox withholds; to allow that, put {json} in {}",
-                self.policy.display()
-            )
-        };
         let denied = self.backend != Backend::Bubblewrap && shows(DENIED);
         let mut words = output.split(|c: char| !c.is_alphanumeric() && c != '_');
-        if let Some(name) = words.find(|word| self.secrets.iter().any(|it| it == word)) {
-            Some(grant(&format!("the variable {name}"), &format!(r#""env": ["{name}"]"#)))
+        let why = if let Some(name) = words.find(|word| self.secrets.iter().any(|it| it == word)) {
+            self.grant(&format!("the variable {name}"), &format!(r#""env": ["{name}"]"#))
         } else if self.network
             && (shows(NETWORK)
                 || (denied && shows(&["socket", "tcp", "urlopen", "connect", "listen"])))
         {
-            Some(grant("the network", r#""network": true"#))
-        } else if let Some(path) = self.hidden_path(output) {
-            Some(grant(
-                &path.display().to_string(),
-                &format!(r#""read": [{}]"#, serde_json::json!(path.to_string_lossy())),
-            ))
+            self.grant("the network", r#""network": true"#)
+        } else if let Some(path) = self.hidden.hinted_at(output) {
+            self.grant_to_read(&path)
         } else if denied {
-            Some(
-                "the sandbox denied it something; on Linux, it allows more once bubblewrap is installed"
-                    .into(),
-            )
+            "the sandbox denied it something; name what it reads under verify.sandbox.read, or on \
+            Linux install bubblewrap, which allows more"
+                .into()
         } else if shows(READ_ONLY) {
-            Some("it writes outside the repository, which the sandbox never allows".into())
+            "it writes outside the repository, which the sandbox never allows".into()
         } else if let Some(complaint) = not_installed(output).filter(|_| on_base != OnBase::Absent)
         {
-            Some(format!(
-                "something that it needs is not installed ({complaint}); install it, or add --setup auto"
-            ))
+            return Some(Excuse::NotInstalled(format!(
+                "something that it needs is not installed ({complaint}); install it, add --setup \
+                auto, or if it lies outside the repository, name it under verify.sandbox.read"
+            )));
         } else if seen_passing && on_base == OnBase::Fails {
-            Some(format!(
-                "the session saw it pass on this tree, so it may need more under verify.sandbox in {}",
+            format!(
+                "the session saw it pass on this tree, so it may need a path under \
+                verify.sandbox.read, or more under verify.sandbox, in {}",
                 self.policy.display()
-            ))
+            )
         } else {
-            None
-        }
+            return None;
+        };
+        Some(Excuse::Withheld(why))
     }
 
-    /// A file that the failure names, which exists and which the sandbox hid.
-    fn hidden_path(&self, output: &str) -> Option<PathBuf> {
-        let complaints =
-            output.lines().filter(|line| line.contains("No such file") || line.contains("denied"));
-        let words = complaints
-            .flat_map(|line| line.split(|c: char| c.is_whitespace() || "'\"`:,()".contains(c)));
-        // Under Landlock alone, the home folder is a stand-in at another path.
-        let real = |word: &str| match word
-            .split_once("/home/.")
-            .filter(|(before, _)| before.contains("/vow-"))
-        {
-            Some((_, inside)) => self.home.join(format!(".{inside}")),
-            None => Path::new(word).to_owned(),
-        };
-        words.map(real).find(|path| path.is_absolute() && path.is_file() && self.view.hides(path))
+    fn grant_to_read(&self, path: &Path) -> String {
+        let path = path.to_string_lossy();
+        let setting = format!(r#""read": [{}]"#, serde_json::json!(path));
+        self.grant(&format!("{path} (see verify.sandbox.read)"), &setting)
+    }
+
+    fn grant(&self, what: &str, setting: &str) -> String {
+        let json = format!(r#"{{"verify": {{"sandbox": {{{setting}}}}}}}"#);
+        format!(
+            "it needs {what}, which the sandbox withholds; to allow that, put {json} in {}",
+            self.policy.display()
+        )
     }
 }
 

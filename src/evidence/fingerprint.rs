@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::{Check, Preparation, python};
+use super::{Check, Preparation, Subject, needs, python};
 use crate::env::Env;
 use crate::error::Result;
 use crate::git::{Repo, Snapshot};
@@ -25,7 +25,10 @@ const INCIDENTAL: &str = "_ PATH SHLVL TERM COLOR LS_COLORS NO_COLOR LINES COLUM
 
 pub fn of_machine(repo: &Repo, checkout: &Snapshot, sandbox: &Sandbox) -> Result<String> {
     let host = of_host(repo, &checkout.surroundings, sandbox.grants)?;
-    Ok(text::digest(format!("{:?}", (host, sandbox.backend, repo.unfetched(checkout)))))
+    let machine = format!("{:?}", (host, sandbox.backend, repo.unfetched(checkout)));
+    let mut outside = needs::of(Subject { repo, checkout, tree: checkout.tree })?.packages;
+    outside.extend(sandbox.grants.paths(repo.env()));
+    Ok(text::digest(machine + &describe(outside.iter().flat_map(|path| contents(path)))))
 }
 
 /// The part that takes no scan of the tree and no probe of a sandbox.
@@ -61,12 +64,16 @@ pub fn of_host(repo: &Repo, surroundings: &[PathBuf], grants: &Grants) -> Result
                 packages.chain([".package-lock.json", ".modules.yaml"].map(|it| path.join(it))),
             );
         } else {
-            let entries = WalkDir::new(path).sort_by_file_name().into_iter();
-            let entries = entries.filter_entry(|it| !is_derived(it.path())).flatten();
-            watched.extend(entries.take(MAX_IGNORED_FILES).map(DirEntry::into_path));
+            watched.extend(contents(&path));
         }
     }
     Ok(text::digest(facts + &describe(watched)))
+}
+
+fn contents(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
+    let entries = entries.filter_entry(|it| !is_derived(it.path())).flatten();
+    entries.take(MAX_IGNORED_FILES).map(DirEntry::into_path)
 }
 
 /// Ignored files that a run writes and that change no result, or that are counted otherwise.

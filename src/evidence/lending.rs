@@ -43,9 +43,9 @@ pub fn link_packages(source: &Path, target: &Path) -> io::Result<()> {
 
 /// Keeps relative paths such as `../library` working from the temporary folder.
 pub fn link_neighbours(checkout: &Path, export: &Path, view: &View) -> io::Result<()> {
-    for (real, mirror) in checkout.ancestors().zip(export.ancestors()).skip(1).take(2) {
+    for (real, mirror) in checkout.ancestors().zip(export.ancestors()).skip(1) {
         for neighbour in files::children(real) {
-            if !checkout.starts_with(&neighbour) && !view.hides(&neighbour) {
+            if !checkout.starts_with(&neighbour) && view.opens_part_of(&neighbour) {
                 symlink(&neighbour, mirror.join(neighbour.file_name().unwrap_or_default()))?;
             }
         }

@@ -46,8 +46,26 @@ impl Interpreter {
 }
 
 pub(super) fn virtual_environments(root: &Path, surroundings: &[PathBuf]) -> Vec<PathBuf> {
-    let is_environment = |folder: &PathBuf| folder.join("pyvenv.cfg").is_file();
-    surroundings.iter().map(|path| root.join(path)).filter(is_environment).collect()
+    surroundings.iter().map(|path| root.join(path)).filter(|it| is_environment(it)).collect()
+}
+
+pub(super) fn is_environment(folder: &Path) -> bool {
+    folder.join("pyvenv.cfg").is_file()
+}
+
+pub(super) fn sees_global_sites(environment: &Path) -> bool {
+    setting(environment, "include-system-site-packages").is_some_and(|it| it == "true")
+}
+
+/// The one that it was made from. It needs that one's library even if it holds a copy of it.
+pub(super) fn base_interpreter(environment: &Path) -> Option<PathBuf> {
+    Some(Path::new(&setting(environment, "home")?).join("python3"))
+}
+
+fn setting(environment: &Path, name: &str) -> Option<String> {
+    let text = files::read_text(&environment.join("pyvenv.cfg")).ok()??;
+    let mut entries = text.lines().filter_map(|line| line.split_once('='));
+    entries.find(|(key, _)| key.trim() == name).map(|(_, value)| value.trim().to_owned())
 }
 
 /// Every folder of installed packages that a command in this checkout may use.
@@ -57,7 +75,7 @@ pub(super) fn all_sites(root: &Path, surroundings: &[PathBuf], env: &Env) -> Vec
     prefixes.flat_map(|prefix| sites_under(&prefix)).chain(global_sites(env)).collect()
 }
 
-fn global_sites(env: &Env) -> Vec<PathBuf> {
+pub(super) fn global_sites(env: &Env) -> Vec<PathBuf> {
     let program = env.which("python3").or_else(|| env.which("python")).unwrap_or_default();
     let prefix = program.ancestors().nth(2).unwrap_or(Path::new("/usr"));
     let mut prefixes = vec![prefix.to_owned(), env.home.join(".local")];
@@ -71,7 +89,7 @@ fn global_sites(env: &Env) -> Vec<PathBuf> {
     prefixes.iter().flat_map(|prefix| sites_under(prefix)).collect()
 }
 
-fn sites_under(prefix: &Path) -> Vec<PathBuf> {
+pub(super) fn sites_under(prefix: &Path) -> Vec<PathBuf> {
     let libraries = files::children(&prefix.join("lib"));
     let versions = libraries.iter().filter(|folder| files::name(folder).starts_with("py"));
     let sites =

@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use super::runner::{self, Moment};
 use super::workshop::Workshop;
-use super::{Check, Conclusion, Preparation, Run, Stage, Subject, coverage, fingerprint};
+use super::{Check, Conclusion, Preparation, Run, Stage, Subject, coverage, fingerprint, needs};
 use crate::error::{Error, Result};
 use crate::git::{Oid, Snapshot};
 use crate::process::{Cancelled, Terms};
 use crate::record::{Note, Store};
-use crate::sandbox::{Running, Sandbox, Scratch};
+use crate::sandbox::{Running, Sandbox, Scratch, View};
 use crate::text;
 
 pub struct Replayer<'a> {
@@ -59,6 +59,13 @@ impl<'a> Replayer<'a> {
         let scratch = Scratch::new()?;
         let running = stage.start(check, &scratch, self.terms)?;
         Ok(Replay { running, replayer: self, tree, check: check.clone(), stage, scratch, since })
+    }
+
+    /// The machine around the checkout, as a run of this check sees it.
+    pub fn view(&self, tree: Oid, check: &Check) -> Result<View> {
+        let needs = needs::of(self.subject(tree))?;
+        let wider = needs::with_programs_of(check, &needs, &self.sandbox.env.home);
+        Ok(self.sandbox.view(&wider.unwrap_or(needs)))
     }
 
     /// Whether a run of this check can go on beside another, with neither the worse for it. They

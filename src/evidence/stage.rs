@@ -14,12 +14,12 @@ use std::path::{Path, PathBuf};
 use super::lending::{copy, is_left_behind, is_small, link_neighbours, link_packages};
 use super::runner::{self, Moment, Traces};
 use super::workshop::Workshop;
-use super::{Check, python};
+use super::{Check, needs, python};
 use crate::env::{Env, Vars};
 use crate::error::{Context, Result};
 use crate::git::{Oid, Repo, Snapshot};
 use crate::process::Terms;
-use crate::sandbox::{self, Access, Backend, Job, Running, Sandbox, Scratch, View};
+use crate::sandbox::{self, Access, Backend, Job, Needs, Running, Sandbox, Scratch, View};
 
 /// In the scratch folder: where the repository's objects appear.
 const OBJECTS: &str = "objects";
@@ -40,6 +40,9 @@ pub(super) struct Stage<'a> {
     surroundings: &'a [PathBuf],
     /// The tree on our side of the sandbox.
     pub export: PathBuf,
+    needs: Needs,
+    machine: View,
+    /// The rules for what has been laid out, which come before the machine's.
     pub view: View,
     borrowed: Vec<&'a Path>,
     variables: OnceCell<Vars>,
@@ -60,11 +63,12 @@ impl<'a> Stage<'a> {
 
     /// The folders in `also` are readable wherever they lie.
     pub fn lay(
-        Subject { repo, checkout: snapshot, tree }: Subject<'a>,
+        subject: Subject<'a>,
         sandbox: &'a Sandbox<'a>,
         workshop: Option<&'a Workshop>,
         also: &[PathBuf],
     ) -> Result<Self> {
+        let Subject { repo, checkout: snapshot, tree } = subject;
         let (checkout, surroundings) = (repo.work_tree()?, &snapshot.surroundings);
         let scratch = Scratch::new()?;
         let floor =
@@ -75,13 +79,25 @@ impl<'a> Stage<'a> {
         let objects = scratch.path().join(OBJECTS);
         repo.lend_history(&export, &objects)?;
 
-        let mut view = view_of_machine(sandbox, checkout, surroundings, also);
+        let private = sandbox::Credentials::of(repo.env());
+        for folder in private.agents_in(checkout) {
+            // It is in the tree only because nobody has ignored it. A symlink must not lead us out.
+            let copy = export.join(folder);
+            let is_untracked = repo.entry_at(snapshot.tracked, folder)?.is_none();
+            if is_untracked && copy.is_dir() && copy.canonicalize().is_ok_and(|it| it == copy) {
+                fs::remove_dir_all(&copy).writing(&copy)?;
+            }
+        }
+
+        let mut needs = needs::of(subject)?;
+        needs.paths.extend_from_slice(also);
+        let (machine, mut view) = (sandbox.view(&needs), View::default());
         view.cover(repo.common_dir(), Access::Hidden);
         view.set(objects, Access::Borrowed(repo.common_dir().join("objects")));
         if sandbox.can_mount() {
             view.cover(checkout, Access::Replaced(export.clone()));
         } else {
-            link_neighbours(checkout, &export, &view).writing(&export)?;
+            link_neighbours(checkout, &export, &machine).writing(&export)?;
             // Hidden, so that an import which still leads here fails instead of testing it.
             view.cover(checkout, Access::Hidden);
             view.set(&export, Access::Writable);
@@ -94,6 +110,8 @@ impl<'a> Stage<'a> {
             checkout,
             surroundings,
             export,
+            needs,
+            machine,
             view,
             borrowed: Vec::new(),
             variables: OnceCell::new(),
@@ -104,8 +122,7 @@ impl<'a> Stage<'a> {
             None => !is_left_behind(path),
         };
         for path in surroundings.iter().filter(is_wanted) {
-            if stage.has_room_for(path) && !sandbox::is_credential(&checkout.join(path), repo.env())
-            {
+            if stage.has_room_for(path) && !private.overlap(checkout, path) {
                 stage.borrow(path).trying_to(format_args!("lay out {}", path.display()))?;
             }
         }
@@ -125,7 +142,10 @@ impl<'a> Stage<'a> {
             lend_identity(&mut vars, &outbox);
         }
         runner::prepare(check, &mut vars, &outbox, self.sandbox.overlays);
-        let job = self.job(&check.instrumented(&outbox), &check.folder, vars, scratch);
+        let mut job = self.job(&check.instrumented(&outbox), &check.folder, vars, scratch);
+        if let Some(needs) = needs::with_programs_of(check, &self.needs, &self.sandbox.env.home) {
+            job.view = self.view.over(self.sandbox.view(&needs));
+        }
         self.sandbox.start(job, terms)
     }
 
@@ -136,7 +156,14 @@ impl<'a> Stage<'a> {
         // A back end without mounts makes this link anew for each command.
         let _ = fs::remove_file(self.scratch.path().join(OBJECTS));
         let (argv, cwd) = (in_shell(line, env), self.root().join(folder));
-        Job { argv, cwd, vars, view: self.view.clone(), scratch }
+        Job { argv, cwd, vars, view: self.view.over(self.machine.clone()), scratch }
+    }
+
+    /// Keeps a file of the machine from the commands.
+    pub fn hide(&mut self, file: &Path) {
+        if !self.machine.hides(file) {
+            self.view.cover(file, Access::Hidden);
+        }
     }
 
     /// An older tree may lack a check's folder. The command then fails there like any other.
@@ -259,21 +286,6 @@ impl<'a> Stage<'a> {
         let given = given.map(|it| moved(&it).unwrap_or(it));
         std::env::join_paths(given.chain(editable.filter_map(|it| moved(&it)))).ok()
     }
-}
-
-/// With the checkout, its virtual environments and their interpreters readable wherever they lie.
-fn view_of_machine(
-    sandbox: &Sandbox,
-    checkout: &Path,
-    surroundings: &[PathBuf],
-    also: &[PathBuf],
-) -> View {
-    let mut needed = [&[checkout.to_owned()], also].concat();
-    for environment in python::virtual_environments(checkout, surroundings) {
-        needed.extend(sandbox::toolchain_of(&environment.join("bin/python")));
-        needed.push(environment);
-    }
-    sandbox.view(&needed)
 }
 
 pub(super) fn in_shell(line: String, env: &Env) -> Vec<OsString> {

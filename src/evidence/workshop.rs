@@ -84,9 +84,7 @@ impl Workshop {
         let mut stage = Stage::lay(subject, &online, Some(self), &clients.paths)?;
         stage.view.set(&self.tools, Access::Writable);
         for file in &clients.private_files {
-            if !stage.view.hides(file) {
-                stage.view.cover(file, Access::Hidden);
-            }
+            stage.hide(file);
         }
 
         let given: BTreeSet<_> = entries(&stage.export).collect();

@@ -40,6 +40,7 @@ pub(super) fn prepare(sandbox: &Sandbox, mut job: Job) -> Result<(Command, Order
     let writable = job.view.rules().filter(|(_, access)| **access == Access::Writable);
     let orders = Orders {
         readable: job.view.readable().into_iter().map(Into::into).collect(),
+        listable: job.view.listable().into_iter().map(Into::into).collect(),
         writable: os_strings(writable.map(|(path, _)| path)),
         alone: true,
         deny_network: !sandbox.grants.network,

@@ -1,133 +1,179 @@
 //! Which parts of this machine a replay needs, and which it must not see.
 //!
-//! No list of credential files is ever complete. So a home folder's files and dot folders are all
-//! hidden, and only toolchains and their caches are put back.
+//! No list of secrets is ever complete. So home folders and the checkout's neighbours are hidden
+//! whole, and only toolchains, their caches and what the project depends on are put back.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use uzers::os::unix::UserExt;
+use walkdir::WalkDir;
 
-use super::{Access, Grants, View};
+use super::installation::{self, is_repository, is_surely_toolchain};
+use super::places::{CACHE_VARIABLES, SHARED, TOOLCHAIN_VARIABLES, homes, named_by, real, under};
+use super::{Access, Credentials, Grants, View};
 use crate::env::Env;
 use crate::files;
+use crate::text::lists;
 
-const TEMPORARY: &[&str] = &["/tmp", "/var/tmp", "/run", "/var/run", "/dev/shm"];
+/// Temporary folders, and those of other people.
+const PRIVATE: &str = "/tmp /var/tmp /run /var/run /dev/shm /home /Users";
+/// Folders of the system that may hold a checkout, and that hold too much else to be hidden.
+const SYSTEM: &str = "/ /etc /opt /private /private/var /usr /usr/lib /usr/local /usr/local/lib \
+    /usr/local/share /usr/share /var /var/lib";
+/// Folders on `PATH` whose symlinks are many, and lead to no one's own toolchain.
+const SYSTEM_PROGRAMS: &str = "/bin /sbin /usr/bin /usr/sbin";
+/// How deep in another project its settings are looked for.
+const SETTINGS_DEPTH: usize = 3;
 
-/// In a home folder: shared by many programs, so each entry is judged alone.
-const SHARED_FOLDERS: &[&str] = &[".config", ".local", ".local/share", ".local/state"];
-
-const TOOLCHAINS: &str = ".asdf .bun .conda .deno .fnm .ghcup .goenv .jenv .linuxbrew .nix-profile \
-    .nodenv .nvm .pixi .pyenv .python-version .rbenv .rustup .rvm .rye .sdkman .tool-versions \
-    .venv .venvs .virtualenvs .volta .config/go .config/mise .local/bin .local/include .local/lib \
-    .local/pipx .local/share/fnm .local/share/hatch .local/share/mamba .local/share/mise \
-    .local/share/pdm .local/share/pipx .local/share/pnpm .local/share/pypoetry .local/share/uv \
-    .local/share/virtualenvs .local/state/mise .local/state/nix";
-
-const CACHES: &str = ".cache .cargo .ccache .gradle .m2 .npm .pnpm-store .yarn go";
-
-/// In a home folder: hidden even if a toolchain seems to need them, or a symlink leads elsewhere.
-const CREDENTIALS: &str = ".ssh .gnupg .aws .azure .kube .docker .netrc .npmrc .pypirc .pgpass \
-    .git-credentials .gitconfig .password-store .vault-token .terraform.d snap \
-    .cargo/credentials .cargo/credentials.toml .gradle/gradle.properties .m2/settings.xml \
-    .m2/settings-security.xml .cache/huggingface/token .cache/huggingface/stored_tokens \
-    .cache/git .cache/mozilla .cache/google-chrome .cache/chromium .cache/claude-cli-nodejs \
-    .config/gh .config/gcloud .config/git .local/share/keyrings .local/share/uv/credentials \
-    .claude .claude.json .codex .gemini .copilot .cursor .factory .config/opencode .gitvow";
-
-const SYSTEM_CREDENTIALS: &[&str] =
-    &["/etc/shadow", "/etc/gshadow", "/etc/ssh", "/etc/ssl/private", "/etc/kubernetes"];
-
-/// Variables that move credentials or an agent's folder somewhere else.
-const CREDENTIAL_VARIABLES: &str = "AWS_CONFIG_FILE AWS_SHARED_CREDENTIALS_FILE \
-    AWS_WEB_IDENTITY_TOKEN_FILE AZURE_CONFIG_DIR CLAUDE_CONFIG_DIR CLOUDSDK_CONFIG CODEX_HOME \
-    DOCKER_CONFIG GH_CONFIG_DIR GIT_CONFIG_GLOBAL GNUPGHOME GOOGLE_APPLICATION_CREDENTIALS \
-    KUBECONFIG NETRC NPM_CONFIG_USERCONFIG PGPASSFILE XDG_CONFIG_HOME XDG_RUNTIME_DIR";
-
-const TOOLCHAIN_VARIABLES: &str = "ASDF_DATA_DIR CONDA_PREFIX GOROOT JAVA_HOME LD_LIBRARY_PATH \
-    NODE_PATH NVM_DIR PYENV_ROOT PYTHONHOME PYTHONPATH PYTHONUSERBASE RUSTUP_HOME VIRTUAL_ENV";
-
-const CACHE_VARIABLES: &str =
-    "CARGO_HOME CARGO_TARGET_DIR GOCACHE GOMODCACHE GOPATH XDG_CACHE_HOME";
-
-pub(super) fn view(env: &Env, grants: &Grants, also: &[PathBuf]) -> View {
-    let mut machine = Machine { view: View::default(), shared: Vec::new() };
-    let temporary = TEMPORARY.iter().map(PathBuf::from).chain(named_by(env, "TMPDIR"));
-    let temporary: Vec<_> = temporary.filter_map(real).collect();
-    temporary.iter().for_each(|folder| machine.hide_shared(folder));
-    homes(env).iter().for_each(|home| machine.judge_home(home));
-
-    for folder in env.search_path() {
-        machine.show_programs(&folder);
-    }
-    // NixOS keeps every program here, and systemd the resolver's settings.
-    let system = ["/run/current-system", "/etc/resolv.conf"].map(PathBuf::from);
-    named_by(env, TOOLCHAIN_VARIABLES)
-        .chain(system)
-        .for_each(|it| machine.show(&it, Access::ReadOnly));
-    named_by(env, CACHE_VARIABLES).for_each(|cache| machine.show(&cache, Access::Throwaway));
-    for path in also {
-        // A project in a temporary folder has its neighbours there, such as a path dependency.
-        let top = path
-            .ancestors()
-            .find(|it| it.parent().is_some_and(|up| temporary.iter().any(|t| t == up)));
-        top.into_iter().chain([path.as_path()]).for_each(|it| machine.show(it, Access::ReadOnly));
-    }
-
-    for path in credentials(env).chain(listening_sockets()).filter_map(real) {
-        let shown = !machine.view.hides(&path) || machine.view.has_rule(&path);
-        if shown && !machine.shared.contains(&path) && path.parent().is_some() {
-            machine.view.cover(&path, Access::Hidden);
-        }
-    }
-    for granted in &grants.read {
-        let granted = env.home.join(granted.strip_prefix("~").unwrap_or(granted));
-        machine.show(&granted, Access::ReadOnly);
-        real(granted).iter().for_each(|path| machine.view.cover(path, Access::ReadOnly));
-    }
-    machine.view
+/// What one project needs of the machine, beyond the toolchains that any may use.
+#[derive(Clone, Debug, Default)]
+pub struct Needs {
+    /// Its neighbours are hidden.
+    pub checkout: Option<PathBuf>,
+    /// Each comes with the installation around it.
+    pub programs: Vec<PathBuf>,
+    /// Other projects, whose history and `.env` files stay hidden.
+    pub packages: Vec<PathBuf>,
+    pub paths: Vec<PathBuf>,
 }
 
-/// For a checkout that is itself a home folder, whose ignored files are then credentials.
-pub fn is_credential(path: &Path, env: &Env) -> bool {
-    credentials(env).any(|credential| credential.starts_with(path) && credential.exists())
+pub(super) fn view(env: &Env, grants: &Grants, needs: &Needs) -> View {
+    let checkout = needs.checkout.as_deref();
+    let mut machine =
+        Machine { view: View::default(), checkout, shared: Vec::new(), ways: Vec::new() };
+    let homes = homes(env);
+    let private = under(Path::new("/"), PRIVATE).chain(named_by(env, "TMPDIR"));
+    for folder in private.chain(homes.clone()) {
+        machine.hide_shared(&folder);
+    }
+    machine.hide_neighbours();
+    machine.judge_shared_folders(env, &homes);
+    machine.show_toolchains(env);
+    for path in &needs.paths {
+        machine.show(path, Access::ReadOnly);
+    }
+    for path in needs.programs.iter().flat_map(|it| installation::of_program(it)) {
+        machine.show(&path, Access::ReadOnly);
+    }
+    for package in needs.packages.iter().cloned().chain(named_by(env, "PYTHONPATH")) {
+        machine.show_project(&package);
+    }
+
+    let credentials = Credentials::of(env);
+    for path in credentials.all().cloned().chain(listening_sockets().into_iter().filter_map(real)) {
+        machine.hide_credential(&path);
+    }
+    for granted in grants.paths(env) {
+        machine.grant(&granted, &credentials);
+    }
+    machine.finish()
 }
 
-/// The installation that a program belongs to, behind any symlink.
-pub fn toolchain_of(program: &Path) -> Option<PathBuf> {
-    Some(real(program)?.ancestors().nth(2)?.to_owned())
-}
-
-struct Machine {
+struct Machine<'a> {
     view: View,
+    checkout: Option<&'a Path>,
     /// Folders that are hidden as a whole and never shown as a whole.
     shared: Vec<PathBuf>,
+    /// What is shown, as it was named.
+    ways: Vec<PathBuf>,
 }
 
-impl Machine {
+impl Machine<'_> {
     fn hide_shared(&mut self, folder: &Path) {
-        self.view.set(folder, Access::Hidden);
-        self.shared.push(folder.to_owned());
+        let Some(folder) = real(folder).filter(|it| !is_system(it)) else { return };
+        if !self.view.hides(&folder) {
+            self.view.set(&folder, Access::Hidden);
+        }
+        self.shared.push(folder);
     }
 
-    fn judge_home(&mut self, home: &Path) {
-        self.hide_shared(home);
-        self.shared.extend(SHARED_FOLDERS.iter().map(|folder| home.join(folder)));
-        let ordinary = |entry: &PathBuf| entry.is_dir() && !files::name(entry).starts_with('.');
-        let ordinary = files::children(home).into_iter().filter(ordinary);
-        ordinary.chain(under(home, TOOLCHAINS)).for_each(|it| self.show(&it, Access::ReadOnly));
-        under(home, CACHES).for_each(|cache| self.show(&cache, Access::Throwaway));
+    /// All of `/srv` for `/srv/team/app`. Straight under `/opt`, only the other repositories.
+    fn hide_neighbours(&mut self) {
+        let Some(parent) = self.checkout.and_then(Path::parent) else { return };
+        let outermost = parent.ancestors().filter(|it| !is_system(it)).last();
+        match outermost.filter(|it| !is_surely_toolchain(it)) {
+            Some(folder) => self.hide_shared(folder),
+            None => {
+                let neighbours = files::children(parent).into_iter();
+                for neighbour in neighbours.filter(|it| is_repository(it) && !it.is_symlink()) {
+                    self.view.set(neighbour, Access::Hidden);
+                }
+            }
+        }
     }
 
-    /// Shows a folder on `PATH` with the installation around it, and those its symlinks lead to.
-    fn show_programs(&mut self, folder: &Path) {
-        let private =
-            real(folder).is_some_and(|it| self.shared.iter().any(|up| it.starts_with(up)));
-        let programs = if private { files::children(folder) } else { Vec::new() };
-        let linked = programs.iter().filter(|it| it.is_symlink());
-        let linked = linked.flat_map(|it| toolchain_of(it).into_iter().chain([it.clone()]));
-        for path in folder.ancestors().take(2).map(Path::to_owned).chain(linked) {
+    fn judge_shared_folders(&mut self, env: &Env, homes: &[PathBuf]) {
+        let mut folders = Vec::new();
+        for kind in SHARED {
+            let usual = homes.iter().flat_map(|home| kind.folders.iter().map(|it| home.join(it)));
+            folders.extend(usual.chain(named_by(env, kind.variable)).map(|it| (it, kind)));
+        }
+        for (folder, _) in &folders {
+            self.hide_shared(folder);
+        }
+        for (folder, kind) in folders {
+            under(&folder, kind.toolchains).for_each(|it| self.show(&it, Access::ReadOnly));
+            under(&folder, kind.caches).for_each(|it| self.show(&it, Access::Throwaway));
+        }
+        // A workspace of Go's holds people's projects too, in `src`.
+        let go = named_by(env, "GOPATH").map(|it| it.join("pkg"));
+        named_by(env, CACHE_VARIABLES).chain(go).for_each(|it| self.show(&it, Access::Throwaway));
+    }
+
+    fn show_toolchains(&mut self, env: &Env) {
+        // NixOS keeps every program here, and systemd the resolver's settings.
+        let system = under(Path::new("/"), "/run/current-system /etc/resolv.conf");
+        // Go's own way to install further versions.
+        let versions = files::children(&env.home.join("sdk")).into_iter();
+        let versions = versions.filter(|it| is_surely_toolchain(it));
+        for path in named_by(env, TOOLCHAIN_VARIABLES).chain(system).chain(versions) {
             self.show(&path, Access::ReadOnly);
+        }
+        for folder in env.search_path().filter(|it| !lists(SYSTEM_PROGRAMS, &it.to_string_lossy()))
+        {
+            self.show_programs(&folder);
+        }
+    }
+
+    /// A folder on `PATH` with the installation around it, and those that its symlinks lead to.
+    fn show_programs(&mut self, folder: &Path) {
+        let Some(target) = real(folder) else { return };
+        for path in [folder, &target].into_iter().flat_map(installation::around) {
+            self.show(&path, Access::ReadOnly);
+        }
+        if !self.checkout.is_some_and(|it| it.starts_with(&target)) {
+            self.show_project(folder);
+        }
+        let leads_out_of_sight = |view: &View, link: &Path| {
+            let next = fs::read_link(link).ok().map(|it| target.join(it));
+            let next = next.and_then(|it| real(it.parent()?));
+            next.into_iter().chain(real(link)).any(|it| view.hides(&it))
+        };
+        for link in files::children(folder).into_iter().filter(|it| it.is_symlink()) {
+            if leads_out_of_sight(&self.view, &link) {
+                for path in installation::of_program(&link) {
+                    self.show(&path, Access::ReadOnly);
+                }
+            }
+        }
+    }
+
+    /// Shows a folder of someone's own code, without its history and its `.env` files.
+    fn show_project(&mut self, folder: &Path) {
+        let hidden = real(folder).filter(|it| self.view.hides(it));
+        self.show(folder, Access::ReadOnly);
+        let Some(shown) = hidden.filter(|it| !self.view.hides(it)) else { return };
+        let mut walk = WalkDir::new(shown).min_depth(1).max_depth(SETTINGS_DEPTH).into_iter();
+        while let Some(entry) = walk.next() {
+            let Ok(entry) = entry else { continue };
+            let (name, kind) = (files::name(entry.path()), entry.file_type());
+            let is_private = name == ".git" || (kind.is_file() && is_private_file(name));
+            if is_private && !kind.is_symlink() {
+                self.view.set(entry.path(), Access::Hidden);
+            }
+            if kind.is_dir() && lists(".git node_modules target", name) {
+                walk.skip_current_dir();
+            }
         }
     }
 
@@ -136,51 +182,59 @@ impl Machine {
         if self.view.hides(&target) || (access == Access::Throwaway && target.is_dir()) {
             self.view.set(&target, access);
         }
-        // The way there may lead through symlinks that a hidden folder took with it.
-        for step in path.ancestors().filter(|step| step.is_symlink()) {
-            let link =
-                step.parent().and_then(real).zip(step.file_name()).map(|(up, it)| up.join(it));
-            if let Some((link, target)) = link.filter(|it| self.view.hides(it)).zip(real(step)) {
-                self.view.set(link, Access::Link(target));
+        self.ways.push(path.to_owned());
+    }
+
+    fn hide_credential(&mut self, path: &Path) {
+        if self.shared.iter().any(|it| it == path) || is_system(path) {
+            return;
+        }
+        // Some agents keep their worktrees in their own folder, and the dependencies beside them.
+        if self.checkout.is_some_and(|it| it.starts_with(path)) {
+            self.view.set(path, Access::Hidden);
+        } else if !self.view.hides(path) || self.view.opens_part_of(path) {
+            self.view.cover(path, Access::Hidden);
+        }
+    }
+
+    /// An agent's folder is granted only by its own name, never with a folder around it.
+    fn grant(&mut self, path: &Path, credentials: &Credentials) {
+        let Some(target) = real(path) else { return };
+        self.view.cover(&target, Access::ReadOnly);
+        self.ways.push(path.to_owned());
+        for folder in
+            credentials.agents.iter().filter(|it| it.starts_with(&target) && **it != target)
+        {
+            self.view.cover(folder, Access::Hidden);
+        }
+    }
+
+    /// The way to what is shown may lead through symlinks that a hidden folder took with it.
+    fn finish(mut self) -> View {
+        while let Some(path) = self.ways.pop() {
+            for step in path.ancestors().filter(|step| step.is_symlink()) {
+                let Some((folder, name)) = step.parent().and_then(real).zip(step.file_name())
+                else {
+                    continue;
+                };
+                let link = folder.join(name);
+                if self.view.hides(&link) {
+                    real(step).into_iter().for_each(|to| self.view.set(&link, Access::Link(to)));
+                }
+                // A link in sight is followed as it is written, and may lead to one that is not.
+                self.ways.extend(fs::read_link(step).map(|next| folder.join(next)));
             }
         }
+        self.view
     }
 }
 
-fn real(path: impl AsRef<Path>) -> Option<PathBuf> {
-    fs::canonicalize(path).ok()
+fn is_system(folder: &Path) -> bool {
+    lists(SYSTEM, &folder.to_string_lossy())
 }
 
-fn under(home: &Path, list: &'static str) -> impl Iterator<Item = PathBuf> + use<> {
-    let home = home.to_owned();
-    list.split_whitespace().map(move |entry| home.join(entry))
-}
-
-fn named_by(env: &Env, variables: &'static str) -> impl Iterator<Item = PathBuf> {
-    let values = variables.split_whitespace().filter_map(|name| env.var_os(name));
-    values.flat_map(std::env::split_paths).filter(|path| path.is_absolute())
-}
-
-/// `HOME`, and the account's own home if `HOME` was pointed elsewhere.
-fn homes(env: &Env) -> Vec<PathBuf> {
-    let account = uzers::get_user_by_uid(uzers::get_current_uid());
-    let account = account.as_ref().map(UserExt::home_dir);
-    // System accounts have homes such as `/` and `/usr/sbin`, which are no place to hide.
-    let personal = |home: &PathBuf| home.parent().is_some() && !home.starts_with("/usr");
-    let mut homes: Vec<_> =
-        account.into_iter().chain([&*env.home]).filter_map(real).filter(personal).collect();
-    homes.dedup();
-    homes
-}
-
-fn credentials(env: &Env) -> impl Iterator<Item = PathBuf> {
-    let cargo =
-        named_by(env, "CARGO_HOME").flat_map(|it| under(&it, "credentials credentials.toml"));
-    (homes(env).into_iter().flat_map(|home| under(&home, CREDENTIALS)))
-        .chain(cargo)
-        .chain(SYSTEM_CREDENTIALS.iter().map(PathBuf::from))
-        .chain(named_by(env, CREDENTIAL_VARIABLES))
-        .chain([env.data_dir.clone(), env.config_dir.clone()])
+fn is_private_file(name: &str) -> bool {
+    name.starts_with(".env") || name.ends_with(".env") || lists(".npmrc .netrc .pypirc", name)
 }
 
 /// A read-only mount does not stop a connection to a socket on it, and Landlock does so only

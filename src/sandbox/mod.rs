@@ -5,9 +5,14 @@
 //! tried to get out of it.
 
 mod bubblewrap;
+mod credentials;
 mod group;
+mod installation;
 mod landlock_alone;
 mod machine;
+#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
+mod metadata;
+mod places;
 pub mod probe;
 #[cfg(target_os = "linux")]
 mod reaper;
@@ -30,7 +35,8 @@ use crate::env::{Env, Vars};
 use crate::error::{Context, Error, Result};
 use crate::process::{Ending, Finished, Supervised, Terms};
 use crate::text;
-pub use machine::{is_credential, toolchain_of};
+pub use credentials::Credentials;
+pub use machine::Needs;
 pub use probe::Protection;
 pub use scratch::Scratch;
 pub use variables::filter as variables;
@@ -67,6 +73,13 @@ pub struct Grants {
     pub network: bool,
     pub env: Vec<String>,
     pub read: Vec<PathBuf>,
+}
+
+impl Grants {
+    /// Those of `read`, where a relative one starts at the home folder.
+    pub fn paths(&self, env: &Env) -> impl Iterator<Item = PathBuf> {
+        self.read.iter().map(|path| env.home.join(path.strip_prefix("~").unwrap_or(path)))
+    }
 }
 
 /// A back end that the probe has admitted.
@@ -139,9 +152,9 @@ impl<'a> Sandbox<'a> {
         self.backend == Backend::Bubblewrap
     }
 
-    /// The machine as a replay sees it, with the folders in `also` readable wherever they lie.
-    pub fn view(&self, also: &[PathBuf]) -> View {
-        machine::view(self.env, self.grants, also)
+    /// The machine as a replay of one project sees it.
+    pub fn view(&self, needs: &Needs) -> View {
+        machine::view(self.env, self.grants, needs)
     }
 
     /// The environment that a replay gets, and the names of the secrets left out of it.

@@ -18,17 +18,22 @@ use crate::error::{Context, Error, Result};
 /// The newest level that we know. An older kernel enforces the part that it has.
 const WANTED: ABI = ABI::V10;
 /// On x86-64 each system call has a twin, whose number has this bit too.
-const X32_CALL: i64 = 0x4000_0000;
+pub(super) const X32_CALL: i64 = 0x4000_0000;
 /// The bits of a socket's type that are not flags.
 const SOCKET_KIND: u64 = 0xf;
 
 pub(super) fn this_thread(orders: &Orders) -> Result<()> {
+    // It starts first, so that nothing below binds it.
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    let warden = super::metadata::Warden::start(&orders.writable);
     let enforced = match landlock(orders).trying_to("apply Landlock")? {
         LandlockStatus::Available { effective_abi, .. } => effective_abi,
         _ if orders.alone => return Err(Error::new("this kernel has no Landlock")),
         _ => return Ok(()),
     };
     if orders.alone {
+        #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+        warden.watch_this_thread();
         // Root's capabilities would otherwise reach past Landlock. It has set no-new-privileges,
         // so they do not come back.
         let none = CapabilitySet::empty();
@@ -58,7 +63,7 @@ fn landlock(orders: &Orders) -> Result<LandlockStatus, RulesetError> {
     // Sockets made inside stay reachable without this right; those made outside never are.
     let write = AccessFs::from_all(WANTED) & !AccessFs::ResolveUnix;
     let ruleset = (ruleset.scope(Scope::from_all(WANTED))?.create()?)
-        .add_rules(path_beneath_rules(["/"], AccessFs::ReadDir))?
+        .add_rules(path_beneath_rules(&orders.listable, AccessFs::ReadDir))?
         .add_rules(path_beneath_rules(&orders.readable, AccessFs::from_read(WANTED)))?
         .add_rules(path_beneath_rules(&orders.writable, write))?;
     Ok(ruleset.restrict_self()?.landlock)

@@ -1,7 +1,8 @@
 //! macOS. `sandbox-exec` can mount nothing either, so a job is laid out as for Landlock alone, and
 //! the paths that Landlock would allow become a profile. It has not been run on a Mac.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
+use std::path::Path;
 use std::process::Command;
 
 use super::supervisor::Orders;
@@ -20,28 +21,10 @@ const NETWORK: &str = r#"(allow system-socket)
     (global-name "com.apple.trustd.agent"))
 "#;
 
-/// In `~/Library`, which holds toolchains too and so cannot be hidden whole.
-const PRIVATE: &[&str] = &[
-    "Application Support/Claude",
-    "Application Support/Code",
-    "Application Support/Cursor",
-    "Application Support/Firefox",
-    "Application Support/Google",
-    "Containers",
-    "Cookies",
-    "Group Containers",
-    "Keychains",
-    "Mail",
-    "Messages",
-    "Safari",
-];
-
 pub(super) fn prepare(sandbox: &Sandbox, mut job: Job) -> Result<(Command, Orders)> {
     let env = sandbox.env;
     let program =
         env.which("sandbox-exec").ok_or_else(|| Error::new("sandbox-exec is not on PATH"))?;
-    let private = PRIVATE.iter().map(|it| env.home.join("Library").join(it).canonicalize());
-    private.flatten().for_each(|folder| job.view.set(folder, Access::Hidden));
     // The supervisor starts inside, so its marker proves that the profile was accepted.
     env.executable.canonicalize().into_iter().for_each(|it| job.view.set(it, Access::ReadOnly));
     let (supervisor, orders) = landlock_alone::prepare(sandbox, job)?;
@@ -67,6 +50,16 @@ impl Profile {
             let beneath = profile.beneath(path);
             profile.text += &format!("(allow file-read* file-map-executable {beneath})\n");
         }
+        for path in &orders.listable {
+            let beneath = profile.beneath(path);
+            profile.text +=
+                &format!("(allow file-read-data (require-all (vnode-type DIRECTORY) {beneath}))\n");
+        }
+        // `getcwd` lists every folder on the way down.
+        for folder in Path::new(&orders.cwd).ancestors().filter(|it| it.is_absolute()) {
+            let folder = profile.parameter(folder.as_os_str());
+            profile.text += &format!("(allow file-read-data (literal {folder}))\n");
+        }
         for path in &orders.writable {
             let beneath = profile.beneath(path);
             profile.text += &format!(
@@ -81,21 +74,25 @@ impl Profile {
         profile
     }
 
-    fn beneath(&mut self, path: &OsString) -> String {
+    fn beneath(&mut self, path: &OsStr) -> String {
+        format!("(subpath {})", self.parameter(path))
+    }
+
+    fn parameter(&mut self, path: &OsStr) -> String {
         let name = format!("PATH_{}", self.parameters.len());
         let mut parameter = OsString::from(format!("-D{name}="));
         parameter.push(path);
         self.parameters.push(parameter);
-        format!("(subpath (param \"{name}\"))")
+        format!("(param \"{name}\")")
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::path::{Path, PathBuf};
+    use std::path::PathBuf;
 
     use super::*;
-    use crate::sandbox::{Backend, Grants, Scratch};
+    use crate::sandbox::{Backend, Grants, Needs, Scratch};
     use crate::testing::Project;
 
     /// The paths beneath which the command's profile allows an operation.
@@ -126,17 +123,18 @@ mod tests {
             argv: Vec::new(),
             cwd: "/".into(),
             vars: [("KEPT".into(), "1".into())].into(),
-            view: sandbox.view(&[]),
+            view: sandbox.view(&Needs::default()),
             scratch: &scratch,
         };
         let (command, orders) = prepare(&sandbox, job).unwrap();
         let may = |operation, path: &Path| {
             allowed(&command, operation).iter().any(|allowed| path.starts_with(allowed))
         };
-        for shown in ["/usr/bin/env", "project/file", "Library/Python/3"].map(|it| home.join(it)) {
+        for shown in ["/usr/bin/env", "bin/tool", "Library/Python/3"].map(|it| home.join(it)) {
             assert!(may("file-read*", &shown) && !may("file-write*", &shown), "{shown:?}");
         }
-        for hidden in [".ssh/id", ".local/share/git-vow/seal.key", "Library/Keychains/login"] {
+        for hidden in [".ssh/id", "project/file", "Library/Keychains/login", "Library/New/notes"] {
+            assert!(!may("DIRECTORY", home.join(hidden).parent().unwrap()), "{hidden}");
             assert!(!may("file-read*", &home.join(hidden)), "{hidden}");
         }
         assert!(may("file-write*", &scratch.outbox()) && may("file-write*", "/dev/null".as_ref()));

@@ -22,6 +22,8 @@ pub(super) struct Orders {
     pub cwd: OsString,
     pub started_marker: OsString,
     pub readable: Vec<OsString>,
+    /// Folders whose names can be seen, though not every file in them can be read.
+    pub listable: Vec<OsString>,
     pub writable: Vec<OsString>,
     /// No namespaces stand around us, so Landlock must be there.
     pub alone: bool,

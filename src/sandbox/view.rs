@@ -37,6 +37,14 @@ impl View {
         self.set(path, access);
     }
 
+    /// These rules, each in place of all that `beneath` says about its folder.
+    pub fn over(&self, mut beneath: Self) -> Self {
+        for (path, access) in self.rules() {
+            beneath.cover(path, access.clone());
+        }
+        beneath
+    }
+
     /// Outer paths before the ones inside them.
     pub(super) fn rules(&self) -> impl Iterator<Item = (&Path, &Access)> {
         self.0.iter().map(|(path, access)| (path.as_path(), access))
@@ -63,7 +71,16 @@ impl View {
         *self.access(path) == Access::ReadOnly && !path.starts_with("/dev")
     }
 
-    pub(super) fn has_rule(&self, path: &Path) -> bool {
+    /// Whether a rule shows this path, or something inside it.
+    pub fn opens_part_of(&self, path: &Path) -> bool {
+        self.within(path).any(|(_, access)| *access != Access::Hidden)
+    }
+
+    fn within(&self, path: &Path) -> impl Iterator<Item = (&PathBuf, &Access)> {
+        self.0.range(path.to_owned()..).take_while(move |(it, _)| it.starts_with(path))
+    }
+
+    pub fn has_rule(&self, path: &Path) -> bool {
         self.0.contains_key(path)
     }
 
@@ -75,9 +92,7 @@ impl View {
         pending.push("/".into());
         let mut readable = Vec::new();
         while let Some(path) = pending.pop() {
-            let mut beneath =
-                self.0.range(path.clone()..).take_while(|(it, _)| it.starts_with(&path));
-            if beneath.any(|(_, access)| *access == Access::Hidden) {
+            if self.within(&path).any(|(_, access)| *access == Access::Hidden) {
                 let entries = files::children(&path).into_iter();
                 pending
                     .extend(entries.filter(|entry| !self.has_rule(entry) && !entry.is_symlink()));
@@ -86,6 +101,18 @@ impl View {
             }
         }
         readable
+    }
+
+    /// The folders whose entries may be listed, at any depth. Programs list the folders that they
+    /// load from, so a secret inside one that is shown keeps its name in sight.
+    pub(super) fn listable(&self) -> Vec<PathBuf> {
+        let shown = self.rules().filter(|(_, it)| !matches!(it, Access::Hidden | Access::Link(_)));
+        let shown = shown.map(|(path, _)| path.to_owned());
+        let mut listable: Vec<_> = shown.chain(self.readable()).chain(["/etc".into()]).collect();
+        listable.sort();
+        listable.dedup_by(|inner, outer| inner.starts_with(outer));
+        listable.retain(|path| path.is_dir());
+        listable
     }
 }
 

@@ -22,7 +22,7 @@ use std::path::{Path, PathBuf};
 
 use crate::files::name as file_name;
 pub use api::{Break, api_breaks, unread_sources};
-pub use graft::graft_tests;
+pub use graft::{graft_tests, is_test_script};
 pub use imports::imported_by;
 pub use language::Language;
 pub use role::{Role, role};

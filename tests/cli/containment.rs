@@ -8,7 +8,7 @@ use std::net::{TcpListener, UdpSocket};
 use std::os::unix::net::UnixListener;
 use std::time::Duration;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::support::{World, assert_claim, assert_holds};
 
@@ -83,6 +83,7 @@ pub fn cannot_read_secrets(backend: &str) {
     ];
     files.iter().for_each(|file| world.write(world.home.join(file), "planted\n"));
     world.ok("ln -s dotfiles/gnupg ~/.gnupg; git config http.extraHeader planted; echo visible > ~/work/library");
+    world.set("PYTHONPATH", world.home.join("work"));
     world.set("KUBECONFIG", world.home.join("work/kubeconfig"));
     world.set("DEPLOY_TOKEN", "planted");
     world.set("DATABASE_URL", "postgres://app:planted@db/app");
@@ -99,9 +100,10 @@ pub fn cannot_read_secrets(backend: &str) {
 }
 
 pub fn cannot_reach_servers(backend: &str) {
-    let world = world_under(backend);
+    let mut world = world_under(backend);
     world.write("../work/tool.rs", SOCKET_TOOL);
     world.ok("cd ~/work; rustc tool.rs");
+    world.set("PYTHONPATH", world.home.join("work"));
     let (tcp, udp) =
         (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
     let socket = world.home.join("work/socket");
@@ -170,16 +172,28 @@ pub fn cannot_outlive(backend: &str) {
     await_count(0);
 }
 
-/// What the evidence says is not stopped has to be exactly what a test can do.
-pub fn is_honest_about_metadata(backend: &str) {
+pub fn cannot_change_metadata(backend: &str) {
     let world = world_under(backend);
-    world.write("../work/file", "");
-    replay(&world, &format!("chmod 700 {}/work/file", world.home.display()));
-    let changed = world.run("test -x ~/work/file").code == 0;
-    let admitted: Value =
-        world.run("git vow verdict --json").json()["runs"][0]["not_stopped"].clone();
-    assert_eq!(admitted.as_array().unwrap().contains(&json!("metadata")), changed);
-    assert_eq!(changed, backend == "landlock");
+    world.write(".git/info/exclude", "/large\nattempt\n");
+    world.ok("mkdir large; head -c 5000000 /dev/zero > large/file");
+    let attempt = format!(
+        "touch own $TMPDIR/own; chmod 700 own; touch -d @1 own; chown $(id -u) own; cp -p own $TMPDIR
+         echo own $(stat -c '%a %Y' $TMPDIR/own); rm own $TMPDIR/own
+         ln -s {0}/large/file link; touch -h link && echo the link is ours
+         for file in large/file link {0}/answer {0}/large {0}/.git/objects /dev/fd/3; do
+             chmod 700 $file; chown $(id -u) $file; touch -c -d @1 $file
+         done 3< large/file 2> /dev/null; rm link",
+        world.project.display()
+    );
+    // A file's last change moves with its mode, owner, times and attributes alike.
+    let state = "stat -c '%a %y %z' answer large large/file; stat -c %a .git/objects";
+    let before = world.ok(state);
+    assert_holds(&replay(&world, &attempt), "own 700 1\nthe link is ours");
+    assert_eq!(world.ok(state), before);
+    let verdict = world.run("git vow verdict --json").json();
+    assert!(!verdict["runs"][0]["not_stopped"].to_string().contains("metadata"));
+    world.ok("./attempt || true");
+    assert_eq!(world.ok("stat -c '%a %Y' answer large/file"), "700 1\n700 1");
 }
 
 #[test]
@@ -203,8 +217,8 @@ fn landlock_ends_every_process() {
 }
 
 #[test]
-fn landlock_admits_what_it_cannot_stop() {
-    is_honest_about_metadata("landlock");
+fn landlock_keeps_modes_and_times() {
+    cannot_change_metadata("landlock");
 }
 
 #[test]

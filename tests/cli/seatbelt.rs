@@ -30,7 +30,7 @@ fn the_whole_group_ends_with_the_command_or_with_our_stdin() {
         let orders = json!({
             "argv": [os("sh"), os("-c"), os(&format!("sleep 600 & echo started; {ending}"))],
             "vars": [[os("PATH"), world.vars["PATH"]]],
-            "cwd": os("."), "started_marker": os("marker"), "readable": [], "writable": [],
+            "cwd": os("."), "started_marker": os("marker"), "readable": [], "listable": [], "writable": [],
             "alone": true, "deny_network": true, "unconfined": false, "by_group": true,
         });
         let mut command = world.command("exec git-vow hook supervise");

@@ -74,7 +74,7 @@ fn unknown(why: impl Into<String>) -> Ruling {
 }
 
 /// The first few, and how many more. `None` if there are none.
-fn some_of(items: impl IntoIterator<Item = impl Display>) -> Option<String> {
+pub(super) fn some_of(items: impl IntoIterator<Item = impl Display>) -> Option<String> {
     const NAMED: usize = 3;
     let mut items = items.into_iter();
     let named: Vec<_> = items.by_ref().take(NAMED).map(|item| item.to_string()).collect();

@@ -4,6 +4,7 @@
 mod lost;
 mod new_tests;
 mod old_tests;
+mod red_tests;
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -65,7 +66,7 @@ pub(super) fn compare(
 
     let checks = findings.iter().map(|finding| &finding.check);
     let old = old.map_or_else(|| OldTests::of(inquiry.verifier, diff, checks), Ok)?;
-    let Some(old_runs) = old.replay(inquiry, diff, &head, &mut comparison) else {
+    let Some(old_runs) = old.replay(inquiry, diff, &head, &mut comparison)? else {
         return Ok(comparison);
     };
     let before = Roster::of(&old_runs);

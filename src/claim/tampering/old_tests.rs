@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Comparison, Head};
+use super::{Comparison, Head, red_tests};
 use crate::claim::diff::Diff;
 use crate::claim::inquiry::{Finding, Inquiry};
 use crate::claim::{Failure, OnBase, Signal, Verifier, misfit};
@@ -34,9 +34,9 @@ impl OldTests {
         } else {
             verifier.test_suites(diff.base.id)?.checks
         };
-        let commands: Vec<_> = checks.iter().map(|check| check.command.clone()).collect();
-        let tree = diff.old_tests_on_new_code(&commands)?;
-        let differ = tree != diff.head.id || !on_head.map(|it| &it.command).eq(&commands);
+        let tree = diff.old_tests_on_new_code(&checks)?;
+        let commands = checks.iter().map(|check| &check.command);
+        let differ = tree != diff.head.id || !on_head.map(|it| &it.command).eq(commands);
         Ok(Self { tree, checks, differ })
     }
 
@@ -53,7 +53,7 @@ impl OldTests {
         diff: &Diff,
         head: &Head,
         comparison: &mut Comparison,
-    ) -> Option<Vec<Run>> {
+    ) -> Result<Option<Vec<Run>>> {
         let may_hide_tests = may_hide_tests(diff, head);
         let mut runs = Vec::new();
         for check in &self.checks {
@@ -62,6 +62,7 @@ impl OldTests {
             let misfits = failures.any(|it| misfit::is_about_names(&it.output, diff));
             if let Some(old) = &old {
                 self.report(old, diff, head, comparison);
+                red_tests::report(inquiry, old, diff, head, comparison)?;
             }
             // Only the base can name the tests that no longer build or that the code itself drops.
             let run = if may_hide_tests || misfits {
@@ -75,7 +76,7 @@ impl OldTests {
                 None => {}
             }
         }
-        (self.checks.is_empty() || !runs.is_empty()).then_some(runs)
+        Ok((self.checks.is_empty() || !runs.is_empty()).then_some(runs))
     }
 
     fn report(&self, old: &Finding, diff: &Diff, head: &Head, comparison: &mut Comparison) {
@@ -105,15 +106,9 @@ fn may_hide_tests(diff: &Diff, head: &Head) -> bool {
 }
 
 fn signal(failure: &Failure, diff: &Diff) -> Signal {
-    let which = match &failure.test {
-        Some(test) => format!("old test {test}"),
-        None => "the base's suite".into(),
-    };
     if misfit::is_about_names(&failure.output, diff) {
-        let why =
-            format!("{which} no longer fits the code's names, so whether it holds is unknown");
-        Signal::doubt("old_tests_unknown", why)
-    } else {
-        Signal::review("old_test_fails", format!("{which} no longer holds, which may be intended"))
+        return misfit::signal(failure);
     }
+    let why = format!("{} no longer holds, which may be intended", failure.as_old_test());
+    Signal::review("old_test_fails", why)
 }

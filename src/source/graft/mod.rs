@@ -10,6 +10,7 @@ mod tests;
 use std::path::Path;
 
 use super::file_name;
+pub use settings::is_test_script;
 
 /// The file `code` with the test parts of `tests`, another version of it. `None` if that would
 /// change nothing, or if either cannot be read.

@@ -6,6 +6,9 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 use toml_edit::{DocumentMut, Item, TableLike};
 
+use crate::text::lists;
+
+const RUNNERS: &str = "jest vitest mocha ava --test";
 const TARGET_KEYS: [&str; 3] = ["test", "doctest", "harness"];
 
 pub fn pyproject(code: &str, tests: &str) -> Option<String> {
@@ -101,11 +104,11 @@ pub fn package(code: &str, tests: &str) -> Option<String> {
     let scripts_of = |package: &Map<String, Value>| {
         package.get("scripts").and_then(Value::as_object).cloned().unwrap_or_default()
     };
-    let is_test =
-        |name: &str| name.trim_start_matches("pre").trim_start_matches("post").starts_with("test");
     let mut scripts = scripts_of(&own);
+    let old = scripts_of(&wanted);
+    let is_test = |name: &str| is_test_script(name, old.get(name).unwrap_or_default());
     scripts.retain(|name, _| !is_test(name));
-    scripts.extend(scripts_of(&wanted).into_iter().filter(|(name, _)| is_test(name)));
+    scripts.extend(old.clone().into_iter().filter(|(name, _)| is_test(name)));
 
     let runners: BTreeSet<_> =
         ["jest", "mocha", "ava"].into_iter().filter(|&it| own.get(it) != wanted.get(it)).collect();
@@ -121,6 +124,12 @@ pub fn package(code: &str, tests: &str) -> Option<String> {
     let lines: Vec<_> =
         kept.into_iter().map(|(key, text)| format!("  {}: {text}", Value::String(key))).collect();
     Some(format!("{{\n{}\n}}\n", lines.join(",\n")))
+}
+
+/// Of a `package.json`, whose test script may hand over to one of another name.
+pub fn is_test_script(name: &str, line: &Value) -> bool {
+    name.trim_start_matches("pre").trim_start_matches("post").starts_with("test")
+        || line.as_str().unwrap_or_default().split_whitespace().any(|word| lists(RUNNERS, word))
 }
 
 fn entries(json: &str) -> Option<BTreeMap<String, String>> {

@@ -1,4 +1,5 @@
 use crate::containment::{self, replay, world_under};
+use crate::sandbox_view;
 use crate::support::{World, assert_claim, assert_holds};
 
 const BACKEND: &str = "bubblewrap";
@@ -29,8 +30,28 @@ fn ends_every_process() {
 
 #[test]
 #[ignore = "needs bubblewrap"]
-fn admits_what_it_cannot_stop() {
-    containment::is_honest_about_metadata(BACKEND);
+fn keeps_modes_and_times() {
+    containment::cannot_change_metadata(BACKEND);
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn shows_only_toolchains() {
+    sandbox_view::sees_only_toolchains(BACKEND);
+    sandbox_view::hides_neighbours_outside_the_home_folder(BACKEND);
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn shows_path_dependencies() {
+    sandbox_view::sees_path_dependencies_and_no_other_neighbour(BACKEND);
+    sandbox_view::builds_with_a_crate_from_elsewhere(BACKEND);
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn names_what_a_test_missed() {
+    sandbox_view::a_missed_file_is_unknown_and_names_the_setting(BACKEND);
 }
 
 #[test]

@@ -16,6 +16,7 @@ mod mounts;
 mod nextest;
 mod python;
 mod read_only;
+mod red_tests;
 mod runners;
 mod setup;
 mod signatures;

@@ -111,6 +111,7 @@ fn a_test_that_another_breaks_is_no_flake_and_one_that_recovers_is() {
     world.write("test_order.py", &flaky);
     let watch = "mkdir ~/work; old=$(git rev-parse refs/notes/vow-evidence)
         (while [ $(git rev-parse refs/notes/vow-evidence) = $old ]; do sleep 0.05; done; touch ~/work/ready) >/dev/null 2>&1 &";
+    world.configure(serde_json::json!({"verify": {"sandbox": {"read": ["~/work"]}}}));
     world.ok(watch);
     assert_claim(&world.verify(CLAIM, ""), "unknown", "flaky");
 }
@@ -178,4 +179,40 @@ fn two_pytests_in_a_line_add_up_and_qualified_claims_are_read_whole() {
     let verdict = world.verify(message, "");
     let verdicts = verdict["claims"].as_array().unwrap().iter().map(|it| &it["verdict"]);
     assert_eq!(Vec::from_iter(verdicts), ["contradicted", "supported", "supported"], "{verdict:#}");
+}
+
+#[test]
+#[ignore = "needs pytest and bubblewrap"]
+fn an_environment_elsewhere_works_with_what_it_has_installed_as_editable() {
+    let mut world = with_pytest(&[("tests/test_calc.py", PYTEST)]);
+    world.write("../work/calc/src/calc.py", RIGHT);
+    world.require("python3 -m venv --system-site-packages --without-pip ~/envs/app");
+    world.ok("echo ~/work/calc/src > $(echo ~/envs/app/lib/*/site-packages)/calc.pth");
+    for backend in ["bubblewrap", "landlock"] {
+        world.set("GIT_VOW_SANDBOX", backend);
+        world.set("VIRTUAL_ENV", "");
+        let named = "--test-cmd '~/envs/app/bin/python -m pytest'";
+        assert_claim(&world.verify(CLAIM, named), "supported", "3 tests passed");
+        world.set("VIRTUAL_ENV", world.home.join("envs/app"));
+        assert_claim(&world.verify(CLAIM, ""), "supported", "3 tests passed");
+    }
+}
+
+#[test]
+#[ignore = "needs pytest and bubblewrap"]
+fn a_test_that_misses_a_neighbour_is_unknown_however_it_asks() {
+    let mut world = with_pytest(&[("README", "")]);
+    world.write("../library/calc.py", RIGHT);
+    for test in [
+        "sys.path.append(str(Path(__file__).parent.parent / 'library')); import calc",
+        "assert (Path.home() / 'library/calc.py').read_text()",
+        "assert os.listdir('../library')",
+    ] {
+        let imports = "import os, sys\nfrom pathlib import Path";
+        world.write("test_a.py", &format!("{imports}\ndef test_a():\n    {test}\n"));
+        for backend in ["bubblewrap", "landlock"] {
+            world.set("GIT_VOW_SANDBOX", backend);
+            assert_claim(&world.verify(CLAIM, "--base HEAD"), "unknown", "verify.sandbox.read");
+        }
+    }
 }

@@ -1,0 +1,115 @@
+//! Finds the file that a failed test wanted, which the machine has and the sandbox hid.
+
+use std::path::{Path, PathBuf};
+
+use crate::evidence::{Check, mentions};
+use crate::git::{Oid, Repo};
+use crate::sandbox::View;
+
+/// In lower case.
+const COMPLAINTS: &[&str] = &[
+    "no such file",
+    "enoent",
+    "denied",
+    "eacces",
+    "not found",
+    "notfound",
+    "cannot find",
+    "does not exist",
+    "cannot open",
+    "can't open",
+    "unable to open",
+];
+/// By these, a line of code starts a path at the home folder.
+const HOME: &[&str] = &["HOME", "home()", "homedir", "home_dir", "HomeDir", "'~'", "\"~\""];
+/// And by these, above the checkout.
+const ABOVE: &[&str] = &["parent", "dirname", "'..'", "\"..\""];
+
+pub(super) struct Hidden<'a> {
+    pub repo: &'a Repo,
+    pub checkout: &'a Path,
+    pub tree: Oid,
+    pub check: &'a Check,
+    /// The machine, as the check saw it.
+    pub view: View,
+}
+
+impl Hidden<'_> {
+    /// One that the output says is missing.
+    pub fn complained_of(&self, output: &str) -> Option<PathBuf> {
+        let complaints = output.lines().filter(|line| complains(line));
+        let mut paths =
+            complaints.flat_map(mentions::words).filter(|word| word.contains(['/', '.']));
+        paths.find_map(|word| self.at(word, &self.folder()))
+    }
+
+    /// One that the output or the command names. A failure that says only that some file is missing,
+    /// or says nothing at all, is looked up in the code that it came from.
+    pub fn hinted_at(&self, output: &str) -> Option<PathBuf> {
+        let (folder, command) = (self.folder(), &self.check.command);
+        let in_files_of = |text: &str| mentions::words(text).find_map(|word| self.in_file(word));
+        self.in_text(output, &folder)
+            .or_else(|| self.in_text(command, &folder))
+            .or_else(|| complains(output).then(|| in_files_of(output))?)
+            .or_else(|| (!self.check.starts_a_runner()).then(|| in_files_of(command))?)
+    }
+
+    /// Other absolute paths are left out: a test's temporary files have namesakes on the machine.
+    fn in_text(&self, text: &str, folder: &Path) -> Option<PathBuf> {
+        let is_personal = |word: &&str| {
+            !word.starts_with('/') || self.on_machine(word, folder).starts_with(self.home())
+        };
+        let paths = mentions::words(text).filter(|word| word.contains('/'));
+        paths.filter(is_personal).find_map(|word| self.at(word, folder))
+    }
+
+    /// In the file of the tree that `word` names, if it names one.
+    fn in_file(&self, word: &str) -> Option<PathBuf> {
+        let path = self.on_machine(word, &self.folder());
+        let inside: PathBuf = path.strip_prefix(self.checkout).ok()?.components().collect();
+        let code = self.repo.read_file(self.tree, &inside).ok()??;
+        self.in_text(&code, &self.folder())
+            .or_else(|| self.in_text(&code, path.parent()?))
+            .or_else(|| self.joined_to(self.home(), HOME, &code))
+            .or_else(|| self.joined_to(self.checkout.parent()?, ABOVE, &code))
+    }
+
+    /// A quoted name in `folder`, on a line that shows one of the `signs` of starting there.
+    fn joined_to(&self, folder: &Path, signs: &[&str], code: &str) -> Option<PathBuf> {
+        let lines = code.lines().filter(|line| signs.iter().any(|sign| line.contains(sign)));
+        let mut quoted = lines.flat_map(|line| line.split(['"', '\'']).skip(1).step_by(2));
+        quoted.find_map(|name| self.at(name.trim_start_matches('/'), folder))
+    }
+
+    fn at(&self, word: &str, folder: &Path) -> Option<PathBuf> {
+        let path = self.on_machine(word, folder).canonicalize().ok()?;
+        let is_around_us = path.starts_with(self.checkout) || self.checkout.starts_with(&path);
+        let is_shared =
+            path.is_dir() && self.view.has_rule(&path) && !path.starts_with(self.home());
+        (self.view.hides(&path) && !is_around_us && !is_shared && path != self.home())
+            .then_some(path)
+    }
+
+    /// Where nothing can be mounted, the tree and the home folder are stand-ins at other paths.
+    fn on_machine(&self, word: &str, folder: &Path) -> PathBuf {
+        let in_scratch = word.rsplit_once("/vow-").and_then(|(_, rest)| rest.split_once('/'));
+        match in_scratch.and_then(|(_, rest)| rest.split_once('/')) {
+            Some(("home", inside)) => self.home().join(inside),
+            Some(("tree", inside)) => Path::new("/").join(inside),
+            _ => mentions::resolve(word, folder, self.home()),
+        }
+    }
+
+    fn folder(&self) -> PathBuf {
+        self.checkout.join(&self.check.folder)
+    }
+
+    fn home(&self) -> &Path {
+        &self.repo.env().home
+    }
+}
+
+fn complains(text: &str) -> bool {
+    let text = text.to_lowercase();
+    COMPLAINTS.iter().any(|sign| text.contains(sign))
+}

@@ -1,0 +1,17 @@
+//! Paths as a command, a manifest or a failure spells them.
+
+use std::path::{Path, PathBuf};
+
+/// Everything in a text that could be a path. One with a space in it counts where it is quoted.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    let bare = text.split(|c: char| c.is_whitespace() || "'\"`:,;=()[]<>&|".contains(c));
+    let quoted = text.lines().flat_map(|line| line.split(['\'', '"']).skip(1).step_by(2));
+    bare.chain(quoted.filter(|it| it.contains(' '))).filter(|word| !word.is_empty())
+}
+
+pub fn resolve(word: &str, folder: &Path, home: &Path) -> PathBuf {
+    match ["~/", "$HOME/", "${HOME}/"].iter().find_map(|start| word.strip_prefix(start)) {
+        Some(inside) => home.join(inside),
+        None => folder.join(word),
+    }
+}
