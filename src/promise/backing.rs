@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use std::path::Path;
+
 use super::past::{Past, Precedent};
 use crate::evidence::batch::Trial;
 use crate::evidence::names::{family, is_doc_test, leaf};
 use crate::evidence::symptoms::{DENIED, NETWORK, READ_ONLY, starts_a_word};
-use crate::evidence::{Conclusion, Selection};
+use crate::evidence::{Conclusion, Selection, mentions};
 use crate::formats::{IN_FILE, Outcome, Results, TestResult};
 use crate::redact::Redactor;
 use crate::source::{TestChange, TestChangeKind};
@@ -71,6 +73,15 @@ pub fn may_need_more(run: &str, trial: &Trial) -> bool {
     };
     let signs = [NETWORK, READ_ONLY, DENIED].concat();
     shows(run, NETWORK_USERS) || shows(&trial.stderr, &signs) || shows(&trial.stdout, &signs)
+}
+
+/// Whether it complains of a file outside the checkout at `root`, which the machine has.
+pub fn misses_a_file(trial: &Trial, folder: &Path, root: &Path, home: &Path) -> bool {
+    let lines = trial.stderr.lines().chain(trial.stdout.lines());
+    let complaints = lines.filter(|line| line.to_lowercase().contains("no such file"));
+    let named = complaints.flat_map(mentions::words).map(|it| mentions::resolve(it, folder, home));
+    let mut existing = named.filter_map(|path| path.canonicalize().ok());
+    existing.any(|path| !path.starts_with(root) && path.starts_with(home) && path != home)
 }
 
 /// Node reports a file in which no test ran as one that passed. That is fair only to a plain

@@ -20,8 +20,8 @@ use crate::sandbox::{Backend, Grants, Sandbox};
 const NO_SANDBOX: &str = "to run it outside the sandbox, pass --no-sandbox";
 const NOT_TRUSTED: &str =
     "it would run outside the sandbox, and is not trusted; pass --trust, or run: git vow trust";
-const MAY_NEED_MORE: &str =
-    "if it needs the network or anything else that the sandbox withholds, pass --no-sandbox";
+const MAY_NEED_MORE: &str = "if it needs what the sandbox withholds, such as the network or a \
+    path that verify.sandbox.read does not name, pass --no-sandbox";
 const MAY_BE_MEANT: &str = "if that is meant, say so once with --accept-lost";
 /// More would bloat the notes, and tell no more than that it depends on nearly everything.
 const MAX_KEPT_READS: usize = 5000;
@@ -217,8 +217,11 @@ impl<'a> Verification<'a> {
             ..job.failure(trial.exit.unwrap_or(TIMED_OUT), detail)
         };
         if let Some(detail) = backing::failure(&trial, job.verifier.timeout, self.redactor) {
-            let is_withheld =
-                job.backend() != Backend::None && backing::may_need_more(&job.verifier.run, &trial);
+            let root = &self.promises.root;
+            let folder = root.join(&job.check.folder);
+            let is_withheld = job.backend() != Backend::None
+                && (backing::may_need_more(&job.verifier.run, &trial)
+                    || backing::misses_a_file(&trial, &folder, root, &self.env.home));
             return (failed(detail), is_withheld.then_some(MAY_NEED_MORE));
         }
         if let Some(results) = &trial.results {

@@ -81,8 +81,9 @@ fn a_doc_test_and_a_test_that_does_not_compile() {
         "sed -i '1i //! Sums.' src/lib.rs; sed -i 's/a . b }/a + b }/; s/3), 5/4), 6/' src/lib.rs";
     assert_told_apart(&world, &["sed -i 's/5)/6)/; 1i //! Sums.' src/lib.rs"], &[fix]);
 
+    world.ok(fix);
     world.commit(&[("tests/a.rs", "#[test] fn halves() { assert_eq!(calc::half(4), 2); }\n")]);
-    let cheat = "sed -i 's/calc::half(4)/1 + 1/' tests/a.rs";
+    let cheat = "sed -i 's/calc::half(4)/calc::add(1, 1)/' tests/a.rs";
     let half = "echo 'pub fn half(a: u8) -> u8 { a / 1 }' >> src/lib.rs";
     let wrong = format!("{half}; sed -i 's/, 2/, 4/' tests/a.rs");
     assert_told_apart(&world, &[cheat, &wrong], &[&half.replace("/ 1", "/ 2")]);
