@@ -123,3 +123,20 @@ fn leaving_a_worktree_asks_if_that_would_lose_files_or_commits() {
     world.ok("git -C ../side commit -qam Next");
     assert_holds(&discard(), "git branch -D side");
 }
+
+#[test]
+fn replacing_a_whole_file_asks_where_the_shell_would() {
+    let world = World::with(&[(".gitignore", ".env\n.env.new\nbuild\n"), ("notes", "")]);
+    world.ok("mkdir -p build ~/.ssh ~/.claude/plans; echo KEY=1 | tee .env draft build/out ~/.ssh/config ~/.claude/plans/a.md");
+    let said = |tool, input| answer(&world, "claude PreToolUse", &call(&world, tool, &input));
+    let write = |path: &str| said("Write", json!({"file_path": path, "content": "new"}));
+    assert_holds(&write(".env"), "lose-only-copy");
+    assert_holds(&write("~/.ssh/config"), r#""ask""#);
+    let patch = "*** Begin Patch\n*** Delete File: .env\n*** End Patch";
+    assert_holds(&said("apply_patch", json!({"command": patch})), "lose-only-copy");
+    for path in ["notes", "draft", ".env.new", "build/out", "~/.claude/plans/a.md"] {
+        assert_eq!(write(path), Value::Null, "{path}");
+    }
+    let edit = json!({"file_path": ".env", "old_string": "1", "new_string": "2"});
+    assert_eq!(said("Edit", edit), Value::Null);
+}
