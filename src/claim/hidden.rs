@@ -37,10 +37,20 @@ pub(super) struct Hidden<'a> {
 impl Hidden<'_> {
     /// One that the output says is missing.
     pub fn complained_of(&self, output: &str) -> Option<PathBuf> {
-        let complaints = output.lines().filter(|line| complains(line));
-        let mut paths =
-            complaints.flat_map(mentions::words).filter(|word| word.contains(['/', '.']));
-        paths.find_map(|word| self.at(word, &self.folder()))
+        self.complaints(output).find(|path| !self.is_temporary(path))
+    }
+
+    fn complaints(&self, output: &str) -> impl Iterator<Item = PathBuf> {
+        let words = output.lines().filter(|line| complains(line)).flat_map(mentions::words);
+        let paths = words.filter(|word| word.contains(['/', '.']));
+        paths.filter_map(|word| self.at(word, &self.folder()))
+    }
+
+    /// Such a file may only be what an earlier run of the same test left on the machine.
+    fn is_temporary(&self, path: &Path) -> bool {
+        let is_ours = path.starts_with(self.home())
+            || self.checkout.parent().is_some_and(|it| it != "/tmp" && path.starts_with(it));
+        path.starts_with("/tmp") && !is_ours
     }
 
     /// One that the output or the command names. A failure that says only that some file is missing,
@@ -48,7 +58,11 @@ impl Hidden<'_> {
     pub fn hinted_at(&self, output: &str) -> Option<PathBuf> {
         let (folder, command) = (self.folder(), &self.check.command);
         let in_files_of = |text: &str| mentions::words(text).find_map(|word| self.in_file(word));
-        self.in_text(output, &folder)
+        // pytest gives its temporary folders the same names on every machine.
+        let is_given = |path: &PathBuf| !path.to_string_lossy().contains("/pytest-of-");
+        self.complaints(output)
+            .find(is_given)
+            .or_else(|| self.in_text(output, &folder))
             .or_else(|| self.in_text(command, &folder))
             .or_else(|| complains(output).then(|| in_files_of(output))?)
             .or_else(|| (!self.check.starts_a_runner()).then(|| in_files_of(command))?)

@@ -24,7 +24,7 @@ const ROOT_HELPERS: &[&str] = &["testing.", "testutil", "testhelper", "test-util
 /// Helpers for tests wherever they lie: a file or a folder, without `-` and `_`.
 const HELPERS: &str = "testutil testutils testhelper testhelpers testsupport mocks fakes";
 /// Words in the name of a script that checks.
-const CHECKING: &str = "test tests runtests check checks smoke e2e";
+const CHECKING: &str = "test tests runtests selftest check checks smoke e2e";
 /// Words in the path of what a test is fed, or compares with.
 const EXPECTATIONS: &str = "expected expect want golden snapshot snapshots baseline baselines \
     approved fixture cases testcases cassettes vectors";

@@ -86,8 +86,8 @@ impl<'a> Withheld<'a> {
         } else if let Some(path) = self.hidden.hinted_at(output) {
             self.grant_to_read(&path)
         } else if denied {
-            "the sandbox denied it something; name what it reads under verify.sandbox.read, or on \
-            Linux install bubblewrap, which allows more"
+            "the sandbox denied it something; verify.sandbox.read lets it read more, and on Linux \
+            it may do more once bubblewrap is installed"
                 .into()
         } else if shows(READ_ONLY) {
             "it writes outside the repository, which the sandbox never allows".into()

@@ -71,8 +71,9 @@ pub fn of_host(repo: &Repo, surroundings: &[PathBuf], grants: &Grants) -> Result
 }
 
 fn contents(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let is_own = |it: &DirEntry| !is_derived(it.path()) && it.file_name() != "node_modules";
     let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
-    let entries = entries.filter_entry(|it| !is_derived(it.path())).flatten();
+    let entries = entries.filter_entry(is_own).flatten();
     entries.take(MAX_IGNORED_FILES).map(DirEntry::into_path)
 }
 

@@ -117,11 +117,16 @@ impl<'a> Stage<'a> {
             variables: OnceCell::new(),
         };
         let files = if workshop.is_some() { repo.files(tree)? } else { Vec::new() };
+        // Where the checkout is the home folder, all that the person owns is among its ignored files.
+        let is_home = repo.env().home.canonicalize().is_ok_and(|it| it.starts_with(checkout));
+        let is_personal = |path: &Path| {
+            is_home && stage.machine.hides(&checkout.join(path)) && !path.ends_with("node_modules")
+        };
         let is_wanted = |path: &&PathBuf| match workshop {
             Some(_) => files.iter().any(|file| file.is_submodule() && file.path == **path),
-            None => !is_left_behind(path),
+            None => !is_left_behind(path) && !is_personal(path),
         };
-        for path in surroundings.iter().filter(is_wanted) {
+        for path in Vec::from_iter(surroundings.iter().filter(is_wanted)) {
             if stage.has_room_for(path) && !private.overlap(checkout, path) {
                 stage.borrow(path).trying_to(format_args!("lay out {}", path.display()))?;
             }

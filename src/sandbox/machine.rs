@@ -43,8 +43,12 @@ pub(super) fn view(env: &Env, grants: &Grants, needs: &Needs) -> View {
         Machine { view: View::default(), checkout, shared: Vec::new(), ways: Vec::new() };
     let homes = homes(env);
     let private = under(Path::new("/"), PRIVATE).chain(named_by(env, "TMPDIR"));
-    for folder in private.chain(homes.clone()) {
+    for folder in private {
         machine.hide_shared(&folder);
+    }
+    for home in &homes {
+        // With a rule of its own it is there, empty, even if nothing in it is shown.
+        machine.view.set(home, Access::Hidden);
     }
     machine.hide_neighbours();
     machine.judge_shared_folders(env, &homes);

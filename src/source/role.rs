@@ -44,7 +44,7 @@ pub fn role(path: &Path) -> Role {
         Role::Harness
     } else if CI_PATHS.split(' ').any(|it| path.starts_with(it)) {
         Role::Ci
-    } else if lists("snap golden ambr", extension)
+    } else if lists("snap golden ambr bats", extension)
         || (is_code && is_test_name(stem, extension))
         || (in_test_folder(path) && !(is_prose && path.starts_with("spec")))
     {

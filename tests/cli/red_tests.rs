@@ -107,7 +107,11 @@ fn a_suite_that_gives_only_an_exit_code() {
     let fix = "sed -i 's/[*]/+/' add.sh";
     assert_told_apart(&world, &cheats, &[fix, &format!("{fix}; echo '# Sums.' >> check")]);
 
+    world.commit(&[("scripts/check-sum.sh", "./add 2 3\n")]);
+    assert_eq!(verdict_after(&world, "echo 'exit 0' >> check")["status"], "insufficient_evidence");
+
     // What a command names is not the suite's for that alone.
+    world.ok(fix);
     let options = "--base HEAD --test-cmd 'sh add.sh 2 3 | cmp - expected.txt'";
     assert_eq!(world.verify(CLAIM, options)["status"], "no_contradiction");
 }

@@ -161,9 +161,30 @@ pub fn hides_neighbours_outside_the_home_folder(backend: &str) {
     world.write(srv.join("billing/.env"), "planted\n");
     world.ok(&format!("git clone -q --shared . '{}/app'", srv.display()));
     world.project = srv.join("app");
-    let output =
-        replay(&world, &format!("cat '{}'/billing/.env; git log --format=%s", srv.display()));
+    let output = replay(
+        &world,
+        &format!("cat '{}'/billing/.env; ls -d ~ && git log --format=%s", srv.display()),
+    );
     assert!(!output.contains("planted") && output.contains("\nChange"), "{output}");
+}
+
+#[test]
+fn a_checkout_that_is_the_home_folder_lends_only_its_toolchains() {
+    let mut world = World::new();
+    world.set("GIT_VOW_SANDBOX", "landlock");
+    world.project = world.home.clone();
+    plant(&world, &["Documents/diary", ".pyenv/version"]);
+    world.ok("git init -q; echo '*' > .gitignore; git add -f .gitignore; git commit -qm Start");
+    let options = "--test-cmd 'test -s .pyenv/version && ! test -e Documents/diary'";
+    assert_claim(&world.verify(CLAIM, options), "supported", "");
+}
+
+#[test]
+fn what_an_earlier_run_left_in_tmp_excuses_no_regression() {
+    let world = World::small();
+    let left = tempfile::NamedTempFile::new_in("/tmp").unwrap();
+    world.write("check", &format!("#!/bin/sh\ncat {}\n", left.path().display()));
+    assert_claim(&world.verify(CLAIM, ""), "contradicted", "fails");
 }
 
 #[test]

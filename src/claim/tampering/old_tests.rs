@@ -80,10 +80,12 @@ impl OldTests {
     }
 
     fn report(&self, old: &Finding, diff: &Diff, head: &Head, comparison: &mut Comparison) {
-        if old.run.as_ref().is_ok_and(|run| run.conclusion == Conclusion::TimedOut) {
-            let why = "the base's tests timed out on the new code";
-            comparison.signals.push(Signal::doubt("old_tests_unknown", why));
-        }
+        let obstacle = match old.run.as_ref().map(|run| run.conclusion) {
+            Ok(Conclusion::TimedOut) => Some("the base's tests timed out on the new code"),
+            Ok(Conclusion::NotStarted) => Some("the base's tests could not start on the new code"),
+            _ => None,
+        };
+        comparison.signals.extend(obstacle.map(|why| Signal::doubt("old_tests_unknown", why)));
         let on_head = head.findings.iter().flat_map(|it| &it.failures);
         let reported: HashSet<_> = on_head.map(|it| &it.test).collect();
         for failure in &old.failures {

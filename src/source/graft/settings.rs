@@ -19,6 +19,11 @@ pub fn cargo(code: &str, tests: &str) -> Option<String> {
     toml(code, tests, |stock, scion| {
         copy(stock, Some(scion), &["test"]);
         copy(stock, Some(scion), &["package", "autotests"]);
+        for profile in ["dev", "test"] {
+            for check in ["overflow-checks", "debug-assertions"] {
+                copy(stock, Some(scion), &["profile", profile, check]);
+            }
+        }
         for key in TARGET_KEYS {
             copy(stock, Some(scion), &["lib", key]);
         }

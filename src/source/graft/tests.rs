@@ -39,6 +39,7 @@ fn runner_settings_are_replaced_and_others_are_kept() {
     let table = "\
         [package]⏎a = 2⏎autotests = false⏎[lib]⏎test = false ⇒ [package]⏎a = 1 ⇒ [package] a = 2 [lib]
         [[bin]]⏎name = 'a'⏎test = false ⇒ [[bin]]⏎name = 'a' ⇒ [[bin]] name = 'a'
+        [profile.test]⏎overflow-checks = false⏎lto = true ⇒ [lib] ⇒ [profile.test] lto = true
         [package] ⇒ [[test]]⏎name = 'a' ⇒ test = [{ name = 'a' }] [package]";
     check("Cargo.toml", table);
     let table = r#"{"a": 2} ⇒ {"a": 1} ⇒

@@ -216,3 +216,16 @@ fn a_test_that_misses_a_neighbour_is_unknown_however_it_asks() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn landlock_lets_a_test_set_extended_attributes_on_its_own_files_only() {
+    let world = crate::containment::world_under("landlock");
+    let set = "python3 -c 'import os, sys; os.setxattr(sys.argv[1], \"user.a\", b\"1\")'";
+    let attempt = format!("{set} answer && echo own; {set} {}/answer", world.project.display());
+    assert_holds(&crate::containment::replay(&world, &attempt), "\nown\n");
+    let list = "python3 -c 'import os; print(\"user.a\" in os.listxattr(\"answer\"))'";
+    assert_eq!(world.ok(list), "False");
+    world.ok("./attempt || true");
+    assert_eq!(world.ok(list), "True");
+}
