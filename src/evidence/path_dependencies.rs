@@ -28,7 +28,8 @@ pub(super) fn of(subject: Subject, outside: &[PathBuf]) -> Result<Vec<PathBuf>> 
     let Subject { repo, checkout: snapshot, tree } = subject;
     let (checkout, env) = (repo.work_tree()?, repo.env());
     let mut search = Search { checkout, home: &env.home, found: BTreeSet::new() };
-    for file in repo.files(tree)? {
+    let unfetched = repo.unfetched(snapshot);
+    for file in repo.files(tree)?.into_iter().filter(|it| !unfetched.contains(&it.path)) {
         let path = checkout.join(&file.path);
         if names_packages(&path) {
             search.read(&path, &text::decode(&repo.content(&file).unwrap_or_default()));
