@@ -42,15 +42,14 @@ pub struct Change {
 impl<'a> Turns<'a> {
     pub fn of(session: &'a Session, repo: &'a Repo) -> Result<Self> {
         let (mut turns, mut is_here) = (Vec::<Turn>::new(), same_repository(repo));
+        let root = repo.work_tree().ok();
         for dated in Ledger::of(&session.id, repo.env()).entries()? {
             match (dated.entry, turns.last_mut()) {
                 (Entry::Prompt { intent }, _) => {
                     turns.push(Turn { prompt: intent, ..Turn::default() });
                 }
-                (Entry::Base { checkout, tree }, Some(turn)) => {
-                    if repo.work_tree().is_ok_and(|root| root == checkout) {
-                        turn.base.get_or_insert(tree);
-                    }
+                (Entry::Base { checkout, tree }, Some(turn)) if root == Some(&checkout) => {
+                    turn.base.get_or_insert(tree);
                 }
                 (Entry::Call(call), Some(turn)) => turn.add(&call.edited, &mut is_here),
                 (Entry::Wrote { files }, Some(turn)) => turn.add(&files, &mut is_here),

@@ -78,10 +78,10 @@ impl Walk<'_> {
     fn value(&self, value: &mut Value, field: &str, is_outside: bool) {
         match (fields::rule_for(self.rules, field), value) {
             (Some(Rule::Always), _) => {}
+            (Some(Rule::Intent), _) if self.extent == Extent::Intent => {}
+            (Some(Rule::Intent), _) if self.is_stated && field == "intent" => {}
             (Some(Rule::Intent), value) => {
-                if self.extent == Extent::Facts && !(self.is_stated && field == "intent") {
-                    *value = Value::Null;
-                }
+                *value = Value::Null;
             }
             (Some(Rule::Command), Value::String(text)) => *text = self.commands.published(text),
             (Some(rule), Value::String(text)) if self.allows(rule, text, is_outside) => {}
