@@ -84,7 +84,7 @@ fn unrecorded(commit: &Commit, recorded: &[Decision], repo: &Repo) -> Vec<Decisi
     let base = repo.parent_tree(commit).ok().filter(|_| commit.parents.len() < 2);
     let found = base.and_then(|base| Finding::in_change(repo, base, commit.tree).ok());
     let is_unrecorded = |finding: &&Finding| {
-        finding.decision.is_none() && recorded.iter().all(|it| it.finding != finding.text)
+        finding.decision.is_none() && !recorded.iter().any(|it| it.is_about(&finding.text))
     };
     found.iter().flatten().filter(is_unrecorded).map(Finding::unanswered).collect()
 }

@@ -114,8 +114,15 @@ impl Finding {
 
     /// An open decision, bound to this finding's content.
     pub fn unanswered(&self) -> Decision {
-        let (path, blob) = self.place().map_or((None, None), |(path, to)| (Some(path.into()), to));
-        Decision { finding: self.text.clone(), path, blob, ..Decision::default() }
+        let open = Decision { finding: self.text.clone(), ..Decision::default() };
+        let Some((path, blob)) = self.place() else { return open };
+        Decision {
+            path: Some(path.into()),
+            blob,
+            finding_digest: Some(text::digest(&self.text)),
+            path_digest: Some(text::digest(path)),
+            ..open
+        }
     }
 
     pub fn answer(&self) -> Answer {

@@ -85,7 +85,11 @@ impl Papers {
 
     /// Forgets a committed answer that was revisited, lest it go into that commit made again.
     pub fn retract(&mut self, answer: &Decision) {
-        self.findings.retain(|it| !is_past(it) || it.decision.as_ref() != Some(answer));
+        let is_retracted = |it: &Decision| {
+            (it.identity(), it.blob, it.decided_at)
+                == (answer.identity(), answer.blob, answer.decided_at)
+        };
+        self.findings.retain(|it| !is_past(it) || !it.decision.as_ref().is_some_and(is_retracted));
     }
 
     pub fn tidy(&mut self) {

@@ -34,13 +34,13 @@ impl Passed {
     pub(super) fn succeed(&mut self, amended: &Commit, note: &Note, inherited: &[Finding]) {
         let is_reworded = amended.tree == self.tree;
         let holds = |decision: &Decision| {
-            let is_about = |it: &Finding| it.text == decision.finding;
+            let is_about = |it: &Finding| decision.is_about(&it.text);
             is_reworded
                 || inherited.iter().any(is_about)
                 || (is_command(decision) && !self.findings.iter().any(is_about))
         };
         let is_noted =
-            |it: &Decision| note.bodies::<Decision>().any(|(_, noted)| noted.finding == it.finding);
+            |it: &Decision| note.bodies::<Decision>().any(|(_, noted)| noted.is_about(&it.finding));
         for decision in Decision::in_message(&amended.message).into_iter().filter(holds) {
             if is_command(&decision) && is_noted(&decision) {
                 continue;

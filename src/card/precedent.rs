@@ -75,7 +75,7 @@ fn precedent(
     rules: &Decisions,
 ) -> Option<Precedent> {
     let mut answers = history.iter().filter(|(_, it)| {
-        it.finding == finding.text && matches!(it.answer, Answer::Accepted | Answer::Declined)
+        it.is_about(&finding.text) && matches!(it.answer, Answer::Accepted | Answer::Declined)
     });
     let general = answers.clone().filter(|(_, it)| it.scope.is_none() && it.is_firm());
     let (commit, decision) = answers.next()?.clone();

@@ -12,6 +12,7 @@ use crate::git::{Commit, Oid, Repo};
 use crate::record::decision::{Decision, REVIEWED, Review};
 use crate::record::{Note, Records, trailers};
 use crate::session::SessionRecord;
+use crate::text;
 
 /// gitvow's trailers that have no counterpart here, and are shown as they are.
 const GITVOWS_OWN: [&str; 5] =
@@ -125,7 +126,10 @@ impl<'a> Reader<'a> {
         Ok(Noted { ours: self.records.of_commit(commit.id)?, theirs: self.gitvow.of(commit.id) })
     }
 
-    fn answered(&self, commit: &Commit, decision: Decision) -> Result<Answered> {
+    fn answered(&self, commit: &Commit, mut decision: Decision) -> Result<Answered> {
+        if let Some(path) = self.unmasked_path(commit, &decision)? {
+            decision.path = Some(path);
+        }
         let stale = match (&decision.path, decision.blob) {
             // A path that is not UTF-8 was recorded with a stand-in, and cannot be looked up.
             (Some(path), Some(blob)) if !path.contains(char::REPLACEMENT_CHARACTER) => {
@@ -134,6 +138,19 @@ impl<'a> Reader<'a> {
             _ => false,
         };
         Ok(Answered { decision, stale })
+    }
+
+    /// The file among the commit's own that a decision is about, if redaction changed its name.
+    fn unmasked_path(&self, commit: &Commit, decision: &Decision) -> Result<Option<String>> {
+        let (Some(path), Some(digest)) = (&decision.path, &decision.path_digest) else {
+            return Ok(None);
+        };
+        if text::digest(path) == *digest {
+            return Ok(None);
+        }
+        let changed = self.repo.changed_paths(self.repo.parent_tree(commit)?, commit.tree)?;
+        let mut paths = changed.iter().map(|path| path.to_string_lossy().into_owned());
+        Ok(paths.find(|path| text::digest(path) == *digest))
     }
 }
 

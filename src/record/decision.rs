@@ -70,6 +70,11 @@ pub struct Decision {
     pub path: Option<String>,
     /// The content of `path` that the answer is about; `None` for a deletion.
     pub blob: Option<Oid>,
+    /// Of `finding` and `path` as they were before redaction, for a finding about a file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub finding_digest: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub path_digest: Option<String>,
     #[serde(with = "time::serde::rfc3339::option")]
     pub decided_at: Option<OffsetDateTime>,
 }
@@ -121,6 +126,15 @@ impl Answer {
 }
 
 impl Decision {
+    /// Equal for decisions on the same finding, however redaction has changed its text.
+    pub fn identity(&self) -> String {
+        self.finding_digest.clone().unwrap_or_else(|| text::digest(&self.finding))
+    }
+
+    pub fn is_about(&self, finding: &str) -> bool {
+        self.identity() == text::digest(finding)
+    }
+
     /// Whether someone has yet to accept or decline it.
     pub fn is_open(&self) -> bool {
         matches!(self.answer, Answer::Open | Answer::Referred)
@@ -138,7 +152,7 @@ impl Decision {
             if let Some(decision) = Answer::of_key(key).and_then(|it| Self::parse(it, value)) {
                 latest.push(decision);
             } else if key == RELAYED
-                && let Some(&place) = latest.places.get(value)
+                && let Some(&place) = latest.places.get(&text::digest(value))
             {
                 latest.decisions[place].via = Some(Via::Relayed);
             }
@@ -232,7 +246,7 @@ struct Latest {
 
 impl Latest {
     fn push(&mut self, decision: Decision) {
-        let place = *self.places.entry(decision.finding.clone()).or_insert(self.decisions.len());
+        let place = *self.places.entry(decision.identity()).or_insert(self.decisions.len());
         match self.decisions.get_mut(place) {
             Some(earlier) => *earlier = decision,
             None => self.decisions.push(decision),
@@ -250,7 +264,7 @@ pub fn standing(repo: &Repo, commits: &[Commit]) -> Result<Vec<(Oid, Decision)>>
         for decision in Decision::of_commit(&commit.message, &records.of_commit(commit.id)?) {
             let earlier = revisited.iter().find_map(|start| {
                 standing.iter().position(|(id, earlier)| {
-                    earlier.finding == decision.finding && id.to_string().starts_with(start)
+                    earlier.identity() == decision.identity() && id.to_string().starts_with(start)
                 })
             });
             match earlier {

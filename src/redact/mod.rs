@@ -45,7 +45,7 @@ const ALWAYS_ALLOWED_BYTES: usize = 4096;
 
 /// The fields of our own records that hold ids, digests and times.
 const ID_FIELDS: &str = "blob tree tested_tree reviewed_tree old_tests_tree committed base sha \
-    vows digest conditions marks decided_at";
+    vows digest finding_digest path_digest conditions marks decided_at";
 
 struct Secret<'a> {
     kind: &'static str,

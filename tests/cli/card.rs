@@ -373,3 +373,32 @@ fn all_of_a_commits_answers_are_one_write() {
     assert_eq!(recorded(&world).len(), 40);
     assert_eq!(world.ok("git rev-list --count refs/notes/vow"), "1");
 }
+
+#[test]
+fn a_rule_that_masks_a_path_leaves_each_finding_its_own_answer() {
+    let world = world();
+    let rule = r#"[{"pattern": "ACME-[0-9]{4}", "replacement": "[ticket]"}]"#;
+    world.write(world.home.join(".config/git-vow/redact-rules.json"), rule);
+    let agent = Agent::start(&world, "one", "Work on the tickets");
+    for path in ["auth/ACME-1234.py", "auth/ACME-5678.py"] {
+        agent.write(path, "x = 1\n");
+    }
+    let _ = agent.run(COMMIT).exits(1);
+    world.ok("git vow decide 1 accept");
+    agent.ok(COMMIT);
+    assert!(!world.ok("git notes --ref vow show").contains("ACME-"));
+
+    let report = "git vow report HEAD~..HEAD --require decisions --json";
+    let open = world.run(report).exits(1).json()["open"].clone();
+    assert_eq!((open.as_array().unwrap().len(), &open[0]["obstacle"]), (1, &json!("open")));
+    world.ok(&format!("git vow revisit HEAD accept; {report}"));
+    agent.write("notes", "more\n");
+    agent.ok("git add -A && git commit -q --amend -m Amended");
+
+    // As another clone reads it, with no such rule.
+    world.ok("git init -q --bare ../remote.git; git remote add origin ../remote.git
+        git push -q origin HEAD:main; git clone -q ../remote.git ../clone
+        rm ~/.config/git-vow/redact-rules.json; git -C ../clone vow-notes fetch");
+    let read = world.run(&format!("cd ../clone; {report}")).exits(0).json();
+    assert_eq!(read["decisions"].as_array().unwrap().len(), 2, "{read:#}");
+}
