@@ -130,12 +130,7 @@ pub fn take_lock(path: &Path, env: &Env) -> Result<File> {
     lock_with(path, || env.may_wait())
 }
 
-/// As [`take_lock`], with no watchdog.
-pub fn lock(path: &Path) -> Result<File> {
-    lock_with(path, || ())
-}
-
-/// As [`lock`], but calls `before_waiting` if someone else holds it.
+/// As [`take_lock`], but calls `before_waiting` if someone else holds it.
 pub fn lock_with(path: &Path, before_waiting: impl FnOnce()) -> Result<File> {
     // Reading is enough to lock, so one user's file serves everyone in a shared repository.
     let file = File::open(path)

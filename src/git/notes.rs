@@ -63,7 +63,8 @@ impl<'a> Notes<'a> {
         message: &str,
         mut change: impl FnMut(&mut NotesTree) -> Result<T>,
     ) -> Result<T> {
-        let _lock = files::lock(&self.repo.shared_state().join("notes.lock"))?;
+        let _lock =
+            files::take_lock(&self.repo.shared_state().join("notes.lock"), self.repo.env())?;
         let mut refusal = String::new();
         for attempt in 0..ATTEMPTS {
             let mut notes = self.open()?;

@@ -185,7 +185,8 @@ fn read_private(repo: &Repo) -> Result<Option<(Oid, String)>> {
 
 fn edit_file<T>(path: &Path, rewritten: impl FnOnce(&str) -> Result<(T, String)>) -> Result<T> {
     // The file itself is replaced, so its folder bears the lock.
-    let _lock = files::lock(files::create_parent(path)?)?;
+    let folder = fs::File::open(files::create_parent(path)?).writing(path)?;
+    folder.lock().writing(path)?;
     let old = read_file(path)?.map(String::from_utf8).transpose().map_err(|_| {
         Error::new(format!("{} was left as it is", path.display()))
             .because("it is not in UTF-8, so writing it back would change other text")
@@ -200,7 +201,7 @@ fn edit_file<T>(path: &Path, rewritten: impl FnOnce(&str) -> Result<(T, String)>
 }
 
 fn edit_private<T>(repo: &Repo, rewritten: impl FnOnce(&str) -> Result<(T, String)>) -> Result<T> {
-    let _lock = files::lock(&repo.shared_state().join("promises.lock"))?;
+    let _lock = files::take_lock(&repo.shared_state().join("promises.lock"), repo.env())?;
     let (tip, old) = read_private(repo)?.unzip();
     let (answer, new) = rewritten(old.as_deref().unwrap_or_default())?;
     repo.commit_lone_file(PRIVATE_REF, tip, FILE_NAME, &new).map(|()| answer)

@@ -25,7 +25,7 @@ pub fn refspec(remote: &Remote) -> String {
 
 /// Held while tracking refs are read and moved.
 pub fn lock(repo: &Repo) -> Result<File> {
-    files::lock(&repo.shared_state().join("sharing.lock"))
+    files::take_lock(&repo.shared_state().join("sharing.lock"), repo.env())
 }
 
 /// Where a remote's notes were when they were last seen, in the order of `Shelf::ALL`.
