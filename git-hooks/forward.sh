@@ -33,7 +33,18 @@ for costly in $costly_hooks; do
     fi
 done
 
-# Git LFS puts its own hook in each repository on first use, and cannot while ours is in the way.
+# Git LFS puts its hooks in each repository on first use, and cannot while ours are in the way.
+# With them in their place, it goes on uploading when ours are gone.
+case $vow_hook in post-checkout | post-commit | post-merge | pre-push)
+    if [ -d "$vow_git/lfs/objects" ] && [ ! -e "$hooks/pre-push" ] && [ "$hooks" != /dev/null ] &&
+        command -v git-lfs >/dev/null; then
+        case $hooks in /*) place=$hooks ;; *) place=$PWD/$hooks ;; esac
+        git -c core.hooksPath="$place" lfs update </dev/null >/dev/null 2>&1
+    fi
+    ;;
+esac
+
+# For this push, and wherever they could not be put.
 # shellcheck disable=SC2317,SC2329
 upload_large_files() {
     if [ -d "$vow_git/lfs/objects" ] && command -v git-lfs >/dev/null; then git lfs pre-push "$@"; fi

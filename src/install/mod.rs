@@ -3,10 +3,12 @@
 mod agent_settings;
 mod everywhere;
 mod joining;
+mod lfs;
 mod manuals;
 mod plan;
 mod predecessors;
 mod receipt;
+mod register;
 mod removal;
 mod repository;
 mod routes;
@@ -81,6 +83,8 @@ pub fn plan_install(site: &Site, request: &Request) -> Result<Plan> {
     if site.is_for_user() && !request.manuals.is_empty() {
         manuals::place(request.manuals, site.env, &mut receipt, &mut plan)?;
     }
+    receipt.has_always_placed_lfs |= site.is_for_user() && !site.has_traces();
+    register::enter(site, &mut plan)?;
     receipt.executable = Some(executable);
     receipt.created.extend(missing_paths(site, &plan));
     removal::keep_originals(site, &plan, &mut receipt)?;

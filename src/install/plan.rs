@@ -164,7 +164,7 @@ impl Change {
 
     /// A file that another tool manages often lies in a read-only store.
     fn check_access(&self) -> Result<()> {
-        let folder = self.path.ancestors().skip(1).find(|it| it.exists()).unwrap_or(&self.path);
+        let folder = nearest_folder(&self.path);
         access(folder, Access::WRITE_OK).map_err(|why| {
             Error::new(format!("{} cannot be written, so nothing was changed", self.path.display()))
                 .because(format!("{}: {why}", folder.display()))
@@ -179,6 +179,16 @@ impl Change {
         draft.as_file().set_permissions(Permissions::from_mode(file.mode)).writing(path)?;
         draft.into_temp_path().persist(path).writing(path)
     }
+}
+
+pub(super) fn is_writable(path: &Path) -> bool {
+    let folder = nearest_folder(path);
+    folder.is_dir() && access(folder, Access::WRITE_OK).is_ok()
+}
+
+/// The one in which something has to be made, for a file to be written at `path`.
+fn nearest_folder(path: &Path) -> &Path {
+    path.ancestors().skip(1).find(|it| it.exists()).unwrap_or(path)
 }
 
 fn on_disk(path: &Path) -> Result<Option<File>> {

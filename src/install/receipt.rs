@@ -20,6 +20,9 @@ pub struct Receipt {
     /// Whether the person has said if their intents may be published.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub asked_about_intents: bool,
+    /// Whether the hooks have, from the start, put those of Git LFS in their place.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub has_always_placed_lfs: bool,
     /// The program that the hooks start.
     pub executable: Option<PathBuf>,
     /// The value of `core.hooksPath` that ours replaced, as it was written.

@@ -8,7 +8,7 @@ use bstr::ByteSlice;
 use super::agent_settings::SettingsFile;
 use super::plan::{Plan, resolve};
 use super::receipt::{self, Original, Receipt};
-use super::{Site, everywhere, manuals, repository, scripts};
+use super::{Site, everywhere, lfs, manuals, register, repository, scripts};
 use crate::agent::{Agent, Scope};
 use crate::error::{Context, Result};
 use crate::git::Repo;
@@ -18,20 +18,32 @@ const RESTORED: &str = "as it was before";
 
 /// Empty if nothing is installed. Records and the ledger stay.
 pub fn plan_uninstall(site: &Site) -> Result<Plan> {
+    let (mut plan, checkouts) = (plan_undoing(site)?, register::known_checkouts(site.env));
+    if !plan.changes().is_empty() {
+        let users = Receipt::read(&Site::user(site.env)?)?;
+        let served = site.repo.map_or(&checkouts[..], std::slice::from_ref);
+        for repo in served {
+            lfs::keep_uploading(repo, site, users.earlier_hooks.as_deref(), &mut plan)?;
+        }
+        if site.is_for_user() && !users.has_always_placed_lfs && site.env.which("git-lfs").is_some()
+        {
+            plan.remarks.push(lfs::ADVICE.into());
+        }
+        if site.is_for_user() && site.env.data_dir.join("sessions").exists() {
+            let folder = site.env.data_dir.display();
+            plan.remarks.push(format!("The ledger of sessions and the seal key stay in {folder}"));
+        }
+    }
+    plan.remarks.extend(register::remark_on_others(site, &checkouts)?);
+    Ok(plan)
+}
+
+fn plan_undoing(site: &Site) -> Result<Plan> {
     let (receipt, mut plan) = (Receipt::read(site)?, Plan::default());
     withdraw(site, &receipt, &mut plan)?;
     receipt.originals.iter().try_for_each(|(path, it)| restore(path, it, &mut plan))?;
     plan.discard(&site.folder.join(receipt::NAME), "what uninstall undoes")?;
-    let may_use_lfs = site.repo.is_none_or(|repo| repo.common_dir().join("lfs").exists());
-    if may_use_lfs && site.env.which("git-lfs").is_some() {
-        let advice = "A repository that began to use Git LFS while git-vow was installed may lack \
-            its hook.\nBefore you next push from one, run this in it: git lfs install";
-        plan.remarks.push(advice.into());
-    }
-    if site.is_for_user() && site.env.data_dir.join("sessions").exists() {
-        let folder = site.env.data_dir.display();
-        plan.remarks.push(format!("The ledger of sessions and the seal key stay in {folder}"));
-    }
+    register::strike(site, &mut plan)?;
     plan.spent_folders.extend(receipt.created.into_iter().rev());
     spare_tracked_files(site, plan)
 }
@@ -63,7 +75,7 @@ pub fn keep_originals(site: &Site, plan: &Plan, receipt: &mut Receipt) -> Result
     if edits.is_empty() {
         return Ok(());
     }
-    let wanted = if site.has_traces() { plan_uninstall(site)? } else { Plan::default() };
+    let wanted = if site.has_traces() { plan_undoing(site)? } else { Plan::default() };
     let mut undone = plan.clone();
     withdraw(site, receipt, &mut undone)?;
     for path in edits.iter().map(|it| &it.path) {

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::plan::Plan;
 use super::receipt::Receipt;
 use super::scripts::{self, Forwarding, Scripts};
-use super::site::{HOOKS, SETTINGS, text_of};
+use super::site::{HOOKS, SETTINGS, is_repositorys_hooks, text_of};
 use super::{Mode, NOTES_SETTINGS, Site, joining, predecessors};
 use crate::error::Result;
 use crate::files;
@@ -87,8 +87,8 @@ fn leave_hook_files(site: &Site, repo: &Repo, plan: &mut Plan) -> Result<()> {
 fn earlier_hooks(repo: &Repo, config: &ConfigDraft) -> Result<Option<PathBuf>> {
     let is_retired =
         |path: &str| predecessors::is_gitvows(path) && !config.entries.has(HOOKS_PATH, path);
-    let is_ours = |path: &str| path.ends_with("/vow-install/hooks");
-    let earlier = repo.hooks_paths()?.into_iter().rfind(|it| !is_ours(it) && !is_retired(it));
+    let earlier =
+        repo.hooks_paths()?.into_iter().rfind(|it| !is_repositorys_hooks(it) && !is_retired(it));
     earlier.map(|path| Ok(repo.work_tree()?.join(path))).transpose()
 }
 

@@ -100,6 +100,11 @@ impl<'a> Site<'a> {
     }
 }
 
+/// Whether a hooks path is that of a repository's or a worktree's installation.
+pub fn is_repositorys_hooks(path: &str) -> bool {
+    Path::new(path).ends_with(Path::new(REPOSITORY_FOLDER).join(HOOKS))
+}
+
 pub fn text_of(path: &Path) -> Result<String> {
     path.to_str().filter(|text| !text.contains('\n')).map(str::to_owned).ok_or_else(|| {
         Error::new(format!("{} cannot be written into a setting", path.display()))

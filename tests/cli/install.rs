@@ -264,3 +264,20 @@ fn a_shell_that_turns_hooks_off_does_not_turn_them_off_for_good() {
     );
     assert_eq!(pre_commit_says(&world), "own\n");
 }
+
+#[test]
+fn uninstalling_names_the_installations_that_remain() {
+    let world = World::small().installed();
+    world.ok("git init -q '../an other'; git -C '../an other' vow install --repo -y --agent claude
+        git worktree add -q ../linked; git -C ../linked vow install --worktree -y --agent claude");
+    for _ in ["installed", "not installed any more"] {
+        let said = world.ok("cd ~; git vow uninstall -y");
+        assert_holds(&said, "an other' vow uninstall --repo");
+        assert_holds(&said, "linked vow uninstall --worktree");
+    }
+    let said = world.ok("git vow uninstall -y");
+    for command in said.lines().filter(|line| line.trim().starts_with("git -C")) {
+        world.ok(&format!("{command} -y"));
+    }
+    assert_eq!(world.ok("git vow uninstall -y"), "git-vow is not installed.");
+}

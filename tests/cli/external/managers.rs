@@ -176,6 +176,28 @@ fn large_files_are_uploaded_whichever_came_first() {
 }
 
 #[test]
+#[ignore = "needs git-lfs"]
+fn large_files_are_still_uploaded_after_uninstalling() {
+    let track = "git lfs track '*.bin'; echo content > large.bin; git add -A; git commit -qm Large";
+    for (options, uninstall) in [
+        ("--user", "cd ~; git vow uninstall -y"),
+        // As in a repository whose last commit came before the stand-ins placed that hook.
+        ("--user", "rm .git/hooks/pre-push; git vow uninstall -y"),
+        ("--repo", "git vow uninstall -y"),
+        ("--worktree", "git vow uninstall -y"),
+    ] {
+        let world = World::small();
+        world.require("git lfs install --skip-repo");
+        world.ok(&format!("git vow install -y {options}; {track}; {uninstall}"));
+        world.ok("git init -q --bare ../remote.git; git remote add origin file://$HOME/remote.git");
+        world.ok("git push -q origin main");
+        let uploaded = world.ok("find ../remote.git/lfs/objects -type f -exec cat {} +");
+        assert_eq!(uploaded, "content", "{options}: {uninstall}");
+        world.ok("git lfs install");
+    }
+}
+
+#[test]
 #[ignore = "needs git 2.54 or newer"]
 fn config_hooks_take_each_event_that_no_file_of_ours_does() {
     for options in ["--user", "--repo", "--user --hooks config", "--repo --hooks config"] {

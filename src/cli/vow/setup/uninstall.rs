@@ -9,7 +9,7 @@ use crate::ui;
 /// Undo `git vow install`
 ///
 /// Leaves each file as it was, but for your own later changes. Never deletes a tracked file or a
-/// record. With --agent, takes out only that agent's hooks.
+/// record. Names the repositories that keep an installation of their own. With --agent, takes out only that agent's hooks.
 #[derive(clap::Args)]
 #[group(id = "uninstalling")]
 #[command(after_long_help = "Examples:
@@ -39,7 +39,7 @@ impl Args {
             (install::plan_unhooking(&site, &agents)?, "Those hooks are not installed.", done)
         };
         if plan.changes().is_empty() {
-            ui::say(nothing_to_do)?;
+            ui::show(&status::with_remarks(Page::of(Tone::Plain, nothing_to_do), &plan))?;
         } else if options.apply(&plan, "Make these changes?")? {
             ui::show(&status::with_remarks(Page::of(Tone::Good, done), &plan))?;
         }

@@ -1,0 +1,67 @@
+//! The repositories that have an installation of their own, so that `uninstall` can name them.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use super::Site;
+use super::plan::{PRIVATE, Plan, is_writable};
+use crate::env::Env;
+use crate::error::Result;
+use crate::git::Repo;
+use crate::session::Ledger;
+use crate::{files, text};
+
+const PURPOSE: &str = "where git-vow is installed";
+
+/// A repository's installation does not depend on it, so a home that cannot be written is no error.
+pub fn enter(site: &Site, plan: &mut Plan) -> Result<()> {
+    let (entry, checkout) = (entry_of(site), site.repo.and_then(|repo| repo.work_tree().ok()));
+    match checkout.and_then(|it| it.to_str()) {
+        Some(checkout) if is_writable(&entry) && !entry.exists() => {
+            plan.place(&entry, checkout, PRIVATE, PURPOSE)
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn strike(site: &Site, plan: &mut Plan) -> Result<()> {
+    plan.spent_folders.push(folder(site.env));
+    plan.discard(&entry_of(site), PURPOSE)
+}
+
+/// Those in the register, those that a session has worked in, and the one at hand.
+pub fn known_checkouts(env: &Env) -> Vec<Repo> {
+    let entries = files::children(&folder(env));
+    let entered = entries.iter().filter_map(|entry| files::read_text(entry).ok()?);
+    let mut roots: BTreeSet<_> = entered.map(PathBuf::from).collect();
+    for (_, session) in Ledger::sessions(env) {
+        roots.extend(session.checkouts().into_iter().map(PathBuf::from));
+    }
+    roots.insert(env.cwd.clone());
+    let mut seen = BTreeSet::new();
+    let repos = roots.iter().filter_map(|root| Repo::containing(root, env).ok());
+    repos.filter(|repo| repo.work_tree().is_ok_and(|root| seen.insert(root.to_owned()))).collect()
+}
+
+/// Names each installation in these checkouts but `removed`, with the command that removes it.
+pub fn remark_on_others(removed: &Site, checkouts: &[Repo]) -> Result<Option<String>> {
+    let (mut seen, mut lines) = (BTreeSet::from([removed.folder.clone()]), Vec::new());
+    for repo in checkouts {
+        for site in [Site::repository(repo), Site::worktree(repo)] {
+            if site.is_installed() && seen.insert(site.folder.clone()) {
+                let root = text::shell_word(&repo.work_tree()?.to_string_lossy());
+                lines.push(format!("  git -C {root} vow uninstall {}", site.option()));
+            }
+        }
+    }
+    let lead = "These repositories keep an installation of their own. To remove them, run:";
+    Ok((!lines.is_empty()).then(|| format!("{lead}\n{}", lines.join("\n"))))
+}
+
+fn folder(env: &Env) -> PathBuf {
+    env.data_dir.join("installations")
+}
+
+fn entry_of(site: &Site) -> PathBuf {
+    folder(site.env).join(text::digest(site.folder.as_os_str().as_encoded_bytes()))
+}
