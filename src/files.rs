@@ -127,16 +127,11 @@ pub fn remove_older(folder: &Path, age: Duration) {
 
 /// Waits for an exclusive lock. The kernel frees it when the process ends, so none goes stale.
 pub fn take_lock(path: &Path, env: &Env) -> Result<File> {
-    lock_with(path, || env.may_wait())
-}
-
-/// As [`take_lock`], but calls `before_waiting` if someone else holds it.
-pub fn lock_with(path: &Path, before_waiting: impl FnOnce()) -> Result<File> {
     // Reading is enough to lock, so one user's file serves everyone in a shared repository.
     let file = File::open(path)
         .or_else(|_| create_parent(path).and_then(|_| File::create(path).writing(path)))?;
     if file.try_lock().is_err() {
-        before_waiting();
+        env.may_wait();
         file.lock().trying_to(format_args!("lock {}", path.display()))?;
     }
     Ok(file)

@@ -38,7 +38,12 @@ pub fn on_event(agent: Agent, event: Event, env: &Env) -> Result<Reply> {
         EventKind::SessionStart => return started.and_then(|()| greet(at)),
         EventKind::SessionEnd => return end_session(at),
         EventKind::TurnEnd { message, continued } => return end_turn(message, continued, at),
-        EventKind::Prompt(prompt) => tracking::begin_turn(&prompt, at)?,
+        EventKind::Prompt(prompt) => {
+            tracking::begin_turn(&prompt, at)?;
+            if let Some(warning) = at.ledger.warning() {
+                return Ok(Reply::Notice(format!("git-vow: {warning}")));
+            }
+        }
         EventKind::AfterTool { call, ending } => {
             let unshown = after_tool(&call, ending, at)?;
             if !unshown.is_empty() {

@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use serde::de::{DeserializeOwned, IgnoredAny};
@@ -53,12 +54,14 @@ pub struct Ledger {
     path: PathBuf,
     /// A folder of the repository that holds the spare.
     near: PathBuf,
+    /// Why this process has had to write to the spare.
+    trouble: OnceLock<Error>,
 }
 
 impl Ledger {
     pub fn of(session: &str, env: &Env) -> Self {
         let path = folder(env).join(text::digest(session) + ".jsonl");
-        Self { id: session.to_owned(), path, near: env.cwd.clone() }
+        Self { id: session.to_owned(), path, near: env.cwd.clone(), trouble: OnceLock::new() }
     }
 
     /// For an agent's hook, which need not start in the folder that its event is about.
@@ -91,6 +94,7 @@ impl Ledger {
             id: name.trim_end_matches(".jsonl").to_owned(),
             path: folder(env).join(name),
             near: env.cwd.clone(),
+            trouble: OnceLock::new(),
         };
         names.map(ledger).collect()
     }
@@ -123,10 +127,20 @@ impl Ledger {
 
     pub fn append(&self, entry: &Entry) -> Result<()> {
         let dated = Dated { at: Some(env::now()), entry };
-        files::append_json_line(&self.path, &dated).or_else(|error| match self.spare() {
-            Some(spare) => files::append_json_line(&spare, &dated).or(Err(error)),
-            None => Err(error),
-        })
+        let Err(error) = files::append_json_line(&self.path, &dated) else { return Ok(()) };
+        match self.spare() {
+            Some(spare) if files::append_json_line(&spare, &dated).is_ok() => {
+                self.trouble.get_or_init(|| error);
+                Ok(())
+            }
+            _ => Err(error),
+        }
+    }
+
+    /// For the person, if an event has just gone to the spare.
+    pub fn warning(&self) -> Option<String> {
+        let error = self.trouble.get()?;
+        Some(format!("{error}. Until it can, this session is kept in the repository's git folder."))
     }
 
     /// Keeps an event of another module's: a variant of an enum that is tagged by `event`.

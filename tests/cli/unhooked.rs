@@ -145,7 +145,15 @@ fn a_command_that_is_never_seen_to_end_is_recorded_with_its_turn() {
     agent.begin("Bash", json!({"command": COMMIT}));
     let _ = agent.run_unseen(COMMIT).exits(0);
     agent.stop("Here it is.");
-    assert_recorded(&world, "HEAD", "one");
+    assert_eq!(shown(&world, "HEAD")["sessions"][0]["committed_by"], "agent");
+
+    agent.prompt("Add to the notes");
+    agent.write("notes", "two\n");
+    let refused = agent.begin("Bash", json!({"command": COMMIT}));
+    agent.log("user", json!({"type": "tool_result", "tool_use_id": refused["tool_use_id"]}));
+    world.ok(COMMIT);
+    agent.stop("As you wish.");
+    assert_eq!(shown(&world, "HEAD")["sessions"][0]["committed_by"], "unknown");
 }
 
 #[test]
@@ -191,8 +199,10 @@ fn a_finding_that_is_added_during_a_rebase_goes_into_its_commit() {
 #[test]
 fn a_data_folder_that_cannot_be_written_leaves_the_ledger_in_the_repository() {
     let world = World::small().installed_with_vows();
-    world.ok(&format!("touch {LEDGERS}; git init -q ../other"));
-    let agent = Agent::start(&world, "one", "Let everyone in");
+    let agent = Agent::start(&world, "one", "Look around");
+    world.ok(&format!("rm -r {LEDGERS}; touch {LEDGERS}; git init -q ../other"));
+    let warning = agent.hook("UserPromptSubmit", json!({"prompt": "Let everyone in"}));
+    assert_holds(&warning, "could not write");
     agent.write("auth.py", "allow = True\n");
     answer(&world, &agent, &agent.run(COMMIT).exits(1).stderr);
     agent.ok(COMMIT);

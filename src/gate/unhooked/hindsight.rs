@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::gate::commit;
 use crate::git::{Commit, Oid, Repo};
 use crate::record::Store;
-use crate::session::Session;
+use crate::session::{RunningCall, Session};
 
 /// One call, in one repository.
 #[derive(Clone, Copy)]
@@ -19,7 +19,17 @@ pub struct Hindsight<'a> {
     pub reviewed: Option<Oid>,
 }
 
-impl Hindsight<'_> {
+impl<'a> Hindsight<'a> {
+    /// `None` for a call that has no time, so that no commit can be said to be its own.
+    pub fn of(
+        call: &RunningCall,
+        reviewed: Option<Oid>,
+        repo: &'a Repo,
+        session: &'a Session,
+    ) -> Option<Self> {
+        Some(Self { repo, session, since: call.since?.unix_timestamp(), reviewed })
+    }
+
     /// For a commit of the session's. Returns what the card would have said and did not.
     pub fn record(&self, made: &Commit, amended: Option<Commit>) -> Result<Option<String>> {
         let Self { repo, session, .. } = *self;

@@ -16,6 +16,7 @@ mod staging;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use super::Occasion;
 use super::checkpoint::could_not_check;
@@ -24,7 +25,7 @@ use crate::authorship::real_path;
 use crate::error::{Error, Result};
 use crate::git::Repo;
 use crate::git::jj::Workspace;
-use crate::session::{Ledger, RunningCall, Session};
+use crate::session::{Call, Ledger, RunningCall, Session};
 use crate::shell::{Invocation, Script, checkout_of};
 use crate::text;
 use expected::Expected;
@@ -65,24 +66,38 @@ pub fn refusal_unless_noted(call: &ToolCall, script: &Script, at: &Occasion) -> 
 
 /// Records what a call has committed. Returns what the agent has to be told.
 pub fn after_call(call: &ToolCall, ending: CallEnding, at: &Occasion) -> Result<Vec<String>> {
+    let mut news = Vec::new();
     if !matches!(call.action, ToolAction::Shell(_) | ToolAction::Mcp(_)) {
-        return Ok(Vec::new());
+        return Ok(news);
     }
     let session = at.ledger.read()?;
-    match session.running().find(|it| it.call.id == call.id) {
-        Some(running) => look_back(running, ending != CallEnding::StillRunning, &session, at),
-        None => Ok(Vec::new()),
+    let Some(running) = session.running().find(|it| it.call.id == call.id) else { return Ok(news) };
+    for repo in repositories_of(running, at) {
+        let expected = Expected::kept(&repo, &session.id, &call.id)?;
+        if ending != CallEnding::StillRunning {
+            Expected::discard(&repo, &session.id, &call.id);
+        }
+        news.extend(look_back(running, &expected, &repo, &session, at)?);
     }
+    Ok(news)
 }
 
 /// The same for the calls that were never seen to end, such as those in the background.
 pub fn after_turn(at: &Occasion) -> Result<Vec<String>> {
     let (session, mut news) = (at.ledger.read()?, Vec::new());
-    let Some(repo) = session.running().next().and_then(|_| at.watched(&at.cwd)) else {
-        return Ok(news);
-    };
-    for running in session.commands_in(&repo) {
-        news.extend(look_back(running, true, &session, at)?);
+    for running in session.running() {
+        let id = &running.call.id;
+        for repo in repositories_of(running, at) {
+            let expected = Expected::kept(&repo, &session.id, id)?;
+            Expected::discard(&repo, &session.id, id);
+            if session.commands_in(&repo).iter().any(|it| it.call.id == *id) {
+                news.extend(look_back(running, &expected, &repo, &session, at)?);
+            } else if let Some(hindsight) = Hindsight::of(running, None, &repo, &session) {
+                // It was cut short, or the person refused it and may have committed in its place.
+                let unnamed = Call { commits_in: None, ..running.call.clone() };
+                git_commits::record(&hindsight, &unnamed, false, at)?;
+            }
+        }
     }
     Ok(news)
 }
@@ -153,35 +168,32 @@ fn refusal_without_git(workspace: &Workspace, line: Line, at: &Occasion) -> Opti
     Some(could_not_check(&error))
 }
 
+/// Those in which a call may have committed. It may have made one in one of its folders.
+fn repositories_of(running: &RunningCall, at: &Occasion) -> Vec<Rc<Repo>> {
+    if running.call.only_reads {
+        return Vec::new();
+    }
+    let places = running.call.checkouts.keys().chain(&running.call.folders);
+    let roots: BTreeSet<_> = places.filter_map(|it| checkout_behind(it)).collect();
+    roots.iter().filter_map(|root| at.watched(root)).collect()
+}
+
 fn look_back(
     running: &RunningCall,
-    is_over: bool,
+    expected: &Expected,
+    repo: &Repo,
     session: &Session,
     at: &Occasion,
 ) -> Result<Vec<String>> {
-    let (call, mut news) = (&running.call, Vec::new());
-    let Some(since) = running.since.filter(|_| !call.only_reads) else { return Ok(news) };
-    // It may have made a repository in one of its folders.
-    let places = call.checkouts.keys().chain(&call.folders);
-    let roots: BTreeSet<_> = places.filter_map(|it| checkout_behind(it)).collect();
-    for repo in roots.iter().filter_map(|root| at.watched(root)) {
-        let expected = Expected::kept(&repo, &session.id, &call.id)?;
-        if is_over {
-            Expected::discard(&repo, &session.id, &call.id);
-        }
-        let hindsight = Hindsight {
-            repo: &repo,
-            session,
-            since: since.unix_timestamp(),
-            reviewed: expected.reviewed,
-        };
-        news.extend(git_commits::record(&hindsight, call, expected.jj.is_some(), at)?);
-        if let Some(before) = &expected.jj {
-            news.extend(jj_commits::record(&hindsight, before)?);
-        }
-        for push in &expected.pushes {
-            push.send_notes(&repo)?;
-        }
+    let Some(hindsight) = Hindsight::of(running, expected.reviewed, repo, session) else {
+        return Ok(Vec::new());
+    };
+    let mut news = git_commits::record(&hindsight, &running.call, expected.jj.is_some(), at)?;
+    if let Some(before) = &expected.jj {
+        news.extend(jj_commits::record(&hindsight, before)?);
+    }
+    for push in &expected.pushes {
+        push.send_notes(repo)?;
     }
     Ok(news)
 }

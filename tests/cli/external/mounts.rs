@@ -82,9 +82,9 @@ fn a_full_data_folder_costs_a_commit_neither_its_card_nor_its_record() {
         return;
     }
     let world = World::small().installed_with_vows();
+    let agent = Agent::start(&world, "one", "Let everyone in");
     world.ok("full=~/.local/share/git-vow/sessions; mkdir -p $full
         mount -t tmpfs -o size=8k tmpfs $full; ! head -c 9k /dev/zero > $full/filler");
-    let agent = Agent::start(&world, "one", "Let everyone in");
     agent.write("auth.py", "allow = True\n");
     let card = agent.run(COMMIT).exits(1).stderr;
     answer(&world, &agent, &card);
