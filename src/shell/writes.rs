@@ -146,7 +146,7 @@ pub(super) fn planned_by(program: &str, args: &[Word], cwd: Option<&Path>) -> Ve
         "trash" | "trash-put" => each(0, Change::MoveAway, true),
         "scp" if parsed.operands.last().is_some_and(|it| it.0.contains(':')) => Vec::new(),
         "mv" | "cp" | "scp" | "install" | "ln" => copies(program, &parsed, cwd),
-        "rsync" if !parsed.has(&["-n", "--dry-run", "--list-only"]) => mirrors(&parsed),
+        "rsync" if !parsed.has(&["-n", "--dry-run", "--list-only"]) => mirrors(&parsed, cwd),
         "tee" | "sponge" if !parsed.has(&["-a", "--append"]) => each(0, Change::Replace, false),
         "truncate" => each(0, Change::Replace, false),
         "tee" | "sponge" | "touch" | "mkdir" | "rmdir" | "patch" | "ed" | "ex" | "vi" | "vim"
@@ -170,6 +170,7 @@ pub(super) fn planned_by(program: &str, args: &[Word], cwd: Option<&Path>) -> Ve
             files.map(|it| Planned::file(&it.into(), Change::Replace)).collect()
         }
         "tar" if parsed.gives("--remove-files", None) => each(1, Change::Remove, true),
+        "tar" => unpacked(args),
         "sort" | "curl" | "gpg" | "age" | "sops" => replaced("-o --output").into_iter().collect(),
         "openssl" => replaced("-out").into_iter().chain(replaced("-keyout")).collect(),
         "wget" => replaced("-O --output-document").into_iter().collect(),
@@ -224,11 +225,27 @@ fn copies(program: &str, parsed: &Arguments, cwd: Option<&Path>) -> Vec<Planned>
     sources.iter().map(copy).chain(moved.map(|it| Planned::tree(it, Change::MoveAway))).collect()
 }
 
-fn mirrors(parsed: &Arguments) -> Vec<Planned> {
+/// The members that `tar` is told to extract. Which others an archive holds is not known.
+fn unpacked(args: &[Word]) -> Vec<Planned> {
+    let mut args = args.to_vec();
+    if let Some(mode) = args.first_mut().filter(|it| !it.0.starts_with('-')) {
+        mode.0.insert(0, '-');
+    }
+    let parsed = Arguments::parse("-f --file -C --directory --exclude -X -T", &args);
+    let writes_files = parsed.has(&["-x", "--extract"])
+        && !parsed.has(&["-O", "--to-stdout", "-k", "--keep-old-files", "--skip-old-files"])
+        && !parsed.gives("--strip*", None);
+    let folder = parsed.value("-C --directory").map_or(".", Word::as_str);
+    let members = parsed.operands.iter().filter(|_| writes_files);
+    members.map(|it| Planned::file(&Word(format!("{folder}/{}", it.0)), Change::Replace)).collect()
+}
+
+fn mirrors(parsed: &Arguments, cwd: Option<&Path>) -> Vec<Planned> {
     let Some((target, sources)) = parsed.operands.split_last() else { return Vec::new() };
     let mirror = |source: &Word| {
         let name = if source.0.ends_with(['/', '.']) { "*" } else { source.file_name() };
-        let path = Word(format!("{}/{name}", target.0));
+        let is_file = target.path(cwd).is_some_and(|it| it.is_file());
+        let path = if is_file { target.clone() } else { Word(format!("{}/{name}", target.0)) };
         if parsed.gives("--del", None) || parsed.gives("--delete*", None) {
             Planned::tree(&path, Change::Remove)
         } else {

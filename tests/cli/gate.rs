@@ -52,12 +52,16 @@ fn what_a_session_has_made_is_its_own_to_remove_and_a_persons_file_never_is() {
     save("filled.env", "KEY=filled");
     agent.ok("echo B=1 >> filled.env");
 
+    save("kept.env", "KEY=kept");
+    agent.ok("cp kept.env kept-copy.env");
+    agent.ok("rm kept.env");
+
     let own = ["data", "trial", "new.db", "new.env", "trees", "../beside"];
     for path in own {
         assert_eq!(agent.gate(&format!("rm -rf {path}")).0, "", "{path}");
     }
     assert_eq!(agent.gate("git clean -fdx data trial").0, "");
-    for path in ["old.env", "during.env", "filled.env"] {
+    for path in ["old.env", "during.env", "filled.env", "kept-copy.env"] {
         let (decision, reason) = agent.gate(&format!("rm {path}"));
         assert_eq!(decision, "ask", "{path}");
         assert_holds(&reason, path);

@@ -7,6 +7,9 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
+use super::only_copies::{have_same_bytes, namesakes};
+use super::precautions::sources_of;
+use super::worth;
 use crate::agent::{ToolAction, ToolCall};
 use crate::error::Result;
 use crate::session::{Call, Dated, Entry, Ledger};
@@ -53,6 +56,26 @@ pub fn note_found(call: &ToolCall, script: &Script, cwd: &Path, ledger: &Ledger)
     };
     for path in paths.iter().filter_map(|it| it.canonicalize().ok()) {
         if let Some(age) = Age::of(&path).filter(|_| path.is_file() && path.to_str().is_some()) {
+            ledger.note(&Noted::Found { path, age })?;
+        }
+    }
+    note_backups(script, ledger)
+}
+
+/// A backup is new, but once its original is gone it holds what may be a person's.
+fn note_backups(script: &Script, ledger: &Ledger) -> Result<()> {
+    let losses = script.writes().filter(|it| matches!(it.change, Change::Remove | Change::Replace));
+    for original in losses.map(|it| &it.path).filter(|it| it.is_file() && worth::is_vital(it)) {
+        let Some(age) = Age::of(original) else { continue };
+        let mut backups = namesakes(original);
+        backups.retain(|it| have_same_bytes(original, it));
+        for copy in script.invocations.iter().filter(|it| it.program == "cp") {
+            if sources_of(copy).contains(original) {
+                backups.extend(copy.writes.iter().map(|it| it.path.clone()));
+            }
+        }
+        let real = |it: &PathBuf| Some(it.parent()?.canonicalize().ok()?.join(it.file_name()?));
+        for path in backups.iter().filter_map(real).filter(|it| it.to_str().is_some()) {
             ledger.note(&Noted::Found { path, age })?;
         }
     }

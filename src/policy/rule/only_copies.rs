@@ -94,13 +94,9 @@ impl Search<'_> {
 
     /// Such as the example that it was copied from, a backup, or the main checkout's file.
     fn has_twin(&self, file: &Path, root: &Path) -> bool {
-        let beside = file.parent().filter(|_| worth::is_vital(file)).map(files::children);
-        let is_namesake =
-            |it: &PathBuf| files::name(file).split('.').all(|part| files::name(it).contains(part));
-        let beside = beside.into_iter().flatten().filter(is_namesake);
         let in_project = self.scene.project().zip(file.strip_prefix(root).ok());
         let in_project = in_project.and_then(|(top, rest)| top.join(rest).canonicalize().ok());
-        let mut others = beside.chain(in_project);
+        let mut others = namesakes(file).into_iter().chain(in_project);
         others.any(|it| it != file && have_same_bytes(file, &it) && !self.scene.changes(&it))
     }
 
@@ -123,6 +119,15 @@ fn lies_in_output(Uncommitted { path, state }: &Uncommitted, root: &Path) -> boo
         || (*state == State::Ignored && worth::is_swept_folder(folder));
     folder.ancestors().take_while(|it| *it != root).any(worth::is_tools_folder)
         || (is_named_so && !worth::is_vital(path))
+}
+
+/// The files beside a credential or a database that are named after it, as its backups are.
+pub(super) fn namesakes(file: &Path) -> Vec<PathBuf> {
+    let Some(folder) = file.parent().filter(|_| worth::is_vital(file)) else { return Vec::new() };
+    let mut others = files::children(folder);
+    let parts = files::name(file).split('.');
+    others.retain(|it| it != file && parts.clone().all(|part| files::name(it).contains(part)));
+    others
 }
 
 pub(super) fn have_same_bytes(one: &Path, other: &Path) -> bool {

@@ -64,7 +64,10 @@ impl Target {
         }
         let base = given.canonicalize().ok()?;
         let path = base.join(rest.shown().replace('…', "*")).components().collect();
-        Some(Self { write: Write { path, ..write }, base, is_vague: !rest.is_known() })
+        // A mark may stand for several names.
+        let is_vague = !rest.is_known();
+        let recursive = write.recursive || is_vague;
+        Some(Self { write: Write { path, recursive, ..write }, base, is_vague })
     }
 
     fn lost(&self, command: &Invocation, stake: Stake, scene: &Scene) -> Option<Vec<Uncommitted>> {

@@ -133,7 +133,7 @@ fn copied_by(command: &Invocation) -> Vec<PathBuf> {
     }
 }
 
-fn sources_of(copy: &Invocation) -> Vec<PathBuf> {
+pub(super) fn sources_of(copy: &Invocation) -> Vec<PathBuf> {
     let mut given = copy.arguments();
     if copy.program == "rsync" || given.value("-t --target-directory").is_none() {
         given.operands.pop();

@@ -11,7 +11,8 @@ use crate::shell::{is_regenerated, wildcard};
 use crate::text::{self, lists};
 
 static CREDENTIALS: LazyLock<Exclusions> = LazyLock::new(|| Exclusions::new(&[]));
-const DATABASES: &str = "*.db *.sqlite *.sqlite3 *.db3 *.duckdb *.mdb *.accdb *.realm *.rdb *.aof";
+const DATABASES: &str = "*.db *.sqlite *.sqlite3 *.db3 *.duckdb *.mdb *.accdb *.realm *.rdb *.aof \
+    *.db.bak *.sqlite*.bak";
 /// Databases by their names, and yet made to be thrown away.
 const PASSING_DATABASES: &str = "test* *[._-]test* *cache* tmp* temp[._-]* thumbs.db *coverage*";
 
@@ -31,7 +32,7 @@ const FOLDER_MARKS: &str = "CACHEDIR.TAG pyvenv.cfg CMakeCache.txt build.ninja c
 
 const LEFTOVERS: &str = "*.o *.a *.so *.so.* *.dylib *.dll *.exe *.lo *.la *.gch *.pdb *.rlib \
     *.class *.beam *.hi *.pyc *.pyo *.pyd *.gcda *.gcno *.gcov *.profraw *.prof *.tsbuildinfo \
-    *.log *.log.* *.tmp *.pid *.swp *.swo *~ *.orig *.rej *.aux *.toc *.fls *.fdb_latexmk \
+    *.log *.log.* *.tmp *.pid *.swp *.swo *~ *.bak *.orig *.rej *.aux *.toc *.fls *.fdb_latexmk \
     *.synctex.gz *.snap.new .ds_store thumbs.db nohup.out .coverage .coverage.* .*cache*";
 /// As with folders, these count only where git ignores them.
 const IGNORED_FILES: &str = "*.js *.mjs *.cjs *.map *.d.ts *.css *.html *.wasm *.node *.jar *.war \

@@ -44,8 +44,13 @@ impl Walker<'_> {
         let is_narrowed = parsed.has(&["-e", "--extension", "--size", "--changed-before"])
             || parsed.values(&["-t", "--type"]).any(|it| !lists("f file d directory", &it.0));
         let is_unfiltered = !is_narrowed && name.as_ref().is_none_or(|it| it == ".");
+        let sees_ignored = parsed.has(&["-I", "--no-ignore", "-u", "--unrestricted"]);
+        let extension = parsed.value("-e --extension").filter(|_| sees_ignored && name.is_none());
         let found = match name.filter(|it| is_plain(it) && parsed.has(&["-H", "--hidden", "-u"])) {
             Some(name) => Word(format!("{}/**/{name}", folder.0)),
+            None if let Some(extension) = extension => {
+                Word(format!("{}/**/*.{}", folder.0, extension.0))
+            }
             None if is_unfiltered => Word(format!("{}/*", folder.0)),
             None => beneath(&folder),
         };

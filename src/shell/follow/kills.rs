@@ -11,7 +11,7 @@ impl Walker<'_> {
     /// The last invocation is the `kill`.
     pub(super) fn note_kill(&mut self, args: &[Word]) {
         let only_probes = args.iter().any(|it| it.0 == "-0");
-        if only_probes || args.iter().all(Word::is_known) {
+        if only_probes || !args.iter().any(|it| it.0.contains(Word::UNKNOWN)) {
             return;
         }
         let earlier = self.script.invocations.iter().rev().skip(1);
