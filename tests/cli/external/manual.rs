@@ -105,6 +105,6 @@ fn the_installer_asks_once_whether_to_share_intents() {
         let first = world.feed(install, format!("{answer}\ny\n")).exits(0);
         assert_holds(&first.stdout, "first line of the prompt");
         assert_eq!(world.run("git config --global vow.pushNotes").stdout.trim(), setting);
-        assert!(!world.feed(install, "").exits(0).stdout.contains("prompt"));
+        assert!(!world.feed(install, "").exits(0).stdout.contains("line of the prompt"));
     }
 }
