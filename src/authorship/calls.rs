@@ -122,7 +122,7 @@ pub enum Claim {
     Possible,
     /// It gives the text, so beside lines that it spells out, one that it does not is in doubt.
     Dictated,
-    /// All of it, if it is made at once: what the call goes on to do leaves time for a person's save.
+    /// All of it if it is made at once, before there is time for a person's save.
     WholeAtFirst,
     Whole,
 }

@@ -64,9 +64,10 @@ impl Repo {
         Ok(self.node(tree, path)?.filter(|it| !it.is_folder()))
     }
 
-    /// The file or folder at a path.
+    /// The name of the file or folder at a path. For a stand-in, that is the name that its file
+    /// will have once it is committed, and so perhaps of no object yet.
     pub fn entry_at(&self, tree: Oid, path: &Path) -> Result<Option<Oid>> {
-        Ok(self.node(tree, path)?.map(|it| it.id))
+        self.node(tree, path)?.map(|it| self.stood_for(it.id, path)).transpose()
     }
 
     pub fn holds(&self, tree: Oid, path: &Path) -> Result<bool> {

@@ -5,8 +5,10 @@ use std::fs::{File, Metadata};
 use std::io::Read;
 use std::path::Path;
 
+use super::scan::fingerprint;
 use super::{MAX_TEXT_BYTES, Oid, Repo};
 use crate::error::Result;
+use crate::text;
 
 const HEADING: &str = "git-vow keeps this file's content out of git.\n";
 const LONGEST_STAND_IN: u64 = 256;
@@ -20,7 +22,7 @@ impl Repo {
         self.stand_in_text(blob).is_some()
     }
 
-    pub(super) fn store_stand_in(&self, reason: &str, version: impl Display) -> Result<Oid> {
+    fn store_stand_in(&self, reason: &str, version: impl Display) -> Result<Oid> {
         self.store_file(format!("{HEADING}{reason} {version}\n").as_bytes())
     }
 
@@ -32,6 +34,25 @@ impl Repo {
     /// The content that a bulky file's stand-in stands for.
     pub(super) fn bulky_content(&self, blob: Oid) -> Option<Oid> {
         Oid::parse(self.stand_in_text(blob)?.strip_prefix(b"bulky ")?).ok()
+    }
+
+    /// `object` itself, unless it stands in for content that can still be named.
+    pub(super) fn stood_for(&self, object: Oid, path: &Path) -> Result<Oid> {
+        let Some(text) = self.stand_in_text(object) else { return Ok(object) };
+        let file = self.work_tree().ok().and_then(|root| root.join(path).symlink_metadata().ok());
+        if file.is_some_and(|it| text.trim_ascii_end().ends_with(version_of(&it).as_bytes())) {
+            return Ok(self.hash_files(&[], [path])?.pop().unwrap_or(object));
+        }
+        Ok(self.bulky_content(object).unwrap_or(object))
+    }
+
+    /// Named after the file's times, since the digest of a short secret can be guessed.
+    pub(super) fn blob_for_withheld(&self, content: Oid, file: &Metadata) -> Result<Oid> {
+        if self.has(content) {
+            Ok(content)
+        } else {
+            self.store_stand_in("withheld", version_of(file))
+        }
     }
 
     fn stand_in_text(&self, blob: Oid) -> Option<Vec<u8>> {
@@ -50,5 +71,31 @@ impl Repo {
         let is_binary =
             opened.take(SNIFFED_BYTES).read_to_end(&mut start).is_ok_and(|_| start.contains(&0));
         Ok((is_binary || file.len() > MAX_TEXT_BYTES) && !self.has_attribute(path, &["filter="])?)
+    }
+}
+
+fn version_of(file: &Metadata) -> String {
+    text::digest(fingerprint(file))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::Project;
+
+    #[test]
+    fn an_answer_about_a_stand_in_holds_for_the_commit() {
+        let project = Project::new("echo 1 > prod.tfvars");
+        project.sh("echo 2 > prod.tfvars; truncate -s 2M model");
+        let repo = project.repo();
+        let tree = repo.snapshot().unwrap().tree;
+        let paths = ["prod.tfvars", "model"].map(Path::new);
+        let names = paths.map(|path| repo.entry_at(tree, path).unwrap().unwrap());
+        assert!(names.iter().all(|&it| !repo.has(it)));
+
+        project.sh("git add -A; git commit -qm Both");
+        let committed = repo.head_tree().unwrap();
+        assert_eq!(paths.map(|path| repo.entry_at(committed, path).unwrap().unwrap()), names);
+        assert_eq!(repo.snapshot().unwrap().tree, committed);
     }
 }

@@ -5,10 +5,8 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
-use super::scan::fingerprint;
 use super::{Leaf, Oid, Patterns, Repo};
 use crate::error::Result;
-use crate::text;
 
 const CREDENTIALS: &str = include_str!("credentials.txt");
 /// From an elliptic key to a long RSA key with its certificates.
@@ -52,9 +50,7 @@ impl Repo {
         let blobs = self.hash_files(&[], files.iter().map(|(path, _)| path.as_path()))?;
         let mut leaves = Vec::new();
         for ((path, file), blob) in files.into_iter().zip(blobs) {
-            // Named after the file's times, since a digest of a short secret can be guessed.
-            let version = text::digest(fingerprint(&file));
-            let id = if self.has(blob) { blob } else { self.store_stand_in("withheld", version)? };
+            let id = self.blob_for_withheld(blob, &file)?;
             let leaf = Leaf { kind: self.kind_of(tree, &path, &file)?, id };
             leaves.push((path, Some(leaf)));
         }

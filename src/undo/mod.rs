@@ -46,13 +46,17 @@ pub struct Snapshot {
     /// The tree that names its exact copies.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub copies: Option<Oid>,
-    #[serde(default)]
+    #[serde(default = "unknown_work")]
     pub work: Work,
     /// Of the blobs that it was the first to hold.
     #[serde(default)]
     bytes: u64,
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     persons_copies: BTreeSet<Oid>,
+}
+
+fn unknown_work() -> Work {
+    Work::Unknown
 }
 
 impl Snapshot {

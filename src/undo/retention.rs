@@ -16,6 +16,8 @@ use crate::{env, files};
 pub const LIFETIME: Duration = Duration::days(14);
 const MAX_SNAPSHOTS: usize = 2000;
 const MAX_BLOB_BYTES: u64 = 256 << 20;
+/// Whatever changes outside agents' calls is a person's, even a server's log.
+const MAX_PERSONS_BYTES: u64 = 1 << 30;
 const MAX_COPY_BYTES: u64 = 512 << 20;
 /// A file has at least this many copies, and more while they fit in `COPY_BYTES_PER_FILE`.
 const COPIES_PER_FILE: usize = 2;
@@ -23,16 +25,21 @@ const COPY_BYTES_PER_FILE: u64 = 32 << 20;
 /// A copy is made before the snapshot that names it.
 const UNCLAIMED_LIFETIME: std::time::Duration = std::time::Duration::from_secs(60 * 60);
 
-/// Those that have not expired, of all in their order. Agents' work gives way only to agents'
-/// work, and a person's only to time.
+/// Those that have not expired, of all in their order. Each kind of work gives way only to
+/// later work of its own kind.
 pub fn live(all: Vec<Snapshot>, settings: &Settings) -> Vec<Snapshot> {
     let oldest = env::now() - LIFETIME;
     let (mut agents, mut unknown, mut by_session) =
         (Room::default(), Room::default(), BTreeMap::new());
-    let mut live = Vec::new();
+    let (mut live, mut persons_bytes) = (Vec::new(), 0);
     for snapshot in all.into_iter().rev().filter(|it| it.at > oldest) {
         let fits = match (&snapshot.session, snapshot.work) {
-            (None, _) | (_, Work::Person) => true,
+            (None, _) => true,
+            (_, Work::Person) => {
+                let has_room = persons_bytes < MAX_PERSONS_BYTES;
+                persons_bytes += snapshot.bytes;
+                has_room
+            }
             (_, Work::Unknown) => unknown.admits(&snapshot),
             (Some(session), Work::Agent) => {
                 let count = by_session.entry(session.clone()).or_insert(0);

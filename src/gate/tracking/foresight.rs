@@ -139,7 +139,9 @@ fn expected_write(invocation: &Invocation, write: &Write, whole: Claim) -> Expec
         _ if may_be_any_file(&path) => Claim::Possible,
         _ if is_given && lists("> tee sponge", &invocation.program) => Claim::Dictated,
         Change::Edit if lists(EDITING, &invocation.program) => Claim::Dictated,
-        Change::Edit | Change::Replace => whole,
+        // What a person saves while the client waits for leave to run it would still be there.
+        Change::Edit => Claim::WholeAtFirst,
+        Change::Replace => whole,
     };
     // A copy or a move may be of a folder.
     let recursive = write.recursive || lists("cp mv rsync", &invocation.program);

@@ -88,7 +88,7 @@ fn a_restore_that_cannot_finish_changes_nothing() {
             .installed();
     let agent = Agent::start(&world, "A", "Change everything");
     agent.ok("echo new | tee a added z");
-    // Without its copies, as the first version took it, a snapshot needs the filter.
+    // Without its copies, as version 0.1 took it, a snapshot needs the filter.
     world.ok("sed -i 's/,\"copies\":\"[0-9a-f]*\"//' .git/vow/snapshots.jsonl
         git config filter.broken.clean cat; git config filter.broken.smudge false; git config filter.broken.required true");
     world.run("git vow restore 1").fails_with(3, "every file is as it was");
@@ -109,7 +109,7 @@ fn another_worktrees_snapshot_is_refused_unless_told() {
         assert_eq!(world.read("../other/f"), "old\n");
     };
     check();
-    // As the first version logged it.
+    // As version 0.1 logged it.
     world.ok(r#"sed -i 's/,"worktree".*/}/' .git/vow/snapshots.jsonl"#);
     check();
     assert_eq!(
