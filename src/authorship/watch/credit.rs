@@ -141,7 +141,8 @@ impl Watch<'_> {
             }
             let Some((session, mut certainty)) = actor.turn else { continue };
             // Going from one commit to another leaves nothing to undo.
-            if !is_agents
+            let is_named = is_agents && actor.dictation.as_ref().is_none_or(|it| !it.is_strict);
+            if !is_named
                 && is_committed
                 && self.is_committed(&file.path, file.old, self.seen.head)?
             {

@@ -94,7 +94,9 @@ fn no_hook_or_command_stores_a_credential_and_a_replay_still_has_them() {
     let check = "#!/bin/sh\ngrep -q hush .env && grep -q hush app/prod.tfvars && test -s deploy\n";
     let world = World::small().installed();
     world.commit(&[("check", check), ("app/prod.tfvars", "password = \"\"\n")]);
-    world.configure(json!({"snapshots": {"exclude": ["local.json"]}}));
+    world.configure(
+        json!({"snapshots": {"exclude": ["local.json"]}, "disable": ["lose-only-copy"]}),
+    );
     let key = format!("-----BEGIN PRIVATE KEY-----\n{}\n", "hush".repeat(30));
     for file in [".env", "app/prod.tfvars", "app/.ssh/known", "local.json"] {
         world.write(file, "hush\n");

@@ -69,12 +69,11 @@ fn a_file_that_someone_else_has_changed_is_left_and_named() {
 fn discarded_work_comes_back_but_commits_and_a_change_of_branch_stay() {
     let world = project();
     world.configure(json!({"review": {"when": []}, "disable": ["discard-work"]}));
-    world.ok(
-        "git switch -qc topic; echo topic > t; git add t; git commit -qm Topic; git switch -q main",
-    );
+    world.ok("export GIT_COMMITTER_DATE='2020-01-01T00:00:00Z'
+        git switch -qc topic; echo topic > t; git add t; git commit -qm Topic; git switch -q main");
     world.write("f", "mine\n");
     let agent = Agent::start(&world, "A", "Work on the topic");
-    agent.ok("git reset -q --hard; git switch -q topic");
+    agent.ok("git reset -q --hard; git clean -qfd .; git switch -q topic");
     agent.ok("echo new > d/g; git commit -qam New");
     world.ok("git vow undo -y");
     assert_eq!(world.ok("git log -1 --format=%s; cat f d/g t"), "New\nmine\nold\ntopic");
