@@ -13,7 +13,7 @@ use super::{Lineage, Origin, Watch, recorded};
 use crate::error::{Context, Error, Result};
 use crate::git::{Leaf, MAX_TEXT_BYTES, Oid, Place, Repo};
 use crate::record::Note;
-use crate::session::{Author, Ledger, SessionRecord, Turns};
+use crate::session::{Author, Journal, Ledger, SessionRecord, Turns};
 use crate::text;
 
 #[derive(Debug, Serialize)]
@@ -167,7 +167,10 @@ impl Blame {
 impl BlamedSession {
     fn at_work(repo: &Repo, id: &str, file: &str) -> Result<Self> {
         let session = Ledger::of(id, repo.env()).read()?;
-        let intent = Turns::of(&session, repo)?.intent_of_file(Path::new(file));
+        let intent = match Journal::open(repo, id)?.stated(repo, &session)? {
+            Some((stated, _)) => Some(stated),
+            None => Turns::of(&session, repo)?.last_prompt_behind(Path::new(file)).map(Into::into),
+        };
         Ok(Self { id: id.to_owned(), agent: session.agent_name().to_owned(), intent })
     }
 }

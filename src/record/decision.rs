@@ -188,7 +188,11 @@ impl Decision {
             Answer::Referred => self.to.as_deref().map(|to| format!(" to={}", word(to))),
             _ => self.scope.as_deref().map(|scope| format!(" scope={}", word(scope))),
         };
-        let reason = self.reason.as_deref().map(text::one_line).filter(|it| !it.is_empty());
+        let reason = match self.via {
+            // The agent's words, which no person has seen.
+            Some(Via::Relayed) => None,
+            _ => self.reason.as_deref().map(text::one_line).filter(|it| !it.is_empty()),
+        };
         let by = self.by.as_deref().map(word).filter(|it| !it.is_empty());
         format!(
             "{finding}{BY} {}{}{}",
@@ -323,13 +327,14 @@ mod tests {
         #[test]
         fn no_text_can_change_who_answered_or_add_an_answer(
             answer in prop::sample::select(&Answer::ALL[..3]),
+            via in prop::sample::select(&[None, Some(Via::Relayed)][..]),
             [finding, by, qualifier, reason] in [TRICKY; 4],
         ) {
             let decision = Decision {
                 finding: format!("edit {finding}"),
                 answer,
                 by: Some(format!("dev{by}")),
-                via: Some(Via::Relayed),
+                via,
                 scope: Some(qualifier.clone()),
                 to: Some(qualifier),
                 reason: Some(reason),

@@ -1,9 +1,11 @@
 //! What a session's work is for.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use crate::error::Result;
 use crate::git::Repo;
 use crate::redact::Redactor;
 use crate::text;
@@ -11,6 +13,9 @@ use crate::text;
 const MAX_INTENT_CHARS: usize = 200;
 /// A prompt with fewer says little more than "go on".
 const TELLING_WORDS: usize = 3;
+/// A prompt made of nothing else says nothing about the work.
+const ASSENT: &str = "y yes yep yeah ok okay sure fine good great right please thanks go ahead on do \
+    it that this so continue proceed carry keep going sounds looks lgtm let s now then and for";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -39,7 +44,26 @@ pub struct Intents {
 pub struct Statement {
     /// The common git folder. `None` is everywhere.
     pub repository: Option<PathBuf>,
+    /// The branches that had other work on them.
+    pub other_branches: BTreeSet<String>,
+    /// The session's last step here, so that the same words can be stated again for other work.
+    pub after_step: u32,
     pub by_agent: bool,
+}
+
+impl Statement {
+    pub fn here(repo: &Repo, after_step: u32, by_agent: bool) -> Result<Self> {
+        let (own, tips) = (repo.checked_out_branch()?, repo.tips_under(&["refs/heads/"])?);
+        let branches = tips.keys().filter_map(|name| name.strip_prefix("refs/heads/"));
+        let others = branches.filter(|name| Some(*name) != own.as_deref());
+        let other_branches = others.map(str::to_owned).collect();
+        Ok(Self {
+            repository: Some(repo.common_dir().to_owned()),
+            other_branches,
+            after_step,
+            by_agent,
+        })
+    }
 }
 
 impl Intents {
@@ -60,9 +84,24 @@ impl Intents {
         (self.stated, self.statement) = (Some(intent), statement);
     }
 
-    pub(super) fn stated_in(&self, repo: &Repo) -> Option<(String, IntentSource)> {
-        let Statement { repository, by_agent } = &self.statement;
-        if repository.as_deref().is_some_and(|it| it != repo.common_dir()) {
+    pub(super) fn stated(&self) -> Option<&str> {
+        self.stated.as_deref()
+    }
+
+    pub(super) fn stated_after(&self) -> u32 {
+        self.statement.after_step
+    }
+
+    /// `None` where it was stated for other work.
+    pub(super) fn stated_for(
+        &self,
+        repo: &Repo,
+        branch: Option<&str>,
+    ) -> Option<(String, IntentSource)> {
+        let Statement { repository, other_branches, by_agent, .. } = &self.statement;
+        if repository.as_deref().is_some_and(|it| it != repo.common_dir())
+            || branch.is_some_and(|it| other_branches.contains(it))
+        {
             return None;
         }
         let source = if *by_agent { IntentSource::Agent } else { IntentSource::Stated };
@@ -79,10 +118,16 @@ pub(super) fn is_telling(prompt: &str) -> bool {
     prompt.split(' ').count() >= TELLING_WORDS
 }
 
-/// The first line of a prompt, unless it is a command to the client.
+fn is_assent(prompt: &str) -> bool {
+    let mut words = prompt.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.all(|word| text::lists(ASSENT, &word.to_lowercase()))
+}
+
+/// The first line of a prompt, unless it is a command to the client or only says yes.
 pub fn intent_of(prompt: &str, redactor: &Redactor) -> Option<String> {
     let line = prompt.lines().map(text::one_line).find(|line| !line.is_empty())?;
-    (!line.starts_with(['/', '!', '<'])).then(|| as_intent(&line, redactor))
+    let says_nothing = line.starts_with(['/', '!', '<']) || is_assent(&line);
+    (!says_nothing).then(|| as_intent(&line, redactor))
 }
 
 /// Masked before it is cut, or half a secret could be left.

@@ -17,6 +17,9 @@ pub struct Step {
     pub tree: Oid,
     pub intent: Option<String>,
     pub intent_source: Option<IntentSource>,
+    /// The branch that a stated intent went to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    branch: Option<String>,
     /// How many turns the session had begun.
     pub turns: usize,
     /// `None` until the commit exists.
@@ -64,22 +67,51 @@ impl Journal {
         let earlier = |wanted: u32| journal.steps.iter().rfind(|step| step.number == wanted);
         let is_spent = |number| journal.committed().any(|it| it.number == number);
         let retried = journal.pending(tree).map(|it| it.number).filter(|&it| !is_spent(it));
+        let is_stated = session.intents.stated().is_some();
+        let branch = if is_stated { repo.checked_out_branch()? } else { None };
         let step = match number.and_then(earlier) {
             Some(amended) => {
                 let kept = amended.intent.clone().zip(amended.intent_source);
-                let (intent, intent_source) = session.intents.stated_in(repo).or(kept).unzip();
-                Step { tree, commit: None, intent, intent_source, ..*amended }
+                let (intent, intent_source) = journal.stated(repo, session)?.or(kept).unzip();
+                Step { tree, commit: None, intent, intent_source, branch, ..*amended }
             }
             None => {
                 let number = number.or(retried);
                 let number = number.map_or_else(|| journal.next_number(repo, session), Ok)?;
-                let (intent, intent_source) = Turns::of(session, repo)?.intent(change)?.unzip();
+                let (intent, intent_source) = journal.intent(repo, session, change)?.unzip();
                 let turns = session.intents.len();
-                Step { number, tree, intent, intent_source, turns, commit: None }
+                Step { number, tree, intent, intent_source, branch, turns, commit: None }
             }
         };
         files::append_json_line(&journal.path, &step)?;
         Ok(step)
+    }
+
+    /// What a change is for.
+    pub fn intent(
+        &self,
+        repo: &Repo,
+        session: &Session,
+        change: Change,
+    ) -> Result<Option<(String, IntentSource)>> {
+        if let Some(stated) = self.stated(repo, session)? {
+            return Ok(Some(stated));
+        }
+        let turns = Turns::of(session, repo)?;
+        Ok(turns.prompt_behind(change)?.map(|it| (it.to_owned(), IntentSource::Prompt)))
+    }
+
+    /// A stated intent stays on the branch of the first commit that carries it.
+    pub fn stated(&self, repo: &Repo, session: &Session) -> Result<Option<(String, IntentSource)>> {
+        let Some(stated) = session.intents.stated() else { return Ok(None) };
+        let branch = repo.checked_out_branch()?;
+        let mut since = self.committed().filter(|it| it.number > session.intents.stated_after());
+        let first = since.find(|it| it.intent.as_deref() == Some(stated));
+        let home = first.and_then(|it| it.branch.as_ref());
+        if home.is_some() && home != branch.as_ref() {
+            return Ok(None);
+        }
+        Ok(session.intents.stated_for(repo, branch.as_deref()))
     }
 
     /// Takes a record's intent out of its step, and out of any other that repeats it.
@@ -95,6 +127,10 @@ impl Journal {
             lines += &format!("\n{}", serde_json::json!(step));
         }
         if is_changed { files::replace(&path, lines.as_bytes()) } else { Ok(()) }
+    }
+
+    pub fn last_number(&self) -> u32 {
+        self.committed().map(|it| it.number).max().unwrap_or(0)
     }
 
     pub fn committed(&self) -> impl DoubleEndedIterator<Item = &Step> {

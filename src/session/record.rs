@@ -58,7 +58,7 @@ impl SessionRecord {
         let (intent, intent_source) = match journal.steps.iter().rfind(|it| Some(it.number) == step)
         {
             Some(step) => (step.intent.clone(), step.intent_source),
-            None => Turns::of(session, repo)?.intent(change)?.unzip(),
+            None => journal.intent(repo, session, change)?.unzip(),
         };
         Ok(Self {
             session: session.id.clone(),

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::intent::is_telling;
 use super::state::same_repository;
-use super::{Entry, IntentSource, Ledger, Session};
+use super::{Entry, Ledger, Session};
 use crate::error::Result;
 use crate::git::{Oid, Repo};
 use crate::shell::checkout_of;
@@ -59,21 +59,16 @@ impl<'a> Turns<'a> {
         Ok(Self { repo, session, turns })
     }
 
-    /// What was stated, or else the first telling prompt among those that led to the change.
-    pub fn intent(&self, change: Change) -> Result<Option<(String, IntentSource)>> {
-        if let Some(stated) = self.session.intents.stated_in(self.repo) {
-            return Ok(Some(stated));
-        }
+    /// The first telling prompt among those that led to the change.
+    pub fn prompt_behind(&self, change: Change) -> Result<Option<&str>> {
         let makers = self.makers(change)?;
-        let mut prompts = makers.iter().filter_map(|&turn| self.turns[turn].prompt.as_ref());
-        let prompt = prompts.clone().find(|it| is_telling(it)).or(prompts.next());
-        Ok(prompt.map(|it| (it.clone(), IntentSource::Prompt)))
+        let mut prompts = makers.iter().filter_map(|&turn| self.turns[turn].prompt.as_deref());
+        Ok(prompts.clone().find(|it| is_telling(it)).or(prompts.next()))
     }
 
     /// For work that is not committed. The file may be as no tree has it.
-    pub fn intent_of_file(&self, file: &Path) -> Option<String> {
-        let stated = self.session.intents.stated_in(self.repo).map(|(intent, _)| intent);
-        stated.or_else(|| self.turns.iter().rfind(|it| it.edited.contains(file))?.prompt.clone())
+    pub fn last_prompt_behind(&self, file: &Path) -> Option<&str> {
+        self.turns.iter().rfind(|it| it.edited.contains(file))?.prompt.as_deref()
     }
 
     pub fn latest_prompt(&self) -> Option<&str> {

@@ -157,3 +157,32 @@ fn a_prompt_about_another_repository_is_not_the_intent() {
     assert_eq!(intents(&world), ["Keep some notes"]);
     assert!(!trailers(&world).contains("Write the notes down"));
 }
+
+#[test]
+fn a_stated_intent_stays_on_the_branch_that_it_first_went_to() {
+    let world = World::small().installed();
+    let agent = Agent::start(&world, "s", "Change the answer");
+    world.ok("git branch old; git vow intent Help Globex");
+    for (switch, expected) in [
+        ("old", "Change the answer"),
+        ("-c private", "Help Globex"),
+        ("main", "Change the answer"),
+        ("-c other", "Change the answer"),
+        ("private", "Help Globex"),
+    ] {
+        agent.ok(&format!("git switch -q {switch}"));
+        agent.ok("date +%N > answer; git commit -qam Work");
+        assert_eq!(intents(&world), [expected], "{switch}");
+    }
+    world.ok("git switch -q main; git vow intent Help Globex");
+    agent.ok("date +%N > answer; git commit -qam Work");
+    assert_eq!(intents(&world), ["Help Globex"]);
+}
+
+#[test]
+fn a_mere_yes_is_no_intent() {
+    let world = World::small().installed();
+    let agent = Agent::start(&world, "s", "Yes, go ahead please!");
+    agent.ok("echo 1 > answer; git commit -qam One");
+    assert_eq!(intents(&world), [Value::Null]);
+}

@@ -83,7 +83,9 @@ pub fn begin_call(call: &ToolCall, script: &Script, at: &Occasion) -> Result<()>
     let entry = Call { id: call.id.clone(), tool: call.tool.clone(), ..Call::default() };
     match &call.action {
         ToolAction::Shell(text) => command::begin(entry, text, script, at),
-        ToolAction::Mcp(_) => command::begin_unreadable(entry, &call.input, at),
+        ToolAction::Mcp(name) => {
+            command::begin_unreadable(Call { tool: name.clone(), ..entry }, &call.input, at)
+        }
         ToolAction::Edit(paths) => edit::begin(entry, call, paths, at),
         ToolAction::Other => at.ledger.append(&Entry::Call(entry)),
     }

@@ -62,9 +62,10 @@ impl Commands<'_> {
     fn is_known(&self, word: &str) -> bool {
         let path = word.split("::").next().unwrap_or(word).trim_end_matches("...");
         let name = word.trim_start_matches('^').trim_end_matches('$');
+        let is_named = |part| self.names.contains(part);
         word.parse::<u8>().is_ok()
-            || (self.public.is_in_tree(Path::new(path)) && !self.public.tells_of_outside(word))
-            || parts(name).all(|part| self.names.contains(part))
+            || (self.public.is_in_tree(Path::new(path)) && parts(&word[path.len()..]).all(is_named))
+            || parts(name).all(is_named)
     }
 }
 

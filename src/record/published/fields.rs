@@ -6,18 +6,24 @@ use crate::record::Record;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rule {
-    /// Our own words, ids, and what a person gave for the record.
+    /// Our own words, ids and names.
     Always,
-    /// From a prompt, or from the agent.
+    /// The agent's, which go where intents are shared.
     Intent,
+    /// As `Intent`, unless the record says that a person gave them for it.
+    Words,
     /// A path, or a list of them. It goes if the commits hold it.
     Path,
-    /// From inside a file, as a test's name is. It goes unless it tells of one outside the commits.
-    Content,
+    /// About the lines of the `path` beside it, and so it goes if that does.
+    Lines,
+    /// A test's name, which can come from any file.
+    Test,
+    /// Counts by a tool's name. An MCP server's name may be a customer's, or a cluster's.
+    Tools,
     Command,
 }
 
-use Rule::{Always, Command, Content, Intent, Path};
+use Rule::{Always, Command, Intent, Lines, Path, Test, Tools, Words};
 
 /// Each row names fields from the record's top, looking through lists.
 pub type Rules = &'static [(Rule, &'static [&'static str])];
@@ -38,11 +44,13 @@ pub fn of_kind(kind: &str) -> Option<Rules> {
 }
 
 const SESSION: Rules = &[
-    (Always, &["session", "agent", "model", "intent_source", "committed_by", "tools", "usage"]),
-    (Intent, &["intent", "plan"]),
+    (Always, &["session", "agent", "model", "intent_source", "committed_by", "usage"]),
+    (Tools, &["tools"]),
+    (Words, &["intent"]),
+    (Intent, &["plan"]),
     (Path, &["files", "attribution.files.path"]),
     (Always, &["attribution.files.blob", "attribution.files.ranges.author"]),
-    (Content, &["attribution.files.ranges.marks"]),
+    (Lines, &["attribution.files.ranges.marks"]),
     (Always, &["permits.rule", "permits.reason", "permits.lasts"]),
     (Always, &["permits.by", "permits.via", "permits.at"]),
 ];
@@ -50,14 +58,15 @@ const SESSION: Rules = &[
 /// One about a file outside the commits does not go at all.
 const DECISION: Rules = &[
     (Always, &["finding", "finding_digest", "path", "path_digest", "blob"]),
-    (Always, &["answer", "by", "via", "authority", "scope", "to", "reason", "decided_at"]),
+    (Always, &["answer", "by", "via", "authority", "scope", "to", "decided_at"]),
+    (Words, &["reason"]),
 ];
 
 const RUN: Rules = &[
     (Always, &["sandbox", "protections", "conditions", "conclusion", "results.tests.outcome"]),
     (Command, &["command"]),
     (Path, &["folder"]),
-    (Content, &["results.tests.name", "results.tests.target"]),
+    (Test, &["results.tests.name", "results.tests.target"]),
 ];
 
 const VERDICT: Rules = &[
@@ -68,14 +77,14 @@ const VERDICT: Rules = &[
     (Always, &["ci.runs.name", "ci.runs.status", "ci.runs.conclusion"]),
     (Command, &["failures.reproduce", "runs.command"]),
     (Path, &["signals.path", "tests.path", "coverage.path", "runs.folder"]),
-    (Content, &["signals.test", "failures.test", "tests.name"]),
+    (Test, &["signals.test", "failures.test", "tests.name"]),
 ];
 
 const PROMISES: Rules = &[
     (Always, &["protections", "results.verifier", "results.conditions", "results.sandbox"]),
     (Command, &["results.run"]),
     (Path, &["results.reads"]),
-    (Content, &["results.tests"]),
+    (Test, &["results.tests"]),
 ];
 
 pub fn rule_for(rules: Rules, field: &str) -> Option<Rule> {

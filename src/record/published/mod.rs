@@ -4,6 +4,7 @@ mod abridge;
 mod command;
 mod fields;
 mod public;
+mod vocabulary;
 
 use std::collections::BTreeMap;
 
@@ -17,6 +18,7 @@ use crate::git::Oid;
 use crate::redact::Redactor;
 use abridge::Abridger;
 use public::Public;
+use vocabulary::Vocabulary;
 
 /// Stands in for text, so that a reader finds every field that it expects.
 pub const WITHHELD: &str = "[withheld]";
@@ -58,7 +60,7 @@ impl Records<'_> {
         redactor: &Redactor,
     ) -> Result<Outgoing> {
         let key = Key::read(self.repo.env())?;
-        let mut outgoing = Outgoing::default();
+        let (mut outgoing, mut vocabulary) = (Outgoing::default(), Vocabulary::default());
         for (&commit, &own_tree) in commits {
             let note = self.of_commit(commit)?;
             let mut evidence = BTreeMap::new();
@@ -71,7 +73,10 @@ impl Records<'_> {
             }
             let mut public = Public::of(self.repo, commit, redactor)?;
             public.learn_what_is_outside(note.records.iter().chain(evidence.values().flatten()));
-            let abridger = Abridger { extent, public: &public };
+            if !evidence.is_empty() && extent != Extent::Full {
+                vocabulary.learn(self.repo, &self.repo.commit(commit)?);
+            }
+            let abridger = Abridger { extent, public: &public, vocabulary: &vocabulary };
             let publish = |records: Vec<Record>| -> Vec<_> {
                 records.into_iter().filter_map(|it| it.published(&abridger, key.as_ref())).collect()
             };

@@ -6,9 +6,12 @@ use crate::testing::Project;
 /// As they are published with a commit that holds `tests/test_a.py` and once held `old.py`.
 fn published(extent: Extent, records: &[Value]) -> Vec<Value> {
     let project = Project::new("");
-    project.sh("mkdir tests; touch tests/test_a.py old.py; git add -A; git commit -qm One
+    project.sh(
+        "mkdir tests; echo test_data test_x reads the twice TestA case leap years > tests/test_a.py
+        echo adds > old.py; git add -A; git commit -qm One
         git rm -q old.py; git commit -qm Two
-        git commit -q --allow-empty -m Three -m 'Gitvow-Open: run helm (deploys) @ context=lab'");
+        git commit -q --allow-empty -m Three -m 'Gitvow-Open: run helm (deploys) @ context=lab'",
+    );
     let (repo, redactor) = (project.repo(), Redactor::default());
     let parse = |record: &Value| {
         let mut whole = json!({"v": 1, "id": "x"});
@@ -18,7 +21,9 @@ fn published(extent: Extent, records: &[Value]) -> Vec<Value> {
     let records: Vec<_> = records.iter().map(parse).collect();
     let mut public = Public::of(&repo, repo.resolve("HEAD").unwrap().id, &redactor).unwrap();
     public.learn_what_is_outside(records.iter());
-    let abridger = Abridger { extent, public: &public };
+    let mut vocabulary = Vocabulary::default();
+    vocabulary.learn(&repo, &repo.resolve("HEAD").unwrap());
+    let abridger = Abridger { extent, public: &public, vocabulary: &vocabulary };
     let publish = |record: Record| {
         let Some(copy) = record.published(&abridger, None) else { return Value::Null };
         let again = copy.clone().published(&abridger, None).unwrap();
@@ -106,11 +111,12 @@ fn a_command_goes_without_its_values_and_targets() {
         ),
         ("curl https://db.lan/x && ./merger.sh", "curl [withheld] && [withheld]"),
         ("pytest scratch # for Globex", "pytest [withheld]"),
+        ("pytest 'tests/test_a.py::test_x[globex]'", "pytest [withheld]"),
         ("sh -c 'ssh db7 true'", "sh -c [withheld]"),
         ("echo 'unclosed", "[withheld]"),
     ];
     let run = |(command, _): &(&str, _)| {
-        let results = json!({"tests": [{"name": "leap::years"}]});
+        let results = json!({"tests": [{"name": "leap::years"}, {"name": "test_x[1]"}]});
         json!({"kind": "run", "command": command, "surroundings": ["scratch"], "results": results})
     };
     let copies = published(Extent::Facts, &rows.each_ref().map(run));
@@ -140,4 +146,32 @@ fn a_decision_tells_of_nothing_that_the_commit_does_not() {
         "run a command (runs a command the gate cannot read)",
     ]);
     assert_eq!(json!(findings), expected);
+}
+
+#[test]
+fn a_name_is_cut_where_it_takes_a_word_from_elsewhere() {
+    let names = [
+        "tests/test_a.py::test_x[case0-12]",
+        "tests/test_a.py::test_x[db.globex]",
+        "reads hunter2 twice",
+    ];
+    let results = json!({"tests": names.map(|name| json!({"name": name}))});
+    let run =
+        one(json!({"kind": "run", "conclusion": "passed", "conditions": "c", "results": results}));
+    let names = [names[0], "tests/test_a.py::test_x[[withheld]", "reads [withheld]"];
+    assert_eq!(run["results"]["tests"], json!(names.map(|name| json!({"name": name}))));
+    assert_eq!(run["conditions"], WITHHELD);
+}
+
+#[test]
+fn neither_a_relayed_reason_nor_an_mcp_servers_name_goes() {
+    let decision =
+        |via| json!({"kind": "decision", "finding": "edit old.py", "via": via, "reason": "R"});
+    assert_eq!(one(decision("relayed"))["reason"], Value::Null);
+    assert_eq!(one(decision("dialog"))["reason"], "R");
+    let tools = json!({"Bash": 1, "mcp__globex__find": 2, "globex-find": 3});
+    assert_eq!(
+        one(json!({"kind": "session", "tools": tools}))["tools"],
+        json!({"Bash": 1, "mcp": 5})
+    );
 }

@@ -53,6 +53,7 @@ fn half_a_commit_hook_loses_neither_the_commit_nor_its_record() {
 fn half_a_push_of_notes_lets_the_branch_through_and_is_caught_up() {
     let world = World::small().installed();
     world.ok("git init -q --bare ../remote.git; git remote add origin ../remote.git");
+    world.ok("git config vow.pushNotes full");
     let agent = Agent::start(&world, "one", "Add some lines");
     make_faulty(&world, "pre-push");
     at_each_write(&world, |faulty| {

@@ -3,13 +3,13 @@ use serde::Serialize;
 use crate::env::Env;
 use crate::error::{Error, Result};
 use crate::git::Repo;
-use crate::session::{self, Change, Entry, IntentSource, Ledger, Statement, Turns};
+use crate::session::{self, Change, Entry, IntentSource, Journal, Ledger, Statement, Turns};
 use crate::{config, report, ui};
 
 /// Show what the current session's work is for, or state it
 ///
-/// An intent that you state takes the place of the one from the session's prompts, in this
-/// repository and until another is stated. It goes into commit messages and is published, which a
+/// An intent that you state takes the place of the one from the session's prompts, on one
+/// branch and until another is stated. It goes into commit messages and is published, which a
 /// prompt is not. Outside an agent's shell, the session is the last that worked here.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  git vow intent 'Make the cache survive a restart'")]
@@ -37,6 +37,7 @@ impl Args {
                 Error::new("no agent's session has worked in this repository")
                     .hint("start an agent here, and check the hooks with: git vow status")
             })?;
+        let journal = Journal::open(&repo, ledger.id())?;
         if !self.words.is_empty() {
             let redactor = config::redactor(env, repo.work_tree().ok())?;
             let intent = session::as_intent(&self.words.join(" "), &redactor);
@@ -44,18 +45,16 @@ impl Args {
                 return Err(Error::new("the intent is empty")
                     .hint("say what the work is for: git vow intent 'Add a cache'"));
             }
-            let statement = Statement {
-                repository: Some(repo.common_dir().to_owned()),
-                by_agent: session::inherited(env).is_some()
-                    && !ledger.read()?.commands_in(&repo).is_empty(),
-            };
+            let by_agent =
+                session::inherited(env).is_some() && !ledger.read()?.commands_in(&repo).is_empty();
+            let statement = Statement::here(&repo, journal.last_number(), by_agent)?;
             ledger.append(&Entry::Stated { intent, statement })?;
         }
         let session = ledger.read()?;
         let turns = Turns::of(&session, &repo)?;
         let uncommitted = Change { from: repo.head_tree()?, to: repo.snapshot()?.tree };
         let latest = turns.latest_prompt().map(|it| (it.to_owned(), IntentSource::Prompt));
-        let (intent, source) = turns.intent(uncommitted)?.or(latest).unzip();
+        let (intent, source) = journal.intent(&repo, &session, uncommitted)?.or(latest).unzip();
         ui::report(&Intent { session: session.id, intent, source }, self.json, |it| {
             report::work::intent(&it.session, it.intent.as_deref().zip(it.source))
         })

@@ -1,0 +1,91 @@
+//! The words that pushed commits hold. A test can take its name from any data that it reads, so
+//! a name is published only as far as it is made of these.
+
+use std::collections::HashSet;
+
+use super::WITHHELD;
+use crate::git::{Commit, Oid, Repo};
+
+/// Read for one commit, tests first. A word beyond it counts as private.
+const MAX_BYTES: u64 = 32 << 20;
+const MAX_FILE_BYTES: u64 = 1 << 20;
+/// How far back a verdict may name a test that has since been removed.
+const ANCESTORS: usize = 10;
+/// Runners count cases and lines.
+const COUNTER_DIGITS: usize = 4;
+/// What runners put into the names of tests.
+const RUNNERS_WORDS: [&str; 6] = ["line", "doc", "lib", "bin", "test", "tests"];
+
+#[derive(Default)]
+pub struct Vocabulary {
+    words: HashSet<String>,
+    read: HashSet<Oid>,
+    /// The tree that was learned last, so that the next costs only what differs.
+    last: Option<Oid>,
+}
+
+impl Vocabulary {
+    /// What a shallow or partial clone cannot read stays unknown.
+    pub fn learn(&mut self, repo: &Repo, commit: &Commit) {
+        let mut trees = vec![commit.tree];
+        let mut parent = commit.parents.first().copied();
+        while let Some(ancestor) = parent.and_then(|id| repo.commit(id).ok())
+            && trees.len() <= ANCESTORS
+        {
+            trees.push(ancestor.tree);
+            parent = ancestor.parents.first().copied();
+        }
+        let mut files = Vec::new();
+        for tree in trees {
+            let before = self.last.replace(tree).unwrap_or(repo.empty_tree());
+            for change in repo.changed_leaves(before, tree).unwrap_or_default() {
+                let path = change.path.to_string_lossy().to_lowercase();
+                files.extend(change.new.map(|leaf| (path, leaf.id)));
+            }
+        }
+        files.sort_by_key(|(path, _)| !(path.contains("test") || path.contains("spec")));
+        let mut room = MAX_BYTES;
+        for (path, blob) in files {
+            self.add(&path);
+            if room < MAX_FILE_BYTES || !self.read.insert(blob) {
+                continue;
+            }
+            if let Some(size) = repo.stored_size(blob).filter(|&size| size <= MAX_FILE_BYTES) {
+                room -= size;
+                self.add(&repo.text_of(blob).unwrap_or_default().to_lowercase());
+            }
+        }
+    }
+
+    fn add(&mut self, text: &str) {
+        for word in words(text) {
+            if !self.words.contains(word) {
+                self.words.insert(word.to_owned());
+            }
+        }
+    }
+
+    /// A test's name, cut before the first of its parts that holds a word from elsewhere.
+    pub fn published(&self, name: &str) -> String {
+        let mut kept = String::new();
+        for part in name.split_inclusive([' ', '[', '(', '/', ':']) {
+            if name[kept.len()..].starts_with(WITHHELD) || !words(part).all(|it| self.knows(it)) {
+                return kept + WITHHELD;
+            }
+            kept += part;
+        }
+        kept
+    }
+
+    fn knows(&self, word: &str) -> bool {
+        let word = word.to_lowercase();
+        let stem = word.trim_end_matches(|c: char| c.is_ascii_digit());
+        let is_counted = word.len() - stem.len() <= COUNTER_DIGITS
+            && (stem.is_empty() || self.words.contains(stem));
+        is_counted || self.words.contains(&word) || RUNNERS_WORDS.contains(&word.as_str())
+    }
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+}
