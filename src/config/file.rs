@@ -61,6 +61,12 @@ impl PolicyFile {
         Some(typos::line_at(&self.text, item.start()))
     }
 
+    /// The file, line and key of an item of one of its lists.
+    pub fn place_of(&self, list: &str, index: usize) -> String {
+        let line = self.line_of(list, index).map(|it| format!(", line {it}")).unwrap_or_default();
+        format!("{}{line}, key {list}[{index}]", self.path.display())
+    }
+
     /// A line for each key that means nothing, with the one that was probably meant.
     pub fn typos(&self) -> Vec<String> {
         let located = |typo| format!("{}, {typo}", self.path.display());
@@ -71,9 +77,7 @@ impl PolicyFile {
     pub fn broken_patterns(&self) -> Vec<String> {
         let describe = |(list, index, pattern): (&str, usize, &Pattern)| {
             let why = text::one_line(&pattern.compile().err()?.to_string());
-            let line =
-                self.line_of(list, index).map(|it| format!(", line {it}")).unwrap_or_default();
-            Some(format!("{}{line}, key {list}[{index}]: {why}", self.path.display()))
+            Some(format!("{}: {why}", self.place_of(list, index)))
         };
         self.layer.patterns().into_iter().filter_map(describe).collect()
     }

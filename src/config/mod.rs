@@ -9,6 +9,7 @@ mod settings;
 mod stock;
 pub mod trust;
 mod typos;
+mod words;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -26,6 +27,7 @@ pub use pattern::Pattern;
 pub use rules::{CommandRule, Provider, Question, When};
 pub use settings::{Decisions, Mode, Price, Settings};
 pub use typos::nearest;
+pub use words::words;
 
 /// From the root of a checkout.
 pub const REPOSITORY_POLICY: &str = ".gitvow/policy.json";

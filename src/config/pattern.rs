@@ -6,6 +6,7 @@ use std::ops::Range;
 use fancy_regex::Expr;
 use serde::Deserialize;
 
+use super::words::respelled;
 use crate::error::{Context, Error, Result};
 use crate::redact::python::{self, Needs};
 
@@ -19,6 +20,8 @@ pub struct Pattern {
     needs: Needs,
     /// By `Anchor`.
     engines: [Engines; 3],
+    /// The same with its literal parts spelled as words, if that differs.
+    in_words: OnceCell<Option<Box<Self>>>,
 }
 
 #[derive(Clone, Copy)]
@@ -42,7 +45,8 @@ impl TryFrom<String> for Pattern {
         python::check_escapes(&written).map_err(Error::new)?;
         let translated = python::translate(&written);
         let tree = Expr::parse_tree(&translated).trying_to(format_args!("read `{written}`"))?;
-        Ok(Self { needs: Needs::of(&tree.expr), written, translated, engines: Default::default() })
+        let (engines, in_words) = Default::default();
+        Ok(Self { needs: Needs::of(&tree.expr), written, translated, engines, in_words })
     }
 }
 
@@ -65,6 +69,15 @@ impl Pattern {
         Ok(self.find(text)?.is_some())
     }
 
+    /// As `is_in`, for a name as words. The pattern may spell them as a name does.
+    pub fn is_in_words(&self, words: &str) -> Result<bool> {
+        let other = self.in_words.get_or_init(|| {
+            let text = Some(respelled(&self.written)).filter(|it| *it != self.written)?;
+            Self::try_from(text).ok().map(Box::new)
+        });
+        Ok(self.is_in(words)? || other.as_ref().map_or(Ok(false), |it| it.is_in(words))?)
+    }
+
     /// Whether it matches at the start, and up to the end of a word.
     pub fn begins(&self, text: &str) -> Result<bool> {
         Ok(self.search(text, Anchor::FirstWords)?.is_some())
@@ -80,7 +93,7 @@ impl Pattern {
         }
         let source = || match anchor {
             Anchor::Nowhere => self.translated.clone(),
-            Anchor::FirstWords => format!(r"\A(?:{})\b", self.translated),
+            Anchor::FirstWords => format!(r"\A(?:{})(?:\b|\s|\z)", self.translated),
             Anchor::BothEnds => format!(r"\A(?:{})\z", self.translated),
         };
         let Engines { lite, fancy } = &self.engines[anchor as usize];

@@ -51,9 +51,6 @@ impl<'de> Deserialize<'de> for CommandRule {
                 "a rule needs a `pattern`, or a `program` and `verbs`"
             }
             Some(_) if rule.target.is_some() => "a `target` goes with a `program`, not a `pattern`",
-            None if rule.program.iter().any(|name| name.contains(['/', ' ', '\u{8}'])) => {
-                "a `program` is a name alone, with no folder; what follows it goes in `verbs`"
-            }
             _ => return Ok(rule),
         };
         Err(de::Error::custom(problem))

@@ -63,7 +63,7 @@ fn written_by(call: &ToolCall, at: &Occasion) -> Vec<PathBuf> {
     match &call.action {
         ToolAction::Edit(paths) => paths.iter().map(|it| real_path(&at.cwd.join(it))).collect(),
         ToolAction::Shell(line) => {
-            let guide = Guide { wrappers: &[], git_alias: &|_, _| None };
+            let guide = Guide { wrappers: &[], git_alias: &|_, _| None, git_branch: &|_| None };
             Script::follow(line, &at.cwd, at.env, guide)
                 .writes()
                 .map(|it| real_path(&it.path))

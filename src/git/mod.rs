@@ -4,6 +4,7 @@
 //! gix reports reftable refs as absent, reads a partial clone's missing objects as no change, and
 //! cannot read a sparse index.
 
+mod address;
 mod blame;
 mod caller;
 mod committing;

@@ -89,6 +89,16 @@ impl PushCommand {
 }
 
 impl Repo {
+    /// The annotated tags that any of these revisions holds in its history, by name.
+    pub fn annotated_tags(&self, tips: impl Iterator<Item = String>) -> Result<Vec<(String, Oid)>> {
+        let mut git = self.git(["for-each-ref", "--format=%(objecttype) %(objectname) %(refname)"]);
+        git.args(tips.map(|tip| format!("--merged={tip}"))).args(["refs/tags"]);
+        let listing = git.bytes()?;
+        let tags = listing.lines().filter_map(|it| it.strip_prefix(b"tag "));
+        let pairs = tags.filter_map(|it| it.split_once_str(" refs/tags/"));
+        pairs.map(|(id, name)| Ok((name.to_str_lossy().into(), Oid::parse(id)?))).collect()
+    }
+
     /// The commits that `updates` bring to a remote, each with its tree. Where git tracks that
     /// remote, what is on any of its branches is left out.
     pub fn pushed_commits(

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::address::is_same_place;
 use super::config::{Entries, boolean};
 use super::{Git, Oid, Repo};
 use crate::error::{Error, Result};
@@ -25,6 +26,8 @@ pub struct Remote<'a> {
     /// `None` for an address that no remote in the config has.
     pub name: Option<String>,
     url: String,
+    /// Whether `url` is what `pushInsteadOf` has made, which git rewrites no further.
+    is_diverted: bool,
 }
 
 /// Moves a remote's ref, provided that it still is where we saw it.
@@ -82,9 +85,14 @@ impl<'a> Remotes<'a> {
 
     /// Where `git push` to this name or address writes.
     pub fn destinations(&'a self, word: &str) -> Vec<Remote<'a>> {
-        let urls = self.push_urls(word);
-        let urls = if urls.is_empty() { vec![word] } else { urls };
-        urls.into_iter().map(|url| self.at(word, url)).collect()
+        let destination = |(configured, used): (&str, String)| {
+            let remote = self.at(word, configured);
+            if is_same_place(&self.settings.for_fetching(configured), &used) {
+                return remote;
+            }
+            Remote { url: used, is_diverted: true, ..remote }
+        };
+        self.settings.push_addresses(word).into_iter().map(destination).collect()
     }
 
     /// From the arguments of a pre-push hook. Its `url` has been through `insteadOf` once, so it is
@@ -103,7 +111,7 @@ impl<'a> Remotes<'a> {
         let names = self.names();
         let by_url = || names.iter().find(|name| self.push_urls(name).contains(&url));
         let name = names.get(word).or_else(by_url).map(|name| name.to_string());
-        Remote { all: self, name, url: url.to_owned() }
+        Remote { all: self, name, url: url.to_owned(), is_diverted: false }
     }
 }
 
@@ -137,7 +145,7 @@ impl Remote<'_> {
 
     /// The name under which git tracks its branches, unless those could be another address's.
     pub fn tracked_as(&self) -> Option<&str> {
-        self.name.as_deref().filter(|name| self.all.push_urls(name).len() == 1)
+        self.name.as_deref().filter(|name| !self.is_diverted && self.all.push_urls(name).len() == 1)
     }
 
     /// Tells its tracking refs from those of every other address.
@@ -196,6 +204,12 @@ impl Remote<'_> {
 
     fn git(&self, refspec: Option<&str>) -> Git {
         let mut settings = vec![("url", self.url.as_str()), ("followRemoteHEAD", "never")];
+        // We have to write to the repository that we read.
+        let config = &self.all.settings;
+        let is_elsewhere = |url: String| !is_same_place(&url, &config.for_fetching(&self.url));
+        if self.is_diverted || config.for_pushing(&self.url).is_some_and(is_elsewhere) {
+            settings.push(("pushurl", &self.url));
+        }
         settings.extend(refspec.map(|refspec| ("fetch", refspec)));
         settings
             .extend(TRANSPORT_KEYS.iter().filter_map(|&key| Some((key, self.values(key).pop()?))));
@@ -203,6 +217,9 @@ impl Remote<'_> {
             .iter()
             .map(|(key, value)| ["-c".into(), format!("remote.{ALIAS}.{key}={value}")]);
         let mut git = self.repo().git(pairs.flatten());
+        if self.is_diverted && config.for_fetching(&self.url) != self.url {
+            git.args(["-c", &format!("url.{0}.insteadOf={0}", self.url)]);
+        }
         git.prompting(&self.repo().env);
         git
     }

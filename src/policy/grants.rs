@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::{PlainPush, Route};
+use super::{PlainPush, Route, Tag};
 use crate::error::Result;
 use crate::git::Repo;
 use crate::session::{LIFETIME, Lasts, Permit};
@@ -16,14 +16,16 @@ pub struct Grant {
     pub remote: String,
     pub address: String,
     pub routes: Vec<Route>,
+    #[serde(default)]
+    pub tags: Vec<Tag>,
     #[serde(flatten)]
     pub permit: Permit,
 }
 
 impl Grant {
     pub fn new(session: &str, push: PlainPush, permit: Permit) -> Self {
-        let PlainPush { remote, address, routes, .. } = push;
-        Self { session: session.to_owned(), remote, address, routes, permit }
+        let PlainPush { remote, address, routes, tags, .. } = push;
+        Self { session: session.to_owned(), remote, address, routes, tags, permit }
     }
 
     pub fn all(repo: &Repo) -> Result<Vec<Self>> {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::commands::Rules;
-use super::guard;
+use super::{guard, idle};
 use crate::config::{self, Config, Layer, PolicyFile, Settings};
 use crate::env::Env;
 use crate::error::{Error, Result};
@@ -164,11 +164,14 @@ impl Policy {
     }
 
     /// What the files say that has no effect: mistyped keys and ids, patterns that do not compile,
-    /// and settings that lack trust.
+    /// rules that can never match, and settings that lack trust.
     pub fn oversights(&self) -> Vec<String> {
         let Config { files, loosenings, is_trusted, .. } = &self.config;
         let mut lines: Vec<_> = files.iter().flat_map(PolicyFile::typos).collect();
         lines.extend(files.iter().flat_map(PolicyFile::broken_patterns));
+        for (file, rules) in files.iter().zip(&self.own_rules) {
+            lines.extend(idle::rules_of(file, rules, &self.env));
+        }
         lines.extend(self.unknown_ids());
         if !loosenings.is_empty() && !is_trusted {
             let keys: Vec<_> = loosenings.iter().map(|it| it.key).collect();

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::layers::Source;
 use super::{Action, Concern, Match, Objection};
-use crate::config::{Pattern, When};
+use crate::config::{Pattern, When, words};
 use crate::error::Result;
 
 /// A file, in the forms that rules are matched against.
@@ -78,41 +78,6 @@ fn hold(
     words: &str,
 ) -> Result<bool> {
     Ok(pattern.as_ref().map_or(Ok(true), fits)?
-        && wanted.as_ref().map_or(Ok(true), |it| it.is_in(words))?
-        && !unless.as_ref().map_or(Ok(false), |it| it.is_in(words))?)
-}
-
-/// In lower case, with a space wherever `_`, `-`, a digit or a change of case parts two words.
-fn words(name: &str) -> String {
-    let chars: Vec<_> = name.chars().collect();
-    let mut words = String::with_capacity(name.len() + 8);
-    for (index, &this) in chars.iter().enumerate() {
-        let before = index.checked_sub(1).map_or(' ', |it| chars[it]);
-        let after = chars.get(index + 1).copied().unwrap_or(' ');
-        // The last capital of `ACLManager` starts a word; that of `ACLs` does not.
-        let is_plural = after == 's' && !chars.get(index + 2).is_some_and(|it| it.is_lowercase());
-        let ends_acronym = before.is_uppercase() && after.is_lowercase() && !is_plural;
-        let starts_word = (this.is_uppercase() && (before.is_lowercase() || ends_acronym))
-            || (this.is_numeric() && before.is_alphabetic())
-            || (this.is_alphabetic() && before.is_numeric());
-        words.extend(starts_word.then_some(' '));
-        match this {
-            '_' | '-' => words.push(' '),
-            _ => words.extend(this.to_lowercase()),
-        }
-    }
-    words
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn names_part_into_the_same_words_however_they_are_joined() {
-        for name in ["delete_all_acls", "deleteAllACLs", "DELETE-ALL-ACLS", "DeleteALLAcls"] {
-            assert_eq!(words(name), "delete all acls");
-        }
-        assert_eq!(words("src/UserAuth_v2.ts"), "src/user auth v 2.ts");
-    }
+        && wanted.as_ref().map_or(Ok(true), |it| it.is_in_words(words))?
+        && !unless.as_ref().map_or(Ok(false), |it| it.is_in_words(words))?)
 }

@@ -5,7 +5,7 @@ use super::{Action, Match, Objection, commands};
 use crate::config::{CommandRule, Pattern, When};
 use crate::env::Env;
 use crate::error::Result;
-use crate::shell::{Invocation, Script, Word};
+use crate::shell::{Invocation, Script, Word, program_named};
 
 /// No program has this many options before its verb, and trying each start costs time.
 const MAX_LEADING_WORDS: usize = 256;
@@ -97,7 +97,7 @@ impl Placed<'_> {
     ) -> Result<Option<Match>> {
         let CommandRule { pattern, program, verbs, target: wanted, .. } = self.rule;
         if pattern.is_some()
-            || !program.contains(&invocation.program)
+            || !program.iter().any(|it| program_named(it) == invocation.program)
             || !self.origin.blame(has_verb(&invocation.args, verbs))?
         {
             return Ok(None);

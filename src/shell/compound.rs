@@ -70,7 +70,10 @@ impl Walker<'_> {
     /// whether none may.
     fn possible_arms<'c>(&mut self, case: &'c CaseCommand) -> (Vec<&'c StmtSeq>, bool) {
         let subject = Word(self.value(&case.word).0.replace(Word::UNSET, ""));
-        let is_decided = self.follows() && subject.is_known() && !subject.0.contains('*');
+        // A program that we cannot see into may have changed the branch, so that rules no arm out.
+        let is_branch = self.trail.told_branches.iter().any(|it| subject.0.ends_with(it));
+        let is_decided =
+            self.follows() && subject.is_known() && !subject.0.contains('*') && !is_branch;
         let mut arms = Vec::new();
         for (at, arm) in case.cases.iter().enumerate() {
             let patterns = arm.patterns.iter().filter(|_| is_decided);

@@ -25,6 +25,7 @@ use std::path::{Path, PathBuf};
 
 use crate::env::Env;
 use crate::text;
+pub use follow::program_named;
 use limits::MAX_SCRIPT_BYTES;
 pub use options::{Arguments, Grammar};
 pub use word::Word;
@@ -54,6 +55,8 @@ pub struct Guide<'a> {
     pub wrappers: &'a [String],
     /// What a git alias stands for in a folder.
     pub git_alias: &'a dyn Fn(&Path, &str) -> Option<String>,
+    /// The branch that is checked out in a folder.
+    pub git_branch: &'a dyn Fn(&Path) -> Option<String>,
 }
 
 impl Script {
@@ -138,6 +141,20 @@ impl Invocation {
     pub fn line(&self) -> String {
         let args = self.args.iter().map(|arg| text::shell_word(&arg.shown()));
         [self.program.clone()].into_iter().chain(args).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The name in `git switch -c NAME` or `git checkout -b NAME`, which start it at `HEAD`.
+    pub fn new_branch(&self) -> Option<&str> {
+        let words = self.args.iter().map(Word::as_str).filter(|it| !text::lists("-q --quiet", it));
+        let is_certain = !self.is_alternative && self.args.iter().all(Word::is_known);
+        match words.collect::<Vec<_>>()[..] {
+            ["switch", "-c" | "-qc", name] | ["checkout", "-b" | "-qb", name]
+                if self.program == "git" && is_certain =>
+            {
+                Some(name)
+            }
+            _ => None,
+        }
     }
 
     pub fn setting(&self, name: &str) -> Option<&Word> {

@@ -50,6 +50,9 @@ impl Invocation {
                 "git" if lists("branch tag remote", self.subcommand()) => {
                     args.skip(1).all(|it| lists(GIT_LISTINGS, it))
                 }
+                "git" if self.subcommand() == "symbolic-ref" => {
+                    args.skip(1).filter(|it| !lists("-q --quiet --short", it)).eq(["HEAD"])
+                }
                 "git" => lists(GIT_READERS, self.subcommand()) && !has("--output --open -O"),
                 "find" => is_plain && !has("-fprint -fls"),
                 "rg" | "sort" | "tree" | "file" => is_plain && !has("--pre --compress -o -C"),

@@ -10,7 +10,7 @@ fn read(text: &str) -> Script {
 
 fn follow(text: &str) -> Script {
     let env = Env::of_process().unwrap().newcomer(Path::new("/home/dev"));
-    let guide = Guide { wrappers: &[], git_alias: &|_, _| None };
+    let guide = Guide { wrappers: &[], git_alias: &|_, _| None, git_branch: &|_| None };
     Script::follow(text, Path::new("/home/dev/project"), &env, guide)
 }
 

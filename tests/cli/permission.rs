@@ -213,6 +213,111 @@ fn a_yes_to_a_working_branch_lasts_until_it_is_revoked() {
     assert!(!world.run("git vow status").stdout.contains("revoke"));
 }
 
+/// A new session with a commit on `topic`, after another's lasting yes.
+fn after_a_lasting_yes(world: &World) -> Agent<'_> {
+    let first = Agent::start(world, "one", "Publish the work");
+    commit(&first, "notes", "1");
+    let _ = first.run_confirmed("git push -qu origin topic").exits(0);
+    let second = Agent::start(world, "two", "Publish more");
+    commit(&second, "notes", "2");
+    second
+}
+
+#[test]
+fn a_push_asks_if_gits_config_makes_it_do_more_or_go_elsewhere() {
+    let world = world();
+    let agent = after_a_lasting_yes(&world);
+    world.ok("git config submodule.recurse true; git config push.followTags true");
+    assert_gate(&agent, "", &["git push"]);
+    world.ok("git config --unset submodule.recurse; touch .gitmodules");
+    for (key, value) in [
+        ("push.pushOption", "merge_request.create"),
+        ("push.recurseSubmodules", "on-demand"),
+        ("submodule.recurse", "true"),
+        ("push.default", "matching"),
+        ("url.../other.pushInsteadOf", "../remote"),
+        ("url.../other.insteadOf", "../remote"),
+        ("remote.origin.pushurl", "../other"),
+        ("remote.origin.receivepack", "other"),
+        ("remote.origin.vcs", "other"),
+        ("remote.origin.mirror", "true"),
+        ("remote.origin.push", "HEAD:main"),
+        ("remote.pushDefault", "../other"),
+    ] {
+        world.ok(&format!("git config {key} {value}"));
+        assert_eq!(agent.gate("git push").0, "ask", "{key}");
+        world.ok(&format!("git config --unset {key}"));
+    }
+    world.ok("git config push.recurseSubmodules check; git config push.pushOption a
+        git config --add push.pushOption ''; git config branch.autoSetupMerge inherit");
+    assert_gate(&agent, "", &["git push", "git switch -c new && git push origin new"]);
+    assert_gate(&agent, "ask", &["git switch -c new && git push"]);
+}
+
+#[test]
+fn a_tag_that_would_follow_a_push_asks_once() {
+    let world = world();
+    let agent = after_a_lasting_yes(&world);
+    world.ok("git config push.followTags true; git tag light");
+    assert_gate(&agent, "", &["git push"]);
+    assert_gate(&agent, "ask", &["npm version patch && git push"]);
+    world.ok("git tag -am Release v1 main");
+    assert_gate(&agent, "", &["git push --no-follow-tags"]);
+    assert_holds(&confirm(&agent, "git push"), "lacks them: v1");
+    assert_gate(&agent, "", &["git push"]);
+    world.ok("git tag -am Release v2");
+    assert_holds(&agent.gate("git push").1, "lacks them: v2");
+}
+
+#[test]
+fn notes_go_where_git_diverts_the_push() {
+    let world = world();
+    let agent = after_a_lasting_yes(&world);
+    let notes_in = |remote: &str| world.ok(&format!("git -C ../{remote} for-each-ref refs/notes"));
+    let before = notes_in("remote");
+    world.ok("git init -q --bare ../other; git config url.../other.pushInsteadOf ../remote");
+    assert_holds(&agent.gate("git push").1, "remote=../other");
+    world.ok("git push -q");
+    assert_holds(&notes_in("other"), "refs/notes/vow");
+    assert_eq!(notes_in("remote"), before);
+}
+
+#[test]
+fn a_push_under_another_name_asks_unless_that_branch_is_an_agents_too() {
+    let world = world();
+    world.ok("git push -q origin main:pages");
+    let agent = after_a_lasting_yes(&world);
+    world.ok("git branch -m local");
+    assert_gate(&agent, "", &["git push origin HEAD:topic"]);
+    let others =
+        ["pages", "unfetched", "heads/main"].map(|it| format!("git push origin HEAD:{it}"));
+    assert_gate(&agent, "ask", &others.each_ref().map(String::as_str));
+}
+
+#[test]
+fn a_substitution_that_names_the_current_branch_is_that_branch() {
+    let world = world();
+    let agent = after_a_lasting_yes(&world);
+    let push = "git push -u origin $(git branch --show-current)";
+    assert_gate(
+        &agent,
+        "",
+        &[
+            push,
+            r#"git push origin "$(git rev-parse --abbrev-ref HEAD)""#,
+            "git push origin HEAD:`git symbolic-ref -q --short HEAD 2>/dev/null`",
+            "git push origin $(git symbolic-ref HEAD)",
+            r#"B=$(git branch --show-current); git commit -am More && git push origin "$B""#,
+            &format!("git switch -c new && {push}"),
+        ],
+    );
+    for before in ["git switch main", "git branch -M main", "gh pr checkout 1", "cd $(cat a)"] {
+        assert_gate(&agent, "ask", &[&format!("{before} && {push}")]);
+    }
+    world.ok("git switch -q main");
+    assert_holds(&agent.gate(push).1, "remote=../remote branch=main");
+}
+
 #[test]
 fn only_the_persons_own_unscoped_yes_outlasts_the_session() {
     for (is_relayed, options, later) in

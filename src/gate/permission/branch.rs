@@ -25,12 +25,16 @@ pub struct Branch<'a> {
     /// Newest first: those since it left the default branch, or if it is no working branch, those
     /// that its destination lacks.
     commits: Vec<Commit>,
-    /// The tree before those, unless they go back to the start.
+    /// The commit before those, unless they go back to the start.
+    fork: Option<Oid>,
+    /// Its tree.
     base: Option<Oid>,
     tip: Commit,
     /// The work tree, if the branch is checked out here.
     work: Option<Oid>,
     sends_work: bool,
+    /// The ref that tracks its destination, if that has another name.
+    other_destination: Option<String>,
 }
 
 impl<'a> Branch<'a> {
@@ -59,23 +63,38 @@ impl<'a> Branch<'a> {
             repo,
             is_working,
             commits: commits.map(|it| it.commit).collect(),
+            fork,
             base: fork.map(|id| repo.commit(id)).transpose()?.map(|it| it.tree),
             tip,
             work: is_checked_out.then(|| repo.snapshot()).transpose()?.map(|it| it.tree),
             sends_work: is_checked_out && push.follows_commit,
+            other_destination: (source != destination).then(|| tracking(destination)),
         })
     }
 
-    /// Counting the commit that the same line is about to make.
-    pub fn has_agents_commit(&self) -> Result<bool> {
+    /// Whether an agent has committed on it, counting the commit that the same line is about to
+    /// make; and on the remote's branch too, if that has another name.
+    pub fn is_agents(&self) -> Result<bool> {
+        if let Some(name) = &self.other_destination {
+            let Some(tip) = self.repo.target_of(name)? else { return Ok(false) };
+            let theirs = self.repo.log(self.fork, tip)?.into_iter().take(MAX_COMMITS);
+            if !self.has_agents_commit(&theirs.map(|it| it.commit).collect::<Vec<_>>())? {
+                return Ok(false);
+            }
+        }
+        let commits_first = self.sends_work && self.work != Some(self.tip.tree);
+        Ok(commits_first || self.has_agents_commit(&self.commits)?)
+    }
+
+    fn has_agents_commit(&self, commits: &[Commit]) -> Result<bool> {
         let reader = Reader::open(self.repo)?;
-        for commit in &self.commits {
+        for commit in commits {
             let sessions = reader.account(commit)?.sessions;
             if sessions.iter().any(|it| it.record.step > 0) {
                 return Ok(true);
             }
         }
-        Ok(self.sends_work && self.work != Some(self.tip.tree))
+        Ok(false)
     }
 
     /// Everything that a person has yet to see to, a line each.

@@ -5,15 +5,17 @@ use crate::config::Config;
 use crate::error::Result;
 use crate::gate::Occasion;
 use crate::git::Repo;
-use crate::policy::{Grant, PUSH_RULE, PlainPush};
+use crate::policy::{Grant, PUSH_RULE, PlainPush, Tag};
 use crate::session::{Lasts, Permit};
 
-const MAX_NAMED_OPEN: usize = 5;
+const MAX_NAMED: usize = 5;
 
 pub struct Pushing<'a> {
     push: &'a PlainPush,
     /// What is open on its branches, a line each.
     pub open: Vec<String>,
+    /// The tags that may go along, and that went with no push which had a yes.
+    new_tags: Vec<&'a str>,
     /// An earlier yes that covers it.
     pub covering: Option<Permit>,
     /// How long a person's yes to it would last.
@@ -26,7 +28,8 @@ impl<'a> Pushing<'a> {
         Self::checked(push, rule, at).unwrap_or_else(|error| {
             let hint = error.hint.as_ref().map(|it| format!("; {it}")).unwrap_or_default();
             let open = vec![format!("a check that failed: {error}{hint}")];
-            Self { push, open, covering: None, offered: Lasts::OneRun }
+            let new_tags = push.tags.iter().map(|it| &*it.name).collect();
+            Self { push, open, new_tags, covering: None, offered: Lasts::OneRun }
         })
     }
 
@@ -46,15 +49,17 @@ impl<'a> Pushing<'a> {
             (true, false) => Lasts::Session,
             (true, true) => Lasts::UntilRevoked,
         };
-        let mut pushing = Self { push, open, covering: None, offered };
-        if !rules.session_scope || !pushing.open.is_empty() {
+        let mut grants = if rules.session_scope { Grant::all(repo)? } else { Vec::new() };
+        grants.retain(|it| it.address == push.address && it.permit.rule == rule);
+        let is_new = |tag: &&Tag| !grants.iter().any(|it| it.tags.contains(tag));
+        let new_tags = push.tags.iter().filter(is_new).map(|it| &*it.name).collect();
+        let mut pushing = Self { push, open, new_tags, covering: None, offered };
+        if grants.is_empty() || !pushing.open.is_empty() || !pushing.new_tags.is_empty() {
             return Ok(pushing);
         }
 
-        let mut grants = Grant::all(repo)?;
-        grants.retain(|it| it.address == push.address && it.permit.rule == rule);
         for (route, branch) in push.routes.iter().zip(&branches) {
-            let is_agents = branch.is_working && branch.has_agents_commit()?;
+            let is_agents = branch.is_working && branch.is_agents()?;
             let covers = |grant: &&Grant| {
                 (grant.session == at.ledger.id() && grant.routes.contains(route))
                     || (grant.is_lasting() && is_agents)
@@ -69,10 +74,18 @@ impl<'a> Pushing<'a> {
 
     /// What the person should know before they answer.
     pub fn terms(&self, has_dialog: bool) -> Vec<String> {
-        let named = self.open.iter().take(MAX_NAMED_OPEN);
+        let named = self.open.iter().take(MAX_NAMED);
         let mut terms: Vec<_> = named.map(|it| format!("Open on this branch: {it}")).collect();
-        if self.open.len() > MAX_NAMED_OPEN {
-            terms.push(format!("And {} more.", self.open.len() - MAX_NAMED_OPEN));
+        if self.open.len() > MAX_NAMED {
+            terms.push(format!("And {} more.", self.open.len() - MAX_NAMED));
+        }
+        if !self.new_tags.is_empty() {
+            let earlier = self.new_tags.len().saturating_sub(MAX_NAMED);
+            let more = if earlier > 0 { format!(" and {earlier} more") } else { String::new() };
+            terms.push(format!(
+                "With push.followTags it also sends these tags, if the remote lacks them: {}{more}",
+                self.new_tags[earlier..].join(", ")
+            ));
         }
         let (remote, own) =
             (&self.push.remote, if has_dialog { "" } else { " in the person's own terminal" });

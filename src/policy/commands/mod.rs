@@ -18,7 +18,7 @@ use crate::git::{GlobalConfig, Repo};
 use crate::session::Ledger;
 use crate::shell::{Guide, Script};
 use crate::text;
-pub use push::{PlainPush, Route};
+pub use push::{PlainPush, Route, Tag};
 pub use subject::Subject;
 pub use target::is_exact;
 
@@ -57,7 +57,10 @@ pub fn read(text: &str, cwd: &Path, env: &Env, wrappers: &[String]) -> Script {
             Err(_) => GlobalConfig(env).values(&key).ok()?.pop(),
         }
     };
-    Script::follow_ruled(text, cwd, env, Guide { wrappers, git_alias: &git_alias }, built_in::names)
+    let git_branch =
+        |folder: &Path| Repo::containing(folder, env).ok()?.checked_out_branch().ok()?;
+    let guide = Guide { wrappers, git_alias: &git_alias, git_branch: &git_branch };
+    Script::follow_ruled(text, cwd, env, guide, built_in::names)
 }
 
 impl From<Vec<Rule>> for Rules {
@@ -90,6 +93,10 @@ impl Rules {
     pub fn disable(&mut self, ids: &[String]) {
         self.disabled.extend_from_slice(ids);
         self.added.retain(|rule| !ids.contains(&rule.id));
+    }
+
+    pub fn added(&self) -> &[Rule] {
+        &self.added
     }
 
     pub fn ids(&self) -> Vec<String> {

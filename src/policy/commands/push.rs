@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::env::Env;
-use crate::git::Repo;
 use crate::git::config::{Entries, boolean};
+use crate::git::{Oid, Repo};
 use crate::shell::{Arguments, Invocation, Word, checkout_of};
 use crate::text;
 
 /// They change neither what is sent nor what the remote does with it.
 const PLAIN_OPTIONS: &str = "-u --set-upstream -q --quiet -v --verbose --porcelain --progress \
-    --no-progress --atomic --no-tags --no-follow-tags -4 -6";
+    --no-progress --atomic --no-tags --no-follow-tags --no-recurse-submodules -4 -6";
 const PLAIN_VARIABLES: &str = "GIT_TERMINAL_PROMPT GIT_EDITOR GIT_PAGER GIT_TRACE GIT_SSH_COMMAND";
 /// Git's commands that bring no content into a branch but the work tree's.
 const BEFORE_A_PUSH: &str = "add commit fetch push vow vow-notes promise";
@@ -25,6 +25,8 @@ pub struct PlainPush {
     pub remote: String,
     pub address: String,
     pub routes: Vec<Route>,
+    /// Those that go along under `push.followTags`, if the remote lacks them.
+    pub tags: Vec<Tag>,
     /// Whether the same line commits first, so that the work tree may go along.
     pub follows_commit: bool,
     /// Whether the same line first makes its branch, at `HEAD`.
@@ -38,10 +40,17 @@ pub struct Route {
     pub destination: String,
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Tag {
+    pub name: String,
+    pub id: Oid,
+}
+
 pub struct Push<'a> {
     command: &'a Invocation,
     arguments: Arguments,
     repo: Repo,
+    /// With what the command itself sets.
     config: Entries,
     /// The branch that will be checked out when it runs.
     current: Option<String>,
@@ -56,9 +65,12 @@ impl<'a> Push<'a> {
             return None;
         }
         let repo = Repo::containing(command.cwd.as_deref()?, env).ok()?;
-        let (config, mut current) = (repo.all_settings().ok()?, repo.checked_out_branch().ok()?);
+        let (mut config, mut current) =
+            (repo.all_settings().ok()?, repo.checked_out_branch().ok()?);
+        let given = command.settings.iter().filter(|(key, _)| key.contains('.'));
+        config.0.extend(given.map(|(key, value)| (key.clone(), value.as_str().to_owned())));
         let mut is_new_branch = false;
-        for (it, name) in earlier.iter().filter_map(|it| Some((it, branch_made_by(it)?))) {
+        for (it, name) in earlier.iter().filter_map(|it| Some((it, it.new_branch()?))) {
             if it.cwd != command.cwd
                 || repo.target_of(&format!("refs/heads/{name}")).ok()?.is_some()
             {
@@ -72,7 +84,15 @@ impl<'a> Push<'a> {
 
     /// `remote=URL branch=B`.
     pub fn target(&self) -> Option<String> {
-        let mut target = format!("remote={}", self.addresses().join(" remote="));
+        // A rule may know an address as it is configured, before git rewrites it.
+        let mut addresses = self.addresses();
+        for (configured, _) in self.config.push_addresses(&self.remote()) {
+            let configured = without_login(configured);
+            if !addresses.contains(&configured) {
+                addresses.push(configured);
+            }
+        }
+        let mut target = format!("remote={}", addresses.join(" remote="));
         let has_tags = self.arguments.has(&["--tags", "--mirror"]);
         if self.arguments.has(&["--all", "--branches", "--mirror"]) {
             target += " branch=*";
@@ -98,13 +118,15 @@ impl<'a> Push<'a> {
         }
 
         let routes = self.routes()?;
-        if !self.has_plain_words() || !self.has_plain_config() {
+        let joins_branches = routes.iter().all(|it| self.joins_branches(it));
+        if !joins_branches || !self.has_plain_words() || !self.has_plain_config() {
             return None;
         }
-        routes.iter().all(|it| self.joins_branches(it)).then(|| PlainPush {
+        Some(PlainPush {
             checkout,
             remote: without_login(&self.remote()),
             address: self.addresses().join(" and "),
+            tags: self.tags(&routes)?,
             routes,
             follows_commit: last_commit.is_some(),
             is_new_branch: self.is_new_branch,
@@ -118,7 +140,7 @@ impl<'a> Push<'a> {
         command.program == "git"
             && !command.only_reads()
             && !is_git(command, BEFORE_A_PUSH)
-            && branch_made_by(command).is_none()
+            && command.new_branch().is_none()
     }
 
     fn pulls_another_branch(&self, pull: &Invocation) -> bool {
@@ -131,7 +153,7 @@ impl<'a> Push<'a> {
     fn has_plain_words(&self) -> bool {
         let is_plain = |word: &Word| {
             let is_special = word.as_str().starts_with(['-', '+']);
-            word.is_known() && (!is_special || text::lists(PLAIN_OPTIONS, word.as_str()))
+            word.is_known() && (!is_special || is_plain_option(word.as_str()))
         };
         let steers_git = |name: &str| {
             name.contains('.') || (name.starts_with("GIT_") && !text::lists(PLAIN_VARIABLES, name))
@@ -140,14 +162,54 @@ impl<'a> Push<'a> {
             && !self.command.settings.iter().any(|(name, _)| steers_git(name))
     }
 
+    /// Whether no setting does what an option that is not plain would do.
     fn has_plain_config(&self) -> bool {
         let remote = self.remote();
-        let is_on = |key: &str| self.setting(key).is_some_and(|it| boolean(&it) != Some(false));
-        let sends_all_matching = self.refspecs().is_empty()
-            && self.setting("push.default").is_some_and(|it| it == "matching");
-        !sends_all_matching
-            && !is_on(&format!("remote.{remote}.mirror"))
-            && self.setting(&format!("remote.{remote}.push")).is_none()
+        let of_remote = |key| format!("remote.{remote}.{key}");
+        let is_bare = self.refspecs().is_empty();
+        let sends_all_matching = is_bare && self.is_set_to("push.default", "matching");
+        let gets_an_upstream =
+            self.is_new_branch && self.is_set_to("branch.autoSetupMerge", "always inherit");
+        let goes_to_unknown_upstream = gets_an_upstream && (is_bare || self.follows_upstream());
+        let is_steered = ["push", "receivepack", "vcs"]
+            .into_iter()
+            .any(|key| self.setting(&of_remote(key)).is_some());
+        // An empty value clears those before it.
+        let has_options = self.setting("push.pushOption").is_some_and(|it| !it.is_empty());
+        !(sends_all_matching
+            || goes_to_unknown_upstream
+            || is_steered
+            || has_options
+            || self.is_on(&of_remote("mirror"))
+            || self.pushes_submodules())
+    }
+
+    /// Of the two settings, the later counts.
+    fn pushes_submodules(&self) -> bool {
+        let is_about_it = |key: &str| text::lists("push.recursesubmodules submodule.recurse", key);
+        let last = self.config.0.iter().rfind(|(key, _)| is_about_it(key));
+        last.is_some_and(|(_, value)| value != "check" && boolean(value) != Some(false))
+            && !self.arguments.has(&["--no-recurse-submodules"])
+            && self.repo.work_tree().is_ok_and(|it| it.join(".gitmodules").exists())
+    }
+
+    /// Those that `push.followTags` sends if the remote lacks them. `None` if an earlier command
+    /// may make another, as `npm version` does.
+    fn tags(&self, routes: &[Route]) -> Option<Vec<Tag>> {
+        if !self.is_on("push.followTags") || self.arguments.has(&["--no-follow-tags"]) {
+            return Some(Vec::new());
+        }
+        let makes_none = |it: &Invocation| {
+            it.only_reads() || is_git(it, "add commit push") || it.new_branch().is_some()
+        };
+        if !self.earlier.iter().all(makes_none) {
+            return None;
+        }
+        let tip = |it: &Route| {
+            if self.is_new_branch { "HEAD".into() } else { format!("refs/heads/{}", it.source) }
+        };
+        let tags = self.repo.annotated_tags(routes.iter().map(tip)).ok()?;
+        Some(tags.into_iter().map(|(name, id)| Tag { name, id }).collect())
     }
 
     fn joins_branches(&self, Route { source, destination }: &Route) -> bool {
@@ -157,14 +219,27 @@ impl<'a> Push<'a> {
         } else {
             exists(format!("refs/heads/{source}"))
         };
+        // Git completes each of these to another ref than the branch of that name.
+        let prefixes = ["refs/", "heads/", "tags/", "remotes/"];
         is_branch
-            && !destination.starts_with("refs/")
+            && !prefixes.iter().any(|it| destination.starts_with(it))
             && !exists(format!("refs/tags/{destination}"))
     }
 
     fn setting(&self, key: &str) -> Option<String> {
-        let given = self.command.setting(&key.to_lowercase()).map(Word::as_str);
-        given.or_else(|| self.config.values(key).last()).map(str::to_owned)
+        self.config.values(key).last().map(str::to_owned)
+    }
+
+    fn is_on(&self, key: &str) -> bool {
+        self.setting(key).is_some_and(|it| boolean(&it) != Some(false))
+    }
+
+    fn is_set_to(&self, key: &str, values: &str) -> bool {
+        self.setting(key).is_some_and(|it| text::lists(values, &it))
+    }
+
+    fn follows_upstream(&self) -> bool {
+        self.is_set_to("push.default", "upstream tracking")
     }
 
     fn remote(&self) -> String {
@@ -175,20 +250,20 @@ impl<'a> Push<'a> {
             .or_else(|| of_branch("pushRemote"))
             .or_else(|| self.setting("remote.pushDefault"))
             .or_else(|| of_branch("remote"))
+            .or_else(|| self.only_remote())
             .unwrap_or_else(|| "origin".into())
+    }
+
+    fn only_remote(&self) -> Option<String> {
+        let keys = self.config.0.iter().map(|(key, _)| key);
+        let mut names = keys.filter_map(|it| it.strip_prefix("remote.")?.strip_suffix(".url"));
+        let first = names.next()?;
+        names.all(|it| it == first).then(|| first.to_owned())
     }
 
     /// Git pushes to every one.
     fn addresses(&self) -> Vec<String> {
-        let remote = self.remote();
-        for key in [format!("remote.{remote}.pushurl"), format!("remote.{remote}.url")] {
-            let given = self.command.setting(&key.to_lowercase()).map(Word::as_str);
-            let urls: Vec<_> = self.config.values(&key).chain(given).map(without_login).collect();
-            if !urls.is_empty() {
-                return urls;
-            }
-        }
-        vec![without_login(&remote)]
+        self.config.push_addresses(&self.remote()).iter().map(|it| without_login(&it.1)).collect()
     }
 
     fn refspecs(&self) -> &[Word] {
@@ -212,25 +287,17 @@ impl<'a> Push<'a> {
             return Some(Route { source, destination: branch(destination)? });
         }
         let source = branch(refspec)?;
-        let follows_upstream = !text::lists("HEAD @", refspec)
-            && self.setting("push.default").is_some_and(|it| text::lists("upstream tracking", &it));
+        let follows_upstream = !text::lists("HEAD @", refspec) && self.follows_upstream();
         let upstream = self.setting(&format!("branch.{source}.merge")).filter(|_| follows_upstream);
         Some(Route { destination: branch(upstream.as_ref().unwrap_or(&source))?, source })
     }
 }
 
-/// The name in `git switch -c NAME` or `git checkout -b NAME`, which start it at `HEAD`.
-pub fn branch_made_by(command: &Invocation) -> Option<&str> {
-    let words = command.args.iter().map(Word::as_str).filter(|it| !text::lists("-q --quiet", it));
-    let is_certain = !command.is_alternative && command.args.iter().all(Word::is_known);
-    match words.collect::<Vec<_>>()[..] {
-        ["switch", "-c" | "-qc", name] | ["checkout", "-b" | "-qb", name]
-            if command.program == "git" && is_certain =>
-        {
-            Some(name)
-        }
-        _ => None,
-    }
+/// Or a bundle of them, such as `-qu`.
+fn is_plain_option(word: &str) -> bool {
+    let is_plain = |option: &str| text::lists(PLAIN_OPTIONS, option);
+    let bundle = word.strip_prefix('-').filter(|it| !it.is_empty());
+    is_plain(word) || bundle.is_some_and(|it| it.chars().all(|c| is_plain(&format!("-{c}"))))
 }
 
 fn is_git(command: &Invocation, subcommands: &str) -> bool {

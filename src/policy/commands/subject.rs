@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::push::{Push, branch_made_by};
+use super::push::Push;
 use super::target::{selection, target};
 use crate::env::Env;
 use crate::policy::Objection;
@@ -26,7 +26,7 @@ impl<'a> Subject<'a> {
 
     /// Whether nothing before it changes what it is aimed at.
     pub fn is_steady(&self) -> bool {
-        !self.earlier.iter().any(|it| switches(it) && branch_made_by(it).is_none())
+        !self.earlier.iter().any(|it| switches(it) && it.new_branch().is_none())
     }
 
     pub fn target(&self) -> Option<String> {
@@ -47,7 +47,7 @@ impl<'a> Subject<'a> {
         };
         let line = self.command.line();
         let covers = match &push {
-            Some(push) => format!("git push {}", json!([push.address, push.routes])),
+            Some(push) => format!("git push {}", json!([push.address, push.routes, push.tags])),
             None => format!(
                 "{line} {}",
                 text::digest(json!([target, stake, self.context()]).to_string())
@@ -82,6 +82,7 @@ fn switches(command: &Invocation) -> bool {
         "kubectl" | "oc" | "terraform" | "tofu" => {
             args.any(|it| text::lists("use-context set-context select", it))
         }
+        "gh" | "glab" => args.take(2).any(|it| text::lists("checkout co", it)),
         other => text::lists("kubectx kubens", other),
     }
 }

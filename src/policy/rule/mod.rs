@@ -17,7 +17,8 @@ use std::cell::OnceCell;
 
 use serde::Deserialize;
 
-use super::Action;
+use super::{Action, idle};
+use crate::env::Env;
 use crate::shell::{Arguments, Invocation, wildcard};
 use crate::text::lists;
 use effect::Effect;
@@ -43,11 +44,12 @@ pub struct Rule {
     /// Whether a repository brought it, so that it may only tighten the gate.
     #[serde(skip)]
     pub is_foreign: bool,
+    #[serde(deserialize_with = "pattern::by_name")]
     commands: Vec<Pattern>,
     #[serde(default)]
     except: Vec<Pattern>,
     /// Commands for which `except` does not count, such as a tool that ignores `--dry-run`.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "pattern::by_name")]
     despite: Vec<Pattern>,
     /// Patterns of which one fits a statement that the command is given, and none after a `!`.
     #[serde(default)]
@@ -153,13 +155,44 @@ impl Rule {
             let is_wanted = |word: &&str| wanted.split('|').any(|it| it.eq_ignore_ascii_case(word));
             words.iter().copied().find(is_wanted)
         };
-        let held = |mention: &String| mention.split(' ').map(find).collect::<Option<Vec<_>>>();
+        let held =
+            |mention: &String| mention.split_whitespace().map(find).collect::<Option<Vec<_>>>();
         self.mentions.iter().find_map(held)?.pop()
     }
 
     pub(super) fn aims_at(&self, target: Option<&str>) -> bool {
-        let fits = |target| self.targets.iter().any(|it| wildcard::matches(it, target));
+        // A pattern may leave out whole parts at either end.
+        let fits = |target| {
+            let padded = format!(" {target} ");
+            self.targets.iter().any(|it| wildcard::matches(&format!("* {it} *"), &padded))
+        };
         self.targets.is_empty() || target.is_none_or(fits)
+    }
+
+    /// Why it, or a part of it, can never match.
+    pub(super) fn why_idle(&self, env: &Env) -> Option<String> {
+        let is_excepted = |it: &Pattern| self.except.contains(it) && self.despite.is_empty();
+        if self.commands.is_empty() && self.mentions.is_empty() {
+            return Some("`commands` is empty, so the rule never matches".into());
+        }
+        if let Some(pattern) = self.commands.iter().find(|it| is_excepted(it)) {
+            return Some(format!("`{}` is in both `commands` and `except`", pattern.as_str()));
+        }
+        if !self.statements.is_empty() && self.statements.iter().all(|it| it.starts_with('!')) {
+            return Some("`statements` has only exceptions; add `*` for all others".into());
+        }
+        if let Some(text) = self.statements.iter().find(|it| it.contains([';', '\\', '\u{8}'])) {
+            let text = text.escape_debug();
+            return Some(format!(
+                "`{text}` never matches: write one statement, with `*` and no `;`"
+            ));
+        }
+        if let Some(text) = self.targets.iter().find(|it| !it.contains(['=', '*'])) {
+            return Some(format!("`{text}` never matches: a target reads `branch=main`"));
+        }
+        let mut patterns = self.commands.iter().chain(&self.except).chain(&self.despite);
+        let of_pattern = patterns.find_map(|it| it.why_idle(env));
+        of_pattern.or_else(|| self.targets.iter().find_map(|it| idle::of_target(it)))
     }
 
     /// The words without which it cannot match.

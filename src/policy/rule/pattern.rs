@@ -1,14 +1,19 @@
 //! A command as a rule writes it: `SETTING=value program operand --option=value`.
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
 use super::Command;
-use crate::shell::{Arguments, Invocation, wildcard};
+use crate::env::Env;
+use crate::policy::idle;
+use crate::shell::{Arguments, Invocation, program_named, wildcard};
+use crate::text::lists;
+
+const WILDCARDS: [char; 3] = ['*', '?', '['];
 
 /// Settings, a program, then its first operands in order and its options in any. Each word may
 /// have alternatives after `|` and the wildcard `*`. `**` stands for any operands, `++` for any
 /// subcommands before another, and `…` for an operand that only a run would tell.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(with = "String"))]
 #[serde(try_from = "String")]
 pub(super) struct Pattern(String);
@@ -26,7 +31,54 @@ impl TryFrom<String> for Pattern {
     }
 }
 
+/// Reads patterns with each program's folder taken off, as it is taken off a command. That widens
+/// them, so it is not for exceptions.
+pub(super) fn by_name<'de, D: Deserializer<'de>>(list: D) -> Result<Vec<Pattern>, D::Error> {
+    Ok(Vec::deserialize(list)?.into_iter().map(Pattern::without_folders).collect())
+}
+
 impl Pattern {
+    fn without_folders(self) -> Self {
+        let mut words: Vec<_> = self.0.split_whitespace().map(str::to_owned).collect();
+        if let Some(program) = words.iter_mut().find(|it| !it.contains('=')) {
+            // `bin/*` must not become every program.
+            let names = program.split('|').map(|it| match program_named(it) {
+                name if name.is_empty() || name.contains(WILDCARDS) => it,
+                name => name,
+            });
+            *program = names.collect::<Vec<_>>().join("|");
+        }
+        Self(words.join(" "))
+    }
+
+    pub fn why_idle(&self, env: &Env) -> Option<String> {
+        if self.0.contains(char::is_control) {
+            let text = self.0.escape_debug();
+            return Some(format!("`{text}` holds a control character, which JSON makes of \\b"));
+        }
+        let is_foreign = |word: &&str| {
+            lists("| || && ;", word)
+                || word.starts_with(['"', '\'', '('])
+                || word.ends_with('$')
+                || [r"\b", r"\s", r"\w", r"\d", r"\."].iter().any(|it| word.contains(it))
+        };
+        if let Some(word) = self.0.split_whitespace().find(is_foreign) {
+            return Some(format!(
+                "`{word}` never matches: a pattern is the words of one command, with wildcards, \
+                 and neither shell text nor a regular expression"
+            ));
+        }
+        from_program(&self.0).next()?.split('|').find_map(|name| {
+            if name.contains('/') {
+                Some(format!("`{name}` never matches: a program is known without its folder"))
+            } else if name.contains(WILDCARDS) {
+                None
+            } else {
+                idle::of_program(name, env)
+            }
+        })
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

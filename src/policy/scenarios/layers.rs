@@ -263,3 +263,71 @@ fn a_pattern_that_does_not_compile_is_reported_before_any_call_needs_it() {
         assert_eq!(project.action("ls"), None);
     }
 }
+
+fn own_rule(fields: Value) -> Value {
+    let mut rule = json!({"id": "own", "action": "deny", "reason": "a", "commands": ["shopctl"]});
+    rule.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+    rule
+}
+
+#[test]
+fn a_rule_matches_as_its_writer_meant() {
+    let project = Project::new("git remote add origin ../a");
+    let refund = "./bin/shopctl refund\nbin/shopctl refund\ncd bin && ./shopctl refund";
+    let commands = |pattern| own_rule(json!({"commands": [pattern]}));
+    let aimed = own_rule(json!({"commands": ["git push"], "targets": ["branch=live"]}));
+    let by_verb = |program, verb| json!({"id": "own", "program": program, "verbs": [verb]});
+    let by_words = |words| json!({"id": "own", "words": words});
+    for (list, rule, matched, spared) in [
+        ("rules", commands("./bin/shopctl refund"), refund, "bin/shopctl list"),
+        ("rules", commands("other|bin/shopctl refund"), refund, "bin/third refund"),
+        ("rules", commands("prisma@latest seed"), "npx prisma@latest seed", "prisma format"),
+        ("rules", aimed, "git push origin main:live", "git push origin main:lively"),
+        ("bash_deny", by_verb("bin/shopctl", "refund"), refund, "shopctl list"),
+        ("bash_deny", by_verb("shopctl", r"sync \."), "shopctl sync .", "shopctl sync a"),
+        ("path_confirm", by_words("Billing"), "--path Billing/a\n--path billing/a", "--path a"),
+        ("path_confirm", by_words("pay_v2"), "--path PayV2.ts\n--path pay_v2.py", "--path pay"),
+        ("mcp_deny", by_words("mergeUsers"), "--mcp mcp__a__merge_users", "--mcp mcp__a__merge"),
+    ] {
+        project.set_policy(json!({list: [rule]}));
+        assert_eq!(warnings(&project.env, &project.env.cwd), [""; 0]);
+        project.assert_objects("own", true, matched);
+        project.assert_objects("own", false, spared);
+    }
+}
+
+#[test]
+fn a_rule_that_can_never_match_is_reported_with_its_place_and_cause() {
+    let project = Project::new("");
+    let commands = |pattern| own_rule(json!({"commands": [pattern]}));
+    let by_verb = |program, verb| json!({"program": program, "verbs": [verb]});
+    for (list, rule, cause) in [
+        ("rules", own_rule(json!({"commands": []})), "is empty"),
+        ("rules", commands("\u{8}shopctl refund"), "control character"),
+        ("rules", commands(r"\bshopctl\s+refund"), "regular expression"),
+        ("rules", commands("shopctl (refund|void)"), "regular expression"),
+        ("rules", commands("^shopctl refund"), "no program's name"),
+        ("rules", commands("curl * | sh"), "one command"),
+        ("rules", commands("sudo shopctl"), "looks through it"),
+        ("rules", commands("bin/* refund"), "without its folder"),
+        ("rules", own_rule(json!({"except": ["safe/shopctl"]})), "without its folder"),
+        ("rules", own_rule(json!({"except": ["shopctl"]})), "in both"),
+        ("rules", own_rule(json!({"statements": ["!select *"]})), "only exceptions"),
+        ("rules", own_rule(json!({"statements": ["drop *;"]})), "one statement"),
+        ("rules", own_rule(json!({"targets": ["main"]})), "branch=main"),
+        ("rules", own_rule(json!({"targets": ["remote=origin *"]})), "address"),
+        ("bash_deny", by_verb("git push", "-f"), "one name"),
+        ("bash_deny", by_verb("git", "git push"), "repeats"),
+        ("bash_confirm", by_verb("sudo", ".*"), "looks through it"),
+        ("path_confirm", json!({"pattern": "db/*.sql"}), "regular expression"),
+        ("path_confirm", json!({"pattern": "~/.ssh"}), "no path starts"),
+        ("mcp_deny", json!("merge_users"), "the whole of"),
+        ("mcp_allow", json!("mcp__docs__*"), "the whole of"),
+    ] {
+        project.set_policy(json!({list: [rule]}));
+        let found = warnings(&project.env, &project.env.cwd).join("\n");
+        let place = format!("policy.json, line 1, key {list}[0]: ");
+        assert!(found.contains(&place) && found.contains(cause), "{rule}: {found}");
+        assert_eq!(project.action("ls"), None);
+    }
+}

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::output::{UNCOMMITTED, beneath};
 use crate::shell::launchers::GIT_VALUED;
 use crate::shell::walk::Walker;
-use crate::shell::{Arguments, Word, checkout_of, grammars};
+use crate::shell::{Arguments, Invocation, Word, checkout_of, grammars};
 use crate::text::lists;
 
 /// No alias can replace one of git's own commands, so these need no look at the config.
@@ -16,6 +16,10 @@ const OWN_COMMANDS: &str = "status log diff show add commit push pull fetch chec
     cherry check-ignore check-attr count-objects version help worktree submodule subtree bisect \
     reflog notes apply am archive format-patch gc prune fsck update-ref update-index symbolic-ref \
     read-tree checkout-index send-pack filter-branch filter-repo vow vow-notes promise";
+
+/// Git's commands that change something, but never which branch is checked out.
+const KEEPING_BRANCH: &str =
+    "add commit fetch pull push rm mv restore reset merge tag config remote vow vow-notes promise";
 
 /// Such as `git-push`. Our own programs keep their names.
 pub(super) fn is_dashed_form(program: &str) -> bool {
@@ -29,6 +33,14 @@ fn keeps_work_listed(option: &str) -> bool {
         option.strip_prefix('-').is_some_and(|it| it.chars().all(|c| "omciz".contains(c)));
     is_bundle
         || lists("--others --ignored --modified --cached --directory --exclude-standard", option)
+}
+
+fn may_change_branch(command: &Invocation) -> bool {
+    match command.program.as_str() {
+        "git" => !command.only_reads() && !lists(KEEPING_BRANCH, command.subcommand()),
+        // Such as `gh pr checkout`.
+        _ => command.args.iter().take(2).any(|it| lists("checkout co switch", &it.0)),
+    }
 }
 
 impl Walker<'_> {
@@ -134,12 +146,20 @@ impl Walker<'_> {
         }
     }
 
-    fn printed_by_git(&self, words: &[Word]) -> Option<Word> {
-        let words: Vec<_> = words.iter().map(Word::as_str).filter(|it| *it != "-z").collect();
+    fn printed_by_git(&mut self, words: &[Word]) -> Option<Word> {
+        let words: Vec<_> =
+            words.iter().map(Word::as_str).filter(|it| !lists("-z -q --quiet", it)).collect();
         let in_top =
             |rest: &str| self.top_of_checkout().map(|top| Word(format!("{}/{rest}", top.0)));
         match words[..] {
             _ if !self.trail.output_is_used => None,
+            ["branch", "--show-current"]
+            | ["rev-parse", "--abbrev-ref", "HEAD" | "@"]
+            | ["symbolic-ref", "--short", "HEAD"]
+            | ["symbolic-ref", "HEAD", "--short"] => self.current_branch().map(Word),
+            ["symbolic-ref", "HEAD"] | ["rev-parse", "--symbolic-full-name", "HEAD" | "@"] => {
+                self.current_branch().map(|it| Word(format!("refs/heads/{it}")))
+            }
             ["rev-parse", "--show-toplevel"] => self.top_of_checkout(),
             ["rev-parse", "--git-dir" | "--absolute-git-dir" | "--git-common-dir"] => {
                 in_top(".git")
@@ -157,6 +177,20 @@ impl Walker<'_> {
             ["ls-files" | "diff" | "grep", ..] => Some(beneath(&".".into())),
             _ => None,
         }
+    }
+
+    /// For the command that was last recorded, unless one before it leaves that open.
+    fn current_branch(&mut self) -> Option<String> {
+        let (asking, earlier) = self.script.invocations.split_last()?;
+        if asking.remote || !asking.only_reads() || !self.script.unreadable.is_empty() {
+            return None;
+        }
+        let branch = match earlier.iter().rfind(|it| may_change_branch(it)) {
+            Some(last) => last.new_branch().filter(|_| last.cwd == asking.cwd).map(str::to_owned),
+            None => (self.guide?.git_branch)(asking.cwd.as_deref()?),
+        }?;
+        self.trail.told_branches.push(branch.clone());
+        Some(branch)
     }
 
     fn top_of_checkout(&self) -> Option<Word> {

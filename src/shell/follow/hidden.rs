@@ -62,7 +62,7 @@ impl Walker<'_> {
     fn starts_command(&self, words: &[Word], may_be_a_value: bool) -> bool {
         let [name, next, ..] = words else { return false };
         let is_installed = name.0.contains("bin/") || !name.0.contains(['/', '@']);
-        let program = program_named(name);
+        let program = program_named(&name.0);
         // As in `--language python FILE`.
         let names_language = SHELLS.contains(&program) || Language::of(program).is_some();
         let is_doubtful = name.0.len() == 1

@@ -43,6 +43,8 @@ pub(super) struct Trail {
     /// The script files and tasks being followed, so that one that calls itself ends.
     open: Vec<String>,
     bytes_read: usize,
+    /// What its questions for the current branch were taken to print.
+    pub told_branches: Vec<String>,
     /// Whether anything reads what the current command prints.
     pub output_is_used: bool,
 }
@@ -101,7 +103,7 @@ impl Walker<'_> {
         args: &[Word],
         stdin: Option<Word>,
     ) -> Option<Word> {
-        let program = program_named(name);
+        let program = program_named(&name.0);
         // A command with no input of its own reads that of the group or the `ssh` around it.
         let stdin = stdin.or_else(|| self.scope.input.clone());
         // Out of the table while it runs, so that `alias ls='ls -l'` ends. Not every shell
@@ -285,11 +287,12 @@ impl Walker<'_> {
 }
 
 /// The program in a path, or in a package such as `prisma@latest` or `@railway/cli`.
-fn program_named(name: &Word) -> &str {
-    let scope = name.0.strip_prefix('@').and_then(|it| it.split_once("/cli"));
+pub fn program_named(name: &str) -> &str {
+    let scope = name.strip_prefix('@').and_then(|it| it.split_once("/cli"));
+    let file = name.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
     let program = match scope {
         Some((scope, version)) if version.is_empty() || version.starts_with('@') => scope,
-        _ => name.file_name().split('@').next().unwrap_or_default(),
+        _ => file.split('@').next().unwrap_or_default(),
     };
     program.strip_suffix(".exe").unwrap_or(program)
 }
