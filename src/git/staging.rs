@@ -9,7 +9,13 @@ impl Repo {
     /// All that staging could take, with a stand-in for each credential.
     pub fn stageable_tree(&self) -> Result<Oid> {
         let snapshot = self.snapshot()?;
-        self.with_withheld(snapshot.tree, &snapshot.withheld)
+        let mut withheld = snapshot.withheld;
+        for path in snapshot.surroundings {
+            if self.holds_credential(&path) && !withheld.contains(&path) && !self.ignores(&path)? {
+                withheld.push(path);
+            }
+        }
+        self.with_withheld(snapshot.tree, &withheld)
     }
 
     /// `tree` with each of its own files as `source` has it, or gone where that has none.
