@@ -32,6 +32,8 @@ impl Body for Amended {
 
 /// The notes on both sides of one write by git.
 struct Copying<'a> {
+    /// Seconds since 1970.
+    at: i64,
     before: NotesTree<'a>,
     after: NotesTree<'a>,
 }
@@ -48,7 +50,7 @@ struct Origins {
 }
 
 pub fn after_amend(repo: &Repo, pairs: &[(Oid, Oid)]) -> Result<()> {
-    mend(repo, pairs, |_, _| Ok(true))?;
+    follow(repo, pairs)?;
     pairs.iter().try_for_each(|&(old, new)| link_stale_evidence(repo, old, new))
 }
 
@@ -82,6 +84,29 @@ pub fn after_rebase(repo: &Repo, pairs: &[(Oid, Oid)]) -> Result<()> {
             && (repo.commit(old)?.subject() == repo.commit(new)?.subject()
                 || !contributors(repo, &[old], new)?.is_empty()))
     })
+}
+
+/// For a rebase whose pairs no hook was told: takes the lines of the commits that it `dropped` off
+/// those of `commits` that git has copied them to, from the second `since` on.
+pub(super) fn take_back(repo: &Repo, dropped: &[Oid], commits: &[Oid], since: i64) -> Result<()> {
+    repo.notes(COMMIT_NOTES).edit("Follow a rewrite", |notes| {
+        let strays = lines_of(notes, dropped)?;
+        for copy in recent_copies(repo)?.iter().filter(|it| it.at >= since) {
+            for &commit in commits {
+                let (added, mut lines) = (copy.added_to(commit)?, notes.lines(commit)?);
+                if added.iter().any(|line| strays.contains(line)) {
+                    lines.retain(|line| !(added.contains(line) && strays.contains(line)));
+                    notes.set(commit, &lines)?;
+                }
+            }
+        }
+        Ok(())
+    })
+}
+
+/// For pairs that are known to be right.
+pub(super) fn follow(repo: &Repo, pairs: &[(Oid, Oid)]) -> Result<()> {
+    mend(repo, pairs, |_, _| Ok(true))
 }
 
 fn mend(
@@ -188,6 +213,7 @@ fn recent_copies(repo: &Repo) -> Result<Vec<Copying<'_>>> {
         let parent = repo.commit(write.to)?.parents.first().copied();
         let before = writes.get(index + 1).map(|it| it.to).or(parent);
         copies.push(Copying {
+            at: write.at,
             before: repo.notes_at(before)?,
             after: repo.notes_at(Some(write.to))?,
         });

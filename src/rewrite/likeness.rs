@@ -82,6 +82,15 @@ pub fn contributors(repo: &Repo, sources: &[Oid], result: Oid) -> Result<Vec<Oid
     Ok(found)
 }
 
+/// Those of `sources` whose lines are in what `result` changes of `base`.
+pub fn folded_into(repo: &Repo, sources: &[Oid], base: Oid, result: Oid) -> Result<Vec<Oid>> {
+    let mut commits: Vec<_> = sources.iter().map(|&id| (id, None)).collect();
+    commits.push((result, Some(base)));
+    let (changes, nothing) = (read(&repo.patches(&commits)?), Change::default());
+    let of = |id: &Oid| changes.get(id).unwrap_or(&nothing);
+    Ok(sources.iter().copied().filter(|id| of(id).is_like(of(&result))).collect())
+}
+
 /// From `git diff-tree --stdin -p`, which puts each commit's id on a line before its files.
 fn read(patches: &[u8]) -> HashMap<Oid, Change> {
     let (mut changes, mut commit) = (HashMap::<_, Change>::new(), None);

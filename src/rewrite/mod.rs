@@ -2,12 +2,14 @@
 //!
 //! Records are copied, never moved, so an undone rewrite finds them where they were. The hooks
 //! copy them as each commit is made (`origin`), and mend what git's own copying does (`copies`).
-//! Where no hook ran, they are found again by content (`search`).
+//! Where no hook ran, they follow the reflog after an agent's command (`retrace`), or else are
+//! found again by content (`search`).
 
 mod copies;
 mod likeness;
 pub mod origin;
 mod repair;
+pub mod retrace;
 mod search;
 mod squashes;
 

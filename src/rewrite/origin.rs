@@ -16,7 +16,7 @@ use crate::record::{self, Record, Records};
 /// How far back a reset still counts. Splitting a commit takes several moves.
 const RECENT_MOVES: usize = 12;
 /// The most commits that one reset or squash is searched for.
-const MAX_SOURCES: usize = 500;
+pub(super) const MAX_SOURCES: usize = 500;
 
 /// Where the commit in progress comes from. It is kept from one hook to the next.
 #[derive(Serialize, Deserialize)]
@@ -84,6 +84,13 @@ pub fn inherit_by_content(repo: &Repo, commits: &[Oid], heir: Oid) -> Result<()>
     copy(&records, &by_content(&records, commits.to_vec(), &repo.commit(heir)?)?, heir)
 }
 
+/// The same, from the commits that resets left behind on the way to the first of these moves.
+pub fn inherit_from_resets(repo: &Repo, moves: &[Move], heir: &Commit) -> Result<()> {
+    let recent = &moves[..moves.len().min(moves_that_count(repo, heir)?)];
+    let records = Records::open(repo)?;
+    copy(&records, &sources(&records, left_by_resets(repo, recent, heir)?, heir)?, heir.id)
+}
+
 /// `post-applypatch`.
 pub fn after_patch(records: &Records) -> Result<()> {
     let head = records.repo.resolve("HEAD")?;
@@ -96,9 +103,13 @@ pub fn after_patch(records: &Records) -> Result<()> {
 }
 
 fn moves_up_to(repo: &Repo, head: &Commit) -> Result<Vec<Move>> {
+    repo.moves_of("HEAD", moves_that_count(repo, head)?)
+}
+
+fn moves_that_count(repo: &Repo, head: &Commit) -> Result<usize> {
     // A commit with no change of its own is like every other such, so only its place can tell.
     let is_blank = head.parents.len() > 1 || head.tree == repo.parent_tree(head)?;
-    repo.moves_of("HEAD", if is_blank { 3 } else { RECENT_MOVES })
+    Ok(if is_blank { 3 } else { RECENT_MOVES })
 }
 
 fn sources(records: &Records, pending: Pending, head: &Commit) -> Result<Vec<Oid>> {

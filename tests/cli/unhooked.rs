@@ -43,7 +43,7 @@ pub fn assert_checked(world: &World, revision: &str) {
     world.ok(&format!("git vow report {revision}~..{revision} --require records,decisions,review"));
 }
 
-fn displaced(world: &World) -> Agent<'_> {
+pub fn displaced(world: &World) -> Agent<'_> {
     let agent = Agent::start(world, "one", "Let everyone in");
     world.ok(DISPLACE);
     agent

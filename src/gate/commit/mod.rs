@@ -94,7 +94,13 @@ pub(super) fn record_unhooked(
     if journal.step_of(commit.id).is_some() {
         return Ok(());
     }
-    let number = amended.and_then(|it| journal.step_of(it.id));
+    let mut number = amended.and_then(|it| journal.step_of(it.id));
+    if let (Some(amended), None) = (amended, number) {
+        // The journal does not know a commit that has been rebased or picked.
+        let note = Note::of_commit(repo, amended.id)?;
+        let own = note.bodies::<SessionRecord>().rfind(|it| it.1.session == session.id);
+        number = own.map(|it| it.1.step).filter(|&step| step > 0);
+    }
     let step = Journal::begin_made(repo, session, commit, number)?;
     Made { repo, commit, amended, by: By::Session(session, &step) }.record()?;
     journal.complete(&step, commit.id)

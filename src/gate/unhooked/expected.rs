@@ -8,7 +8,9 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::jj_commits::Before;
+use super::moves::Start;
 use super::pushes::Push;
+use super::rewrites::Rewrites;
 use crate::error::Result;
 use crate::git::{Oid, Repo};
 use crate::{files, text};
@@ -17,18 +19,23 @@ use crate::{files, text};
 const LIFETIME: Duration = Duration::from_hours(7 * 24);
 
 #[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Expected {
     /// The tree that the card was for.
     pub reviewed: Option<Oid>,
     pub jj: Option<Before>,
     pub pushes: Vec<Push>,
+    pub start: Option<Start>,
+    pub rewrites: Rewrites,
 }
 
 impl Expected {
     /// Replaces that of an earlier call with the same id.
     pub fn keep(&self, repo: &Repo, session: &str, call: &str) -> Result<()> {
         let path = file(repo, session, call);
-        if self.reviewed.is_none() && self.jj.is_none() && self.pushes.is_empty() {
+        let makes_nothing =
+            self.reviewed.is_none() && self.jj.is_none() && self.rewrites.is_empty();
+        if makes_nothing && self.pushes.is_empty() && self.start.is_none() {
             let _ = fs::remove_file(path);
             return Ok(());
         }

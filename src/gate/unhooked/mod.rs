@@ -10,8 +10,10 @@ mod git_commits;
 mod hindsight;
 mod jj_command;
 mod jj_commits;
+mod moves;
 mod pushes;
 mod reach;
+mod rewrites;
 mod staging;
 
 use std::collections::BTreeSet;
@@ -30,6 +32,8 @@ use crate::shell::{Invocation, Script, checkout_of};
 use crate::text;
 use expected::Expected;
 use hindsight::Hindsight;
+use moves::Start;
+use rewrites::Rewrites;
 
 /// The card or the refusal, if either stops a commit in this script.
 pub fn before_call(call: &ToolCall, script: &Script, at: &Occasion) -> Option<String> {
@@ -44,7 +48,30 @@ pub fn before_call(call: &ToolCall, script: &Script, at: &Occasion) -> Option<St
             Err(_) => {}
         }
     }
+    let may_commit = match call.action {
+        ToolAction::Shell(_) => !script.only_reads(),
+        ToolAction::Mcp(_) => true,
+        _ => false,
+    };
+    if may_commit {
+        // Without it, the call is only taken to begin up to a second early.
+        let _ = note_start(call, script, at);
+    }
     None
+}
+
+/// Notes where the reflog ends, in each checkout that the call works in.
+fn note_start(call: &ToolCall, script: &Script, at: &Occasion) -> Result<()> {
+    let folders = script.invocations.iter().filter_map(|it| it.cwd.as_deref());
+    let folders: BTreeSet<_> = folders.chain([at.cwd.as_path()]).collect();
+    let roots: BTreeSet<_> = folders.into_iter().filter_map(checkout_behind).collect();
+    for repo in roots.iter().filter_map(|root| at.watched(root)) {
+        if let start @ Some(_) = Start::now(&repo)? {
+            let expected = Expected { start, ..Expected::kept(&repo, at.ledger.id(), &call.id)? };
+            expected.keep(&repo, at.ledger.id(), &call.id)?;
+        }
+    }
+    Ok(())
 }
 
 /// Refuses a commit that would pass for a person's, because its call could not be written down.
@@ -95,7 +122,8 @@ pub fn after_turn(at: &Occasion) -> Result<Vec<String>> {
             } else if let Some(hindsight) = Hindsight::of(running, None, &repo, &session) {
                 // It was cut short, or the person refused it and may have committed in its place.
                 let unnamed = Call { commits_in: None, ..running.call.clone() };
-                git_commits::record(&hindsight, &unnamed, false, at)?;
+                let unforeseen = Expected { start: expected.start, ..Expected::default() };
+                git_commits::record(&hindsight, &unnamed, &unforeseen, at)?;
             }
         }
     }
@@ -139,6 +167,7 @@ fn look_ahead(call: &ToolCall, line: Line, at: &Occasion) -> Result<Option<Strin
     let Some(repo) = at.watched(checkout) else { return Ok(None) };
     let mut expected = Expected::default();
     let mut coming = git_commits::foresee(line, &repo, at)?;
+    expected.rewrites = Rewrites::foresee(line, coming.is_some(), &repo, at)?;
     if let Some(workspace) = &workspace {
         let (before, commit) = jj_commits::foresee(line, workspace, &repo)?;
         expected.jj = Some(before);
@@ -188,7 +217,7 @@ fn look_back(
     let Some(hindsight) = Hindsight::of(running, expected.reviewed, repo, session) else {
         return Ok(Vec::new());
     };
-    let mut news = git_commits::record(&hindsight, &running.call, expected.jj.is_some(), at)?;
+    let mut news = git_commits::record(&hindsight, &running.call, expected, at)?;
     if let Some(before) = &expected.jj {
         news.extend(jj_commits::record(&hindsight, before)?);
     }
@@ -206,6 +235,7 @@ fn is_commit(invocation: &Invocation) -> bool {
 fn place_of_interest(invocation: &Invocation) -> Option<PathBuf> {
     let is_of_interest = invocation.program == "jj"
         || git_commits::commits(invocation)
+        || rewrites::may_rewrite(invocation)
         || pushes::is_git_push(invocation);
     is_of_interest.then(|| place_of(invocation))?
 }
