@@ -1,9 +1,12 @@
 //! How a ref came to be where it is.
 
-use std::os::unix::fs::MetadataExt;
+use std::fs::File;
 
 use super::{Oid, Repo};
 use crate::error::{Context, Result};
+
+/// Read from the end at a time. It has to hold the longest entry.
+const BUFFER_BYTES: usize = 16_384;
 
 /// One entry of a reflog.
 #[derive(Debug)]
@@ -49,11 +52,32 @@ impl Move {
 }
 
 impl Repo {
-    /// Told by a file's time alone, so it may be wrong in saying yes.
-    pub fn head_may_have_moved_since(&self, second: i64) -> bool {
-        let logs = ["logs/HEAD", "reftable/tables.list"].map(|it| self.git_dir.join(it));
-        // A file system's clock runs behind the system's, and some count in two seconds.
-        logs.iter().any(|log| log.metadata().is_ok_and(|it| it.mtime() >= second - 2))
+    /// When `HEAD` moved, from this second on, the latest first. Every command asks, so git is
+    /// started only for a reflog that is no plain file.
+    pub fn times_of_moves_since(&self, second: i64, limit: usize) -> Result<Vec<i64>> {
+        if let Some(times) = self.times_in_file(second, limit) {
+            return Ok(times);
+        }
+        let times = self.moves_of("HEAD", limit)?.into_iter().map(|it| it.at);
+        Ok(times.take_while(|&at| at >= second).collect())
+    }
+
+    fn times_in_file(&self, second: i64, limit: usize) -> Option<Vec<i64>> {
+        let Ok(log) = File::open(self.git_dir.join("logs/HEAD")) else {
+            return self.has_ref_files().then(Vec::new);
+        };
+        let (mut buffer, mut times) = (vec![0; BUFFER_BYTES], Vec::new());
+        for entry in gix::refs::file::log::iter::reverse(log, &mut buffer).ok()?.take(limit) {
+            let entry = entry.ok()?;
+            if entry.signature.time.seconds < second {
+                break;
+            }
+            // Renaming a branch leaves an entry that leads nowhere, which git does not list.
+            if !entry.new_oid.is_null() {
+                times.push(entry.signature.time.seconds);
+            }
+        }
+        Some(times)
     }
 
     /// The author and the date, which every copy of a commit keeps.

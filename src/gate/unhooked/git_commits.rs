@@ -63,7 +63,7 @@ pub fn record(
     let is_named = call.commits_in.is_some() || reviewed.is_some();
     if is_named {
         commit::catch_up(repo, session)?;
-    } else if repo.target_of("HEAD")? == before && !repo.head_may_have_moved_since(since) {
+    } else if repo.target_of("HEAD")? == before && !moves::are_any(repo, since, expected.start)? {
         return Ok(news);
     }
     let (moves, during) = moves::of_head(repo, since, expected.start, before)?;

@@ -22,13 +22,21 @@ pub struct Start {
 impl Start {
     /// `None` if the call's time is enough to tell.
     pub fn now(repo: &Repo) -> Result<Option<Self>> {
-        if !repo.head_may_have_moved_since(env::now().unix_timestamp()) {
-            return Ok(None);
-        }
-        let moves = repo.moves_of("HEAD", FEW_MOVES)?;
-        let Some(second) = moves.first().map(|it| it.at) else { return Ok(None) };
-        Ok(Some(Self { second, moves: moves.iter().take_while(|it| it.at == second).count() }))
+        let times = repo.times_of_moves_since(env::now().unix_timestamp(), FEW_MOVES)?;
+        let Some(&second) = times.first() else { return Ok(None) };
+        Ok(Some(Self { second, moves: times.iter().take_while(|&&at| at == second).count() }))
     }
+}
+
+/// Whether the reflog has any for a call.
+pub fn are_any(repo: &Repo, since: i64, start: Option<Start>) -> Result<bool> {
+    let earlier = count_before(since, start);
+    Ok(repo.times_of_moves_since(since, earlier + FEW_MOVES)?.len() > earlier)
+}
+
+/// Those that are no older than the call by their time, and yet came before it.
+fn count_before(since: i64, start: Option<Start>) -> usize {
+    start.filter(|it| it.second >= since).map_or(0, |it| it.moves)
 }
 
 /// The latest first, and how many of them came in a call that began with `HEAD` at `before`.
@@ -52,6 +60,5 @@ pub fn of_head(
         moves.push(Move { to, at: repo.stamp_of(to)?.committed_at, reason: "commit".into() });
     }
     let recent = moves.iter().take_while(|it| it.at >= since).count();
-    let earlier = start.filter(|it| it.second >= since).map_or(0, |it| it.moves);
-    Ok((moves, recent.saturating_sub(earlier)))
+    Ok((moves, recent.saturating_sub(count_before(since, start))))
 }
