@@ -8,6 +8,8 @@ use super::{Certainty, Origin, Words};
 pub struct Actor<'a> {
     pub origin: Origin,
     pub dictation: Option<Dictation<'a>>,
+    /// All that the agent's call itself spells out, whichever file it was for.
+    pub words: Option<&'a Words>,
     /// Whether git or a restore may be putting earlier lines back.
     pub brings_back: bool,
     pub stashes: bool,
@@ -31,21 +33,35 @@ pub struct Removal {
     into_stash: bool,
 }
 
-impl Actor<'_> {
+impl<'a> Actor<'a> {
     pub fn new(origin: Origin) -> Self {
         Self {
             origin,
             dictation: None,
+            words: None,
             brings_back: false,
             stashes: false,
             turn: None,
-            certainty_in_doubt: Certainty::Likely,
+            certainty_in_doubt: Certainty::Possible,
         }
     }
 
     /// For lines that are put back, and written by nobody.
     pub fn restorer() -> Self {
         Self { brings_back: true, ..Self::new(Origin::Unknown) }
+    }
+
+    /// The turn of a change, given whether one of its new lines is in doubt.
+    pub fn turn_given(&self, is_doubted: bool) -> Option<(&'a str, Certainty)> {
+        let most = if is_doubted { self.certainty_in_doubt } else { Certainty::Sure };
+        self.turn.map(|(session, certainty)| (session, certainty.min(most)))
+    }
+
+    /// Whether a call that brings back a line which may be a person's had it from elsewhere, such
+    /// as a backup, since it does not spell it out.
+    pub fn copies_back(&self, author: &Origin, line: &str) -> bool {
+        matches!(author, Origin::Human | Origin::Unknown)
+            && self.words.is_some_and(|it| !it.spell(line, &Words::default()))
     }
 
     pub fn removal(&self) -> Removal {

@@ -3,7 +3,7 @@
 //! A person can save a file at any moment, so the time of a change is no proof that a call made it.
 //! A change is an agent's only if its call also said that it would write there.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -33,11 +33,15 @@ pub struct OpenCall {
     pub since: Instant,
     pub targets: Vec<Target>,
     pub words: Words,
+    /// Those of the words that are in the call itself, and not in a file that it reads.
+    pub own_words: Words,
     pub reach: Reach,
     /// Whether what it takes out of files goes into a stash.
     pub stashes: bool,
     /// Whether it may go on writing after it has returned.
     pub lingers: bool,
+    /// The roots of the checkouts inside this one in which it is open too.
+    pub nested: Vec<PathBuf>,
     in_background: bool,
     /// An open call may have been refused. Its own hooks, and its git's, know that it was not.
     #[serde(skip)]
@@ -73,7 +77,10 @@ impl OpenCall {
     /// The most that it says of a file that changed at this time.
     fn claim_on(&self, path: &Path, changed: Instant) -> Option<Claim> {
         let claims = self.targets.iter().filter(|it| it.covers(path)).map(|it| match it.claim {
-            Claim::WholeAtFirst if changed - self.since > SECOND => Claim::Possible,
+            Claim::WholeAtFirst | Claim::DictatedAtFirst if changed - self.since > SECOND => {
+                Claim::Possible
+            }
+            Claim::DictatedAtFirst => Claim::Dictated,
             claim => claim,
         });
         // A target is text, so it may have meant a file whose name is not.
@@ -120,6 +127,8 @@ impl Target {
 pub enum Claim {
     /// It may not touch the file at all. Only the lines that it spells out are its own.
     Possible,
+    /// As `Dictated` if it is made at once, before there is time for a person's save.
+    DictatedAtFirst,
     /// It gives the text, so beside lines that it spells out, one that it does not is in doubt.
     Dictated,
     /// All of it if it is made at once, before there is time for a person's save.
@@ -163,6 +172,7 @@ impl Calls {
         let lingering =
             self.0.iter().find(|it| is_it(it) && (goes_on || it.lingers)).map(|it| OpenCall {
                 since: it.since,
+                nested: it.nested.clone(),
                 in_background: true,
                 ..OpenCall::new(session, id, Reach::Writes)
             });
@@ -177,6 +187,11 @@ impl Calls {
 
     pub fn has_any_to_end(&self, session: &str, is_last: bool) -> bool {
         self.0.iter().any(|it| it.ends_with_turn(session, is_last))
+    }
+
+    /// The checkouts inside this one in which a session has a call open.
+    pub fn nested(&self, session: &str) -> Vec<PathBuf> {
+        self.0.iter().filter(|it| it.session == session).flat_map(|it| it.nested.clone()).collect()
     }
 
     fn close(&mut self, is_over: impl Fn(&OpenCall) -> bool) {
@@ -209,7 +224,7 @@ impl Calls {
                 let writes = waited_for.iter().any(|it| it.has_run && it.reach != Reach::Tests);
                 actor.turn = Some((
                     &first.session,
-                    if writes { Certainty::Likely } else { Certainty::Unclear },
+                    if writes { Certainty::Possible } else { Certainty::Unclear },
                 ));
             }
             _ => {}
@@ -236,6 +251,7 @@ impl Calls {
         if !is_trusted || claim == Claim::Dictated || call.reach == Reach::Tests {
             actor.certainty_in_doubt = Certainty::Unclear;
         }
+        actor.words = Some(&call.own_words);
         actor.origin = Origin::Agent(call.session.clone());
         actor.turn = Some((&call.session, Certainty::Sure));
     }

@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::align::{align, mark, weight};
-use super::{Actor, Removal};
+use super::{Actor, Removal, Trace};
 use crate::error::Result;
 use crate::git::{Oid, Repo};
 use crate::{files, text};
 
 const KEPT_VERSIONS: usize = 8;
+const KEPT_TRACES: usize = 16;
 const KEPT_REMOVED_LINES: usize = 4000;
 /// A part of a removed passage has to say this much before it counts as the same words come back.
 const TELLING_WEIGHT: usize = 32;
@@ -38,6 +39,9 @@ pub struct Lineage {
     /// The session that last changed the file, and the content that it left.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub finisher: Option<(String, Option<Oid>)>,
+    /// The latest last.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub traces: Vec<Trace>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -75,7 +79,9 @@ struct Draft<'a> {
 impl Draft<'_> {
     /// For a line that the file has had before.
     fn recognise(&mut self, at: usize, author: &Origin, removal: &Removal) {
-        if self.actor.leaves_to(author, removal, self.writers[at]) {
+        if self.actor.leaves_to(author, removal, self.writers[at])
+            || self.actor.copies_back(author, self.lines[at])
+        {
             self.origins[at] = Some(author.clone());
         } else if *self.writers[at] == Origin::Human {
             // They may have typed it again, or had their editor bring it back.
@@ -110,6 +116,11 @@ impl Lineage {
 
     pub fn finisher_of(&self, blob: Option<Oid>) -> Option<&str> {
         self.finisher.as_ref().filter(|it| it.1 == blob).map(|it| it.0.as_str())
+    }
+
+    pub fn add_trace(&mut self, trace: Trace) {
+        self.traces.push(trace);
+        self.traces.drain(..self.traces.len().saturating_sub(KEPT_TRACES));
     }
 
     /// Moves on to `blob`. A line is new unless this file has had it, or one of the `earlier`

@@ -16,7 +16,8 @@ const MAX_MARKED_LINES: usize = 20_000;
 
 pub struct Tally {
     files: Vec<File>,
-    /// The sessions that left a file as it is committed. They may only have removed from it.
+    /// The sessions that left a file as it is committed, or during whose commands a part of its
+    /// change came. No line need be theirs.
     finishers: BTreeSet<String>,
     /// The lines added to files that were not followed, in a change to too many.
     unfollowed: usize,
@@ -51,7 +52,12 @@ impl Tally {
         for change in &changes {
             let lineage = Lineage::load(repo, &change.path);
             let finisher = lineage.as_ref().and_then(|it| it.finisher_of(change.new));
-            finishers.extend(finisher.filter(|_| parents.len() == 1).map(String::from));
+            if parents.len() == 1 {
+                let traces = lineage.iter().flat_map(|it| &it.traces);
+                let held = traces.filter(|it| it.is_in(repo, change));
+                finishers.extend(held.map(|it| it.session.clone()));
+                finishers.extend(finisher.map(String::from));
+            }
             if lineage.is_some() || changes.len() <= MAX_FOLLOWED_FILES {
                 files.extend(File::of(watch, change, lineage, &parents[1..], amended)?);
             } else {

@@ -1,9 +1,9 @@
 //! What each session's latest turn changed in a checkout.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -17,7 +17,9 @@ use crate::{files, text};
 pub enum Certainty {
     /// It may as well be a person's, in whole or in part.
     Unclear,
-    /// It came while a command ran that can write anywhere.
+    /// It came while a command ran that can write anywhere, and so may a person's save.
+    Possible,
+    /// The same, but it only discarded uncommitted work, so taking it back loses nobody's.
     Likely,
     Sure,
 }
@@ -41,12 +43,16 @@ impl TurnChange {
 struct Line {
     session: String,
     changes: Vec<TurnChange>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    nested: Option<String>,
 }
 
 pub struct Turn {
     pub session: String,
     /// One for each file.
     pub changes: Vec<TurnChange>,
+    /// The checkouts inside this one that it changed, from the root.
+    pub nested: BTreeSet<String>,
 }
 
 impl Turn {
@@ -57,6 +63,7 @@ impl Turn {
         let Some(log) = latest else { return Ok(None) };
         let lines = files::read_json_lines::<Line>(&log)?;
         let Some(session) = lines.first().map(|it| it.session.clone()) else { return Ok(None) };
+        let nested = lines.iter().filter_map(|it| it.nested.clone()).collect();
         let mut by_path = BTreeMap::<PathBuf, TurnChange>::new();
         for change in lines.into_iter().flat_map(|it| it.changes) {
             let Some(so_far) = by_path.get_mut(&change.path) else {
@@ -69,21 +76,37 @@ impl Turn {
                 if meets { so_far.certainty.min(change.certainty) } else { Certainty::Unclear };
             so_far.after = change.after;
         }
-        Ok(Some(Self { session, changes: by_path.into_values().collect() }))
+        Ok(Some(Self { session, changes: by_path.into_values().collect(), nested }))
     }
 
     /// Returns whether these are the turn's first.
     pub(super) fn note(repo: &Repo, session: &str, changes: Vec<TurnChange>) -> Result<bool> {
         let log = open_log(repo, session);
         let is_first = !log.exists();
-        files::append_json_line(&log, &Line { session: session.to_owned(), changes })?;
+        let line = Line { session: session.to_owned(), changes, nested: None };
+        files::append_json_line(&log, &line)?;
         Ok(is_first)
+    }
+
+    /// Says that the turn has changed the checkout at this path, which has a log of its own.
+    pub fn note_nested(repo: &Repo, session: &str, path: &Path) -> Result<()> {
+        let nested = Some(path.to_string_lossy().into_owned());
+        let line = Line { session: session.to_owned(), changes: Vec::new(), nested };
+        files::append_json_line(&open_log(repo, session), &line)
     }
 
     /// The session's next change starts another.
     pub fn close(repo: &Repo, session: &str) {
         let log = open_log(repo, session);
+        let lines = files::read_json_lines::<Line>(&log).unwrap_or_default();
         let _ = fs::rename(&log, log.with_extension("closed"));
+        let Ok(root) = repo.work_tree() else { return };
+        for path in BTreeSet::from_iter(lines.into_iter().filter_map(|it| it.nested)) {
+            if let Ok(inner) = Repo::containing(&root.join(path), repo.env()) {
+                let log = open_log(&inner, session);
+                let _ = fs::rename(&log, log.with_extension("closed"));
+            }
+        }
     }
 }
 

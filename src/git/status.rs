@@ -15,6 +15,14 @@ pub struct Dirty {
     pub absent: BTreeSet<PathBuf>,
     /// Those of the present ones that the index lacks.
     pub untracked: BTreeSet<PathBuf>,
+    /// The submodules that have changes, and the untracked repositories.
+    pub nested: BTreeSet<PathBuf>,
+}
+
+impl Dirty {
+    pub fn is_empty(&self) -> bool {
+        self.present.is_empty() && self.absent.is_empty() && self.nested.is_empty()
+    }
 }
 
 /// The tracked files that can hold work though `git status` shows none.
@@ -39,7 +47,15 @@ impl Repo {
     /// The paths at which the work tree may differ from `HEAD`, less what is ignored or generated.
     pub fn dirty(&self) -> Result<Dirty> {
         let (mut dirty, mut untracked) = (Dirty::default(), Vec::new());
-        for (state, path) in self.status(&["--untracked-files=all", "--ignore-submodules=dirty"])? {
+        let root = self.work_tree()?;
+        let status = |submodules| self.status(&["--untracked-files=all", submodules]);
+        // One damaged submodule makes git give up on the whole checkout.
+        let entries =
+            status("--ignore-submodules=none").or_else(|_| status("--ignore-submodules=dirty"))?;
+        for (state, path) in entries {
+            if root.join(&path).join(".git").exists() && !root.join(&path).is_symlink() {
+                dirty.nested.insert(path.components().collect());
+            }
             match &state {
                 b"??" => untracked.push(path),
                 b"D " | b"DD" | [b' ' | b'M' | b'T' | b'A', b'D'] => _ = dirty.absent.insert(path),

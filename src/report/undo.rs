@@ -1,8 +1,10 @@
 //! Going back: to a snapshot, or to before a turn.
 
+use std::path::Path;
+
 use super::work::{short, some_of};
 use super::{Page, Tone};
-use crate::text::counted;
+use crate::text::{counted, one_line, shell_word};
 use crate::undo::{Kind, Outcome, Restored, Undoing};
 
 pub fn restored(Restored { snapshot, outcome, other_commit }: &Restored) -> Page {
@@ -27,12 +29,15 @@ pub fn restored(Restored { snapshot, outcome, other_commit }: &Restored) -> Page
     page
 }
 
-pub fn foreseen(undoing: &Undoing) -> Page {
+/// `root` leads from where the person is to the top of the checkout.
+pub fn foreseen(undoing: &Undoing, root: &Path) -> Page {
     let session = short(&undoing.session);
-    let heading = if undoing.changes.is_empty() {
+    let heading = if !undoing.changes.is_empty() {
+        format!("The last turn (session {session}) made these changes")
+    } else if undoing.is_whole() {
         format!("Nothing of the last turn (session {session}) is left to take back")
     } else {
-        format!("The last turn (session {session}) made these changes")
+        format!("The changes of the last turn (session {session}) need another command")
     };
     let mut page = Page::of(Tone::Strong, heading);
     page.gap();
@@ -40,13 +45,22 @@ pub fn foreseen(undoing: &Undoing) -> Page {
         [(Kind::Added, "added"), (Kind::Changed, "changed"), (Kind::Removed, "removed")]
     {
         let changes = undoing.changes.iter().filter(|it| it.kind == kind);
-        let remark = |is_certain| if is_certain { "" } else { " (while a command ran)" };
+        let remark = |is_certain| if is_certain { "" } else { " (perhaps not by the agent)" };
         let paths: Vec<_> =
             changes.map(|it| format!("{}{}", it.path, remark(it.is_certain))).collect();
         page.fact(label, some_of(&paths));
     }
     add_left(&mut page, &undoing.changed_since, "someone has changed them since");
     add_left(&mut page, &undoing.shared, "a person may have changed them during the turn");
+    if !undoing.changed_since.is_empty() || !undoing.shared.is_empty() {
+        page.fact("take back", "git vow undo --all");
+    }
+    for path in &undoing.nested {
+        let folder = shell_word(&root.join(path).to_string_lossy());
+        page.row(Tone::Doubtful, "left alone", one_line(path))
+            .fact("why", "it is a checkout of its own")
+            .fact("take back", one_line(&format!("git -C {folder} vow undo")));
+    }
     page
 }
 

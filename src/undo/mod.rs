@@ -20,7 +20,7 @@ use crate::git::shelf::{PAGE_SIZE, Shelf};
 use crate::git::{Capture, Oid, Repo};
 use crate::{env, files};
 pub use restore::{Outcome, Restored, restore};
-pub use turn::{Kind, Undoing};
+pub use turn::{Kind, Scope, Undoing};
 
 const NAMED_PATHS: usize = 3;
 /// After a copy this long, the budget is checked at once.
@@ -53,6 +53,8 @@ pub struct Snapshot {
     bytes: u64,
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     persons_copies: BTreeSet<Oid>,
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    replaced_copies: BTreeSet<Oid>,
 }
 
 fn unknown_work() -> Work {
@@ -166,6 +168,7 @@ fn add(
         work: unkept.work,
         bytes: unkept.bytes,
         persons_copies: unkept.persons_copies,
+        replaced_copies: unkept.replaced_copies,
     };
     // The log comes first: a line whose tree never reached the shelf is passed over.
     files::append_json_line(&log_file(repo), &snapshot)?;

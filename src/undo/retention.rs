@@ -35,6 +35,8 @@ pub fn live(all: Vec<Snapshot>, settings: &Settings) -> Vec<Snapshot> {
     for snapshot in all.into_iter().rev().filter(|it| it.at > oldest) {
         let fits = match (&snapshot.session, snapshot.work) {
             (None, _) => true,
+            // It alone tells that those copies have to stay.
+            _ if !snapshot.replaced_copies.is_empty() => true,
             (_, Work::Person) => {
                 let has_room = persons_bytes < MAX_PERSONS_BYTES;
                 persons_bytes += snapshot.bytes;
@@ -75,6 +77,9 @@ impl Room {
 enum Need {
     /// The file is like this now, so it is what the next command would overwrite.
     Current,
+    /// A person's version, and the first of its file that a call overwrote or removed.
+    FirstReplaced,
+    Replaced,
     Persons,
     Earlier,
 }
@@ -110,14 +115,23 @@ pub fn drop_copies(repo: &Repo, live: &[Snapshot]) -> Result<()> {
 /// The most needed first, and among equals the latest.
 fn versions(repo: &Repo, live: &[Snapshot]) -> Result<Vec<Version>> {
     let persons: BTreeSet<_> = live.iter().flat_map(|it| &it.persons_copies).collect();
-    let (mut latest, mut versions) = (BTreeMap::new(), Vec::new());
+    let replaced: BTreeSet<_> = live.iter().flat_map(|it| &it.replaced_copies).collect();
+    let (mut latest, mut versions, mut overwritten) =
+        (BTreeMap::new(), Vec::new(), BTreeSet::new());
     for snapshot in live.iter().filter(|it| it.session.is_some()) {
         let copies = snapshot.capture(repo).copies;
         let before = latest.insert(&snapshot.checkout, copies).unwrap_or(repo.empty_tree());
         for change in repo.changed_leaves(before, copies)? {
             let Some(copy) = change.new.map(|it| it.id) else { continue };
-            let need = if persons.contains(&copy) { Need::Persons } else { Need::Earlier };
-            versions.push(Version { file: (snapshot.checkout.clone(), change.path), copy, need });
+            let file = (snapshot.checkout.clone(), change.path);
+            let need = if replaced.contains(&copy) {
+                if overwritten.insert(file.clone()) { Need::FirstReplaced } else { Need::Replaced }
+            } else if persons.contains(&copy) {
+                Need::Persons
+            } else {
+                Need::Earlier
+            };
+            versions.push(Version { file, copy, need });
         }
     }
     for (checkout, copies) in latest {
@@ -140,7 +154,13 @@ fn within_budget(repo: &Repo, versions: &[Version]) -> BTreeSet<PathBuf> {
         }
         let (count, bytes) = by_file.entry(file).or_insert((0, 0));
         let has_share = *count < COPIES_PER_FILE || *bytes + length <= COPY_BYTES_PER_FILE;
-        if *need == Need::Current || (has_share && total + length <= MAX_COPY_BYTES) {
+        let has_room = total + length <= MAX_COPY_BYTES;
+        let stays = match need {
+            Need::Current | Need::FirstReplaced => true,
+            Need::Replaced => has_room,
+            Need::Persons | Need::Earlier => has_share && has_room,
+        };
+        if stays {
             *count += 1;
             *bytes += length;
             total += length;

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
 use crate::error::{Context, Error, Result};
-use crate::git::{Capture, ChangedFile, Repo};
+use crate::git::{Capture, ChangedFile, Modes, Repo};
 use crate::process;
 
 pub struct Swap<'a> {
@@ -16,6 +16,7 @@ pub struct Swap<'a> {
     /// In the checkout, since a rename cannot leave its file system.
     folder: TempDir,
     files: &'a [ChangedFile],
+    modes: Modes,
 }
 
 /// A step that has been taken.
@@ -30,10 +31,13 @@ impl<'a> Swap<'a> {
         let folder =
             tempfile::Builder::new().prefix(".git-vow-restore-").tempdir_in(root).writing(root)?;
         fs::write(folder.path().join(".gitignore"), "*\n").writing(root)?;
-        let swap = Self { root, folder, files };
+        let swap = Self { root, folder, files, modes: repo.modes() };
         repo.lay_out(wanted.tree, files, &swap.new_files())?;
-        for file in files {
+        for file in files.iter().filter(|it| it.new.is_some()) {
             swap.inherit_mode(file).writing(&file.path)?;
+            swap.modes
+                .narrow(&file.path, &swap.new_files().join(&file.path))
+                .writing(&file.path)?;
         }
         Ok(swap)
     }
@@ -56,6 +60,7 @@ impl<'a> Swap<'a> {
         let mut steps = Vec::new();
         let Err(error) = self.exchange(&mut steps) else {
             self.remove_emptied_folders();
+            self.narrow_folders(&steps);
             return Ok(());
         };
         let failures = steps.into_iter().rev().filter_map(|step| step.take_back().err()).count();
@@ -83,6 +88,17 @@ impl<'a> Swap<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Last, since a folder may have been read-only.
+    fn narrow_folders(&self, steps: &[Step]) {
+        for step in steps.iter().rev() {
+            if let Step::MadeFolder(folder) = step
+                && let Ok(path) = folder.strip_prefix(self.root)
+            {
+                let _ = self.modes.narrow(path, folder);
+            }
+        }
     }
 
     fn remove_emptied_folders(&self) {

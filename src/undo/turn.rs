@@ -1,13 +1,29 @@
 //! Taking back what the last turn changed.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
 use super::restore::{Outcome, go_back, name};
 use crate::authorship::{Certainty, Turn, TurnChange, Watch};
 use crate::error::{Error, Result};
-use crate::git::{Capture, Content};
+use crate::git::{Capture, Content, Repo};
+
+/// Which of a turn's changes to take back.
+#[derive(Default)]
+pub struct Scope {
+    /// From the checkout's root. Empty for all of it.
+    pub within: Vec<PathBuf>,
+    /// Whether files that may hold a person's changes go back too.
+    pub all: bool,
+}
+
+impl Scope {
+    fn touches(&self, path: &Path) -> bool {
+        self.within.is_empty()
+            || self.within.iter().any(|it| path.starts_with(it) || it.starts_with(path))
+    }
+}
 
 #[derive(Debug, Default, Serialize)]
 pub struct Undoing {
@@ -18,6 +34,8 @@ pub struct Undoing {
     pub changed_since: Vec<String>,
     /// Left, since a person may have changed them during the turn.
     pub shared: Vec<String>,
+    /// The submodules and other checkouts inside this one where changes of the turn remain.
+    pub nested: Vec<String>,
     /// Once it has been done.
     #[serde(flatten)]
     pub outcome: Option<Outcome>,
@@ -27,7 +45,8 @@ pub struct Undoing {
 pub struct Change {
     pub path: String,
     pub kind: Kind,
-    /// `false` if all that is known is that it changed while one of the turn's commands ran.
+    /// `false` if all that is known is that it changed while one of the turn's commands ran,
+    /// or if it has changed since.
     pub is_certain: bool,
 }
 
@@ -47,14 +66,14 @@ struct Plan {
 
 impl Undoing {
     /// Changes no file.
-    pub fn foresee(watch: &mut Watch) -> Result<Self> {
-        let plan = Plan::of(watch)?;
+    pub fn foresee(watch: &mut Watch, scope: &Scope) -> Result<Self> {
+        let plan = Plan::of(watch, scope)?;
         watch.save().map(|()| plan.undoing)
     }
 
     /// Does what was foreseen, unless that is no longer what there is to do.
-    pub fn carry_out(&self, watch: &mut Watch) -> Result<Self> {
-        let Plan { undoing, now, earlier } = Plan::of(watch)?;
+    pub fn carry_out(&self, watch: &mut Watch, scope: &Scope) -> Result<Self> {
+        let Plan { undoing, now, earlier } = Plan::of(watch, scope)?;
         if undoing.changes != self.changes {
             return Err(Error::new("nothing was taken back")
                 .because("the files have changed since they were listed")
@@ -68,12 +87,13 @@ impl Undoing {
     pub fn is_whole(&self) -> bool {
         self.changed_since.is_empty()
             && self.shared.is_empty()
+            && self.nested.is_empty()
             && self.outcome.as_ref().is_none_or(Outcome::is_whole)
     }
 }
 
 impl Plan {
-    fn of(watch: &mut Watch) -> Result<Self> {
+    fn of(watch: &mut Watch, scope: &Scope) -> Result<Self> {
         let repo = watch.repo;
         if !watch.settings.snapshots.enabled {
             return Err(Error::new("no turn can be undone")
@@ -82,7 +102,7 @@ impl Plan {
         }
         // First, since a turn that was interrupted has changes that nobody has seen yet.
         let now = watch.scan_exactly(&[])?;
-        let Some(Turn { session, changes }) = Turn::last(repo)? else {
+        let Some(Turn { session, changes, nested }) = Turn::last(repo)? else {
             return Err(Error::new("no agent's turn has changed a file in this worktree lately")
                 .hint("list the earlier states with: git vow snapshots"));
         };
@@ -91,17 +111,19 @@ impl Plan {
             let current = repo.content_at(now, &path)?;
             let is_submodule = before.iter().chain(&after).any(|it| it.leaf.is_submodule());
             if is_submodule
+                || !scope.touches(&path)
                 || Content::is_still(after, before)
                 || Content::is_still(current, before)
             {
                 continue;
             }
-            if certainty == Certainty::Unclear {
+            let is_as_left = Content::is_still(current, after);
+            if !scope.all && certainty < Certainty::Likely {
                 undoing.shared.push(name(&path));
-            } else if !Content::is_still(current, after) {
+            } else if !scope.all && !is_as_left {
                 undoing.changed_since.push(name(&path));
             } else {
-                let kind = match (before, after) {
+                let kind = match (before, current) {
                     (None, _) => Kind::Added,
                     (_, None) => Kind::Removed,
                     _ => Kind::Changed,
@@ -109,11 +131,30 @@ impl Plan {
                 undoing.changes.push(Change {
                     path: name(&path),
                     kind,
-                    is_certain: certainty == Certainty::Sure,
+                    is_certain: certainty == Certainty::Sure && is_as_left,
                 });
                 earlier.push((path, before));
             }
         }
+        for path in nested.into_iter().filter(|it| scope.touches(Path::new(it))) {
+            if has_changes_left(repo, Path::new(&path)) {
+                undoing.nested.push(path);
+            }
+        }
         Ok(Self { undoing, now, earlier })
     }
+}
+
+/// For the checkout at a path inside this one. If that cannot be told, its own `undo` will say why.
+fn has_changes_left(outer: &Repo, path: &Path) -> bool {
+    let foresee = || {
+        let root = outer.work_tree()?.join(path);
+        if !root.join(".git").exists() {
+            return Ok(false);
+        }
+        let inner = Repo::containing(&root, outer.env())?;
+        let left = Undoing::foresee(&mut Watch::open(&inner)?, &Scope::default())?;
+        Ok::<_, Error>(!left.changes.is_empty() || !left.is_whole())
+    };
+    foresee().unwrap_or(true)
 }

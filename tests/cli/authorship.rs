@@ -225,8 +225,17 @@ fn a_persons_save_during_a_call_is_never_the_agents() {
         ("sed -i s/absent/other/ * && pytest", "", "???"),
         ("sed -i s/two/three/ f && pytest", "sed -i s/two/three/ f", "?A?"),
         ("echo told >> f", "echo told >> f", "??A?"),
+        ("python -c 'print(7)' >> f", "echo 7 >> f", "??A?"),
+        (
+            r#"python -c "s = open('f').read(); open('f', 'w').write(s.replace('two', 'three'))""#,
+            "sed -i s/two/three/ f",
+            "?A?",
+        ),
+        ("python ../mend.py", "sed -i s/two/three/ f", "?A?"),
     ] {
         let world = project();
+        let mend = "s = open('f').read()\nopen('f', 'w').write(s.replace('two', 'three'))\n";
+        world.write("../mend.py", mend);
         let agent = Agent::start(&world, "A", "Run the command");
         during(&world, &agent, "Bash", json!({"command": command}), &format!("{effect}\n{mine}"));
         assert_eq!(authors(&world, "f"), expected, "{command}");
@@ -304,4 +313,42 @@ fn the_lines_of_a_vast_change_count_as_unknown() {
     agent.ok("git add -A; git commit -qm Generate");
     assert_eq!(records(&world)[0]["attribution"]["unknown"], 5001);
     assert_holds(&world.ok("git vow show"), "over 5000 files");
+}
+
+#[test]
+fn a_persons_line_that_an_agent_puts_back_from_a_backup_stays_theirs() {
+    for put_back in ["cp ../backup f", "cat ../backup > f; echo own >> f", "mv ../backup f"] {
+        let world = project();
+        world.configure(json!({"review": {"when": []}, "disable": ["discard-work"]}));
+        world.ok("echo typed = 2 >> f");
+        let agent = Agent::start(&world, "A", "Try it without my change");
+        agent.ok("cp f ../backup");
+        agent.ok("git checkout -q f");
+        agent.ok(put_back);
+        assert_eq!(&authors(&world, "f")[..3], "??h", "{put_back}");
+    }
+}
+
+#[test]
+fn a_commit_of_what_came_during_a_command_names_the_session() {
+    for (command, effect, afterwards, expected) in [
+        ("npm init -y", "echo made > g", "", 1),
+        ("npm init -y", "echo made > g", "echo mine >> g", 1),
+        ("cargo fmt", "sed -i 's/ /  /' f", "echo mine >> f", 1),
+        ("cargo fmt && cargo test", "sed -i 's/ /  /' f", "", 1),
+        ("go mod tidy", "sed -i 1d f", "echo mine >> f", 1),
+        ("npm run clean", "rm f", "", 1),
+        ("cargo fmt", "sed -i 's/ /  /' f", "git checkout -q f; echo mine >> f", 0),
+        ("cd . && timeout 60 pytest -q 2>&1 | tail -3", "echo mine >> f", "", 0),
+        ("git stash pop", "echo stashed >> f", "", 0),
+    ] {
+        let world = project();
+        let agent = Agent::start(&world, "A", "Run the command");
+        during(&world, &agent, "Bash", json!({"command": command}), effect);
+        agent.stop("Ran it.");
+        world.ok(&format!("{afterwards}\ngit add -A; git commit -qm Keep"));
+        assert_eq!(records(&world).len(), expected, "{command}; {afterwards}");
+        world.ok("echo later | tee -a f g; git add -A; git commit -qm Later");
+        assert!(records(&world).is_empty(), "{command}");
+    }
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Watch, change_time};
 use crate::authorship::calls::now;
 use crate::authorship::renames::{self, Changed};
-use crate::authorship::{Actor, Certainty, Lineage, Origin, Turn, TurnChange};
+use crate::authorship::{Actor, Certainty, Lineage, Origin, Trace, Turn, TurnChange};
 use crate::error::Result;
 use crate::git::{Capture, ChangedFile, Content, Leaf, Oid};
 
@@ -36,6 +36,8 @@ pub struct Unkept {
     pub longest_copy: u64,
     /// The copies that hold a person's version of a file.
     pub persons_copies: BTreeSet<Oid>,
+    /// The copies that hold a version which a call has overwritten or removed, and had not made.
+    pub replaced_copies: BTreeSet<Oid>,
     /// The tree in which a turn made its first change.
     pub before_turn: Option<Oid>,
 }
@@ -104,12 +106,21 @@ impl Watch<'_> {
             _ => None,
         };
         let has_nothing_new = change.new.is_none_or(|new| earlier.contains(&new));
-        if lineage.is_none() && finisher.is_none() && has_nothing_new {
+        let is_removal = change.new.is_none() && !is_history && actor.turn.is_some();
+        if lineage.is_none() && finisher.is_none() && has_nothing_new && !is_removal {
             return Ok(false);
         }
         let mut lineage = lineage.unwrap_or_default();
         let is_doubted = lineage.advance(self.repo, change.new, &earlier, &actor);
         lineage.finisher = finisher.filter(|_| !is_doubted);
+        if lineage.finisher.is_none()
+            && !is_history
+            && !actor.brings_back
+            && let Some((session, certainty)) = actor.turn_given(is_doubted)
+            && certainty != Certainty::Unclear
+        {
+            lineage.add_trace(Trace::of(session, change));
+        }
         lineage.save(self.repo, &change.path)?;
         Ok(is_doubted)
     }
@@ -132,46 +143,49 @@ impl Watch<'_> {
     ) -> Result<()> {
         let files = self.repo.changed_files(from, to)?;
         let (mut unkept, mut turns) = (self.seen.unkept.clone(), BTreeMap::<String, Vec<_>>::new());
+        let mut calls_copies = self.seen.calls_copies.clone();
         for file in &files {
-            let actor = self.actor(&file.path);
+            let (actor, is_doubted) = (self.actor(&file.path), doubted.contains(&file.path));
             let is_agents = matches!(actor.origin, Origin::Agent(_));
             let is_committed = self.is_committed(&file.path, file.new, head)?;
+            let work = match actor.turn {
+                _ if is_agents && !is_doubted => Work::Agent,
+                Some(_) => Work::Unknown,
+                None => Work::Person,
+            };
             if !is_committed {
-                self.weigh(file, &actor, is_agents && !doubted.contains(&file.path), &mut unkept);
+                self.weigh(file, work, &mut unkept);
             }
-            let Some((session, mut certainty)) = actor.turn else { continue };
+            follow_copies(file, work, &mut calls_copies, &mut unkept);
+            let Some((session, mut certainty)) = actor.turn_given(is_doubted) else { continue };
+            let was_committed = self.is_committed(&file.path, file.old, self.seen.head)?;
             // Going from one commit to another leaves nothing to undo.
             let is_named = is_agents && actor.dictation.as_ref().is_none_or(|it| !it.is_strict);
-            if !is_named
-                && is_committed
-                && self.is_committed(&file.path, file.old, self.seen.head)?
-            {
+            if !is_named && is_committed && was_committed {
                 continue;
             }
-            if doubted.contains(&file.path) {
-                certainty = certainty.min(actor.certainty_in_doubt);
+            if certainty == Certainty::Possible && is_committed {
+                certainty = Certainty::Likely;
             }
             turns.entry(session.to_owned()).or_default().push(TurnChange::of(file, certainty));
         }
         for (session, changes) in turns {
             let own = changes.iter().filter(|it| it.certainty != Certainty::Unclear);
             self.written.extend(own.map(|it| it.path.clone()));
-            if self.settings.snapshots.enabled && Turn::note(self.repo, &session, changes)? {
-                unkept.before_turn = Some(from.tree);
+            if self.settings.snapshots.enabled {
+                if Turn::note(self.repo, &session, changes)? {
+                    unkept.before_turn = Some(from.tree);
+                }
+                self.turns.insert(session);
             }
         }
-        self.seen.unkept = unkept;
+        (self.seen.unkept, self.seen.calls_copies) = (unkept, calls_copies);
         self.changed.extend(files.into_iter().map(|it| it.path));
         Ok(())
     }
 
-    fn weigh(&self, file: &ChangedFile, actor: &Actor, is_all_agents: bool, unkept: &mut Unkept) {
+    fn weigh(&self, file: &ChangedFile, work: Work, unkept: &mut Unkept) {
         let Some(content) = file.new else { return };
-        let work = match actor.turn {
-            _ if is_all_agents => Work::Agent,
-            Some(_) => Work::Unknown,
-            None => Work::Person,
-        };
         unkept.work = unkept.work.max(work);
         unkept.bytes += self.repo.stored_size(content.leaf.id).unwrap_or(0);
         let copy = content.copy.and_then(|it| self.repo.copy_file(it).metadata().ok());
@@ -191,5 +205,26 @@ impl Watch<'_> {
         let Some(tree) = tree else { return Ok(false) };
         let has_copy = content.is_some_and(|it| it.copy.is_some());
         Ok(!has_copy && self.repo.leaf(tree, path)? == content.map(|it| it.leaf))
+    }
+}
+
+/// Notes whose work a file's new copy is, and whether the old one was harder to replace.
+fn follow_copies(
+    file: &ChangedFile,
+    work: Work,
+    calls_copies: &mut BTreeMap<Oid, Work>,
+    unkept: &mut Unkept,
+) {
+    let [old, new] = [file.old, file.new].map(|it| it?.copy);
+    if old == new {
+        return;
+    }
+    if let Some(old) = old
+        && calls_copies.remove(&old).unwrap_or(Work::Person) > work
+    {
+        unkept.replaced_copies.insert(old);
+    }
+    if let Some(new) = new.filter(|_| work != Work::Person) {
+        calls_copies.insert(new, work);
     }
 }

@@ -2,7 +2,7 @@
 
 mod credit;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{File, Metadata};
 use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
@@ -37,6 +37,8 @@ struct Seen {
     recent: Vec<PathBuf>,
     /// The files that `git status` has been told to overlook.
     overlooked: Vec<PathBuf>,
+    /// Those of the present copies that came during a call. The others are a person's.
+    calls_copies: BTreeMap<Oid, Work>,
 }
 
 /// Holds the checkout's lock. Nothing counts as seen until `save`.
@@ -48,6 +50,10 @@ pub struct Watch<'a> {
     pub changed: BTreeSet<PathBuf>,
     /// Those of them that a call probably wrote.
     pub written: BTreeSet<PathBuf>,
+    /// The sessions to whose turns it has added.
+    pub turns: BTreeSet<String>,
+    /// The roots of the checkouts inside this one that need a look too.
+    pub nested: BTreeSet<PathBuf>,
     makes_copies: bool,
     /// Set while what changes is nobody's authorship.
     is_restoring: bool,
@@ -72,6 +78,8 @@ impl<'a> Watch<'a> {
             exclusions: Exclusions::new(&settings.snapshots.exclude),
             changed: BTreeSet::new(),
             written: BTreeSet::new(),
+            turns: BTreeSet::new(),
+            nested: BTreeSet::new(),
             makes_copies: settings.snapshots.enabled,
             settings,
             is_restoring: false,
@@ -175,6 +183,7 @@ impl<'a> Watch<'a> {
     /// tracked paths whose changes are left out.
     pub fn scan_minding(&mut self, files: &[PathBuf]) -> Result<Vec<PathBuf>> {
         let (dirty, excluded) = self.dirty()?;
+        self.note_nested(&dirty)?;
         let mut paths = dirty.present.clone();
         paths.extend(files.iter().cloned());
         let (tree, head) = (self.repo.with_dirty(dirty)?, self.repo.head_tree()?);
@@ -185,6 +194,18 @@ impl<'a> Watch<'a> {
         self.move_to(self.with_copies(tree, paths, Copying::Scan)?, &[head])?;
         self.seen.head = Some(head);
         Ok(excluded)
+    }
+
+    /// Another worktree of this repository is left out, since another session may be at work there.
+    fn note_nested(&mut self, dirty: &Dirty) -> Result<()> {
+        let (repo, root) = (self.repo, self.repo.work_tree()?);
+        for inner in dirty.nested.iter().map(|it| root.join(it)) {
+            let opened = Repo::containing(&inner, repo.env());
+            if opened.is_ok_and(|it| it.common_dir() != repo.common_dir()) {
+                self.nested.insert(inner);
+            }
+        }
+        Ok(())
     }
 
     /// Scans with every care, for a restore, which needs copies even where snapshots are off.
@@ -272,6 +293,7 @@ impl<'a> Watch<'a> {
             return Ok(self.repo.capture_of(tree, None));
         }
         paths.retain(|path| !self.exclusions.cover(path));
+        self.repo.note_modes(tree, &paths)?;
         self.repo.with_copies(self.repo.capture_of(tree, self.seen.copies), &paths, copying)
     }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::foresight::{Expected, Foresight};
-use super::{Occasion, inside, repositories};
+use super::{Occasion, inside, nested, repositories};
 use crate::agent::{CallEnding, ToolCall};
 use crate::authorship::{OpenCall, Reach, Target, Watch, real_path};
 use crate::claim::TestRun;
@@ -16,7 +16,7 @@ use crate::git::Repo;
 use crate::record::Store;
 use crate::session::{self, Call, Entry, Tested};
 use crate::shell::{Script, checkout_of};
-use crate::{config, environment, undo};
+use crate::{config, environment};
 
 const MAX_NOTED_FILES: usize = 1000;
 
@@ -30,12 +30,20 @@ pub fn begin(call: Call, text: &str, script: &Script, at: &Occasion) -> Result<(
         return at.ledger.append(&Entry::Call(call));
     }
     // As written: where a script that it starts goes, such as a test suite, is not the agent's doing.
-    let call = Call { folders: folders_of(&Script::read(text, &at.cwd, at.env)), ..call };
+    let as_written = Script::read(text, &at.cwd, at.env);
+    let call = Call { folders: folders_of(&as_written), ..call };
     let registered = session::register_client(at.agent, &at.ledger, at.env);
-    let runs_tests = TestRun::in_command(text, &at.cwd, at.env).is_some();
-    let mut foresight = Foresight::of_command(text, script, runs_tests);
+    let mut foresight = Foresight::of_command(text, script, only_tests(text, &as_written, at));
     foresight.commits_in.take_if(|folder| !call.folders.contains(&*folder));
     look_ahead(call, foresight, at).and(registered)
+}
+
+/// Whether a command runs tests, and nothing else that may write a file without naming it.
+fn only_tests(text: &str, as_written: &Script, at: &Occasion) -> bool {
+    let runs_tests = |line: &str| TestRun::in_command(line, &at.cwd, at.env).is_some();
+    let programs = as_written.invocations.iter().filter(|it| !it.starts_others);
+    let mut unforeseen = programs.filter(|it| it.writes.is_empty() && !it.only_reads());
+    runs_tests(text) && unforeseen.all(|it| runs_tests(&it.line()))
 }
 
 /// For a tool that may write anything.
@@ -52,8 +60,7 @@ fn look_ahead(mut call: Call, foresight: Foresight, at: &Occasion) -> Result<()>
     let written: Vec<_> = foresight.paths().cloned().collect();
     let places = call.folders.iter().chain([&at.cwd]).chain(&written);
     let roots = checkouts(places.map(PathBuf::as_path));
-    let repos: Vec<_> = repositories(roots.iter().map(PathBuf::as_path), at).collect();
-    for repo in &repos {
+    for repo in repositories(roots.iter().map(PathBuf::as_path), at) {
         let head = repo.head().ok().flatten().map(|head| head.id);
         call.checkouts.insert(repo.work_tree()?.to_owned(), head);
     }
@@ -61,17 +68,21 @@ fn look_ahead(mut call: Call, foresight: Foresight, at: &Occasion) -> Result<()>
     at.ledger.append(&Entry::Call(Call { imports, commits_in, ..call.clone() }))?;
 
     let session = at.ledger.id();
-    for repo in &repos {
-        let mut watch = Watch::open(repo)?;
+    nested::watch_each(roots.clone(), at, |watch| {
+        let (repo, root) = (watch.repo, watch.repo.work_tree()?);
         watch.scan_minding(&inside(repo, &written)?)?;
         let mut open = OpenCall::new(session, &call.id, foresight.reach);
         open.targets = targets_in(repo, &foresight.writes)?;
         open.words = foresight.words.clone();
+        open.own_words = foresight.own_words.clone();
         (open.stashes, open.lingers) = (foresight.stashes, foresight.lingers);
+        let named = roots.iter().filter(|it| it.starts_with(root) && *it != root);
+        // JSON has no room for other names.
+        open.nested =
+            named.chain(&watch.nested).filter(|it| it.to_str().is_some()).cloned().collect();
         watch.begin(open);
-        undo::keep(&mut watch, session, &format!("before {}", call.tool))?;
-    }
-    Ok(())
+        nested::keep(watch, &format!("before {}", call.tool), at)
+    })
 }
 
 fn targets_in(repo: &Repo, writes: &[Expected]) -> Result<Vec<Target>> {
@@ -93,15 +104,15 @@ pub fn look_back(call: &ToolCall, ending: CallEnding, at: &Occasion) -> Result<(
     // It may have made a repository in one of its folders.
     let places = running.call.checkouts.keys().chain(&running.call.folders);
     let roots = checkouts(places.map(PathBuf::as_path));
-    for repo in repositories(roots.iter().map(PathBuf::as_path), at) {
-        let mut watch = Watch::open(&repo)?;
+    nested::watch_each(roots, at, |watch| {
         watch.confirm_command(&session.id, running);
         watch.scan()?;
+        let opened_in = watch.calls().nested(&session.id);
+        watch.nested.extend(opened_in);
         watch.calls().end(&session.id, &call.id, ending == CallEnding::StillRunning);
-        undo::keep(&mut watch, &session.id, &format!("after {}", call.tool))?;
-        note_written(&watch, at)?;
-    }
-    Ok(())
+        nested::keep(watch, &format!("after {}", call.tool), at)?;
+        note_written(watch, at)
+    })
 }
 
 fn note_written(watch: &Watch, at: &Occasion) -> Result<()> {

@@ -3,13 +3,12 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use super::{Occasion, inside, repositories};
+use super::{Occasion, inside, nested, repositories};
 use crate::agent::ToolCall;
 use crate::authorship::{Claim, OpenCall, Reach, Target, Watch, Words, real_path};
 use crate::error::Result;
 use crate::session::{Call, Entry};
 use crate::shell::checkout_of;
-use crate::undo;
 
 /// The arguments that hold a whole file, or a notebook's cell, whose lines the file has in another form.
 const WHOLE_TEXT_KEYS: &[&str] = &["content", "contents", "file_text", "new_source"];
@@ -48,6 +47,7 @@ fn open_call(call: &ToolCall, files: &[PathBuf], at: &Occasion) -> OpenCall {
     let mut open = OpenCall::new(at.ledger.id(), &call.id, Reach::Nothing);
     open.targets = files.iter().map(|file| Target::new(file, false, claim)).collect();
     open.words = Words::of([texts.added.as_str()]);
+    open.own_words = open.words.clone();
     open
 }
 
@@ -62,7 +62,7 @@ fn in_each_checkout(
     for repo in repositories(roots, at) {
         let mut watch = Watch::open(&repo)?;
         let occasion = look(&mut watch, inside(&repo, &paths)?)?;
-        undo::keep(&mut watch, at.ledger.id(), &occasion)?;
+        nested::keep(&mut watch, &occasion, at)?;
     }
     Ok(())
 }

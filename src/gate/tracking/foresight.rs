@@ -1,5 +1,6 @@
 //! What a call says, before it runs, of its effect on a checkout.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
@@ -17,6 +18,9 @@ const JJ_IMPORTING: &str = "edit next prev new rebase restore undo redo abandon 
     resolve workspace revert";
 /// Programs that edit a file as their arguments or their input say.
 const EDITING: &str = "sed gsed perl ruby yq awk gawk ed ex patch git";
+/// Programs that fill a file without a look at what it held.
+const FILLING: &str = "> tee sponge cp mv install ln rsync dd truncate curl wget tar unzip";
+const MAX_PROGRAM_BYTES: u64 = 64 << 10;
 /// What stands in a path for a part that only a run would tell.
 const UNKNOWN_PARTS: [char; 2] = ['\u{fffd}', '\u{fffb}'];
 
@@ -24,6 +28,8 @@ const UNKNOWN_PARTS: [char; 2] = ['\u{fffd}', '\u{fffb}'];
 pub struct Foresight {
     pub writes: Vec<Expected>,
     pub words: Words,
+    /// Those of the words that are in the call itself, and not in a file that it reads.
+    pub own_words: Words,
     pub reach: Reach,
     pub stashes: bool,
     pub lingers: bool,
@@ -39,7 +45,7 @@ pub struct Expected {
 }
 
 impl Foresight {
-    pub fn of_command(text: &str, script: &Script, runs_tests: bool) -> Self {
+    pub fn of_command(text: &str, script: &Script, only_tests: bool) -> Self {
         let invocations = || script.invocations.iter();
         let mut writes = Vec::new();
         for (index, invocation) in invocations().enumerate() {
@@ -48,12 +54,15 @@ impl Foresight {
         }
         writes.truncate(MAX_PATHS);
         let given = invocations().flat_map(|it| it.args.iter().chain(&it.input));
+        let programs: Vec<_> = invocations().filter_map(|it| program_text(it, script)).collect();
+        let given = given.map(|it| it.as_str()).chain(programs.iter().map(String::as_str));
         Self {
             writes,
-            words: Words::of(given.map(|it| it.as_str()).chain([text])),
+            words: Words::of(given.chain([text])),
+            own_words: Words::of([text]),
             reach: if invocations().any(imports) {
                 Reach::Imports
-            } else if runs_tests {
+            } else if only_tests {
                 Reach::Tests
             } else {
                 Reach::Writes
@@ -78,7 +87,8 @@ impl Foresight {
         });
         Self {
             writes: writes.collect(),
-            words: Words::of(strings),
+            words: Words::of(strings.iter().copied()),
+            own_words: Words::of(strings),
             reach: Reach::Writes,
             ..Self::default()
         }
@@ -140,12 +150,30 @@ fn expected_write(invocation: &Invocation, write: &Write, whole: Claim) -> Expec
         _ if is_given && lists("> tee sponge", &invocation.program) => Claim::Dictated,
         Change::Edit if lists(EDITING, &invocation.program) => Claim::Dictated,
         // What a person saves while the client waits for leave to run it would still be there.
-        Change::Edit => Claim::WholeAtFirst,
+        Change::Edit => Claim::DictatedAtFirst,
+        // It may read the file first, and so write a person's latest save back.
+        Change::Replace if !lists(FILLING, &invocation.program) && path.is_file() => {
+            Claim::Dictated
+        }
         Change::Replace => whole,
     };
     // A copy or a move may be of a folder.
     let recursive = write.recursive || lists("cp mv rsync", &invocation.program);
     Expected { path: Some(path), recursive, claim }
+}
+
+/// The file that an interpreter is given, if code in its language has been seen to write files.
+fn program_text(interpreter: &Invocation, script: &Script) -> Option<String> {
+    let mut writers = script.invocations.iter().filter(|it| !it.writes.is_empty());
+    if interpreter.only_reads()
+        || !interpreter.writes.is_empty()
+        || !writers.any(|it| interpreter.program.starts_with(&it.program))
+    {
+        return None;
+    }
+    let file = interpreter.arguments().operands.first()?.path(interpreter.cwd.as_deref())?;
+    let is_short = file.metadata().is_ok_and(|it| it.is_file() && it.len() <= MAX_PROGRAM_BYTES);
+    if is_short { fs::read_to_string(file).ok() } else { None }
 }
 
 /// Whether a pattern starts with a wildcard at the top of its checkout.

@@ -6,7 +6,9 @@
 mod command;
 mod edit;
 mod foresight;
+mod nested;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -55,9 +57,12 @@ fn survey(repo: &Repo, at: &Occasion) -> Result<Oid> {
     let mut watch = Watch::open(repo)?;
     let tree = watch.survey()?;
     // A turn that the person interrupted has no end of its own.
+    let inner = watch.calls().nested(at.ledger.id());
     watch.calls().end_turn(at.ledger.id(), false);
     undo::keep(&mut watch, at.ledger.id(), "at a prompt")?;
-    undo::hold_base(&watch, tree).map(|()| tree)
+    undo::hold_base(&watch, tree)?;
+    drop(watch);
+    close_calls_in(inner.iter().map(PathBuf::as_path), false, at).map(|()| tree)
 }
 
 pub fn end_turn(at: &Occasion) -> Result<()> {
@@ -105,16 +110,27 @@ pub fn end_call(call: &ToolCall, ending: CallEnding, at: &Occasion) -> Result<()
 /// Settles the calls that were never seen to end, because they were refused or interrupted.
 /// `is_last` if the session is over too.
 fn close_calls(at: &Occasion, is_last: bool) -> Result<()> {
-    let session = at.ledger.read()?;
-    for repo in repositories(session.checkouts(), at).filter(|repo| Watch::exists(repo)) {
-        let mut watch = Watch::open(&repo)?;
-        if watch.calls().has_any_to_end(&session.id, is_last) {
-            watch.scan()?;
-            watch.calls().end_turn(&session.id, is_last);
-            undo::keep(&mut watch, &session.id, "after a turn")?;
-        }
+    close_calls_in(at.ledger.read()?.checkouts(), is_last, at)
+}
+
+fn close_calls_in<'a>(
+    roots: impl IntoIterator<Item = &'a Path>,
+    is_last: bool,
+    at: &Occasion,
+) -> Result<()> {
+    let (session, mut watched) = (at.ledger.id(), BTreeSet::new());
+    for repo in repositories(roots, at).filter(|repo| Watch::exists(repo)) {
+        watched.insert(repo.work_tree()?.to_owned());
     }
-    Ok(())
+    nested::watch_each(watched, at, |watch| {
+        if !watch.calls().has_any_to_end(session, is_last) {
+            return Ok(());
+        }
+        watch.scan()?;
+        watch.nested = BTreeSet::from_iter(watch.calls().nested(session));
+        watch.calls().end_turn(session, is_last);
+        nested::keep(watch, "after a turn", at)
+    })
 }
 
 fn repositories<'a>(

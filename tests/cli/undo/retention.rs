@@ -51,6 +51,22 @@ fn of_a_large_file_the_persons_version_and_the_latest_are_kept() {
 }
 
 #[test]
+fn a_large_file_that_an_agent_overwrote_outlives_later_saves() {
+    let world = project();
+    world.configure(json!({"review": {"when": []}, "snapshots": {"max_per_session": 1}}));
+    world.ok("head -c 17M /dev/urandom > art; cp art ../first");
+    let agent = Agent::start(&world, "A", "Draw it again");
+    agent.ok("head -c 17M /dev/zero > art");
+    for round in 0..2 {
+        world.ok(&format!("echo {round} >> art"));
+        agent.prompt("Once more, please");
+        agent.write("f", &round.to_string());
+    }
+    Agent::start(&world, "B", "Let the old ones go");
+    world.ok("git vow restore 1 art; cmp art ../first");
+}
+
+#[test]
 fn with_snapshots_off_a_large_file_takes_no_room() {
     let world = project();
     world.configure(json!({"review": {"when": []}, "snapshots": {"enabled": false}}));

@@ -1,18 +1,27 @@
-use crate::authorship::Watch;
+use std::path::{Path, PathBuf};
+
+use crate::authorship::{Watch, real_path};
 use crate::env::Env;
 use crate::error::Result;
 use crate::git::Repo;
-use crate::undo::Undoing;
-use crate::{report, ui};
+use crate::undo::{Scope, Undoing};
+use crate::{report, text, ui};
 
 /// Take back what an agent's last turn changed in this worktree, after taking a snapshot
 ///
-/// It shows the changes and asks first. A file that someone has changed since is left, and named.
+/// It shows the changes and asks first. A file that a person may have changed is left, and named.
 /// Commits, the index, ignored files and credentials stay as they are. Exits with 1 if any of the
 /// turn's changes remains.
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  git vow undo\n  git vow undo -y")]
+#[command(
+    after_help = "Examples:\n  git vow undo\n  git vow undo -y\n  git vow undo --all package-lock.json"
+)]
 pub struct Args {
+    /// Only these files and folders
+    paths: Vec<PathBuf>,
+    /// Also take back the files that a person may have changed, during the turn or since
+    #[arg(long)]
+    all: bool,
     /// Do not ask
     #[arg(short, long)]
     yes: bool,
@@ -24,23 +33,35 @@ pub struct Args {
 impl Args {
     pub fn run(self, env: &Env) -> Result<u8> {
         let repo = Repo::current(env)?;
+        let within = self.paths.iter().map(|path| super::in_checkout(&repo, path));
+        let scope = Scope { within: within.collect::<Result<_>>()?, all: self.all };
         // The watch is let go while the person thinks, since agents' hooks wait for it.
-        let foreseen = Undoing::foresee(&mut Watch::open_for_command(&repo)?)?;
+        let foreseen = Undoing::foresee(&mut Watch::open_for_command(&repo)?, &scope)?;
         if !self.json {
-            ui::show(&report::undo::foreseen(&foreseen))?;
+            let root = repo.work_tree()?;
+            let way_to_root = if real_path(&env.cwd) == root { Path::new("") } else { root };
+            ui::show(&report::undo::foreseen(&foreseen, way_to_root))?;
         }
         let has_changes = !foreseen.changes.is_empty();
         if !has_changes || !self.is_confirmed() {
             if self.json {
                 ui::json(&foreseen)?;
             } else if has_changes {
-                ui::say("Nothing was changed. To take these back, run: git vow undo -y")?;
+                let again = self.confirmed_line();
+                ui::say(format!("Nothing was changed. To take these back, run: {again}"))?;
             }
             return Ok(u8::from(has_changes || !foreseen.is_whole()));
         }
-        let done = foreseen.carry_out(&mut Watch::open_for_command(&repo)?)?;
+        let done = foreseen.carry_out(&mut Watch::open_for_command(&repo)?, &scope)?;
         ui::report(&done, self.json, report::undo::undone)?;
         Ok(u8::from(!done.is_whole()))
+    }
+
+    fn confirmed_line(&self) -> String {
+        let mut words = vec!["git vow undo -y".to_owned()];
+        words.extend(self.all.then(|| "--all".to_owned()));
+        words.extend(self.paths.iter().map(|path| text::shell_word(&path.to_string_lossy())));
+        words.join(" ")
     }
 
     fn is_confirmed(&self) -> bool {
