@@ -155,6 +155,11 @@ impl Policy {
         !self.settings().disabled.iter().any(|(id, _)| id == guard::RULE)
     }
 
+    /// Why the `rules` of a file could not be read, or the file itself.
+    pub fn errors(&self) -> &[Error] {
+        &self.config.faults
+    }
+
     /// Why layers could not be read, each with what to do about it.
     pub(super) fn faults(&self) -> impl Iterator<Item = String> {
         self.config.faults.iter().map(|fault @ Error { hint, .. }| match hint {
@@ -169,9 +174,7 @@ impl Policy {
         let Config { files, loosenings, is_trusted, .. } = &self.config;
         let mut lines: Vec<_> = files.iter().flat_map(PolicyFile::typos).collect();
         lines.extend(files.iter().flat_map(PolicyFile::broken_patterns));
-        for (file, rules) in files.iter().zip(&self.own_rules) {
-            lines.extend(idle::rules_of(file, rules, &self.env));
-        }
+        lines.extend(self.idle_rules());
         lines.extend(self.unknown_ids());
         if !loosenings.is_empty() && !is_trusted {
             let keys: Vec<_> = loosenings.iter().map(|it| it.key).collect();
@@ -185,7 +188,14 @@ impl Policy {
         lines
     }
 
-    fn unknown_ids(&self) -> Vec<String> {
+    /// A line for each rule that can never match.
+    pub fn idle_rules(&self) -> Vec<String> {
+        let files = self.config.files.iter().zip(&self.own_rules);
+        files.flat_map(|(file, rules)| idle::rules_of(file, rules, &self.env)).collect()
+    }
+
+    /// A line for each id in `disable` that no rule has.
+    pub fn unknown_ids(&self) -> Vec<String> {
         if self.sources().all(|source| source.layer.disable.is_empty()) {
             return Vec::new();
         }

@@ -110,3 +110,14 @@ fn a_rule_that_can_never_match_is_an_error_that_names_its_file() {
         }
     }
 }
+
+#[test]
+fn status_fails_on_a_rule_that_never_matches_or_cannot_be_read() {
+    let world = World::small().installed();
+    for (commands, cause) in [(json!([]), "is empty"), (json!(["--force"]), "names no program")] {
+        let rule = json!({"id": "a", "action": "deny", "reason": "a", "commands": commands});
+        world.configure(json!({"rules": [rule]}));
+        let shown = world.run("git vow status").exits(1).stdout;
+        assert!(shown.contains("policy.json") && shown.contains(cause), "{shown}");
+    }
+}

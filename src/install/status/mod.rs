@@ -11,7 +11,7 @@ use crate::env::Env;
 use crate::error::{Error, Result};
 use crate::git::Repo;
 use crate::git::config::Entries;
-use crate::policy::Grant;
+use crate::policy::{Grant, Policy};
 use crate::promise;
 use crate::sandbox::Sandbox;
 use crate::text::{counted, shell_word};
@@ -74,7 +74,7 @@ pub fn examine(env: &Env) -> Result<Status> {
         Err(error) => checks.push(Check::of_error("repository", error)),
     }
     checks.extend(agents::check(&user, repo.as_ref().ok())?);
-    checks.extend(policy_files(&config));
+    checks.extend(policy_files(&config, &Policy::find(env, &env.cwd)));
     if let Ok(repo) = &repo {
         checks.push(trust(&config, repo).unwrap_or_else(|it| Check::of_error("promises", &it)));
         if config.settings.decisions.session_scope {
@@ -150,15 +150,21 @@ fn fetches_over_our_notes(refspec: &str) -> bool {
     }
 }
 
-fn policy_files(config: &Config) -> Vec<Check> {
+fn policy_files(config: &Config, policy: &Policy) -> Vec<Check> {
     const NAME: &str = "policy";
-    let faults = config.faults.iter().map(|fault| Check::of_error(NAME, fault));
+    let faults = policy.errors().iter().map(|fault| Check::of_error(NAME, fault));
     let typos = config.files.iter().flat_map(|file| file.typos());
     let typos = typos.map(|typo| Check::warning(NAME, typo, "correct the key, or remove it"));
     let patterns = config.files.iter().flat_map(|file| file.broken_patterns());
     let patterns =
         patterns.map(|fault| Check::failed(NAME, fault, "mend the pattern, or remove it"));
     let mut checks: Vec<_> = faults.chain(patterns).chain(typos).collect();
+    for why in policy.idle_rules() {
+        checks.push(Check::failed(NAME, why, "mend the rule, or remove it"));
+    }
+    for why in policy.unknown_ids() {
+        checks.push(Check::warning(NAME, why, "correct the id, or remove it"));
+    }
     if checks.is_empty() {
         let layers = counted(config.files.len() + 1, "layer");
         checks.push(Check::ok(NAME, format!("it loads, in {layers} counting the built-in one")));
