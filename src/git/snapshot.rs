@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
-use super::withheld::is_private_key;
+use super::withheld::is_credential;
 use super::{Exclusions, Git, Leaf, Oid, Repo, items, path_list, path_of};
 use crate::error::{Context, Result};
 use crate::files;
@@ -202,7 +202,7 @@ pub(super) fn not_source(
     // Git lists a folder only when it is a repository of its own.
     let place = root.join(path);
     let unfit =
-        |it: Metadata| it.is_dir() || it.len() > MAX_UNTRACKED_BYTES || is_private_key(&place, &it);
+        |it: Metadata| it.is_dir() || it.len() > MAX_UNTRACKED_BYTES || is_credential(&place, &it);
     let chosen =
         generated.or_else(|| fs::symlink_metadata(&place).is_ok_and(unfit).then_some(path));
     chosen.map(|path| path.components().collect())

@@ -302,7 +302,12 @@ impl<'a> Watch<'a> {
         let (mut known, mut new) = (Vec::new(), Vec::new());
         for path in paths.iter().filter(|it| !self.exclusions.cover(it)) {
             if self.repo.leaf(tree, path)?.is_some() {
-                known.push(path.clone());
+                // An untracked file can have gained a secret since it was last seen.
+                if !self.repo.holds_credential(path)
+                    || self.repo.holds(self.repo.head_tree()?, path)?
+                {
+                    known.push(path.clone());
+                }
             } else if self.repo.would_take(tree, path)? {
                 new.push(path.clone());
             }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Leaf, Oid, Patterns, Repo};
 use crate::error::Result;
-pub(super) use content::is_credential as is_private_key;
+pub(super) use content::is_credential;
 
 const CREDENTIALS: &str = include_str!("../credentials.txt");
 

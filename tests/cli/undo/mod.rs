@@ -204,3 +204,15 @@ fn a_snapshot_from_another_commit_says_so() {
     world.commit(&[("later", "text\n")]);
     assert_holds(&world.ok("git vow restore 1"), &format!("it was taken on {before:.10}"));
 }
+
+#[test]
+fn a_secret_that_an_edit_puts_in_an_untracked_file_is_not_stored() {
+    let world = project();
+    let agent = Agent::start(&world, "A", "Fill in the settings");
+    agent.write("local.json", "{}\n");
+    let token = format!("ghp_{}", "Zq8Lm3Xv7Rt2".repeat(3));
+    agent.write("local.json", &json!({"token": token}).to_string());
+    agent.prompt("Is that all of it?");
+    let objects = "git cat-file --batch-all-objects --batch";
+    assert_eq!(world.ok(&format!("{objects} | grep -ac {token} || true")), "0");
+}
