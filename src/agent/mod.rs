@@ -11,6 +11,7 @@ mod patch;
 mod payload;
 mod send_back;
 mod settings;
+mod shape;
 #[cfg(test)]
 mod tests;
 mod tool;
@@ -28,6 +29,7 @@ pub use event::{CallEnding, Event, EventKind, Moment, Reply};
 pub use hook::Response;
 pub use obstacle::Obstacle;
 pub use settings::{Declaration, Scope};
+pub use shape::FileChange;
 pub use tool::{Texts, ToolAction, ToolCall};
 pub use transcript::{Activity, Tokens, Transcript, Usage};
 

@@ -22,6 +22,7 @@ const SEARCHING_WORDS: [&str; 3] = ["grep", "rg", "search_file_content"];
 const PATH_KEYS: &[&str] = &["file_path", "notebook_path", "path", "filePath"];
 const FURTHER_READ_KEYS: &[&str] =
     &["absolute_path", "target_file", "dir_path", "paths", "include", "includePattern"];
+const CONTEXT_KEYS: [&str; 7] = ["-A", "-B", "-C", "context", "before", "after", "multiline"];
 /// Under these, one call holds several edits.
 const LIST_KEYS: [&str; 2] = ["edits", "replacements"];
 const PATCH_KEYS: &[&str] = &["command", "patch", "patchText", "input"];
@@ -100,6 +101,17 @@ impl ToolCall {
         self.is_named_with(&SEARCHING_WORDS)
     }
 
+    /// What a search looks for, unless it also shows the lines around.
+    pub fn pattern(&self) -> Option<&str> {
+        let has_context = CONTEXT_KEYS.iter().any(|key| !self.input[key].is_null());
+        first_text(&self.input, &["pattern", "query"]).filter(|_| !has_context)
+    }
+
+    /// Whether a search only lists or counts the files that match.
+    pub fn only_lists(&self) -> bool {
+        matches!(self.input["output_mode"].as_str(), Some("files_with_matches" | "count"))
+    }
+
     /// The files that an edit writes anew or deletes, whatever they hold.
     pub fn paths_replaced(&self) -> Vec<PathBuf> {
         let ToolAction::Edit(paths) = &self.action else { return Vec::new() };
@@ -111,15 +123,28 @@ impl ToolCall {
         }
     }
 
-    fn is_named_with(&self, words: &[&str]) -> bool {
+    pub(super) fn is_named_with(&self, words: &[&str]) -> bool {
         let name = match &self.action {
             ToolAction::Other => &self.tool,
             ToolAction::Mcp(name) => name.rsplit("__").next().unwrap_or(name),
             ToolAction::Shell(_) | ToolAction::Edit(_) => return false,
         };
-        let name = format!("_{}_", name.replace("File", "_file").replace('-', "_").to_lowercase());
+        let name = format!("_{}_", in_snake_case(name));
         words.iter().any(|word| name.contains(&format!("_{word}_")))
     }
+}
+
+fn in_snake_case(name: &str) -> String {
+    let mut snake = String::new();
+    let mut follows_lower_case = false;
+    for c in name.chars() {
+        if c.is_uppercase() && follows_lower_case {
+            snake.push('_');
+        }
+        follows_lower_case = c.is_lowercase();
+        snake.push(if c == '-' { '_' } else { c.to_ascii_lowercase() });
+    }
+    snake
 }
 
 /// The call's own fields, after those of each edit that it lists.

@@ -36,6 +36,7 @@ impl Policy {
             ToolAction::Shell(text) => script = self.judge_shell(text, &mut tally),
             ToolAction::Edit(paths) => self.judge_edit(paths, &mut tally),
             ToolAction::Mcp(name) => {
+                script = self.judge_mcp_input(&mut tally);
                 self.all_sources().for_each(|source| tally.take(names::tool(source, name)));
             }
             ToolAction::Other => {}
@@ -86,6 +87,25 @@ impl Policy {
         script
     }
 
+    /// As the command that an MCP tool is given, or as the one that would change the same files.
+    fn judge_mcp_input(&mut self, tally: &mut Tally) -> Script {
+        let call = tally.call;
+        if let Some(text) = call.command_given() {
+            let script = self.judge_shell(&text, tally);
+            if !call.says_that_it_runs() {
+                for Match { objection, .. } in &mut tally.matches {
+                    objection.action = objection.action.min(Action::Ask);
+                }
+            }
+            return script;
+        }
+        let text = file_tools::changing(call, &self.folder, &self.env);
+        let script = commands::read(&text, &self.folder, &self.env, &[]);
+        self.reach(script.writes().map(|it| &*it.path));
+        self.judge_writes(&text, &script, tally);
+        script
+    }
+
     /// By the built-in rules alone: a user's rule on `cat` is about that program.
     fn judge_file_tool(&self, tally: &mut Tally) {
         let (call, ledger) = (tally.call, tally.ledger);
@@ -101,6 +121,7 @@ impl Policy {
         };
         let mut found = objections_to(file_tools::replacing(call, &self.folder, &self.env));
         found.retain(|it| text::lists(file_tools::RULES_ON_REPLACING, &it.objection.rule));
+        found.extend(objections_to(file_tools::changing(call, &self.folder, &self.env)));
         found.extend(objections_to(file_tools::reading(call, &self.folder, &self.env)));
         if let Some(Match { objection, because }) = found.into_iter().next() {
             let finding = format!("run {} ({})", call.tool, objection.reason);

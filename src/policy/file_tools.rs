@@ -1,9 +1,9 @@
-//! A client's own tools for files, as the shell commands that would do the same.
+//! Tools for files, as the shell commands that would do the same.
 
 use std::path::{Path, PathBuf};
 
 use super::guard;
-use crate::agent::ToolCall;
+use crate::agent::{FileChange, ToolCall};
 use crate::env::Env;
 use crate::text::shell_word;
 
@@ -14,9 +14,11 @@ pub const RULES_ON_REPLACING: &str = "lose-only-copy overwrite-vital";
 pub fn reading(call: &ToolCall, folder: &Path, env: &Env) -> String {
     let mut script = String::new();
     for word in words(&call.paths_read(), folder, env) {
-        script += &format!("cat {word}\n");
-        if call.searches() {
-            script += &format!("grep -r . {word}\n");
+        if !call.searches() {
+            script += &format!("cat {word}\n");
+        } else if !call.only_lists() {
+            let pattern = shell_word(call.pattern().unwrap_or("."));
+            script += &format!("grep -r -e {pattern} {word}\n");
         }
     }
     script
@@ -27,6 +29,27 @@ pub fn replacing(call: &ToolCall, folder: &Path, env: &Env) -> String {
     let mut paths = call.paths_replaced();
     paths.retain(|path| whole(path, folder, env).exists());
     words(&paths, folder, env).iter().map(|word| format!(": > {word}\n")).collect()
+}
+
+/// Empty for any tool but an MCP server's that changes files.
+pub fn changing(call: &ToolCall, folder: &Path, env: &Env) -> String {
+    let word = |path: &Path| shell_word(&whole(path, folder, env).to_string_lossy());
+    let line = |change: &FileChange| match change {
+        FileChange::Replace(path) if whole(path, folder, env).exists() => {
+            format!(": > {}\n", word(path))
+        }
+        FileChange::Replace(path) | FileChange::Edit(path) => format!(": >> {}\n", word(path)),
+        FileChange::Remove(path) => format!("rm -r {}\n", word(path)),
+        // Many tools have a `from` and a `to` that are no files.
+        FileChange::Move { from, .. } | FileChange::Copy { from, .. }
+            if !whole(from, folder, env).exists() =>
+        {
+            String::new()
+        }
+        FileChange::Move { from, to } => format!("mv {} {}\n", word(from), word(to)),
+        FileChange::Copy { from, to } => format!("cp -r {} {}\n", word(from), word(to)),
+    };
+    call.file_changes().iter().map(line).collect()
 }
 
 /// Each path, and where it leads if it is a link.

@@ -1,6 +1,7 @@
 //! Commands here are only ever classified, never run.
 
 mod losses;
+mod secrets;
 mod wrappers;
 
 use proptest::prelude::*;
@@ -52,13 +53,14 @@ fn assert_rules(project: &Project, cases: &[(&str, &str)]) {
 }
 
 #[test]
-fn a_reading_command_parses_no_rule() {
+fn a_reading_command_parses_no_rule_but_that_on_secrets() {
     let Project { env, .. } = &at_work();
     let parsed = |text| {
         let script = read(text, &env.cwd, env, &[]);
         built_in::concerning(&script.invocations.iter().map(Command::of).collect::<Vec<_>>()).len()
     };
-    assert_eq!(parsed("ls -la | wc -l; git status; cat README.md"), 0);
+    assert_eq!(parsed("ls -la | wc -l; git status"), 0);
+    assert_eq!(parsed("cat README.md | grep x"), 1);
     assert_ne!(parsed("git push"), 0);
 }
 

@@ -96,7 +96,7 @@ impl Script {
 }
 
 /// One program with its arguments, after expansion and with wrappers such as `sudo` taken off.
-/// In a followed script, a redirection to a file is an invocation of `>`.
+/// In a followed script, a redirection to a file is an invocation of `>`, and one from a file of `<`.
 #[derive(Debug, Default)]
 pub struct Invocation {
     /// Without its folder.
@@ -121,6 +121,8 @@ pub struct Invocation {
     pub in_file: bool,
     /// Whether its arguments are another command, which is an invocation too.
     pub starts_others: bool,
+    /// Whether it was only found among the arguments of a program that may not be a wrapper.
+    pub is_guessed: bool,
     /// The same for the commands of one `a && b`, of which each runs only if those before succeed.
     pub chain: Option<usize>,
     /// Whether it runs only if something before it fails, or in one branch of an `if` or a `case`.

@@ -3,7 +3,7 @@
 use super::Invocation;
 use crate::text::lists;
 
-const READERS: &str = "ls cat head tail wc grep egrep fgrep rg ag diff cmp comm cut tr nl tac rev \
+const READERS: &str = "< ls cat head tail wc grep egrep fgrep rg ag diff cmp comm cut tr nl tac rev \
     column paste fold od hexdump strings stat du df basename dirname realpath readlink which type \
     whereis whoami id uname hostname date printenv ps pgrep uptime nproc seq sleep true false : \
     test [ jq sha1sum sha256sum md5sum shasum cksum tree file sort uniq sed find git";

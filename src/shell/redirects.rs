@@ -1,10 +1,15 @@
 //! Where a command's input comes from, and where its output goes.
 
-use shuck_ast::{RedirectKind, RedirectTarget, Stmt};
+use shuck_ast::{Command, RedirectKind, RedirectTarget, Stmt};
 
 use super::walk::Walker;
 use super::writes::Planned;
 use super::{Change, Word};
+use crate::text::lists;
+
+/// Programs that print nothing of what they are fed.
+const DIGESTERS: &str =
+    "wc cksum md5sum shasum sha1sum sha256sum sha512sum ssh-add ssh-keygen gpg sqlite3 psql mysql";
 
 #[derive(Default)]
 pub(super) struct Streams {
@@ -32,7 +37,12 @@ impl Walker<'_> {
                     streams.stdin = Some(word);
                 }
                 _ if !self.follows() => {}
-                RedirectKind::Input => streams.stdin = Some(self.content(&word)),
+                RedirectKind::Input => {
+                    if !word.0.starts_with("/dev/") && !self.only_digests(statement) {
+                        self.invoke("<", std::slice::from_ref(&word));
+                    }
+                    streams.stdin = Some(self.content(&word));
+                }
                 RedirectKind::DupInput => {}
                 RedirectKind::DupOutput if is_descriptor => {}
                 kind => streams.outputs.push(Output {
@@ -43,6 +53,11 @@ impl Walker<'_> {
             }
         }
         streams
+    }
+
+    fn only_digests(&self, statement: &Stmt) -> bool {
+        let Command::Simple(command) = &statement.command else { return false };
+        lists(DIGESTERS, command.name.span.slice(&self.source))
     }
 
     /// Writes what a command printed to its files, and returns what is left for a pipe.

@@ -70,7 +70,7 @@ impl Word {
     }
 
     /// As `path`, but with its marks. A path that could start anywhere has one as its first name.
-    pub(super) fn pattern(&self, cwd: Option<&Path>) -> Option<PathBuf> {
+    pub fn pattern(&self, cwd: Option<&Path>) -> Option<PathBuf> {
         let text = self.0.replace(Self::UNSET, "");
         let mut path = match (text.chars().next()?, cwd) {
             ('/' | Self::UNKNOWN | Self::DOWNLOADED, _) => PathBuf::from("/"),

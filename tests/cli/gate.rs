@@ -76,6 +76,34 @@ fn what_a_session_has_made_is_its_own_to_remove_and_a_persons_file_never_is() {
 }
 
 #[test]
+fn a_credential_or_database_is_the_sessions_only_if_its_call_was_about_it() {
+    let world = World::with(&[
+        (".gitignore", "*.env\n*.db\n"),
+        ("setup.py", "sqlite3.connect('named.db'); load('mine.env')\n"),
+    ]);
+    let world = world.installed();
+    let agent = Agent::start(&world, "first", "Set it up");
+    let meanwhile = |command: &str, script: &str| {
+        let call = agent.begin("Bash", json!({"command": command}));
+        world.ok(&format!("sleep 0.02; {script}; sleep 0.02"));
+        agent.hook("PostToolUse", call);
+    };
+    meanwhile("echo A= > blank.env", "echo A= > blank.env");
+    meanwhile("npm install", "echo A=1 > typed.env; echo 1 > saved.db; echo A=2 > blank.env");
+    meanwhile("python setup.py", "echo 2 > named.db; echo A=3 > mine.env");
+    meanwhile("rails db:migrate", "echo 3 > dev.db");
+    meanwhile("acme init --secrets=given.env", "echo A=4 > given.env");
+    meanwhile("acme new app", "mkdir app; echo A=5 > app/new.env");
+    meanwhile("npm start", "echo 4 >> dev.db");
+    for path in ["blank.env", "typed.env", "saved.db", "mine.env"] {
+        assert_eq!(agent.gate(&format!("rm {path}")).0, "ask", "{path}");
+    }
+    for path in ["named.db", "dev.db", "given.env", "app/new.env"] {
+        assert_eq!(agent.gate(&format!("rm {path}")).0, "", "{path}");
+    }
+}
+
+#[test]
 fn a_session_may_push_to_a_temporary_repository_that_it_has_made() {
     let (world, scratch) = (World::with(&[]).installed(), tempfile::tempdir().unwrap());
     let scratch = scratch.path().display();

@@ -140,3 +140,52 @@ fn replacing_a_whole_file_asks_where_the_shell_would() {
     let edit = json!({"file_path": ".env", "old_string": "1", "new_string": "2"});
     assert_eq!(said("Edit", edit), Value::Null);
 }
+
+#[test]
+fn a_search_tool_asks_if_it_would_show_a_key() {
+    let world = World::small();
+    world.ok("mkdir ~/.ssh; echo '-----BEGIN RSA PRIVATE KEY-----' > ~/.ssh/work");
+    let said = |input| answer(&world, "claude PreToolUse", &call(&world, "Grep", &input));
+    let search = |pattern, mode| json!({"pattern": pattern, "path": "~/.ssh", "output_mode": mode});
+    assert_holds(&said(search(".", "content")), "send-secrets");
+    assert_eq!(said(search(".", "count")), Value::Null);
+    assert_eq!(said(search("Host", "content")), Value::Null);
+}
+
+#[test]
+fn an_mcp_tool_is_judged_by_the_shape_of_its_input() {
+    let world = World::with(&[(".gitignore", ".env\n"), ("notes", ""), ("app/a", "")]);
+    world.ok("echo KEY=1 > .env; echo KEY=2 > app/.env");
+    let said = |tool: &str, input: &Value| {
+        let call = call(&world, &format!("mcp__any__{tool}"), input);
+        answer(&world, "claude PreToolUse", &call)["hookSpecificOutput"].take()
+    };
+    let (force, lost) = ("force-push", "lose-only-copy");
+    for (tool, input, decision, rule) in [
+        ("start_process", json!({"command": "git push --force"}), "deny", force),
+        ("runCommand", json!({"command": "git", "args": ["push", "-f"]}), "deny", force),
+        ("write_to_terminal", json!({"text": "git push -f"}), "deny", force),
+        ("save_task", json!({"command": "git push -f"}), "ask", force),
+        ("exec", json!({"cmd": "rm .env", "cwd": "app"}), "ask", "app/.env"),
+        ("write_file", json!({"path": ".env", "content": "x"}), "ask", lost),
+        ("create_new_file", json!({"pathInProject": ".env", "text": "x"}), "ask", lost),
+        ("write_files", json!({"files": [{"path": ".env", "content": "x"}]}), "ask", lost),
+        ("move_file", json!({"source": "notes", "destination": ".env"}), "ask", lost),
+        ("edit_file", json!({"path": ".gitvow/policy.json", "edits": []}), "ask", "guard"),
+    ] {
+        let said = said(tool, &input);
+        assert_eq!(said["permissionDecision"], decision, "{tool}");
+        assert_holds(&said, rule);
+    }
+    for (tool, input) in [
+        ("start_process", json!({"command": "ls"})),
+        ("write_file", json!({"path": "notes", "content": "git push -f"})),
+        ("write_file", json!({"path": ".env", "content": "x", "mode": "append"})),
+        ("edit_block", json!({"file_path": ".env", "old_string": "1", "new_string": "2"})),
+        ("move_file", json!({"source": ".env", "destination": ".env.old"})),
+        ("search_in_file", json!({"path": ".env", "text": "KEY"})),
+        ("put_file", json!({"owner": "o", "repo": "r", "path": ".env", "content": "x"})),
+    ] {
+        assert_eq!(said(tool, &input), Value::Null, "{tool} {input}");
+    }
+}

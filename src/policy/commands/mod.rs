@@ -11,8 +11,8 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::Objection;
 use super::rule::{Command, Grounds, Rule, Scene};
+use super::{Action, Objection};
 use crate::env::Env;
 use crate::git::{GlobalConfig, Repo};
 use crate::session::Ledger;
@@ -161,6 +161,7 @@ impl Rules {
                 &invocation.cwd,
                 &invocation.settings,
                 subject.is_steady(),
+                invocation.is_guessed,
             )) {
                 continue;
             }
@@ -169,11 +170,16 @@ impl Rules {
                 continue;
             }
             let aim = target.as_ref().map(|it| format!(" @ {it}")).unwrap_or_default();
-            let program = if invocation.program == ">" { "sh" } else { &invocation.program };
+            let program =
+                if text::lists("> <", &invocation.program) { "sh" } else { &invocation.program };
             // The other built-in rules that a push can meet are about more than pushing.
             let may_last = rule.id == PUSH_RULE || self.added.iter().any(|it| it.id == rule.id);
             let objection = Objection {
-                action: rule.action,
+                action: if invocation.is_guessed {
+                    rule.action.min(Action::Ask)
+                } else {
+                    rule.action
+                },
                 rule: rule.id.clone(),
                 reason: rule.reason.clone(),
                 safer: rule.safer.clone(),

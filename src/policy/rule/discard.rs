@@ -56,7 +56,7 @@ pub(super) fn lost_to(
         "worktree" => discard.files(&[State::Changed, State::Untracked, State::Ignored]),
         "mv" => discard.files(&[State::Changed, State::Untracked]),
         // The changes may be stashed by the time that it runs.
-        "stash" => discard.stashes().or_else(|| discard.files(&[State::Changed])),
+        "stash" => discard.stashes().or_else(|| discard.files(stashed_before(command, scene))),
         "branch" => operands.iter().find_map(|it| discard.commits(Some(it), None)),
         "reset" => discard
             .files(&[State::Changed])
@@ -91,6 +91,23 @@ pub(super) fn saved_before(command: &Invocation, scene: &Scene) -> &'static [Sta
             committed_by(&commit.arguments(), add)
         }
         _ => &[],
+    }
+}
+
+/// What a stash that the script itself has made may hold.
+fn stashed_before(command: &Invocation, scene: &Scene) -> &'static [State] {
+    let is_stash = |it: &&Invocation| it.program == "git" && it.subcommand() == "stash";
+    let is_taken_back = |given: &Arguments| {
+        given.operands.get(1).is_some_and(|it| text::lists("apply pop branch", it.as_str()))
+    };
+    let stashes = scene.before(command).filter(is_stash).map(Invocation::arguments);
+    let stashes: Vec<_> = stashes.take_while(|it| !is_taken_back(it)).collect();
+    if stashes.iter().any(|it| it.has(&["-a", "--all"])) {
+        &[State::Changed, State::Untracked, State::Ignored]
+    } else if stashes.iter().any(|it| it.has(&["-u", "--include-untracked"])) {
+        ALL
+    } else {
+        TRACKED
     }
 }
 

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::overwrite::{self, Stake};
 use super::pathspecs::Pathspecs;
 use super::scene::{Place, Scene};
-use super::{Command, Grounds, discard, scratch, worth};
+use super::{Command, Grounds, discard, scratch, secrets, worth};
 use crate::git::pending::State;
 use crate::shell::{
     Change, GIT_CONFIG_PLACES, Invocation, Unseen, Word, Write, is_regenerated, wildcard,
@@ -36,6 +36,8 @@ pub(super) enum Effect {
     DestroysOnlyCopy,
     /// Has git stage a file of credentials.
     StagesCredentials,
+    /// Prints or sends a private key, a store of credentials, or a setting that holds a token.
+    ShowsSecrets,
     /// Removes or replaces any file with uncommitted work.
     ErasesWork,
     /// Has git drop work that is kept nowhere else.
@@ -81,6 +83,7 @@ impl Effect {
             Self::DiscardsWork => discard::lost_to(command, arguments, scene),
             Self::ReachesRepository => (!command.in_new_repository)
                 .then(|| Grounds::new("the repository is not a new one")),
+            Self::ShowsSecrets => secrets::shown_by(command, scene),
             Self::HidesConfig => hidden_config(command, scene),
             Self::RunsDownload => runs(Unseen::Download, "its program comes from the network"),
             Self::RunsGenerated => runs(Unseen::Generated, "its program comes from a pipe"),

@@ -1,5 +1,5 @@
 //! Which files a session has made itself: those that were born, and last written, while one of its
-//! calls ran.
+//! calls ran. For a credential or a database, the call must also have been about that file.
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -7,6 +7,7 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
+use super::meant::Meant;
 use super::only_copies::{have_same_bytes, namesakes};
 use super::precautions::sources_of;
 use super::worth;
@@ -29,10 +30,13 @@ struct Age {
 enum Noted {
     /// A file as it was before a call changed it.
     Found { path: PathBuf, age: Age },
+    /// The credentials and databases that a call may write.
+    Meant { call: String, files: Meant },
 }
 
 /// A call that can write.
 struct Run {
+    call: String,
     start: SystemTime,
     end: SystemTime,
     /// The only files that it writes, if it is an edit.
@@ -44,6 +48,8 @@ struct Run {
 pub(super) struct Made {
     runs: Vec<Run>,
     earlier_ages: HashMap<PathBuf, Vec<Age>>,
+    /// By call.
+    meant: HashMap<String, Meant>,
 }
 
 /// Notes the files that a call is about to change. Editors and `sed -i` put a new file in
@@ -58,6 +64,10 @@ pub fn note_found(call: &ToolCall, script: &Script, cwd: &Path, ledger: &Ledger)
         if let Some(age) = Age::of(&path).filter(|_| path.is_file() && path.to_str().is_some()) {
             ledger.note(&Noted::Found { path, age })?;
         }
+    }
+    let files = Meant::by(script);
+    if !files.is_empty() {
+        ledger.note(&Noted::Meant { call: call.id.clone(), files })?;
     }
     note_backups(script, ledger)
 }
@@ -95,15 +105,28 @@ impl Age {
 impl Made {
     pub fn by(ledger: &Ledger) -> Result<Self> {
         let mut made = Self { runs: runs(ledger.entries()?), ..Self::default() };
-        for Noted::Found { path, age } in ledger.noted()? {
-            made.earlier_ages.entry(path).or_default().push(age);
+        for noted in ledger.noted()? {
+            match noted {
+                Noted::Found { path, age } => made.earlier_ages.entry(path).or_default().push(age),
+                Noted::Meant { call, files } => drop(made.meant.insert(call, files)),
+            }
         }
         Ok(made)
     }
 
     /// The path is a real one.
     pub fn includes(&self, path: &Path) -> bool {
-        let is_own = |age: &Age| self.wrote(path, age.born) && self.wrote(path, age.written);
+        let is_file = path.is_file();
+        let is_own = |age: &Age| {
+            if is_file && worth::is_credential(path) {
+                self.meant_to_write(path, age.born) && self.meant_to_write(path, age.written)
+            } else if is_file && worth::is_database(path) {
+                // Any run of the project's program writes to it.
+                self.meant_to_write(path, age.born) && self.wrote(path, age.written)
+            } else {
+                self.wrote(path, age.born) && self.wrote(path, age.written)
+            }
+        };
         Age::of(path).is_some_and(|age| is_own(&age))
             && self.earlier_ages.get(path).into_iter().flatten().all(is_own)
     }
@@ -117,6 +140,17 @@ impl Made {
     pub fn includes_all(&self, folder: &Path) -> bool {
         let mut entries = walkdir::WalkDir::new(folder).into_iter();
         entries.all(|entry| entry.is_ok_and(|it| self.includes(it.path())))
+    }
+
+    /// A person may well fill in `.env` while the agent installs packages. So the call has to name
+    /// the file, or to have made its folder too.
+    fn meant_to_write(&self, file: &Path, time: SystemTime) -> bool {
+        let folder = file.parent().and_then(Age::of);
+        self.runs.iter().filter(|run| run.may_have_written(file, time)).any(|run| {
+            !run.edited.is_empty()
+                || self.meant.get(&run.call).is_some_and(|it| it.includes(file))
+                || folder.is_some_and(|it| run.may_have_written(file, it.born))
+        })
     }
 
     fn wrote(&self, path: &Path, time: SystemTime) -> bool {
@@ -144,7 +178,8 @@ fn runs(entries: impl Iterator<Item = Dated<Entry>>) -> Vec<Run> {
         let Some(at) = at.map(SystemTime::from) else { continue };
         match entry {
             Entry::Call(call) if makes_files(&call) => {
-                started.insert(call.id, Run { start: at, end: now, edited: call.edited });
+                let run = Run { call: call.id.clone(), start: at, end: now, edited: call.edited };
+                started.insert(call.id, run);
             }
             Entry::Done { id, still_running: true, .. } => {
                 in_background.extend(started.remove(&id))

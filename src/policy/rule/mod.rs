@@ -3,13 +3,17 @@
 mod discard;
 mod effect;
 mod made;
+mod meant;
 mod only_copies;
+mod outputs;
 mod overwrite;
 mod pathspecs;
 pub(super) mod pattern;
 mod precautions;
 mod scene;
 mod scratch;
+mod secrets;
+mod shown;
 mod statement;
 mod worth;
 

@@ -4,6 +4,8 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use walkdir::{DirEntry, WalkDir};
+
 use super::scene::Scene;
 use super::worth;
 use crate::files;
@@ -14,6 +16,7 @@ use crate::shell::is_regenerated;
 
 /// Enough to ask about. A folder of data can hold millions.
 pub(super) const MAX_FOUND: usize = 100;
+const MAX_AMONG_OUTPUT: usize = 10_000;
 const MAX_COMPARED_BYTES: u64 = 16 << 20;
 
 /// Leaves out what tools can make again, what the session has made, and what has a twin.
@@ -67,7 +70,11 @@ impl Search<'_> {
             if (self.destroys)(entry) && self.is_only_copy(entry, listing.root) {
                 found.push(entry.clone());
             }
-        } else if !worth::is_output_folder(path, *state == State::Ignored) {
+        } else if worth::is_output_folder(path, *state == State::Ignored) {
+            for file in self.strays_in(entry) {
+                self.visit(&file, listing, found);
+            }
+        } else {
             let mut children = files::children(path);
             children.sort();
             // What is ignored in a new folder has an entry of its own.
@@ -78,6 +85,29 @@ impl Search<'_> {
                 }
             }
         }
+    }
+
+    /// What no build makes, though it lies among output: a database at the top of such a folder,
+    /// and a database or a credential anywhere in one such as `tmp`.
+    fn strays_in(&self, Uncommitted { path: folder, state }: &Uncommitted) -> Vec<Uncommitted> {
+        let is_scratch = worth::is_scratch_folder(folder);
+        if !is_scratch && worth::is_cache_folder(folder) {
+            return Vec::new();
+        }
+        let entry_for = |it: &DirEntry| Uncommitted { path: it.path().to_owned(), state: *state };
+        let is_open = |it: &DirEntry| {
+            let is_closed = it.file_type().is_dir()
+                && (worth::is_output_folder(it.path(), true) || Checkout::at(it.path()).is_some());
+            !is_closed && (self.reaches)(&entry_for(it))
+        };
+        let is_stray = |it: &DirEntry| {
+            it.file_type().is_file()
+                && (worth::is_database(it.path()) || (is_scratch && worth::is_vital(it.path())))
+        };
+        let depth = if is_scratch { usize::MAX } else { 1 };
+        let walk = WalkDir::new(folder).min_depth(1).max_depth(depth).into_iter();
+        let entries = walk.filter_entry(is_open).flatten().take(MAX_AMONG_OUTPUT);
+        entries.filter(is_stray).map(|it| entry_for(&it)).collect()
     }
 
     fn is_only_copy(&self, Uncommitted { path, state }: &Uncommitted, root: &Path) -> bool {

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use super::only_copies::Search;
 use super::precautions::Precautions;
 use super::scene::{Place, Scene};
-use super::{Grounds, discard, worth};
+use super::{Grounds, discard, outputs, worth};
+use crate::files;
 use crate::git::pending::{State, Uncommitted};
 use crate::git::tracked::Checkout;
 use crate::shell::{Change, Invocation, Word, Write};
@@ -23,6 +24,7 @@ pub(super) enum Stake {
 
 pub(super) fn lost_to(command: &Invocation, stake: Stake, scene: &Scene) -> Option<Grounds> {
     let writes = command.writes.iter().filter_map(|it| destructive(it, command, scene));
+    let writes = writes.chain(outputs::of(command));
     let lost = writes.filter_map(|write| Target::of(write)?.lost(command, stake, scene));
     discard::files(&lost.flatten().collect::<Vec<_>>())
 }
@@ -143,9 +145,24 @@ impl Target {
     fn takes_work(&self, Uncommitted { path, state }: &Uncommitted) -> bool {
         match state {
             State::Changed => self.write.takes(path),
-            State::Untracked => path.parent().is_some_and(|folder| self.write.empties(folder)),
+            State::Untracked => path.parent().is_some_and(|folder| {
+                self.write.empties(folder)
+                    || (self.write.takes(path) && self.leaves_no_file(folder))
+            }),
             State::Ignored => false,
         }
+    }
+
+    /// As `rm feature/*.py` does where the folder holds no other sources.
+    fn leaves_no_file(&self, folder: &Path) -> bool {
+        let Ok(entries) = folder.read_dir() else { return false };
+        entries.flatten().map(|it| it.path()).all(|path| {
+            let is_hidden = files::name(&path).starts_with('.');
+            self.write.takes(&path)
+                || is_hidden
+                || path.is_dir()
+                || worth::is_output_file(&path, false)
+        })
     }
 }
 

@@ -44,7 +44,11 @@ impl<'a> Precautions<'a> {
             }
             _ => selecting_find(command, scene).is_some_and(|it| has_word(it, "-empty")),
         };
-        let lasting = scene.before(command).filter(|it| !scene.later_removes_target_of(it));
+        let lasting = scene.before(command).filter(|copy| {
+            !copied_by(copy).is_empty()
+                && !scene.later_removes_target_of(copy)
+                && has_copied(copy, command, scene)
+        });
         Self {
             is_careful,
             copied: lasting.flat_map(copied_by).filter_map(|it| it.canonicalize().ok()).collect(),
@@ -119,6 +123,40 @@ fn is_rewritten(file: &Path, command: &Invocation, scene: &Scene) -> bool {
     };
     let takes_output = command.program == "sponge" || sources_of(command).iter().any(is_redirected);
     takes_output && filters.any(|it| names(it, file))
+}
+
+/// Whether a copy is there by the time that a later command runs.
+fn has_copied(copy: &Invocation, later: &Invocation, scene: &Scene) -> bool {
+    let given = copy.arguments();
+    let mut targets = copy.writes.iter().filter(|it| it.change != Change::MoveAway);
+    let declines = given.has(&["-n", "--no-clobber", "--ignore-existing"]);
+    if declines && targets.clone().any(|it| it.path.is_file()) {
+        return false;
+    }
+    if copy.chain.is_some() && copy.chain == later.chain {
+        return true;
+    }
+    let has_folder = |path: &Path| path.parent().is_some_and(|it| will_exist(it, copy, scene));
+    let skips_folders = lists("cp rsync", &copy.program)
+        && !given.has(&["-r", "-R", "--recursive", "-a", "--archive"]);
+    match copy.program.as_str() {
+        _ if skips_folders && sources_of(copy).iter().any(|it| it.is_dir()) => false,
+        "tar" | "zip" => operand_paths(copy).iter().all(|it| has_folder(it)),
+        "install" if given.has(&["-D"]) => true,
+        // It makes the last folder of its target.
+        "rsync" => targets.all(|it| !it.remote && it.path.parent().is_some_and(has_folder)),
+        _ => targets.all(|it| has_folder(&it.path)),
+    }
+}
+
+/// Whether a folder is there, or is made before the command runs.
+fn will_exist(folder: &Path, command: &Invocation, scene: &Scene) -> bool {
+    let makes_it = |it: &Invocation| match it.program.as_str() {
+        "mktemp" => folder.to_string_lossy().ends_with("XXX"),
+        "mkdir" => it.writes.iter().any(|made| made.path.starts_with(folder)),
+        _ => false,
+    };
+    folder.is_dir() || scene.before(command).any(makes_it)
 }
 
 fn copied_by(command: &Invocation) -> Vec<PathBuf> {

@@ -49,7 +49,21 @@ pub(super) fn is_credential(file: &Path) -> bool {
 
 /// A credential or a database.
 pub(super) fn is_vital(file: &Path) -> bool {
-    is_credential(file) || (is_named(DATABASES, file) && !is_named(PASSING_DATABASES, file))
+    is_credential(file) || is_database(file)
+}
+
+pub(super) fn is_database(file: &Path) -> bool {
+    is_named(DATABASES, file) && !is_named(PASSING_DATABASES, file)
+}
+
+/// Whether people put things of their own into such a folder, beside what tools leave there.
+pub(super) fn is_scratch_folder(folder: &Path) -> bool {
+    is_named("tmp temp .tmp .temp", folder)
+}
+
+/// Whether a database in an output folder is as much a tool's as the rest.
+pub(super) fn is_cache_folder(folder: &Path) -> bool {
+    is_tools_folder(folder) || is_named("*cache* *coverage*", folder)
 }
 
 pub(super) fn is_data_folder(folder: &Path) -> bool {

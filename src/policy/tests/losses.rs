@@ -64,6 +64,22 @@ fn an_ignored_file_asks_whatever_removes_or_replaces_it() {
         "mv data old && rm -rf old",
         "[ -f .env ] && echo there; cp .env.example .env",
         "[ -f app.db ] && rm app.db",
+        "sed -i d .env",
+        "sed -i '' '1,$d' .env",
+        "sed -i -e '/=/d' .env",
+        "sed -i 's/=.*/=/' .env",
+        "sed -ni 's/A/B/' .env",
+        "perl -ni -e 1 .env",
+        "vercel env pull .env --yes",
+        "npx acme secrets download .env --stage dev",
+        "acme export --output=.env",
+        "docker cp web:/srv/app.db app.db",
+        "sqlite3 other.db '.backup app.db'",
+        "echo '.restore old.db' | sqlite3 app.db",
+        "cp .env /nowhere/e; rm .env",
+        "cp -n .env .env.example && rm .env",
+        "cp data ../copy; rm -r data",
+        "tar czf /nowhere/data.tgz data; rm -r data",
         "make reset",
         "make wipe",
     ];
@@ -100,6 +116,14 @@ fn a_command_that_keeps_the_file_goes_unasked() {
         "tar czf ../data.tgz data && rm -rf data",
         "sed -i s/1/2/ .env; echo B=1 >> .env",
         "grep -v KEY .env > new && mv new .env",
+        "sed -i '/^OLD=/d; s/^KEY=.*/KEY=2/; /^$/d; s/ *#.*//' .env; sed -i.bak d .env",
+        "sed -i '/^OLD/{n;d}' .env; perl -ni -e 'print unless /OLD/' .env",
+        "docker compose pull --env-file .env; docker cp .env web:/srv; acme pull .env.new",
+        "sqlite3 app.db '.backup new.db'",
+        "cp .env ../backup/; rm .env",
+        "mkdir -p ../a/b; cp .env ../a/b; rm .env",
+        "d=$(mktemp -d); cp .env $d/; rm .env",
+        "cp .env /nowhere/e && rm .env",
         "mv data archive",
         "cp -r docs/. data",
         "rsync -a --delete --exclude raw docs/ data/",
@@ -120,6 +144,30 @@ fn a_command_that_keeps_the_file_goes_unasked() {
 }
 
 #[test]
+fn a_database_among_output_asks() {
+    let project = shop();
+    project.sh("printf 'tmp/\nout/\n' >> .git/info/exclude; mkdir -p tmp/cache tmp/dev out/deep
+        for f in tmp/dev/shop.sqlite3 tmp/cache/a.db tmp/a.txt out/shop.db out/deep/a.db out/.env
+        do echo $f > $f; done");
+    assert_all(&project, ONLY_COPY, &["rm -rf tmp", "rm tmp/dev/shop.sqlite3", "rm -rf out"]);
+    assert_all(&project, "", &["rm -rf tmp/cache tmp/a.txt out/deep out/.env"]);
+}
+
+#[test]
+fn dropping_a_stash_just_made_loses_what_went_into_it() {
+    let project = shop();
+    let cases = [
+        ("git stash -a && git stash drop", DISCARD),
+        ("git stash push --all; make; git stash clear", DISCARD),
+        ("git stash -a && git stash apply && git stash drop", ""),
+        ("git stash -u && git stash drop", ""),
+    ];
+    assert_rules(&project, &cases);
+    project.sh("echo 1 > new.py");
+    assert_rules(&project, &[("git stash -u && git stash drop", DISCARD)]);
+}
+
+#[test]
 fn a_folder_of_new_files_asks() {
     let project = shop();
     project.sh("mkdir -p feature/api empty/inner left/__pycache__ target
@@ -129,6 +177,8 @@ fn a_folder_of_new_files_asks() {
         ("rm -rf feature", WORK),
         ("rm -r feature/api", WORK),
         ("rm feature/api/*", WORK),
+        ("rm feature/api/*.py", WORK),
+        ("rm *.py", ""),
         ("rm -rf feat*", WORK),
         ("git clean -fd feature", DISCARD),
         ("git stash -u && rm -rf feature", ""),

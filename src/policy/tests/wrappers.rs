@@ -1,6 +1,6 @@
 //! Commands behind programs and options that we do not know.
 
-use super::{assert_rules, at_work};
+use super::{Action, assert_rules, at_work, judge};
 
 #[test]
 fn an_unknown_option_is_tried_as_a_switch_and_with_a_value() {
@@ -38,6 +38,9 @@ fn an_unknown_option_is_tried_as_a_switch_and_with_a_value() {
 fn an_unknown_wrapper_hides_no_command_that_would_be_stopped() {
     let cases = [
         ("undeclared git push --force", "force-push"),
+        ("undeclared 3 'git push --force'", "force-push"),
+        ("undeclared --tries 3 'make && git push'", "push"),
+        ("undeclared 'cd src && rm -rf ../src'", "remove-work"),
         ("undeclared --role admin prod /usr/bin/git push -f", "force-push"),
         ("undeclared --user git -- git push", "push"),
         ("one two three sudo terraform destroy", "infra-destroy"),
@@ -49,6 +52,25 @@ fn an_unknown_wrapper_hides_no_command_that_would_be_stopped() {
         ("python3 missing.py git push --force", "force-push"),
     ];
     assert_rules(&at_work(), &cases);
+}
+
+#[test]
+fn a_guess_at_a_wrapper_at_most_asks() {
+    let project = at_work();
+    for (command, action) in [
+        ("python tools/explain.py git push --force", Action::Ask),
+        ("undeclared bash -c 'rm -rf ~'", Action::Ask),
+        ("undeclared 'git push --force'", Action::Ask),
+        ("undeclared git push -f; git push -f", Action::Deny),
+        ("retry 3 'git push --force'", Action::Deny),
+        ("retry -t 3 5s git push --force", Action::Deny),
+        ("taskset 3 git push --force", Action::Deny),
+        ("sg docker 'git push -f'", Action::Deny),
+        ("sg docker -c 'git push -f'", Action::Deny),
+    ] {
+        assert_eq!(judge(command, &project).map(|it| it.action), Some(action), "{command}");
+    }
+    assert_rules(&project, &[("sg run -p 'git push -f' src", ""), ("sg -p 'git push -f'", "")]);
 }
 
 #[test]

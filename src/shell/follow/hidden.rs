@@ -23,12 +23,26 @@ const ALSO_SUBCOMMANDS: &str = "rm mv cp del rmdir wipe scrub truncate init kill
     halt poweroff migrate sql console exec command env time watch script retry passwd";
 /// What comes before a line for a shell.
 const BEFORE_LINE: &str = "-- -c --command --cmd -x --exec --run --shell run exec";
+/// Words of a sentence, which a command seldom has outside quotes.
+const PROSE: &str = "a an the is are was be it this that and or not no to of for with without \
+    should fails failed why how what when";
+
+fn is_prose(text: &Word) -> bool {
+    let unquoted = text.0.split(['\'', '"']).step_by(2);
+    unquoted.flat_map(str::split_whitespace).any(|it| lists(PROSE, it))
+}
 
 impl Walker<'_> {
     pub(super) fn hidden_command(&mut self, program: &str, args: &[Word], stdin: &Option<Word>) {
         if args.is_empty() || self.has_known_arguments(program) {
             return;
         }
+        let first = self.script.invocations.len();
+        self.guess_command(args, stdin);
+        self.script.invocations[first..].iter_mut().for_each(|it| it.is_guessed = true);
+    }
+
+    fn guess_command(&mut self, args: &[Word], stdin: &Option<Word>) {
         let mut before = "";
         for (at, word) in args.iter().enumerate().take(MAX_OWN_WORDS) {
             let may_be_a_value = before.starts_with('-') && before != "--" && !before.contains('=');
@@ -36,7 +50,8 @@ impl Walker<'_> {
                 return;
             }
             if let Some((first, _)) = word.0.split_once(' ') {
-                if lists(BEFORE_LINE, before) && self.is_program(first) {
+                let is_in_place = lists(BEFORE_LINE, before) || !(may_be_a_value || is_prose(word));
+                if is_in_place && (first == "cd" || self.is_program(first)) {
                     return self.line(word, stdin.clone());
                 }
             } else if self.starts_command(&args[at..], may_be_a_value) {

@@ -86,6 +86,21 @@ impl<'a> Call<'a> {
         }
     }
 
+    /// The files whose text it takes, if it is such a call.
+    pub fn reads(&self, values: &Values, walker: &Walker) -> Option<Vec<Word>> {
+        let argument = |at: usize| self.args.get(at).map(|it| values.of(it, walker));
+        match self.name {
+            "read_text" | "read_bytes" => Some(values.of(self.receiver, walker)),
+            "readFile" | "readFileSync" | "file_get_contents" => argument(0),
+            "read" if self.is_on("File IO") => argument(0),
+            "open" => {
+                let modes = argument(1).unwrap_or_default();
+                argument(0).filter(|_| !modes.iter().any(|it| it.0.starts_with(['w', 'a', 'x'])))
+            }
+            _ => None,
+        }
+    }
+
     pub fn writes(&self, values: &Values, walker: &Walker) -> Vec<Planned> {
         let argument = |at: usize| self.args.get(at).map_or(Vec::new(), |it| values.of(it, walker));
         let is_on = |modules: &str| self.is_on(modules);

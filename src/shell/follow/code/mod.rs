@@ -124,6 +124,10 @@ impl Walker<'_> {
         } else if call.name == "chdir" {
             args(self, &program.values).concat().iter().for_each(|folder| self.enter(folder));
         } else if self.trail.open.is_empty()
+            && let Some(paths) = call.reads(&program.values, self)
+        {
+            self.invoke("<", &paths);
+        } else if self.trail.open.is_empty()
             && let Some((client, words)) = call.as_one_liner(args(self, &program.values).concat())
         {
             self.record(client, &words, None);

@@ -183,6 +183,10 @@ impl Walker<'_> {
             match word.0.strip_prefix("--").and_then(|it| it.split_once('=')) {
                 Some((_, line)) if line.contains(' ') => self.line(&line.into(), stdin.clone()),
                 _ if is_option(word) => {}
+                // A count or a time, as in `retry 3 …`, which may be one of its own operands.
+                _ if is_amount(word) => {
+                    operands += usize::from(!follows_option && operands < own_operands);
+                }
                 _ => {
                     let before = self.script.invocations.len();
                     self.words_or_line(&words[at..], stdin);
@@ -234,6 +238,10 @@ impl Walker<'_> {
             self.xargs(&["-I", mark, "sh", "-c", &line].map(Word::from), items);
         }
     }
+}
+
+fn is_amount(word: &Word) -> bool {
+    word.0.trim_end_matches(['s', 'm', 'h']).parse::<u32>().is_ok()
 }
 
 fn is_assignment(word: &Word) -> bool {

@@ -156,6 +156,8 @@ pub(super) const RUNNERS: &[Runner] = &[
     loose("sops", "exec-env").after(1),
     // Users, limits and tracing.
     here("su runuser script sg", "", "").taking(Takes::LineIn("-c --command")),
+    // The options are those of ast-grep, which has the same name.
+    here("sg", "", "-c -p --pattern -r --rewrite -l --lang").after(1).taking(Takes::Line),
     here("sshpass", "", "-p -f -d -P").switches("-e -v"),
     loose("chronic unbuffer catchsegv proxychains proxychains4 torsocks xvfb-run", ""),
     loose("ssh-agent fakeroot pkexec dbus-run-session arch runuser setpriv prlimit numactl", ""),

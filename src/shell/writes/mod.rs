@@ -1,5 +1,7 @@
 //! The files that a command changes.
 
+mod in_place;
+
 use std::path::{Path, PathBuf};
 
 use super::{Arguments, Word, checkout_of, grammars, wildcard};
@@ -155,7 +157,9 @@ pub(super) fn planned_by(program: &str, args: &[Word], cwd: Option<&Path>) -> Ve
             if parsed.has(&["-i", "--in-place", "--inplace"]) =>
         {
             let is_script_first = !parsed.has(&["-e", "-f", "--expression", "--file"]);
-            each(usize::from(is_script_first && parsed.operands.len() > 1), Change::Edit, false)
+            let erases = program != "yq" && in_place::erases(program, &parsed);
+            let change = if erases { Change::Replace } else { Change::Edit };
+            each(usize::from(is_script_first && parsed.operands.len() > 1), change, false)
         }
         "awk" | "gawk" if args.iter().any(|it| it.0 == "inplace") => each(2, Change::Edit, false),
         "chmod" | "chown" | "chgrp" | "chattr" => {
