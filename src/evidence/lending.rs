@@ -46,7 +46,7 @@ pub fn link_neighbours(checkout: &Path, export: &Path, view: &View) -> io::Resul
     for (real, mirror) in checkout.ancestors().zip(export.ancestors()).skip(1) {
         for neighbour in files::children(real) {
             if !checkout.starts_with(&neighbour) && view.opens_part_of(&neighbour) {
-                symlink(&neighbour, mirror.join(neighbour.file_name().unwrap_or_default()))?;
+                view.mirror(&neighbour, &mirror.join(neighbour.file_name().unwrap_or_default()))?;
             }
         }
     }

@@ -98,6 +98,7 @@ impl<'a> Stage<'a> {
             view.cover(checkout, Access::Replaced(export.clone()));
         } else {
             link_neighbours(checkout, &export, &machine).writing(&export)?;
+            view.set(&floor, Access::ReadOnly);
             // Hidden, so that an import which still leads here fails instead of testing it.
             view.cover(checkout, Access::Hidden);
             view.set(&export, Access::Writable);

@@ -28,7 +28,13 @@ pub(super) fn prepare(sandbox: &Sandbox, mut job: Job) -> Result<(Command, Order
     let mut writable = vec![Path::new("/dev")];
     let shared_memory = (Path::new("/dev/shm"), &Access::Hidden);
     // Every mount makes bubblewrap read the whole table of mounts again. Its `/dev` is private.
-    for (path, access) in job.view.changes().filter(|rule| *rule != shared_memory) {
+    let rules = job.view.changes().filter(|rule| *rule != shared_memory);
+    for (index, (path, access)) in rules.enumerate() {
+        let mut stand_in = empty.clone();
+        if let Some(text) = job.view.censored(path) {
+            stand_in.set_file_name(format!("censored-{index}"));
+            std::fs::write(&stand_in, text).writing(&stand_in)?;
+        }
         // The kernel refuses an overlay on a folder that has a mount beneath it.
         let can_overlay = || {
             let beneath = |mount: &PathBuf| mount.starts_with(path) && mount != path;
@@ -36,7 +42,7 @@ pub(super) fn prepare(sandbox: &Sandbox, mut job: Job) -> Result<(Command, Order
         };
         let (option, source, can_write) = match access {
             Access::Hidden if path.is_dir() => ("--tmpfs", None, true),
-            Access::Hidden => ("--ro-bind", Some(&*empty), false),
+            Access::Hidden => ("--ro-bind", Some(&*stand_in), false),
             Access::Throwaway if can_overlay() => {
                 bwrap.arg("--overlay-src").arg(path);
                 ("--tmp-overlay", None, true)

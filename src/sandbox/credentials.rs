@@ -21,7 +21,7 @@ const VARIABLES: &str = "AWS_CONFIG_FILE AWS_SHARED_CREDENTIALS_FILE AWS_WEB_IDE
     XDG_RUNTIME_DIR";
 
 /// An agent's folder stays private where it was, after a variable has moved it.
-const AGENTS_IN_HOME: &str = ".claude .claude.json .codex .gemini .copilot .cursor .factory \
+pub(super) const AGENTS_IN_HOME: &str = ".claude .claude.json .codex .gemini .copilot .cursor .factory \
     .config/opencode .local/share/opencode";
 
 /// Variables that move an agent's folder or a part of it, each with what it then lies under.

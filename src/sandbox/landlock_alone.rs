@@ -33,7 +33,15 @@ pub(super) fn prepare(sandbox: &Sandbox, mut job: Job) -> Result<(Command, Order
     command.args(supervisor::ARGUMENTS);
     // Cargo rebuilds every dependency if its home seems to have moved.
     let cargo = env.folder("CARGO_HOME", ".cargo");
-    job.vars.entry("CARGO_HOME".into()).or_insert(cargo.into());
+    job.vars.entry("CARGO_HOME".into()).or_insert(cargo.clone().into());
+    // But it does not start with settings that it cannot read.
+    if let Ok(cargo) = cargo.canonicalize()
+        && job.view.censored(&cargo.join("config.toml")).is_some()
+    {
+        let mirror = home.join(".cargo-censored");
+        job.view.mirror(&cargo, &mirror).writing(&mirror)?;
+        job.vars.insert("CARGO_HOME".into(), mirror.into());
+    }
     job.vars.extend([("HOME".into(), home.into()), ("TMPDIR".into(), temporary.into())]);
     job.vars.remove(OsStr::new("XDG_CACHE_HOME"));
 
@@ -60,7 +68,7 @@ fn mirror_home(view: &View, real: &Path, mirror: &Path) -> Result<()> {
         {
             let link = mirror.join(inside);
             files::create_parent(&link)?;
-            symlink(path, &link).writing(&link)?;
+            view.mirror(path, &link).writing(&link)?;
             linked.push(path.to_owned());
         }
     }

@@ -3,13 +3,13 @@
 //! No list of secrets is ever complete. So home folders and the checkout's neighbours are hidden
 //! whole, and only toolchains, their caches and what the project depends on are put back.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
-
 use super::installation::{self, is_repository, is_surely_toolchain};
 use super::places::{CACHE_VARIABLES, SHARED, TOOLCHAIN_VARIABLES, homes, named_by, real, under};
+use super::secrets::{self, Folder, Secret};
 use super::{Access, Credentials, Grants, View};
 use crate::env::Env;
 use crate::files;
@@ -22,8 +22,6 @@ const SYSTEM: &str = "/ /etc /opt /private /private/var /usr /usr/lib /usr/local
     /usr/local/share /usr/share /var /var/lib";
 /// Folders on `PATH` whose symlinks are many, and lead to no one's own toolchain.
 const SYSTEM_PROGRAMS: &str = "/bin /sbin /usr/bin /usr/sbin";
-/// How deep in another project its settings are looked for.
-const SETTINGS_DEPTH: usize = 3;
 
 /// What one project needs of the machine, beyond the toolchains that any may use.
 #[derive(Clone, Debug, Default)]
@@ -32,15 +30,20 @@ pub struct Needs {
     pub checkout: Option<PathBuf>,
     /// Each comes with the installation around it.
     pub programs: Vec<PathBuf>,
-    /// Other projects, whose history and `.env` files stay hidden.
+    /// Other projects, whose history and credentials stay hidden.
     pub packages: Vec<PathBuf>,
     pub paths: Vec<PathBuf>,
 }
 
 pub(super) fn view(env: &Env, grants: &Grants, needs: &Needs) -> View {
     let checkout = needs.checkout.as_deref();
-    let mut machine =
-        Machine { view: View::default(), checkout, shared: Vec::new(), ways: Vec::new() };
+    let mut machine = Machine {
+        view: View::default(),
+        checkout,
+        shared: Vec::new(),
+        ways: Vec::new(),
+        opened: BTreeMap::new(),
+    };
     let homes = homes(env);
     let private = under(Path::new("/"), PRIVATE).chain(named_by(env, "TMPDIR"));
     for folder in private {
@@ -63,6 +66,7 @@ pub(super) fn view(env: &Env, grants: &Grants, needs: &Needs) -> View {
         machine.show_project(&package);
     }
 
+    machine.hide_secrets();
     let credentials = Credentials::of(env);
     for path in credentials.all().cloned().chain(listening_sockets().into_iter().filter_map(real)) {
         machine.hide_credential(&path);
@@ -80,6 +84,8 @@ struct Machine<'a> {
     shared: Vec<PathBuf>,
     /// What is shown, as it was named.
     ways: Vec<PathBuf>,
+    /// What is shown, where it really is. Each is searched for credentials.
+    opened: BTreeMap<PathBuf, Folder>,
 }
 
 impl Machine<'_> {
@@ -162,31 +168,41 @@ impl Machine<'_> {
         }
     }
 
-    /// Shows a folder of someone's own code, without its history and its `.env` files.
+    /// Shows a folder of someone's own code.
     fn show_project(&mut self, folder: &Path) {
         let hidden = real(folder).filter(|it| self.view.hides(it));
         self.show(folder, Access::ReadOnly);
-        let Some(shown) = hidden.filter(|it| !self.view.hides(it)) else { return };
-        let mut walk = WalkDir::new(shown).min_depth(1).max_depth(SETTINGS_DEPTH).into_iter();
-        while let Some(entry) = walk.next() {
-            let Ok(entry) = entry else { continue };
-            let (name, kind) = (files::name(entry.path()), entry.file_type());
-            let is_private = name == ".git" || (kind.is_file() && is_private_file(name));
-            if is_private && !kind.is_symlink() {
-                self.view.set(entry.path(), Access::Hidden);
-            }
-            if kind.is_dir() && lists(".git node_modules target", name) {
-                walk.skip_current_dir();
-            }
+        if let Some(shown) = hidden.filter(|it| !self.view.hides(it)) {
+            self.opened.insert(shown, Folder::Project);
         }
     }
 
     fn show(&mut self, path: &Path, access: Access) {
         let Some(target) = real(path).filter(|it| !self.shared.contains(it)) else { return };
+        if access == Access::Throwaway {
+            self.opened.insert(target.clone(), Folder::Cache);
+        } else if self.shared.iter().any(|folder| target.starts_with(folder)) {
+            self.opened.entry(target.clone()).or_insert(Folder::Toolchain);
+        }
         if self.view.hides(&target) || (access == Access::Throwaway && target.is_dir()) {
             self.view.set(&target, access);
         }
         self.ways.push(path.to_owned());
+    }
+
+    fn hide_secrets(&mut self) {
+        for (folder, kind) in &self.opened {
+            // A folder of packages has no settings of its own, and packages have any name.
+            if folder.ends_with("node_modules") {
+                continue;
+            }
+            for Secret { path, censored } in secrets::inside(folder, *kind) {
+                match censored {
+                    Some(text) => self.view.censor(path, text),
+                    None => self.view.set(path, Access::Hidden),
+                }
+            }
+        }
     }
 
     fn hide_credential(&mut self, path: &Path) {
@@ -196,7 +212,10 @@ impl Machine<'_> {
         // Some agents keep their worktrees in their own folder, and the dependencies beside them.
         if self.checkout.is_some_and(|it| it.starts_with(path)) {
             self.view.set(path, Access::Hidden);
-        } else if !self.view.hides(path) || self.view.opens_part_of(path) {
+        } else if self.view.censored(path).is_some()
+            || !self.view.hides(path)
+            || self.view.opens_part_of(path)
+        {
             self.view.cover(path, Access::Hidden);
         }
     }
@@ -235,10 +254,6 @@ impl Machine<'_> {
 
 fn is_system(folder: &Path) -> bool {
     lists(SYSTEM, &folder.to_string_lossy())
-}
-
-fn is_private_file(name: &str) -> bool {
-    name.starts_with(".env") || name.ends_with(".env") || lists(".npmrc .netrc .pypirc", name)
 }
 
 /// A read-only mount does not stop a connection to a socket on it, and Landlock does so only

@@ -12,6 +12,7 @@ mod landlock_alone;
 mod machine;
 #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
 mod metadata;
+mod mirror;
 mod places;
 pub mod probe;
 #[cfg(target_os = "linux")]
@@ -20,6 +21,7 @@ mod reaper;
 mod restrict;
 mod scratch;
 mod seatbelt;
+mod secrets;
 pub mod supervisor;
 mod unconfined;
 mod variables;

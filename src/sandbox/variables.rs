@@ -36,15 +36,19 @@ pub fn filter(env: &Env, grants: &Grants) -> (Vars, Vec<String>) {
     (kept, secrets)
 }
 
+/// For one word of a name, in upper case.
+pub(super) fn marks_a_secret(word: &str) -> bool {
+    lists(SECRET_WORDS, word) || SECRET_ENDINGS.split(' ').any(|it| word.ends_with(it))
+}
+
 fn is_secret(name: &str, value: &str) -> bool {
     let is_masked = |text: &str| Redactor::default().text(text) != text;
-    let marks = |word: &str| {
-        lists(SECRET_WORDS, word) || SECRET_ENDINGS.split(' ').any(|it| word.ends_with(it))
-    };
     let may_be_a_key = name.split('_').any(|word| lists(DOUBTFUL_WORDS, word));
     let is_a_key = || value.len() >= KEY_LENGTH || is_masked(&format!("{name}={value}"));
     let is_path = value.starts_with('/');
-    name.split('_').any(marks) || (may_be_a_key && is_a_key()) || (!is_path && is_masked(value))
+    name.split('_').any(marks_a_secret)
+        || (may_be_a_key && is_a_key())
+        || (!is_path && is_masked(value))
 }
 
 #[cfg(test)]

@@ -23,18 +23,38 @@ pub enum Access {
 
 /// The deepest rule above a path decides. With none, the path is read-only.
 #[derive(Clone, Debug, Default)]
-pub struct View(BTreeMap<PathBuf, Access>);
+pub struct View {
+    rules: BTreeMap<PathBuf, Access>,
+    /// Hidden files, each with the text that stands in for it.
+    censored: BTreeMap<PathBuf, String>,
+}
 
 impl View {
     /// `path` must hold no symlink, except as the last part of a `Link`.
     pub fn set(&mut self, path: impl Into<PathBuf>, access: Access) {
-        self.0.insert(path.into(), access);
+        self.rules.insert(path.into(), access);
     }
 
     /// Like `set`, and drops every rule beneath the path.
     pub fn cover(&mut self, path: &Path, access: Access) {
-        self.0.retain(|ruled, _| !ruled.starts_with(path));
+        self.rules.retain(|ruled, _| !ruled.starts_with(path));
+        self.censored.retain(|file, _| !file.starts_with(path));
         self.set(path, access);
+    }
+
+    /// Hides a file, and offers `text` in its place.
+    pub(super) fn censor(&mut self, file: PathBuf, text: String) {
+        self.set(&file, Access::Hidden);
+        self.censored.insert(file, text);
+    }
+
+    pub(super) fn censored(&self, file: &Path) -> Option<&str> {
+        self.censored.get(file).map(String::as_str)
+    }
+
+    /// Whether this is a censored file, or a folder around one.
+    pub(super) fn censors_part_of(&self, path: &Path) -> bool {
+        self.censored.keys().any(|file| file.starts_with(path))
     }
 
     /// These rules, each in place of all that `beneath` says about its folder.
@@ -47,7 +67,7 @@ impl View {
 
     /// Outer paths before the ones inside them.
     pub(super) fn rules(&self) -> impl Iterator<Item = (&Path, &Access)> {
-        self.0.iter().map(|(path, access)| (path.as_path(), access))
+        self.rules.iter().map(|(path, access)| (path.as_path(), access))
     }
 
     /// The rules, less those that make read-only what is so already.
@@ -59,7 +79,7 @@ impl View {
     }
 
     fn access(&self, path: &Path) -> &Access {
-        path.ancestors().find_map(|it| self.0.get(it)).unwrap_or(&Access::ReadOnly)
+        path.ancestors().find_map(|it| self.rules.get(it)).unwrap_or(&Access::ReadOnly)
     }
 
     pub fn hides(&self, path: &Path) -> bool {
@@ -77,11 +97,11 @@ impl View {
     }
 
     fn within(&self, path: &Path) -> impl Iterator<Item = (&PathBuf, &Access)> {
-        self.0.range(path.to_owned()..).take_while(move |(it, _)| it.starts_with(path))
+        self.rules.range(path.to_owned()..).take_while(move |(it, _)| it.starts_with(path))
     }
 
     pub fn has_rule(&self, path: &Path) -> bool {
-        self.0.contains_key(path)
+        self.rules.contains_key(path)
     }
 
     /// The fewest paths that hold all that is readable and nothing that is hidden. Landlock can

@@ -100,6 +100,51 @@ pub fn sees_path_dependencies_and_no_other_neighbour(backend: &str) {
     assert_holds(&replay(&world, "cat ../filed/a.js"), "\nfiled/a.js");
 }
 
+pub fn sees_no_credential_in_what_it_needs(backend: &str) {
+    let world = world_under(backend);
+    let shown = ["lib/a.js", "lib/src/log/a.js", ".npm/_cacache/a", ".cache/pypoetry/artifacts/a"];
+    let hidden = [
+        "lib/deploy.pem",
+        "lib/config/master.key",
+        "lib/infra/envs/prod/eu/terraform.tfstate",
+        "lib/.claude/settings.local.json",
+        ".cache/pypoetry/auth.toml",
+        ".nvm/.npmrc",
+        ".npm/_logs/a.log",
+        ".conda/.condarc",
+    ];
+    let all = [&shown[..], &hidden].concat();
+    plant(&world, &all);
+    world.write("../lib/package.json", "{}");
+    world.write("package.json", r#"{"dependencies": {"a": "file:../lib"}}"#);
+    assert_eq!(readable(&world, &all), shown);
+
+    world.write("../lib/roots.pem", "-----BEGIN CERTIFICATE-----\n");
+    let key = format!("-----BEGIN OPENSSH PRIVATE KEY-----\n{}", "planted\n".repeat(20));
+    world.write("../lib/deploy", &key);
+    world.write("../.config/go/env", "GOPROXY=https://me:planted42@example.com\nGOFLAGS=-v\n");
+    let shell = "cat ../lib/roots.pem ~/.config/go/env; cat ../lib/deploy ~/.config/go/env | grep -c planted";
+    let output = replay(&world, &format!("({shell}) 2>/dev/null"));
+    for expected in ["CERTIFICATE", "GOFLAGS=-v", "\n0"] {
+        assert_holds(&output, expected);
+    }
+}
+
+pub fn cargo_keeps_its_settings_without_their_tokens(backend: &str) {
+    let mut world = world_under(backend);
+    let settings = "[env]\nSUM = '5'\n[registries.ours]\ntoken = 'planted'\n";
+    world.write("../.cargo/config.toml", settings);
+    world.set("CARGO_HOME", world.home.join(".cargo"));
+    world.commit(&[
+        ("Cargo.toml", "[package]\nname = 'app'\nedition = '2021'\n"),
+        ("src/lib.rs", "#[test] fn adds() { assert_eq!(env!(\"SUM\"), \"5\"); }"),
+    ]);
+    let real = world.home.join(".cargo/config.toml");
+    let files = format!("{} ~/.cargo/config.toml ../.cargo/config.toml", real.display());
+    let options = format!("--test-cmd '! grep -qs planted {files} && cargo test'");
+    assert_claim(&world.verify(CLAIM, &options), "supported", "1 test passed");
+}
+
 /// From a linked worktree, on a member of another workspace.
 pub fn builds_with_a_crate_from_elsewhere(backend: &str) {
     let mut world = world_under(backend);
@@ -206,4 +251,10 @@ fn landlock_names_what_a_test_missed() {
 #[test]
 fn landlock_hides_neighbours_anywhere() {
     hides_neighbours_outside_the_home_folder("landlock");
+}
+
+#[test]
+fn landlock_hides_credentials_in_what_it_shows() {
+    sees_no_credential_in_what_it_needs("landlock");
+    cargo_keeps_its_settings_without_their_tokens("landlock");
 }

@@ -28,6 +28,11 @@ impl Exclusions {
         copies::with_originals(file)
             .any(|it| self.credentials.cover(&lower_case(&it)) || self.further.cover(&it))
     }
+
+    /// Whether a file is left out for what it holds, whatever its name.
+    pub fn cover_content(place: &Path, file: &Metadata) -> bool {
+        is_private_key(place, file)
+    }
 }
 
 fn lower_case(path: &Path) -> PathBuf {

@@ -43,6 +43,13 @@ fn shows_only_toolchains() {
 
 #[test]
 #[ignore = "needs bubblewrap"]
+fn hides_credentials_in_what_it_shows() {
+    sandbox_view::sees_no_credential_in_what_it_needs(BACKEND);
+    sandbox_view::cargo_keeps_its_settings_without_their_tokens(BACKEND);
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
 fn shows_path_dependencies() {
     sandbox_view::sees_path_dependencies_and_no_other_neighbour(BACKEND);
     sandbox_view::builds_with_a_crate_from_elsewhere(BACKEND);
