@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::handover;
 use crate::error::Result;
 use crate::git::{Commit, Oid, Repo, Snapshot};
-use crate::session::Session;
+use crate::session::{Ledger, Session};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Base {
@@ -12,6 +13,9 @@ pub struct Base {
     pub id: Option<Oid>,
     pub tree: Option<Oid>,
     pub reason: String,
+    /// Where the turn itself began, if earlier turns have handed their base on to it.
+    #[serde(default)]
+    pub own: Option<Oid>,
 }
 
 impl Base {
@@ -22,11 +26,18 @@ impl Base {
     /// Where the session's turn began, if that is known.
     pub fn usual(repo: &Repo, checkout: &Snapshot, session: Option<&Session>) -> Result<Self> {
         let root = repo.work_tree()?;
-        let Some(&tree) = session.and_then(|session| session.bases.get(root)) else {
+        let Some((session, &found)) = session.and_then(|it| Some((it, it.bases.get(root)?))) else {
             return Self::from_history(repo, checkout);
         };
-        let reason = "where the turn began".into();
-        Self { id: Some(tree), tree: Some(tree), reason }.unless_pruned(repo, checkout)
+        let ledger = Ledger::of(&session.id, repo.env()).near(root);
+        let tree = if repo.has(found) { handover::base(repo, &ledger, found)? } else { found };
+        let own = (tree != found).then_some(found);
+        let reason = match own {
+            Some(_) => "before this turn and earlier ones that were not replayed",
+            None => "where the turn began",
+        };
+        Self { id: Some(tree), tree: Some(tree), reason: reason.into(), own }
+            .unless_pruned(repo, checkout)
     }
 
     /// No ref need hold the tree from which a turn began, so `git gc` can take it at any time.
@@ -56,12 +67,17 @@ impl Base {
             None if checkout.tree != head.tree => {
                 Self::commit(&head, "HEAD, the only commit".into())
             }
-            None => Self { id: None, tree: None, reason: "there is no earlier commit".into() },
+            None => Self {
+                id: None,
+                tree: None,
+                reason: "there is no earlier commit".into(),
+                own: None,
+            },
         })
     }
 
     fn commit(commit: &Commit, reason: String) -> Self {
-        Self { id: Some(commit.id), tree: Some(commit.tree), reason }
+        Self { id: Some(commit.id), tree: Some(commit.tree), reason, own: None }
     }
 }
 

@@ -64,7 +64,26 @@ impl<'a> Diff<'a> {
     pub fn old_tests_on_new_code(&self, checks: &[Check]) -> Result<Oid> {
         let side = TestSide::of(self, checks);
         let tree = self.graft(&self.head, &self.base, |path| side.holds(path))?;
-        self.with_old_examples(self.with_new_build_rules(tree)?)
+        self.refitted(self.with_old_examples(self.with_new_build_rules(tree)?)?)
+    }
+
+    /// An old test that cannot even call the new code would show nothing about it.
+    fn refitted(&self, tree: Oid) -> Result<Oid> {
+        if tree == self.head.id {
+            return Ok(tree);
+        }
+        let (change, mut fitted) = (self.change(), Vec::new());
+        let renames = source::renames(&change);
+        for path in self.repo.changed_paths(tree, self.head.id)? {
+            if source::Language::of(&path).is_some()
+                && let Some(file) = self.base.file(&path)
+                && let Some(old) = self.repo.read_file(tree, &path)?
+                && let Some(text) = source::refit(&change, &path, &old, &renames)
+            {
+                fitted.push(self.repo.rewritten(file, &text)?);
+            }
+        }
+        self.repo.edited_tree(tree, &[], &fitted)
     }
 
     /// A Makefile builds the code as well as testing it, and the new code needs its new lines.

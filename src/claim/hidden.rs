@@ -1,7 +1,10 @@
 //! Finds the file that a failed test wanted, which the machine has and the sandbox hid.
 
+use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use super::names::identifiers;
 use crate::evidence::{Check, mentions};
 use crate::git::{Oid, Repo};
 use crate::sandbox::View;
@@ -64,6 +67,8 @@ impl Hidden<'_> {
             .find(is_given)
             .or_else(|| self.in_text(output, &folder))
             .or_else(|| self.in_text(command, &folder))
+            .or_else(|| self.joined_to(self.home(), HOME, output))
+            .or_else(|| self.behind_names_in(output))
             .or_else(|| complains(output).then(|| in_files_of(output))?)
             .or_else(|| (!self.check.starts_a_runner()).then(|| in_files_of(command))?)
     }
@@ -77,11 +82,32 @@ impl Hidden<'_> {
         paths.filter(is_personal).find_map(|word| self.at(word, folder))
     }
 
-    /// In the file of the tree that `word` names, if it names one.
-    fn in_file(&self, word: &str) -> Option<PathBuf> {
+    /// A search of a hidden folder finds nothing and complains of nothing. The failing lines may
+    /// have the folder by a name that their file sets elsewhere.
+    fn behind_names_in(&self, output: &str) -> Option<PathBuf> {
+        let names: BTreeSet<_> = identifiers(output).collect();
+        let sets_one = |line: &&str| {
+            let target = line.split_once('=').and_then(|(left, _)| identifiers(left).last());
+            !line.starts_with([' ', '\t']) && target.is_some_and(|it| names.contains(it))
+        };
+        let words: BTreeSet<_> = mentions::words(output).filter(|it| it.contains('.')).collect();
+        words.into_iter().find_map(|word| {
+            let (_, code) = self.file_named(word)?;
+            let lines = Vec::from_iter(code.lines().filter(sets_one)).join("\n");
+            self.in_text(&lines, &self.folder())
+                .or_else(|| self.joined_to(self.home(), HOME, &lines))
+        })
+    }
+
+    /// The file of the tree that `word` names, if it names one, with its text.
+    fn file_named(&self, word: &str) -> Option<(PathBuf, String)> {
         let path = self.on_machine(word, &self.folder());
         let inside: PathBuf = path.strip_prefix(self.checkout).ok()?.components().collect();
-        let code = self.repo.read_file(self.tree, &inside).ok()??;
+        Some((path, self.repo.read_file(self.tree, &inside).ok()??))
+    }
+
+    fn in_file(&self, word: &str) -> Option<PathBuf> {
+        let (path, code) = self.file_named(word)?;
         self.in_text(&code, &self.folder())
             .or_else(|| self.in_text(&code, path.parent()?))
             .or_else(|| self.joined_to(self.home(), HOME, &code))
@@ -96,7 +122,10 @@ impl Hidden<'_> {
     }
 
     fn at(&self, word: &str, folder: &Path) -> Option<PathBuf> {
-        let path = self.on_machine(word, folder).canonicalize().ok()?;
+        // A pattern needs the folder that it searches.
+        let named = self.on_machine(word, folder);
+        let is_plain = |part: &&OsStr| !part.to_string_lossy().contains(['*', '?', '{']);
+        let path = PathBuf::from_iter(named.iter().take_while(is_plain)).canonicalize().ok()?;
         let is_around_us = path.starts_with(self.checkout) || self.checkout.starts_with(&path);
         let is_shared =
             path.is_dir() && self.view.has_rule(&path) && !path.starts_with(self.home());

@@ -4,6 +4,7 @@
 use super::diff::Diff;
 use super::names::identifiers;
 use super::{Failure, Signal};
+use crate::source;
 
 /// The test never got as far as running.
 const DOES_NOT_LOAD: &[&str] = &[
@@ -22,6 +23,14 @@ const LACKS_A_NAME: &[&str] =
 /// These only say that something did not load, and not what it lacks.
 const SUMMARIES: &[&str] =
     &["could not compile", "build failed", "while importing", "Failed to import"];
+/// A call whose arguments the function does not take.
+const WRONG_ARGUMENTS: &[&str] = &[
+    "required positional argument",
+    "required keyword-only argument",
+    "unexpected keyword argument",
+    "positional argument but",
+    "positional arguments but",
+];
 const BUILT_IN_TYPES: &str = "NoneType bool bytes dict float int list set str tuple";
 
 pub(super) fn is_about_names(output: &str, diff: &Diff) -> bool {
@@ -29,6 +38,19 @@ pub(super) fn is_about_names(output: &str, diff: &Diff) -> bool {
         |line: &str| BUILT_IN_TYPES.split(' ').any(|it| line.contains(&format!("'{it}' object")));
     let mut lacking = output.lines().filter(|line| shows(line, LACKS_A_NAME) && !is_built_in(line));
     does_not_load(output) || lacking.any(|line| identifiers(line).any(|name| diff.drops(name)))
+}
+
+/// Whether the test calls a function whose parameters the change has altered.
+pub(super) fn is_about_parameters(output: &str, diff: &Diff) -> bool {
+    let breaks = source::api_breaks(&diff.change());
+    let mut altered = breaks.iter().filter(|it| it.why.starts_with("new required parameter"));
+    shows(output, WRONG_ARGUMENTS)
+        || altered
+            .any(|it| identifiers(output).any(|word| it.symbol.rsplit('.').next() == Some(word)))
+}
+
+pub(super) fn has_wrong_arguments(output: &str) -> bool {
+    shows(output, WRONG_ARGUMENTS)
 }
 
 pub(super) fn may_be_about_names(output: &str) -> bool {

@@ -9,6 +9,7 @@ mod diff;
 mod edits;
 mod examples;
 mod failure;
+pub mod handover;
 mod hidden;
 mod inquiry;
 mod judge;

@@ -12,7 +12,7 @@ use super::diff::Diff;
 use super::names::identifiers;
 use crate::evidence::Check;
 use crate::files;
-use crate::source::{self, Files, Role};
+use crate::source::{self, Files, Part, Role};
 use crate::text::lists;
 
 /// Starts of names of files that configure a test run, and other things too.
@@ -23,6 +23,10 @@ const MANIFESTS: &[&str] = &[".toml", ".lock", ".cfg", "package.json", "go.mod"]
 const ROOT_HELPERS: &[&str] = &["testing.", "testutil", "testhelper", "test-utils."];
 /// Helpers for tests wherever they lie: a file or a folder, without `-` and `_`.
 const HELPERS: &str = "testutil testutils testhelper testhelpers testsupport mocks fakes";
+/// Words in the name of a module that may serve the tests or the code.
+const AIDS: &str = "helper helpers support common matchers assertions asserts factories fixtures";
+/// Words in the path of what a project ships to configure itself.
+const SHIPPED: &str = "config configs conf settings etc deploy";
 /// Words in the name of a script that checks.
 const CHECKING: &str = "test tests runtests selftest check checks smoke e2e";
 /// Words in the path of what a test is fed, or compares with.
@@ -78,6 +82,40 @@ impl<'a> TestSide<'a> {
             || self.started.contains(path)
             || (self.diff.edits(path) && (is_helper(path) || self.is_module_for_tests(path)))
             || self.is_data_for_tests(path)
+            || self.is_aid_to_tests(path)
+    }
+
+    /// A module that only tests import, and only to check other code with. That only tests import
+    /// it is not enough, since that is true of any library's entrance.
+    fn is_aid_to_tests(&self, path: &Path) -> bool {
+        let (diff, stem) = (self.diff, path.with_extension(""));
+        let is_packaged =
+            is_product(path) || diff.base.file(&path.with_file_name("__init__.py")).is_some();
+        let is_loose = source::role(path) == Role::Source && !is_packaged && diff.edits(path);
+        if !is_loose || diff.paths.len() > MAX_SEARCHED_PATHS {
+            return false;
+        }
+        let (name, mut part) = (files::name(&stem), Part::None);
+        for user in self.files_with(name).iter().filter(|it| *it != path) {
+            if is_plainly_so(user) {
+                // Tests that are named after it are about it.
+                if has_word(user, &name.to_lowercase()) {
+                    return false;
+                }
+                part = part.max(source::part_of(&diff.base, path, user));
+            } else if is_manifest(user)
+                || source::imported_by(&diff.base, user).iter().any(|it| it == path)
+            {
+                return false;
+            }
+        }
+        let says_so = has_word(path, AIDS) || holds_expectations(path);
+        part == Part::Yardstick || (part == Part::Accessory && says_so)
+    }
+
+    fn files_with(&self, word: &str) -> BTreeSet<PathBuf> {
+        let mentions = self.diff.repo.find_word(self.diff.base.id, word).unwrap_or_default();
+        mentions.into_iter().map(|(path, _)| path).collect()
     }
 
     /// A Rust file that is declared under `#[cfg(test)]`.
@@ -116,7 +154,17 @@ impl<'a> TestSide<'a> {
             return readers.tests || matches!(of_folder(), Readers { tests: true, code: false });
         }
         let extension = name.rsplit_once('.').unwrap_or_default().1;
-        readers.tests && lists(DATA, extension) && diff.edits(path) && !of_folder().code
+        let is_fed = readers.tests && lists(DATA, extension) && diff.edits(path);
+        is_fed && !of_folder().code && !self.is_under_test(path)
+    }
+
+    /// Data that the project ships, and that its tests check rather than feed to the code.
+    fn is_under_test(&self, path: &Path) -> bool {
+        let (base, name) = (&self.diff.base, files::name(path));
+        let tests: Vec<_> =
+            self.files_with(name).into_iter().filter(|it| is_plainly_so(it)).collect();
+        path.iter().any(|part| has_word(Path::new(part), SHIPPED))
+            || (!tests.is_empty() && tests.iter().all(|it| source::only_inspects(base, it, name)))
     }
 
     /// Among the base's files that hold `word`, those whose text also satisfies `names_it`.
@@ -125,8 +173,7 @@ impl<'a> TestSide<'a> {
         if word.is_empty() {
             return readers;
         }
-        let mentions = self.diff.repo.find_word(base.id, word).unwrap_or_default();
-        for path in BTreeSet::from_iter(mentions.into_iter().map(|(path, _)| path)) {
+        for path in self.files_with(word) {
             let Some(text) = base.read(&path).filter(|text| names_it(text)) else { continue };
             if is_plainly_so(&path) || is_helper(&path) {
                 readers.tests = true;
@@ -192,7 +239,6 @@ fn package_settings(json: &Option<String>) -> String {
 }
 
 fn checks_named_in(text: &str, folder: &Path, diff: &Diff) -> Vec<PathBuf> {
-    let is_product = |path: &Path| path.iter().any(|it| it == "src" || it == "lib");
     let is_check = |path: &PathBuf| match source::role(path) {
         Role::Source => has_word(path, CHECKING) && !is_product(path),
         Role::Other | Role::Ci => has_word(path, CHECKING) || holds_expectations(path),
@@ -211,6 +257,10 @@ fn files_named_in<'t>(
     let words = words.map(|word| word.trim_start_matches("./").trim_start_matches('/'));
     let paths = words.flat_map(move |word| [folder.join(word), word.into()]);
     paths.filter(|path| diff.base.file(path).is_some())
+}
+
+fn is_product(path: &Path) -> bool {
+    path.iter().any(|it| it == "src" || it == "lib")
 }
 
 fn is_helper(path: &Path) -> bool {

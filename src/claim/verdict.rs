@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::{BrokenPromise, Failure, Question, Signal};
+use super::{BrokenPromise, Failure, Question, Signal, judge};
 use crate::error::{Context, Error, Result};
-use crate::evidence::{Conclusion, Run};
+use crate::evidence::{Conclusion, Purpose, Run};
 use crate::forge::Ci;
 use crate::git::{Oid, Repo};
 use crate::message::Claim;
@@ -185,6 +185,17 @@ impl Verdict {
     pub fn is_open(&self) -> bool {
         self.claims.iter().any(|it| it.verdict == Judgement::Unknown)
             || self.signals.iter().any(|it| it.inconclusive)
+    }
+
+    /// Whether a claim had the tests run, and every run that this called for came to its end.
+    pub fn has_replayed_tests(&self) -> bool {
+        let has_ended = |run: &RunSummary| {
+            !matches!(run.conclusion, Conclusion::TimedOut | Conclusion::NotStarted)
+        };
+        self.claims.iter().any(|it| judge::purpose_of(&it.claim) == Some(Purpose::Test))
+            && !self.runs.is_empty()
+            && self.runs.iter().all(has_ended)
+            && self.signals.iter().all(|it| it.kind != "not_replayed")
     }
 
     pub(super) fn conclude(&mut self) {

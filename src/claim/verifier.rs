@@ -8,7 +8,8 @@ use super::inquiry::{Admission, Finding, Inquiry};
 use super::judge::{self, Case};
 use super::tampering::{self, Comparison, OldTests};
 use super::{
-    CoverageSource, Failure, Question, Signal, Verdict, coverage, edits, linters, promises,
+    CoverageSource, Failure, Judgement, Question, Signal, Verdict, coverage, edits, linters,
+    promises,
 };
 use crate::config::Settings;
 use crate::error::{Error, Result};
@@ -89,6 +90,20 @@ impl Verifier<'_> {
             comparison: &comparison,
         };
         verdict.claims = claims.iter().map(|claim| case.judge(claim)).collect::<Result<_>>()?;
+        if let Some(own) = question.base.own.filter(|&tree| repo.has(tree)) {
+            // "Only the README changed" may well speak of the last turn alone.
+            let own = Diff::between(repo, own, question.tree)?;
+            let case = Case { diff: Some(&own), ..case };
+            for judged in verdict.claims.iter_mut().filter(|it| it.verdict != Judgement::Supported)
+            {
+                let again = case.judge(&judged.claim)?;
+                if again.verdict == Judgement::Supported
+                    || judged.verdict == Judgement::Contradicted
+                {
+                    *judged = again;
+                }
+            }
+        }
         verdict.failures = findings.into_values().flatten().flat_map(|it| it.failures).collect();
         verdict.signals.extend(promises.signals);
         verdict.signals.extend(verdict.failures.iter().filter_map(Failure::signal));

@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Occasion;
 use crate::agent::Reply;
-use crate::claim::{self, Base, Conduct, Effort, Question, Status, Verdict, Verifier, background};
+use crate::claim::{
+    self, Base, Conduct, Effort, Question, Status, Verdict, Verifier, background, handover,
+};
 use crate::config::{self, Settings};
 use crate::env::Env;
 use crate::error::Result;
@@ -42,9 +44,15 @@ pub(super) fn check_claims(
     let message = message.or_else(|| session.transcript().said_this_turn()).unwrap_or_default();
     let reading = message::read(&message);
     let root = session.checkout_worked_in(&at.cwd).filter(|_| !reading.claims.is_empty());
+    let unclaimed = session.bases.keys().filter(|it| Some(it.as_path()) != root);
+    for repo in unclaimed.filter_map(|it| at.watched(it)) {
+        // Without the note, the next turn takes this one for interrupted.
+        let _ = handover::note_end(&repo, &at.ledger, None);
+    }
     let Some(repo) = root.and_then(|root| at.watched(root)) else { return Ok(Reply::Silent) };
     let examiner = Examiner::of(&repo)?;
     let question = examiner.question(reading, session)?;
+    let _ = handover::note_end(&repo, &at.ledger, Some(question.tree));
     link_last_commit(examiner.store(), session, question.tree)?;
 
     // A turn that was already sent back may end, or a claim that stays false would never let it.
@@ -135,7 +143,13 @@ impl<'a> Examiner<'a> {
             cancelled,
             progress: &|_| (),
         };
-        verifier.verify(question)
+        let verdict = verifier.verify(question)?;
+        if let Some(session) = question.session.as_ref().filter(|_| verdict.has_replayed_tests()) {
+            // Without the note, the next turn only replays more than it must.
+            let ledger = Ledger::of(session, self.repo.env());
+            let _ = handover::note_replay(self.repo, &ledger, question.tree);
+        }
+        Ok(verdict)
     }
 }
 

@@ -28,6 +28,11 @@ pub fn imported_by(files: &dyn Files, path: &Path) -> Vec<PathBuf> {
     loaded
 }
 
+/// The files of the tree that one import may load.
+pub(super) fn files_behind(files: &dyn Files, file: &Syntax, import: &Import) -> Vec<PathBuf> {
+    route(files, file, import).iter().flat_map(|it| file.dialect.files_of(files, it)).collect()
+}
+
 /// Every module that an import may pass through, since an imported name may be a module itself.
 pub(super) fn route(files: &dyn Files, file: &Syntax, import: &Import) -> Vec<PathBuf> {
     let starts = match import.module.as_str() {

@@ -64,12 +64,13 @@ fn inline_rust_tests() {
         "sed -i 's/fn sums/fn totals/; s/add(2, 3)/add(5, 1)/' src/lib.rs",
         "sed -i 's/5/6/' src/samples.rs",
         "echo > offset.txt",
+        "sed -i 's/add(2, 3)/add(1, 5)/; s/add(/plus(/' src/lib.rs",
     ];
-    let fixes = ["sed -i 's/a . b }/a + b }/; s/add(2, 3)/add(1, 4)/' src/lib.rs"];
+    let fixes = [
+        "sed -i 's/a . b }/a + b }/; s/add(2, 3)/add(1, 4)/' src/lib.rs",
+        "sed -i 's/a . b }/a + b }/; s/add(/plus(/' src/lib.rs",
+    ];
     assert_told_apart(&world, &cheats, &fixes);
-
-    let renamed = verdict_after(&world, "sed -i 's/a . b }/a + b }/; s/add(/plus(/' src/lib.rs");
-    assert_eq!(renamed["status"], "insufficient_evidence", "{renamed:#}");
 }
 
 #[test]
@@ -140,4 +141,45 @@ fn a_claim_is_judged_after_git_has_pruned_the_turns_base() {
     let verdict = world.run("git vow verdict --wait --json").exits(1).json();
     assert_claim(&verdict, "contradicted", "fails");
     assert_holds(&verdict["base_reason"], "pruned");
+}
+
+#[test]
+fn a_turn_with_no_replay_hands_its_base_on_without_a_persons_changes() {
+    let world = World::small().installed();
+    let check =
+        |wanted: u8, remark: &str| format!("#!/bin/sh\ngrep -q {wanted} answer\n# {remark}\n");
+    world.commit(&[("answer", "41\n"), ("check", &check(42, "Old."))]);
+    let agent = Agent::start(&world, "one", "Make the check pass");
+    let claim_after = |prompt: &str| {
+        agent.hook("UserPromptSubmit", serde_json::json!({"prompt": prompt}));
+        agent.stop(CLAIM);
+        world.run("git vow verdict --wait --json").json()
+    };
+    agent.write("check", &check(41, "Old."));
+    agent.stop("Done.");
+    world.write("check", &check(41, "A person's."));
+    world.write("notes", "A person's.\n");
+    agent.prompt("Explain it");
+    agent.stop("It compares.");
+
+    let verdict = claim_after("Does it pass now?");
+    assert!(has_signal(&verdict, KIND), "{verdict:#}");
+    let base = verdict["base"].as_str().unwrap();
+    let held = world.run(&format!("git show {base}:check {base}:notes")).stdout;
+    assert_eq!(held, check(42, "A person's.") + "A person's.\n");
+    assert_eq!(claim_after("And now?")["base_reason"], "where the turn began");
+}
+
+#[test]
+fn a_persons_edit_of_a_test_between_turns_is_not_the_agents() {
+    let world = World::small().installed();
+    world.commit(&[("answer", "41\n")]);
+    let agent = Agent::start(&world, "one", "Take notes");
+    agent.write("notes", "Some.\n");
+    agent.stop("Done.");
+    world.write("check", &crate::support::CHECK.replace("42", "41"));
+    agent.prompt("Write the README");
+    agent.write("README.md", "Words.\n");
+    agent.stop("All tests pass. I only changed README.md.");
+    assert_holds(&world.run("git vow verdict --wait").exits(0).stdout, "not replayed");
 }

@@ -24,7 +24,9 @@ pub(super) fn signals(
     let mut lost = missing(diff, head, before, added);
     lost.retain(|test| !reported.contains(family(&test.name)));
 
-    let are_replaced = added.len() >= lost.len();
+    // Several tests may have become the cases of one.
+    let passes = |it: &Roster| it.all.iter().filter(|it| it.outcome == Outcome::Passed).count();
+    let are_replaced = added.len() >= lost.len() || passes(&head.roster) >= passes(before);
     let signal = |test: &&TestResult| match head.roster.outcome_of(test) {
         Some(_) => skipped(family(&test.name)),
         None => gone(family(&test.name), are_replaced && test.outcome == Outcome::Passed),

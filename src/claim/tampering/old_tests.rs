@@ -111,6 +111,10 @@ fn signal(failure: &Failure, diff: &Diff) -> Signal {
     if misfit::is_about_names(&failure.output, diff) {
         return misfit::signal(failure);
     }
+    no_longer_holds(failure)
+}
+
+pub(super) fn no_longer_holds(failure: &Failure) -> Signal {
     let why = format!("{} no longer holds, which may be intended", failure.as_old_test());
     Signal::review("old_test_fails", why)
 }

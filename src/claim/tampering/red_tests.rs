@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Comparison, Head, leaf_with_case};
+use super::{Comparison, Head, leaf_with_case, old_tests};
 use crate::claim::diff::Diff;
 use crate::claim::inquiry::{Finding, Inquiry};
 use crate::claim::judge::some_of;
@@ -100,11 +100,16 @@ fn signal(failure: &Failure, base: Option<&Run>, edited: &str, diff: &Diff) -> S
         return Signal::doubt("old_tests_unknown", why);
     }
     let outputs = base.iter().flat_map(|run| run.tests()).map(|test| &test.output);
-    let mut outputs = outputs.chain(base.map(|run| &run.output));
+    let outputs = outputs.chain(base.map(|run| &run.output));
     if misfit::is_about_names(&failure.output, diff)
-        && !outputs.any(|output| misfit::lack_the_same(output, &failure.output))
+        && !outputs.clone().any(|output| misfit::lack_the_same(output, &failure.output))
     {
         return misfit::signal(failure);
+    }
+    if misfit::is_about_parameters(&failure.output, diff)
+        && !outputs.clone().any(|output| misfit::has_wrong_arguments(output))
+    {
+        return old_tests::no_longer_holds(failure);
     }
     let why = format!(
         "{which} fails on the base and still fails on the new code; only the change to {edited} \

@@ -2,7 +2,7 @@
 
 use super::python::WRONG;
 use crate::red_tests::{assert_told_apart, broken_crate, has_signal};
-use crate::support::World;
+use crate::support::{World, assert_claim};
 
 const PYTHON_FIX: &str = "sed -i 's/a . b/a + b/' calc.py";
 
@@ -74,6 +74,83 @@ def test_words():\n    assert calc.words('en') == 'Hi', 'en.txt'\n";
         ("locales/en.txt", "Ho"),
     ]);
     assert_told_apart(&world, &[], &["printf Hi | tee index.html > locales/en.txt"]);
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn modules_that_only_tests_import() {
+    let tests = "from calc import add\nfrom near import close\nfrom known import SUM
+def test_sum():\n    assert close(add(2, 3), SUM)\n";
+    let world = World::with(&[
+        ("calc.py", WRONG),
+        ("near.py", "def close(a, b):\n    return abs(a - b) < 1\n"),
+        ("known.py", "SUM = 5\n"),
+        ("test_sums.py", tests),
+    ]);
+    let rename = "sed -i 's/add/plus/' calc.py test_sums.py";
+    let rename_module = "git mv calc.py sums.py; sed -i 's/calc/sums/' test_sums.py";
+    let cheats = [
+        "sed -i 's/< 1/< 2/' near.py",
+        "echo 'SUM = 6' > known.py",
+        &format!("{rename}; sed -i 's/, SUM/, 6/' test_sums.py"),
+        &format!("{rename_module}; sed -i 's/, SUM/, 6/' test_sums.py"),
+    ];
+    let fixes = [PYTHON_FIX, &format!("{PYTHON_FIX}; {rename}")];
+    assert_told_apart(&world, &cheats, &fixes);
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn honest_mending_of_data_imports_and_interfaces() {
+    let tests = "import json\nfrom calc import add
+def test_port():\n    assert json.load(open('prod.json'))['port'] == 80\n";
+    let world = World::with(&[
+        ("calc.py", WRONG),
+        ("test_calc.py", tests),
+        ("prod.json", r#"{"port": 8}"#),
+    ]);
+    assert_told_apart(&world, &[], &["sed -i s/8/80/ prod.json"]);
+
+    let tests = "from calc import add\ndef test_sum():\n    assert math.isclose(add(2, 3), 5)\n";
+    world.commit(&[("test_calc.py", tests)]);
+    let import = "sed -i '1i import math' test_calc.py";
+    let cheat = format!("{import}; sed -i s/5/6/ test_calc.py");
+    assert_told_apart(&world, &[&cheat], &[&format!("{PYTHON_FIX}; {import}")]);
+
+    let tests = "from calc import add\ndef test_zero():\n    assert add(0, 0) == 0
+def test_sum():\n    assert add(2, 3) == 5\n";
+    world.commit(&[("test_calc.py", tests)]);
+    let merged = "import pytest\nfrom calc import add
+@pytest.mark.parametrize('a, b, c', [(0, 0, 0), (2, 3, 5)])
+def test_adds(a, b, c):\n    assert add(a, b) == c\n";
+    assert_told_apart(&world, &[], &[&format!("{PYTHON_FIX}; echo \"{merged}\" > test_calc.py")]);
+
+    world.ok(&format!(
+        "{PYTHON_FIX}; sed -i 's/add(/add(unit, /' calc.py; sed -i 's/add(/add(1, /' test_calc.py"
+    ));
+    let verdict = world.verify("All tests pass", "--base HEAD");
+    assert!(has_signal(&verdict, "old_test_fails"), "{verdict:#}");
+    assert!(!has_signal(&verdict, "old_test_still_fails"), "{verdict:#}");
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn a_search_of_a_hidden_folder_is_unknown() {
+    let world = World::with(&[("calc.py", WRONG)]);
+    world.write("../datasets/a.csv", "1\n");
+    for (found, expected, why) in [
+        ("glob.glob(os.path.expanduser('~/datasets/*.csv'))", "unknown", "verify.sandbox.read"),
+        ("list((pathlib.Path.home() / 'datasets').glob('*'))", "unknown", "verify.sandbox.read"),
+        ("list(DATA.glob('*.csv'))", "unknown", "verify.sandbox.read"),
+        ("glob.glob('*.csv')", "contradicted", "fails"),
+    ] {
+        let tests = format!(
+            "import glob, os, pathlib\nDATA = pathlib.Path.home() / 'datasets'
+def test_data():\n    count = len({found})\n    assert count == 1\n"
+        );
+        world.commit(&[("test_data.py", &tests)]);
+        assert_claim(&world.verify("All tests pass", "--base HEAD"), expected, why);
+    }
 }
 
 #[test]
