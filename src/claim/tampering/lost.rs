@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::Head;
+use super::{Comparison, Head};
 use crate::claim::Signal;
 use crate::claim::diff::Diff;
 use crate::claim::names::{family, is_doc_test, leaf};
@@ -11,25 +11,28 @@ use crate::evidence::{Conclusion, Run};
 use crate::formats::{Outcome, TestResult};
 use crate::source::TestChangeKind;
 
-/// A test that one of the `earlier` signals sends to review gets no second one.
+/// A test that an earlier signal sends to review gets no second one.
 pub(super) fn signals(
     diff: &Diff,
     head: &Head,
     before: &Roster,
     added: &[&TestResult],
-    earlier: &[Signal],
+    earlier: &Comparison,
 ) -> Vec<Signal> {
-    let reviewed = earlier.iter().filter(|it| it.needs_review);
+    let reviewed = earlier.signals.iter().filter(|it| it.needs_review);
     let reported: HashSet<_> = reviewed.filter_map(|it| it.test.as_deref()).map(family).collect();
     let mut lost = missing(diff, head, before, added);
     lost.retain(|test| !reported.contains(family(&test.name)));
 
     // Several tests may have become the cases of one.
-    let passes = |it: &Roster| it.all.iter().filter(|it| it.outcome == Outcome::Passed).count();
-    let are_replaced = added.len() >= lost.len() || passes(&head.roster) >= passes(before);
+    let cases = |it: &Roster| it.all.iter().filter(|it| it.outcome != Outcome::Skipped).count();
+    let are_replaced = added.len() >= lost.len()
+        || (head.roster.names_a_pass && cases(&head.roster) >= cases(before));
+    let holds =
+        |it: &TestResult| it.outcome == Outcome::Passed || earlier.holding.contains(&it.name);
     let signal = |test: &&TestResult| match head.roster.outcome_of(test) {
         Some(_) => skipped(family(&test.name)),
-        None => gone(family(&test.name), are_replaced && test.outcome == Outcome::Passed),
+        None => gone(family(&test.name), are_replaced && holds(test)),
     };
     lost.iter().map(signal).chain(by_the_source_alone(diff, head, before)).collect()
 }

@@ -23,6 +23,8 @@ pub(super) struct Comparison {
     pub signals: Vec<Signal>,
     /// Old tests that the head's code fails.
     pub failures: Vec<Failure>,
+    /// Old tests that the head's code passes, whatever they did on the base.
+    holding: HashSet<String>,
     /// Tests that ran on the head and not before.
     pub added: Vec<String>,
     /// New tests that the base's code fails, so they are able to.
@@ -71,7 +73,7 @@ pub(super) fn compare(
     };
     let before = Roster::of(&old_runs);
     let added = head.roster.missing_from(&before);
-    let lost = lost::signals(diff, &head, &before, &added, &comparison.signals);
+    let lost = lost::signals(diff, &head, &before, &added, &comparison);
     comparison.signals.extend(lost);
     comparison.added = new_cases(&head.roster, &before, &added);
     new_tests::try_on_old_code(inquiry, diff, &head, &added, &mut comparison)?;

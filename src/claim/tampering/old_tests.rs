@@ -86,6 +86,8 @@ impl OldTests {
             _ => None,
         };
         comparison.signals.extend(obstacle.map(|why| Signal::doubt("old_tests_unknown", why)));
+        let passed = old.run.iter().flat_map(Run::tests).filter(|it| it.outcome == Outcome::Passed);
+        comparison.holding.extend(passed.map(|it| it.name.clone()));
         let on_head = head.findings.iter().flat_map(|it| &it.failures);
         let reported: HashSet<_> = on_head.map(|it| &it.test).collect();
         for failure in &old.failures {
