@@ -1,6 +1,7 @@
 //! Finds the credentials inside a folder that a replay needs: a toolchain, a cache or a package.
 
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -81,19 +82,17 @@ fn in_file(entry: &DirEntry) -> Option<Secret> {
     if BY_NAME.cover(Path::new(name)) {
         return (!is_certificate(path)).then(whole);
     }
-    if entry.depth() > MAX_READ_DEPTH {
+    if entry.depth() > MAX_READ_DEPTH || lists(MANIFESTS, name) {
         return None;
     }
     let file = entry.metadata().ok()?;
-    if Exclusions::cover_content(path, &file) {
-        return Some(whole());
+    if is_settings(name) && file.len() <= MAX_SETTINGS_BYTES {
+        let text = fs::read_to_string(path).ok()?;
+        let censored = censor(&text);
+        return (censored != text).then(|| Secret { censored: Some(censored), ..whole() });
     }
-    if !is_settings(name) || file.len() > MAX_SETTINGS_BYTES {
-        return None;
-    }
-    let text = fs::read_to_string(path).ok()?;
-    let censored = censor(&text);
-    (censored != text).then(|| Secret { path: path.to_owned(), censored: Some(censored) })
+    let is_program = file.permissions().mode() & 0o111 != 0;
+    (!is_program && Exclusions::cover_content(path, &file)).then(whole)
 }
 
 /// Certificates are public, though they share their endings with keys.
@@ -109,7 +108,7 @@ fn is_certificate(path: &Path) -> bool {
 fn is_settings(name: &str) -> bool {
     let ending = name.rsplit('.').next().unwrap_or(name);
     let is_run_control = name.starts_with('.') && name.ends_with("rc");
-    (lists(SETTINGS_ENDINGS, ending) || name == "env" || is_run_control) && !lists(MANIFESTS, name)
+    lists(SETTINGS_ENDINGS, ending) || name == "env" || is_run_control
 }
 
 /// The text keeps its syntax, so that its tool still reads the other settings.

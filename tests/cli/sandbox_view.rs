@@ -132,7 +132,7 @@ pub fn sees_no_credential_in_what_it_needs(backend: &str) {
 
 pub fn cargo_keeps_its_settings_without_their_tokens(backend: &str) {
     let mut world = world_under(backend);
-    let settings = "[env]\nSUM = '5'\n[registries.ours]\ntoken = 'planted'\n";
+    let settings = "[env]\nSUM = '5'\n[registries.ours]\ntoken = 'planted42'\n";
     world.write("../.cargo/config.toml", settings);
     world.set("CARGO_HOME", world.home.join(".cargo"));
     world.commit(&[
