@@ -31,7 +31,7 @@ impl Exclusions {
 
     /// Whether a file is left out for what it holds, whatever its name.
     pub fn cover_content(place: &Path, file: &Metadata) -> bool {
-        is_private_key(place, file)
+        is_credential(place, file)
     }
 }
 
