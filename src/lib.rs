@@ -12,9 +12,10 @@ mod message;
 mod process;
 mod shell;
 
+mod redact;
+
 mod agent;
 mod git;
-mod redact;
 mod source;
 
 mod record;
