@@ -34,7 +34,7 @@ pub enum Entry {
         tree: Oid,
     },
     Call(Call),
-    /// The files that changed during a command or an MCP call.
+    /// The files that a command or an MCP call is known to have changed.
     Wrote {
         files: Vec<PathBuf>,
     },

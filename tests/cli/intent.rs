@@ -43,6 +43,19 @@ fn a_prompt_that_led_to_no_edit_is_no_intent() {
 }
 
 #[test]
+fn a_save_during_a_call_does_not_make_a_question_the_intent() {
+    let world = World::small().installed();
+    let agent = Agent::start(&world, "s", QUESTION);
+    agent.say("See a lawyer.");
+    let call = agent.begin("mcp__web__search", json!({"query": "breach"}));
+    world.write("mine", "typed by hand\n");
+    agent.hook("PostToolUse", call);
+    world.ok("git add -A; git commit -qm Mine");
+    let shown = world.ok("git vow show");
+    assert!(!shown.contains(QUESTION) && !shown.contains("lawyer"), "{shown}");
+}
+
+#[test]
 fn work_that_was_thrown_away_or_left_out_or_committed_lends_no_intent() {
     let world = World::small().installed();
     let agent = Agent::start(&world, "s", "Draft the secret memo");

@@ -170,7 +170,8 @@ impl Watch<'_> {
             turns.entry(session.to_owned()).or_default().push(TurnChange::of(file, certainty));
         }
         for (session, changes) in turns {
-            let own = changes.iter().filter(|it| it.certainty != Certainty::Unclear);
+            // A save of the person's must not make their question a commit's intent.
+            let own = changes.iter().filter(|it| it.certainty == Certainty::Sure);
             self.written.extend(own.map(|it| it.path.clone()));
             if self.settings.snapshots.enabled {
                 if Turn::note(self.repo, &session, changes)? {

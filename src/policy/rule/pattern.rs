@@ -57,7 +57,7 @@ impl Pattern {
             return Some(format!("`{text}` holds a control character, which JSON makes of \\b"));
         }
         let is_foreign = |word: &&str| {
-            lists("| || && ;", word)
+            lists("| || && ; > >> < &", word)
                 || word.starts_with(['"', '\'', '('])
                 || word.ends_with('$')
                 || [r"\b", r"\s", r"\w", r"\d", r"\."].iter().any(|it| word.contains(it))

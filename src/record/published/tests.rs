@@ -175,3 +175,12 @@ fn neither_a_relayed_reason_nor_an_mcp_servers_name_goes() {
         json!({"Bash": 1, "mcp": 5})
     );
 }
+
+#[test]
+fn short_numbers_do_not_add_up_to_a_long_one() {
+    let named = |name| json!({"kind": "verdict", "failures": [{"test": name}]});
+    for name in ["test_x[4111 1111 1111 1111]", "test_x[078-05-1120]", "test_x[192.168.7.21]"] {
+        assert_eq!(one(named(name))["failures"][0]["test"], "test_x[[withheld]");
+    }
+    assert_eq!(one(named("test_x[1900-2-3]"))["failures"][0]["test"], "test_x[1900-2-3]");
+}

@@ -13,6 +13,8 @@ const MAX_FILE_BYTES: u64 = 1 << 20;
 const ANCESTORS: usize = 10;
 /// Runners count cases and lines.
 const COUNTER_DIGITS: usize = 4;
+/// Any short number may be in a large tree, so a card's or a phone's is told by its length.
+const MAX_DIGITS: usize = 6;
 /// What runners put into the names of tests.
 const RUNNERS_WORDS: [&str; 6] = ["line", "doc", "lib", "bin", "test", "tests"];
 
@@ -67,9 +69,14 @@ impl Vocabulary {
 
     /// A test's name, cut before the first of its parts that holds a word from elsewhere.
     pub fn published(&self, name: &str) -> String {
+        let numbers = words(name).filter(|word| word.bytes().all(|it| it.is_ascii_digit()));
+        let is_long_number = numbers.map(str::len).sum::<usize>() > MAX_DIGITS;
+        let is_public = |word: &str| {
+            self.knows(word) && !(is_long_number && word.starts_with(|c: char| c.is_ascii_digit()))
+        };
         let mut kept = String::new();
         for part in name.split_inclusive([' ', '[', '(', '/', ':']) {
-            if name[kept.len()..].starts_with(WITHHELD) || !words(part).all(|it| self.knows(it)) {
+            if name[kept.len()..].starts_with(WITHHELD) || !words(part).all(is_public) {
                 return kept + WITHHELD;
             }
             kept += part;
