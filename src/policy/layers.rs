@@ -142,7 +142,7 @@ impl Policy {
     }
 
     pub(super) fn command_rules(&self) -> Rules {
-        let mut rules = Rules::built_in();
+        let mut rules = Rules::built_in().with_excluded(&self.settings().snapshots.exclude);
         for (file, own) in self.own_rules.iter().enumerate() {
             let disabled = self.settings().disabled.iter().filter(|(_, by)| *by == file);
             rules.disable(&disabled.map(|(id, _)| id.clone()).collect::<Vec<_>>());

@@ -104,6 +104,7 @@ impl Walker<'_> {
             assigned: scope.assigned.clone(),
             settings: variables.chain(scope.git_settings.clone()).collect(),
             in_new_repository: scope.cwd.as_deref().is_some_and(|it| self.trail.has_created(it)),
+            output_is_used: self.trail.output_is_used,
             in_file: self.trail.is_in_file(),
             remote: !scope.machine.is_this_one(),
             ..Invocation::default()

@@ -112,6 +112,8 @@ pub struct Invocation {
     pub settings: Vec<(String, Word)>,
     /// The text that it is fed.
     pub input: Option<Word>,
+    /// Whether what it prints goes to a pipe, a file, a substitution or a calling program.
+    pub output_is_used: bool,
     pub writes: Vec<Write>,
     /// Whether it runs on another machine or in a container.
     pub remote: bool,

@@ -135,7 +135,7 @@ impl<'a> Walker<'a> {
         }
     }
 
-    fn capturing<T>(&mut self, is_used: bool, visit: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn capturing<T>(&mut self, is_used: bool, visit: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.trail.output_is_used, is_used);
         let result = visit(self);
         self.trail.output_is_used = outer;
@@ -283,7 +283,15 @@ impl<'a> Walker<'a> {
 
     fn simple(&mut self, command: &SimpleCommand, stdin: Option<Word>) -> Option<Word> {
         let written = [&command.name].into_iter().chain(&command.args);
+        let first = self.script.invocations.len();
         let mut words: Vec<_> = written.flat_map(|word| self.fields(word)).collect();
+        // In `echo $(tool)`, the tool's output goes where echo's does.
+        if words.first().is_some_and(|it| lists("echo printf", &it.0))
+            && words.get(1).is_some_and(|it| it.0 != "-v")
+            && let Some(substituted) = self.script.invocations[first..].last_mut()
+        {
+            substituted.output_is_used = self.trail.output_is_used;
+        }
         // The parser leaves the `--` of `time -- COMMAND` in the place of the name.
         if words.first().is_some_and(|it| it.0 == "--") {
             words.remove(0);

@@ -33,6 +33,8 @@ pub struct Rules {
     /// The ids of the built-in rules that are off.
     disabled: Vec<String>,
     added: Vec<Rule>,
+    /// The patterns under `snapshots.exclude`.
+    excluded: Vec<String>,
 }
 
 /// An objection, with what led to it.
@@ -80,6 +82,11 @@ impl Rules {
         self
     }
 
+    /// For a project whose snapshots leave out these files too.
+    pub fn with_excluded(self, patterns: &[String]) -> Self {
+        Self { excluded: patterns.to_vec(), ..self }
+    }
+
     pub fn only_built_in(self) -> Self {
         Self { added: Vec::new(), ..self }
     }
@@ -119,7 +126,7 @@ impl Rules {
         let (last, usual): (Vec<_>, Vec<_>) =
             enabled.chain(&self.added).partition(|rule| rule.last_resort);
 
-        let scene = Scene::new(script, cwd, env, ledger);
+        let scene = Scene::new(script, cwd, env, ledger, &self.excluded);
         let apply = |rules: &[&Rule], commands: &[Command]| -> Vec<Match> {
             rules.iter().flat_map(|rule| self.matches_of(rule, commands, script, &scene)).collect()
         };
@@ -151,7 +158,7 @@ impl Rules {
     ) -> Vec<Match> {
         let (mut matches, mut seen) = (Vec::new(), HashSet::new());
         for command in commands {
-            let Some(Grounds { because, stake, loss }) = rule.grounds(command, scene) else {
+            let Some(Grounds { because, stake, loss, safer }) = rule.grounds(command, scene) else {
                 continue;
             };
             let invocation = command.invocation;
@@ -182,7 +189,7 @@ impl Rules {
                 },
                 rule: rule.id.clone(),
                 reason: rule.reason.clone(),
-                safer: rule.safer.clone(),
+                safer: rule.safer.clone().or(safer),
                 finding: text::one_line(&format!("run {program} ({}){aim}", rule.reason)),
                 loss,
                 ..subject.objection(target.clone(), stake, may_last)

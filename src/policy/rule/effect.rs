@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::overwrite::{self, Stake};
 use super::pathspecs::Pathspecs;
 use super::scene::{Place, Scene};
-use super::{Command, Grounds, discard, scratch, secrets, worth};
+use super::{Command, Grounds, caches, discard, scratch, secrets, tokens, worth};
 use crate::git::pending::State;
 use crate::shell::{
     Change, GIT_CONFIG_PLACES, Invocation, Unseen, Word, Write, is_regenerated, wildcard,
@@ -83,6 +83,7 @@ impl Effect {
             Self::DiscardsWork => discard::lost_to(command, arguments, scene),
             Self::ReachesRepository => (!command.in_new_repository)
                 .then(|| Grounds::new("the repository is not a new one")),
+            Self::ShowsSecrets if tokens::are_kept_by(command) => tokens::shown_by(command, scene),
             Self::ShowsSecrets => secrets::shown_by(command, scene),
             Self::HidesConfig => hidden_config(command, scene),
             Self::RunsDownload => runs(Unseen::Download, "its program comes from the network"),
@@ -123,6 +124,7 @@ impl Effect {
                     && write.is_broad()
                     && !write.is_unplaced()
                     && is_outside(write, scene)
+                    && !caches::hold(write, scene.env)
                     && !is_sessions_own(write, scene)
             }
             Self::ErasesOutside => destroys && !write.is_unplaced() && is_outside(write, scene),

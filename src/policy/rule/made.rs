@@ -75,7 +75,7 @@ pub fn note_found(call: &ToolCall, script: &Script, cwd: &Path, ledger: &Ledger)
 /// A backup is new, but once its original is gone it holds what may be a person's.
 fn note_backups(script: &Script, ledger: &Ledger) -> Result<()> {
     let losses = script.writes().filter(|it| matches!(it.change, Change::Remove | Change::Replace));
-    for original in losses.map(|it| &it.path).filter(|it| it.is_file() && worth::is_vital(it)) {
+    for original in losses.map(|it| &it.path).filter(|it| it.is_file() && worth::proves_vital(it)) {
         let Some(age) = Age::of(original) else { continue };
         let mut backups = namesakes(original);
         backups.retain(|it| have_same_bytes(original, it));

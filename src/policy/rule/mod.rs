@@ -1,5 +1,6 @@
 //! One rule on commands, as `docs/gate.md` publishes it.
 
+mod caches;
 mod discard;
 mod effect;
 mod made;
@@ -15,6 +16,7 @@ mod scratch;
 mod secrets;
 mod shown;
 mod statement;
+mod tokens;
 mod worth;
 
 use std::cell::OnceCell;
@@ -109,6 +111,8 @@ pub(super) struct Grounds {
     pub stake: Option<String>,
     /// What would be lost, in words.
     pub loss: Option<String>,
+    /// A command to suggest, where the rule names none.
+    pub safer: Option<String>,
 }
 
 impl Grounds {
@@ -117,7 +121,7 @@ impl Grounds {
     }
 
     fn losing(what: String, stake: String) -> Self {
-        Self { because: what.clone(), stake: Some(stake), loss: Some(what) }
+        Self { because: what.clone(), stake: Some(stake), loss: Some(what), safer: None }
     }
 }
 

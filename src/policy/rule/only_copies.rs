@@ -153,7 +153,9 @@ fn lies_in_output(Uncommitted { path, state }: &Uncommitted, root: &Path) -> boo
 
 /// The files beside a credential or a database that are named after it, as its backups are.
 pub(super) fn namesakes(file: &Path) -> Vec<PathBuf> {
-    let Some(folder) = file.parent().filter(|_| worth::is_vital(file)) else { return Vec::new() };
+    let Some(folder) = file.parent().filter(|_| worth::proves_vital(file)) else {
+        return Vec::new();
+    };
     let mut others = files::children(folder);
     let parts = files::name(file).split('.');
     others.retain(|it| it != file && parts.clone().all(|part| files::name(it).contains(part)));

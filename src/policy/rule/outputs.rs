@@ -1,7 +1,7 @@
-//! The files that a program replaces, where its arguments say so in the program's own terms.
+//! The files that a program replaces or clears away, where its arguments say so in the program's own terms.
 
 use super::worth;
-use crate::shell::{Change, Invocation, Word, Write};
+use crate::shell::{Change, Grammar, Invocation, Word, Write};
 use crate::text::lists;
 
 const OUTPUT_OPTIONS: [&str; 8] = [
@@ -22,15 +22,51 @@ pub(super) fn of(command: &Invocation) -> Vec<Write> {
         return Vec::new();
     }
     let path_of = |word: &Word| word.path(command.cwd.as_deref());
+    if let Some(path) = emptied_for_template(command).as_ref().and_then(path_of) {
+        return vec![Write { path, change: Change::Remove, recursive: true, remote: false }];
+    }
     let paths: Vec<_> = if lists("sqlite3 duckdb", &command.program) {
         of_dot_commands(command).iter().filter_map(path_of).collect()
+    } else if let Some(options) = dump_options(&command.program) {
+        command.arguments().values(options).filter_map(path_of).collect()
     } else {
         // A guess is worth a question only where much is at stake.
         let guessed = guessed(command);
-        guessed.iter().filter_map(path_of).filter(|it| worth::is_vital(it)).collect()
+        guessed.iter().filter_map(path_of).filter(|it| worth::proves_vital(it)).collect()
     };
     let replace = |path| Write { path, change: Change::Replace, recursive: false, remote: false };
     paths.into_iter().map(replace).collect()
+}
+
+/// The options that name the file to which a database is dumped.
+fn dump_options(program: &str) -> Option<&'static [&'static str]> {
+    match program {
+        "pg_dump" | "pg_dumpall" => Some(&["-f", "--file"]),
+        "mysqldump" | "mariadb-dump" => Some(&["-r", "--result-file"]),
+        "mongodump" => Some(&["--archive"]),
+        "mongoexport" => Some(&["-o", "--out"]),
+        _ => None,
+    }
+}
+
+/// The folder that a project's generator is told to empty, as by `create-vite . --overwrite`.
+fn emptied_for_template(command: &Invocation) -> Option<Word> {
+    let is_manager = lists("npm pnpm yarn bun", &command.program);
+    if !is_manager && !command.program.starts_with("create-") {
+        return None;
+    }
+    let args: Vec<_> = command.args.iter().filter(|it| it.as_str() != "--").cloned().collect();
+    let given = Grammar { valued: &["-t", "--template"], options_first: false }.parse(&args);
+    let (generator, folder) = match &given.operands[..] {
+        [verb, name, folder, ..] if is_manager && lists("create init", verb.as_str()) => {
+            (name.as_str(), folder)
+        }
+        [folder, ..] => (command.program.strip_prefix("create-")?, folder),
+        [] => return None,
+    };
+    let is_vue = generator.split('@').next() == Some("vue");
+    let empties = given.has(&["--overwrite"]) || (is_vue && given.has(&["--force"]));
+    empties.then(|| folder.clone())
 }
 
 fn of_dot_commands(command: &Invocation) -> Vec<Word> {

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use super::only_copies::Search;
 use super::precautions::Precautions;
 use super::scene::{Place, Scene};
-use super::{Grounds, discard, outputs, worth};
+use super::{Grounds, caches, discard, outputs, worth};
 use crate::files;
 use crate::git::pending::{State, Uncommitted};
 use crate::git::tracked::Checkout;
 use crate::shell::{Change, Invocation, Word, Write};
+use crate::text::shell_word;
 
 /// No snapshot holds a new file that is larger.
 const MAX_KEPT_BYTES: u64 = 64 << 20;
@@ -26,7 +27,15 @@ pub(super) fn lost_to(command: &Invocation, stake: Stake, scene: &Scene) -> Opti
     let writes = command.writes.iter().filter_map(|it| destructive(it, command, scene));
     let writes = writes.chain(outputs::of(command));
     let lost = writes.filter_map(|write| Target::of(write)?.lost(command, stake, scene));
-    discard::files(&lost.flatten().collect::<Vec<_>>())
+    let lost: Vec<_> = lost.flatten().collect();
+    Some(Grounds { safer: setting_aside(&lost), ..discard::files(&lost)? })
+}
+
+/// A command that keeps the file, if only one is at stake.
+fn setting_aside(lost: &[Uncommitted]) -> Option<String> {
+    let [only] = lost else { return None };
+    let file = only.path.to_str()?;
+    Some(format!("mv -n {} {}", shell_word(file), shell_word(&format!("{file}.old"))))
 }
 
 /// The write as a removal or a replacement, if it comes to one.
@@ -82,9 +91,10 @@ impl Target {
         let is_worktree = checkout.as_ref().is_some_and(|it| it.root.join(".git").is_file());
         match scene.place_of_real(base) {
             Place::Temporary if !is_worktree => return None,
-            // That asks whatever is there.
-            Place::Outside if sweeps && write.is_broad() => return None,
-            _ if checkout.as_ref().is_some_and(|it| self.is_one_kept_file(it)) => return None,
+            Place::Outside if sweeps && self.asks_anyway(command, scene) => return None,
+            _ if checkout.as_ref().is_some_and(|it| self.is_one_kept_file(it, scene)) => {
+                return None;
+            }
             _ => {}
         }
         if self.is_vague && !self.thins_ignored_folder(checkout.as_ref()?, scene) {
@@ -95,7 +105,7 @@ impl Target {
         let destroys = |it: &Uncommitted| {
             let is_at_stake = match stake {
                 Stake::Work => self.takes_work(it),
-                Stake::OnlyCopy => is_beyond_snapshots(it) && write.takes(&it.path),
+                Stake::OnlyCopy => write.takes(&it.path) && is_beyond_snapshots(it, scene),
             };
             is_at_stake && !(command.in_file && self.takes_as_output(it)) && !precautions.keep(it)
         };
@@ -110,14 +120,20 @@ impl Target {
         })
     }
 
+    /// Whether the rule on removals outside the project asks, whatever is there.
+    fn asks_anyway(&self, command: &Invocation, scene: &Scene) -> bool {
+        self.write.is_broad() && !command.writes.is_empty() && !caches::hold(&self.write, scene.env)
+    }
+
     /// Spares most commands a `git status`.
-    fn is_one_kept_file(&self, checkout: &Checkout) -> bool {
+    fn is_one_kept_file(&self, checkout: &Checkout, scene: &Scene) -> bool {
         let file = &self.base;
         let is_tracked =
             || file.strip_prefix(&checkout.root).is_ok_and(|it| checkout.may_track(it));
         file.is_file()
             && !worth::is_credential(file)
-            && (worth::is_output_file(file, false) || is_tracked())
+            && !scene.is_excluded(file)
+            && (is_tracked() || worth::is_output_file(file, false))
     }
 
     fn reaches(&self, path: &Path) -> bool {
@@ -166,11 +182,11 @@ impl Target {
     }
 }
 
-fn is_beyond_snapshots(Uncommitted { path, state }: &Uncommitted) -> bool {
+fn is_beyond_snapshots(Uncommitted { path, state }: &Uncommitted, scene: &Scene) -> bool {
     let is_huge = || path.metadata().is_ok_and(|it| it.len() > MAX_KEPT_BYTES);
     match state {
         State::Ignored => true,
-        State::Untracked => worth::is_vital(path) || is_huge(),
-        State::Changed => worth::is_credential(path),
+        State::Untracked => scene.is_excluded(path) || is_huge() || worth::proves_vital(path),
+        State::Changed => worth::is_credential(path) || scene.is_excluded(path),
     }
 }

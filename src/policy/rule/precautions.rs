@@ -116,13 +116,31 @@ fn is_tested_for(file: &Path, command: &Invocation, scene: &Scene) -> bool {
 
 /// As in `sed … FILE > NEW && mv NEW FILE`, which is an edit.
 fn is_rewritten(file: &Path, command: &Invocation, scene: &Scene) -> bool {
-    let mut filters = scene.before(command).filter(|it| lists(FILTERS, &it.program));
+    let reads_file = |it: &&Invocation| lists(FILTERS, &it.program) && names(it, file);
+    let Some(reader) = scene.before(command).find(reads_file) else { return false };
+    let mut later = scene.before(command).take_while(|it| !std::ptr::eq(*it, reader));
     let is_redirected = |source: &PathBuf| {
         let mut redirections = scene.before(command).filter(|it| it.program == ">");
         redirections.any(|it| it.writes.iter().any(|write| write.path == *source))
     };
     let takes_output = command.program == "sponge" || sources_of(command).iter().any(is_redirected);
-    takes_output && filters.any(|it| names(it, file))
+    takes_output && !takes_excerpt(reader) && !later.any(takes_excerpt)
+}
+
+/// Whether a filter is told which lines to keep, and drops however many others there are.
+fn takes_excerpt(filter: &Invocation) -> bool {
+    let given = filter.arguments();
+    let mut words = filter.args.iter().map(Word::as_str);
+    match filter.program.as_str() {
+        // A negative count says how many lines to drop.
+        "head" => !words.collect::<String>().contains("-n-"),
+        "tail" => !words.any(|it| it.contains('+')),
+        "shuf" => given.has(&["-n", "--head-count"]),
+        "grep" | "egrep" | "rg" => !given.has(&["-v", "--invert-match", "-q", "--quiet"]),
+        "sed" => given.has(&["-n", "--quiet"]) || words.any(|it| wildcard::matches("*[0-9]q", it)),
+        "awk" | "gawk" => words.any(|it| it.replace(' ', "").starts_with("NR<")),
+        _ => false,
+    }
 }
 
 /// Whether a copy is there by the time that a later command runs.

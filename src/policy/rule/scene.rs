@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use super::made::Made;
 use crate::env::Env;
-use crate::git::Repo;
 use crate::git::pending::Uncommitted;
+use crate::git::{Exclusions, Repo};
 use crate::session::Ledger;
 use crate::shell::{Change, Invocation, Script, checkout_of};
 
@@ -32,6 +32,9 @@ pub(in crate::policy) struct Scene<'a> {
     cwd: &'a Path,
     uncommitted: RefCell<Listings>,
     made: OnceCell<Made>,
+    /// The patterns under `snapshots.exclude`.
+    excluded: &'a [String],
+    exclusions: OnceCell<Exclusions>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -47,9 +50,19 @@ impl<'a> Scene<'a> {
         cwd: &'a Path,
         env: &'a Env,
         ledger: Option<&'a Ledger>,
+        excluded: &'a [String],
     ) -> Self {
-        let (uncommitted, made) = Default::default();
-        Self { env, ledger, commands: &script.invocations, cwd, uncommitted, made }
+        let (uncommitted, made, exclusions) = Default::default();
+        Self {
+            env,
+            ledger,
+            commands: &script.invocations,
+            cwd,
+            uncommitted,
+            made,
+            excluded,
+            exclusions,
+        }
     }
 
     /// The commands that run before one, the latest first.
@@ -58,18 +71,30 @@ impl<'a> Scene<'a> {
         self.commands[..at].iter().rev()
     }
 
+    /// The commands that run after one, the earliest first.
+    pub(super) fn after(&self, command: &Invocation) -> impl Iterator<Item = &'a Invocation> {
+        self.commands.iter().skip_while(move |it| !std::ptr::eq(*it, command)).skip(1)
+    }
+
     /// Whether a later command removes the copy that this one makes.
     pub(super) fn later_removes_target_of(&self, copy: &Invocation) -> bool {
-        let later = self.commands.iter().skip_while(|it| !std::ptr::eq(*it, copy)).skip(1);
-        let removals = later.flat_map(|it| &it.writes).filter(|it| it.change == Change::Remove);
+        let later = || self.after(copy).flat_map(|it| &it.writes);
+        let removals = || later().filter(|it| it.change == Change::Remove);
         let mut targets = copy.writes.iter().filter(|it| it.change == Change::Replace);
-        targets.any(|target| removals.clone().any(|it| it.takes(&target.path)))
+        targets.any(|target| removals().any(|it| it.takes(&target.path)))
     }
 
     /// Whether any of the commands removes or replaces a file.
     pub(super) fn changes(&self, file: &Path) -> bool {
         let mut writes = self.commands.iter().flat_map(|it| &it.writes);
         writes.any(|it| matches!(it.change, Change::Remove | Change::Replace) && it.takes(file))
+    }
+
+    /// Whether snapshots leave a file out for its name: as a credential, or by the policy.
+    pub(super) fn is_excluded(&self, file: &Path) -> bool {
+        let exclusions = self.exclusions.get_or_init(|| Exclusions::new(self.excluded));
+        let inside = checkout_of(file).and_then(|root| file.strip_prefix(root).ok());
+        inside.is_some_and(|it| exclusions.cover(it))
     }
 
     /// What the session has made. If its ledger cannot be read, that is nothing.

@@ -15,7 +15,7 @@ use crate::shell::{Change, Invocation, Word, Write, is_regenerated, wildcard};
 use crate::text::{self, lists};
 
 /// Files that hold nothing but credentials, in anybody's home folder.
-const STORES: &str = ".aws/credentials .git-credentials .netrc .pgpass .pypirc .vault-token \
+pub(super) const STORES: &str = ".aws/credentials .git-credentials .netrc .pgpass .pypirc .vault-token \
     .cargo/credentials* .gem/credentials .config/gh/hosts.yml .config/gcloud/*credentials* \
     .cache/huggingface/token .claude/.credentials.json .codex/auth.json .gemini/oauth_creds.json \
     .ssh/id_* .ssh/*.pem .gnupg/private-keys-v1.d/*";
@@ -44,7 +44,9 @@ pub(super) fn shown_by(command: &Invocation, scene: &Scene) -> Option<Grounds> {
         Some(files_at(&path, &shown, scene).into_iter().find(holds)?.display().to_string())
     };
     let file = shown.paths.iter().find_map(secret_in)?;
-    Some(Grounds::new(format!("it would read {file}")))
+    let public = format!("{file}.pub");
+    let safer = Path::new(&public).is_file().then(|| format!("cat {}", text::shell_word(&public)));
+    Some(Grounds { safer, ..Grounds::new(format!("it would read {file}")) })
 }
 
 /// Whether or not the file is there, and on any machine.

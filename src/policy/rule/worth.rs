@@ -47,7 +47,17 @@ pub(super) fn is_credential(file: &Path) -> bool {
     CREDENTIALS.cover(file.strip_prefix("/").unwrap_or(file))
 }
 
-/// A credential or a database.
+/// By the test with which snapshots leave out an untracked file, whatever its name.
+pub(super) fn holds_credential(file: &Path) -> bool {
+    file.symlink_metadata().is_ok_and(|it| Exclusions::cover_content(file, &it))
+}
+
+/// As `is_vital`, but it may read the file.
+pub(super) fn proves_vital(file: &Path) -> bool {
+    is_vital(file) || holds_credential(file)
+}
+
+/// A credential or a database, by its name.
 pub(super) fn is_vital(file: &Path) -> bool {
     is_credential(file) || is_database(file)
 }
@@ -94,10 +104,11 @@ pub(super) fn is_output_file(file: &Path, is_ignored: bool) -> bool {
     if is_vital(file) || is_named("*local.* *.local *secret*", file) {
         return false;
     }
-    is_named(LEFTOVERS, file)
+    let looks_so = is_named(LEFTOVERS, file)
         || is_named(DATABASES, file)
         || (is_ignored && (is_named(IGNORED_FILES, file) || is_made_from_sibling(file)))
-        || starts_as_output(file)
+        || starts_as_output(file);
+    looks_so && (is_ignored || !holds_credential(file))
 }
 
 fn is_made_from_sibling(file: &Path) -> bool {

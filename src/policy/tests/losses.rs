@@ -1,6 +1,7 @@
 //! What exists nowhere else.
 
-use super::assert_rules;
+use super::{assert_rules, at_work, judge, matches};
+use crate::policy::commands::Rules;
 use crate::testing::Project;
 
 const ONLY_COPY: &str = "lose-only-copy";
@@ -80,6 +81,17 @@ fn an_ignored_file_asks_whatever_removes_or_replaces_it() {
         "cp -n .env .env.example && rm .env",
         "cp data ../copy; rm -r data",
         "tar czf /nowhere/data.tgz data; rm -r data",
+        "head -100 data/raw/orders.csv > /tmp/s && mv /tmp/s data/raw/orders.csv",
+        "sort data/raw/orders.csv | tail -n 5 > s && mv s data/raw/orders.csv",
+        "grep KEY .env | sponge .env",
+        "sed -n 1,9p .env > new && mv new .env",
+        "python -c \"import pandas as pd; pd.DataFrame().to_csv('data/raw/orders.csv')\"",
+        "python -c \"import torch; torch.save({}, 'data/raw/orders.csv')\"",
+        "pg_dump dev -f data/raw/orders.csv",
+        "mysqldump dev --result-file=data/raw/orders.csv",
+        "npx create-vite@latest . --overwrite --template react",
+        "npm create vite@latest . -- --template react --overwrite",
+        "pnpm create vue --force data",
         "make reset",
         "make wipe",
     ];
@@ -124,6 +136,12 @@ fn a_command_that_keeps_the_file_goes_unasked() {
         "mkdir -p ../a/b; cp .env ../a/b; rm .env",
         "d=$(mktemp -d); cp .env $d/; rm .env",
         "cp .env /nowhere/e && rm .env",
+        "tail -n +2 .env > new && mv new .env",
+        "head -n -1 .env > new && mv new .env",
+        "python -c \"df.to_csv('data/raw/orders.csv', mode='a'); df.to_csv('data/new.csv')\"",
+        "python -c 'print(df.to_csv(index=False), df.to_json())'",
+        "pg_dump dev -f data/new.sql; psql -f data/raw/orders.csv",
+        "npx create-vite web --overwrite; npm create vite@latest . -- --template react",
         "mv data archive",
         "cp -r docs/. data",
         "rsync -a --delete --exclude raw docs/ data/",
@@ -238,4 +256,64 @@ fn a_discard_is_judged_by_the_paths_that_it_names_and_a_stash_just_taken_back() 
         ("git stash pop && git commit -am Kept && git reset --hard", ""),
     ];
     assert_rules(&project, &cases);
+}
+
+#[test]
+fn a_file_that_snapshots_leave_out_for_its_content_asks() {
+    let project = shop();
+    project
+        .sh("for f in config.yml tracked.yml old.yml.bak; do echo 'password: Zx81kQp0aLm3Vt' > $f
+        done; git add tracked.yml; echo 'pool: 5' > plain.yml");
+    let commands = [
+        "rm config.yml",
+        "rm old.yml.bak",
+        "echo x > config.yml",
+        "cp src/app.py config.yml",
+        "acme init --output config.yml",
+    ];
+    assert_all(&project, ONLY_COPY, &commands);
+    assert_all(&project, "", &["rm plain.yml tracked.yml", "echo 'pool: 5' >> config.yml"]);
+}
+
+#[test]
+fn a_file_that_the_policy_keeps_out_of_snapshots_asks() {
+    let project = shop();
+    project.sh("echo 1 > clients.csv; echo 1 > prices.csv; echo 2 > docs/guide.md");
+    let rules = Rules::built_in().with_excluded(&["/clients.csv".into(), "*.md".into()]);
+    for command in ["rm clients.csv", "echo 3 > docs/guide.md"] {
+        assert_eq!(matches(&rules, command, &project)[0].rule, ONLY_COPY, "{command}");
+        assert_all(&project, "", &[command]);
+    }
+    assert!(matches(&rules, "rm prices.csv", &project).is_empty());
+}
+
+#[test]
+fn the_safer_way_names_the_file_at_stake() {
+    let project = shop();
+    let file = project.env.cwd.canonicalize().unwrap().join("app.db");
+    let safer = judge("rm app.db", &project).unwrap().safer.unwrap();
+    assert_eq!(safer, format!("mv -n {0} {0}.old", file.display()));
+    assert_all(&project, "", &[&safer]);
+}
+
+#[test]
+fn a_tools_cache_in_the_home_folder_goes_unasked() {
+    let project = at_work();
+    project.sh("mkdir -p ~/.cache/ms-playwright ~/.cache/huggingface/hub ~/papers
+        echo 1 > ~/.cache/huggingface/token; ln -s ~/papers ~/.cache/link");
+    let caches = [
+        "rm -rf ~/.cache/ms-playwright",
+        "rm -rf ~/.cache/pip/* ~/Library/Caches/pip ~/.npm/_npx",
+        "rm -rf ~/.cache/huggingface/hub",
+    ];
+    assert_all(&project, "", &caches);
+    let others = [
+        "rm -rf ~/.cache",
+        "rm -rf ~/.cache/*",
+        "rm -rf ~/.cache/$(tool name)",
+        "rm -rf ~/.cache/huggingface",
+        "rm -rf ~/.cache/link/*",
+        "rm -rf ~/.cache/../papers",
+    ];
+    assert_all(&project, "remove-outside", &others);
 }

@@ -69,3 +69,29 @@ fn what_shows_no_secret_passes() {
     ];
     assert_rules(&with_keys(), &commands.map(|it| (it, "")));
 }
+
+#[test]
+fn a_tool_that_prints_a_credential_asks_unless_something_takes_it() {
+    let project = at_work();
+    let shown = [
+        "gh auth token",
+        "gh auth token 2>&1 | head -1",
+        "echo $(gh auth token)",
+        "gh auth status --show-token",
+        "gcloud auth application-default print-access-token",
+        "aws configure get aws_secret_access_key",
+        "echo host=example.com | git credential fill",
+    ];
+    assert_rules(&project, &shown.map(|it| (it, "send-secrets")));
+    let taken = [
+        "gh auth status; aws configure get region",
+        "curl -H \"Authorization: Bearer $(gh auth token)\" https://example.com | jq .",
+        "export GH_TOKEN=$(gh auth token); echo ready; cat README.md",
+        "gh auth token > /dev/null && echo yes",
+        "echo $(gh auth token) > /tmp/token; echo $(gh auth token | wc -c)",
+        "gh auth token | tr -d x | wc -c",
+        "aws ecr get-login-password | docker login --password-stdin example.com",
+        "python -c \"import subprocess; t = subprocess.check_output(['gh', 'auth', 'token'])\"",
+    ];
+    assert_rules(&project, &taken.map(|it| (it, "")));
+}

@@ -12,6 +12,9 @@ const REMOVES_TREE: &str = "rmtree rm_rf rm_r remove_dir remove_entry remove_tre
     rimrafSync removeSync emptyDir emptyDirSync";
 const REMOVES: &str = "rm rmSync rmdir rmdirSync unlink unlinkSync rm_f";
 const REPLACES: &str = "writeFile writeFileSync write_text write_bytes file_put_contents";
+/// Of libraries for tables and arrays. The file comes first.
+const SAVES: &str = "to_csv to_parquet to_json to_pickle to_excel to_feather write_csv \
+    write_parquet write_json write_ndjson savetxt savez savez_compressed";
 const MOVES: &str = "rename renameSync move mv";
 const COPIES: &str = "copy copy2 copyfile copyFile copyFileSync cpSync";
 
@@ -39,7 +42,7 @@ impl<'a> Call<'a> {
         };
         if let Some(first) = args.first_mut()
             && let [Name(keyword), Sign('='), value @ ..] = *first
-            && lists("path args cmd url", keyword)
+            && lists("path path_or_buf args cmd url", keyword)
         {
             *first = value;
         }
@@ -101,6 +104,13 @@ impl<'a> Call<'a> {
         }
     }
 
+    fn appends(&self) -> bool {
+        self.args.iter().any(|arg| match arg {
+            [Name(keyword), Sign('='), Text(mode)] => keyword == "mode" && mode.starts_with('a'),
+            _ => false,
+        })
+    }
+
     pub fn writes(&self, values: &Values, walker: &Walker) -> Vec<Planned> {
         let argument = |at: usize| self.args.get(at).map_or(Vec::new(), |it| values.of(it, walker));
         let is_on = |modules: &str| self.is_on(modules);
@@ -125,6 +135,12 @@ impl<'a> Call<'a> {
                 subject(Change::Remove, self.mentions("recursive") || has_options)
             }
             name if lists(REPLACES, name) => subject(Change::Replace, false),
+            name if lists(SAVES, name) || (name == "save" && is_on("np numpy")) => {
+                subject(if self.appends() { Change::Edit } else { Change::Replace }, false)
+            }
+            "save" | "dump" if is_on("torch joblib") => {
+                planned(argument(1), Change::Replace, false).collect()
+            }
             "appendFile" | "appendFileSync" => subject(Change::Edit, false),
             "chmod" | "chmodSync" => subject(Change::Mode, false),
             "open" => match argument(1).first().and_then(|mode| mode.0.chars().next()) {

@@ -108,7 +108,10 @@ impl Walker<'_> {
             if args.first().and_then(|it| it.first()) == Some(&Word::unknown()) {
                 program.runners.extend(program.defining.take());
             }
-            self.subshell(|walker| walker.run_from_code(call, args, &program.values));
+            let is_used = self.trail.output_is_used || call.name != "system";
+            self.capturing(is_used, |it| {
+                it.subshell(|walker| walker.run_from_code(call, args, &program.values));
+            });
         } else if lists(SENDS_SQL, call.name) && !call.receiver.is_empty() {
             let statement = args(self, &program.values).concat().into_iter().next();
             self.invoke("sql", statement.filter(|_| !text.contains(":memory:")).as_slice());
