@@ -16,8 +16,14 @@ use crate::text::lists;
 
 /// Besides those that snapshots leave out.
 const CREDENTIALS: &str = ".env* auth.toml auth.json .condarc condarc npmrc .mcp.json *.local.json";
-static BY_NAME: LazyLock<Exclusions> =
-    LazyLock::new(|| Exclusions::new(&Vec::from_iter(CREDENTIALS.split(' ').map(String::from))));
+/// What a person tells their own agent in a project, and what it keeps there.
+const AGENTS_FILES: &str =
+    "*.local.md AGENTS.override.md .claude.json .aider.* opencode.json opencode.jsonc";
+const AGENTS_FOLDERS: &str = ".opencode .windsurf .continue .roo .kiro .specstory";
+static BY_NAME: LazyLock<Exclusions> = LazyLock::new(|| {
+    let patterns = CREDENTIALS.split(' ').chain(AGENTS_FILES.split(' '));
+    Exclusions::new(&Vec::from_iter(patterns.map(String::from)))
+});
 
 const PRIVATE_FOLDERS: &str = ".git .gitvow .terraform .ssh .aws .azure .gnupg .kube .docker";
 /// In a cache, these hold command lines and whole environments.
@@ -60,6 +66,7 @@ pub(super) fn inside(top: &Path, kind: Folder) -> Vec<Secret> {
             let name = files::name(entry.path());
             let is_private = lists(PRIVATE_FOLDERS, name)
                 || lists(AGENTS_IN_HOME, name)
+                || lists(AGENTS_FOLDERS, name)
                 || (kind == Folder::Cache && lists(LOGS, name));
             let is_searched = match kind {
                 Folder::Project => !lists(INSTALLED, name),
