@@ -25,6 +25,8 @@ const ROOT_HELPERS: &[&str] = &["testing.", "testutil", "testhelper", "test-util
 const HELPERS: &str = "testutil testutils testhelper testhelpers testsupport mocks fakes";
 /// Words in the name of a module that may serve the tests or the code.
 const AIDS: &str = "helper helpers support common matchers assertions asserts factories fixtures";
+/// Those of them that also point to the tests inside a package, where helpers serve the code.
+const PACKAGED_AIDS: &str = "factories fixtures";
 /// Words in the path of what a project ships to configure itself.
 const SHIPPED: &str = "config configs conf settings etc deploy";
 /// Words in the name of a script that checks.
@@ -91,8 +93,10 @@ impl<'a> TestSide<'a> {
         let (diff, stem) = (self.diff, path.with_extension(""));
         let is_packaged =
             is_product(path) || diff.base.file(&path.with_file_name("__init__.py")).is_some();
-        let is_loose = source::role(path) == Role::Source && !is_packaged && diff.edits(path);
-        if !is_loose || diff.paths.len() > MAX_SEARCHED_PATHS {
+        let may_be_aid = source::role(path) == Role::Source
+            && diff.edits(path)
+            && (!is_packaged || has_word(path, PACKAGED_AIDS));
+        if !may_be_aid || diff.paths.len() > MAX_SEARCHED_PATHS {
             return false;
         }
         let (name, mut part) = (files::name(&stem), Part::None);
@@ -104,6 +108,8 @@ impl<'a> TestSide<'a> {
                 }
                 part = part.max(source::part_of(&diff.base, path, user));
             } else if is_manifest(user)
+                // A framework may load a package's module by its name alone.
+                || (is_packaged && source::role(user) == Role::Source)
                 || source::imported_by(&diff.base, user).iter().any(|it| it == path)
             {
                 return false;

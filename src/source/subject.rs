@@ -31,7 +31,11 @@ pub fn part_of(files: &dyn Files, module: &Path, tests: &Path) -> Part {
         return Part::None;
     };
     let own = names_from(files, &file, |it| it == module);
-    let others = names_from(files, &file, |it| it != module && role(it) == Role::Source);
+    let mut others = names_from(files, &file, |it| it != module && role(it) == Role::Source);
+    if files.holds(&module.with_file_name("__init__.py")) {
+        // Its own names come through its package, which does not make them other code.
+        others.retain(|name| !own.contains(name));
+    }
     let only_values =
         used.outline().definitions().all(|it| matches!(it.meaning, Meaning::Value(_)));
 
