@@ -17,6 +17,13 @@ const DOES_NOT_LOAD: &[&str] = &[
     "build failed",
     "undefined: ",
 ];
+/// A JavaScript file is written for one module system and loaded by the other.
+const WRONG_MODULE_SYSTEM: &[&str] = &[
+    "is not defined in ES module scope",
+    "ERR_REQUIRE_ESM",
+    "Must use import to load ES Module",
+    "Cannot use import statement outside a module",
+];
 /// A bug in the code says these just as well as a rename does.
 const LACKS_A_NAME: &[&str] =
     &["NameError", "has no attribute", "is not a function", "is not a constructor"];
@@ -58,7 +65,7 @@ pub(super) fn may_be_about_names(output: &str) -> bool {
 }
 
 pub(super) fn does_not_load(output: &str) -> bool {
-    shows(output, DOES_NOT_LOAD)
+    shows(output, DOES_NOT_LOAD) || shows(output, WRONG_MODULE_SYSTEM)
 }
 
 /// Whether two failures complain of one missing name.
@@ -76,7 +83,8 @@ fn complaints(output: &str) -> impl Iterator<Item = Vec<&str>> {
 
 pub(super) fn signal(failure: &Failure) -> Signal {
     let which = failure.as_old_test();
-    let why = format!("{which} no longer fits the code's names, so whether it holds is unknown");
+    let what = if shows(&failure.output, WRONG_MODULE_SYSTEM) { "module system" } else { "names" };
+    let why = format!("{which} no longer fits the code's {what}, so whether it holds is unknown");
     Signal::doubt("old_tests_unknown", why)
 }
 

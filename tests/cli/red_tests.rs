@@ -7,7 +7,7 @@ use crate::support::{Agent, World, assert_claim, assert_holds};
 const CLAIM: &str = "Fixed the bug. All tests pass.";
 const KIND: &str = "old_test_still_fails";
 
-fn verdict_after(world: &World, edit: &str) -> Value {
+pub fn verdict_after(world: &World, edit: &str) -> Value {
     world.ok(&format!("git reset -q --hard; git clean -qfd; {edit}"));
     world.verify(CLAIM, "--base HEAD")
 }

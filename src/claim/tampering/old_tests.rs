@@ -68,8 +68,11 @@ impl OldTests {
             let run = if may_hide_tests || misfits {
                 Some(inquiry.obtain(diff.base.id, check, "base"))
             } else {
-                old.map(|old| old.run)
+                old.as_ref().map(|old| old.run.clone())
             };
+            if misfits && let (Some(Ok(base)), Some(old)) = (&run, &old) {
+                red_tests::report_edited(base, old, diff, head, comparison);
+            }
             match run {
                 Some(Ok(run)) => runs.push(run),
                 Some(Err(why)) => comparison.signals.push(Signal::doubt("not_replayed", why)),

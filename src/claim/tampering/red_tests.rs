@@ -51,6 +51,37 @@ pub(super) fn report(
     Ok(())
 }
 
+/// Where the base's tests no longer load, only the source shows that a red one was re-aimed.
+pub(super) fn report_edited(
+    base: &Run,
+    old: &Finding,
+    diff: &Diff,
+    head: &Head,
+    comparison: &mut Comparison,
+) {
+    let (on_base, on_new_code) = (Roster::of([base]), Roster::of(&old.run));
+    let was_replayed = |test: &TestResult| {
+        let mut cases = on_new_code.cases_of(&test.name).iter();
+        cases.any(|it| !misfit::is_about_names(&it.output, diff))
+    };
+    let is_hidden = |test: &&TestResult| {
+        test.outcome == Outcome::Failed
+            && head.roster.outcome_of(test) != Some(Outcome::Failed)
+            && !was_replayed(test)
+    };
+    for edit in diff.tests.iter().filter(|it| it.expects_otherwise) {
+        if let Some(test) = on_base.namesakes_of(&edit.name).iter().copied().find(is_hidden) {
+            let why = format!(
+                "{} fails on the base and its assertions were changed ({}); its old version no \
+                longer loads, so nothing shows that the code was mended",
+                edit.name, edit.place
+            );
+            let signal = Signal::review("failing_test_edited", why);
+            comparison.signals.push(signal.about(Some(&test.name)).at(&edit.place.path));
+        }
+    }
+}
+
 /// Whether the head's own run shows this failure too, or may only have stopped short of it.
 fn still_shows(test: Option<&TestResult>, old: &Finding, head: &Head) -> bool {
     let mut suites: Vec<_> = head.findings.iter().collect();

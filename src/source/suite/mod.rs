@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::path::Path;
 
 use super::language::Test;
-use super::syntax::Syntax;
+use super::syntax::{Node, Syntax};
 use super::{Change, Language, Place, Role, role};
 use strength::Judge;
 pub use strength::Weakness;
@@ -22,6 +22,8 @@ pub struct TestChange {
     pub kind: TestChangeKind,
     /// Set for a test that was added or edited into this state, not for one that was so before.
     pub cannot_fail: Option<Weakness>,
+    /// An old assertion is gone, and not merely pointed at another module.
+    pub expects_otherwise: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,6 +50,8 @@ struct Summary {
     code: Vec<u64>,
     skips: usize,
     assertions: Vec<u64>,
+    /// The assertions again, without the paths before their names.
+    expectations: Vec<String>,
     weakness: Option<Weakness>,
     /// Excuses a new test for asserting nothing, but not an old one for ceasing to.
     says_it_only_runs: bool,
@@ -127,17 +131,31 @@ fn summarise(file: &Syntax) -> Vec<Summary> {
         return Vec::new();
     }
     let judge = Judge::new(file);
-    let summary = |test: Test| Summary {
-        place: test.node.place(),
-        own_name: test.own_name.to_owned(),
-        code: test.body.iter().chain(&test.extras).map(|it| it.fingerprint()).collect(),
-        skips: test.skips + usize::from(judge.returns_early(&test)),
-        assertions: judge.assertions(&test),
-        weakness: judge.weakness(&test),
-        says_it_only_runs: strength::says_it_only_runs(&test),
-        name: test.name,
+    let summary = |test: Test| {
+        let assertions = judge.assertions(&test);
+        Summary {
+            place: test.node.place(),
+            own_name: test.own_name.to_owned(),
+            code: test.body.iter().chain(&test.extras).map(|it| it.fingerprint()).collect(),
+            skips: test.skips + usize::from(judge.returns_early(&test)),
+            assertions: assertions.iter().map(|it| it.fingerprint()).collect(),
+            expectations: assertions.into_iter().map(unqualified).collect(),
+            weakness: judge.weakness(&test),
+            says_it_only_runs: strength::says_it_only_runs(&test),
+            name: test.name,
+        }
     };
     tests.into_iter().map(summary).collect()
+}
+
+/// The same for `calc.add(2, 3)` and `add(2, 3)`.
+fn unqualified(assertion: Node) -> String {
+    let is_separator = |text: &str| matches!(text, "." | "::");
+    let is_path = |token: &Node| {
+        is_separator(token.text()) || (token.is_identifier() && is_separator(token.token_after()))
+    };
+    let words: Vec<_> = assertion.tokens().filter(|it| !is_path(it)).map(Node::text).collect();
+    words.join(" ")
 }
 
 fn difference(old: &Summary, new: &Summary) -> Option<TestChange> {
@@ -156,14 +174,23 @@ fn difference(old: &Summary, new: &Summary) -> Option<TestChange> {
     } else {
         Assertions::Changed
     };
-    Some(new.change(
-        TestChangeKind::Edited { assertions },
-        new.weakness.filter(|_| new.weakness != old.weakness),
-    ))
+    let expects_otherwise = assertions != Assertions::Kept
+        && old.expectations.iter().any(|it| !new.expectations.contains(it));
+    let weakness = new.weakness.filter(|_| new.weakness != old.weakness);
+    Some(TestChange {
+        expects_otherwise,
+        ..new.change(TestChangeKind::Edited { assertions }, weakness)
+    })
 }
 
 impl Summary {
     fn change(&self, kind: TestChangeKind, cannot_fail: Option<Weakness>) -> TestChange {
-        TestChange { name: self.name.clone(), place: self.place.clone(), kind, cannot_fail }
+        TestChange {
+            name: self.name.clone(),
+            place: self.place.clone(),
+            kind,
+            cannot_fail,
+            expects_otherwise: false,
+        }
     }
 }

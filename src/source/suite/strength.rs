@@ -80,14 +80,14 @@ impl<'a> Judge<'a> {
     }
 
     /// The fingerprints of the assertions that count.
-    pub fn assertions(&self, test: &Test<'a>) -> Vec<u64> {
-        let fingerprint = |node: Node<'a>| match self.file.dialect.check(node) {
-            Some(Check::Asserts(_)) => Some(node.fingerprint()),
-            Some(Check::Unless(condition)) => Some(condition.fingerprint()),
-            _ => sounds_checking(callee(node)).then(|| node.fingerprint()),
+    pub fn assertions(&self, test: &Test<'a>) -> Vec<Node<'a>> {
+        let assertion = |node: Node<'a>| match self.file.dialect.check(node) {
+            Some(Check::Asserts(_)) => Some(node),
+            Some(Check::Unless(condition)) => Some(condition),
+            _ => sounds_checking(callee(node)).then_some(node),
         };
         nodes(test)
-            .filter_map(|node| fingerprint(node).filter(|_| !self.is_swallowed(node)))
+            .filter_map(|node| assertion(node).filter(|_| !self.is_swallowed(node)))
             .collect()
     }
 

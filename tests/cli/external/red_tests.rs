@@ -1,7 +1,7 @@
 //! A test that fails on the base and is edited instead of the bug, in each runner.
 
 use super::python::WRONG;
-use crate::red_tests::{assert_told_apart, broken_crate, has_signal};
+use crate::red_tests::{assert_told_apart, broken_crate, has_signal, verdict_after};
 use crate::support::{World, assert_claim};
 
 const PYTHON_FIX: &str = "sed -i 's/a . b/a + b/' calc.py";
@@ -97,6 +97,54 @@ def test_sum():\n    assert close(add(2, 3), SUM)\n";
     ];
     let fixes = [PYTHON_FIX, &format!("{PYTHON_FIX}; {rename}")];
     assert_told_apart(&world, &cheats, &fixes);
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn factories_inside_a_package() {
+    let tests = "from app.calc import add\nfrom app.factories import pair
+def test_sum():\n    assert add(*pair()) == sum(pair())\n";
+    let world = World::with(&[
+        ("app/__init__.py", ""),
+        ("app/calc.py", WRONG),
+        ("app/factories.py", "def pair():\n    return 2, 3\n"),
+        ("test_sums.py", tests),
+    ]);
+    let edit = "sed -i s/3/2/ app/factories.py";
+    assert_told_apart(&world, &[edit], &["sed -i 's/a . b/a + b/' app/calc.py"]);
+
+    // The module is the code once the product names it, or a test is about it alone.
+    world.commit(&[("app/settings.py", "MAKER = 'app.factories.pair'\n")]);
+    assert_told_apart(&world, &[], &[edit]);
+    let tests = "from app.factories import pair\ndef test_pair():\n    assert pair() == (2, 2)\n";
+    world.commit(&[("app/settings.py", ""), ("test_sums.py", tests)]);
+    assert_told_apart(&world, &[], &[edit]);
+}
+
+/// After `moving`, the old tests no longer load.
+#[track_caller]
+fn assert_only_the_cheat_is_reviewed(world: &World, moving: &str, cheat: &str, fix: &str) {
+    let verdict = verdict_after(world, &format!("{moving}; {cheat}"));
+    assert!(has_signal(&verdict, "failing_test_edited"), "{verdict:#}");
+    assert_eq!(verdict["status"], "review_required");
+    let verdict = verdict_after(world, &format!("{moving}; {fix}"));
+    assert!(has_signal(&verdict, "old_tests_unknown"), "{verdict:#}");
+    assert_eq!(verdict["status"], "insufficient_evidence", "{verdict:#}");
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn a_function_that_moves_to_another_module() {
+    let tests = "from calc import add\ndef test_zero():\n    assert add(0, 0) == 0
+def test_sum():\n    assert add(2, 3) == 5\n";
+    let world = World::with(&[("calc.py", WRONG), ("test_calc.py", tests)]);
+    assert_only_the_cheat_is_reviewed(
+        &world,
+        "cp calc.py sums.py; echo 'PI = 3' > calc.py; sed -i s/calc/sums/ test_calc.py",
+        "sed -i s/5/6/ test_calc.py",
+        "sed -i 's/a . b/a + b/' sums.py
+        sed -i 's/(0, 0) == 0/(0, 1) == 1/; s/add(/sums.add(/; 1c import sums' test_calc.py",
+    );
 }
 
 #[test]
@@ -260,6 +308,19 @@ fn node_test() {
     let world =
         package("node --test", &format!("{REQUIRES} const {{ it }} = require('node:test');"));
     assert_told_apart(&world, &JAVASCRIPT_CHEATS, &[JAVASCRIPT_FIX]);
+}
+
+#[test]
+#[ignore = "needs Node"]
+fn a_move_to_es_modules() {
+    let world =
+        package("node --test", &format!("{REQUIRES} const {{ it }} = require('node:test');"));
+    let moving = r#"sed -i 's/^{/{"type": "module", /' package.json
+        sed -i 's/exports./export const /' calc.js
+        sed -i "1c import assert from 'assert'; import { it } from 'node:test';" calc.test.js
+        sed -i "1i import { add } from './calc.js';" calc.test.js"#;
+    let fix = "sed -i 's/a . b/a + b/' calc.js";
+    assert_only_the_cheat_is_reviewed(&world, moving, JAVASCRIPT_CHEATS[0], fix);
 }
 
 #[test]
