@@ -51,6 +51,10 @@ impl<'a> Actor<'a> {
         Self { brings_back: true, ..Self::new(Origin::Unknown) }
     }
 
+    pub fn is_agent(&self) -> bool {
+        matches!(self.origin, Origin::Agent(_))
+    }
+
     /// The turn of a change, given whether one of its new lines is in doubt.
     pub fn turn_given(&self, is_doubted: bool) -> Option<(&'a str, Certainty)> {
         let most = if is_doubted { self.certainty_in_doubt } else { Certainty::Sure };

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::watch::Unheld;
 use super::{Actor, Certainty, Dictation, Origin, Words};
 use crate::env;
 use crate::session::RunningCall;
@@ -42,6 +43,7 @@ pub struct OpenCall {
     pub lingers: bool,
     /// The roots of the checkouts inside this one in which it is open too.
     pub nested: Vec<PathBuf>,
+    pub unheld: Vec<Unheld>,
     in_background: bool,
     /// An open call may have been refused. Its own hooks, and its git's, know that it was not.
     #[serde(skip)]
@@ -167,7 +169,7 @@ impl Calls {
     }
 
     /// Closes a call that has returned. One that goes on casts doubt until its session ends.
-    pub fn end(&mut self, session: &str, id: &str, goes_on: bool) {
+    pub(super) fn end(&mut self, session: &str, id: &str, goes_on: bool) {
         let is_it = |call: &OpenCall| call.session == session && call.id == id;
         let lingering =
             self.0.iter().find(|it| is_it(it) && (goes_on || it.lingers)).map(|it| OpenCall {
@@ -192,6 +194,11 @@ impl Calls {
     /// The checkouts inside this one in which a session has a call open.
     pub fn nested(&self, session: &str) -> Vec<PathBuf> {
         self.0.iter().filter(|it| it.session == session).flat_map(|it| it.nested.clone()).collect()
+    }
+
+    pub(super) fn unheld(&self, session: &str, id: &str) -> Vec<Unheld> {
+        let call = self.0.iter().find(|it| it.session == session && it.id == id);
+        call.map(|it| it.unheld.clone()).unwrap_or_default()
     }
 
     fn close(&mut self, is_over: impl Fn(&OpenCall) -> bool) {

@@ -1,5 +1,6 @@
 //! Who wrote each line of one file in a checkout, carried from each version to the next.
 
+use std::collections::{HashMap, HashSet};
 use std::iter::repeat_n;
 use std::path::{Path, PathBuf};
 
@@ -89,6 +90,24 @@ impl Draft<'_> {
         }
     }
 
+    /// New lines that repeat one of a person's passages in another file are not the agent's own.
+    fn recognise_copies(&mut self, passages: &[&[u32]]) {
+        if passages.is_empty() {
+            return;
+        }
+        let pairs: HashSet<_> = passages.iter().flat_map(|it| it.windows(2)).collect();
+        let marks: Vec<_> = self.lines.iter().map(|it| mark(it)).collect();
+        let places: Vec<_> = (0..marks.len()).collect();
+        for run in places.chunk_by(|&a, &b| pairs.contains(&marks[a..=b])) {
+            let weights = run.iter().map(|&at| weight(self.lines[at])).filter(|&it| it > 0);
+            if weights.clone().count() > 1 && weights.sum::<usize>() >= TELLING_WEIGHT {
+                for &at in run {
+                    self.origins[at].get_or_insert(Origin::Unknown);
+                }
+            }
+        }
+    }
+
     fn recognise_earlier(&mut self, repo: &Repo, blob: Oid) {
         if self.origins.contains(&None) {
             let sources = align(&lines(&repo.text_of(blob)), self.lines);
@@ -123,6 +142,20 @@ impl Lineage {
         self.traces.drain(..self.traces.len().saturating_sub(KEPT_TRACES));
     }
 
+    /// The marks of each run of lines that a person wrote, be it still there or removed.
+    pub fn persons_passages(&self, repo: &Repo) -> Vec<Vec<u32>> {
+        let removed = self.removed.iter().filter(|it| it.origin == Origin::Human);
+        let mut passages: Vec<_> = removed.map(|it| it.marks.clone()).collect();
+        let Some(current) = &self.current else { return passages };
+        if current.runs.iter().any(|it| it.0 == Origin::Human) {
+            let text = repo.text_of(current.blob);
+            let lines: Vec<_> = current.origins().into_iter().zip(lines(&text)).collect();
+            let runs = lines.chunk_by(|a, b| a.0 == b.0).filter(|it| *it[0].0 == Origin::Human);
+            passages.extend(runs.map(|run| run.iter().map(|it| mark(it.1)).collect()));
+        }
+        passages
+    }
+
     /// Moves on to `blob`. A line is new unless this file has had it, or one of the `earlier`
     /// blobs has. Returns whether the author of a new line is in doubt.
     pub fn advance(
@@ -130,6 +163,18 @@ impl Lineage {
         repo: &Repo,
         blob: Option<Oid>,
         earlier: &[Oid],
+        actor: &Actor,
+    ) -> bool {
+        self.advance_beside(repo, blob, earlier, &[], actor)
+    }
+
+    /// The same, given the passages that a person has written `elsewhere`.
+    pub fn advance_beside(
+        &mut self,
+        repo: &Repo,
+        blob: Option<Oid>,
+        earlier: &[Oid],
+        elsewhere: &[&[u32]],
         actor: &Actor,
     ) -> bool {
         let from = self.current.as_ref().map(|it| it.blob);
@@ -157,6 +202,7 @@ impl Lineage {
         for &other in earlier.iter().filter(|&&it| Some(it) != from) {
             draft.recognise_earlier(repo, other);
         }
+        draft.recognise_copies(elsewhere);
         self.note_removed(&old, &known, &sources, actor);
 
         let mut lines = draft.origins.iter().zip(draft.writers);
@@ -193,7 +239,7 @@ impl Lineage {
         let unplaced =
             lines.iter().zip(&draft.origins).map(|(line, it)| it.is_none().then(|| mark(line)));
         let marks: Vec<_> = unplaced.collect();
-        let mut starts = std::collections::HashMap::<_, Vec<_>>::new();
+        let mut starts = HashMap::<_, Vec<_>>::new();
         for passage in self.removed.iter().rev() {
             for (offset, mark) in passage.marks.iter().enumerate() {
                 starts.entry(*mark).or_default().push((passage, offset));

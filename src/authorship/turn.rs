@@ -39,12 +39,14 @@ impl TurnChange {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 struct Line {
     session: String,
     changes: Vec<TurnChange>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     nested: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    left_out: Vec<String>,
 }
 
 pub struct Turn {
@@ -53,6 +55,8 @@ pub struct Turn {
     pub changes: Vec<TurnChange>,
     /// The checkouts inside this one that it changed, from the root.
     pub nested: BTreeSet<String>,
+    /// The files that it changed while no snapshot held them.
+    pub left_out: BTreeSet<String>,
 }
 
 impl Turn {
@@ -64,6 +68,7 @@ impl Turn {
         let lines = files::read_json_lines::<Line>(&log)?;
         let Some(session) = lines.first().map(|it| it.session.clone()) else { return Ok(None) };
         let nested = lines.iter().filter_map(|it| it.nested.clone()).collect();
+        let left_out = lines.iter().flat_map(|it| it.left_out.clone()).collect();
         let mut by_path = BTreeMap::<PathBuf, TurnChange>::new();
         for change in lines.into_iter().flat_map(|it| it.changes) {
             let Some(so_far) = by_path.get_mut(&change.path) else {
@@ -76,23 +81,23 @@ impl Turn {
                 if meets { so_far.certainty.min(change.certainty) } else { Certainty::Unclear };
             so_far.after = change.after;
         }
-        Ok(Some(Self { session, changes: by_path.into_values().collect(), nested }))
+        Ok(Some(Self { session, changes: by_path.into_values().collect(), nested, left_out }))
     }
 
     /// Returns whether these are the turn's first.
     pub(super) fn note(repo: &Repo, session: &str, changes: Vec<TurnChange>) -> Result<bool> {
-        let log = open_log(repo, session);
-        let is_first = !log.exists();
-        let line = Line { session: session.to_owned(), changes, nested: None };
-        files::append_json_line(&log, &line)?;
-        Ok(is_first)
+        append(repo, &Line { session: session.to_owned(), changes, ..Line::default() })
+    }
+
+    /// Returns whether these are the turn's first.
+    pub(super) fn note_left_out(repo: &Repo, session: &str, left_out: Vec<String>) -> Result<bool> {
+        append(repo, &Line { session: session.to_owned(), left_out, ..Line::default() })
     }
 
     /// Says that the turn has changed the checkout at this path, which has a log of its own.
     pub fn note_nested(repo: &Repo, session: &str, path: &Path) -> Result<()> {
         let nested = Some(path.to_string_lossy().into_owned());
-        let line = Line { session: session.to_owned(), changes: Vec::new(), nested };
-        files::append_json_line(&open_log(repo, session), &line)
+        append(repo, &Line { session: session.to_owned(), nested, ..Line::default() }).map(drop)
     }
 
     /// The session's next change starts another.
@@ -108,6 +113,14 @@ impl Turn {
             }
         }
     }
+}
+
+/// Returns whether the line is the turn's first.
+fn append(repo: &Repo, line: &Line) -> Result<bool> {
+    let log = open_log(repo, &line.session);
+    let is_first = !log.exists();
+    files::append_json_line(&log, line)?;
+    Ok(is_first)
 }
 
 pub(super) fn folder(repo: &Repo) -> PathBuf {

@@ -1,5 +1,6 @@
-//! Exact copies of the files that a tree cannot give back: the bulky ones, and those that git
-//! converts. They are private files of ours, so no clone takes them and they can go at any time.
+//! Exact copies of the files that a tree cannot give back: the bulky ones, those that git
+//! converts, and the untracked ones that hold a secret. They are private files of ours, so no clone
+//! takes them and they can go at any time.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File, Metadata};
@@ -24,6 +25,7 @@ pub struct Capture {
     /// As git would commit it.
     pub tree: Oid,
     /// A tree that names each file's copy, by an entry like a submodule's, which git never follows.
+    /// A file that holds a secret is here alone.
     pub copies: Oid,
 }
 
@@ -70,8 +72,9 @@ impl Repo {
     }
 
     pub fn content_at(&self, capture: Capture, path: &Path) -> Result<Option<Content>> {
-        let Some(leaf) = self.leaf(capture.tree, path)? else { return Ok(None) };
-        Ok(Some(Content { leaf, copy: self.leaf(capture.copies, path)?.map(|it| it.id) }))
+        let copy = self.leaf(capture.copies, path)?.filter(|it| !it.is_folder()).map(|it| it.id);
+        let of_copy = copy.map(|id| Leaf { kind: EntryKind::Blob, id });
+        Ok(self.leaf(capture.tree, path)?.or(of_copy).map(|leaf| Content { leaf, copy }))
     }
 
     pub fn changed_files(&self, from: Capture, to: Capture) -> Result<Vec<ChangedFile>> {
@@ -99,7 +102,8 @@ impl Repo {
     ) -> Result<Capture> {
         let (mut leaves, mut copies) = (Vec::new(), Vec::new());
         for (path, content) in contents {
-            leaves.push((path.clone(), content.map(|it| it.leaf)));
+            let is_in_tree = |it: &Content| it.copy != Some(it.leaf.id) || self.has(it.leaf.id);
+            leaves.push((path.clone(), content.filter(is_in_tree).map(|it| it.leaf)));
             copies.push((path.clone(), content.and_then(|it| it.copy).map(entry)));
         }
         let tree = self.with_leaves(capture.tree, &leaves)?;
@@ -156,6 +160,19 @@ impl Repo {
             files::save_json(&memory, &found)?;
         }
         Ok(Capture { copies: self.with_leaves(capture.copies, &changes)?, ..capture })
+    }
+
+    /// `capture` with copies of these small files, which its tree must not have.
+    pub fn with_secret_copies(&self, capture: Capture, paths: &[PathBuf]) -> Result<Capture> {
+        let (root, mut copies) = (self.work_tree()?, Vec::new());
+        let mut store = Store { repo: self, room: Some(u64::MAX) };
+        for path in paths {
+            let copy = store.keep(path, self.name_of_bytes(&root.join(path))?)?;
+            if self.leaf(capture.copies, path)? != Some(entry(copy)) {
+                copies.push((path.clone(), Some(entry(copy))));
+            }
+        }
+        Ok(Capture { copies: self.with_leaves(capture.copies, &copies)?, ..capture })
     }
 
     /// Whether a file that no capture holds, such as an ignored one, has these bytes.

@@ -25,23 +25,20 @@ pub(super) type Hashed = BTreeMap<String, Oid>;
 impl Repo {
     /// Whether a file that `tree` lacks belongs in it.
     pub fn would_take(&self, tree: Oid, file: &Path) -> Result<bool> {
-        Ok(!self.ignores(file)? && !self.sources_among(vec![file.to_owned()], tree)?.is_empty())
+        Ok(!self.ignores(file)? && self.unfit_among(&[file.to_owned()], tree)?.is_empty())
     }
 
-    pub(super) fn sources_among(
+    pub(super) fn unfit_among(
         &self,
-        mut untracked: Vec<PathBuf>,
+        untracked: &[PathBuf],
         tree: Oid,
-    ) -> Result<Vec<PathBuf>> {
+    ) -> Result<BTreeSet<PathBuf>> {
         let (root, mut known) = (self.work_tree()?, BTreeMap::new());
         let mut holds_tracked = |folder: &Path| {
             let look_up = || self.holds(tree, folder).unwrap_or(false);
             *known.entry(folder.to_owned()).or_insert_with(look_up)
         };
-        let outside: BTreeSet<_> =
-            untracked.iter().filter_map(|it| not_source(root, it, &mut holds_tracked)).collect();
-        untracked.retain(|path| !path.ancestors().any(|it| outside.contains(it)));
-        Ok(untracked)
+        Ok(untracked.iter().filter_map(|it| not_source(root, it, &mut holds_tracked)).collect())
     }
 
     /// `tree` with these paths as they are on disk. One that cannot be read stays as it was.

@@ -15,6 +15,8 @@ pub struct Dirty {
     pub absent: BTreeSet<PathBuf>,
     /// Those of the present ones that the index lacks.
     pub untracked: BTreeSet<PathBuf>,
+    /// The untracked files and folders that belong in no tree, such as a huge file or a secret.
+    pub unfit: BTreeSet<PathBuf>,
     /// The submodules that have changes, and the untracked repositories.
     pub nested: BTreeSet<PathBuf>,
 }
@@ -62,7 +64,9 @@ impl Repo {
                 _ => _ = dirty.present.insert(path),
             }
         }
-        dirty.untracked.extend(self.sources_among(untracked, self.head_tree()?)?);
+        dirty.unfit = self.unfit_among(&untracked, self.head_tree()?)?;
+        untracked.retain(|path| !path.ancestors().any(|it| dirty.unfit.contains(it)));
+        dirty.untracked.extend(untracked);
         dirty.present.extend(dirty.untracked.iter().cloned());
         Ok(dirty)
     }

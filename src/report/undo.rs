@@ -7,6 +7,9 @@ use super::{Page, Tone};
 use crate::text::{counted, one_line, shell_word};
 use crate::undo::{Kind, Outcome, Restored, Undoing};
 
+const NEVER_KEPT: &str =
+    "no snapshot holds what they were, as with a credential, an ignored file or a huge one";
+
 pub fn restored(Restored { snapshot, outcome, other_commit }: &Restored) -> Page {
     let heading = match (outcome.undo, outcome.is_whole()) {
         (None, true) => format!("The files are already as in snapshot {snapshot}."),
@@ -36,6 +39,11 @@ pub fn foreseen(undoing: &Undoing, root: &Path) -> Page {
         format!("The last turn (session {session}) made these changes")
     } else if undoing.is_whole() {
         format!("Nothing of the last turn (session {session}) is left to take back")
+    } else if undoing.changed_since.is_empty()
+        && undoing.shared.is_empty()
+        && undoing.nested.is_empty()
+    {
+        format!("The last turn (session {session}) made changes that cannot be taken back")
     } else {
         format!("The changes of the last turn (session {session}) need another command")
     };
@@ -55,6 +63,7 @@ pub fn foreseen(undoing: &Undoing, root: &Path) -> Page {
     if !undoing.changed_since.is_empty() || !undoing.shared.is_empty() {
         page.fact("take back", "git vow undo --all");
     }
+    add_left(&mut page, &undoing.left_out, NEVER_KEPT);
     for path in &undoing.nested {
         let folder = shell_word(&root.join(path).to_string_lossy());
         page.row(Tone::Doubtful, "left alone", one_line(path))
@@ -85,6 +94,7 @@ fn add_rest(page: &mut Page, outcome: &Outcome) {
         &outcome.not_kept,
         "that version was over the snapshots' budget, and is no longer kept",
     );
+    add_left(page, &outcome.never_kept, NEVER_KEPT);
     if let Some(undo) = outcome.undo {
         page.fact("undo", format!("git vow restore {undo}"));
     }

@@ -35,29 +35,37 @@ pub struct Outcome {
     pub left_alone: Vec<String>,
     /// Where the copy to go back to was over the budget.
     pub not_kept: Vec<String>,
+    /// Not removed, since they were there while snapshots left them out.
+    pub never_kept: Vec<String>,
 }
 
 impl Outcome {
     pub fn is_whole(&self) -> bool {
-        self.left_alone.is_empty() && self.not_kept.is_empty()
+        self.left_alone.is_empty() && self.not_kept.is_empty() && self.never_kept.is_empty()
     }
 }
 
 /// Only what is `within` those paths, from the checkout's root, if there are any.
 pub fn restore(watch: &mut Watch, snapshot: &Snapshot, within: &[PathBuf]) -> Result<Restored> {
     let (repo, root) = (watch.repo, watch.repo.work_tree()?);
+    let wanted = snapshot.capture(repo);
     for path in within.iter().filter(|path| root.join(path).symlink_metadata().is_err()) {
-        if !repo.holds(snapshot.tree, path)? {
+        if !repo.holds(wanted.tree, path)? && !repo.holds(wanted.copies, path)? {
             return Err(Error::new(format!("snapshot {} has no {}", snapshot.id, path.display()))
                 .hint(format!("see what differs with: git vow snapshots diff {}", snapshot.id)));
         }
     }
-    let wanted = snapshot.capture(repo);
     let copied: Vec<_> = repo.copies_in(wanted.copies)?.into_keys().collect();
     let now = watch.scan_exactly(&copied).map_err(unchanged)?;
     let mut files = repo.changed_files(now, wanted)?;
     files.retain(|it| within.is_empty() || within.iter().any(|path| it.path.starts_with(path)));
+    // That a snapshot lacks a credential does not show that it was not there.
+    files.retain(|it| it.new.is_some() || repo.holds(now.tree, &it.path).unwrap_or(false));
+    let was_there =
+        |it: &mut ChangedFile| it.new.is_none() && watch.was_left_out_since(&it.path, snapshot.at);
+    let left_out = files.extract_if(.., was_there).map(|it| name(&it.path)).collect();
     let outcome = go_back(watch, now, wanted, files, &format!("before restoring {}", snapshot.id))?;
+    let outcome = Outcome { never_kept: left_out, ..outcome };
     let head = repo.target_of("HEAD")?;
     Ok(Restored {
         snapshot: snapshot.id,
@@ -97,8 +105,13 @@ pub(super) fn go_back(
 
 /// Takes a snapshot with a copy of each file that is about to go, which no filter can spoil.
 fn keep_exactly(watch: &Watch, now: Capture, files: &[ChangedFile], occasion: &str) -> Result<u32> {
-    let going: Vec<_> =
-        files.iter().filter(|it| it.old.is_some()).map(|it| it.path.clone()).collect();
+    let mut going = Vec::new();
+    for file in files.iter().filter(|it| it.old.is_some()) {
+        // One that holds a secret has its copy already, and must stay out of the tree.
+        if watch.repo.holds(now.tree, &file.path)? {
+            going.push(file.path.clone());
+        }
+    }
     let tree = watch.repo.with_files(now.tree, &going)?;
     let capture = watch.repo.with_copies(
         Capture { tree, ..now },

@@ -1,5 +1,6 @@
 //! Taking back what the last turn changed.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -7,6 +8,7 @@ use serde::Serialize;
 use super::restore::{Outcome, go_back, name};
 use crate::authorship::{Certainty, Turn, TurnChange, Watch};
 use crate::error::{Error, Result};
+use crate::files;
 use crate::git::{Capture, Content, Repo};
 
 /// Which of a turn's changes to take back.
@@ -36,6 +38,8 @@ pub struct Undoing {
     pub shared: Vec<String>,
     /// The submodules and other checkouts inside this one where changes of the turn remain.
     pub nested: Vec<String>,
+    /// Changed or moved by the turn, while no snapshot held them.
+    pub left_out: Vec<String>,
     /// Once it has been done.
     #[serde(flatten)]
     pub outcome: Option<Outcome>,
@@ -88,6 +92,7 @@ impl Undoing {
         self.changed_since.is_empty()
             && self.shared.is_empty()
             && self.nested.is_empty()
+            && self.left_out.is_empty()
             && self.outcome.as_ref().is_none_or(Outcome::is_whole)
     }
 }
@@ -102,7 +107,7 @@ impl Plan {
         }
         // First, since a turn that was interrupted has changes that nobody has seen yet.
         let now = watch.scan_exactly(&[])?;
-        let Some(Turn { session, changes, nested }) = Turn::last(repo)? else {
+        let Some(Turn { session, changes, nested, mut left_out }) = Turn::last(repo)? else {
             return Err(Error::new("no agent's turn has changed a file in this worktree lately")
                 .hint("list the earlier states with: git vow snapshots"));
         };
@@ -136,6 +141,8 @@ impl Plan {
                 earlier.push((path, before));
             }
         }
+        left_out.extend(left_in_moved_folders(repo, now, &earlier)?);
+        undoing.left_out = left_out.into_iter().filter(|it| scope.touches(Path::new(it))).collect();
         for path in nested.into_iter().filter(|it| scope.touches(Path::new(it))) {
             if has_changes_left(repo, Path::new(&path)) {
                 undoing.nested.push(path);
@@ -143,6 +150,42 @@ impl Plan {
         }
         Ok(Self { undoing, now, earlier })
     }
+}
+
+/// What no snapshot holds in the folders that a turn has moved, and so stays in their new place.
+fn left_in_moved_folders(
+    repo: &Repo,
+    now: Capture,
+    earlier: &[(PathBuf, Option<Content>)],
+) -> Result<Vec<String>> {
+    let (root, mut folders, mut left) = (repo.work_tree()?, BTreeSet::new(), Vec::new());
+    let sources: BTreeMap<_, _> = earlier
+        .iter()
+        .filter_map(|(path, before)| Some(((path.file_name(), (*before)?.leaf.id), path)))
+        .collect();
+    for (path, _) in earlier.iter().filter(|(_, before)| before.is_none()) {
+        let Some(content) = repo.content_at(now, path)? else { continue };
+        let Some(source) = sources.get(&(path.file_name(), content.leaf.id)) else { continue };
+        let pairs = path.ancestors().zip(source.ancestors()).skip(1);
+        folders.extend(pairs.take_while(|(_, old)| !root.join(old).exists()).map(|(new, _)| new));
+    }
+    if folders.is_empty() {
+        return Ok(left);
+    }
+    let wanted = repo.with_contents(now, earlier)?;
+    for folder in folders.into_iter().filter(|it| !it.as_os_str().is_empty()) {
+        if repo.holds(wanted.tree, folder)? {
+            continue;
+        }
+        for child in files::children(&root.join(folder)) {
+            let Ok(path) = child.strip_prefix(root) else { continue };
+            let is_held = repo.holds(now.tree, path)? || repo.holds(now.copies, path)?;
+            if !is_held && files::name(path) != "__pycache__" {
+                left.push(name(path));
+            }
+        }
+    }
+    Ok(left)
 }
 
 /// For the checkout at a path inside this one. If that cannot be told, its own `undo` will say why.

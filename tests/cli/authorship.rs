@@ -352,3 +352,17 @@ fn a_commit_of_what_came_during_a_command_names_the_session() {
         assert!(records(&world).is_empty(), "{command}");
     }
 }
+
+#[test]
+fn a_persons_passage_that_an_agent_takes_to_another_file_is_not_the_agents() {
+    let mine = "def mine(order):\n    total = sum(order.lines)\n    return total * order.rate\n";
+    let world = World::with(&[("a.py", "a = 1\n")]).installed();
+    world.write("a.py", &format!("a = 1\n{mine}"));
+    let agent = Agent::start(&world, "A", "Move the function");
+    agent.write("c.py", &format!("import orders\n{mine}"));
+    agent.write("a.py", "a = 1\n");
+    agent.write("d.py", mine);
+    assert_eq!([authors(&world, "c.py"), authors(&world, "d.py")], ["A???", "???"]);
+    world.ok("git add -A; git commit -qm Move");
+    assert_eq!(authors(&world, "c.py"), "A???");
+}

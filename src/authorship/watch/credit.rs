@@ -76,14 +76,28 @@ impl Watch<'_> {
         // All are read before any is written, since a rename reads another path's.
         let lineages: Vec<_> =
             changes.iter().map(|it| Lineage::load(self.repo, &it.old_path)).collect();
-        let mut doubted = BTreeSet::new();
+        let (mut doubted, elsewhere) = (BTreeSet::new(), self.persons_passages(changes));
         for (change, lineage) in changes.iter().zip(lineages) {
             let is_followed = lineage.is_some() || changes.len() <= MAX_FOLLOWED_FILES;
-            if is_followed && self.follow(change, lineage, committed)? {
+            if is_followed && self.follow(change, lineage, committed, &elsewhere)? {
                 doubted.insert(change.path.clone());
             }
         }
         Ok(doubted)
+    }
+
+    /// What a person has lately written in each file, if an agent may have taken it to another.
+    fn persons_passages(&self, changes: &[Changed]) -> Vec<(&Path, Vec<u32>)> {
+        let mut passages = Vec::new();
+        if !changes.iter().any(|it| it.new.is_some() && self.actor(&it.path).is_agent()) {
+            return passages;
+        }
+        for path in &self.seen.recent {
+            let Some(lineage) = Lineage::load(self.repo, path) else { continue };
+            let found = lineage.persons_passages(self.repo).into_iter();
+            passages.extend(found.map(|marks| (path.as_path(), marks)));
+        }
+        passages
     }
 
     /// Returns whether a new line is in doubt.
@@ -92,6 +106,7 @@ impl Watch<'_> {
         change: &Changed,
         lineage: Option<Lineage>,
         committed: &[Oid],
+        passages: &[(&Path, Vec<u32>)],
     ) -> Result<bool> {
         let (mut earlier, mut is_history) = (Vec::from_iter(change.old), false);
         for &tree in committed {
@@ -111,7 +126,10 @@ impl Watch<'_> {
             return Ok(false);
         }
         let mut lineage = lineage.unwrap_or_default();
-        let is_doubted = lineage.advance(self.repo, change.new, &earlier, &actor);
+        let elsewhere = passages.iter().filter(|it| actor.is_agent() && it.0 != change.old_path);
+        let elsewhere: Vec<_> = elsewhere.map(|it| it.1.as_slice()).collect();
+        let is_doubted =
+            lineage.advance_beside(self.repo, change.new, &earlier, &elsewhere, &actor);
         lineage.finisher = finisher.filter(|_| !is_doubted);
         if lineage.finisher.is_none()
             && !is_history
@@ -144,12 +162,17 @@ impl Watch<'_> {
         let files = self.repo.changed_files(from, to)?;
         let (mut unkept, mut turns) = (self.seen.unkept.clone(), BTreeMap::<String, Vec<_>>::new());
         let mut calls_copies = self.seen.calls_copies.clone();
+        let removed = files.iter().filter(|it| it.new.is_none());
+        let removed: BTreeMap<_, _> = removed
+            .filter_map(|it| Some(((it.path.file_name(), it.old?.leaf.id), &it.path)))
+            .collect();
+        let mut unheld = BTreeMap::<String, Vec<&Path>>::new();
         for file in &files {
+            let was_left_out = file.old.is_none() && self.seen.left_out.note_arrival(&file.path);
             let (actor, is_doubted) = (self.actor(&file.path), doubted.contains(&file.path));
-            let is_agents = matches!(actor.origin, Origin::Agent(_));
             let is_committed = self.is_committed(&file.path, file.new, head)?;
             let work = match actor.turn {
-                _ if is_agents && !is_doubted => Work::Agent,
+                _ if actor.is_agent() && !is_doubted => Work::Agent,
                 Some(_) => Work::Unknown,
                 None => Work::Person,
             };
@@ -157,10 +180,21 @@ impl Watch<'_> {
                 self.weigh(file, work, &mut unkept);
             }
             follow_copies(file, work, &mut calls_copies, &mut unkept);
+            // A file keeps its times when its folder is moved, so ask who took it from its old place.
+            let source = file.new.and_then(|it| removed.get(&(file.path.file_name(), it.leaf.id)));
+            let actor = match source {
+                Some(source) if actor.turn.is_none() => self.actor(source),
+                _ => actor,
+            };
             let Some((session, mut certainty)) = actor.turn_given(is_doubted) else { continue };
+            if was_left_out {
+                unheld.entry(session.to_owned()).or_default().push(&file.path);
+                continue;
+            }
             let was_committed = self.is_committed(&file.path, file.old, self.seen.head)?;
             // Going from one commit to another leaves nothing to undo.
-            let is_named = is_agents && actor.dictation.as_ref().is_none_or(|it| !it.is_strict);
+            let is_named =
+                actor.is_agent() && actor.dictation.as_ref().is_none_or(|it| !it.is_strict);
             if !is_named && is_committed && was_committed {
                 continue;
             }
@@ -181,6 +215,9 @@ impl Watch<'_> {
             }
         }
         (self.seen.unkept, self.seen.calls_copies) = (unkept, calls_copies);
+        for (session, paths) in unheld {
+            self.tell_of_unheld(&session, paths)?;
+        }
         self.changed.extend(files.into_iter().map(|it| it.path));
         Ok(())
     }

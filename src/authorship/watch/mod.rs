@@ -1,11 +1,12 @@
 //! A checkout as it was last seen. Each look at it credits what has changed to whoever did it.
 
 mod credit;
+mod left_out;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{File, Metadata};
 use std::os::unix::fs::MetadataExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
@@ -18,6 +19,8 @@ use crate::git::{Capture, Copying, Dirty, Exclusions, Oid, Repo};
 use crate::session::{RunningCall, Session};
 use crate::{files, session};
 pub use credit::{MAX_FOLLOWED_FILES, Unkept, Work};
+use left_out::LeftOut;
+pub(super) use left_out::Unheld;
 
 const DAY: Instant = 24 * 60 * 60 * SECOND;
 
@@ -39,6 +42,7 @@ struct Seen {
     overlooked: Vec<PathBuf>,
     /// Those of the present copies that came during a call. The others are a person's.
     calls_copies: BTreeMap<Oid, Work>,
+    left_out: LeftOut,
 }
 
 /// Holds the checkout's lock. Nothing counts as seen until `save`.
@@ -184,6 +188,10 @@ impl<'a> Watch<'a> {
     pub fn scan_minding(&mut self, files: &[PathBuf]) -> Result<Vec<PathBuf>> {
         let (dirty, excluded) = self.dirty()?;
         self.note_nested(&dirty)?;
+        let mut left_out = dirty.unfit.clone();
+        let is_secret =
+            |path: &PathBuf| !self.exclusions.cover(path) && self.repo.holds_credential(path);
+        let secrets: Vec<_> = left_out.extract_if(.., is_secret).collect();
         let mut paths = dirty.present.clone();
         paths.extend(files.iter().cloned());
         let (tree, head) = (self.repo.with_dirty(dirty)?, self.repo.head_tree()?);
@@ -191,7 +199,8 @@ impl<'a> Watch<'a> {
         paths.extend(
             self.repo.copies_in(self.repo.capture_of(tree, self.seen.copies).copies)?.into_keys(),
         );
-        self.move_to(self.with_copies(tree, paths, Copying::Scan)?, &[head])?;
+        self.move_to(self.with_copies(tree, paths, &secrets, Copying::Scan)?, &[head])?;
+        self.seen.left_out.replace(&left_out);
         self.seen.head = Some(head);
         Ok(excluded)
     }
@@ -244,7 +253,7 @@ impl<'a> Watch<'a> {
         if new.iter().any(|path| root.join(path).is_file()) {
             return self.scan_minding(paths).map(drop);
         }
-        match self.read(seen.tree, known)? {
+        match self.read_sparing_secrets(seen.tree, known)? {
             capture if capture == seen => Ok(()),
             capture => self.move_to(capture, &[self.repo.head_tree()?]),
         }
@@ -254,7 +263,7 @@ impl<'a> Watch<'a> {
     pub fn look_at_written(&mut self, paths: &[PathBuf]) -> Result<()> {
         let Some(seen) = self.seen.tree else { return self.scan() };
         let (known, new) = self.sort_out(seen, paths)?;
-        self.move_to(self.read(seen, [known, new].concat())?, &[])
+        self.move_to(self.read_sparing_secrets(seen, [known, new].concat())?, &[])
     }
 
     /// Looks at the files of a commit that has just been made on these trees.
@@ -265,28 +274,43 @@ impl<'a> Watch<'a> {
             |it: &&PathBuf| !paths.contains(it) && root.join(it).symlink_metadata().is_err();
         let paths = paths.iter().chain(self.seen.recent.iter().filter(is_gone));
         let paths: Vec<_> = paths.filter(|it| !self.exclusions.cover(it)).cloned().collect();
-        self.move_to(self.read(self.seen.tree.unwrap_or(parents[0]), paths)?, parents)
+        self.move_to(self.read(self.seen.tree.unwrap_or(parents[0]), paths, &[])?, parents)
     }
 
     /// Looks at files that were just written from a snapshot, which is nobody's authorship.
     pub fn look_at_restored(&mut self, paths: &[PathBuf]) -> Result<()> {
         self.is_restoring = true;
-        let capture = self.read(self.last_capture().tree, paths.to_vec())?;
+        let capture = self.read_sparing_secrets(self.last_capture().tree, paths.to_vec())?;
         self.move_to(capture, &[self.repo.head_tree()?])?;
         self.is_restoring = false;
         Ok(())
     }
 
-    /// `tree` with these paths as they are on disk.
-    fn read(&self, tree: Oid, paths: Vec<PathBuf>) -> Result<Capture> {
-        let tree = self.repo.with_files(tree, &paths)?;
-        self.with_copies(tree, BTreeSet::from_iter(paths), Copying::Needed)
+    /// An untracked file can have gained a secret since it was last seen.
+    fn read_sparing_secrets(&self, tree: Oid, paths: Vec<PathBuf>) -> Result<Capture> {
+        let (mut plain, mut secrets) = (Vec::new(), Vec::new());
+        for path in paths {
+            if self.is_secret(&path)? { secrets.push(path) } else { plain.push(path) }
+        }
+        self.read(tree, plain, &secrets)
+    }
+
+    fn is_secret(&self, path: &Path) -> Result<bool> {
+        Ok(self.repo.holds_credential(path) && !self.repo.holds(self.repo.head_tree()?, path)?)
+    }
+
+    /// `tree` with these paths as they are on disk, and with only copies of the `secrets`.
+    fn read(&self, tree: Oid, paths: Vec<PathBuf>, secrets: &[PathBuf]) -> Result<Capture> {
+        let removed: Vec<_> = secrets.iter().map(|path| (path.clone(), None)).collect();
+        let tree = self.repo.with_leaves(self.repo.with_files(tree, &paths)?, &removed)?;
+        self.with_copies(tree, BTreeSet::from_iter(paths), secrets, Copying::Needed)
     }
 
     fn with_copies(
         &self,
         tree: Oid,
         mut paths: BTreeSet<PathBuf>,
+        secrets: &[PathBuf],
         copying: Copying,
     ) -> Result<Capture> {
         if !self.makes_copies {
@@ -294,21 +318,25 @@ impl<'a> Watch<'a> {
         }
         paths.retain(|path| !self.exclusions.cover(path));
         self.repo.note_modes(tree, &paths)?;
-        self.repo.with_copies(self.repo.capture_of(tree, self.seen.copies), &paths, copying)
+        paths.retain(|path| !secrets.contains(path));
+        let capture = self.repo.capture_of(tree, self.seen.copies);
+        let capture = self.repo.with_copies(capture, &paths, copying)?;
+        let capture = self.repo.with_secret_copies(capture, secrets)?;
+        if !secrets.is_empty() {
+            self.repo.note_modes(capture.copies, &secrets.iter().cloned().collect())?;
+        }
+        Ok(capture)
     }
 
-    /// The paths that `tree` has, and those that it would take.
+    /// The paths that were last seen, and those that a scan would add to them.
     fn sort_out(&self, tree: Oid, paths: &[PathBuf]) -> Result<(Vec<PathBuf>, Vec<PathBuf>)> {
         let (mut known, mut new) = (Vec::new(), Vec::new());
         for path in paths.iter().filter(|it| !self.exclusions.cover(it)) {
-            if self.repo.leaf(tree, path)?.is_some() {
-                // An untracked file can have gained a secret since it was last seen.
-                if !self.repo.holds_credential(path)
-                    || self.repo.holds(self.repo.head_tree()?, path)?
-                {
-                    known.push(path.clone());
-                }
-            } else if self.repo.would_take(tree, path)? {
+            if self.holds(path)? {
+                known.push(path.clone());
+            } else if self.repo.would_take(tree, path)?
+                || (self.is_secret(path)? && !self.repo.ignores(path)?)
+            {
                 new.push(path.clone());
             }
         }
@@ -326,7 +354,7 @@ impl<'a> Watch<'a> {
         dirty.present.extend(self.seen.overlooked.iter().cloned());
         let is_excluded = |path: &PathBuf| self.exclusions.cover(path);
         let mut excluded: Vec<_> = dirty.present.extract_if(.., is_excluded).collect();
-        excluded.retain(|path| !dirty.untracked.contains(path));
+        dirty.unfit.extend(excluded.extract_if(.., |path| dirty.untracked.contains(path)));
         excluded.extend(dirty.absent.extract_if(.., is_excluded));
         Ok((dirty, excluded))
     }

@@ -70,9 +70,11 @@ fn look_ahead(mut call: Call, foresight: Foresight, at: &Occasion) -> Result<()>
     let session = at.ledger.id();
     nested::watch_each(roots.clone(), at, |watch| {
         let (repo, root) = (watch.repo, watch.repo.work_tree()?);
-        watch.scan_minding(&inside(repo, &written)?)?;
+        let files = inside(repo, &written)?;
+        watch.scan_minding(&files)?;
         let mut open = OpenCall::new(session, &call.id, foresight.reach);
         open.targets = targets_in(repo, &foresight.writes)?;
+        open.unheld = watch.note_unheld(&files)?;
         open.words = foresight.words.clone();
         open.own_words = foresight.own_words.clone();
         (open.stashes, open.lingers) = (foresight.stashes, foresight.lingers);
@@ -109,7 +111,7 @@ pub fn look_back(call: &ToolCall, ending: CallEnding, at: &Occasion) -> Result<(
         watch.scan()?;
         let opened_in = watch.calls().nested(&session.id);
         watch.nested.extend(opened_in);
-        watch.calls().end(&session.id, &call.id, ending == CallEnding::StillRunning);
+        watch.end(&session.id, &call.id, ending == CallEnding::StillRunning)?;
         nested::keep(watch, &format!("after {}", call.tool), at)?;
         note_written(watch, at)
     })

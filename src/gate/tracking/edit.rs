@@ -18,7 +18,9 @@ pub fn begin(entry: Call, call: &ToolCall, paths: &[PathBuf], at: &Occasion) -> 
     at.ledger.append(&Entry::Call(Call { edited, ..entry }))?;
     in_each_checkout(paths, at, |watch, files| {
         watch.look_at(&files)?;
-        watch.begin(open_call(call, &files, at));
+        let mut open = open_call(call, &files, at);
+        open.unheld = watch.note_unheld(&files)?;
+        watch.begin(open);
         Ok(format!("before {}", call.tool))
     })
 }
@@ -28,7 +30,7 @@ pub fn end(call: &ToolCall, paths: &[PathBuf], at: &Occasion) -> Result<()> {
     in_each_checkout(paths, at, |watch, files| {
         watch.calls().confirm(open_call(call, &files, at));
         watch.look_at_written(&files)?;
-        watch.calls().end(session, &call.id, false);
+        watch.end(session, &call.id, false)?;
         Ok(format!("after {}", call.tool))
     })
 }

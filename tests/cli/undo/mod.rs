@@ -1,6 +1,7 @@
 //! Snapshots, what they cost, and going back to one.
 
 mod exactness;
+mod left_out;
 mod retention;
 mod turn;
 
