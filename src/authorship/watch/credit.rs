@@ -128,8 +128,13 @@ impl Watch<'_> {
         let mut lineage = lineage.unwrap_or_default();
         let elsewhere = passages.iter().filter(|it| actor.is_agent() && it.0 != change.old_path);
         let elsewhere: Vec<_> = elsewhere.map(|it| it.1.as_slice()).collect();
-        let is_doubted =
-            lineage.advance_beside(self.repo, change.new, &earlier, &elsewhere, &actor);
+        let is_doubted = if actor.is_agent() && change.old.is_none() && self.holds(&change.path)? {
+            // While it held a secret its lines were not followed, so they may be anyone's.
+            lineage.advance(self.repo, change.new, &earlier, &Actor::restorer());
+            false
+        } else {
+            lineage.advance_beside(self.repo, change.new, &earlier, &elsewhere, &actor)
+        };
         lineage.finisher = finisher.filter(|_| !is_doubted);
         if lineage.finisher.is_none()
             && !is_history

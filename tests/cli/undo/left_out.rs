@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::project;
+use crate::authorship::authors;
 use crate::support::{Agent, World, assert_holds};
 
 const PASSWORD: &str = "Zx81kQp0aLm3Vt";
@@ -34,6 +35,14 @@ fn a_file_that_holds_a_secret_comes_back_and_is_never_an_object() {
             assert_eq!(world.ok("find .git/vow/copies -type f ! -perm 600"), "");
         }
     }
+}
+
+#[test]
+fn taking_a_secret_out_of_a_file_does_not_make_its_lines_the_agents() {
+    let world = unguarded();
+    world.write("config.yml", &settings(PASSWORD));
+    Agent::start(&world, "A", "Change the settings").write("config.yml", &settings("${DB}"));
+    assert_eq!(authors(&world, "config.yml"), "??");
 }
 
 #[test]
