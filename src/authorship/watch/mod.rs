@@ -52,7 +52,7 @@ pub struct Watch<'a> {
     pub exclusions: Exclusions,
     /// What this watch has seen change.
     pub changed: BTreeSet<PathBuf>,
-    /// Those of them that a call probably wrote.
+    /// Those of them that a call is known to have written.
     pub written: BTreeSet<PathBuf>,
     /// The sessions to whose turns it has added.
     pub turns: BTreeSet<String>,
