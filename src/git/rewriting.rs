@@ -93,8 +93,7 @@ impl Repo {
     }
 
     pub fn common_ancestor(&self, one: Oid, other: Oid) -> Result<Option<Oid>> {
-        let mut git = self.git(["merge-base".into(), one.to_string(), other.to_string()]);
-        git.answer()?.map(Oid::parse).transpose()
+        self.merge_base(one, &other.to_string())
     }
 
     /// Without context lines and with whitespace, so that it survives nearby edits and squashing.

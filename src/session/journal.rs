@@ -51,8 +51,7 @@ impl Journal {
         commit: &Commit,
         number: Option<u32>,
     ) -> Result<Step> {
-        let change = Change { from: repo.parent_tree(commit)?, to: commit.tree };
-        Self::begin_change(repo, session, change, number)
+        Self::begin_change(repo, session, Change::of(repo, commit)?, number)
     }
 
     fn begin_change(

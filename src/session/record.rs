@@ -53,7 +53,7 @@ impl SessionRecord {
     /// What the journal and the ledger say of a session's part in a commit.
     fn outline(repo: &Repo, session: &Session, step: Option<u32>, commit: &Commit) -> Result<Self> {
         let journal = Journal::open(repo, &session.id)?;
-        let change = Change { from: repo.parent_tree(commit)?, to: commit.tree };
+        let change = Change::of(repo, commit)?;
         let files = listed(repo.changed_paths(change.from, change.to)?);
         let (intent, intent_source) = match journal.steps.iter().rfind(|it| Some(it.number) == step)
         {
@@ -77,7 +77,7 @@ impl SessionRecord {
         let transcript = session.transcript();
         let prices = Settings::load(repo.env(), repo.work_tree().ok()).map(|it| it.pricing);
         // A session that has moved on has since spoken of other things.
-        let change = Change { from: repo.parent_tree(commit)?, to: commit.tree };
+        let change = Change::of(repo, commit)?;
         let is_at_work =
             step.is_some() || Turns::of(session, repo)?.latest_has_a_part_in(change)?;
         let plan = if is_at_work { transcript.said_this_turn() } else { None };

@@ -10,7 +10,7 @@ use super::intent::is_telling;
 use super::state::same_repository;
 use super::{Entry, Ledger, Session};
 use crate::error::Result;
-use crate::git::{Oid, Repo};
+use crate::git::{Commit, Oid, Repo};
 use crate::shell::checkout_of;
 
 /// Enough to tell which turns made a change, however large it is.
@@ -37,6 +37,13 @@ struct Turn {
 pub struct Change {
     pub from: Oid,
     pub to: Oid,
+}
+
+impl Change {
+    /// From the commit's first parent.
+    pub fn of(repo: &Repo, commit: &Commit) -> Result<Self> {
+        Ok(Self { from: repo.parent_tree(commit)?, to: commit.tree })
+    }
 }
 
 impl<'a> Turns<'a> {

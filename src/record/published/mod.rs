@@ -72,9 +72,12 @@ impl Records<'_> {
                 continue;
             }
             let mut public = Public::of(self.repo, commit, redactor)?;
-            public.learn_what_is_outside(note.records.iter().chain(evidence.values().flatten()));
-            if !evidence.is_empty() && extent != Extent::Full {
-                vocabulary.learn(self.repo, &self.repo.commit(commit)?);
+            if extent != Extent::Full {
+                let records = note.records.iter().chain(evidence.values().flatten());
+                public.learn_what_is_outside(records);
+                if !evidence.is_empty() {
+                    vocabulary.learn(self.repo, &public.commit);
+                }
             }
             let abridger = Abridger { extent, public: &public, vocabulary: &vocabulary };
             let publish = |records: Vec<Record>| -> Vec<_> {

@@ -17,7 +17,7 @@ const SEPARATORS: &[char] = &['/', '\\', '.', ':', '[', ']', '(', ')', '\'', '"'
 
 pub struct Public<'a> {
     repo: &'a Repo,
-    commit: Commit,
+    pub commit: Commit,
     redactor: &'a Redactor,
     /// What it and the commits before it changed, as records spell those paths.
     changed: OnceCell<HashSet<String>>,

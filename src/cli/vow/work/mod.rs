@@ -52,6 +52,10 @@ fn list<T: Serialize>(
     ui::report(&BTreeMap::from([(key, items)]), json, |_| page(items))
 }
 
+fn all_in_checkout(repo: &Repo, typed: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    typed.iter().map(|path| in_checkout(repo, path)).collect()
+}
+
 /// A path that a person typed, from the root of the checkout. A link stays itself.
 fn in_checkout(repo: &Repo, typed: &Path) -> Result<PathBuf> {
     let (root, path) = (repo.work_tree()?, repo.env().cwd.join(typed));

@@ -28,8 +28,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, env: &Env) -> Result<u8> {
         let repo = Repo::current(env)?;
-        let within = self.paths.iter().map(|path| super::in_checkout(&repo, path));
-        let within = within.collect::<Result<Vec<_>>>()?;
+        let within = super::all_in_checkout(&repo, &self.paths)?;
         let mut watch = Watch::open_for_command(&repo)?;
         let snapshot = undo::find(&repo, &watch.settings, self.snapshot)?;
         if !self.other_worktree && !snapshot.is_of(&repo) {

@@ -33,8 +33,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, env: &Env) -> Result<u8> {
         let repo = Repo::current(env)?;
-        let within = self.paths.iter().map(|path| super::in_checkout(&repo, path));
-        let scope = Scope { within: within.collect::<Result<_>>()?, all: self.all };
+        let scope = Scope { within: super::all_in_checkout(&repo, &self.paths)?, all: self.all };
         // The watch is let go while the person thinks, since agents' hooks wait for it.
         let foreseen = Undoing::foresee(&mut Watch::open_for_command(&repo)?, &scope)?;
         if !self.json {
