@@ -22,6 +22,32 @@ pub enum ClaimKind {
     NoNewDeps,
     RemovedAll,
     PreexistingFailure,
+    /// A named file was added, changed or removed.
+    FileChanged,
+    /// A named function, type, flag or setting was added, changed, renamed or removed.
+    NameChanged,
+    DocsUpdated,
+    Committed,
+    Pushed,
+    TreeClean,
+    /// "Fixed" or "implemented".
+    WorkDone,
+}
+
+impl ClaimKind {
+    /// Whether it tells what the author did, and says nothing of how well that works.
+    pub fn is_deed(self) -> bool {
+        self.is_about_git()
+            || matches!(
+                self,
+                Self::FileChanged | Self::NameChanged | Self::DocsUpdated | Self::WorkDone
+            )
+    }
+
+    /// Whether it can become true or false while the files stay as they are.
+    pub fn is_about_git(self) -> bool {
+        matches!(self, Self::Committed | Self::Pushed | Self::TreeClean)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

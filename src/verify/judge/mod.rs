@@ -35,6 +35,7 @@ pub(super) fn claim(claim: &Claim, facts: &Facts) -> Result<JudgedClaim> {
         (ClaimKind::RemovedAll, Some(diff)) => extent::removal(claim, diff)?,
         (ClaimKind::NoApiChange, Some(diff)) => code::interface(claim, diff),
         (ClaimKind::NoDependents, Some(diff)) => code::dependents(claim, diff)?,
+        (_, Some(_)) => unknown("this is not checked"),
     };
     let by_ci = facts.ci.and_then(|ci| ci::overrule(claim, &ruling, ci));
     let (judgement, why) = by_ci.unwrap_or(ruling);
