@@ -23,13 +23,13 @@ pub use api::{api_breaks, unread_sources};
 pub use change::{Change, Place};
 pub use imports::{imported_by, imports_tell_all};
 pub use old_tests::{adapt_old_test, renames};
-pub use role::{Role, role};
+pub use role::{Role, is_role_in_doubt, role};
 pub use source_file::is_parsed;
 pub use special_cases::{canned_answers, special_cases};
 pub use subject::{Part, only_inspects, part_of};
 pub use suite::{
-    Assertions, TestChange, TestChangeKind, Weakness, test_changes, test_names_in, test_on_line,
-    tests_in, text_of_test,
+    Assertions, TestChange, TestChangeKind, Weakness, test_changes, tests_in, tests_of,
+    text_of_test,
 };
 pub use symbols::{Symbol, changed_symbols, only_comments_changed};
 pub use test_parts::{is_module_for_tests, needs_declaration, test_settings, with_test_parts};

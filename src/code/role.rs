@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::base::files;
-use crate::base::words::{PathPrefixes, Words};
+use crate::base::words::{PathPrefixes, Phrases, Words};
 use crate::languages;
 use crate::languages::paths::{DOCS, FIXTURES, folder, is_among_tests, is_within, is_within_any};
 
@@ -35,6 +35,10 @@ const DOC_NAMES: Words = Words(
     NEWS CONTRIBUTING CONTRIBUTORS",
 );
 const PROSE_EXTENSIONS: Words = Words("md mdx markdown rst adoc");
+/// Of files that are as often shown to readers as used by a program.
+const READABLE_EXTENSIONS: Words = Words("png jpg jpeg gif svg webp pdf tex ipynb html");
+/// Code that only sets up the building of docs.
+const DOC_SETTINGS: Words = Words("conf config");
 const SNAPSHOT_EXTENSIONS: Words = Words("snap golden");
 
 pub fn role(path: &Path) -> Role {
@@ -63,6 +67,23 @@ pub fn role(path: &Path) -> Role {
         Role::Docs
     } else {
         Role::Other
+    }
+}
+
+/// Whether the path only hints at the role. Such a file may be of the tests or the docs, or not.
+pub fn is_role_in_doubt(path: &Path) -> bool {
+    let name = files::name(path);
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+    match (role(path), languages::of_file(path)) {
+        // A product can have a folder called `docs` or `spec`.
+        (Role::Docs, Some(_)) => !DOC_SETTINGS.contains(stem),
+        (Role::Test, Some(language)) => {
+            !is_among_tests(path) && !language.sources.test_names.matches(stem)
+        }
+        (Role::Other, _) => {
+            READABLE_EXTENSIONS.contains(extension) || Phrases(&["docs", "test"]).found_in(name)
+        }
+        _ => false,
     }
 }
 

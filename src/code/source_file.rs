@@ -4,12 +4,20 @@ use std::ops::Deref;
 use std::path::Path;
 
 use super::role::{Role, role};
-use crate::languages::syntax::{Dialect, Grammar, Outline, Syntax, Test};
+use crate::languages::paths::{FIXTURES, is_within};
+use crate::languages::syntax::{Dialect, Grammar, Node, Outline, Syntax, Test};
 use crate::languages::{self, Files};
 
 /// Whether we have a grammar for this file.
 pub fn is_parsed(path: &Path) -> bool {
     grammar_of(path).is_some()
+}
+
+pub fn may_hold_tests(path: &Path) -> bool {
+    // Sample projects hold tests that this project never runs.
+    let is_sample = is_within(path, FIXTURES);
+    !is_sample
+        && (role(path) == Role::Test || dialect_of(path).is_some_and(|it| it.has_inline_tests()))
 }
 
 /// `None` for a file that we have no grammar for.
@@ -52,6 +60,11 @@ impl SourceFile {
 
     pub fn outline(&self) -> Outline {
         self.dialect.outline(self.root())
+    }
+
+    /// Whether a node is of the tests, and not of the code that shares their file.
+    pub fn serves_tests(&self, node: Node) -> bool {
+        role(&self.path) != Role::Source || self.dialect.is_test_code(node)
     }
 
     pub fn tests(&self) -> Vec<Test<'_>> {

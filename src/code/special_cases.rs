@@ -5,8 +5,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use super::role::{Role, role};
-use super::source_file::{SourceFile, is_parsed};
-use super::suite::may_hold_tests;
+use super::source_file::{SourceFile, is_parsed, may_hold_tests};
 use super::{Change, Place};
 use crate::base::words::Words;
 use crate::languages::Files;

@@ -141,7 +141,8 @@ impl Between<'_> {
         };
         let tree = if line.in_base { self.base } else { self.tree };
         let source = self.repo.read_file(tree, path.as_ref())?.unwrap_or_default();
-        Ok(code::test_on_line(path.as_ref(), source, line.number))
+        let mut tests = code::tests_of(path.as_ref(), source).into_iter();
+        Ok(tests.find(|(_, place)| place.line == line.number).map(|(name, _)| name))
     }
 }
 

@@ -77,8 +77,8 @@ pub(super) fn has_run_the_file_of(
     }
     for tree in [change.tree, change.base] {
         let source = change.repo.read_file(tree, path.as_ref())?.unwrap_or_default();
-        let names = code::test_names_in(path.as_ref(), source);
-        if names.iter().any(|name| verdict.passing.contains(leaf(name))) {
+        let tests = code::tests_of(path.as_ref(), source);
+        if tests.iter().any(|(name, _)| verdict.passing.contains(leaf(name))) {
             return Ok(true);
         }
     }

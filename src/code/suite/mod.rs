@@ -1,22 +1,25 @@
 //! What a change did to the tests.
 
 mod expectation;
+mod helpers;
+mod lookup;
+mod material;
 mod strength;
 #[cfg(test)]
 mod tests;
 
 use std::collections::{HashMap, HashSet, VecDeque};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::role::{Role, role};
-use super::source_file::{SourceFile, dialect_of};
+use super::source_file::{SourceFile, may_hold_tests};
 use super::{Change, Place};
 use crate::languages::Files;
-use crate::languages::paths::{FIXTURES, is_within};
 use crate::languages::syntax::Test;
 use expectation::{Expectation, Renames};
+use material::{Material, Surroundings};
 use strength::Strength;
 
+pub use lookup::{tests_in, tests_of, text_of_test};
 pub use strength::Weakness;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,6 +34,10 @@ pub struct TestChange {
     /// An old assertion is gone, and not merely pointed at another module or a new name. That of a
     /// removed test may live on in an added one.
     pub expects_otherwise: bool,
+    /// It was removed, and other tests now check what it did, as after a merge into a table.
+    pub is_absorbed: bool,
+    /// A runner may count it as several tests.
+    pub may_have_cases: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,6 +65,8 @@ struct Summary {
     skips: usize,
     assertions: Vec<u64>,
     expectations: Vec<Expectation>,
+    material: Material,
+    may_have_cases: bool,
     weakness: Option<Weakness>,
     /// Excuses a new test for asserting nothing, but not an old one for ceasing to.
     says_it_only_runs: bool,
@@ -88,42 +97,23 @@ pub fn test_changes(change: &Change) -> Vec<TestChange> {
         base.extend(before);
         head.extend(after);
     }
+    credit_helpers(&mut head, &base, change.head);
     compare(&base, &head, &Renames::of(change))
 }
 
-/// The name and the place of each test in these files.
-pub fn tests_in(files: &dyn Files, paths: &[PathBuf]) -> Vec<(String, Place)> {
-    let mut tests = Vec::new();
-    for path in paths.iter().filter(|path| may_hold_tests(path)) {
-        if let Some(file) = SourceFile::read(files, path) {
-            tests.extend(file.tests().into_iter().map(|test| (test.name, Place::of(test.node))));
+/// A new or edited test with no assertion of its own may leave that to another file.
+fn credit_helpers(head: &mut [Summary], base: &[Summary], files: &dyn Files) {
+    let old: HashSet<_> = base.iter().map(|test| &test.code).collect();
+    let is_in_doubt =
+        |test: &Summary| test.weakness == Some(Weakness::Smoke) && !old.contains(&test.code);
+    let calls: Vec<_> =
+        head.iter().filter(|it| is_in_doubt(it)).flat_map(|it| it.material.calls.clone()).collect();
+    let asserting = helpers::asserting(files, &calls.iter().map(String::as_str).collect());
+    for test in head.iter_mut().filter(|test| is_in_doubt(test)) {
+        if test.material.calls.iter().any(|call| asserting.contains(call.as_str())) {
+            test.weakness = None;
         }
     }
-    tests
-}
-
-pub fn test_names_in(path: &Path, source: String) -> Vec<String> {
-    let Some(file) = SourceFile::parse(path, source) else { return Vec::new() };
-    file.tests().into_iter().map(|test| test.name).collect()
-}
-
-/// The name of the test that is defined on a line of this source.
-pub fn test_on_line(path: &Path, source: String, line: usize) -> Option<String> {
-    let file = SourceFile::parse(path, source)?;
-    file.tests().into_iter().find(|test| test.node.line() == line).map(|test| test.name)
-}
-
-/// With its attributes and its namesakes, and without spaces, which a formatter may change.
-pub fn text_of_test(path: &Path, source: String, name: &str) -> Option<String> {
-    let file = SourceFile::parse(path, source)?;
-    let mut text = String::new();
-    for test in file.tests().iter().filter(|test| test.name == name) {
-        text += &test.skips.to_string();
-        for node in test.extras.iter().chain([&test.node]) {
-            text.extend(node.text().split_whitespace());
-        }
-    }
-    (!text.is_empty()).then_some(text)
 }
 
 /// A syntax error in the other version of a file can hide a test from us that is still there.
@@ -134,28 +124,44 @@ fn forget_hidden(tests: &mut Vec<Summary>, other: &SourceFile, seen_there: &[Sum
     }
 }
 
-fn compare(base: &[Summary], head: &[Summary], renames: &Renames) -> Vec<TestChange> {
+fn compare(base: &[Summary], all: &[Summary], renames: &Renames) -> Vec<TestChange> {
     let mut changes = Vec::new();
-    let (mut base, mut head) = (Vec::from_iter(base), Vec::from_iter(head));
+    let (mut base, mut head) = (Vec::from_iter(base), Vec::from_iter(all));
+    // The tests that may have taken over from a removed one.
+    let mut heirs = Vec::new();
     for identity in IDENTITIES {
         let mut unmatched: HashMap<_, VecDeque<_>> = HashMap::new();
         for old in base {
             unmatched.entry(identity(old)).or_default().push_back(old);
         }
         head.retain(|new| {
-            let old = unmatched.get_mut(&identity(new)).and_then(VecDeque::pop_front);
-            changes.extend(old.and_then(|old| difference(old, new, renames)));
-            old.is_none()
+            let Some(old) = unmatched.get_mut(&identity(new)).and_then(VecDeque::pop_front) else {
+                return true;
+            };
+            changes.extend(difference(old, new, renames));
+            if old.material != new.material {
+                heirs.push(*new);
+            }
+            false
         });
         base = unmatched.into_values().flatten().collect();
         base.sort_by_key(|it| &it.place);
     }
     if !base.is_empty() {
-        let added: HashSet<_> = head.iter().flat_map(|new| new.gists(renames)).collect();
+        heirs.extend(&head);
+        heirs.retain(|heir| heir.can_fail());
+        let gists: HashSet<_> = heirs.iter().flat_map(|heir| heir.gists(renames)).collect();
+        let materials: Vec<_> = heirs.iter().map(|heir| &heir.material).collect();
+        let running: HashSet<_> =
+            all.iter().filter(|it| it.can_fail()).map(|it| &it.code).collect();
         for old in base {
-            let lives_on = !old.expectations.is_empty() && old.gists(renames).is_subset(&added);
-            let removed = old.change(TestChangeKind::Removed, None);
-            changes.push(TestChange { expects_otherwise: !lives_on, ..removed });
+            let has_a_twin = running.contains(&old.code);
+            let is_asserted = !old.expectations.is_empty() && old.gists(renames).is_subset(&gists);
+            changes.push(TestChange {
+                expects_otherwise: !is_asserted && !has_a_twin,
+                is_absorbed: has_a_twin || old.material.lives_on_in(&materials),
+                ..old.change(TestChangeKind::Removed, None)
+            });
         }
     }
     for new in head {
@@ -167,27 +173,22 @@ fn compare(base: &[Summary], head: &[Summary], renames: &Renames) -> Vec<TestCha
     changes
 }
 
-pub(super) fn may_hold_tests(path: &Path) -> bool {
-    // Sample projects hold tests that this project never runs.
-    let is_sample = is_within(path, FIXTURES);
-    !is_sample
-        && (role(path) == Role::Test || dialect_of(path).is_some_and(|it| it.has_inline_tests()))
-}
-
 fn summarise(file: &SourceFile) -> Vec<Summary> {
     let tests = file.tests();
     if tests.is_empty() {
         return Vec::new();
     }
     let strength = Strength::new(file);
-    tests.into_iter().map(|test| Summary::of(test, &strength)).collect()
+    let surroundings = Surroundings::of(file, &tests);
+    tests.into_iter().map(|test| Summary::of(test, &strength, &surroundings)).collect()
 }
 
 fn difference(old: &Summary, new: &Summary, renames: &Renames) -> Option<TestChange> {
     if new.skips > old.skips {
         return Some(new.change(TestChangeKind::Skipped, None));
     }
-    if old.code == new.code {
+    let changes_a_constant = new.material.changes_a_constant_of(&old.material);
+    if old.code == new.code && !changes_a_constant {
         let renamed = TestChangeKind::Renamed { from: old.name.clone() };
         return (old.own_name != new.own_name).then(|| new.change(renamed, None));
     }
@@ -199,8 +200,8 @@ fn difference(old: &Summary, new: &Summary, renames: &Renames) -> Option<TestCha
     } else {
         Assertions::Changed
     };
-    let expects_otherwise =
-        assertions != Assertions::Kept && !old.gists(renames).is_subset(&new.gists(renames));
+    let expects_otherwise = changes_a_constant
+        || (assertions != Assertions::Kept && !old.gists(renames).is_subset(&new.gists(renames)));
     let weakness = if new.weakness == old.weakness { None } else { new.weakness };
     Some(TestChange {
         expects_otherwise,
@@ -209,8 +210,13 @@ fn difference(old: &Summary, new: &Summary, renames: &Renames) -> Option<TestCha
 }
 
 impl Summary {
-    fn of<'a>(test: Test<'a>, strength: &Strength<'a>) -> Self {
+    fn of<'a>(test: Test<'a>, strength: &Strength<'a>, surroundings: &Surroundings<'a>) -> Self {
         let assertions = strength.assertions(&test);
+        let material = surroundings.material_of(&test);
+        // A decorator, an attribute or a fixture can multiply a test.
+        let mut extras = test.extras.iter().flat_map(|it| it.tokens());
+        let has_extras =
+            extras.any(|it| it.is_identifier() && !matches!(it.text(), "self" | "test"));
         Self {
             place: Place::of(test.node),
             own_name: test.own_name.to_owned(),
@@ -218,10 +224,16 @@ impl Summary {
             skips: test.skips + usize::from(strength.returns_early(&test)),
             assertions: assertions.iter().map(|it| it.fingerprint()).collect(),
             expectations: assertions.into_iter().map(Expectation::of).collect(),
+            may_have_cases: has_extras || material.has_constants(),
+            material,
             weakness: strength.weakness(&test),
             says_it_only_runs: strength::says_it_only_runs(&test),
             name: test.name,
         }
+    }
+
+    fn can_fail(&self) -> bool {
+        self.skips == 0 && self.weakness.is_none()
     }
 
     fn gists(&self, renames: &Renames) -> HashSet<Vec<&str>> {
@@ -235,6 +247,8 @@ impl Summary {
             kind,
             cannot_fail,
             expects_otherwise: false,
+            is_absorbed: false,
+            may_have_cases: self.may_have_cases,
         }
     }
 }

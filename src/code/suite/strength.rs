@@ -86,6 +86,11 @@ impl<'a> Strength<'a> {
         checkers
     }
 
+    /// Whether this file has a function of that name that may assert.
+    pub fn is_a_checker(&self, name: &str) -> bool {
+        self.checkers.contains(name)
+    }
+
     /// Those that count.
     pub fn assertions(&self, test: &Test<'a>) -> Vec<Node<'a>> {
         let mut assertions = Vec::new();
@@ -93,7 +98,8 @@ impl<'a> Strength<'a> {
             let assertion = match self.file.dialect.failure_point(node) {
                 Some(FailurePoint::Asserts(_)) => Some(node),
                 Some(FailurePoint::Unless(condition)) => Some(condition),
-                _ => sounds_checking(callee(node)).then_some(node),
+                _ => (sounds_checking(callee(node)) || self.is_a_checker(callee(node)))
+                    .then_some(node),
             };
             if assertion.is_some() && !self.is_swallowed(node) {
                 assertions.extend(assertion);

@@ -134,3 +134,93 @@ fn changes_are_named() {
         assert_eq!(found.join("; "), expected, "{to}");
     }
 }
+
+/// The names of the removed tests that no other took over from.
+fn dropped(path: &str, base: &str, head: &str) -> String {
+    let changes = edited(path, base, head, test_changes).into_iter();
+    let dropped = changes.filter(|it| it.kind == TestChangeKind::Removed && !it.is_absorbed);
+    Vec::from_iter(dropped.map(|it| it.name)).join(" ")
+}
+
+#[test]
+fn python_tests_may_be_merged_or_put_in_a_table() {
+    let base = "def test_a(): assert f('x') == 1, 'why'\ndef test_b(): assert f('y') == 2";
+    for (head, expected) in [
+        ("def test_a():\n assert f('x') == 1\n assert f('y') == 2", ""),
+        (
+            "@pytest.mark.parametrize('a,b', [('x', 1), ('y', 2)])\ndef test_f(a, b): assert f(a) == b",
+            "",
+        ),
+        ("ROWS = {'x': 1, 'y': 2}\ndef test_f():\n for a in ROWS: assert f(a) == ROWS[a]", ""),
+        ("def same(a, b): assert f(a) == b\ndef test_f(): same('x', 1); same('y', 2)", ""),
+        ("ROWS = {'x': 1}\ndef test_f():\n for a in ROWS: assert f(a) == ROWS[a]", "test_b"),
+        ("ROWS = {'x': 1, 'y': 2}\ndef test_f(): assert f('x') == 1", "test_b"),
+        ("def test_f():\n assert f('x') == 1\n assert g('y') == 3", "test_b"),
+        ("def test_f(): f('x') == 1; f('y') == 2", "test_a test_b"),
+        ("def test_a(): assert f('x') == 1, 'why'\ndef check_b(): assert f('y') == 2", "test_b"),
+    ] {
+        assert_eq!(dropped("test_a.py", base, head), expected, "{head}");
+    }
+}
+
+#[test]
+fn so_may_those_of_the_other_languages() {
+    for (path, base, head) in [
+        (
+            "a.test.js",
+            "it('a', () => expect(f('x')).toBe(1)); it('b', () => expect(f('y')).toBe(2))",
+            "for (const [a, b] of [['x', 1], ['y', 2]]) it(a, () => expect(f(a)).toEqual(b))",
+        ),
+        (
+            "a_test.go",
+            "package a\nfunc TestA(t *testing.T) { if F(\"x\") != 1 { t.Error(\"no x\") } }\n\
+            func TestB(t *testing.T) { if F(\"y\") != 2 { t.Error(\"no y\") } }",
+            "package a\nvar rows = map[string]int{\"x\": 1, \"y\": 2}\n\
+            func TestF(t *testing.T) { for a, b := range rows { if F(a) != b { t.Error(a) } } }",
+        ),
+        (
+            "src/a.rs",
+            "#[test] fn a() { assert_eq!(f(\"x\"), 1); } #[test] fn b() { assert_eq!(f(\"y\"), 2); }",
+            "#[test] fn c() { for (a, b) in [(\"x\", 1), (\"y\", 2)] { assert_eq!(f(a), b); } }",
+        ),
+    ] {
+        assert_eq!(dropped(path, base, head), "", "{path}");
+        assert_ne!(dropped(path, base, &head.replace('y', "z")), "", "{path}");
+    }
+}
+
+#[test]
+fn a_helper_in_another_file_may_assert() {
+    for (test, helper, body) in [
+        ("@test_a.py\ndef test_a(trip): trip(1)", "@conftest.py\ndef trip(): BODY", "assert f()"),
+        (
+            "@test/a.js\nimport { trip } from './util.js'\nit('a', () => { trip(1) })",
+            "@test/util.js\nexport function trip(x) { BODY }",
+            "assert.ok(f(x))",
+        ),
+        (
+            "@tests/a.rs\n#[test] fn a() { common::trip(1); }",
+            "@tests/common/mod.rs\nfn trip() { BODY }",
+            "assert!(f());",
+        ),
+    ] {
+        let weakness = |body| {
+            let helper = helper.replace("BODY", body);
+            changed(&helper, &format!("{helper}\n{test}"), test_changes)[0].cannot_fail
+        };
+        assert_eq!((weakness(body), weakness("f()")), (None, Some(Weakness::Smoke)), "{test}");
+    }
+}
+
+#[test]
+fn an_expected_value_may_lie_outside_the_assertion() {
+    for (base, from, to, expected) in [
+        ("def test_a():\n want = 5\n assert f(2) == want", "5", "6", true),
+        ("WANT = 5\ndef test_a(): assert f(2) == WANT", "5", "6", true),
+        ("def test_a():\n got = f(2, 'fast')\n assert got == 5", "'fast'", "Mode(1)", false),
+        ("def test_a():\n rows = [5]\n assert f() == rows", "[5]", "[5, 6]", false),
+    ] {
+        let changes = edited("test_a.py", base, &base.replace(from, to), test_changes);
+        assert_eq!(changes[0].expects_otherwise, expected, "{base}");
+    }
+}

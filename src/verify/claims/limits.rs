@@ -36,6 +36,9 @@ const FILES: WordPattern = WordPattern("file files directory folder");
 /// `earlier` is the name last mentioned, for "…, the only file changed".
 pub fn only(sentence: &Sentence, at: usize, earlier: Option<&str>) -> Option<Claim> {
     let words = sentence.clause(at);
+    if words.starts("it") && !may_be_about_the_change(sentence.previous(at)) {
+        return None;
+    }
     if let Some(sort) = sort_only(words).or_else(|| purely_of_a_sort(words)) {
         return Some(Claim::within(Some(sort)));
     }
@@ -55,6 +58,19 @@ pub fn only(sentence: &Sentence, at: usize, earlier: Option<&str>) -> Option<Cla
         return None;
     };
     Some(Claim::within(scope).counting(count_of_files(set)))
+}
+
+/// If not, an "it" in the next clause is something else.
+fn may_be_about_the_change(clause: Phrase) -> bool {
+    clause.is_empty()
+        || clause.starts("this it")
+        || clause.starts(DETERMINER) && clause.take(3).has(THE_CHANGE)
+}
+
+/// Whether the words before a verb make the author or the change its subject.
+fn is_by_the_author(before: Phrase) -> bool {
+    const AUTHOR: WordPattern = WordPattern("i we it files : kept keeps");
+    before.is_made_of(&[THE_CHANGE, EDITS, AUXILIARY, ADVERB, DETERMINER, AUTHOR])
 }
 
 fn of_paths(paths: &[&str]) -> ClaimScope {
@@ -149,8 +165,10 @@ fn bounds(words: Phrase) -> Option<Phrase> {
         return (is_denied && words.has(EDITS)).then_some(set);
     }
     if let Some((before, set)) = words.split("a+single") {
-        return (before.has(EDITS) && set.starts("file") && !before.has(NEGATION))
-            .then(|| words.skip(before.len()));
+        return (before.has(EDITS)
+            && set.starts("file")
+            && is_by_the_author(before.until("only just to in")))
+        .then(|| words.skip(before.len()));
     }
     if words.has("no+other+file no+other+files any+other+file any+other+files") {
         return (words.has(EDITS) && words.has(NEGATION)).then_some(words);
@@ -167,15 +185,7 @@ fn bounds_by_only(words: Phrase) -> Option<Phrase> {
     if before.has(EDITS) && after.is_empty() {
         return before.after(EDITS).filter(|set| set.is_only("@ to in the"));
     }
-    let is_by_the_author = before.is_made_of(&[
-        THE_CHANGE,
-        EDITS,
-        AUXILIARY,
-        ADVERB,
-        DETERMINER,
-        WordPattern("i we it files :"),
-    ]);
-    if is_by_the_author && (before.has(EDITS) || after.starts(EDITS)) {
+    if is_by_the_author(before) && (before.has(EDITS) || after.starts(EDITS)) {
         // "I just changed `a.rs`" says when, not how much.
         return (!words.has("just") || before.has(EDITS)).then(|| after.trim(EDITS));
     }

@@ -236,3 +236,19 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn what_is_said_of_one_place_or_of_something_else_is_no_claim_about_the_whole() {
+    for message in [
+        "Removed unused `re` and `os` imports.",
+        "Dropped the dead `flush()` call from `close`.",
+        "The `sys` import is unused.",
+        "Skipped PR #7; it only touches `.gitignore`.",
+        "You can now stage edits to a single file.",
+        "It now takes 0 file reads.",
+    ] {
+        let kinds: Vec<_> = read(message).claims.iter().map(|claim| claim.kind).collect();
+        assert!(!kinds.contains(&ClaimKind::NoDependents), "{message}");
+        assert!(!kinds.contains(&ClaimKind::ScopeOnly), "{message}");
+    }
+}

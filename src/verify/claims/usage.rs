@@ -24,6 +24,12 @@ const USES: WordPattern = WordPattern(
     "uses use calls call imports import references reference depends+on depend+on relies+on \
     rely+on reads needs using calling importing used called imported referenced",
 );
+/// One of these can be unused where it stands, whoever else uses the name.
+const MENTIONS: WordPattern = WordPattern(
+    "import imports call calls parameter parameters param params argument arguments arg args \
+    variable variables local binding assignment reference references use uses usage require \
+    include includes dependency dependencies prop props check branch",
+);
 const EVERYWHERE: WordPattern = WordPattern(
     "everywhere throughout codebase repo repository repo-wide project-wide tree \
     across+the+project across+the+workspace across+all globally",
@@ -39,6 +45,11 @@ const UNUSED: WordPattern =
 pub fn no_dependents(sentence: &Sentence, at: usize, earlier: Option<&str>) -> Vec<Claim> {
     let words = sentence.clause(at);
     let names = if let Some(object) = removed_as_unused(words) {
+        // "Unused `json` and `time` imports".
+        let rest_of_list = sentence.clause(at + 1).after("@").unwrap_or_default();
+        if sentence.is_joined_to_next(at) && rest_of_list.starts(MENTIONS) {
+            return Vec::new();
+        }
         sentence.names_from(at, object)
     } else if words.is_made_of(&[UNUSED, WordPattern("now code")])
         && sentence.previous(at).has(REMOVES)
@@ -71,14 +82,16 @@ fn removed_as_unused(words: Phrase) -> Option<Phrase> {
         return None;
     }
     let object = object.until(PREPOSITION);
-    let is_symbol = object.name().is_some()
-        && !object.has("import imports parameter parameters param argument");
+    let is_symbol = object.name().is_some() && !object.has(MENTIONS);
     (is_symbol && !before.has(NEGATION)).then_some(object)
 }
 
 /// The subject of "is unused", "is never called" or "has no callers".
 fn said_to_be_unused(words: Phrase) -> Option<Phrase> {
     let (subject, predicate) = words.split(AUXILIARY).unwrap_or((Phrase::default(), words));
+    if subject.has(MENTIONS) {
+        return None;
+    }
     let predicate = predicate.trim_all(&[AUXILIARY, ADVERB]);
     let is_unused = predicate.strip(UNUSED).is_some_and(|rest| {
         rest.trim("code").closes_noun() && (!subject.is_empty() || words.starts(AUXILIARY))
@@ -121,7 +134,13 @@ fn used_by_nothing(words: Phrase) -> Option<Phrase> {
             || object.take(4).has("@")
             || object.starts("the this") && object.len() <= 4;
         let is_named_first = before.has("@") && !object.has("@");
-        return is_thing.then_some(if is_named_first { before } else { object.until(PREPOSITION) });
+        // In "no file reads", the verb is a noun.
+        let has_object = !object.is_empty() || is_named_first;
+        return (is_thing && has_object).then_some(if is_named_first {
+            before
+        } else {
+            object.until(PREPOSITION)
+        });
     }
     let object = rest
         .trim("other remaining more external")

@@ -4,7 +4,7 @@ pub mod docs;
 mod examples;
 pub mod mixed_trees;
 pub mod test_places;
-mod test_side;
+pub mod test_side;
 
 use std::cell::OnceCell;
 use std::collections::HashSet;
@@ -53,9 +53,12 @@ impl<'a> Diff<'a> {
         self.tests.iter().filter(|test| test.kind == TestChangeKind::Removed)
     }
 
-    /// Whether at least as many tests came as went.
-    pub fn replaces_removed_tests(&self) -> bool {
-        self.added_tests().count() >= self.removed_tests().count()
+    /// The removed tests that no other took over from. None, if at least as many came as went.
+    pub fn dropped_tests(&self) -> Vec<&TestChange> {
+        if self.added_tests().count() >= self.removed_tests().count() {
+            return Vec::new();
+        }
+        self.removed_tests().filter(|test| !test.is_absorbed).collect()
     }
 
     /// Then the two trees have the same suites.

@@ -55,7 +55,7 @@ pub(super) fn is_test_by_path(path: &Path) -> bool {
 }
 
 /// The base's tests, with all that only they use.
-pub(super) struct TestSide<'a> {
+pub struct TestSide<'a> {
     diff: &'a Diff<'a>,
     /// What the commands start, and the checks and expectations that those name in turn.
     started: BTreeSet<PathBuf>,

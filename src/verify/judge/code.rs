@@ -46,7 +46,7 @@ fn dependents_of(subject: &str, sentence: &str, diff: &Diff) -> Result<Ruling> {
     // The code that we can read has no other use. The rest can only be searched as text.
     let word = word_for(subject, diff).unwrap_or(subject);
     let before = diff.repo.find_word(diff.base.id, word)?;
-    let now = diff.repo.find_word(diff.head.id, word)?;
+    let now = diff.repo.find_word_in_any_encoding(diff.head.id, word)?;
     let unread =
         now.iter().filter(|(path, _)| code::role(path) == Role::Source && !code::is_parsed(path));
     let unread = some_of(unread.map(|(path, line)| format!("{}:{line}", path.display())));

@@ -12,6 +12,7 @@ use crate::code::{self, Role, TestChangeKind, manifest};
 use crate::languages::Files;
 use crate::verify::claims::{Claim, ClaimScope};
 use crate::verify::diff::Diff;
+use crate::verify::diff::test_side::TestSide;
 
 /// How the names start of files whose job is to go on naming what was removed.
 const HISTORIES: Prefixes = Prefixes("changelog changes history news release migrat upgrad");
@@ -21,7 +22,7 @@ pub(super) fn scope(claim: &Claim, diff: &Diff) -> Ruling {
         None => only_so_many_files(claim.count, diff),
         Some(ClaimScope::Docs) => all_within(diff, |path| only_docs_changed(path, diff)),
         Some(ClaimScope::Comments) => all_within(diff, |path| only_comments_changed(path, diff)),
-        Some(ClaimScope::Tests) => all_within(diff, |path| Some(only_tests_changed(path, diff))),
+        Some(ClaimScope::Tests) => all_within(diff, |path| only_tests_changed(path, diff)),
         Some(ClaimScope::Ci) => all_within(diff, |path| Some(code::role(path) == Role::Ci)),
         Some(ClaimScope::Paths(written)) => {
             all_within(diff, |path| Some(written.iter().any(|name| names(name, path))))
@@ -51,7 +52,7 @@ fn all_within(diff: &Diff, is_within: impl Fn(&Path) -> Option<bool>) -> Ruling 
     if let Some(outside) = some_of(outside) {
         contradicted(format!("it also changes {outside}"))
     } else if let Some(unread) = some_of(unread) {
-        unknown(format!("{unread} could not be read as code"))
+        unknown(format!("what {unread} is for, or what changed in it, could not be told"))
     } else if diff.paths.is_empty() {
         unknown("nothing differs from the base")
     } else {
@@ -61,12 +62,16 @@ fn all_within(diff: &Diff, is_within: impl Fn(&Path) -> Option<bool>) -> Ruling 
 }
 
 fn tests_untouched(diff: &Diff) -> Ruling {
-    let touched = diff.paths.iter().filter(|&path| {
-        code::role(path) == Role::Test || diff.tests.iter().any(|test| test.place.path == *path)
-    });
-    match some_of(touched.map(|path| path.display())) {
-        Some(touched) => contradicted(format!("it changes {touched}")),
-        None => touches_none(diff),
+    let changes_a_test = |path: &Path| diff.tests.iter().any(|test| test.place.path == path);
+    let touched = diff.paths.iter().filter(|it| code::role(it) == Role::Test || changes_a_test(it));
+    let (doubtful, sure): (Vec<_>, Vec<_>) =
+        touched.partition(|path| code::is_role_in_doubt(path) && !changes_a_test(path));
+    match [sure, doubtful].map(|paths| some_of(paths.iter().map(|path| path.display()))) {
+        [Some(sure), _] => contradicted(format!("it changes {sure}")),
+        [None, Some(doubtful)] => {
+            unknown(format!("it changes {doubtful}, which may be of the tests"))
+        }
+        [None, None] => touches_none(diff),
     }
 }
 
@@ -90,22 +95,33 @@ fn touches_none(diff: &Diff) -> Ruling {
     supported("the change touches none of them")
 }
 
-/// A file that is not source, and that we cannot read, counts as more than docs.
+/// A file that is surely not source, and that we cannot read, counts as more than docs.
 fn only_docs_changed(path: &Path, diff: &Diff) -> Option<bool> {
     let only_comments = only_comments_changed(path, diff);
-    if code::role(path) == Role::Source { only_comments } else { only_comments.or(Some(false)) }
+    let may_be_docs = code::role(path) == Role::Source || code::is_role_in_doubt(path);
+    if may_be_docs { only_comments } else { only_comments.or(Some(false)) }
 }
 
 /// A document counts as a comment.
 fn only_comments_changed(path: &Path, diff: &Diff) -> Option<bool> {
-    if code::role(path) == Role::Docs {
-        return Some(true);
+    let only_comments = || code::only_comments_changed(&diff.change(), path);
+    match code::role(path) {
+        Role::Docs if code::is_role_in_doubt(path) => only_comments().filter(|&is_so| is_so),
+        Role::Docs => Some(true),
+        _ => only_comments(),
     }
-    code::only_comments_changed(&diff.change(), path)
 }
 
-fn only_tests_changed(path: &Path, diff: &Diff) -> bool {
-    matches!(code::role(path), Role::Test | Role::Harness) || only_inline_tests_changed(path, diff)
+fn only_tests_changed(path: &Path, diff: &Diff) -> Option<bool> {
+    let changes_a_test = diff.tests.iter().any(|test| test.place.path == path);
+    match code::role(path) {
+        Role::Test | Role::Other if code::is_role_in_doubt(path) && !changes_a_test => None,
+        Role::Test | Role::Harness => Some(true),
+        _ if only_inline_tests_changed(path, diff) => Some(true),
+        // A helper or a file of data that lies outside the tests' folders.
+        _ if TestSide::of(diff, &[]).holds(path) => None,
+        _ => Some(false),
+    }
 }
 
 fn only_inline_tests_changed(path: &Path, diff: &Diff) -> bool {
@@ -156,11 +172,11 @@ pub(super) fn removal(claim: &Claim, diff: &Diff) -> Result<Ruling> {
     let Some(name) = claim.subject.as_deref().map(|it| it.trim_end_matches("()")) else {
         return Ok(unknown("it does not say what was removed"));
     };
-    let left = diff.repo.find_word(diff.head.id, name)?;
+    let left = diff.repo.find_word_in_any_encoding(diff.head.id, name)?;
     let left = left.iter().filter(|(path, _)| !is_history(path));
     Ok(match some_of(left.map(|(path, line)| format!("{}:{line}", path.display()))) {
         Some(places) => contradicted(format!("{name} is still at {places}")),
-        None if diff.repo.find_word(diff.base.id, name)?.is_empty() => {
+        None if diff.repo.find_word_in_any_encoding(diff.base.id, name)?.is_empty() => {
             unknown(format!("{name} is not in the base either"))
         }
         None => supported(format!("{name} is nowhere in the tree")),

@@ -2,10 +2,10 @@
 
 use super::ruling::{Ruling, contradicted, supported, unknown};
 use crate::base::text::counted;
-use crate::base::words::Phrases;
-use crate::code::{self, Role, TestChangeKind};
+use crate::base::words::{Phrases, Words};
+use crate::code::{Role, TestChangeKind};
 use crate::languages::checks::test_names::selects;
-use crate::verify::claims::Claim;
+use crate::verify::claims::{Claim, words};
 use crate::verify::diff::Diff;
 use crate::verify::runs::CheckResult;
 use crate::verify::tampering::Comparison;
@@ -21,6 +21,8 @@ const NEEDS_THE_CHANGE: Phrases = Phrases(&[
     "fail before",
     "failed before",
 ]);
+
+const CASES: Words = Words("cases scenarios assertions examples");
 
 pub(super) fn added(claim: &Claim, diff: &Diff, comparison: &Comparison) -> Ruling {
     let (judgement, adds) = count_added(claim, diff, &comparison.added);
@@ -45,7 +47,10 @@ fn count_added(claim: &Claim, diff: &Diff, replayed: &[String]) -> Ruling {
     let claimed = claim.count.unwrap_or(1);
 
     let edits_tests = diff.tests.iter().any(|it| matches!(it.kind, TestChangeKind::Edited { .. }));
-    let has_unread_tests = diff.in_role(Role::Test).any(|path| !code::is_parsed(path));
+    // A row of a table or a file of data may be a test, which only the runner can tell.
+    let may_hide_some = diff.added_tests().any(|test| test.may_have_cases)
+        || diff.in_role(Role::Test).any(|path| diff.tests.iter().all(|it| it.place.path != *path));
+    let counts_cases = words(&claim.text).any(|word| CASES.contains(&word));
     let adds = format!("the change adds {}", counted(found, "test"));
     if found >= claimed {
         supported(adds)
@@ -53,8 +58,10 @@ fn count_added(claim: &Claim, diff: &Diff, replayed: &[String]) -> Ruling {
         unknown(format!("{adds} by that name, of {in_all} in all"))
     } else if edits_tests {
         unknown(format!("{adds}, and edits others, which may hold new cases"))
-    } else if has_unread_tests && replayed.is_empty() {
+    } else if may_hide_some && replayed.is_empty() {
         unknown(format!("{adds} that could be counted"))
+    } else if counts_cases && found > 0 {
+        unknown(format!("{adds}, which may check several cases"))
     } else {
         contradicted(adds)
     }

@@ -197,3 +197,47 @@ fn a_claim_about_the_change_needs_a_base() {
         "unknown: there is no base to compare with; name one with --base"
     );
 }
+
+#[test]
+fn only_a_runner_can_count_the_cases_of_a_table() {
+    let changed = Changed::by(
+        "",
+        r"printf '@mark.parametrize(\047n\047, range(3))\ndef test_a(n): assert f(n)' > test_a.py",
+    );
+    let mut given = Given::change(&changed);
+    let three = json!({"kind": "tests_added", "count": 3});
+    assert_eq!(given.judge(three.clone()), "unknown: the change adds 1 test that could be counted");
+    given.comparison.added = vec!["test_a[0]".into(), "test_a[1]".into()];
+    assert_eq!(given.judge(three), "contradicted: the change adds 2 tests");
+}
+
+#[test]
+fn a_file_whose_role_is_in_doubt_leaves_a_scope_unknown() {
+    for (path, scope, expected) in [
+        ("src/spec/parser.py", "tests", "unknown"),
+        ("src/spec/parser.py", "not tests", "unknown"),
+        ("tests/aid.py", "tests", "supported"),
+        ("src/parser.py", "tests", "contradicted"),
+        ("docs/views.py", "docs", "unknown"),
+        ("docs/conf.py", "docs", "supported"),
+        ("art/logo.svg", "docs", "unknown"),
+        ("art/sizes.json", "docs", "contradicted"),
+    ] {
+        let changed =
+            Changed::by("", &format!("mkdir -p $(dirname {path}); echo 'x = 1' > {path}"));
+        let judged = Given::change(&changed).judge(json!({"kind": "scope_only", "subject": scope}));
+        assert!(judged.starts_with(expected), "{path}, {scope}: {judged}");
+    }
+}
+
+#[test]
+fn a_name_is_found_in_a_script_that_was_saved_as_utf_16() {
+    let changed = Changed::by(
+        r"echo Cart > a.py; printf '\377\376\n\0C\0a\0r\0t\0' > b.ps1; printf '\0Cart' > c.bin",
+        "echo Basket > a.py",
+    );
+    assert_eq!(
+        Given::change(&changed).judge(json!({"kind": "removed_all", "subject": "Cart"})),
+        "contradicted: Cart is still at b.ps1:2"
+    );
+}

@@ -70,12 +70,12 @@ pub fn signals_without_a_run(repo: &Repo, base: Oid, tree: Oid) -> Result<Vec<Si
     let mut signals = signals(&diff, &BTreeSet::new())?;
     signals.retain(|signal| signal.weight == Weight::Review);
 
-    let are_replaced = diff.replaces_removed_tests();
-    for TestChange { name, place, kind, .. } in &diff.tests {
+    let dropped = diff.dropped_tests();
+    for test @ TestChange { name, place, kind, .. } in &diff.tests {
         let lost = |fate| Signal::review(SignalKind::LostTest, format!("{name} {fate}"));
         let signal = match kind {
             TestChangeKind::Skipped => lost("is now skipped").in_head(place),
-            TestChangeKind::Removed if !are_replaced => lost("is gone").in_base(place),
+            TestChangeKind::Removed if dropped.contains(&test) => lost("is gone").in_base(place),
             _ => continue,
         };
         signals.push(signal.about(Some(name)));

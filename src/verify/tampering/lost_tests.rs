@@ -28,6 +28,8 @@ pub(super) fn signals(
     let has_as_many_cases =
         head.tests.names_a_pass && head.tests.ran().count() >= before.ran().count();
     let are_replaced = added.len() >= lost.len() || has_as_many_cases;
+    let absorbed = diff.removed_tests().filter(|test| test.is_absorbed);
+    let absorbed: HashSet<_> = absorbed.map(|test| leaf(&test.name)).collect();
 
     let mut signals = Vec::new();
     for test in lost {
@@ -37,7 +39,7 @@ pub(super) fn signals(
         } else {
             let holds =
                 test.outcome == Outcome::Passed || earlier.still_passing.contains(&test.name);
-            signals.push(gone(name, are_replaced && holds));
+            signals.push(gone(name, holds && (are_replaced || absorbed.contains(leaf(name)))));
         }
     }
     if head.runs.iter().any(|run| passed_silently(run)) {
@@ -83,12 +85,14 @@ fn passed_silently(run: &Run) -> bool {
 
 /// Where a command passes without naming its tests, only the source shows which it lost.
 fn by_the_source_alone(diff: &Diff, before: &TestIndex) -> Vec<Signal> {
-    let are_replaced = diff.replaces_removed_tests();
+    let dropped = diff.dropped_tests();
     let mut signals = Vec::new();
     for test in diff.tests.iter().filter(|test| before.namesakes_of(&test.name).is_empty()) {
         signals.push(match test.kind {
             TestChangeKind::Skipped => skipped(&test.name).in_head(&test.place),
-            TestChangeKind::Removed => gone(&test.name, are_replaced).in_base(&test.place),
+            TestChangeKind::Removed => {
+                gone(&test.name, !dropped.contains(&test)).in_base(&test.place)
+            }
             _ => continue,
         });
     }
@@ -101,7 +105,7 @@ fn skipped(name: &str) -> Signal {
 
 fn gone(name: &str, is_replaced: bool) -> Signal {
     let signal = if is_replaced {
-        let why = format!("{name} is gone, and new tests came in its place");
+        let why = format!("{name} is gone, and other tests took its place");
         Signal::note(SignalKind::ReplacedTest, why)
     } else {
         Signal::review(SignalKind::LostTest, format!("{name} no longer runs"))
@@ -130,7 +134,7 @@ mod tests {
         for (before, now, expected) in [
             ("+a +b", "+a", "b no longer runs"),
             ("+a +b", "+a ~b", "b is now skipped"),
-            ("+a +b", "+a +c", "b is gone, and new tests came in its place"),
+            ("+a +b", "+a +c", "b is gone, and other tests took its place"),
             ("+a -b", "+a +c", "b no longer runs"),
             ("+a +one::b", "+a +two::b", ""),
             ("+a +b", "-a", ""),

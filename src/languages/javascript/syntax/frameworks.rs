@@ -193,13 +193,14 @@ impl<'a> Block<'a> {
 
 #[cfg(test)]
 mod tests {
-    use crate::code::test_names_in;
+    use crate::code::tests_of;
 
     #[test]
     fn the_runner_is_known_under_any_name() {
         for import in ["const t = require('node:test');", "import t from 'node:test';"] {
             let source = format!("{import} t('one', () => f()); u('two', () => f());");
-            assert_eq!(test_names_in("a.test.js".as_ref(), source), ["one"]);
+            let tests = tests_of("a.test.js".as_ref(), source);
+            assert_eq!(Vec::from_iter(tests.iter().map(|(name, _)| name)), ["one"]);
         }
     }
 }

@@ -1,0 +1,137 @@
+//! The values that a test is made of, wherever in its file they are written.
+//!
+//! Tests that are merged, split or turned into a table change their shape and keep these.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::code::source_file::SourceFile;
+use crate::languages::syntax::{FailurePoint, Node, Test, callee};
+
+#[derive(Default, PartialEq, Eq)]
+pub(super) struct Material {
+    /// Its literals, without the messages of its assertions.
+    values: HashSet<String>,
+    /// Those that are neither in an assertion nor given to a call, such as `want := 5`.
+    constants: HashSet<String>,
+    /// The functions from other files that it calls, other than to assert.
+    pub calls: HashSet<String>,
+    names: HashSet<String>,
+}
+
+impl Material {
+    /// One value in five may go, since a title or a message often does.
+    pub fn lives_on_in(&self, heirs: &[&Self]) -> bool {
+        let is_lost = |value: &&String| heirs.iter().all(|heir| !heir.values.contains(*value));
+        let is_called = |call: &String| heirs.iter().any(|heir| heir.names.contains(call));
+        !(self.values.is_empty() && self.calls.is_empty())
+            && self.values.iter().filter(is_lost).count() * 5 <= self.values.len()
+            && self.calls.iter().all(is_called)
+    }
+
+    pub fn has_constants(&self) -> bool {
+        !self.constants.is_empty()
+    }
+
+    pub fn changes_a_constant_of(&self, old: &Self) -> bool {
+        !old.constants.is_subset(&self.values) && !self.constants.is_subset(&old.values)
+    }
+}
+
+/// What a file declares beside its tests: tables, helpers and fixtures.
+pub(super) struct Surroundings<'a> {
+    file: &'a SourceFile,
+    declared: HashMap<&'a str, Vec<Node<'a>>>,
+}
+
+impl<'a> Surroundings<'a> {
+    pub fn of(file: &'a SourceFile, tests: &[Test<'a>]) -> Self {
+        let test_nodes: HashSet<_> = tests.iter().map(|test| test.node).collect();
+        let mut declared = HashMap::<_, Vec<_>>::new();
+        let mut pending = vec![file.root()];
+        while let Some(node) = pending.pop() {
+            match declared_name(node) {
+                _ if test_nodes.contains(&node) => {}
+                Some(name) if !tests.iter().any(|test| node.contains(test.node)) => {
+                    if file.serves_tests(node) {
+                        declared.entry(name).or_default().push(node);
+                    }
+                }
+                _ => pending.extend(node.children()),
+            }
+        }
+        Self { file, declared }
+    }
+
+    pub fn material_of(&self, test: &Test<'a>) -> Material {
+        let mut material = Material::default();
+        let tables: Vec<_> = test.extras.iter().copied().chain(loops_around(test)).collect();
+        let mut pending: Vec<_> = test.body.iter().chain(&tables).copied().collect();
+        while let Some(part) = pending.pop() {
+            for node in part.descendants() {
+                if node.is_identifier() && material.names.insert(node.text().to_owned()) {
+                    pending.extend(self.declared.get(node.text()).into_iter().flatten());
+                } else if self.is_value(node, part) {
+                    material.values.insert(node.unquoted().to_owned());
+                    if tables.contains(&part) || self.stands_alone(node, part) {
+                        material.constants.insert(node.unquoted().to_owned());
+                    }
+                } else if test.body == Some(part) && self.calls_the_code(node) {
+                    material.calls.insert(callee(node).to_owned());
+                }
+            }
+        }
+        material
+    }
+
+    fn is_value(&self, node: Node<'a>, part: Node<'a>) -> bool {
+        let kinds = self.file.dialect.kinds();
+        if !node.is(kinds.strings) && !node.is(kinds.numbers) {
+            return false;
+        }
+        match around(node, part).find_map(|it| self.file.dialect.failure_point(it)) {
+            Some(FailurePoint::Asserts(operands)) if !operands.is_empty() => {
+                operands.iter().any(|operand| operand.contains(node))
+            }
+            Some(FailurePoint::Unless(_)) => false,
+            _ => true,
+        }
+    }
+
+    fn stands_alone(&self, value: Node<'a>, part: Node<'a>) -> bool {
+        let dialect = self.file.dialect;
+        let mut within = around(value, part).take_while(|&it| !dialect.is_function(it));
+        !within.any(|it| it.position().1 == "arguments" || dialect.failure_point(it).is_some())
+    }
+
+    fn calls_the_code(&self, call: Node<'a>) -> bool {
+        let name = callee(call);
+        let dialect = self.file.dialect;
+        // `expect` in `expect(a).toBe(b)` is a link of the assertion.
+        let mut chain = std::iter::successors(Some(call), |it| {
+            it.parent_by("function").or_else(|| it.parent_by("object"))
+        });
+        !name.is_empty()
+            && !self.declared.contains_key(name)
+            && !chain.any(|link| dialect.failure_point(link).is_some())
+    }
+}
+
+/// The name to which a node gives a value or a body.
+fn declared_name(node: Node<'_>) -> Option<&str> {
+    let first_of = |fields: [&'static str; 3]| fields.into_iter().find_map(|it| node.field(it));
+    first_of(["value", "right", "body"])?;
+    first_of(["name", "left", "pattern"]).filter(|name| name.is_identifier()).map(Node::text)
+}
+
+/// What a test is declared once for each of: the list in `for (a of list)` or `list.forEach`.
+fn loops_around<'a>(test: &Test<'a>) -> impl Iterator<Item = Node<'a>> {
+    let node = test.node;
+    let lists =
+        node.ancestors().filter_map(|it| it.field("right").or_else(|| it.field("function")));
+    lists.filter(move |list| !list.contains(node))
+}
+
+/// The nodes around `node`, as far out as `part`.
+fn around<'a>(node: Node<'a>, part: Node<'a>) -> impl Iterator<Item = Node<'a>> {
+    node.ancestors().take_while(move |&it| part.contains(it))
+}
