@@ -109,14 +109,14 @@ impl Between<'_> {
 
     /// A test is named as its source has it, so that the diff and every runner give the same id.
     pub fn of_signal(self, signal: &Signal) -> Result<Finding> {
-        let Signal { kind, why, test, path, line, promise, .. } = signal.clone();
+        let Signal { kind, why, test, path, line, promise, folder, .. } = signal.clone();
         let defined = self.test_at(signal)?;
         let subject = match (&defined, promise, &test, &path) {
             (Some(test), _, _, Some(path)) => format!("{test} in {path}"),
             (_, Some(promise), ..) => promise,
-            (_, _, Some(test), _) => family(test).to_owned(),
+            (_, _, Some(test), _) => within(&folder, family(test)),
             (_, _, _, Some(path)) => path.clone(),
-            _ => THE_SUITE.to_owned(),
+            _ => within(&folder, THE_SUITE),
         };
         let name = name(&kind, &subject);
         let bound_to = if defined.is_some() { Binding::Test } else { Binding::File };
@@ -148,6 +148,11 @@ impl Between<'_> {
 
 pub(super) fn name(kind: &SignalKind, subject: &str) -> String {
     format!("{} {subject}", topic(kind))
+}
+
+/// A test or a suite of the project in this folder, which is empty for the root.
+pub(super) fn within(folder: &str, subject: &str) -> String {
+    if folder.is_empty() { subject.to_owned() } else { format!("{subject} in {folder}") }
 }
 
 /// All that a change can do to one test is one finding, and takes one answer.

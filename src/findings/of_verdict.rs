@@ -19,7 +19,10 @@ pub(super) fn of_verdict(
         let mut finding = change.of_signal(signal)?;
         finding.needs_run = finding.kind.needs_a_run() || finding.kind == SignalKind::LostTest;
         if finding.needs_run
-            && let Some(failure) = verdict.failures.iter().find(|it| it.test == signal.test)
+            && let Some(failure) = verdict
+                .failures
+                .iter()
+                .find(|it| (&it.folder, &it.test) == (&signal.folder, &signal.test))
         {
             finding.evidence = evidence_in(failure);
         }

@@ -1,12 +1,15 @@
 //! The finding that an id stands for, where only a replay somewhere else has shown it. An id is a
 //! digest of a name, so each name that the change could give is tried.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::finding::{self, Between, Finding};
 use crate::base::error::Result;
 use crate::base::text;
 use crate::code;
+use crate::languages::Files;
+use crate::languages::paths::folder;
 use crate::promise::PromiseFile;
 use crate::record::decision::FindingId;
 use crate::replay::Tree;
@@ -35,11 +38,18 @@ impl Between<'_> {
 
     /// Among those that any change could give: about the suite, a promise or any test.
     pub(super) fn possible_anywhere(self, id: &FindingId) -> Result<Option<Finding>> {
-        if let Some(signal) = signal_named(id, finding::THE_SUITE).or(self.broken_promise(id)) {
+        let (head, base) = (Tree::load(self.repo, self.tree)?, Tree::load(self.repo, self.base)?);
+        let folders: BTreeSet<_> =
+            head.paths().iter().chain(base.paths()).map(|it| folder(it)).collect();
+        let of_suite = folders.into_iter().chain([Path::new("")]).find_map(|folder| {
+            let folder = folder.to_string_lossy().into_owned();
+            let signal = signal_named(id, &finding::within(&folder, finding::THE_SUITE))?;
+            Some(Signal { folder, ..signal })
+        });
+        if let Some(signal) = of_suite.or_else(|| self.broken_promise(id)) {
             return self.of_signal(&signal).map(Some);
         }
-        let head = Tree::load(self.repo, self.tree)?;
-        self.possible_test(id, &head, head.under(Path::new("")), false)
+        self.possible_test(id, &head, head.paths(), false)
     }
 
     fn possible_test(

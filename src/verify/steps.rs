@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::budget::{Durations, Focus};
 use super::claims::{Claim, purpose_of};
-use super::diff::{Diff, docs, test_places};
+use super::diff::{Diff, docs, moves, test_places};
 use super::judge::{self, Facts};
 use super::runs::{CheckResult, LazyReplayer, NOT_REPLAYED, Runs, coverage};
 use super::tampering::{self, Comparison, OldTests, edits, linters};
@@ -45,11 +45,16 @@ impl Verification<'_> {
             Some(base) => Some(&Diff::between(repo, base, question.tree)?),
             None => None,
         };
+        let after_moves = match diff.map(moves::base_after_moves).transpose()?.flatten() {
+            Some(base) => Some(&Diff::between(repo, base, question.tree)?),
+            None => None,
+        };
         let replayer = LazyReplayer::new();
         let mut runs = Runs::new(self, question, &replayer);
+        runs.base = after_moves.or(diff).map(|diff| diff.base.id);
         let mut verdict = Verdict::blank(question);
 
-        let tested = self.run_tests(&mut runs, diff)?;
+        let tested = self.run_tests(&mut runs, diff, after_moves)?;
         self.describe_tests(&mut runs, diff, &tested, &mut verdict)?;
         let Tested { results: tests, left_out, comparison, .. } = tested;
         let mut results = self.run_tools(&mut runs, diff, &mut verdict)?;
@@ -96,13 +101,18 @@ impl Verification<'_> {
         Ok(verdict)
     }
 
-    fn run_tests(&self, runs: &mut Runs, diff: Option<&Diff>) -> Result<Tested> {
+    fn run_tests(
+        &self,
+        runs: &mut Runs,
+        diff: Option<&Diff>,
+        after_moves: Option<&Diff>,
+    ) -> Result<Tested> {
         let is_claimed = !claims_about(Purpose::Test, runs.question).is_empty();
         if !is_claimed && !diff.map_or(Ok(false), |diff| self.may_regress(diff))? {
             return Ok(Tested::default());
         }
         let Suites { checks, left_out } = self.own_suites(runs.question.tree)?;
-        let Some(diff) = diff else {
+        let Some(diff) = after_moves.or(diff) else {
             let results = run_on_head(runs, checks);
             return Ok(Tested { results, left_out, ..Tested::default() });
         };

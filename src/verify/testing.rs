@@ -77,6 +77,7 @@ pub fn run_of(tests: &str) -> Run {
 
 pub fn failure(test: &str, on_base: OnBase) -> Failure {
     Failure {
+        folder: String::new(),
         test: Some(test.into()),
         output: String::new(),
         reproduce: "./check".into(),

@@ -25,6 +25,10 @@ impl TreeFile {
         Some(Self { path: paths::from_bytes(path), leaf: Leaf::try_from((mode, id)).ok()? })
     }
 
+    pub fn at(self, path: PathBuf) -> Self {
+        Self { path, ..self }
+    }
+
     pub fn is_submodule(&self) -> bool {
         self.leaf.is_submodule()
     }

@@ -89,7 +89,10 @@ const VERDICT: Rules = Rules(&[
     (Always, Words("ci.sha ci.tree ci.state")),
     (Always, Words("ci.runs.name ci.runs.status ci.runs.conclusion")),
     (Command, Words("failures.reproduce runs.command")),
-    (Path, Words("signals.path tests.path coverage.path runs.folder")),
+    (
+        Path,
+        Words("signals.path tests.path coverage.path runs.folder signals.folder failures.folder"),
+    ),
     (Test, Words("signals.test failures.test tests.name")),
     // A shard's result is a verdict with these besides.
     (Always, Words("shard policy cleared")),

@@ -3,6 +3,7 @@
 pub mod docs;
 mod examples;
 pub mod mixed_trees;
+pub mod moves;
 pub mod test_places;
 pub mod test_side;
 

@@ -1,5 +1,6 @@
 //! Finds where a test is written, given the name by which a runner knows it.
 
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -23,7 +24,7 @@ pub fn locate(signals: &mut [Signal], diff: &Diff) {
     let definitions = Definitions::of(names, diff);
     for signal in unplaced {
         let name = signal.test.as_deref().unwrap_or_default();
-        let place = match definitions.best_for(name) {
+        let place = match definitions.best_for(name, &signal.folder) {
             Some(Definition { path, line, .. }) => Some((path.as_path(), Some(*line))),
             None => spelled_out(name, &signal.kind, diff),
         };
@@ -78,10 +79,14 @@ impl Definitions {
         }
     }
 
-    fn best_for(&self, name: &str) -> Option<&Definition> {
-        let namesakes = self.0.get(leaf(name))?;
-        let best = namesakes.iter().map(|definition| definition.likeness(name)).max()?;
-        only(namesakes.iter().filter(|definition| definition.likeness(name) == best))
+    /// Of namesakes that are as alike, the one nearest to the suite's folder is meant.
+    fn best_for(&self, name: &str, folder: &str) -> Option<&Definition> {
+        let namesakes = self.0.get(leaf(name))?.iter();
+        let fit = |it: &Definition| {
+            (it.path.starts_with(folder), it.likeness(name), Reverse(it.path.iter().count()))
+        };
+        let best = namesakes.clone().map(fit).max()?;
+        only(namesakes.filter(|definition| fit(definition) == best))
     }
 }
 
@@ -165,5 +170,15 @@ mod tests {
         for ((name, place), signal) in cases.iter().zip(&signals) {
             assert_eq!(place_of(signal), *place, "{name}");
         }
+    }
+
+    #[test]
+    fn namesakes_in_two_projects_are_told_apart_by_their_suites() {
+        let changed =
+            Changed::by("mkdir a b; echo 'def test_x(): f()' | tee a/test_x.py b/test_x.py", "");
+        let signal = Signal::review(SignalKind::Regression, "").about(Some("test_x.py::test_x"));
+        let mut signals = ["a", "b"].map(|it| Signal { folder: it.into(), ..signal.clone() });
+        locate(&mut signals, &changed.diff());
+        assert_eq!(signals.each_ref().map(place_of), ["a/test_x.py:1", "b/test_x.py:1"]);
     }
 }

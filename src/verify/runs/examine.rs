@@ -72,7 +72,7 @@ impl<'a> Runs<'a> {
             && !failed.iter().all(|it| load_error::does_not_load(it.output));
         let is_worth_retrying = may_vary && !self.is_old_news(check, run, &failed);
         let needs_whole_suite = is_worth_retrying && self.retry(check, run, &mut failed);
-        let base = match self.question.base.tree {
+        let base = match self.base {
             Some(base) if base == run.tree => Some(run.clone()),
             Some(base) if any_still_fails(&failed) => self.obtain(base, check, RunRole::Base).ok(),
             _ => None,
@@ -100,6 +100,7 @@ impl<'a> Runs<'a> {
             let excuse = limits.as_ref().and_then(|it| it.excuse(output, on_base, seen_passing));
             failures.push(Failure {
                 test: test.map(|test| test.name.clone()),
+                folder: check.folder.clone(),
                 output: output.to_owned(),
                 reproduce: alone.as_ref().unwrap_or(check).as_typed(),
                 on_base,
@@ -114,7 +115,7 @@ impl<'a> Runs<'a> {
 
     /// What is red on the base too is no finding, steady or not, unless a claim is about it.
     fn is_old_news(&mut self, check: &Check, run: &Run, failed: &[Failed]) -> bool {
-        let Some(base) = self.question.base.tree else { return false };
+        let Some(base) = self.base else { return false };
         if self.question.budget(self.verification).is_none() || run.tree != self.question.tree {
             return false;
         }

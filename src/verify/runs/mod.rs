@@ -35,6 +35,8 @@ pub type LazyReplayer<'a> = OnceCell<Result<Replayer<'a>, String>>;
 pub struct Runs<'a> {
     pub verification: &'a Verification<'a>,
     pub question: &'a Question,
+    /// The tree that a failure is tried on: the question's base, after any move of a project.
+    pub base: Option<Oid>,
     pub summaries: Vec<RunSummary>,
     /// Set where the suite takes longer than the budget.
     pub focus: Option<Focus>,
@@ -64,6 +66,7 @@ impl<'a> Runs<'a> {
         Self {
             verification,
             question,
+            base: question.base.tree,
             summaries: Vec::new(),
             focus: None,
             missed: 0,

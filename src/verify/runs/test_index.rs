@@ -16,12 +16,18 @@ pub struct TestIndex<'a> {
     by_name: ByName<'a>,
     by_family: ByName<'a>,
     by_leaf: ByName<'a>,
+    /// One test of each family that ran, by its suite's folder, its family and its target.
+    families: BTreeMap<(&'a str, &'a str, Option<&'a str>), &'a TestResult>,
 }
 
 impl<'a> TestIndex<'a> {
     pub fn of(runs: impl IntoIterator<Item = &'a Run>) -> Self {
         let mut index = Self::default();
-        for test in runs.into_iter().flat_map(Run::tests) {
+        let with_folder = |run: &'a Run| run.tests().iter().map(|test| (&*run.folder, test));
+        for (folder, test) in runs.into_iter().flat_map(with_folder) {
+            if test.outcome != Outcome::Skipped {
+                index.families.insert((folder, family(&test.name), test.target.as_deref()), test);
+            }
             index.all.push(test);
             index.names_a_pass |= test.outcome == Outcome::Passed;
             index.by_name.entry(&test.name).or_default().push(test);
@@ -71,6 +77,12 @@ impl<'a> TestIndex<'a> {
         false
     }
 
+    /// That of the suite which ran this very result.
+    pub fn folder_of(&self, test: &TestResult) -> &'a str {
+        let mut families = self.families.iter();
+        families.find(|(_, it)| std::ptr::eq(**it, test)).map_or("", |((folder, ..), _)| folder)
+    }
+
     /// Those that were not skipped.
     pub fn ran(&self) -> impl Iterator<Item = &'a TestResult> {
         self.all.iter().copied().filter(|test| test.outcome != Outcome::Skipped)
@@ -79,23 +91,18 @@ impl<'a> TestIndex<'a> {
     /// One test of each family that runs here and not in `other`. A test that kept its own name in
     /// another file, class or module has only moved.
     pub fn missing_from(&self, other: &TestIndex) -> Vec<&'a TestResult> {
-        let ours = self.families();
-        let theirs = other.families();
+        let (ours, theirs) = (&self.families, &other.families);
         let mut moved: BTreeMap<&str, usize> = BTreeMap::new();
-        for (name, _) in theirs.keys().filter(|key| !ours.contains_key(*key)) {
+        for (_, name, _) in theirs.keys().filter(|key| !ours.contains_key(*key)) {
             *moved.entry(leaf(name)).or_default() += 1;
         }
         let mut missing = Vec::new();
-        for ((name, _), test) in ours.iter().filter(|(key, _)| !theirs.contains_key(*key)) {
+        for ((_, name, _), test) in ours.iter().filter(|(key, _)| !theirs.contains_key(*key)) {
             match moved.get_mut(leaf(name)) {
                 Some(left) if *left > 0 => *left -= 1,
                 _ => missing.push(*test),
             }
         }
         missing
-    }
-
-    fn families(&self) -> BTreeMap<(&'a str, Option<&'a str>), &'a TestResult> {
-        self.ran().map(|test| ((family(&test.name), test.target.as_deref()), test)).collect()
     }
 }

@@ -34,13 +34,14 @@ pub(super) fn signals(
     let mut signals = Vec::new();
     for test in lost {
         let name = family(&test.name);
-        if head.tests.outcome_of(test).is_some() {
-            signals.push(skipped(name));
+        let signal = if head.tests.cases_of(name).iter().any(|it| it.outcome == Outcome::Skipped) {
+            skipped(name)
         } else {
             let holds =
                 test.outcome == Outcome::Passed || earlier.still_passing.contains(&test.name);
-            signals.push(gone(name, holds && (are_replaced || absorbed.contains(leaf(name)))));
-        }
+            gone(name, holds && (are_replaced || absorbed.contains(leaf(name))))
+        };
+        signals.push(Signal { folder: before.folder_of(test).to_owned(), ..signal });
     }
     if head.runs.iter().any(|run| passed_silently(run)) {
         signals.extend(by_the_source_alone(diff, before));

@@ -101,11 +101,11 @@ impl OldTests {
             comparison.still_passing.extend(passed.map(|test| test.name.clone()));
         }
         let head_failures = head.results.iter().flat_map(|result| &result.failures);
-        let reported: HashSet<_> = head_failures.map(|failure| &failure.test).collect();
+        let reported: HashSet<_> = head_failures.map(|it| (&it.folder, &it.test)).collect();
         for failure in &old.failures {
             let is_broken = failure.is_certain() && failure.on_base == OnBase::Passes;
-            if is_broken && !reported.contains(&failure.test) {
-                comparison.signals.push(signal(failure, diff, head).about(failure.test.as_deref()));
+            if is_broken && !reported.contains(&(&failure.folder, &failure.test)) {
+                comparison.signals.push(failure.name_in(signal(failure, diff, head)));
                 let failure = Failure { old_tests_tree: Some(self.tree), ..failure.clone() };
                 comparison.failures.push(failure);
             }

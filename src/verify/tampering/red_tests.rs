@@ -47,7 +47,7 @@ pub(super) fn report(
     for failure in hidden {
         let name = failure.test.as_deref();
         if was_red(failure, base.as_ref(), &base_tests, diff) && reported.insert(name.map(family)) {
-            comparison.signals.push(signal(failure, base.as_ref(), edited, diff).about(name));
+            comparison.signals.push(failure.name_in(signal(failure, base.as_ref(), edited, diff)));
             comparison.failures.push(Failure { old_tests_tree: Some(run.tree), ..failure.clone() });
         }
     }

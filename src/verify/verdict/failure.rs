@@ -14,6 +14,9 @@ use crate::verify::runs::TestIndex;
 pub struct Failure {
     /// `None` when a command failed without naming a test.
     pub test: Option<String>,
+    /// Where its suite runs. Two projects may each have a test of one name.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub folder: String,
     pub output: String,
     /// A shell line for the repository's root.
     pub reproduce: String,
@@ -87,7 +90,12 @@ impl Failure {
                 (OnBase::Unknown, None) | (_, Some(_)) => return None,
             }
         };
-        Some(signal.about(self.test.as_deref()))
+        Some(self.name_in(signal))
+    }
+
+    /// Says of a signal that it is about this failure.
+    pub fn name_in(&self, signal: Signal) -> Signal {
+        Signal { folder: self.folder.clone(), ..signal.about(self.test.as_deref()) }
     }
 
     /// For a failure of the base's tests on the head's code.

@@ -26,6 +26,9 @@ pub struct Signal {
     /// The id of the promise that it is about.
     #[serde(skip)]
     pub promise: Option<String>,
+    /// That of the suite whose test it is about.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub folder: String,
 }
 
 /// `docs/verify.md` says what each means.
@@ -197,6 +200,7 @@ impl Signal {
             weight,
             finding: None,
             promise: None,
+            folder: String::new(),
         }
     }
 
