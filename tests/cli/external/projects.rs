@@ -8,7 +8,7 @@ const TESTS: &str = "const { test } = require('node:test');\nconst assert = requ
     test('fee', () => assert.equal(require('./fee.js')(7), 21));\n";
 
 fn two_projects() -> World {
-    let world = World::new();
+    let world = World::with(&[]);
     world.require("node --version");
     for folder in ["a", "b"] {
         let manifest = r#"{"scripts": {"test": "node --test"}}"#;
