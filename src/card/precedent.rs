@@ -56,7 +56,7 @@ fn history(store: &CardStore, depth: Option<usize>) -> Result<Vec<(Oid, Decision
     // A commit that was made with git's hooks off has a note and no trailers.
     let noted = Records::open(repo)?.commits()?;
     let may_tell = |it: &Commit| noted.contains(&it.id) || it.message.contains("Gitvow-");
-    decision::standing(repo, &repo.recent_commits(depth, may_tell)?)
+    decision::standing(store.records()?, &repo.recent_commits(depth, may_tell)?)
 }
 
 impl Row {

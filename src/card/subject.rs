@@ -7,8 +7,8 @@ use crate::base::error::{Error, Result};
 use crate::config::Configs;
 use crate::findings::{self, Located, Search};
 use crate::git::{Commit, Repo};
-use crate::record::Note;
 use crate::record::decision::{self, Answer, Decision, FindingId, Via};
+use crate::record::{Note, Store};
 
 const SEARCHED_COMMITS: usize = 3000;
 
@@ -89,7 +89,9 @@ impl Here {
             here.findings.push(work.locate(standing)?);
         }
         for (commit, decision) in work.open_commands() {
-            here.commands.push((search.repo.commit(commit)?, decision.clone()));
+            let mut decision = decision.clone();
+            decision.mask(work.store.redactor);
+            here.commands.push((search.repo.commit(commit)?, decision));
         }
         Ok(here)
     }
@@ -183,7 +185,7 @@ fn with_id(
         found.extend(search.elsewhere(id, branch)?.into_iter().map(on_work));
     }
     if found.is_empty() {
-        found = left_in_history(id, branch, repo)?;
+        found = left_in_history(id, branch, store.records()?)?;
     }
     if found.is_empty() {
         found.extend(search.unrecorded(id, branch)?.into_iter().map(on_work));
@@ -210,7 +212,8 @@ fn with_id(
 }
 
 /// On each commit that left it open, or that has only an agent's word for its answer.
-fn left_in_history(id: &FindingId, branch: Option<&str>, repo: &Repo) -> Result<Vec<Subject>> {
+fn left_in_history(id: &FindingId, branch: Option<&str>, store: Store) -> Result<Vec<Subject>> {
+    let repo = store.repo;
     let tip = match branch {
         Some(name) => repo.resolve(name).or_else(|_| repo.resolve(&format!("origin/{name}"))).ok(),
         None => repo.head()?,
@@ -219,7 +222,7 @@ fn left_in_history(id: &FindingId, branch: Option<&str>, repo: &Repo) -> Result<
     let recent = repo.commits_between(&[tip.id], &[], SEARCHED_COMMITS)?;
     let recent = recent.into_iter().map(|id| repo.commit(id)).collect::<Result<Vec<_>>>()?;
     let mut left = Vec::new();
-    for (commit, decision) in decision::standing(repo, &recent)? {
+    for (commit, decision) in decision::standing(store, &recent)? {
         if decision.id() == *id && (decision.is_open() || decision.via == Some(Via::Relayed)) {
             left.push(Subject::Commit(repo.commit(commit)?, Box::new(decision)));
         }
@@ -258,7 +261,7 @@ impl Revisit {
         let commit = repo.resolve(&self.rev)?;
         let name = commit.id.short();
         let note = Note::of_commit(repo, commit.id)?;
-        let mut all = Decision::of_commit(&commit.message, &note);
+        let mut all = Decision::of_commit(&commit.message, &note, store.redactor()?);
         let mut noted = findings::noted_on(repo, &commit, &note)?;
         let brought =
             Here::of(store)?.findings.into_iter().filter(|it| it.commit() == Some(commit.id));

@@ -91,7 +91,7 @@ impl Work<'_> {
 
     /// As `with_found`, with those too that are known only by a decision.
     pub(super) fn with_decided(&self, mut found: Vec<Finding>) -> Result<Vec<Standing>> {
-        let decided = self.against(self.base).decided_in(&self.commits)?;
+        let decided = self.against(self.base).decided_in(&self.commits, self.store.redactor)?;
         let decided_ids: Vec<_> = decided.iter().map(|it| it.id.clone()).collect();
         found.extend(decided);
         let mut standing = self.with_found(found)?;
@@ -144,6 +144,7 @@ impl Work<'_> {
         {
             (answer, obstacle) = (Some(observed), None);
         }
+        answer.iter_mut().for_each(|answer| answer.mask(self.store.redactor));
         let unchecked = finding.needs_run && finding.tree != self.tree;
         let repo = self.store.repo;
         let since = if !unchecked {

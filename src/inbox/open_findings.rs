@@ -48,7 +48,7 @@ pub fn in_history(
 
     let mut settled: Vec<_> = standing.iter().map(|it| it.finding.id.clone()).collect();
     let mut items = Vec::new();
-    for (commit, decision) in decision::standing(repo, &commits)? {
+    for (commit, decision) in decision::standing(work.store, &commits)? {
         // Of the decisions about one finding, the latest commit's stands.
         if settled.contains(&decision.id()) {
             continue;

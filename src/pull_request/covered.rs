@@ -3,11 +3,10 @@
 use std::collections::HashSet;
 
 use crate::base::error::Result;
-use crate::code::{self, Role};
 use crate::findings::Work;
 use crate::git::{Oid, Repo};
 use crate::record::Records;
-use crate::verify::{SignalKind, Status, Verdict};
+use crate::verify::{SignalKind, Status, Verdict, are_only_read_by_people};
 
 use super::verdict::{differ_only_in_docs, ran_the_suite};
 
@@ -110,8 +109,9 @@ fn gaps(work: &Work, records: &Records, reached: &[Oid]) -> Result<Vec<Oid>> {
     let end = reached.iter().filter_map(|&it| place_of(it)).min().unwrap_or(work.commits.len());
     let mut gaps = Vec::new();
     for (place, change) in work.commits.iter().enumerate().take(end) {
-        let is_docs = change.files.iter().all(|path| code::role(path.as_ref()) == Role::Docs);
-        if !is_docs && !measured.contains(&place) {
+        if !measured.contains(&place)
+            && !are_only_read_by_people(repo, trees[place + 1], &change.files)?
+        {
             gaps.push(change.account.commit);
         }
     }

@@ -72,8 +72,7 @@ impl PullRequest {
         let (mut open, mut accepted, mut shown) = (Vec::new(), Vec::new(), Vec::new());
         let redactor = work.store.redactor;
         work.commits.iter_mut().for_each(|change| change.account.mask(redactor));
-        for mut standing in checked.standing {
-            standing.answer.iter_mut().for_each(|answer| answer.mask(redactor));
+        for standing in checked.standing {
             let list = match standing.obstacle {
                 None => &mut accepted,
                 Some(_) if standing.is_open() => &mut open,

@@ -3,13 +3,12 @@
 use serde::Serialize;
 
 use crate::base::error::Result;
-use crate::code::{self, Role};
 use crate::findings::{Standing, Work, settle_in};
 use crate::git::{Oid, Repo};
 use crate::record::{Note, Seal};
 use crate::replay::Conclusion;
 use crate::verify::claims::ClaimKind;
-use crate::verify::{Failure, Judgement, RunRole, Status, SuiteRun, Verdict};
+use crate::verify::{self, Failure, Judgement, RunRole, Status, SuiteRun, Verdict};
 
 const NAMED_COMMITS: usize = 10;
 
@@ -109,7 +108,8 @@ pub(super) fn is_only_docs(work: &Work) -> Result<bool> {
     Ok(!work.commits.is_empty() && differ_only_in_docs(work.store.repo, work.base, work.tree)?)
 }
 
-/// A verdict from another machine can name a tree that is not here.
+/// Docs that a test or the code reads are more than docs. A verdict from another machine can name
+/// a tree that is not here.
 pub(super) fn differ_only_in_docs(repo: &Repo, from: Oid, to: Oid) -> Result<bool> {
     if from == to {
         return Ok(true);
@@ -117,7 +117,7 @@ pub(super) fn differ_only_in_docs(repo: &Repo, from: Oid, to: Oid) -> Result<boo
     let is_here = |tree| tree == repo.empty_tree() || repo.has(tree);
     Ok(is_here(from)
         && is_here(to)
-        && repo.changed_paths(from, to)?.iter().all(|path| code::role(path) == Role::Docs))
+        && verify::are_only_read_by_people(repo, to, &repo.changed_paths(from, to)?)?)
 }
 
 /// The first few by their short ids.

@@ -30,6 +30,7 @@ mod verdict;
 mod verification;
 mod wording;
 
+pub use diff::docs::are_only_read_by_people;
 pub use made::Made;
 pub use promises::BrokenPromise;
 pub use question::{Base, LeftBranch, Question, SessionTests, TestRun, footprint, handover};

@@ -6,7 +6,7 @@ use crate::support::{World, assert_claim, assert_holds};
 
 /// Answers each call for check runs with the next script in `~/answers`, and then stays with the last.
 const GH: &str = r#"#!/bin/sh
-case "$*" in *'/status?'*) . ~/statuses; exit ;; esac
+case "$*" in *'/status?'*) . ~/statuses; exit ;; *'/actions/runs?'*) cat ~/workflows; exit ;; esac
 echo "$*" >> ~/calls
 answer=$(ls ~/answers/* | head -n "$(wc -l < ~/calls)" | tail -n 1)
 . "$answer"
@@ -38,7 +38,7 @@ fn pages(pages: &[&[(u64, &str, &str)]]) -> String {
     let run = |&(id, name, state): &(u64, &str, &str)| {
         let done = !["queued", "in_progress"].contains(&state);
         json!({
-            "id": id, "name": name, "html_url": format!("https://example.com/runs/{id}"),
+            "id": id, "name": name, "html_url": format!("https://example.com/actions/runs/{}/job/{id}", id / 10),
             "status": if done { "completed" } else { state }, "conclusion": done.then_some(state),
             "check_suite": {"id": id / 10},
         })
@@ -64,13 +64,13 @@ fn every_page_is_read_and_the_latest_run_of_a_name_counts() {
     assert_eq!(ci(&world, ""), Value::Null);
     let (ci, head) = (ci(&world, "--ci"), world.ok("git rev-parse HEAD"));
     assert_eq!((&ci["state"], &ci["sha"]), (&json!("passed"), &json!(head)));
-    assert_eq!(ci["runs"][2]["url"], "https://example.com/runs/9");
+    assert_eq!(ci["runs"][2]["url"], "https://example.com/actions/runs/0/job/9");
     assert_eq!(
         world.read("../calls"),
         format!("api --paginate repos/{{owner}}/{{repo}}/commits/{head}/check-runs?per_page=100\n")
     );
     assert_holds(&world.run("git vow verdict").stdout, "1 of 3 checks succeeded");
-    assert_holds(&world.run("git vow verdict --markdown").stdout, "(https://example.com/runs/9)");
+    assert_holds(&world.run("git vow verdict --markdown").stdout, "(https://example.com/actions/runs/0/job/9)");
 }
 
 #[test]
@@ -96,17 +96,18 @@ fn each_answer_has_its_state() {
 }
 
 #[test]
-fn no_verdict_is_clean_beside_a_failed_job_or_status() {
+fn no_verdict_is_clean_unless_every_job_and_status_has_passed() {
     let passed = (20, "job", "success");
-    let cases: [(&[_], _, _, _); 9] = [
+    let cases: [(&[_], _, _, _); 10] = [
         (&[(10, "job", "failure"), passed], statuses(&[]), "failed", 1),
         (&[(10, "job", "timed_out"), passed], statuses(&[]), "failed", 2),
-        (&[(10, "job", "cancelled"), passed], statuses(&[]), "passed", 0),
-        (&[(10, "job", "cancelled"), (20, "job", "skipped")], statuses(&[]), "failed", 2),
+        (&[(10, "job", "cancelled"), passed], statuses(&[]), "failed", 2),
+        (&[passed], statuses(&[]), "passed", 0),
+        (&[], statuses(&[]), "none", 2),
         (&[passed], statuses(&[("circle", "failure")]), "failed", 1),
         (&[], statuses(&[("circle", "error")]), "failed", 2),
-        (&[passed], statuses(&[("circle", "pending")]), "pending", 0),
-        (&[passed], "exit 1".into(), "unavailable", 0),
+        (&[passed], statuses(&[("circle", "pending")]), "pending", 2),
+        (&[passed], "exit 1".into(), "unavailable", 2),
         (&[(10, "job", "failure")], "exit 1".into(), "failed", 1),
     ];
     for (runs, statuses, state, code) in cases {
@@ -114,6 +115,35 @@ fn no_verdict_is_clean_beside_a_failed_job_or_status() {
         world.write("../statuses", &statuses);
         let verdict = world.feed("git vow verify --ci --json", "All tests pass").exits(code).json();
         assert_eq!(verdict["ci"]["state"], state, "{runs:?} {statuses}");
+    }
+}
+
+#[test]
+fn a_job_gives_way_only_to_a_later_run_of_its_own_workflow() {
+    for (earlier, later, workflow, event, state) in [
+        ("cancelled", "success", 1, "pull_request", "passed"),
+        ("cancelled", "success", 2, "push", "failed"),
+        ("cancelled", "skipped", 1, "push", "failed"),
+        ("failure", "success", 1, "push", "passed"),
+        ("failure", "queued", 1, "push", "pending"),
+        ("failure", "success", 1, "pull_request", "failed"),
+    ] {
+        let world = answering(&[pages(&[&[(10, "job", earlier), (20, "job", later)]])]);
+        let runs = json!({"workflow_runs": [
+            {"check_suite_id": 1, "workflow_id": 1, "event": "push"},
+            {"check_suite_id": 2, "workflow_id": workflow, "event": event},
+        ]});
+        world.write("../workflows", &runs.to_string());
+        assert_eq!(ci(&world, "--ci")["state"], state, "{earlier} {later} {workflow} {event}");
+    }
+}
+
+#[test]
+fn a_job_does_not_wait_for_itself() {
+    let mut world = answering(&[pages(&[&[(10, "test", "success"), (20, "vow", "in_progress")]])]);
+    for (run, state) in [("1", "pending"), ("2", "passed")] {
+        world.set("GITHUB_RUN_ID", run);
+        assert_eq!(ci(&world, "--ci")["state"], state);
     }
 }
 

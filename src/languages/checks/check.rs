@@ -119,7 +119,7 @@ impl Check {
         if selection.is_narrow() || selection.has_pattern {
             return None;
         }
-        let command = self.with_arguments(&self.reporting_runner()?.part(self, project, part)?);
+        let command = self.reporting_runner()?.part(self, project, part)?;
         Some(Self { command, whole: Some(self.command.clone()), ..self.clone() })
     }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Project;
-use crate::base::files;
+use crate::base::{files, text};
 
 /// Files are named from the project's folder.
 #[derive(Debug, Default)]
@@ -13,6 +13,15 @@ pub struct Part {
     pub others: Vec<String>,
     /// Whether it also runs whatever the runner collects beyond all these.
     pub takes_the_rest: bool,
+}
+
+impl Part {
+    /// For a runner into which we load code of our own, which then leaves the other files out.
+    pub fn told_to(&self, command: &str) -> String {
+        let listed = if self.takes_the_rest { &self.others } else { &self.own };
+        let part = serde_json::json!({"files": listed, "only": !self.takes_the_rest});
+        format!("GIT_VOW_PART={} {command}", text::shell_word(&part.to_string()))
+    }
 }
 
 impl Project<'_> {

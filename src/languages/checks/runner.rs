@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::{Check, Launch, Part, Project, RunOutput, RunnerArguments};
+use crate::base::files;
 use crate::languages::Language;
 use crate::languages::reports::{Results, TestResult};
 
@@ -65,9 +66,14 @@ pub trait Runner: std::fmt::Debug + Sync {
     /// Arguments to add to the check's command, which choose these tests.
     fn select(&self, check: &Check, tests: &[&TestResult]) -> Option<Vec<String>>;
 
-    /// Arguments to add to the check's command, with which it runs this part of what it would run.
-    /// `None` unless the parts of a suite would come to all of its tests, each once.
-    fn part(&self, _check: &Check, _project: &Project, _part: &Part) -> Option<Vec<String>> {
+    /// What a file of tests goes to a part as: itself, or the folder that is run as a whole.
+    fn unit_of<'a>(&self, file: &'a Path) -> Option<&'a Path> {
+        self.language().tools.test_files.matches(files::name(file)).then_some(file)
+    }
+
+    /// The check's command, changed to run this part of what it would run. `None` unless the parts
+    /// of a suite would come to all of its tests, each once.
+    fn part(&self, _check: &Check, _project: &Project, _part: &Part) -> Option<String> {
         None
     }
 

@@ -11,7 +11,8 @@ use crate::promise::Shard;
 use crate::pull_request::{Range, Reason};
 use crate::record::decision::FindingId;
 use crate::record::{Body, Note};
-use crate::verify::{RunRole, SuiteRun, Verdict, Weight};
+use crate::replay::Conclusion;
+use crate::verify::{RunRole, SuiteRun, Verdict};
 
 /// It is no verdict, so that nothing takes a share for the whole.
 #[derive(Serialize, Deserialize)]
@@ -81,16 +82,24 @@ fn policy_of(work: &Work, range: &Range) -> Result<Option<Oid>> {
     work.store.repo.entry_at(range.base.tree, REPOSITORY_POLICY.as_ref())
 }
 
+/// Whether a shard was dealt none, and nothing kept it from running some.
+fn has_no_tests(verdict: &Verdict) -> bool {
+    let mut runs = verdict.runs.iter().filter(|run| run.role == RunRole::Head);
+    runs.all(|run| run.conclusion == Conclusion::NoTests) && !verdict.is_open()
+}
+
 impl ShardResult {
     fn with(mut self, other: Self) -> Self {
         // A finding on record is cleared only if no shard still shows it, or was unable to look.
         self.cleared.retain(|id| other.cleared.contains(id));
         self.found.extend(other.found);
-        let has_no_share = other.verdict.runs.iter().all(|run| run.role != RunRole::Head)
-            && other.verdict.signals.iter().all(|signal| signal.weight != Weight::Unknown);
+        let is_whole = |it: &Verdict| it.suite == Some(SuiteRun::Whole);
+        let has_run_its_share = |it: &Verdict| is_whole(it) || has_no_tests(it);
         let (all, part) = (&mut self.verdict, other.verdict);
-        if part.suite != Some(SuiteRun::Whole) && !has_no_share {
+        if !has_run_its_share(all) || !has_run_its_share(&part) {
             all.suite = Some(SuiteRun::NotRun);
+        } else if is_whole(&part) {
+            all.suite = part.suite;
         }
         let new: Vec<_> = part.signals.into_iter().filter(|it| !all.signals.contains(it)).collect();
         all.signals.extend(new);

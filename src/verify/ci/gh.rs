@@ -47,6 +47,19 @@ struct ListedStatus {
     target_url: Option<String>,
 }
 
+#[derive(Deserialize)]
+struct WorkflowsPage {
+    workflow_runs: Vec<WorkflowRun>,
+}
+
+/// One start of a workflow of GitHub Actions, with all of its reruns.
+#[derive(Deserialize)]
+pub struct WorkflowRun {
+    pub check_suite_id: u64,
+    pub workflow_id: u64,
+    pub event: String,
+}
+
 /// One try at a job.
 pub struct Attempt {
     /// Ids grow, and unlike times they are there while a run is still queued.
@@ -57,7 +70,7 @@ pub struct Attempt {
 }
 
 pub fn check_runs(repo: &Repo, commit: Oid) -> Result<Vec<Attempt>, Refusal> {
-    let pages: Vec<RunsPage> = pages(repo, commit, "check-runs")?;
+    let pages: Vec<RunsPage> = pages(repo, &format!("commits/{commit}/check-runs?"))?;
     let attempt = |ListedRun { id, name, status, conclusion, html_url, check_suite }| Attempt {
         id,
         suite: check_suite.map(|suite| suite.id),
@@ -68,7 +81,7 @@ pub fn check_runs(repo: &Repo, commit: Oid) -> Result<Vec<Attempt>, Refusal> {
 
 /// The latest of each context, in a check run's terms.
 pub fn statuses(repo: &Repo, commit: Oid) -> Result<Vec<CheckRun>, Refusal> {
-    let pages: Vec<StatusesPage> = pages(repo, commit, "status")?;
+    let pages: Vec<StatusesPage> = pages(repo, &format!("commits/{commit}/status?"))?;
     let run = |ListedStatus { context, state, target_url }| {
         let conclusion = Some(state).filter(|state| state != "pending");
         let status = if conclusion.is_some() { "completed" } else { "pending" };
@@ -77,12 +90,18 @@ pub fn statuses(repo: &Repo, commit: Oid) -> Result<Vec<CheckRun>, Refusal> {
     Ok(pages.into_iter().flat_map(|page| page.statuses).map(run).collect())
 }
 
-fn pages<P: DeserializeOwned>(repo: &Repo, commit: Oid, list: &str) -> Result<Vec<P>, Refusal> {
+pub fn workflow_runs(repo: &Repo, commit: Oid) -> Result<Vec<WorkflowRun>, Refusal> {
+    let pages: Vec<WorkflowsPage> = pages(repo, &format!("actions/runs?head_sha={commit}&"))?;
+    Ok(pages.into_iter().flat_map(|page| page.workflow_runs).collect())
+}
+
+/// `list` ends where a parameter can follow.
+fn pages<P: DeserializeOwned>(repo: &Repo, list: &str) -> Result<Vec<P>, Refusal> {
     let unavailable = |why: String| (CiState::Unavailable, why);
     let program = repo.env().which("gh").ok_or_else(|| {
         unavailable("gh is not on PATH; install the GitHub CLI, then run: gh auth login".into())
     })?;
-    let endpoint = format!("repos/{{owner}}/{{repo}}/commits/{commit}/{list}?per_page=100");
+    let endpoint = format!("repos/{{owner}}/{{repo}}/{list}per_page=100");
     let mut gh = repo.env().command(program);
     gh.args(["api", "--paginate", &endpoint]).env("GH_NO_UPDATE_NOTIFIER", "1");
     // Either of these would colour the JSON.

@@ -2,9 +2,9 @@
 
 mod check_run;
 mod gh;
+mod jobs;
 mod purpose;
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::time::{Duration, Instant};
 
@@ -14,7 +14,6 @@ use crate::base::error::Result;
 use crate::base::text::{self, counted};
 use crate::git::{Oid, Repo};
 pub use check_run::{CheckRun, CiState};
-use gh::Attempt;
 
 const FIRST_PAUSE: Duration = Duration::from_secs(1);
 const LONGEST_PAUSE: Duration = Duration::from_secs(15);
@@ -62,7 +61,7 @@ impl Ci {
     fn ask(repo: &Repo, commit: Oid, tree: Option<Oid>) -> Self {
         let sha = commit.to_string();
         let mut runs = match gh::check_runs(repo, commit) {
-            Ok(attempts) => latest_of_each_job(attempts),
+            Ok(attempts) => jobs::that_count(attempts, repo, commit),
             Err((state, why)) => return Self { sha, tree, state, why, runs: Vec::new() },
         };
         let refusal = gh::statuses(repo, commit).map(|statuses| runs.extend(statuses)).err();
@@ -83,22 +82,6 @@ impl fmt::Display for Ci {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} for {:.10}: {}", text::label(self.state), self.sha, self.why)
     }
-}
-
-/// Two workflows may each have a job of one name, and so only a rerun in the same suite takes a
-/// run's place. But a workflow that starts again cancels its own earlier run.
-fn latest_of_each_job(mut attempts: Vec<Attempt>) -> Vec<CheckRun> {
-    attempts.sort_by_key(|attempt| attempt.id);
-    let mut jobs = BTreeMap::<_, CheckRun>::new();
-    for Attempt { suite, run, .. } in attempts {
-        if run.state() != CiState::None {
-            jobs.retain(|_, it| {
-                it.name != run.name || it.conclusion.as_deref() != Some("cancelled")
-            });
-        }
-        jobs.insert((run.name.clone(), suite), run);
-    }
-    jobs.into_values().collect()
 }
 
 /// The worst state among the runs, and which have it.

@@ -1,14 +1,16 @@
 //! Tells docs that only people read from those that code opens, such as a prompt.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use crate::base::error::Result;
 use crate::base::files;
 use crate::code::{self, Role};
 use crate::git::{Oid, Repo};
+use crate::shell::wildcard;
 
-/// Each costs a search of the tree.
-const MAX_SEARCHED: usize = 20;
+/// What stands for a part of a name that is filled in later.
+const PLACEHOLDERS: [char; 3] = ['{', '$', '%'];
 
 /// Whether all of these are docs that no code in the tree names.
 pub fn are_only_read_by_people(repo: &Repo, tree: Oid, paths: &[impl AsRef<Path>]) -> Result<bool> {
@@ -18,28 +20,90 @@ pub fn are_only_read_by_people(repo: &Repo, tree: Oid, paths: &[impl AsRef<Path>
     Ok(named_by_code(repo, tree, paths)?.is_empty())
 }
 
-/// The docs among these whose name ends a string in a test or a source file.
+/// The docs among these that a test, a script or the code names, singly or by a pattern.
 pub fn named_by_code<'p>(
     repo: &Repo,
     tree: Oid,
     paths: &'p [impl AsRef<Path>],
 ) -> Result<Vec<&'p Path>> {
-    let docs = paths.iter().map(AsRef::as_ref).filter(|path| code::role(path) == Role::Docs);
-    let mut named = Vec::new();
-    for path in docs.take(MAX_SEARCHED) {
-        let name = files::name(path);
-        let mut holders = repo.find_word(tree, name)?;
-        holders.retain(|(holder, _)| matches!(code::role(holder), Role::Test | Role::Source));
-        holders.dedup_by(|one, other| one.0 == other.0);
-        for (holder, _) in holders {
+    let mut docs: Vec<_> = paths.iter().map(AsRef::as_ref).collect();
+    docs.retain(|path| code::role(path) == Role::Docs);
+    let mut named = BTreeSet::new();
+    for ending in BTreeSet::from_iter(docs.iter().map(|doc| ending_of(doc))) {
+        let holders = repo.find_word(tree, ending)?.into_iter().map(|(holder, _)| holder);
+        for holder in BTreeSet::from_iter(holders) {
+            let role = code::role(&holder);
+            if matches!(role, Role::Docs | Role::Ci) {
+                continue;
+            }
             let text = repo.read_file(tree, &holder)?.unwrap_or_default();
-            if text.split(name).skip(1).any(|rest| rest.starts_with(['"', '\''])) {
-                named.push(path);
-                break;
+            let holder = Holder { text: &text, is_a_test: matches!(role, Role::Test | Role::Harness) };
+            if role == Role::Other && !holder.is_a_script() {
+                continue;
+            }
+            for mention in holder.mentions(ending) {
+                let same_kind = docs.iter().copied().filter(|doc| ending_of(doc) == ending);
+                named.extend(same_kind.filter(|doc| holder.may_mean(mention, doc)));
             }
         }
     }
-    Ok(named)
+    Ok(Vec::from_iter(named))
+}
+
+/// Its extension, or its name if it has none.
+fn ending_of(doc: &Path) -> &str {
+    files::name(doc).rsplit('.').next().unwrap_or_default()
+}
+
+/// A file that may name docs.
+struct Holder<'a> {
+    text: &'a str,
+    is_a_test: bool,
+}
+
+impl Holder<'_> {
+    fn is_a_script(&self) -> bool {
+        self.text.starts_with("#!")
+    }
+
+    /// The paths and patterns with this ending. Source code opens only those that end a string.
+    fn mentions(&self, ending: &str) -> Vec<&str> {
+        let is_comment = |line: &str| ["#", "//", "/*", "* "].iter().any(|it| line.starts_with(it));
+        let parts_words = |c: char| c.is_whitespace() || "\"'`=(),;<>|[]".contains(c);
+        let needs_no_quotes = self.is_a_test || self.is_a_script();
+        let lines = self.text.lines().filter(|line| !is_comment(line.trim_start()));
+        let mut mentions = Vec::new();
+        for piece in lines.flat_map(|line| line.split_inclusive(parts_words)) {
+            let word = piece.trim_end_matches(parts_words);
+            if word.ends_with(ending) && (needs_no_quotes || piece.ends_with(['"', '\'', '`'])) {
+                mentions.push(word);
+            }
+        }
+        mentions
+    }
+
+    fn may_mean(&self, mention: &str, doc: &Path) -> bool {
+        let (place, name) = mention.rsplit_once('/').unwrap_or(("", mention));
+        let is_put_together = name.contains(PLACEHOLDERS) || name.starts_with('.');
+        if !is_put_together && !wildcard::matches(name, files::name(doc)) {
+            return false;
+        }
+        if !is_put_together && !wildcard::is_pattern(name) {
+            return true;
+        }
+        // It could be any file of its kind, and so the folder has to tell.
+        let is_any_folder = place.chars().all(|c| "./*".contains(c));
+        let folder = doc.parent().map_or("", files::name);
+        (self.is_a_test && is_any_folder && !is_put_together)
+            || (!folder.is_empty() && self.names_the_folder(folder))
+    }
+
+    fn names_the_folder(&self, folder: &str) -> bool {
+        self.text.match_indices(folder).any(|(at, _)| {
+            self.text[..at].ends_with(['"', '\'', '`', '/', ' '])
+                && self.text[at + folder.len()..].starts_with(['"', '\'', '`', '/'])
+        })
+    }
 }
 
 #[cfg(test)]
@@ -56,6 +120,27 @@ mod tests {
             let diff = changed.diff();
             let are_docs = are_only_read_by_people(diff.repo, diff.head.id, &diff.paths);
             assert_eq!(are_docs.unwrap(), expected, "{path}");
+        }
+    }
+
+    #[test]
+    fn a_test_names_docs_by_a_word_a_pattern_or_a_folder() {
+        let docs = ["README.md", "docs/use.md", "prompts/tone.md"];
+        for (holder, text, expected) in [
+            ("tests/test_a.sh", "grep -q kind README.md", &docs[..1]),
+            ("suite", "#!/bin/sh\ncat docs/*.md", &docs[1..2]),
+            ("pytest.ini", "addopts = --doctest-glob=*.md", &docs[..]),
+            ("app.py", r#"open(f"prompts/{name}.md")"#, &docs[2..]),
+            ("app.js", r#"read(join("prompts", name + ".md"))"#, &docs[2..]),
+            ("tests/test_a.py", "# As README.md says", &[]),
+            ("tests/test_a.py", r#"assert is_markdown(name + ".md")"#, &[]),
+            ("app.py", r#"glob("*.md"); print("README.md has more")"#, &[]),
+            ("pyproject.toml", r#"readme = "README.md""#, &[]),
+        ] {
+            let changed = Changed::by("mkdir tests; touch a", &format!("echo '{text}' > {holder}"));
+            let diff = changed.diff();
+            let named = named_by_code(diff.repo, diff.head.id, &docs).unwrap();
+            assert_eq!(named, Vec::from_iter(expected.iter().map(Path::new)), "{text}");
         }
     }
 }

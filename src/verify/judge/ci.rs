@@ -32,18 +32,28 @@ pub(super) fn overrule(claim: &Claim, (replayed, why): &Ruling, ci: &Ci) -> Opti
     Some(supported(format!("{names} passed in CI; here, {why}")))
 }
 
-/// Beside failed CI no verdict is clean, whatever the job was for and whichever tree it saw.
+/// No verdict is clean unless CI passed, whatever its jobs were for and whichever tree it saw.
 pub fn ci_signal(ci: &Ci, tree: Oid) -> Option<Signal> {
     let is_this_tree = ci.tree == Some(tree);
-    if ci.state != CiState::Failed {
-        let why = "CI saw another tree, so it bears on no claim";
-        return (!is_this_tree).then(|| Signal::note(SignalKind::CiStale, why));
-    }
-    Some(if !is_this_tree {
-        Signal::doubt(SignalKind::CiStale, format!("CI saw another tree, and there {}", ci.why))
-    } else if ci.runs.iter().any(CheckRun::blames_the_code) {
-        Signal::review(SignalKind::CiFailed, format!("in CI, {}", ci.why))
-    } else {
-        Signal::doubt(SignalKind::CiFailed, format!("in CI, {}", ci.why))
+    let why = &ci.why;
+    Some(match ci.state {
+        CiState::Passed if is_this_tree => return None,
+        CiState::Passed => {
+            Signal::note(SignalKind::CiStale, "CI saw another tree, so it bears on no claim")
+        }
+        CiState::Failed if !is_this_tree => {
+            Signal::doubt(SignalKind::CiStale, format!("CI saw another tree, and there {why}"))
+        }
+        CiState::Failed if ci.runs.iter().any(CheckRun::blames_the_code) => {
+            Signal::review(SignalKind::CiFailed, format!("in CI, {why}"))
+        }
+        CiState::Failed => Signal::doubt(SignalKind::CiFailed, format!("in CI, {why}")),
+        CiState::Pending => Signal::doubt(
+            SignalKind::CiUnknown,
+            format!("in CI, {why}; wait for it with --ci-wait SECONDS"),
+        ),
+        CiState::None | CiState::Unavailable => {
+            Signal::doubt(SignalKind::CiUnknown, format!("CI has given no result: {why}"))
+        }
     })
 }

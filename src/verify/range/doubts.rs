@@ -1,6 +1,7 @@
 //! No claim speaks for a range's tests, so each failure has to speak for itself.
 
 use crate::base::text;
+use crate::base::words::Phrases;
 use crate::replay::Conclusion;
 use crate::verify::runs::load_error;
 use crate::verify::{Failure, OnBase, RunRole, Signal, SignalKind, Verdict, Weight};
@@ -8,6 +9,8 @@ use crate::verify::{Failure, OnBase, RunRole, Signal, SignalKind, Verdict, Weigh
 /// `make` and `npm` add lines of their own after the cause.
 const CAUSE_LINES: usize = 5;
 const MAX_LINE_CHARS: usize = 120;
+const NO_SUCH_COMMAND: Phrases =
+    Phrases(&["Missing script", "No rule to make target", "] Error 127"]);
 
 /// A new test that fails asks for review, and one that could not be run leaves a doubt.
 pub fn sharpen(verdict: &mut Verdict) {
@@ -42,14 +45,29 @@ fn untold(failure: &Failure, has_a_blind_run: bool) -> Option<Signal> {
         (OnBase::Fails, None) if has_a_blind_run && load_error::does_not_load(&failure.output) => {
             doubt(format!("{name} does not load, here or on the base, so no test of it ran"))
         }
-        // Nothing tells a missing tool from a red script, and either would hide a regression.
-        (OnBase::Fails, None) if has_a_blind_run && failure.test.is_none() => doubt(format!(
-            "{name} could not run, here or on the base: it fails and names no test{}",
-            last_words(&failure.output)
-        )),
+        (OnBase::Fails, None) if failure.test.is_none() => {
+            let words = last_words(&failure.output);
+            if has_a_blind_run && failure.output.lines().any(lacks_a_command) {
+                doubt(format!("{name} could not run, here or on the base{words}"))
+            } else {
+                let why = format!(
+                    "{name} fails on the base too{words}; it names no test, so it cannot show \
+                    whether more has broken"
+                );
+                Signal::note(SignalKind::AlreadyFailing, why)
+            }
+        }
         (OnBase::Fails, None) => return None,
     };
     Some(signal.about(failure.test.as_deref()))
+}
+
+/// Whether a line says that a script could not find what it was to start.
+fn lacks_a_command(line: &str) -> bool {
+    match Vec::from_iter(line.split(": "))[..] {
+        [_, number, _, "not found"] => number.parse::<u32>().is_ok(),
+        _ => NO_SUCH_COMMAND.found_in(line),
+    }
 }
 
 fn last_words(output: &str) -> String {

@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::base::error::Result;
-use crate::base::files;
 use crate::git::Oid;
 use crate::languages::Files;
 use crate::languages::checks::{Check, Part, Project, Suites};
@@ -30,7 +29,7 @@ impl Verification<'_> {
             let deal = Deal {
                 verification: self,
                 shard,
-                changed: repo.changed_paths(base, head)?.into_iter().collect(),
+                changed: repo.changed_paths(base, head)?,
                 ends: [
                     (Tree::load(repo, head)?, self.test_suites(head)?.checks),
                     (Tree::load(repo, base)?, self.test_suites(base)?.checks),
@@ -47,7 +46,7 @@ impl Verification<'_> {
 struct Deal<'a> {
     verification: &'a Verification<'a>,
     shard: Shard,
-    changed: BTreeSet<PathBuf>,
+    changed: Vec<PathBuf>,
     /// The head and the base, each with its suites.
     ends: [(Tree<'a>, Vec<Check>); 2],
 }
@@ -75,13 +74,12 @@ impl Deal<'_> {
 
     /// The files that the range changes all go to the first shard, where a test that moved from one
     /// to another is then seen in both.
-    fn part_of(&self, check: &Check) -> Option<Part> {
-        let test_files = check.runner?.language().tools.test_files;
-        let is_test = |path: &&PathBuf| {
-            path.starts_with(&check.folder) && test_files.matches(files::name(path))
-        };
+    fn part_of<'a>(&'a self, check: &Check) -> Option<Part> {
+        let runner = check.runner?;
+        let unit_of = |path: &'a PathBuf| runner.unit_of(path.strip_prefix(&check.folder).ok()?);
         let paths = self.ends.iter().flat_map(|(tree, _)| tree.paths());
-        let tests: BTreeSet<_> = paths.filter(is_test).collect();
+        let tests: BTreeSet<_> = paths.filter_map(unit_of).collect();
+        let changed: BTreeSet<_> = self.changed.iter().filter_map(unit_of).collect();
         let bytes: usize = tests.iter().map(|path| path.as_os_str().len() + 16).sum();
         if tests.len() < 2 || bytes > MAX_LISTED_BYTES {
             return None;
@@ -89,9 +87,9 @@ impl Deal<'_> {
         let mut part = Part { takes_the_rest: self.shard.is_first(), ..Part::default() };
         let mut turns = 0..;
         for path in tests {
-            let turn = if self.changed.contains(path) { 0 } else { turns.next()? };
+            let turn = if changed.contains(path) { 0 } else { turns.next()? };
             let list = if self.shard.takes(turn) { &mut part.own } else { &mut part.others };
-            list.push(path.strip_prefix(&check.folder).ok()?.to_str()?.to_owned());
+            list.push(path.to_str()?.to_owned());
         }
         Some(part)
     }

@@ -86,6 +86,7 @@ pub enum SignalKind {
     // From CI.
     CiFailed,
     CiStale,
+    CiUnknown,
 
     /// This version gives none. It is how a later version's new kind reads.
     #[serde(untagged)]

@@ -67,6 +67,40 @@ fn jest_and_vitest_run_each_file_once() {
 }
 
 #[test]
+#[ignore = "needs Mocha, Node, RSpec, Go and bubblewrap"]
+fn the_other_runners_run_each_test_once() {
+    let mocha = [
+        ("package.json", r#"{"scripts": {"test": "mocha"}}"#),
+        ("test/z.js", "before(() => { globalThis.ready = true; });"),
+    ];
+    let node = [("package.json", r#"{"scripts": {"test": "node --test"}}"#)];
+    let rspec = [(".rspec", "")];
+    let go = [("go.mod", "module example.com/m\ngo 1.21\n"), ("d/d_test.go", "//go:build no\n")];
+    let go_test = "package p\nimport \"testing\"\nfunc TestA(t *testing.T) {}\n";
+    let unittest = "import unittest\nclass T(unittest.TestCase):\n    def test_a(self): pass\n";
+    let by_unittest = r#"{"verify": {"commands": {"test": "python3 -m unittest"}}}"#;
+    let cases: [(&[_], _, _, _); 5] = [
+        (&mocha, "test/NAME.js", "it('works', () => { if (!ready) throw 1; });", [2, 1, 1]),
+        (&node, "NAME.test.js", "require('node:test')('works', () => {});", [2, 1, 1]),
+        (&rspec, "spec/NAME_spec.rb", "RSpec.describe('x') { it('works') {} }", [2, 1, 1]),
+        (&go, "NAME/x_test.go", go_test, [1, 2, 1]),
+        (&[(".gitvow/policy.json", by_unittest)], "test_NAME.py", unittest, [4, 0, 0]),
+    ];
+    for (files, path, test, expected) in cases {
+        let mut world = World::with(&[files, &[(".gitignore", "node_modules\n")]].concat());
+        world.set("GOCACHE", concat!(env!("CARGO_TARGET_TMPDIR"), "/go-cache"));
+        world.ok("mkdir -p $GOCACHE");
+        for name in ["a", "b", "c", "e"] {
+            world.write(path.replace("NAME", name), test);
+        }
+        world.commit(&[]);
+        let world = pushed(world);
+        propose(&world, "echo 1 > version", BY_AN_AGENT);
+        assert_eq!(sharded(&world, LINK_PACKAGES, [0; 3]).0, expected, "{path}");
+    }
+}
+
+#[test]
 #[ignore = "needs pytest"]
 fn a_package_that_the_job_lacks_is_unknown_and_a_new_interface_is_only_said() {
     let test = "from app import add\ndef test_add():\n    assert add(1, 2) == 3\n";

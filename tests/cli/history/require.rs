@@ -112,6 +112,17 @@ fn docs_need_no_verdict_and_an_empty_range_is_said() {
 }
 
 #[test]
+fn docs_that_a_test_reads_need_a_verdict() {
+    let world = topic(&[("tone.md", "kind\n"), ("tests/test_tone.sh", "grep -q kind tone.md\n")]);
+    agent_commits(&world, "echo very kind > tone.md");
+    assert_unmet(&world, "verdict", "has no verdict");
+    world.verify("Done.", "--base main");
+    assert_eq!(assert_green(&world, "verdict")["requirements"][0]["waived"], Value::Null);
+    agent_commits(&world, "echo rude > tone.md");
+    assert_unmet(&world, "verdict", "no verdict covers");
+}
+
+#[test]
 fn promises_are_not_kept_by_deleting_or_weakening_them() {
     let world = topic(&[("promises.yaml", PROMISES)]);
     let weaken = "sed 's/test -s answer/test -e ./' promises.yaml > new; mv new promises.yaml";
@@ -245,14 +256,27 @@ fn a_secret_in_a_commits_message_is_never_printed() {
     let token = ["ghp_", "aB3dE5fG7hJ9kL1mN3pQ5rS7tU9vW1xY3z5A"].concat();
     let trailers = format!(
         "Gitvow-Session: s\nGitvow-Intent: use {token}\n\
-        Gitvow-Accepted: edit auth.py by dev: has {token}"
+        Gitvow-Accepted: edit auth.py by dev: has {token}\n\
+        Gitvow-Open: route /hook/{token}\nGitvow-Open: run curl (sends) @ {token}"
     );
     commit(&world, "auth.py", &format!("Use {token}\n\n{trailers}"));
     world.ok("git init -q --bare ~/origin.git; git remote add origin ~/origin.git");
     world.ok("git push -q origin main");
     let reports = ["", "--json", "--markdown", "--html"].map(|it| format!("report main {it}"));
-    for command in reports.iter().map(String::as_str).chain(["show", "show --json", "inbox"]) {
-        let printed = world.run(&format!("git vow {command}")).stdout;
+    let is_masked = |command: &str| {
+        let ran = world.run(&format!("git vow {command}"));
+        let printed = ran.stdout + &ran.stderr;
         assert!(printed.contains("REDACTED") && !printed.contains(&token), "{command}: {printed}");
-    }
+    };
+    let lists = ["decisions", "decisions --json", "inbox", "inbox --json", "revisit @ accept"];
+    reports.iter().map(String::as_str).chain(["show", "show --json"]).for_each(is_masked);
+    lists.into_iter().for_each(is_masked);
+    let open = json(&world, "report main")["open"].take();
+    let open = open.as_array().unwrap().last().unwrap();
+    assert_holds(&open["finding"], "route /hook/[REDACTED");
+
+    world.ok("git push -q origin topic:main; git branch -f main; git switch -q main");
+    lists.into_iter().for_each(is_masked);
+    is_masked(&format!("decide {} accept", open["id"].as_str().unwrap()));
+    assert!(!world.ok("git vow decisions").contains("route"));
 }

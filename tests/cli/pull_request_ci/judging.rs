@@ -65,12 +65,16 @@ fn what_was_red_docs_and_no_suite_are_said_and_a_suite_that_cannot_start_is_unkn
 }
 
 #[test]
-fn a_suite_that_fails_on_both_trees_and_names_no_test_could_not_run() {
-    let world = project(&[("suite", "#!/bin/sh\necho 'Missing script: test'; exit 1\n")]);
-    propose(&world, "echo Words > README.md", BY_AN_AGENT);
-    ci(&world, 0);
-    propose(&world, "echo fee=4 > app.sh", BY_AN_AGENT);
-    assert_holds(&ci(&world, 2)["reasons"], "names no test (Missing script: test)");
+fn a_script_that_was_already_red_is_only_said_unless_it_lacks_a_command() {
+    for (script, code, why) in [
+        ("echo 'fee: not found'; exit 1", 0, "./suite fails on the base too (fee: not found)"),
+        ("echo 'Missing script: test'; exit 1", 2, "could not run, here or on the base (Missing"),
+        ("no-such-runner || exit 1", 2, "could not run"),
+    ] {
+        let world = project(&[("suite", &format!("#!/bin/sh\n{script}\n"))]);
+        propose(&world, "echo fee=4 > app.sh", BY_AN_AGENT);
+        assert_holds(&ci(&world, code)["reasons"], why);
+    }
 }
 
 #[test]

@@ -4,13 +4,17 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::report;
-use crate::base::words::Words;
+use crate::base::words::{Prefixes, Words};
+use crate::base::{files, text};
 use crate::languages::Language;
-use crate::languages::checks::{Check, Launch, Operands, RunOutput, Runner, RunnerArguments};
+use crate::languages::checks::{Check, Launch, Operands, Part, Project, RunOutput, Runner, RunnerArguments};
 use crate::languages::go::GO;
 use crate::languages::reports::{IN_FILE, Results, TestResult};
 
 pub const EVERY_PACKAGE: &str = "./...";
+/// A package that is always there. With an empty list, Go would take the one in its folder.
+const NO_TESTS: &str = "unsafe";
+const CHANGES_THE_PACKAGES: Prefixes = Prefixes("-tags --tags -C -mod -overlay -args");
 
 #[derive(Debug)]
 pub struct GoTest;
@@ -65,6 +69,25 @@ impl Runner for GoTest {
         let folders =
             files.iter().map(|file| file.rsplit_once('/').map_or("", |(folder, _)| folder));
         Some(BTreeSet::from_iter(folders).iter().map(|folder| format!("./{folder}")).collect())
+    }
+
+    fn unit_of<'a>(&self, file: &'a Path) -> Option<&'a Path> {
+        if GO.tools.test_files.matches(files::name(file)) { file.parent() } else { None }
+    }
+
+    /// Only Go knows which folders `./...` reaches on a tree, so its own list is narrowed.
+    fn part(&self, check: &Check, _: &Project, part: &Part) -> Option<String> {
+        let command = check.command.strip_suffix(EVERY_PACKAGE)?;
+        let mut options = command.strip_prefix("go test ")?.split_whitespace();
+        let is_plain = |word: &str| word.starts_with('-') && !CHANGES_THE_PACKAGES.matches(word);
+        if !options.all(is_plain) {
+            return None;
+        }
+        let (listed, invert) = if part.takes_the_rest { (&part.others, "v") } else { (&part.own, "") };
+        let folders: Vec<_> = listed.iter().map(|it| text::shell_word(&format!("./{it}")).to_string()).collect();
+        let listed = format!("go list -e {NO_TESTS} {}", folders.join(" "));
+        let chosen = format!("go list -e {EVERY_PACKAGE} | grep -{invert}xF \"$({listed})\"");
+        Some(format!("{command}{NO_TESTS} $({chosen})"))
     }
 
     fn read(&self, run_output: &RunOutput) -> Option<Results> {

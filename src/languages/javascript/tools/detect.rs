@@ -3,14 +3,12 @@
 use std::path::Path;
 
 use super::package::PackageJson;
-use super::runners::{Jest, Mocha, NodeTest, TestScript, Vitest};
-use crate::base::files;
-use crate::base::words::{Prefixes, Words};
+use super::runners::{Jest, Mocha, NodeTest, TestScript, Vitest, is_test};
+use crate::base::words::Prefixes;
 use crate::languages::checks::{Check, Control, Project, Purpose, Runner, RunnerCall};
 use crate::languages::javascript::JAVASCRIPT;
 use crate::shell::Script;
 
-const TEST_EXTENSIONS: Words = Words("js jsx cjs mjs ts tsx mts");
 const ESLINT_FILES: Prefixes = Prefixes("eslint.config. .eslintrc");
 
 pub fn detect(project: &Project, purpose: Purpose) -> Vec<Check> {
@@ -65,13 +63,6 @@ fn bare_runner(project: &Project, package: &PackageJson) -> Option<Check> {
         return None;
     };
     Some(Check::detected(runner, project.folder, command.into()))
-}
-
-fn is_test(path: &Path) -> bool {
-    let (stem, extension) = files::name(path).rsplit_once('.').unwrap_or_default();
-    let in_folder = path.iter().any(|part| part == "test" || part == "__tests__");
-    TEST_EXTENSIONS.contains(extension)
-        && (in_folder || stem.ends_with("test") || stem.ends_with(".spec"))
 }
 
 fn other_check(project: &Project, package: &PackageJson, purpose: Purpose) -> Option<Check> {

@@ -18,7 +18,7 @@ pub static TOOLS: Tools = Tools {
     detect: detect::detect,
     test_files: Patterns(
         "*.test.js *.test.jsx *.test.ts *.test.tsx *.spec.js *.spec.jsx *.spec.ts *.spec.tsx \
-        *.test.mjs *.test.cjs *.test.mts",
+        *.test.mjs *.test.cjs *.test.mts *.test.cts *.spec.mjs *.spec.cjs *.spec.mts *.spec.cts",
     ),
     runners: &[&Jest, &Vitest, &Mocha, &NodeTest, &TestScript],
     prepare: |launch| launch.set("npm_config_update_notifier", "false"),

@@ -15,6 +15,14 @@ function stopSpreading() {
   env.NODE_OPTIONS = (env.NODE_OPTIONS ?? '').replace(` --require=${JSON.stringify(__filename)}`, '');
 }
 
+// Whether a file's tests are this shard's to run.
+/** @type {(file?: string) => boolean} */
+function isOwn(file) {
+  if (!env.GIT_VOW_PART) return true;
+  const { files, only } = JSON.parse(env.GIT_VOW_PART);
+  return files.includes(path.relative('.', file ?? '')) === only;
+}
+
 // An empty report is what a runner leaves that exits before its end.
 /** @type {(kind: string) => string} */
 function startReport(kind) {
@@ -112,6 +120,11 @@ function mocha(root) {
       if (test.type === 'hook') Object.assign(file, { status, message });
       else file.assertionResults.push({ ancestorTitles, title: test.title, status, failureMessages: [message] });
     };
+    // Every file is loaded by now, so their root hooks stay. In parallel, none is.
+    if (this.options.parallel) this.files = this.files.filter(isOwn);
+    /** @type {(it: Runnable) => boolean} */
+    const isInOwnFile = (it) => isOwn(it.file);
+    for (const kind of ['suites', 'tests']) this.suite[kind] = this.suite[kind].filter(isInOwnFile);
     const runner = run.apply(this, args);
     runner.on('pass', note('passed')).on('fail', note('failed')).on('pending', note('pending'));
     const end = () => fs.writeFileSync(report, JSON.stringify({ testResults: Object.values(files) }));
@@ -149,6 +162,7 @@ function nodeTestFile() {
   stopSpreading();
   delete env.GIT_VOW_NODE_REPORT;
   const file = process.argv[1];
+  if (!isOwn(file)) process.exit(0);
   let drained = false;
   process.on('beforeExit', () => (drained = true));
   process.on('exit', () => drained || record({ type: 'exit', file }));
@@ -170,6 +184,7 @@ module.exports = async function* (events) {
     const error = details?.error && require('util').inspect(details.error.cause ?? details.error);
     const skipped = [data.skip, data.todo].some((it) => it !== undefined && it !== false);
     const isFile = nesting === 0 && path.resolve(name) === file;
+    if (isFile && !isOwn(file)) continue;
     const kind = isFile ? 'file' : details?.type === 'suite' ? 'suite' : 'test';
     record({ type: type.slice(5), kind, file: file && path.resolve(file), name, nesting, skipped, text: error ?? message });
   }

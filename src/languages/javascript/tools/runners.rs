@@ -6,9 +6,11 @@
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::path::Path;
 
 use super::package::PackageJson;
 use super::{jest, node};
+use crate::base::files;
 use crate::base::words::Words;
 use crate::languages::checks::{
     Check, Launch, Part, Project, RunOutput, Runner, RunnerArguments, RunnerCall, operand,
@@ -18,6 +20,7 @@ use crate::languages::reports::{IN_FILE, IN_GROUP, Results, TestResult};
 use crate::languages::{self, Language};
 
 const PRELOAD: &str = include_str!("preload.cjs");
+const TEST_EXTENSIONS: Words = Words("js jsx cjs mjs ts tsx mts");
 
 const JEST: RunnerArguments = RunnerArguments {
     subcommands: Words("test"),
@@ -61,7 +64,7 @@ impl Runner for Jest {
     }
 
     /// A pattern chooses among the files that it would run, but widens any other pattern.
-    fn part(&self, check: &Check, project: &Project, part: &Part) -> Option<Vec<String>> {
+    fn part(&self, check: &Check, project: &Project, part: &Part) -> Option<String> {
         let package = PackageJson::of(project);
         let lines = [check.command.as_str()].into_iter().chain(package.script("test"));
         let mut calls = lines.flat_map(|line| RunnerCall::in_line(line, project.env));
@@ -78,7 +81,7 @@ impl Runner for Jest {
         } else {
             any_of(&part.own)
         };
-        Some(passed_on(check, vec!["--passWithNoTests".into(), pattern]))
+        Some(check.with_arguments(&passed_on(check, vec!["--passWithNoTests".into(), pattern])))
     }
 
     fn read(&self, run_output: &RunOutput) -> Option<Results> {
@@ -124,7 +127,7 @@ impl Runner for Vitest {
     }
 
     /// What it leaves out is a glob from its root, so it has to collect the usual files from there.
-    fn part(&self, check: &Check, project: &Project, part: &Part) -> Option<Vec<String>> {
+    fn part(&self, check: &Check, project: &Project, part: &Part) -> Option<String> {
         let is_settings = |name: &str| name.starts_with("vite");
         let is_glob = |file: &String| file.contains(|c| "*?[]{}()!+@".contains(c));
         if project
@@ -134,7 +137,8 @@ impl Runner for Vitest {
             return None;
         }
         let left_out = part.others.iter().map(|file| format!("--exclude={file}"));
-        Some(passed_on(check, left_out.chain(["--passWithNoTests".into()]).collect()))
+        let arguments = left_out.chain(["--passWithNoTests".into()]).collect();
+        Some(check.with_arguments(&passed_on(check, arguments)))
     }
 
     fn read(&self, run_output: &RunOutput) -> Option<Results> {
@@ -182,6 +186,14 @@ impl Runner for Mocha {
         (!titles.is_empty()).then(|| passed_on(check, vec![format!("--grep={}", titles.join("|"))]))
     }
 
+    fn unit_of<'a>(&self, file: &'a Path) -> Option<&'a Path> {
+        is_test(file).then_some(file)
+    }
+
+    fn part(&self, check: &Check, _: &Project, part: &Part) -> Option<String> {
+        Some(part.told_to(&check.command))
+    }
+
     fn read(&self, run_output: &RunOutput) -> Option<Results> {
         read_jest_reports(run_output, ".mocha.json")
     }
@@ -220,6 +232,14 @@ impl Runner for NodeTest {
 
     fn select_related(&self, check: &Check, files: &[String], _: &[String]) -> Option<Vec<String>> {
         Some(passed_on(check, files.iter().map(|file| operand(file)).collect()))
+    }
+
+    fn unit_of<'a>(&self, file: &'a Path) -> Option<&'a Path> {
+        is_test(file).then_some(file)
+    }
+
+    fn part(&self, check: &Check, _: &Project, part: &Part) -> Option<String> {
+        Some(part.told_to(&check.command))
     }
 
     /// A plain script checks by throwing, and so counts.
@@ -284,6 +304,13 @@ impl Runner for TestScript {
     fn read(&self, _: &RunOutput) -> Option<Results> {
         None
     }
+}
+
+pub(super) fn is_test(path: &Path) -> bool {
+    let (stem, extension) = files::name(path).rsplit_once('.').unwrap_or_default();
+    let in_folder = path.iter().any(|part| part == "test" || part == "__tests__");
+    TEST_EXTENSIONS.contains(extension)
+        && (in_folder || stem.ends_with("test") || stem.ends_with(".spec"))
 }
 
 /// Whether one file's path ends in another's, so that no pattern on its end tells them apart.

@@ -86,13 +86,14 @@ impl Runner for Pytest {
     }
 
     /// A file that is named would be run even where the project's settings leave it out.
-    fn part(&self, check: &Check, project: &Project, part: &Part) -> Option<Vec<String>> {
+    fn part(&self, check: &Check, project: &Project, part: &Part) -> Option<String> {
         if project.settings_mention(|name| PYTEST_SETTINGS.contains(name), COLLECTING_MORE)
             || COLLECTING_MORE.iter().any(|word| check.command.contains(word))
         {
             return None;
         }
-        Some(part.others.iter().map(|file| format!("--ignore={file}")).collect())
+        let left_out: Vec<_> = part.others.iter().map(|file| format!("--ignore={file}")).collect();
+        Some(check.with_arguments(&left_out))
     }
 
     fn read(&self, run_output: &RunOutput) -> Option<Results> {

@@ -9,13 +9,14 @@ use crate::base::words::{Prefixes, Words};
 use crate::base::{files, text};
 use crate::languages::Language;
 use crate::languages::checks::{
-    Check, Launch, Project, Purpose, RunOutput, Runner, RunnerArguments, operand,
+    Check, Launch, Part, Project, Purpose, RunOutput, Runner, RunnerArguments, operand,
 };
 use crate::languages::reports::{IN_FILE, IN_GROUP, Results, TestResult};
 use crate::languages::ruby::RUBY;
 
 /// Adds a report of ours beside the formatters that the command and `.rspec` choose, which an
 /// option would replace. A dry run gets an empty one, and an RSpec that a test starts gets none.
+/// A shard loads every file, for its shared examples, and runs those of its own.
 const REPORTER: &str = r#"
 ENV.delete("SPEC_OPTS")
 reports = [File.join(__dir__, Process.pid.to_s + ".rspec.json")]
@@ -26,6 +27,12 @@ RSpec::Core::Formatters::Loader.prepend(Module.new do
     RSpec.configuration.dry_run? ? File.write(path, '{"examples": []}') : add("json", path)
   end
 end)
+if (part = ENV.delete("GIT_VOW_PART"))
+  require "json"
+  files, only = JSON.parse(part).values_at("files", "only")
+  is_elsewhere = ->(path) { files.include?(path.delete_prefix("./")) != only }
+  RSpec.configuration.filter_run_excluding(rerun_file_path: is_elsewhere)
+end
 "#;
 
 pub fn detect(project: &Project, purpose: Purpose) -> Vec<Check> {
@@ -117,6 +124,10 @@ impl Runner for RSpec {
 
     fn select_related(&self, _: &Check, files: &[String], _: &[String]) -> Option<Vec<String>> {
         Some(files.iter().map(|file| operand(file)).collect())
+    }
+
+    fn part(&self, check: &Check, _: &Project, part: &Part) -> Option<String> {
+        Some(part.told_to(&check.command))
     }
 
     fn read(&self, run_output: &RunOutput) -> Option<Results> {
