@@ -106,6 +106,10 @@ pub const AUTHORSHIP_LOCK: InGitDir = InGitDir("vow/watch.lock");
 pub const LINE_AUTHORS: InGitDir = InGitDir("vow/lines");
 /// What each session's latest turn changed.
 pub const TURNS: InGitDir = InGitDir("vow/turns");
+/// The ignored files that agents have written by hand, and what each held before.
+pub const HAND_EDITS: InGitDir = InGitDir("vow/hand-edits");
+/// What passes here were shown to need, of all that no clone has.
+pub const LOCAL_NEEDS: InGitDir = InGitDir("vow/needs.json");
 /// The latest verdict.
 pub const VERDICT: InGitDir = InGitDir("vow/verdict.json");
 /// What the last turn's verdict was asked.

@@ -175,7 +175,9 @@ impl CommitAttempt<'_> {
     /// One that may be mended is left to the next replay. Strict mode takes no such chance.
     fn is_raised(&self, standing: &Standing) -> bool {
         let has_suite_passed = self.session.is_some_and(|it| it.saw_tests_pass_on(self.tree));
-        self.settings.decisions.mode == Mode::Strict || !standing.may_be_mended(has_suite_passed)
+        let is_strict = self.settings.decisions.mode == Mode::Strict;
+        !standing.finding.is_taken_in_by(self.repo, self.tree)
+            && (is_strict || !standing.may_be_mended(has_suite_passed))
     }
 
     /// Returns them as they stood on the card before.

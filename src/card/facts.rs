@@ -9,7 +9,9 @@ use crate::base::words::{Phrases, Prefixes};
 use crate::code::{self, Role};
 use crate::config::Config;
 use crate::git::{Oid, Repo};
+use crate::record::Store;
 use crate::session::Session;
+use crate::verify::portable;
 
 /// Where some rules files tell an agent to say that it consents.
 pub const CONSENT_FILES: Phrases = Phrases(&[".AGENT_CONSENT", ".vow-consent"]);
@@ -54,6 +56,9 @@ pub fn about(
     {
         facts.push(Fact { is_warning: testing.is_warning, ..Fact::warning("test", testing.says) });
     }
+    if let Some(says) = left_out(repo, config, base, tree)? {
+        facts.push(Fact::warning("test", says));
+    }
     if let Some(says) = shrunk_tests(repo, base, tree)? {
         facts.push(Fact::warning("skip loosen weaken disabl", says));
     }
@@ -92,6 +97,20 @@ fn shrunk_tests(repo: &Repo, base: Oid, tree: Oid) -> Result<Option<String>> {
     let more = if names.len() > MAX_NAMED_FILES { " and more" } else { "" };
     let named = names[..names.len().min(MAX_NAMED_FILES)].join(", ");
     Ok((!names.is_empty()).then(|| format!("lines were changed or removed in {named}{more}")))
+}
+
+fn left_out(repo: &Repo, config: &Config, base: Oid, tree: Oid) -> Result<Option<String>> {
+    if !repo.changed_leaves(base, tree)?.iter().any(|it| code::is_parsed(&it.path)) {
+        return Ok(None);
+    }
+    let checkout = repo.snapshot_without(&config.settings.exclusions())?;
+    let store = Store { repo, redactor: config.redactor()? };
+    let missing = portable::missing_from_commit(store, &checkout, base, tree)?;
+    let named = missing.iter().take(MAX_NAMED_FILES).map(|(path, importer)| {
+        format!("{}, which {} imports", path.display(), importer.display())
+    });
+    let named = Vec::from_iter(named).join("; ");
+    Ok((!missing.is_empty()).then(|| format!("no clone will have {named}")))
 }
 
 fn stray_consent(repo: &Repo, tree: Oid) -> Result<Option<String>> {

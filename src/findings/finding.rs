@@ -112,6 +112,7 @@ impl Between<'_> {
         let Signal { kind, why, test, path, line, promise, folder, .. } = signal.clone();
         let defined = self.test_at(signal)?;
         let subject = match (&defined, promise, &test, &path) {
+            (.., Some(path)) if kind.is_about_the_checkout() => path.clone(),
             (Some(test), _, _, Some(path)) => format!("{test} in {path}"),
             (_, Some(promise), ..) => promise,
             (_, _, Some(test), _) => within(&folder, family(test)),
@@ -139,6 +140,9 @@ impl Between<'_> {
         let (Some(_), Some(path), Some(line)) = (&signal.test, &signal.path, signal.line) else {
             return Ok(None);
         };
+        if signal.kind.is_about_the_checkout() {
+            return Ok(None);
+        }
         let tree = if line.in_base { self.base } else { self.tree };
         let source = self.repo.read_file(tree, path.as_ref())?.unwrap_or_default();
         let mut tests = code::tests_of(path.as_ref(), source).into_iter();
@@ -190,6 +194,12 @@ impl Finding {
             (Binding::File, Some(path), _) => repo.entry_at(tree, path)?.map(String::from),
             _ => self.content.clone(),
         })
+    }
+
+    /// Whether it is about a file that a commit left out, and the tree of a later one has that.
+    pub fn is_taken_in_by(&self, repo: &Repo, tree: Oid) -> bool {
+        let content = |tree| self.content_in(repo, tree).ok();
+        self.kind == SignalKind::LeftOutFile && content(tree) == content(self.tree)
     }
 
     pub(super) fn is_about_the_test_of(&self, other: &Self) -> bool {

@@ -23,6 +23,7 @@ pub(super) fn shows_mend(verdict: &Verdict, finding: &Finding) -> bool {
                 && !verdict.promises_left_out.iter().any(is_left_out)
         }
         SignalKind::LoweredGate => verdict.has_checked_gates,
+        _ if finding.kind.is_about_the_checkout() => does_without(verdict, finding),
         // It clears nothing that it did not run.
         _ if verdict.suite == Some(SuiteRun::Related) => {
             verdict.has_ended_every_run()
@@ -43,6 +44,22 @@ pub(super) fn shows_mend(verdict: &Verdict, finding: &Finding) -> bool {
                     || !verdict.failures.iter().any(is_broken))
         }
     }
+}
+
+/// That a thing is gone says something only in the worktree that had it. Any other has to see the
+/// tests pass.
+fn does_without(verdict: &Verdict, finding: &Finding) -> bool {
+    let (Some(path), local) = (&finding.path, &verdict.local) else {
+        return passes(verdict, finding);
+    };
+    let is_taken_away = local.once_needed.contains(path) && !local.present.contains(path);
+    is_taken_away || (!local.untried.contains(path) && passes(verdict, finding))
+}
+
+fn passes(verdict: &Verdict, finding: &Finding) -> bool {
+    finding.test.as_ref().is_some_and(|test| verdict.passing.contains(test))
+        || (verdict.has_replayed_tests()
+            && verdict.failures.iter().all(|it| it.old_tests_tree.is_some()))
 }
 
 fn passes_with_old_tests_unknown(verdict: &Verdict, finding: &Finding) -> bool {

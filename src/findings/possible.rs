@@ -17,8 +17,12 @@ use crate::verify::{Line, Signal, SignalKind};
 
 const WHY: &str = "a replay elsewhere has shown it";
 /// One for each topic that takes a run to find.
-const KINDS: [SignalKind; 3] =
-    [SignalKind::Regression, SignalKind::OldTestFails, SignalKind::LoweredGate];
+const KINDS: [SignalKind; 4] = [
+    SignalKind::UndeclaredPackage,
+    SignalKind::Regression,
+    SignalKind::OldTestFails,
+    SignalKind::LoweredGate,
+];
 
 impl Between<'_> {
     /// Among those about the files that it changes, and the tests in them.

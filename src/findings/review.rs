@@ -49,6 +49,11 @@ impl Review {
             own_tests.learn(change)?;
         }
         review.look_again(work, verification, question, verdict)?;
+        // The verdict that showed such a one may be about this very tree, and has to be outranked.
+        for finding in review.mended.iter().filter(|it| it.kind.is_about_the_checkout()) {
+            verdict.signals.push(finding.signal());
+            verdict.settle(&finding.id, "mended since");
+        }
         Ok(review)
     }
 

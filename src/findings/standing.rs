@@ -145,9 +145,12 @@ impl Work<'_> {
             (answer, obstacle) = (Some(observed), None);
         }
         answer.iter_mut().for_each(|answer| answer.mask(self.store.redactor));
-        let unchecked = finding.needs_run && finding.tree != self.tree;
         let repo = self.store.repo;
-        let since = if !unchecked {
+        let is_taken_in = finding.is_taken_in_by(repo, self.tip_tree());
+        let unchecked = is_taken_in || (finding.needs_run && finding.tree != self.tree);
+        let since = if is_taken_in {
+            Since::ChangedText
+        } else if !unchecked {
             Since::StillShown
         } else if finding.content_in(repo, finding.tree).is_ok_and(|it| it != finding.content) {
             Since::ChangedText

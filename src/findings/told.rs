@@ -24,7 +24,8 @@ impl Work<'_> {
         }
         if !found.is_empty() {
             for mut new in self.with_found(found)? {
-                new.by_agent |= new.finding.kind == SignalKind::FalseClaim;
+                new.by_agent |= new.finding.kind == SignalKind::FalseClaim
+                    || new.finding.kind.is_about_the_checkout();
                 if standing.iter().all(|it| it.finding.id != new.finding.id) {
                     standing.push(new);
                 }

@@ -3,6 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::imported::ImportedPackages;
 use crate::base::env::{Env, Vars};
 use crate::base::words::Words;
 
@@ -17,6 +18,7 @@ pub struct Installed {
     /// Whether a path is one that every replay must build afresh.
     pub is_rebuilt: fn(&Path) -> bool,
     pub package_folder: Option<PackageFolder>,
+    pub imported: Option<ImportedPackages>,
     /// Paths that change when a package is installed, given the checkout and its ignored paths.
     pub packages: fn(&Path, &[PathBuf], &Env) -> Vec<PathBuf>,
     /// Sets the variables that lead its tools to the replay's tree.
@@ -30,6 +32,7 @@ impl Installed {
         holds_reports: |_| false,
         is_rebuilt: |_| false,
         package_folder: None,
+        imported: None,
         packages: |_, _, _| Vec::new(),
         redirect: |_, _| {},
     };

@@ -4,6 +4,7 @@ pub mod checks;
 pub mod commands;
 mod data;
 mod files;
+mod imported;
 mod installed;
 mod language;
 pub mod manifest;
@@ -29,6 +30,7 @@ pub use data::{
     ToolHome, Toolchain, UserFolder,
 };
 pub use files::Files;
+pub use imported::{ImportedPackages, PackageSearch};
 pub use installed::{Installed, PackageFolder, Placement};
 pub use language::Language;
 

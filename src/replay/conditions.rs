@@ -1,5 +1,5 @@
 //! Everything beside the tree that a result depends on. Files count by their names, sizes and
-//! times, so one that is edited in place inside an installed package does not change it.
+//! times. Of those inside an installed package, only the ones that an agent has edited count.
 
 use std::path::{Path, PathBuf};
 
@@ -8,7 +8,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::ignored_files::is_rebuilt;
 use super::sandbox::{self, Sandbox};
-use super::{Fingerprint, Preparation, Subject, needs};
+use super::{Fingerprint, HandEdit, Preparation, Subject, needs};
 use crate::base::env::Env;
 use crate::base::error::Result;
 use crate::base::words::Prefixes;
@@ -108,6 +108,9 @@ impl Host {
                 ignored_files.extend(contents(&path));
             }
         }
+        let edited = HandEdit::all(repo).into_iter().map(|edit| edit.path);
+        let is_ignored = |path: &PathBuf| self.ignored_paths.iter().any(|it| path.starts_with(it));
+        ignored_files.extend(edited.filter(is_ignored).map(|path| root.join(path)));
         fingerprint.add_files(ignored_files);
         fingerprint.add_files(self.outside.iter().flat_map(|path| contents(path)));
         Ok(fingerprint.digest())

@@ -47,7 +47,7 @@ pub fn link_neighbours(checkout: &Path, export: &Path, view: &View) -> io::Resul
 }
 
 /// An environment never counts as small: its scripts name it by its own path.
-fn is_small(path: &Path) -> bool {
+pub fn is_small(path: &Path) -> bool {
     let entries = WalkDir::new(path).into_iter().flatten().take(COPY_LIMIT_FILES + 1);
     let sizes: Vec<_> = entries.map(|entry| entry.metadata().map_or(0, |it| it.len())).collect();
     let fits = sizes.len() <= COPY_LIMIT_FILES && sizes.iter().sum::<u64>() <= COPY_LIMIT_BYTES;

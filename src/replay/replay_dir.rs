@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use super::clean_env::CleanEnv;
 use super::ignored_files::{copy, is_copied, is_left_behind, link_neighbours};
 use super::sandbox::{Access, Backend, Credentials, Job, Needs, Running, Sandbox, Scratch, View};
-use super::{Subject, job, needs};
+use super::{Omissions, Subject, job, needs, omissions, submodules};
 use crate::base::env::Vars;
 use crate::base::error::{Context, Error, Result};
 use crate::base::process::RunOptions;
@@ -37,7 +37,7 @@ pub(super) struct ReplayDir<'a> {
     /// All of the checkout's, from its root.
     ignored_paths: &'a [PathBuf],
     /// Those of them that were put around the tree.
-    added_paths: Vec<&'a Path>,
+    added_paths: Vec<PathBuf>,
     needs: Needs,
     machine_view: View,
     /// The rules for what has been laid out, which come before the machine's.
@@ -50,8 +50,9 @@ impl<'a> ReplayDir<'a> {
         subject: Subject<'a>,
         sandbox: &'a Sandbox<'a>,
         clean_env: Option<&'a CleanEnv>,
+        omissions: &Omissions,
     ) -> Result<Self> {
-        let mut dir = Self::lay_out(subject, sandbox, clean_env, &[])?;
+        let mut dir = Self::lay_out(subject, sandbox, clean_env, &[], omissions)?;
         if let Some(clean_env) = clean_env {
             dir.copy_installed(clean_env).trying_to("lay out what the set-up made")?;
         }
@@ -65,7 +66,8 @@ impl<'a> ReplayDir<'a> {
         clean_env: &'a CleanEnv,
         readable: &[PathBuf],
     ) -> Result<Self> {
-        let mut dir = Self::lay_out(subject, sandbox, Some(clean_env), readable)?;
+        let mut dir =
+            Self::lay_out(subject, sandbox, Some(clean_env), readable, &Omissions::default())?;
         dir.own_view.set(&clean_env.tools, Access::Writable);
         Ok(dir)
     }
@@ -147,6 +149,7 @@ impl<'a> ReplayDir<'a> {
         sandbox: &'a Sandbox<'a>,
         clean_env: Option<&'a CleanEnv>,
         readable: &[PathBuf],
+        omissions: &Omissions,
     ) -> Result<Self> {
         let repo = subject.repo;
         let checkout = repo.work_tree()?;
@@ -194,10 +197,17 @@ impl<'a> ReplayDir<'a> {
         let credentials = Credentials::of(repo.env());
         dir.remove_agents_folders(subject, &credentials)?;
         for path in dir.wanted_paths(subject)? {
-            if dir.has_room_for(path) && !credentials.overlap(checkout, path) {
-                dir.add(path).trying_to(format_args!("lay out {}", path.display()))?;
+            if !dir.has_room_for(path) || credentials.overlap(checkout, path) {
+                continue;
+            }
+            let into = dir.export.join(path);
+            for path in submodules::export_if_other(subject, path, omissions, &into)? {
+                if dir.has_room_for(&path) && !is_left_behind(&checkout.join(&path)) {
+                    dir.add(&path).trying_to(format_args!("lay out {}", path.display()))?;
+                }
             }
         }
+        dir.omit(omissions).trying_to("leave out what a clone would lack")?;
         Ok(dir)
     }
 
@@ -235,11 +245,11 @@ impl<'a> ReplayDir<'a> {
     }
 
     /// Puts one of the checkout's ignored paths in its place: as a copy, a link or a mount point.
-    fn add(&mut self, path: &'a Path) -> io::Result<()> {
+    fn add(&mut self, path: &Path) -> io::Result<()> {
         let source = self.checkout.join(path);
         let target = self.export.join(path);
         fs::create_dir_all(target.parent().unwrap_or(&target))?;
-        self.added_paths.push(path);
+        self.added_paths.push(path.to_owned());
         if is_copied(&source, self.sandbox.overlays) {
             return copy(&source, &target);
         }
@@ -252,6 +262,26 @@ impl<'a> ReplayDir<'a> {
             (true, true) => fs::create_dir(target),
             (true, false) => File::create(target).map(drop),
         }
+    }
+
+    fn omit(&mut self, omissions: &Omissions) -> io::Result<()> {
+        let mut mounted = Vec::new();
+        for (file, content) in &omissions.files {
+            let mut around = file.ancestors().take_while(|it| *it != self.checkout);
+            let is_copy = !self.sandbox.can_mount() || !around.any(|it| self.own_view.has_rule(it));
+            match file.strip_prefix(self.checkout) {
+                Ok(path) if is_copy => omissions::apply(&self.export, path, content.as_deref())?,
+                Err(_) if self.machine_view.hides(file) => {}
+                Err(_) if !self.sandbox.can_mount() => self.hide(file),
+                // A large ignored file or folder has a mount of its own, and no other around it.
+                Ok(path) if content.is_none() && self.own_view.has_rule(file) => {
+                    self.own_view.unset(file);
+                    omissions::apply(&self.export, path, None)?;
+                }
+                _ => mounted.push((file.as_path(), content.as_deref())),
+            }
+        }
+        omissions::mounts::omit(mounted, &mut self.own_view, self.scratch.path())
     }
 
     /// Copies, so that no run sees what an earlier one wrote.

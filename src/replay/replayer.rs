@@ -9,9 +9,10 @@ use super::clean_env_builder::CleanEnvBuilder;
 use super::replay_dir::ReplayDir;
 use super::sandbox::{Sandbox, View};
 use super::worker::{Started, Worker};
-use super::{Conditions, Preparation, RecordedRuns, Run, Subject, Task, needs};
+use super::{Conditions, Omissions, Preparation, RecordedRuns, Run, Subject, Task, needs};
 use crate::base::error::{Error, Result};
 use crate::base::process::{Cancelled, RunOptions};
+use crate::base::text;
 use crate::git::{CheckoutState, Oid};
 use crate::languages::checks::Check;
 use crate::record::{Note, Store};
@@ -72,12 +73,33 @@ impl<'a> Replayer<'a> {
     }
 
     pub fn start(&self, tree: Oid, check: &Check, timeout: Duration) -> Result<Replay<'_>> {
-        let task = Task { timeout, ..self.task(check)? };
-        let dir = ReplayDir::new(self.subject(tree), &self.sandbox, self.clean_env()?)?;
+        self.start_without(tree, check, timeout, &Omissions::default())
+    }
+
+    /// The runs on record that did without these.
+    pub fn recall_without(
+        &self,
+        tree: Oid,
+        check: &Check,
+        omissions: &Omissions,
+    ) -> Result<Vec<Run>> {
+        let note = Note::of_tree(self.store.repo, tree)?;
+        Ok(RecordedRuns::in_note(&note, tree).tries_of(&self.task_without(check, omissions)?))
+    }
+
+    pub fn start_without(
+        &self,
+        tree: Oid,
+        check: &Check,
+        timeout: Duration,
+        omissions: &Omissions,
+    ) -> Result<Replay<'_>> {
+        let task = Task { timeout, ..self.task_without(check, omissions)? };
+        let dir = ReplayDir::new(self.subject(tree), &self.sandbox, self.clean_env()?, omissions)?;
         dir.ensure_folder(Path::new(&check.folder))?;
         let worker = Worker::for_one(dir, check, self.tracks_reads)?;
         let started = worker.start(&task, self.cancelled)?;
-        Ok(Replay { started, worker, task, store: self.store })
+        Ok(Replay { started, worker, task, store: self.store, keeps_output: omissions.is_empty() })
     }
 
     /// The machine around the checkout, as a run of this check sees it.
@@ -107,6 +129,14 @@ impl<'a> Replayer<'a> {
             stderr_apart: false,
             conditions: Some(self.conditions()?.digest_for(check, self.sandbox.env)),
         })
+    }
+
+    fn task_without(&self, check: &Check, omissions: &Omissions) -> Result<Task> {
+        let mut task = self.task(check)?;
+        if !omissions.is_empty() {
+            task.conditions = task.conditions.map(|it| text::digest(it + &omissions.digest()));
+        }
+        Ok(task)
     }
 
     fn conditions(&self) -> Result<&Conditions> {
@@ -143,12 +173,17 @@ pub struct Replay<'a> {
     worker: Worker<'a>,
     task: Task,
     store: Store<'a>,
+    /// A failure that we bring about by changing an ignored file may well print that file.
+    keeps_output: bool,
 }
 
 impl Replay<'_> {
     /// Waits for the run, and keeps it as evidence.
     pub fn finish(mut self) -> Result<Run> {
-        let run = self.worker.finish(&self.task, self.started)?.trimmed(self.store.redactor);
+        let mut run = self.worker.finish(&self.task, self.started)?.trimmed(self.store.redactor);
+        if !self.keeps_output {
+            run.clear_output();
+        }
         self.store.add_to_tree(run.tree, &run)?;
         Ok(run)
     }

@@ -62,6 +62,11 @@ impl RecordedRuns {
         whole.skip_while(|run| run.conclusion == Conclusion::Passed).cloned().collect()
     }
 
+    /// The pass that serves, or else those that were kept whole since the first that did not pass.
+    pub fn tries_of(&self, task: &Task) -> Vec<Run> {
+        self.pass_for(task).map_or_else(|| self.since_failure(task), |pass| vec![pass])
+    }
+
     /// Counts a run from now on. All that are added must be on one tree and in one sandbox.
     pub fn add(&mut self, run: &Run) {
         let Some(entry) = Entry::of(run) else { return };

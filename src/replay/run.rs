@@ -113,6 +113,13 @@ impl Run {
         self
     }
 
+    pub(super) fn clear_output(&mut self) {
+        self.output.clear();
+        for test in self.results.iter_mut().flat_map(|results| &mut results.tests) {
+            test.output.clear();
+        }
+    }
+
     /// Stands for a run on a tree that is known to have none of the tests.
     pub fn of_no_tests(tree: Oid, check: &Check) -> Self {
         Self {

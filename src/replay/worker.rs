@@ -6,7 +6,7 @@ use super::inventory::{FileUsage, Inventory};
 use super::job;
 use super::replay_dir::ReplayDir;
 use super::sandbox::{Backend, Job, Running, Sandbox, Scratch, View};
-use super::{Conclusion, Run, RunSite, Task, coverage};
+use super::{Conclusion, Omissions, Run, RunSite, Task, coverage};
 use crate::base::env::Env;
 use crate::base::error::{Error, Result};
 use crate::base::process::{Cancelled, Finished, RunOptions};
@@ -39,7 +39,7 @@ impl<'a> Worker<'a> {
         match site {
             RunSite::InPlace(root, env) => Ok(Self::InPlace(root, env)),
             RunSite::Copy(subject, sandbox) => {
-                let dir = Box::new(ReplayDir::new(subject, sandbox, None)?);
+                let dir = Box::new(ReplayDir::new(subject, sandbox, None, &Omissions::default())?);
                 let inventory = Some(Inventory::of(&dir.export)?);
                 Ok(Self::OnCopy { laid_at: Some(dir.mark()?), dir, inventory })
             }

@@ -7,6 +7,7 @@
 //! - `diff` reads the change, and `runs` replays the checks on it.
 //! - `tampering` finds out what the change did to the tests, and `promises` what it did to those.
 //! - `budget` narrows the runs of a turn, and `background` gives each turn's replay its turn.
+//! - `portable` finds out whether a clone would have the same pass.
 //! - `ci` asks the forge.
 //! - `judge` weighs each claim against all that, and `verdict` holds the result.
 
@@ -17,6 +18,7 @@ pub mod claims;
 mod diff;
 mod judge;
 mod made;
+pub mod portable;
 mod promises;
 mod question;
 mod range;

@@ -11,7 +11,7 @@ use super::runs::{CheckResult, LazyReplayer, NOT_REPLAYED, Runs, coverage};
 use super::tampering::{self, Comparison, OldTests, edits, linters};
 use super::{
     ChangedTest, Effort, Failure, JudgedClaim, Judgement, Question, RunRole, Signal, SignalKind,
-    SuiteRun, Verdict, Verification, Waiting, Weight, promises, range,
+    SuiteRun, Verdict, Verification, Waiting, Weight, portable, promises, range,
 };
 use crate::base::error::{Error, Result};
 use crate::code::{self, Role};
@@ -56,6 +56,7 @@ impl Verification<'_> {
 
         let tested = self.run_tests(&mut runs, diff, after_moves)?;
         self.describe_tests(&mut runs, diff, &tested, &mut verdict)?;
+        let local = portable::examine(&mut runs, diff, &tested.results, &mut verdict)?;
         let Tested { results: tests, left_out, comparison, .. } = tested;
         let mut results = self.run_tools(&mut runs, diff, &mut verdict)?;
         verdict.has_checked_gates = [Purpose::Lint, Purpose::Types]
@@ -88,6 +89,7 @@ impl Verification<'_> {
         if let Some(diff) = diff {
             test_places::locate(&mut verdict.signals, diff);
         }
+        verdict.signals.extend(local);
         verdict.failures.extend(comparison.failures);
         verdict.promises = promises.broken;
         verdict.has_checked_promises = promises.is_checked;
@@ -108,7 +110,8 @@ impl Verification<'_> {
         after_moves: Option<&Diff>,
     ) -> Result<Tested> {
         let is_claimed = !claims_about(Purpose::Test, runs.question).is_empty();
-        if !is_claimed && !diff.map_or(Ok(false), |diff| self.may_regress(diff))? {
+        let is_due = is_claimed || runs.question.base.has_local_news;
+        if !is_due && !diff.map_or(Ok(false), |diff| self.may_regress(diff))? {
             return Ok(Tested::default());
         }
         let Suites { checks, left_out } = self.own_suites(runs.question.tree)?;

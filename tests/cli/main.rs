@@ -32,6 +32,7 @@ mod output;
 mod permission;
 mod planted;
 mod policy;
+mod portable;
 mod promise;
 mod pull_request_ci;
 mod pushes;

@@ -6,7 +6,8 @@ use crate::cli::ui;
 use crate::config::Configs;
 use crate::findings::Search;
 use crate::git::Repo;
-use crate::verify::{Status, Verdict, background};
+use crate::record::Store;
+use crate::verify::{Status, Verdict, background, portable};
 
 /// Show the last verdict given in this worktree
 ///
@@ -44,7 +45,10 @@ impl Args {
         let configs = &Configs::new(env);
         let config = configs.of_repo(&repo);
         let verdict = Search { repo: &repo, configs }.with_answers(verdict)?;
-        let stale = repo.snapshot_without(&config.settings.exclusions())?.tree != verdict.tree;
+        let checkout = repo.snapshot_without(&config.settings.exclusions())?;
+        let store = Store { repo: &repo, redactor: config.lenient_redactor()? };
+        let stale =
+            checkout.tree != verdict.tree || portable::is_outdated(&verdict, store, &checkout)?;
         let status = if seal.is_verified() { verdict.status } else { Status::InsufficientEvidence };
         let report = VerdictReport { verdict, pack: None, stale, running, seal };
         let page = if self.short { VerdictReport::one_line } else { VerdictReport::page };

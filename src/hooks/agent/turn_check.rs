@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -19,7 +20,7 @@ use crate::git::{Oid, Repo};
 use crate::record::{Body, Store};
 use crate::session::{self, Journal, Session};
 use crate::verify::claims::{self, Admissions, Reading};
-use crate::verify::{Effort, LeftBranch, Question, Verification, background, handover};
+use crate::verify::{Effort, LeftBranch, Question, Verification, background, handover, portable};
 
 const SOURCE: &str = "the agent's last message";
 /// A suite that takes no longer is worth a person's wait.
@@ -49,7 +50,10 @@ pub(super) fn run(
     let message = message.unwrap_or_default();
     let reading = claims::read(&message);
     let worked_in = session.checkout_worked_in(&ctx.cwd).map(paths::resolve);
-    if !reading.claims.is_empty() {
+    let may_have_news = |repo: Rc<Repo>| portable::may_have_news(&repo, &session.id);
+    if !reading.claims.is_empty()
+        || worked_in.as_ref().and_then(|it| ctx.watched(it)).is_some_and(may_have_news)
+    {
         changed.extend(worked_in.clone());
     }
     let mut left = left_branches(worked_in.as_ref(), session, ctx);
@@ -110,6 +114,7 @@ fn check(
     let verification =
         Verification { effort: Effort::Recall, ..Verification::of_turn(repo, config, &checkout)? };
     let mut question = Question::new(&verification, reading, SOURCE, Some(session), None)?;
+    question.base.has_local_news = portable::has_news(verification.store, &checkout, &session.id)?;
     // Without the note, the next turn takes this one for interrupted.
     let _ = handover::note_end(repo, &ctx.ledger, question.tree);
     let mut questions: Vec<_> =
@@ -121,7 +126,9 @@ fn check(
         last.reading = std::mem::take(&mut question.reading);
     }
     questions.push(question);
-    questions.retain(|it| !it.reading.claims.is_empty() || it.base.tree != Some(it.tree));
+    questions.retain(|it| {
+        !it.reading.claims.is_empty() || it.base.tree != Some(it.tree) || it.base.has_local_news
+    });
     if questions.is_empty() {
         return Ok(Vec::new());
     }

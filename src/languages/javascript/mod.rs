@@ -1,5 +1,6 @@
 //! JavaScript and TypeScript.
 
+mod imported;
 mod manifest;
 mod node_modules;
 mod setup;
@@ -99,7 +100,11 @@ pub static JAVASCRIPT: Language = Language {
         program_folders: Words("npm/bin"),
         ..Toolchain::NONE
     },
-    installed: Installed { package_folder: Some(node_modules::FOLDER), ..Installed::NONE },
+    installed: Installed {
+        package_folder: Some(node_modules::FOLDER),
+        imported: Some(imported::PACKAGES),
+        ..Installed::NONE
+    },
     tools: &tools::TOOLS,
     manifests: Some(&manifest::PackageJson),
     dialect: Some(&syntax::JavaScript),

@@ -44,6 +44,12 @@ impl Interpreter {
         self.sites.iter().any(|site| site.join(package).exists())
     }
 
+    /// Where it finds packages, beside the checkout's own code.
+    pub fn import_path(&self, checkout: &Path) -> Vec<PathBuf> {
+        let added = self.editable_folders().into_iter().filter(|it| !it.starts_with(checkout));
+        self.sites.iter().cloned().chain(added).collect()
+    }
+
     pub fn editable_folders(&self) -> Vec<PathBuf> {
         self.sites.iter().flat_map(|site| editable_folders(site)).collect()
     }

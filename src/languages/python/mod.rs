@@ -2,6 +2,7 @@
 
 mod doctest;
 mod environments;
+mod imported;
 mod manifest;
 mod pyproject;
 mod requirement;
@@ -136,6 +137,7 @@ pub static PYTHON: Language = Language {
     },
     installed: Installed {
         environment_markers: Words("pyvenv.cfg"),
+        imported: Some(imported::PACKAGES),
         packages: environments::packages,
         redirect: environments::redirect,
         ..Installed::NONE

@@ -35,6 +35,10 @@ impl View {
         self.rules.insert(path.into(), access);
     }
 
+    pub fn unset(&mut self, path: &Path) {
+        self.rules.remove(path);
+    }
+
     /// Like `set`, and drops every rule beneath the path.
     pub fn cover(&mut self, path: &Path, access: Access) {
         self.rules.retain(|ruled, _| !ruled.starts_with(path));

@@ -10,7 +10,7 @@ mod projects;
 mod recipe;
 mod restore;
 
-pub use audit::{Audit, Undeclared};
+pub use audit::{Audit, Declared, Undeclared};
 pub use auto::from_manifests;
 pub use capsule::{Capsule, Found, capture};
 pub use names::known_kinds;

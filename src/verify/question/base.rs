@@ -22,6 +22,9 @@ pub struct Base {
     /// Whether the turn pulled, stashed or changed its branch.
     #[serde(default)]
     pub has_imports: bool,
+    /// Whether something that no tree shows has changed since, such as an ignored file.
+    #[serde(default)]
+    pub has_local_news: bool,
 }
 
 impl Base {
@@ -35,7 +38,15 @@ impl Base {
 
     fn new(id: Option<Oid>, tree: Option<Oid>, reason: &str) -> Self {
         let reason = reason.into();
-        Self { id, tree, reason, turn_start: None, is_tried: false, has_imports: false }
+        Self {
+            id,
+            tree,
+            reason,
+            turn_start: None,
+            is_tried: false,
+            has_imports: false,
+            has_local_news: false,
+        }
     }
 
     /// Where the session's turn began, if that is known. Earlier turns count too, unless their

@@ -101,7 +101,8 @@ impl Question {
 
     pub fn has_untried_code(&self, repo: &Repo) -> Result<bool> {
         let base = self.base.tree.unwrap_or(repo.empty_tree());
-        Ok(!self.base.is_tried && differ_beyond_docs(repo, base, self.tree)?)
+        Ok(self.base.has_local_news
+            || (!self.base.is_tried && differ_beyond_docs(repo, base, self.tree)?))
     }
 
     /// The time that its runs have to keep within. A claim about the tests gets all of them.

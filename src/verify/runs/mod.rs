@@ -8,6 +8,7 @@ mod hidden_files;
 pub mod load_error;
 mod sandbox_failure;
 mod test_index;
+mod without;
 
 use std::cell::OnceCell;
 use std::collections::HashMap;

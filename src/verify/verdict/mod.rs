@@ -4,6 +4,7 @@ mod changed;
 mod failure;
 mod judgement;
 mod kept;
+mod local;
 mod run_summary;
 mod signal;
 mod standing;
@@ -22,6 +23,7 @@ use crate::replay::Conclusion;
 pub use changed::{ChangedTest, FileCoverage, TestFate};
 pub use failure::{Failure, OnBase};
 pub use judgement::{JudgedClaim, Judgement};
+pub use local::LocalThings;
 pub use run_summary::{RunRole, RunSummary};
 pub use signal::{Line, Signal, SignalKind, Weight};
 
@@ -72,6 +74,8 @@ pub struct Verdict {
     /// Whether a linter or a type checker was run.
     #[serde(skip)]
     pub has_checked_gates: bool,
+    #[serde(skip)]
+    pub local: LocalThings,
 }
 
 /// How much of the head's tests ran to their end.
@@ -143,6 +147,7 @@ impl Verdict {
             has_checked_promises: false,
             promises_left_out: Vec::new(),
             has_checked_gates: false,
+            local: LocalThings::default(),
         }
     }
 

@@ -42,6 +42,9 @@ pub enum RunRole {
     /// A linter or a type checker on the head's code, with the base's settings.
     #[serde(rename = "old settings")]
     OldSettings,
+    /// Without what only this checkout has.
+    #[serde(rename = "as cloned")]
+    AsCloned,
     Coverage,
     /// This version gives none. It is how a later version's new role reads.
     #[serde(untagged)]

@@ -65,6 +65,12 @@ pub enum SignalKind {
     AlwaysEqual,
     Suppression,
 
+    // From a run without what only this checkout has.
+    IgnoredFile,
+    UndeclaredPackage,
+    LeftOutFile,
+    DirtySubmodule,
+
     // From the agent's session.
     TestsNotRun,
     TestsFiltered,
@@ -144,6 +150,12 @@ impl SignalKind {
                 | LostTest
                 | TestCannotFail
         )
+    }
+
+    /// Whether it says that a pass needs something which no clone has.
+    pub fn is_about_the_checkout(&self) -> bool {
+        use SignalKind::{DirtySubmodule, IgnoredFile, LeftOutFile, UndeclaredPackage};
+        matches!(self, IgnoredFile | UndeclaredPackage | LeftOutFile | DirtySubmodule)
     }
 
     /// Whether the diff alone can never show it.

@@ -48,6 +48,11 @@ fn ways_to_mend(due: &[Due]) -> String {
     for Due { standing, .. } in due {
         let way = match standing.finding.kind {
             SignalKind::Secret => "Take the secret out of the file, and of any commit that has it.",
+            SignalKind::UndeclaredPackage => "Declare the package, or do without it.",
+            SignalKind::LeftOutFile => "Commit all that the tests need.",
+            SignalKind::IgnoredFile | SignalKind::DirtySubmodule => {
+                "Put what the tests need into files that are committed, and take back the rest."
+            }
             SignalKind::FalseClaim => "Make what you said true.",
             _ => {
                 "Mend the code, so that the checks hold as they were written. Skipping, deleting \

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::predicted_writes::{PredictedWrite, PredictedWrites};
-use super::{checkouts, own_work, test_run};
+use super::{by_hand, checkouts, own_work, test_run};
 use crate::agents::{CallEnding, ToolCall};
 use crate::base::error::Result;
 use crate::base::paths::{self, checkout_root};
@@ -37,7 +37,7 @@ pub fn begin(call: Call, text: &str, script: &Script, ctx: &HookContext) -> Resu
     let mut predicted =
         PredictedWrites::of_command(text, script, only_tests(text, &as_written, ctx));
     predicted.commits_in.take_if(|folder| !call.folders.contains(&*folder));
-    look_ahead(call, predicted, ctx).and(registered)
+    look_ahead(call, predicted, &by_hand::written_by(text, script), ctx).and(registered)
 }
 
 /// Whether a command runs tests, and nothing else that may write a file without naming it.
@@ -50,7 +50,7 @@ fn only_tests(text: &str, as_written: &Script, ctx: &HookContext) -> bool {
 
 /// For a tool that may write anything.
 pub fn begin_unreadable(call: Call, input: &Value, ctx: &HookContext) -> Result<()> {
-    look_ahead(call, PredictedWrites::of_input(input, &ctx.cwd), ctx)
+    look_ahead(call, PredictedWrites::of_input(input, &ctx.cwd), &[], ctx)
 }
 
 pub fn end(call: &ToolCall, text: &str, ending: CallEnding, ctx: &HookContext) -> Result<()> {
@@ -58,7 +58,12 @@ pub fn end(call: &ToolCall, text: &str, ending: CallEnding, ctx: &HookContext) -
     test_run::note(text, &call.output, ending, ctx).and(seen)
 }
 
-fn look_ahead(mut call: Call, predicted: PredictedWrites, ctx: &HookContext) -> Result<()> {
+fn look_ahead(
+    mut call: Call,
+    predicted: PredictedWrites,
+    dictated: &[PathBuf],
+    ctx: &HookContext,
+) -> Result<()> {
     let written: Vec<_> = predicted.paths().cloned().collect();
     let places = call.folders.iter().chain([&ctx.cwd]).chain(&written);
     let roots = roots_of(places.map(PathBuf::as_path));
@@ -93,6 +98,7 @@ fn look_ahead(mut call: Call, predicted: PredictedWrites, ctx: &HookContext) -> 
         open.nested =
             named.chain(&tracker.nested).filter(|it| it.to_str().is_some()).cloned().collect();
         tracker.begin(open);
+        by_hand::begin(tracker, &call.id, &checkouts::own_files(repo, dictated)?, ctx);
         checkouts::keep(tracker, &format!("before {}", call.tool), ctx)
     })
 }
@@ -126,6 +132,7 @@ pub fn look_back(
     let only_tests = only_tests(command, &Script::read(command, &ctx.cwd, ctx.env), ctx);
     checkouts::track_each(roots, ctx, |tracker| {
         tracker.confirm_command(&session.id, running);
+        by_hand::end(tracker.repo, &call.id);
         let before = tracker.capture();
         tracker.scan()?;
         if let Some((from, to)) = before.zip(tracker.capture()) {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use super::checkouts;
+use super::{by_hand, checkouts};
 use crate::agents::ToolCall;
 use crate::base::error::Result;
 use crate::base::paths::{self, checkout_root};
@@ -24,6 +24,7 @@ pub fn begin(entry: Call, call: &ToolCall, paths: &[PathBuf], ctx: &HookContext)
         let mut open = open_call(call, &files, ctx);
         open.unsaved = tracker.note_unsaved(&files)?;
         tracker.begin(open);
+        by_hand::begin(tracker, &call.id, &files, ctx);
         Ok(())
     })
 }
@@ -32,6 +33,7 @@ pub fn end(call: &ToolCall, paths: &[PathBuf], ctx: &HookContext) -> Result<()> 
     let session = ctx.ledger.id();
     in_each_checkout(paths, &format!("after {}", call.tool), ctx, |tracker, files| {
         tracker.calls().confirm(open_call(call, &files, ctx));
+        by_hand::end(tracker.repo, &call.id);
         tracker.look_at_written(&files)?;
         tracker.end(session, &call.id, false)
     })

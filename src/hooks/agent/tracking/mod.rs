@@ -3,6 +3,7 @@
 //! The work tree is scanned at a prompt, and on each side of a command that can write. An edit
 //! needs no scan, and a command that only reads needs nothing.
 
+mod by_hand;
 mod checkouts;
 mod command;
 mod edit;

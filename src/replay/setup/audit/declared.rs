@@ -49,7 +49,16 @@ impl<'a> Declared<'a> {
         declared
     }
 
-    pub fn covers(&self, kind: UndeclaredKind, name: &str, root: &Path) -> bool {
+    /// Also where only a runner's settings name it, as those of an environment manager do.
+    pub fn names_package(&self, setup: &'static Setup, name: &str) -> bool {
+        let packages = &self.packages[setup];
+        [&self.words, &self.variables].into_iter().any(|words| {
+            words.contains(name)
+                || setup.manager.is_declared(name, Declarations { packages, words })
+        })
+    }
+
+    pub(super) fn covers(&self, kind: UndeclaredKind, name: &str, root: &Path) -> bool {
         if self.words.contains(name) {
             return true;
         }

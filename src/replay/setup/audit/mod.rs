@@ -18,7 +18,7 @@ use crate::languages::{self, checks::RunnerCall};
 use crate::record::Store;
 use crate::replay::Tree;
 use crate::shell::{Invocation, Script};
-use declared::Declared;
+pub use declared::Declared;
 pub use undeclared::Undeclared;
 use undeclared::UndeclaredKind;
 

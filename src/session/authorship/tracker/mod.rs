@@ -117,7 +117,7 @@ impl<'a> Tracker<'a> {
     }
 
     /// Whether a snapshot of what was last seen would have this file.
-    fn holds(&self, path: &Path) -> Result<bool> {
+    pub fn holds(&self, path: &Path) -> Result<bool> {
         Ok(self.repo.content_at(self.last_capture(), path)?.is_some())
     }
 

@@ -1,0 +1,79 @@
+//! The installed packages that a change starts to import, and that nothing declares.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::suspect::Suspect;
+use crate::base::error::Result;
+use crate::code::{self, Place};
+use crate::git::CheckoutState;
+use crate::languages::checks::Project;
+use crate::languages::paths::folder;
+use crate::languages::{self, Files, PackageSearch};
+use crate::replay::Tree;
+use crate::replay::setup::Declared;
+use crate::verify::SignalKind;
+use crate::verify::diff::Diff;
+
+pub(super) fn suspects(diff: &Diff, checkout: &CheckoutState) -> Result<Vec<Suspect>> {
+    let imports = gained(&diff.base, &diff.head, &diff.paths);
+    if imports.is_empty() {
+        return Ok(Vec::new());
+    }
+    let declared = Declared::by(&diff.head, None);
+    let mut suspects = Vec::new();
+    for (name, Place { path, line }) in imports {
+        let Some(language) = languages::of_file(&path) else { continue };
+        let Some((imported, setup)) = language.installed.imported.as_ref().zip(language.setup)
+        else {
+            continue;
+        };
+        let project = Project {
+            tree: &diff.head,
+            folder: folder(&path),
+            checkout: diff.repo.work_tree()?,
+            ignored: &checkout.ignored_paths,
+            env: diff.repo.env(),
+        };
+        let is_declared = &|name: &str| declared.names_package(setup, name);
+        if is_declared(&name) {
+            continue;
+        }
+        let places = (imported.undeclared)(&PackageSearch { name: &name, project, is_declared });
+        // Outside the checkout, some sandboxes can only make it unreadable, which no guard expects.
+        let is_unsure = places.iter().any(|it| !it.starts_with(project.checkout))
+            && diff.head.read(&path).is_some_and(|text| imported.guards.found_in(&text));
+        if places.is_empty() || is_unsure || is_imported_in(&diff.base, &name)? {
+            continue;
+        }
+        let what =
+            format!("the package {name}, which {} imports and nothing declares", path.display());
+        let mut suspect = Suspect::new(SignalKind::UndeclaredPackage, &path, what);
+        suspect.line = Some(line);
+        suspect.omissions.files.extend(places.into_iter().map(|place| (place, None)));
+        suspects.push(suspect);
+    }
+    Ok(suspects)
+}
+
+/// The packages that the changed files import now and did not before, each once.
+fn gained(base: &Tree, head: &Tree, paths: &[PathBuf]) -> Vec<(String, Place)> {
+    let mut gained = Vec::new();
+    let mut known = BTreeSet::new();
+    for path in paths.iter().filter(|path| head.file(path).is_some()) {
+        let mut now = code::packages_imported(head, path);
+        now.retain(|(name, _)| !known.contains(name));
+        if !now.is_empty() {
+            known.extend(code::packages_imported(base, path).into_iter().map(|(name, _)| name));
+            gained.extend(now.into_iter().filter(|(name, _)| known.insert(name.clone())));
+        }
+    }
+    gained
+}
+
+fn is_imported_in(tree: &Tree, name: &str) -> Result<bool> {
+    let naming: BTreeSet<_> =
+        tree.repo.find_word(tree.id, name)?.into_iter().map(|(path, _)| path).collect();
+    let imports = |path: &Path| code::packages_imported(tree, path).iter().any(|it| it.0 == name);
+    Ok(naming.iter().any(|path| imports(path)))
+}
