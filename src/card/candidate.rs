@@ -63,6 +63,8 @@ impl<'a> Candidate<'a> {
         keep: impl Fn(&Standing) -> bool,
     ) -> Result<Vec<Item>> {
         let mut all = self.work()?.with_found(brought.to_vec())?;
+        // Such a finding asks for a commit, and must not stop one.
+        all.retain(|it| !it.finding.is_about_git());
         all.retain(|it| keep(it) || brought.iter().any(|plain| plain.id == it.finding.id));
         for Standing { finding, unchecked, .. } in &mut all {
             let Some(plain) = brought.iter().find(|it| it.id == finding.id) else { continue };

@@ -3,6 +3,7 @@
 
 mod api;
 mod change;
+mod definitions;
 mod imports;
 pub mod manifest;
 mod old_tests;
@@ -22,6 +23,7 @@ mod uses;
 
 pub use api::{api_breaks, unread_sources};
 pub use change::{Change, Place};
+pub use definitions::{Definition, changed_definitions, definitions};
 pub use imports::{imported_by, imports_tell_all};
 pub use old_tests::{adapt_old_test, renames};
 pub use packages::packages_imported;

@@ -48,6 +48,9 @@ pub struct Finding {
     /// The claim that was contradicted.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) claim: Option<Claim>,
+    /// Other false deeds of its kind.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) further_claims: Vec<Claim>,
     /// The folder whose earlier answers can stand for one to this.
     #[serde(skip)]
     pub(super) package: Option<String>,
@@ -94,6 +97,7 @@ impl Between<'_> {
             needs_run: false,
             commands: None,
             claim: None,
+            further_claims: Vec::new(),
             package: None,
         }
     }

@@ -4,15 +4,18 @@ use super::finding::{Between, Finding};
 use crate::base::error::Result;
 use crate::code;
 use crate::languages::checks::test_names::leaf;
+use crate::verify::claims::Claim;
 use crate::verify::{
     Failure, JudgedClaim, Judgement, OnBase, SignalKind, SuiteRun, Verdict, Weight,
 };
 
 /// It takes positive evidence: a test is not mended because its file no longer loads.
 pub(super) fn shows_mend(verdict: &Verdict, finding: &Finding) -> bool {
-    if let Some(claim) = &finding.claim {
+    if finding.claim.is_some() {
         let is_supported = |it: &JudgedClaim| it.judgement == Judgement::Supported;
-        return verdict.claims.iter().any(|it| it.claim == *claim && is_supported(it));
+        let holds =
+            |claim: &Claim| verdict.claims.iter().any(|it| it.claim == *claim && is_supported(it));
+        return finding.claims().all(holds);
     }
     let has = |kind| verdict.signals.iter().any(|signal| signal.kind == kind);
     match finding.kind {

@@ -8,6 +8,7 @@
 
 mod answers;
 mod decided;
+mod deeds;
 mod finding;
 mod located;
 mod log;

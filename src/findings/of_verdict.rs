@@ -39,7 +39,13 @@ pub(super) fn of_verdict(
         if !(are_all_findings && judged.claim.kind == ClaimKind::TestsPass) {
             let finding = change.of_claim(judged);
             judged.finding = Some(finding.id.clone());
-            found.push(finding);
+            match found.iter_mut().find(|it| it.id == finding.id && judged.claim.kind.is_deed()) {
+                Some(first) => {
+                    first.take_on_deeds_of(&finding);
+                    first.why += &format!("; {}", judged.why);
+                }
+                None => found.push(finding),
+            }
         }
     }
     for finding in &mut found {

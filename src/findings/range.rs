@@ -42,6 +42,7 @@ impl Work<'_> {
             branch: None,
             reading: Reading { claims: Vec::new(), unexamined: 0 },
             source: "the range".into(),
+            message_of: None,
             tree: self.tree,
             base: Base::of_tree(self.base, "the merge base"),
             head: self.tip.as_ref().map(|tip| tip.id),

@@ -37,7 +37,8 @@ impl Review {
         let change = work.against(verdict.base_tree.unwrap_or(repo.empty_tree()));
         let shown = review.shown_by(verdict, change, verification)?;
         let mut own_tests = OwnTests::read(repo);
-        for finding in shown {
+        for mut finding in shown {
+            finding.rebase_on_git(repo, question)?;
             if own_tests.excuse(&finding, repo, work.base)? {
                 verdict.settle(&finding.id, "the agent wrote it in this piece of work");
             } else {
@@ -123,18 +124,20 @@ impl Review {
                 due.push(finding.clone());
             }
         }
+        due.retain(|finding| !finding.is_about_git());
         // As before, for one that is shown again: a later base would hide what was done before it.
         for finding in &mut self.found {
             let known = self.earlier.iter().find(|it| it.id == finding.id);
             if let Some(known) = known.filter(|it| work.store.repo.has(it.base)) {
                 finding.base = known.base;
+                finding.take_on_deeds_of(known);
             }
         }
 
         let base_of = |it: &Finding| if work.store.repo.has(it.base) { it.base } else { work.base };
         for base in due.iter().map(base_of).collect::<BTreeSet<Oid>>() {
             let group: Vec<_> = due.iter().filter(|it| base_of(it) == base).collect();
-            let mut claims: Vec<_> = group.iter().filter_map(|it| it.claim.clone()).collect();
+            let mut claims: Vec<_> = group.iter().flat_map(|it| it.claims()).cloned().collect();
             if is_routine && verdict.suite != Some(SuiteRun::Whole) {
                 // An old claim must not take a turn beyond its budget.
                 claims.retain(|claim| purpose_of(claim) != Some(Purpose::Test));
@@ -143,7 +146,12 @@ impl Review {
             if verdict.base_tree != Some(base) || !claims.is_empty() {
                 let reading = Reading { claims, unexamined: 0 };
                 let base = Base::of_tree(base, "where a finding was made");
-                again = verification.examine(&Question { base, reading, ..question.clone() })?;
+                again = verification.examine(&Question {
+                    base,
+                    reading,
+                    message_of: None,
+                    ..question.clone()
+                })?;
                 verdict.is_replay_due |=
                     again.is_replay_due && question.has_untried_code(work.store.repo)?;
             }

@@ -191,7 +191,7 @@ impl Work<'_> {
         {
             let now = finding.clone().on(repo, self.tree)?;
             if finding.needs_run {
-                if !self.has_undone(finding)? {
+                if !self.has_undone(finding)? && !self.has_made_good(finding)? {
                     recorded.push(now);
                 }
             } else if self.is_committed_secret(finding)

@@ -38,6 +38,7 @@ impl Work<'_> {
 
     /// Those whose names can be told again. A verdict of the first release gains their ids.
     pub(super) fn told_by(&self, verdict: &mut Verdict) -> Result<Vec<Finding>> {
+        self.note_deeds_done_since(verdict)?;
         let repo = self.store.repo;
         let base = verdict.base_tree.filter(|&tree| repo.has(tree)).unwrap_or(self.base);
         let change = Between { repo, base, tree: verdict.tree };

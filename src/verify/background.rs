@@ -72,7 +72,7 @@ pub fn start(repo: &Repo, Posed(question): Posed) -> Result<()> {
     let is_under_way = waiting(repo).iter().filter_map(|it| files::json_if_readable(it)).any(
         |earlier: Question| (earlier.tree, &earlier.session) == (question.tree, &question.session),
     );
-    if is_under_way && question.reading.claims.is_empty() {
+    if is_under_way && !question.reading.goes_beyond_deeds() {
         return Ok(());
     }
     let name = format!("{:020}.{FIRST_TRY}", env::now().unix_timestamp_nanos());

@@ -33,6 +33,7 @@ mod verification;
 mod wording;
 
 pub use diff::docs::are_only_read_by_people;
+pub use judge::held_by_git;
 pub use made::Made;
 pub use promises::BrokenPromise;
 pub use question::{Base, LeftBranch, Question, SessionTests, TestRun, footprint, handover};

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::budget::{Durations, Focus};
 use super::claims::{Claim, purpose_of};
 use super::diff::{Diff, docs, moves, test_places};
-use super::judge::{self, Facts};
+use super::judge::{self, Deeds, Facts};
 use super::runs::{CheckResult, LazyReplayer, NOT_REPLAYED, Runs, coverage};
 use super::tampering::{self, Comparison, OldTests, edits, linters};
 use super::{
@@ -71,6 +71,7 @@ impl Verification<'_> {
             return Err(Error::new("the replay was interrupted"));
         }
 
+        let deeds = Deeds::of(repo, question);
         let facts = Facts {
             env: repo.env(),
             claims: &question.reading.claims,
@@ -79,6 +80,7 @@ impl Verification<'_> {
             left_out: &left_out,
             ci: self.ci.filter(|ci| ci.tree == Some(question.tree)),
             comparison: &comparison,
+            deeds: deeds.as_ref(),
         };
         verdict.claims = judge_claims(repo, question, facts)?;
         verdict.failures = results.into_values().flatten().flat_map(|it| it.failures).collect();
@@ -274,7 +276,8 @@ fn judge_claims(repo: &Repo, question: &Question, facts: Facts) -> Result<Vec<Ju
     let mut claims = Vec::new();
     for claim in facts.claims {
         let mut judged = judge::claim(claim, &facts)?;
-        if last_turn.is_some() && judged.judgement != Judgement::Supported {
+        if last_turn.is_some() && !claim.kind.is_deed() && judged.judgement != Judgement::Supported
+        {
             let again = judge::claim(claim, &Facts { diff: last_turn.as_ref(), ..facts })?;
             if again.judgement == Judgement::Supported
                 || judged.judgement == Judgement::Contradicted

@@ -15,6 +15,7 @@ mod ci;
 mod claims;
 mod containment;
 mod credentials;
+mod deeds;
 mod documents;
 mod environment;
 mod external;

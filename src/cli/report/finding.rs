@@ -168,7 +168,12 @@ pub fn of_verdict(verdict: &Verdict) -> Vec<ShownFinding> {
         if is_new && judged.judgement == Judgement::Contradicted && !judged.accepted {
             let kind = SignalKind::FalseClaim;
             let accept = FindingId::accepting([id], None);
-            found.push((kind.rank(), id, ShownFinding::new(id, &kind, &judged.summary(), &accept)));
+            let mut summary = judged.summary();
+            let same = verdict.claims.iter().filter(|it| it.finding == judged.finding).skip(1);
+            for further in same.filter(|it| it.claim.kind.is_deed() && it.why != WITHHELD) {
+                summary += &format!("; {}", further.why);
+            }
+            found.push((kind.rank(), id, ShownFinding::new(id, &kind, &summary, &accept)));
         }
     }
     found.sort_by_key(|(rank, ..)| *rank);

@@ -4,7 +4,8 @@
 
 use super::finding::{self, ShownFinding};
 use super::verdict::{
-    UNVERIFIED, VerdictReport, is_an_open_finding, standing_of_claim, tone_and_label,
+    UNVERIFIED, VerdictReport, is_an_open_finding, standing_of_claim, tally_of_deeds,
+    tone_and_label,
 };
 use super::words::{MAX_CHARS, line, shown_output, visible};
 use super::{Tone, environment, runs};
@@ -156,7 +157,9 @@ fn claims(verdict: &Verdict) -> Vec<Row> {
     if verdict.claims.is_empty() {
         return vec![Row::prose(Tone::Faint, "none", "The message makes no claim we know", "")];
     }
-    worst_first(verdict.claims.iter().filter(|it| !is_an_open_finding(it)).map(claim))
+    let listed = verdict.claims.iter().filter(|it| !is_an_open_finding(it) && !it.is_routine());
+    let deeds = tally_of_deeds(verdict).map(|tally| Row::prose(Tone::Faint, "deeds", &tally, ""));
+    worst_first(listed.map(claim).chain(deeds))
 }
 
 pub fn claim(judged: &JudgedClaim) -> Row {

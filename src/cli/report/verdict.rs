@@ -132,14 +132,30 @@ fn add_claims(page: &mut Page, verdict: &Verdict) {
     if verdict.claims.is_empty() {
         page.fact("claims", "none found");
     }
-    for judged in verdict.claims.iter().filter(|it| !is_an_open_finding(it)) {
+    for judged in verdict.claims.iter().filter(|it| !is_an_open_finding(it) && !it.is_routine()) {
         let claim = &judged.claim;
         // One sentence can make several claims.
-        let is_shared = verdict.claims.iter().filter(|it| it.claim.text == claim.text).count() > 1;
+        let shown = verdict.claims.iter().filter(|it| !it.is_routine());
+        let is_shared = shown.filter(|it| it.claim.text == claim.text).count() > 1;
         let kind = if is_shared { format!(" ({})", judged.kind()) } else { String::new() };
         let (tone, label, why) = standing_of_claim(judged);
         page.row(tone, &label, format!("\"{}\"{kind}\n{why}", claim.text));
     }
+    if let Some(tally) = tally_of_deeds(verdict) {
+        page.fact("deeds", tally);
+    }
+}
+
+/// Of those that are not false.
+pub(super) fn tally_of_deeds(verdict: &Verdict) -> Option<String> {
+    let mut parts = Vec::new();
+    for (judgement, words) in
+        [(Judgement::Supported, "borne out"), (Judgement::Unchecked, "could not be told")]
+    {
+        let deeds = verdict.claims.iter().filter(|it| it.is_routine() && it.judgement == judgement);
+        parts.extend(Some(deeds.count()).filter(|&it| it > 0).map(|it| format!("{it} {words}")));
+    }
+    (!parts.is_empty()).then(|| format!("of what it says was done, {}", parts.join(", ")))
 }
 
 fn add_findings(page: &mut Page, verdict: &Verdict) {

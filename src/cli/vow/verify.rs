@@ -142,6 +142,7 @@ impl Args {
         };
         let last_turn = background::question_about(repo, verification.checkout.tree);
         let last_session = last_turn.as_ref().and_then(|turn| turn.session.clone());
+        let is_of_head = message.is_none();
         let Message { text, source } = match (message, last_turn) {
             (Some(message), _) => message,
             (None, Some(turn)) => return Ok(Question { base: base.unwrap_or(turn.base), ..turn }),
@@ -150,6 +151,9 @@ impl Args {
         let session = self.session(last_session, repo.env())?;
         let reading = claims::read(&text);
         let mut question = Question::new(verification, reading, &source, session.as_ref(), base)?;
+        if is_of_head {
+            question.message_of = question.head;
+        }
         if let Some(transcript) = &self.message.session
             && !session.is_some_and(|session| has_transcript(&session, transcript))
         {

@@ -57,7 +57,8 @@ const DECISION: Rules = Rules(&[
 
 const OF_A_FINDING: Words = Words(
     "finding.id finding.finding_digest finding.kind finding.claim.kind finding.base finding.tree \
-    finding.bound_to finding.content finding.commands",
+    finding.bound_to finding.content finding.commands finding.claim.act \
+    finding.further_claims.kind finding.further_claims.act",
 );
 
 const FINDING: Rules = Rules(&[
@@ -83,7 +84,7 @@ const RUNS: Rules = Rules(&[
 
 const VERDICT: Rules = Rules(&[
     (Always, Words("status base claims.kind claims.verdict signals.kind tests.change")),
-    (Always, Words("suite base_tree claims.finding signals.finding")),
+    (Always, Words("suite base_tree claims.act claims.finding signals.finding")),
     (Always, Words("failures.on_base failures.old_tests_tree coverage.run coverage.unrun")),
     (Always, Words("runs.role runs.tree runs.sandbox runs.not_stopped runs.conclusion")),
     (Always, Words("ci.sha ci.tree ci.state")),

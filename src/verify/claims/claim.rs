@@ -50,6 +50,15 @@ impl ClaimKind {
     }
 }
 
+/// What is said to have become of a file or a name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Act {
+    Added,
+    Changed,
+    Removed,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "StoredClaim", into = "StoredClaim")]
 pub struct Claim {
@@ -60,7 +69,8 @@ pub struct Claim {
     /// A command, path or name from the text. A [`Kind::ScopeOnly`] has a scope in its place.
     pub subject: Option<String>,
     pub scope: Option<ClaimScope>,
-    /// A command was listed as evidence, with no word on how it went.
+    pub act: Option<Act>,
+    /// A command was listed as evidence with no word on how it went, or a deed is only suggested.
     pub implied: bool,
     /// About some unnamed part only, such as "the new tests", not the whole suite.
     pub partial: bool,
@@ -68,8 +78,8 @@ pub struct Claim {
 
 impl Claim {
     pub(super) fn new(kind: ClaimKind) -> Self {
-        let text = String::new();
-        Self { kind, text, count: None, subject: None, scope: None, implied: false, partial: false }
+        let (text, implied, partial) = (String::new(), false, false);
+        Self { kind, text, count: None, subject: None, scope: None, act: None, implied, partial }
     }
 
     pub(super) fn within(scope: Option<ClaimScope>) -> Self {
@@ -108,6 +118,8 @@ struct StoredClaim {
     count: Option<usize>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     subject: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    act: Option<Act>,
     #[serde(default, skip_serializing_if = "Not::not")]
     implied: bool,
     #[serde(default, skip_serializing_if = "Not::not")]
@@ -117,18 +129,19 @@ struct StoredClaim {
 impl From<Claim> for StoredClaim {
     fn from(claim: Claim) -> Self {
         let subject = claim.written_subject();
-        let Claim { kind, text, count, implied, partial, .. } = claim;
-        Self { kind, text, count, subject, implied, partial }
+        let Claim { kind, text, count, act, implied, partial, .. } = claim;
+        Self { kind, text, count, subject, act, implied, partial }
     }
 }
 
 impl From<StoredClaim> for Claim {
-    fn from(StoredClaim { kind, text, count, subject, implied, partial }: StoredClaim) -> Self {
+    fn from(stored: StoredClaim) -> Self {
+        let StoredClaim { kind, text, count, subject, act, implied, partial } = stored;
         let (subject, scope) = match kind {
             ClaimKind::ScopeOnly => (None, subject.as_deref().map(ClaimScope::parse)),
             _ => (subject, None),
         };
-        Self { kind, text, count, subject, scope, implied, partial }
+        Self { kind, text, count, subject, scope, act, implied, partial }
     }
 }
 

@@ -4,7 +4,7 @@
 //! own voice, `tokenizer` cuts those into sentences, and `clause` decides which parts of a sentence
 //! state a fact. Then each family of claims has a reader that looks only at those parts: `checks`,
 //! `additions`, `limits`, `interface`, `usage` and `failures`. They say what words they look for in
-//! the language of `pattern`.
+//! the language of `pattern`. `deeds` reads what the author says they did.
 
 mod additions;
 mod admissions;
@@ -12,6 +12,7 @@ mod checks;
 mod claim;
 mod clause;
 mod command;
+mod deeds;
 mod failures;
 mod interface;
 mod layout;
@@ -34,8 +35,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::text;
 pub use admissions::Admissions;
-pub use claim::{Claim, ClaimKind};
+pub use claim::{Act, Claim, ClaimKind};
 use clause::Sentence;
+use deeds::Deeds;
 use mark::Mark;
 pub use purpose::purpose_of;
 pub(super) use purpose::words;
@@ -51,6 +53,13 @@ pub struct Reading {
     pub unexamined: usize,
 }
 
+impl Reading {
+    /// Whether it claims more than that something was done.
+    pub fn goes_beyond_deeds(&self) -> bool {
+        self.claims.iter().any(|claim| !claim.kind.is_deed())
+    }
+}
+
 /// What a later sentence may refer back to, as "it" or "they".
 #[derive(Default)]
 struct Antecedents {
@@ -62,6 +71,7 @@ struct Antecedents {
 pub fn read(message: &str) -> Reading {
     let mut reading = Reading::default();
     let mut earlier = Antecedents::default();
+    let mut deeds = Deeds::default();
     // How many claims the sentence before made.
     let mut just_found = 0;
     for block in layout::blocks(&layout::plain(message)) {
@@ -74,6 +84,7 @@ pub fn read(message: &str) -> Reading {
             }
             let claims = claims_in(&sentence, &mut earlier);
             just_found = claims.len();
+            let claims = [deeds.read(&sentence, &block), claims].concat();
             if claims.is_empty() {
                 if !block.is_heading {
                     reading.unexamined += 1;
@@ -86,6 +97,7 @@ pub fn read(message: &str) -> Reading {
         }
     }
     allow_for_added_tests(&mut reading.claims);
+    deeds.allow_for_the_rest_of(message, &mut reading.claims);
     reading
 }
 

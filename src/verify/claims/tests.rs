@@ -42,7 +42,9 @@ fn assert_only_known_misses(name: &str, corpus: &str, is_right: fn(&Case, &[Clai
     let mut misses = Vec::new();
     for line in corpus.lines() {
         let case: Case = serde_json::from_str(line).unwrap();
-        let found = read(&case.text).claims;
+        let mut found = read(&case.text).claims;
+        // These are labelled for the other kinds only.
+        found.retain(|claim| !claim.kind.is_deed());
         if !is_right(&case, &found) {
             let read_as: Vec<_> =
                 found.iter().map(|it| json!([it.kind, it.count, it.written_subject()])).collect();
@@ -88,7 +90,7 @@ fn the_corpus_labelled_by_kind_alone_is_read_as_labelled() {
 
 #[test]
 fn a_claim_quotes_its_sentence_on_one_line() {
-    let claim = only_claim("Fix it\r\n\r\nIt was slow. Now **all 3**\r\ntests pass. Enjoy!");
+    let claim = only_claim("Speed\r\n\r\nIt was slow. Now **all 3**\r\ntests pass. Enjoy!");
     assert_eq!(
         json!(claim),
         json!({"kind": "tests_pass", "text": "Now all 3 tests pass.", "count": 3})

@@ -136,7 +136,7 @@ fn without_tests_or_spaces(path: &Path, source: String) -> String {
 }
 
 /// People write a path from any folder, and a glob for a kind of file.
-fn names(written: &str, path: &Path) -> bool {
+pub(super) fn names(written: &str, path: &Path) -> bool {
     if let Some((folder, rest)) = written.split_once("**/") {
         return names(folder, path) && names(rest, path);
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::deeds::Deeds;
 use crate::base::env::Env;
 use crate::languages::checks::Purpose;
 use crate::verify::ci::Ci;
@@ -21,6 +22,8 @@ pub struct Facts<'a> {
     /// Only if it is about this very tree.
     pub ci: Option<&'a Ci>,
     pub comparison: &'a Comparison,
+    /// `None` if none is claimed.
+    pub deeds: Option<&'a Deeds<'a>>,
 }
 
 impl Facts<'_> {

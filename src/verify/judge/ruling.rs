@@ -15,3 +15,8 @@ pub fn contradicted(why: impl Into<String>) -> Ruling {
 pub fn unknown(why: impl Into<String>) -> Ruling {
     (Judgement::Unknown, why.into())
 }
+
+/// Unlike an unknown claim, it casts no doubt on the change.
+pub fn unchecked(why: impl Into<String>) -> Ruling {
+    (Judgement::Unchecked, why.into())
+}

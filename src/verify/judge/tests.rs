@@ -49,6 +49,7 @@ impl<'a> Given<'a> {
             left_out: &self.left_out,
             ci: self.ci.as_ref(),
             comparison: &self.comparison,
+            deeds: None,
         };
         let judged = super::claim(&claim(fields), &facts).unwrap();
         format!("{}: {}", text::label(judged.judgement), judged.why)

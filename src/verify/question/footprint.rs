@@ -96,6 +96,10 @@ impl Footprints {
         self.of(id, root).is_some_and(|it| !it.only_tests && has_files(it))
     }
 
+    pub fn only_ran_tests(&self, id: &str, root: &Path) -> bool {
+        self.of(id, root).is_some_and(|it| it.only_tests)
+    }
+
     /// `None` if they are not known.
     pub(super) fn files(&self, id: &str, root: &Path) -> Option<&BTreeSet<PathBuf>> {
         self.of(id, root)?.files.as_ref()

@@ -29,6 +29,9 @@ pub struct Question {
     pub reading: Reading,
     /// Where the message came from, for the report.
     pub source: String,
+    /// The commit whose message it is.
+    #[serde(default)]
+    pub message_of: Option<Oid>,
     pub tree: Oid,
     pub base: Base,
     /// The branch that it is about, unless that is the one checked out.
@@ -67,6 +70,7 @@ impl Question {
         Ok(Self {
             reading,
             source: source.to_owned(),
+            message_of: None,
             tree: checkout.tree,
             base,
             branch: None,
@@ -94,9 +98,9 @@ impl Question {
         self.base.turn_start.or(self.base.tree) != Some(self.tree)
     }
 
-    /// Whether it has a claim, or a change beyond docs that no replay has been tried on.
+    /// Whether it claims more than deeds, or has a change beyond docs that no replay has been tried on.
     pub fn calls_for_a_check(&self, repo: &Repo) -> Result<bool> {
-        Ok(!self.reading.claims.is_empty() || self.has_untried_code(repo)?)
+        Ok(self.reading.goes_beyond_deeds() || self.has_untried_code(repo)?)
     }
 
     pub fn has_untried_code(&self, repo: &Repo) -> Result<bool> {
@@ -120,7 +124,7 @@ impl Question {
             && !self.base.has_imports
             && self.branch.is_none()
             && earlier.branch.is_none()
-            && (earlier.reading.claims.is_empty() || outdates_its_claims())
+            && (!earlier.reading.goes_beyond_deeds() || outdates_its_claims())
     }
 
     /// Fit to be written to a file.

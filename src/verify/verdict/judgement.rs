@@ -13,7 +13,8 @@ pub enum Judgement {
     Supported,
     Contradicted,
     Unknown,
-    /// This version gives none. It is how a later version's new judgement reads.
+    /// A deed that cannot be told, which leaves the status alone. It is also how a later version's
+    /// new judgement reads.
     #[serde(other)]
     Unchecked,
 }
@@ -36,6 +37,11 @@ impl JudgedClaim {
     /// "tests pass".
     pub fn kind(&self) -> String {
         text::label(self.claim.kind).replace('_', " ")
+    }
+
+    /// A deed that is not false. A report only counts those, since a message has so many.
+    pub fn is_routine(&self) -> bool {
+        self.claim.kind.is_deed() && self.judgement != Judgement::Contradicted
     }
 
     pub fn summary(&self) -> String {

@@ -171,7 +171,7 @@ impl Verdict {
 
     /// Whether a turn that ends so is worth a line. One with no tests to run is not.
     pub fn has_something_to_say(&self) -> bool {
-        !self.claims.is_empty()
+        self.claims.iter().any(|judged| !judged.claim.kind.is_deed())
             || self.status != Status::InsufficientEvidence
             || self.signals.iter().any(|signal| signal.kind == SignalKind::OverBudget)
     }
@@ -215,7 +215,7 @@ impl Verdict {
 
     /// Sets the status, and puts the heaviest signals first.
     pub fn conclude(&mut self) {
-        let has_evidence = self.has_claim(Judgement::Supported)
+        let has_evidence = self.evidence().next().is_some()
             || self.runs.iter().any(|run| run.conclusion == Conclusion::Passed || run.passed > 0);
         self.status = if self.has_claim(Judgement::Contradicted) || self.has_signal(Weight::Review)
         {
@@ -249,8 +249,7 @@ impl Verdict {
                 return Some(signal.why.clone());
             }
         }
-        let supported: Vec<_> =
-            self.claims.iter().filter(|it| it.judgement == Judgement::Supported).collect();
+        let supported: Vec<_> = self.evidence().collect();
         match supported[..] {
             [] if self.suite == Some(SuiteRun::Related) => {
                 Some("only the tests related to the change were run".into())
@@ -259,6 +258,12 @@ impl Verdict {
             [only] => Some(only.summary()),
             _ => Some(format!("{} claims are supported", supported.len())),
         }
+    }
+
+    /// The supported claims that speak for the change. That something was done does not.
+    fn evidence(&self) -> impl Iterator<Item = &JudgedClaim> {
+        let supported = self.claims.iter().filter(|it| it.judgement == Judgement::Supported);
+        supported.filter(|it| !it.claim.kind.is_deed())
     }
 
     fn has_claim(&self, judgement: Judgement) -> bool {

@@ -37,7 +37,10 @@ impl Verdict {
             // It was only waiting for a run.
             return true;
         }
-        let claims = || earlier.claims.iter().filter(|it| it.judgement != Judgement::Supported);
+        let is_against = |it: &&JudgedClaim| {
+            matches!(it.judgement, Judgement::Contradicted | Judgement::Unknown)
+        };
+        let claims = || earlier.claims.iter().filter(is_against);
         let signals = || earlier.signals.iter().filter(|it| it.weight != Weight::Note);
         let has_rerun = self.has_rerun(earlier);
         let speaks_for_claim = |judged: &JudgedClaim| {

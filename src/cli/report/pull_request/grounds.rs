@@ -42,7 +42,7 @@ fn requirements(results: &[RequirementResult]) -> Vec<Row> {
 
 /// One that is a finding is listed with those. A published verdict has lost the agent's words.
 fn claims(head: &HeadVerdict) -> Vec<Row> {
-    let claims = head.verdict.claims.iter().filter(|it| it.finding.is_none());
+    let claims = head.verdict.claims.iter().filter(|it| it.finding.is_none() && !it.is_routine());
     let told =
         claims.filter(|it| it.claim.text != WITHHELD || it.judgement != Judgement::Supported);
     worst_first(told.map(outline::claim))

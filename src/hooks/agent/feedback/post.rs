@@ -70,7 +70,7 @@ pub fn commit(repo: &Repo, ctx: &HookContext) -> Result<()> {
     let tree = repo.head_tree()?;
     let mut open = due::open_on(repo, tree, ctx)?;
     let has_suite_passed = !open.is_empty() && ctx.ledger.read()?.saw_tests_pass_on(tree);
-    open.retain(|it| !it.may_be_mended(has_suite_passed));
+    open.retain(|it| !it.may_be_mended(has_suite_passed) && !it.finding.is_about_git());
     if open.is_empty() {
         return Ok(());
     }

@@ -143,7 +143,7 @@ impl<'a> Branch<'a> {
         if let Some(mut verdict) = self.verdict(work.base)? {
             work.take_in(&mut verdict, &mut standing)?;
         }
-        standing.retain(|it| it.by_agent);
+        standing.retain(|it| it.by_agent && !it.finding.is_mended_by_a_push());
 
         let mut state: Vec<_> =
             standing.iter().map(|it| it.finding.unanswered().question()).collect();
