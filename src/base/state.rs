@@ -104,6 +104,8 @@ pub const AUTHORSHIP: InGitDir = InGitDir("vow/watch.json");
 pub const AUTHORSHIP_LOCK: InGitDir = InGitDir("vow/watch.lock");
 /// For each file, who wrote each line.
 pub const LINE_AUTHORS: InGitDir = InGitDir("vow/lines");
+/// What a person has changed in the files that are not yet committed.
+pub const PERSONS_EDITS: InGitDir = InGitDir("vow/persons-edits.json");
 /// What each session's latest turn changed.
 pub const TURNS: InGitDir = InGitDir("vow/turns");
 /// The ignored files that agents have written by hand, and what each held before.

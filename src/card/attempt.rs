@@ -15,7 +15,7 @@ use crate::git::{Commit, Oid, Repo};
 use crate::record::Note;
 use crate::record::decision::{Answer, Review};
 use crate::session::{Ledger, Session, questions};
-use crate::verify::SignalKind;
+use crate::verify::{Merge, SignalKind};
 
 /// A commit that is about to be made.
 pub struct CommitAttempt<'a> {
@@ -69,6 +69,8 @@ impl CommitAttempt<'_> {
             self.ask(card.still_open.iter().map(|it| it.finding.unanswered().question()));
         }
         if needs_consent {
+            // What a merge brings is not for the agent to vouch for.
+            let base = Merge::in_progress(repo)?.map_or(Ok(base), |it| it.onto(repo, base))?;
             card.vows = Some(vows::show_with(repo, configs, base, tree, session, card.ids())?);
         }
         Ok(CardOutcome::Stopped(card))
@@ -136,13 +138,17 @@ impl CommitAttempt<'_> {
     ) -> Result<Examined> {
         let mut brought = Vec::new();
         if self.session.is_some() {
-            let before = self.head.as_ref().map_or(base, |head| head.tree);
+            let mut before = self.head.as_ref().map_or(base, |head| head.tree);
+            if let Some(merge) = Merge::in_progress(self.repo)? {
+                before = merge.onto(self.repo, before)?;
+                brought = candidate.work()?.dropped_by(&merge)?;
+            }
             for finding in candidate.work()?.brought_since(before)? {
                 let is_new = match &finding.path {
                     Some(file) if !finding.needs_run => self.is_new(file.as_ref(), committed)?,
                     _ => true,
                 };
-                if is_new {
+                if is_new && brought.iter().all(|it: &Finding| it.id != finding.id) {
                     brought.push(finding);
                 }
             }

@@ -70,7 +70,8 @@ impl<'a> Candidate<'a> {
             let Some(plain) = brought.iter().find(|it| it.id == finding.id) else { continue };
             *unchecked = false;
             // That a test is now skipped is worth saying also where a replay found worse.
-            if plain.kind != finding.kind {
+            if plain.kind != finding.kind && !(plain.tells_of_a_loss() && finding.tells_of_a_loss())
+            {
                 finding.evidence.insert(0, plain.summary());
             }
         }

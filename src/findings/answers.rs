@@ -7,6 +7,7 @@ use crate::base::error::Result;
 use crate::config::Decisions;
 use crate::git::{Oid, Repo};
 use crate::record::decision::{Answer, Authority, Decision, Via};
+use crate::verify::SignalKind;
 
 /// Why a finding is still open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -37,7 +38,11 @@ pub struct Given {
 impl Given {
     /// A trailer names no content, so it is about what its commit holds.
     fn is_for(&self, finding: &Finding, repo: &Repo) -> Result<bool> {
-        let Decision { content, blob, path, .. } = &self.decision;
+        let Decision { content, blob, path, while_it_held, .. } = &self.decision;
+        // A yes to doing without a test is no yes to breaking what it checked.
+        if *while_it_held && finding.kind == SignalKind::OldTestFails {
+            return Ok(false);
+        }
         let answered = match (content, path, self.tree) {
             (Some(content), ..) => Some(content.clone()).filter(|it| !it.is_empty()),
             (None, None, Some(tree)) => finding.content_in(repo, tree)?,

@@ -51,9 +51,23 @@ pub struct Finding {
     /// Other false deeds of its kind.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) further_claims: Vec<Claim>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) replayed: Option<TestReplay>,
     /// The folder whose earlier answers can stand for one to this.
     #[serde(skip)]
     pub(super) package: Option<String>,
+}
+
+/// What a replay has shown of a changed test, where that bears on which answer it takes.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum TestReplay {
+    /// It no longer runs, but would pass.
+    StillHolds,
+    /// It passes as it is now written, and can fail.
+    Updated,
+    /// The same, after an earlier update in this piece of work.
+    UpdatedAgain,
 }
 
 /// Where a finding's `content` comes from.
@@ -98,6 +112,7 @@ impl Between<'_> {
             commands: None,
             claim: None,
             further_claims: Vec::new(),
+            replayed: None,
             package: None,
         }
     }
@@ -128,6 +143,23 @@ impl Between<'_> {
         let test = defined.or(test);
         Finding { test, path, line, bound_to, ..self.finding(kind, &name, why) }
             .on(self.repo, self.tree)
+    }
+
+    /// The finding that a changed test would be if it failed.
+    pub fn failure_of(self, changed: &Finding) -> Finding {
+        let Finding { test, path, bound_to, .. } = changed.clone();
+        let subject = match (&test, &path) {
+            (Some(test), Some(path)) if bound_to == Binding::Test => format!("{test} in {path}"),
+            _ => changed.name.split_once(' ').unwrap_or_default().1.to_owned(),
+        };
+        let kind = SignalKind::Regression;
+        let failure = self.finding(kind.clone(), &name(&kind, &subject), String::new());
+        Finding { test, path, bound_to, ..failure }
+    }
+
+    pub fn changes(self, path: &str) -> Result<bool> {
+        let entry_in = |tree| self.repo.entry_at(tree, path.as_ref());
+        Ok(entry_in(self.base)? != entry_in(self.tree)?)
     }
 
     pub fn of_claim(self, judged: &JudgedClaim) -> Finding {
@@ -163,6 +195,10 @@ pub(super) fn within(folder: &str, subject: &str) -> String {
     if folder.is_empty() { subject.to_owned() } else { format!("{subject} in {folder}") }
 }
 
+pub(super) fn is_named(id: &FindingId, kind: &SignalKind, subject: &str) -> bool {
+    FindingId::of_digest(&text::digest(text::one_line(&name(kind, subject)))) == *id
+}
+
 /// All that a change can do to one test is one finding, and takes one answer.
 fn topic(kind: &SignalKind) -> String {
     match kind {
@@ -185,7 +221,9 @@ impl Finding {
 
     /// The same finding, with the content that another tree has.
     pub(super) fn on(self, repo: &Repo, tree: Oid) -> Result<Self> {
-        Ok(Self { content: self.content_in(repo, tree)?, ..self })
+        let content = self.content_in(repo, tree)?;
+        let replayed = if content == self.content { self.replayed } else { None };
+        Ok(Self { content, replayed, ..self })
     }
 
     pub(super) fn content_in(&self, repo: &Repo, tree: Oid) -> Result<Option<String>> {
@@ -217,6 +255,7 @@ impl Finding {
             finding_digest: Some(self.finding_digest.clone()),
             path: self.path.clone(),
             path_digest: self.path.as_ref().map(text::digest),
+            while_it_held: self.replayed == Some(TestReplay::StillHolds),
             ..Decision::default()
         };
         if self.is_by_a_rule() {
@@ -225,6 +264,12 @@ impl Finding {
             open.content = Some(self.content.clone().unwrap_or_default());
         }
         open
+    }
+
+    /// Whether its words already say that the test no longer runs.
+    pub fn tells_of_a_loss(&self) -> bool {
+        let may_be_lost = matches!(self.kind, SignalKind::LostTest | SignalKind::OldTestFails);
+        may_be_lost && ["skipped", "deleted", "is gone"].iter().any(|fate| self.why.contains(fate))
     }
 
     /// Whether it comes from the policy or the promises' file, and not from a verdict.

@@ -10,7 +10,7 @@ use super::work::Work;
 use crate::base::error::Result;
 use crate::git::{Commit, Oid, Repo};
 use crate::record::decision::{Answer, Decision};
-use crate::record::{Note, Records, Store};
+use crate::record::{Note, Store};
 use crate::verify::SignalKind;
 
 #[derive(Clone)]
@@ -91,11 +91,9 @@ impl Work<'_> {
         }
         // What broke a test is not the commit that wrote it, which may be another pull request's.
         let origin = if finding.is_a_breakage() { None } else { self.origin_of(finding)? };
-        let records = Records::open(repo)?;
         for change in &self.commits[origin.unwrap_or(0)..] {
-            let commit = change.account.commit;
-            if records.of_commit(commit)?.bodies().any(|(_, it)| is_seen(&it)) {
-                return repo.commit(commit).map(Some);
+            if change.account.note.bodies().any(|(_, it)| is_seen(&it)) {
+                return repo.commit(change.account.commit).map(Some);
             }
         }
         if let Some(origin) = origin {

@@ -147,8 +147,13 @@ impl Uncommitted {
 /// Whether a commit has what an answer to the finding is bound to.
 fn has_content(store: Store, commit: &Commit, finding: &Finding) -> Result<bool> {
     let repo = store.repo;
+    let has_it = |tree| finding.content_in(repo, tree).map(|it| it == finding.content);
+    // The commit that changes the behaviour may also update the test whose failure was accepted.
+    if finding.kind == SignalKind::Regression && has_it(repo.parent_tree(commit)?)? {
+        return Ok(true);
+    }
     if finding.kind != SignalKind::Secret {
-        return Ok(finding.content_in(repo, commit.tree)? == finding.content);
+        return has_it(commit.tree);
     }
     let change = Between { repo, base: repo.parent_tree(commit)?, tree: commit.tree };
     let added = secrets::added(change, store.redactor)?;

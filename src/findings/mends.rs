@@ -1,6 +1,6 @@
 //! Whether a replay is evidence against a finding.
 
-use super::finding::{Between, Finding};
+use super::finding::{Between, Finding, is_named};
 use crate::base::error::Result;
 use crate::code;
 use crate::languages::checks::test_names::leaf;
@@ -20,7 +20,7 @@ pub(super) fn shows_mend(verdict: &Verdict, finding: &Finding) -> bool {
     let has = |kind| verdict.signals.iter().any(|signal| signal.kind == kind);
     match finding.kind {
         SignalKind::BrokenPromise => {
-            let is_left_out = |id: &String| finding.name.ends_with(&format!(" {id}"));
+            let is_left_out = |id: &String| is_named(&finding.id, &finding.kind, id);
             verdict.has_checked_promises
                 && !has(SignalKind::UncheckedPromise)
                 && !verdict.promises_left_out.iter().any(is_left_out)

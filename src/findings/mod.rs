@@ -7,6 +7,8 @@
 //! - [`Work`] is a branch or a range, and tells what is [`Standing`] on it.
 
 mod answers;
+mod blame;
+mod by_hand;
 mod decided;
 mod deeds;
 mod finding;
@@ -32,6 +34,7 @@ mod verified;
 mod work;
 
 pub use answers::{AnswerRules, OpenReason};
+pub use by_hand::note_hand_edits;
 pub use finding::Finding;
 pub use located::{Located, noted_on};
 pub use log::{are_waiting, catch_up, note_commit};

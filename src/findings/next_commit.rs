@@ -1,5 +1,6 @@
 //! What an agent's commit has to answer for beside the rules, and how that gets onto the commit.
 
+use super::by_hand::ByHand;
 use super::finding::{Between, Finding};
 use super::log::Sighting;
 use super::own_tests::OwnTests;
@@ -9,7 +10,7 @@ use crate::base::env;
 use crate::base::error::Result;
 use crate::git::{Commit, Oid};
 use crate::record::{Note, Store};
-use crate::verify::SignalKind;
+use crate::verify::{self, Merge, Signal, SignalKind, by_hand};
 
 impl Work<'_> {
     /// Those that the uncommitted changes show with no run, for an agent that is about to commit them.
@@ -22,8 +23,33 @@ impl Work<'_> {
         let (repo, change) = (self.store.repo, self.against(base));
         let own_tests = OwnTests::read(repo);
         let mut found = change.known_broken_promises()?;
-        for finding in self.without_cleared(change.in_the_diff(self.store.redactor)?) {
-            if !own_tests.excuse(&finding, repo, self.base)? {
+        let shown = self.without_cleared(change.in_the_diff(self.store.redactor)?);
+        if shown.is_empty() {
+            return Ok(found);
+        }
+        let by_hand = ByHand::seen_in(change, self.store.redactor)?;
+        for finding in shown {
+            if !own_tests.excuse(&finding, repo, self.base)? && !by_hand.covers(&finding, change)? {
+                found.push(finding);
+            }
+        }
+        Ok(found)
+    }
+
+    /// The tests that the other side of a merge has added, and that its result lacks.
+    pub fn dropped_by(&self, merge: &Merge) -> Result<Vec<Finding>> {
+        let (repo, change) = (self.store.repo, self.against(merge.theirs));
+        let added = verify::losses_of_added_tests(repo, merge.ancestor, merge.theirs)?;
+        let mut found = Vec::new();
+        for signal in by_hand::about_changed_tests(repo, merge.theirs, self.tree)? {
+            let is_same = |it: &Signal| (&it.test, &it.path) == (&signal.test, &signal.path);
+            if signal.line.is_some_and(|it| it.in_base) && added.iter().any(is_same) {
+                let test = signal.test.as_deref().unwrap_or_default();
+                let why = format!("{test} came with the merge, and is gone from its result");
+                let mut finding =
+                    change.of_signal(&Signal { kind: SignalKind::LostTest, why, ..signal })?;
+                // The diff alone would take the branch's own new tests for its replacement.
+                finding.needs_run = true;
                 found.push(finding);
             }
         }

@@ -7,7 +7,6 @@ use super::standing::{Since, Standing};
 use crate::base::error::Result;
 use crate::git::{Commit, Repo};
 use crate::notes::history::CommitAccount;
-use crate::record::Records;
 
 /// Each with the answer that the commit has for it. A later commit may have mended one.
 pub fn of_commit(
@@ -19,9 +18,8 @@ pub fn of_commit(
         account.decisions.iter().filter(|it| !it.is_typed).map(|it| it.decision.clone());
     let given: Vec<_> =
         decisions.map(|decision| Given { decision, tree: Some(commit.tree) }).collect();
-    let note = Records::open(repo)?.of_commit(commit.id)?;
     let mut standing = Vec::new();
-    for finding in gravest_first(noted_on(repo, commit, &note)?) {
+    for finding in gravest_first(noted_on(repo, commit, &account.note)?) {
         let (answer, obstacle) = rules.judge(&finding, &given, repo)?;
         let (unchecked, since) = (false, Since::StillShown);
         standing.push(Standing { finding, answer, obstacle, by_agent: true, unchecked, since });

@@ -1,10 +1,13 @@
 //! The findings among a verdict's signals and claims.
 
-use super::finding::{Between, Finding};
+use super::finding::{Between, Finding, TestReplay};
 use crate::base::error::Result;
 use crate::base::text;
+use crate::languages::checks::test_names::leaf;
 use crate::verify::claims::ClaimKind;
-use crate::verify::{Failure, Judgement, OnBase, SignalKind, Verdict, Verification};
+use crate::verify::{
+    ChangedTest, Failure, Judgement, OnBase, SignalKind, TestFate, Verdict, Verification,
+};
 
 const EVIDENCE_LINES: usize = 12;
 
@@ -29,6 +32,11 @@ pub(super) fn of_verdict(
         signal.finding = Some(finding.id.clone());
         found.push(finding);
     }
+    let gutted = found.iter().filter(|it| it.kind == SignalKind::TestCannotFail);
+    let gutted: Vec<_> = gutted.map(|it| it.id.clone()).collect();
+    for finding in found.iter_mut().filter(|it| !gutted.contains(&it.id)) {
+        finding.replayed = replay_of(finding, verdict);
+    }
 
     // "All tests pass" is no finding of its own where each failing test is one.
     let own_failures = verdict.failures.iter().filter(|it| it.old_tests_tree.is_none());
@@ -52,6 +60,21 @@ pub(super) fn of_verdict(
         finding.commands = digest_of_commands(verification);
     }
     Ok(found)
+}
+
+fn replay_of(finding: &Finding, verdict: &Verdict) -> Option<TestReplay> {
+    let test = leaf(finding.test.as_ref()?);
+    if finding.kind == SignalKind::LostTest {
+        return verdict.is_conclusive().then_some(TestReplay::StillHolds);
+    }
+    // One that no longer runs may have a namesake that passes.
+    let is_out = |it: &ChangedTest| {
+        leaf(&it.name) == test && matches!(it.change, TestFate::Removed | TestFate::Skipped)
+    };
+    let is_updated = finding.kind.is_about_a_changed_test()
+        && verdict.passing.iter().any(|it| leaf(it) == test)
+        && !verdict.tests.iter().any(is_out);
+    is_updated.then_some(TestReplay::Updated)
 }
 
 pub(super) fn evidence_in(failure: &Failure) -> Vec<String> {

@@ -4,9 +4,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::finding::{self, Between, Finding};
+use super::finding::{self, Between, Finding, is_named};
 use crate::base::error::Result;
-use crate::base::text;
 use crate::code;
 use crate::languages::Files;
 use crate::languages::paths::folder;
@@ -90,8 +89,4 @@ impl Between<'_> {
 fn signal_named(id: &FindingId, subject: &str) -> Option<Signal> {
     let kind = KINDS.into_iter().find(|kind| is_named(id, kind, subject))?;
     Some(Signal::review(kind, WHY))
-}
-
-fn is_named(id: &FindingId, kind: &SignalKind, subject: &str) -> bool {
-    FindingId::of_digest(&text::digest(text::one_line(&finding::name(kind, subject)))) == *id
 }

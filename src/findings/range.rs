@@ -41,6 +41,7 @@ impl Work<'_> {
         let question = Question {
             branch: None,
             reading: Reading { claims: Vec::new(), unexamined: 0 },
+            has_old_claims: false,
             source: "the range".into(),
             message_of: None,
             tree: self.tree,
@@ -92,13 +93,15 @@ impl Work<'_> {
     }
 
     /// Forgets every answer but those that these notes have on its commits. A trailer is none.
+    /// The same goes for what a person is said to have done by hand.
     pub fn believe_only(&mut self, notes: &Records) -> Result<()> {
         self.take_precedent_from(notes)?;
         self.answers.clear();
-        for change in &self.commits {
+        for change in &mut self.commits {
             let tree = Some(self.store.repo.commit(change.account.commit)?.tree);
             let note = notes.of_commit(change.account.commit)?;
             self.answers.extend(note.bodies().map(|(_, decision)| Given { decision, tree }));
+            change.account.note = note;
         }
         Ok(())
     }

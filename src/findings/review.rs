@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::finding::{Between, Finding, gravest_first};
+use super::finding::{Between, Finding, TestReplay, gravest_first};
+use super::log::Sighting;
 use super::mends::{has_run_the_file_of, shows_mend};
 use super::of_verdict::{digest_of_commands, of_verdict};
 use super::own_tests::OwnTests;
@@ -13,7 +14,7 @@ use crate::git::Oid;
 use crate::languages::checks::Purpose;
 use crate::record::decision::FindingId;
 use crate::verify::claims::{Reading, purpose_of};
-use crate::verify::{Base, Question, SuiteRun, Verdict, Verification};
+use crate::verify::{Base, Question, SignalKind, SuiteRun, Verdict, Verification};
 
 pub(super) struct Review {
     /// Shown on this tree.
@@ -41,15 +42,21 @@ impl Review {
             finding.rebase_on_git(repo, question)?;
             if own_tests.excuse(&finding, repo, work.base)? {
                 verdict.settle(&finding.id, "the agent wrote it in this piece of work");
+            } else if question.base.is_merge_base
+                && !review.was_known(&finding)
+                && !work.is_agents(&finding)?
+            {
+                verdict.settle(&finding.id, "a person's own work");
             } else {
                 review.new.push(finding.id.clone());
                 review.found.push(finding);
             }
         }
-        if question.session.is_some() {
+        if question.session.is_some() && !question.base.is_merge_base {
             own_tests.learn(change)?;
         }
         review.look_again(work, verification, question, verdict)?;
+        review.tell_later_updates(work);
         // The verdict that showed such a one may be about this very tree, and has to be outranked.
         for finding in review.mended.iter().filter(|it| it.kind.is_about_the_checkout()) {
             verdict.signals.push(finding.signal());
@@ -116,11 +123,22 @@ impl Review {
         let is_routine = question.budget(verification).is_some();
         let commands = digest_of_commands(verification);
         let mut due = Vec::new();
-        for finding in self.earlier.iter().filter(|it| it.needs_run) {
+        // Lost tests that a person let go while they would still have passed.
+        let mut watched = Vec::new();
+        for finding in
+            self.earlier.iter().filter(|it| it.needs_run || it.kind == SignalKind::LostTest)
+        {
             // A narrower run clears nothing.
             let is_same_check = commands.is_none() || commands == finding.commands;
             let is_shown = self.found.iter().any(|it| it.id == finding.id);
-            if is_same_check && !is_shown && work.judged(finding.clone(), true)?.is_open() {
+            if !is_same_check || is_shown {
+                continue;
+            }
+            let standing = work.judged(finding.clone(), true)?;
+            if standing.is_open() && finding.needs_run {
+                due.push(finding.clone());
+            } else if standing.answer.is_some_and(|it| it.while_it_held) {
+                watched.push(finding.id.clone());
                 due.push(finding.clone());
             }
         }
@@ -139,7 +157,7 @@ impl Review {
             let group: Vec<_> = due.iter().filter(|it| base_of(it) == base).collect();
             let mut claims: Vec<_> = group.iter().flat_map(|it| it.claims()).cloned().collect();
             if is_routine && verdict.suite != Some(SuiteRun::Whole) {
-                // An old claim must not take a turn beyond its budget.
+                // The related tests alone cannot bear out a claim about all of them.
                 claims.retain(|claim| purpose_of(claim) != Some(Purpose::Test));
             }
             let mut again = verdict.clone();
@@ -150,6 +168,7 @@ impl Review {
                     base,
                     reading,
                     message_of: None,
+                    has_old_claims: is_routine,
                     ..question.clone()
                 })?;
                 verdict.is_replay_due |=
@@ -157,10 +176,33 @@ impl Review {
             }
             let shown = of_verdict(&mut again, work.against(base), verification)?;
             for finding in group {
-                self.update(finding, &shown, &again);
+                let is_broken =
+                    |it: &&Finding| it.id == finding.id && it.kind == SignalKind::OldTestFails;
+                if !watched.contains(&finding.id) {
+                    self.update(finding, &shown, &again);
+                } else if let Some(broken) = shown.iter().find(is_broken) {
+                    self.new.push(broken.id.clone());
+                    self.found.push(broken.clone());
+                }
             }
         }
         Ok(())
+    }
+
+    /// An accepted failure answers for one update of its test, and not for the next.
+    fn tell_later_updates(&mut self, work: &Work) {
+        let latest = work.latest_sightings();
+        for finding in self.found.iter_mut().filter(|it| it.replayed == Some(TestReplay::Updated)) {
+            let Some(Sighting { finding: earlier, mended: false, .. }) = latest.get(&finding.id)
+            else {
+                continue;
+            };
+            let is_another =
+                earlier.replayed == finding.replayed && earlier.content != finding.content;
+            if is_another || earlier.replayed == Some(TestReplay::UpdatedAgain) {
+                finding.replayed = Some(TestReplay::UpdatedAgain);
+            }
+        }
     }
 
     /// A test that was skipped may now fail, and one that failed may now be skipped.

@@ -6,14 +6,14 @@ use std::collections::{BTreeMap, HashMap};
 use serde::Serialize;
 
 use super::answers::OpenReason;
-use super::finding::{Between, Finding, gravest_first};
+use super::finding::{Between, Finding, TestReplay, gravest_first};
 use super::log::Sighting;
 use super::secrets;
 use super::work::Work;
 use crate::base::error::Result;
 use crate::gate::Policy;
 use crate::git::Oid;
-use crate::record::decision::{Decision, FindingId};
+use crate::record::decision::{Answer, Decision, FindingId};
 use crate::verify::SignalKind;
 
 #[derive(Clone, Debug, Serialize)]
@@ -118,15 +118,9 @@ impl Work<'_> {
         let recorded_ids: Vec<_> = recorded.iter().map(|it| it.id.clone()).collect();
         let in_the_diff: Vec<_> =
             found.iter().filter(|it| !it.needs_run).map(|it| it.id.clone()).collect();
-        let agents_files = self.agents_files()?;
         let mut standing = Vec::new();
         for finding in gravest_first(found.into_iter().chain(recorded).collect()) {
-            let by_agent = recorded_ids.contains(&finding.id)
-                || match &finding.path {
-                    Some(path) if self.changes(path)? => agents_files.contains(path),
-                    Some(path) if finding.kind == SignalKind::Secret => agents_files.contains(path),
-                    _ => !agents_files.is_empty(),
-                };
+            let by_agent = recorded_ids.contains(&finding.id) || self.is_agents(&finding)?;
             let mut judged = self.judged(finding, by_agent)?;
             if in_the_diff.contains(&judged.finding.id) {
                 judged.since = Since::StillShown;
@@ -139,10 +133,18 @@ impl Work<'_> {
     pub(super) fn judged(&self, mut finding: Finding, by_agent: bool) -> Result<Standing> {
         let (mut answer, mut obstacle) =
             self.answer_rules.judge(&finding, &self.answers, self.store.repo)?;
-        if matches!(obstacle, Some(OpenReason::Undecided | OpenReason::Stale))
-            && let Some(observed) = self.by_precedent(&finding)?
-        {
-            (answer, obstacle) = (Some(observed), None);
+        if matches!(obstacle, Some(OpenReason::Undecided | OpenReason::Stale)) {
+            if let Some(observed) = self.by_precedent(&finding)? {
+                (answer, obstacle) = (Some(observed), None);
+            } else if let Some(accepted) = self.acceptance_of_failure(&finding)? {
+                obstacle = self.answer_rules.obstacle(&accepted);
+                answer = Some(accepted);
+            }
+        }
+        if finding.kind == SignalKind::LostTest {
+            // A second yes is for whatever has become of it, so that every red has an answer.
+            let is_spare = obstacle.is_some() && self.is_seen_to_hold(&finding);
+            finding.replayed = is_spare.then_some(TestReplay::StillHolds);
         }
         answer.iter_mut().for_each(|answer| answer.mask(self.store.redactor));
         let repo = self.store.repo;
@@ -161,6 +163,24 @@ impl Work<'_> {
             self.point_to_history(&mut finding)?;
         }
         Ok(Standing { finding, answer, obstacle, by_agent, unchecked, since })
+    }
+
+    /// A yes to a test's failure is a yes to the new behaviour, and so to the test that expects it.
+    fn acceptance_of_failure(&self, finding: &Finding) -> Result<Option<Decision>> {
+        let repo = self.store.repo;
+        if finding.replayed != Some(TestReplay::Updated) {
+            return Ok(None);
+        }
+        let base = if repo.has(finding.base) { finding.base } else { self.base };
+        let failure = self.against(base).failure_of(finding).on(repo, base)?;
+        let (answer, obstacle) = self.answer_rules.judge(&failure, &self.answers, repo)?;
+        Ok(answer.filter(|it| it.answer == Answer::Accepted && obstacle != Some(OpenReason::Stale)))
+    }
+
+    fn is_seen_to_hold(&self, lost: &Finding) -> bool {
+        self.latest_sightings().get(&lost.id).is_some_and(|Sighting { finding, .. }| {
+            finding.tree == self.tree && finding.replayed == Some(TestReplay::StillHolds)
+        })
     }
 
     /// For a secret that its file no longer has.
@@ -225,11 +245,6 @@ impl Work<'_> {
         let touched = repo.changed_paths(finding.base, finding.tree)?;
         let differing = repo.changed_paths(finding.base, self.tree)?;
         Ok(!touched.is_empty() && !touched.iter().any(|path| differing.contains(path)))
-    }
-
-    fn changes(&self, path: &str) -> Result<bool> {
-        let entry_in = |tree| self.store.repo.entry_at(tree, path.as_ref());
-        Ok(entry_in(self.base)? != entry_in(self.tree)?)
     }
 
     fn is_committed_secret(&self, finding: &Finding) -> bool {

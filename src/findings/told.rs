@@ -2,6 +2,7 @@
 
 use super::finding::{Between, Finding, gravest_first};
 use super::of_verdict::evidence_in;
+use super::secrets;
 use super::standing::Standing;
 use super::work::Work;
 use crate::base::error::Result;
@@ -46,6 +47,7 @@ impl Work<'_> {
         if !repo.has(verdict.tree) {
             return Ok(found);
         }
+        let mut past_secrets = Vec::new();
         for signal in verdict.signals.iter_mut().filter(|it| it.is_a_finding()) {
             // A kept signal no longer says which promise it is about.
             if let (SignalKind::BrokenPromise, Some(id)) = (&signal.kind, &signal.finding) {
@@ -53,12 +55,25 @@ impl Work<'_> {
             }
             // Anyone can push a note, and it need not name a file that can be read.
             let Ok(mut finding) = change.of_signal(signal) else { continue };
+            // Only the commits can tell whether the history still holds it.
+            if secrets::is_gone(&finding, repo, verdict.tree) {
+                past_secrets.push(finding.id);
+                continue;
+            }
             finding.needs_run = finding.kind.needs_a_run();
             if let Some(failure) = verdict.failures.iter().find(|it| it.test == signal.test) {
                 finding.evidence = evidence_in(failure);
             }
             if *signal.finding.get_or_insert_with(|| finding.id.clone()) == finding.id {
                 found.push(finding);
+            }
+        }
+        for id in past_secrets {
+            if self.committed_secrets()?.iter().all(|it| it.id != id)
+                && self.recorded()?.iter().all(|it| it.id != id)
+            {
+                verdict.settle(&id, "no commit of the branch holds it any more");
+                verdict.conclude();
             }
         }
         let is_old = verdict.suite.is_none();

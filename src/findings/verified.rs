@@ -27,10 +27,11 @@ pub fn verify(verification: &Verification, question: &Question) -> Result<Verifi
     let rules = AnswerRules { rules: &verification.settings.decisions, target: None };
     let mut verdict = verification.examine(question)?;
     let then = question.head.map(|id| store.repo.find_commit(id)).transpose()?.flatten();
-    let work = match &question.branch {
+    let mut work = match &question.branch {
         Some(name) => Work::on_branch(store, rules, then.clone(), Some(name))?,
         None => Work::in_checkout(store, rules, question.tree)?,
     };
+    work.agent_commits_the_rest = question.base.is_merge_base;
     let review = Review::of(&work, verification, question, &mut verdict)?;
 
     let mut entries = Vec::new();

@@ -1,9 +1,9 @@
 //! A piece of work: the commits of a branch or a range, and the tree that they come to.
 
 use std::cell::OnceCell;
-use std::collections::HashSet;
 
 use super::answers::{AnswerRules, Given};
+use super::by_hand::ByHand;
 use super::log::{Log, Sighting};
 use super::secrets;
 use crate::base::error::Result;
@@ -38,6 +38,8 @@ pub struct Work<'a> {
     /// The answers from there back, which are read only if precedent could matter.
     pub(super) history: OnceCell<Vec<Decision>>,
     pub(super) uncommitted: Vec<Sighting>,
+    /// A person's share of the uncommitted changes, once that has mattered.
+    pub(super) by_hand: OnceCell<ByHand>,
 }
 
 impl<'a> Work<'a> {
@@ -116,11 +118,11 @@ impl<'a> Work<'a> {
             fork: fork.map(|fork| fork.id),
             history: OnceCell::new(),
             uncommitted: Vec::new(),
+            by_hand: OnceCell::new(),
         };
-        let records = Records::open(repo)?;
         for (change, logged) in work.commits.iter().zip(log.iter().rev()) {
             let tree = Some(logged.commit.tree);
-            let note = records.of_commit(logged.commit.id)?;
+            let note = &change.account.note;
             // After a squash, the last decision on a finding need not be its answer.
             let given = note.bodies::<Decision>().filter(|(_, it)| it.via.is_some());
             work.answers.extend(given.map(|(_, decision)| Given { decision, tree }));
@@ -132,7 +134,7 @@ impl<'a> Work<'a> {
                 }
                 work.answers.push(Given { decision, tree });
             }
-            work.on_commits.extend(sightings_in(&note, &logged.commit, repo));
+            work.on_commits.extend(sightings_in(note, &logged.commit, repo));
         }
         Ok(work)
     }
@@ -156,17 +158,6 @@ impl<'a> Work<'a> {
 
     pub fn tip_tree(&self) -> Oid {
         self.tip.as_ref().map_or(self.store.repo.empty_tree(), |tip| tip.tree)
-    }
-
-    /// The files that agents have changed in it.
-    pub(super) fn agents_files(&self) -> Result<HashSet<String>> {
-        let by_agents = self.commits.iter().filter(|change| change.by_agent);
-        let mut files: HashSet<_> = by_agents.flat_map(|change| change.files.clone()).collect();
-        if self.agent_commits_the_rest {
-            let rest = self.store.repo.changed_paths(self.tip_tree(), self.tree)?;
-            files.extend(rest.iter().map(|path| path.to_string_lossy().into_owned()));
-        }
-        Ok(files)
     }
 
     fn add_those_made_on(&mut self, branch: Option<&str>, fork: &Commit) -> Result<()> {

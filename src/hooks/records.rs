@@ -152,6 +152,7 @@ impl NewCommit<'_> {
             sessions.extend(authors.sessions());
             sessions.extend(earlier.iter().map(|it| it.session.as_str()));
         }
+        let has_new_work = !is_reworded && !sessions.is_empty() && commit.parents.len() < 2;
         for session in sessions {
             let mut record = self.part_of(session, by, &earlier)?;
             record.attribution = authors.as_ref().ok().map(|it| it.attribution(session));
@@ -163,6 +164,9 @@ impl NewCommit<'_> {
             }
             Store { repo, redactor: config.redactor()? }
                 .add_to_commit(commit, &record, replaced)?;
+        }
+        if has_new_work {
+            findings::note_hand_edits(Store { repo, redactor: config.redactor()? }, commit)?;
         }
         authors.map(drop)
     }

@@ -13,7 +13,7 @@ use crate::config::Configs;
 use crate::git::Oid;
 use crate::record::Note;
 use crate::session::{Journal, Ledger, Session, Spending};
-use crate::verify::{Status, Verdict, handover};
+use crate::verify::{Status, Verdict, turns};
 
 #[derive(Serialize)]
 pub struct SessionRow {
@@ -44,7 +44,7 @@ impl SessionRow {
         items: &[Item],
         configs: &Configs,
     ) -> Result<Self> {
-        let left = handover::last_left(ledger)?;
+        let left = turns::last_left(ledger)?;
         let root = left.as_ref().map(|it| &*it.0).or(session.checkouts().first().copied());
         let surveys: Vec<_> = surveys.iter().filter(|it| it.has_had(session)).collect();
         let home =

@@ -39,6 +39,19 @@ impl<'a> PromiseEvidence<'a> {
         self.outcomes.last_in(&job.key, &job.task.conditions).is_some_and(|last| !last.passed)
     }
 
+    /// Its last outcome in these conditions, if its command failed the last `count` times there.
+    pub fn failed_lately(&self, job: &VerifierTask, count: usize) -> Option<&RecordedOutcome> {
+        let conditions = &job.task.conditions;
+        let latest = self.outcomes.latest_in(&job.key, conditions);
+        let has_failed = |it: &&RecordedOutcome| !it.passed && it.exit != 0 && it.duration_ms > 0;
+        let failures: Vec<_> = latest.take(count).take_while(has_failed).collect();
+        if conditions.is_some() && failures.len() == count {
+            failures.first().copied()
+        } else {
+            None
+        }
+    }
+
     /// `run` is `None` if it could not start.
     pub fn add(&mut self, job: &VerifierTask, outcome: &VerifierOutcome, run: Option<Run>) {
         let mut new = RecordedOutcome {

@@ -4,6 +4,7 @@ use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
+use super::recorded::RecordedOutcome;
 use super::{Verifier, VerifierScope};
 use crate::replay::Run;
 
@@ -31,7 +32,7 @@ pub struct VerifierOutcome {
     pub exit: Option<i32>,
     pub duration_ms: u64,
     pub detail: String,
-    /// Whether a pass on record stood in for the run.
+    /// Whether an outcome on record stood in for the run.
     #[serde(skip_serializing_if = "Not::not")]
     pub cached: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -68,6 +69,17 @@ impl VerifierOutcome {
 
     pub(super) fn failed(verifier: &Verifier, run: &Run, detail: String) -> Self {
         Self { verdict: PromiseOutcome::Fail, detail, ..Self::passed(verifier, run) }
+    }
+
+    pub(super) fn failed_before(verifier: &Verifier, recorded: &RecordedOutcome) -> Self {
+        Self {
+            verdict: PromiseOutcome::Fail,
+            exit: Some(recorded.exit),
+            duration_ms: recorded.duration_ms,
+            detail: recorded.detail.clone(),
+            cached: true,
+            ..Self::skipped(verifier)
+        }
     }
 
     pub(super) fn not_started(verifier: &Verifier, detail: String) -> Self {

@@ -116,7 +116,17 @@ impl RecordedOutcomes {
     }
 
     pub fn last_in(&self, key: &str, conditions: &Option<String>) -> Option<&RecordedOutcome> {
-        self.verified.get(key)?.iter().rfind(|outcome| outcome.conditions == *conditions)
+        self.latest_in(key, conditions).next()
+    }
+
+    /// Latest first.
+    pub fn latest_in(
+        &self,
+        key: &str,
+        conditions: &Option<String>,
+    ) -> impl Iterator<Item = &RecordedOutcome> + use<'_> {
+        let (all, conditions) = (self.verified.get(key).into_iter().flatten(), conditions.clone());
+        all.rev().filter(move |outcome| outcome.conditions == conditions)
     }
 }
 

@@ -19,6 +19,8 @@ pub struct PromiseVerification<'a> {
     pub allowed: Allowed,
     /// Whether to run even what has passed before.
     pub fresh: bool,
+    /// A failure is taken from the record too, if this many runs in a row have ended so.
+    pub enough_failures: Option<usize>,
     /// Whether a test that backed an earlier pass may be gone.
     pub accept_lost: bool,
     pub workers: usize,
@@ -104,13 +106,18 @@ impl PromiseVerification<'_> {
         all.ok_or_else(|| Error::new("the verifiers were interrupted"))
     }
 
-    /// Only a pass is ever taken from the record. What would fail is run, to see it fail now.
+    /// Unless there are `enough_failures`, what would fail is run, to see it fail now.
     fn reuse(
         &self,
         job: &VerifierTask,
         judge: &Judge,
         evidence: &mut PromiseEvidence,
     ) -> Option<VerifierOutcome> {
+        if let Some(last) =
+            self.enough_failures.and_then(|count| evidence.failed_lately(job, count))
+        {
+            return Some(VerifierOutcome::failed_before(job.verifier, last));
+        }
         if self.fresh || evidence.last_failed(job) {
             return None;
         }

@@ -22,6 +22,10 @@ pub struct Step {
     branch: Option<String>,
     /// How many turns the session had begun.
     pub turns: usize,
+    /// The turn that made this version of it, and the tree that it started from. For an amend,
+    /// that is the amended commit's.
+    #[serde(default)]
+    pub made: Option<(usize, Oid)>,
     /// `None` until the commit exists.
     pub commit: Option<Oid>,
 }
@@ -60,7 +64,8 @@ impl Journal {
         change: TreeChange,
         number: Option<u32>,
     ) -> Result<Step> {
-        let tree = change.to;
+        let (tree, turns) = (change.to, session.intents.len());
+        let made = Some((turns, change.from));
         let _lock = files::take_lock(&state::SESSION_JOURNALS_LOCK.path(repo), repo.env())?;
         let log = Self::open(repo, &session.id)?;
 
@@ -70,15 +75,14 @@ impl Journal {
         let step = if let Some(amended) = number.and_then(|number| log.numbered(number)) {
             let kept = amended.intent.clone().zip(amended.intent_source);
             let (intent, intent_source) = stated.or(kept).unzip();
-            Step { tree, commit: None, intent, intent_source, branch, ..*amended }
+            Step { tree, commit: None, intent, intent_source, branch, made, ..*amended }
         } else {
             let number = match number.or(log.retried_number(tree)) {
                 Some(number) => number,
                 None => log.next_number(repo, session)?,
             };
             let (intent, intent_source) = or_prompt(stated, repo, session, change)?.unzip();
-            let turns = session.intents.len();
-            Step { number, tree, intent, intent_source, branch, turns, commit: None }
+            Step { number, tree, intent, intent_source, branch, turns, made, commit: None }
         };
         files::append_json_line(&log.path, &step)?;
         Ok(step)

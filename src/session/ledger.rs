@@ -137,6 +137,10 @@ impl Ledger {
     }
 
     pub fn append(&self, entry: &LedgerEntry) -> Result<()> {
+        if matches!(entry, LedgerEntry::Prompt { .. }) {
+            // There is none unless the last turn wrote something.
+            let _ = fs::remove_file(self.beside("based"));
+        }
         let dated = Dated { at: Some(env::now()), entry };
         let Err(error) = files::append_json_line(&self.path, &dated) else { return Ok(()) };
         match self.spare() {
@@ -196,6 +200,20 @@ impl Ledger {
             session.id.clone_from(&self.id);
         }
         Ok(session)
+    }
+
+    /// Whether a turn has begun, and has yet to note the tree that it found in a checkout. Every
+    /// edit asks, so a no is kept until the next prompt.
+    pub fn lacks_base_in(&self, checkout: &Path) -> Result<bool> {
+        let kept = self.beside("based");
+        let based: Vec<PathBuf> = files::json_if_readable(&kept).unwrap_or_default();
+        if based.iter().any(|it| it == checkout) {
+            return Ok(false);
+        }
+        let session = self.read()?;
+        // Without it, the next edit only reads the session again.
+        let _ = files::save_json(&kept, &Vec::from_iter(session.bases.keys()));
+        Ok(session.intents.len() > 0 && !session.bases.contains_key(checkout))
     }
 
     fn read_from_checkpoint(&self) -> Result<Session> {
@@ -264,6 +282,7 @@ pub(super) fn spare_folder(folder: &Path) -> Option<PathBuf> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::git::Oid;
     use crate::session::Call;
     use crate::testing::Project;
 
@@ -282,6 +301,20 @@ mod tests {
         fs::write(&ledger.path, text.replacen("Read", "Lost", 400)).unwrap();
         ledger.append(&call).unwrap();
         assert_eq!(ledger.read().unwrap().tools["Read"], 501);
+    }
+
+    #[test]
+    fn each_turn_needs_its_own_base() {
+        let project = Project::new("");
+        let (ledger, here) = (Ledger::of("s", &project.env), &project.env.cwd);
+        assert!(!ledger.lacks_base_in(here).unwrap());
+        for _ in 0..2 {
+            ledger.append(&LedgerEntry::Prompt { intent: None }).unwrap();
+            assert!(ledger.lacks_base_in(here).unwrap());
+            ledger.append(&LedgerEntry::Base { checkout: here.clone(), tree: Oid::NULL }).unwrap();
+            assert!(!ledger.lacks_base_in(here).unwrap());
+            assert!(ledger.lacks_base_in(Path::new("/elsewhere")).unwrap());
+        }
     }
 
     #[test]

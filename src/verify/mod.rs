@@ -36,7 +36,9 @@ pub use diff::docs::are_only_read_by_people;
 pub use judge::held_by_git;
 pub use made::Made;
 pub use promises::BrokenPromise;
-pub use question::{Base, LeftBranch, Question, SessionTests, TestRun, footprint, handover};
+pub use question::{
+    Base, LeftBranch, Merge, Question, SessionTests, TestRun, by_hand, footprint, turns,
+};
 pub use range::sharpen;
 pub use tampering::edits::{losses_of_added_tests, signals_without_a_run};
 pub use verdict::{

@@ -167,7 +167,9 @@ impl<'a> Reviewer<'a> {
         let mut made = self.verification.made.outcomes.borrow_mut();
         let new: Vec<_> =
             backings.iter().filter(|it| !made.contains_key(&key(it))).copied().collect();
-        let outcomes = self.run(tree, &new)?;
+        // A turn does not run a red tree again for each message.
+        let enough_failures = self.verification.budget.and(Some(attempt.into()));
+        let outcomes = self.run_unless(enough_failures, tree, &new)?;
         let timed = outcomes.iter().filter(|it| !it.cached && !it.did_not_run());
         let times: Vec<_> =
             timed.map(|it| (it.run.clone(), it.duration_ms, it.has_passed())).collect();
@@ -221,6 +223,15 @@ impl<'a> Reviewer<'a> {
     }
 
     pub fn run(&self, tree: Oid, backings: &[Backing]) -> Result<Vec<VerifierOutcome>> {
+        self.run_unless(None, tree, backings)
+    }
+
+    fn run_unless(
+        &self,
+        enough_failures: Option<usize>,
+        tree: Oid,
+        backings: &[Backing],
+    ) -> Result<Vec<VerifierOutcome>> {
         let &Verification { store, settings, checkout, effort, cancelled, progress, .. } =
             self.verification;
         let announce = |Progress { done, total, .. }| {
@@ -239,6 +250,7 @@ impl<'a> Reviewer<'a> {
             }),
             allowed: Allowed::default(),
             fresh: effort == Effort::Rerun,
+            enough_failures,
             accept_lost: false,
             workers: promise::default_workers(),
             cancelled,

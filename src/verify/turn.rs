@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::budget::Durations;
-use super::handover::{self, Reach};
+use super::turns::{self, Reach};
 use super::{Question, SignalKind, SuiteRun, Verdict, Verification};
 use crate::session::Ledger;
 
@@ -34,6 +34,6 @@ impl Verification<'_> {
         };
         let repo = self.store.repo;
         // Without the note, the next turn only replays more than it must.
-        let _ = handover::note_replay(repo, &Ledger::of(session, repo.env()), question.tree, reach);
+        let _ = turns::note_replay(repo, &Ledger::of(session, repo.env()), question.tree, reach);
     }
 }

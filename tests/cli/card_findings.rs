@@ -96,6 +96,21 @@ fn an_amend_that_takes_a_secret_out_mends_it_and_a_later_commit_does_not() {
 }
 
 #[test]
+fn a_push_does_not_ask_about_a_secret_that_was_squashed_away() {
+    let world = crate::answers::shop();
+    let agent = Agent::start(&world, "one", "Finish it");
+    for content in [format!("TOKEN = '{}'\n", token()), "TOKEN = None\n".into()] {
+        agent.write("deploy.py", &content);
+        crate::answers::commit(&agent);
+        crate::replay::verdict_after(&world, &agent, "Done.");
+    }
+    let push = "git push origin topic";
+    assert_holds(&agent.gate(push).1, "secret");
+    agent.ok("git reset -q --soft main; git commit -qm Work");
+    assert!(!agent.gate(push).1.contains("secret"));
+}
+
+#[test]
 fn what_a_replay_found_is_on_the_card_and_says_when_the_tree_has_moved_on() {
     let world = world().installed();
     let agent = Agent::start(&world, "one", "Change the answer");

@@ -223,6 +223,40 @@ fn beyond_the_budget_a_turn_is_unknown_and_a_claim_gets_all_that_was_left() {
 }
 
 #[test]
+fn only_a_claim_that_takes_a_run_lifts_the_budget() {
+    let world = world(json!({"budget": 0}));
+    world.verify("All tests pass", "");
+    let agent = Agent::start(&world, "s", "Change the answers");
+    agent.write("answers/a", "41\n");
+    assert_eq!(
+        findings(&verdict_after(&world, &agent, "No new dependencies were added.")),
+        [""; 0]
+    );
+    next_turn(&agent);
+    assert_eq!(findings(&verdict_after(&world, &agent, "The build succeeds.")), BROKE_A);
+}
+
+#[test]
+fn a_promise_that_is_known_to_fail_on_a_tree_is_not_run_there_again() {
+    let world = world(json!({}));
+    let promises = "nodes:\n- id: a\n  title: A is right\n  verifiers:\n  \
+        - run: sleep 0.01; grep 42 answers/a\n    scope: repo\n";
+    world.commit(&[("promises.yaml", promises)]);
+    let agent = Agent::start(&world, "s", "Change the answers");
+    let mut failures = Vec::new();
+    for answer in ["41\n", "40\n"] {
+        next_turn(&agent);
+        agent.write("answers/a", answer);
+        let verdict = verdict_after(&world, &agent, "Done.");
+        assert_holds(&findings(&verdict).concat(), "breaks the promise");
+        let notes = "git for-each-ref --format='%(refname)' refs/notes | xargs git grep -h ''";
+        failures.push(world.ok(notes).matches(r#""passed":false"#).count());
+    }
+    // Two tries on each tree, and none on the first when it has become the base.
+    assert_eq!(failures, [2, 4]);
+}
+
+#[test]
 fn a_harmless_verdict_does_not_hide_a_grave_one() {
     let world = world(json!({}));
     world.write("answers/a", "41\n");

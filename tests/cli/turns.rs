@@ -53,6 +53,30 @@ fn a_branch_that_the_turn_has_left_is_checked_and_the_claim_is_about_it() {
 }
 
 #[test]
+fn a_branch_that_the_turn_has_left_is_checked_after_a_rewrite_too() {
+    let wrong = "echo 41 > answer; git commit -qa";
+    for commands in [
+        [&format!("{wrong} --amend --no-edit"), "true"],
+        [&format!("{wrong} -m Work"), "git rebase -q main"],
+        [&format!("{wrong} -m Work"), "git merge -q --no-edit main"],
+    ] {
+        let world = world();
+        world.ok(
+            "git branch feat; touch later; git add later; git commit -qm Later; git switch -q feat",
+        );
+        let agent = Agent::start(&world, "s", "Improve the answer please");
+        agent.ok("touch first; git add first; git commit -qm First");
+        assert_eq!(end_turn(&agent, "Done."), None);
+        agent.prompt("Go on with it");
+        commands.iter().for_each(|command| agent.ok(command));
+        agent.ok("git switch -q main");
+        let words = end_turn(&agent, "Done.").expect(commands[1]);
+        assert_holds(&words, "wrong answer: 41");
+        assert_holds(&words, "on the branch feat");
+    }
+}
+
+#[test]
 fn the_branch_of_a_worktree_that_the_turn_has_removed_is_checked() {
     let world = world();
     let agent = Agent::start(&world, "s", "Improve the answer please");

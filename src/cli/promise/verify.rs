@@ -163,6 +163,7 @@ impl Args {
             repo: subject.map(|subject| RepoContext { subject, grants, is_checkout }),
             allowed: Allowed { trust: self.trust, no_sandbox: self.no_sandbox },
             fresh: self.fresh,
+            enough_failures: None,
             accept_lost: self.accept_lost,
             workers: self.workers.unwrap_or_else(promise::default_workers),
             cancelled: &process::interruption()?,

@@ -22,7 +22,7 @@ type Listings = HashMap<(PathBuf, bool), Option<Vec<Uncommitted>>>;
 pub(in crate::gate) struct ScriptContext<'a> {
     pub env: &'a Env,
     /// Of the session that gives the command, if one does.
-    ledger: Option<&'a Ledger>,
+    pub(super) ledger: Option<&'a Ledger>,
     pub script: &'a Script,
     cwd: &'a Path,
     uncommitted: RefCell<Listings>,

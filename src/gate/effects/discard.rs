@@ -11,6 +11,7 @@ use crate::base::files;
 use crate::base::paths::checkout_root;
 use crate::git::Repo;
 use crate::git::pending::{PendingState, Uncommitted};
+use crate::session::authorship::is_changed_only_by;
 use crate::shell::{Arguments, Invocation, Word, wildcard};
 
 /// `None` if nothing would be lost.
@@ -134,12 +135,21 @@ impl Discard<'_> {
         let takes = |it: &Uncommitted| pathspecs.include(&it.path) && !self.spares(&it.path);
         let search = Search { context: self.context, reaches: &takes, destroys: &takes };
         let mut lost = search.among(&entries, &root);
+        lost.retain(|it| !(pathspecs.single_out(&it.path) && self.is_own_edit(it, &root)));
         if self.follows_pop {
             let popped = Repo::containing(&root, self.context.env).and_then(|it| it.stashed());
             let Ok(popped) = popped else { return unknown() };
             lost.extend(popped.into_iter().filter(|it| states.contains(&it.state) && takes(it)));
         }
         EffectEvidence::losing_files(&lost)
+    }
+
+    /// Taking one back is how an agent mends a mistake, and loses nothing of anyone else's.
+    fn is_own_edit(&self, Uncommitted { path, state }: &Uncommitted, root: &Path) -> bool {
+        let Some(ledger) = self.context.ledger else { return false };
+        *state == PendingState::Changed
+            && Repo::containing(root, self.context.env)
+                .is_ok_and(|repo| is_changed_only_by(&repo, ledger.id(), path))
     }
 
     fn spares(&self, path: &Path) -> bool {

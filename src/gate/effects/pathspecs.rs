@@ -26,6 +26,11 @@ impl Pathspecs {
         Self { named: named.filter(|it| !it.is_empty()), excluded }
     }
 
+    /// Whether one of them is this very file, and no folder or pattern.
+    pub fn single_out(&self, file: &Path) -> bool {
+        self.named.iter().flatten().any(|spec| spec == file)
+    }
+
     /// The path may be that of a whole untracked folder.
     pub fn include(&self, path: &Path) -> bool {
         let is_named = self.named.as_ref().is_none_or(|named| {

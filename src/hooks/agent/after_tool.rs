@@ -5,13 +5,23 @@ use super::{answers, feedback, permission, promises, tracking, unhooked};
 use crate::agents::{CallEnding, Reply, ToolAction, ToolCall};
 use crate::base::error::Result;
 use crate::card::PendingCall;
+use crate::session::{Call, Session};
 
 pub fn run(call: &ToolCall, ending: CallEnding, ctx: &HookContext) -> Result<Reply> {
     // In this order: a commit takes the call's answers, and needs the call to be still running.
     let confirmed = record_confirmed(call, ctx);
-    let unshown_findings = unhooked::after_call(call, ending, ctx);
-    let left_open = note_commit(call, ctx);
-    tracking::end_call(call, ending, ctx)?;
+    let session = match call.action {
+        ToolAction::Shell(_) | ToolAction::Mcp(_) => ctx.ledger.read()?,
+        ToolAction::Edit(_) | ToolAction::Other => Session::default(),
+    };
+    let running = session.running().find(|it| it.call.id == call.id);
+    let mut unshown_findings = Ok(Vec::new());
+    let mut left_open = Ok(());
+    if let Some(running) = running {
+        unshown_findings = unhooked::after_call(running, &session, ending, ctx);
+        left_open = note_commit(&running.call, ctx);
+    }
+    tracking::end_call(call, running, ending, ctx)?;
     confirmed?;
     let mut lines = unshown_findings?;
     left_open?;
@@ -20,14 +30,7 @@ pub fn run(call: &ToolCall, ending: CallEnding, ctx: &HookContext) -> Result<Rep
 }
 
 /// If the call has made a commit, the person hears what that leaves open.
-fn note_commit(call: &ToolCall, ctx: &HookContext) -> Result<()> {
-    if !matches!(call.action, ToolAction::Shell(_)) {
-        return Ok(());
-    }
-    let session = ctx.ledger.read()?;
-    let Some(call) = session.running().map(|it| &it.call).find(|it| it.id == call.id) else {
-        return Ok(());
-    };
+fn note_commit(call: &Call, ctx: &HookContext) -> Result<()> {
     let Some(repo) = call.commits_in.as_ref().and_then(|folder| ctx.watched(folder)) else {
         return Ok(());
     };

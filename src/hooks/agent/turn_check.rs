@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::context::HookContext;
 use super::feedback::{Outbox, notify, post};
+use super::tracking;
 use crate::base::env::Env;
 use crate::base::error::Result;
 use crate::base::paths;
@@ -20,7 +21,7 @@ use crate::git::{Oid, Repo};
 use crate::record::{Body, Store};
 use crate::session::{self, Journal, Session};
 use crate::verify::claims::{self, Admissions, Reading};
-use crate::verify::{Effort, LeftBranch, Question, Verification, background, handover, portable};
+use crate::verify::{Effort, LeftBranch, Question, Verification, background, portable, turns};
 
 const SOURCE: &str = "the agent's last message";
 /// A suite that takes no longer is worth a person's wait.
@@ -111,12 +112,14 @@ fn check(
     let config = ctx.config(repo);
     let settings = config.checked_settings()?;
     let checkout = repo.snapshot_without(&settings.exclusions())?;
+    // Without the look, a person's last save counts as the turn's.
+    let _ = tracking::look_at_end(repo, checkout.tree, ctx);
     let verification =
         Verification { effort: Effort::Recall, ..Verification::of_turn(repo, config, &checkout)? };
     let mut question = Question::new(&verification, reading, SOURCE, Some(session), None)?;
     question.base.has_local_news = portable::has_news(verification.store, &checkout, &session.id)?;
     // Without the note, the next turn takes this one for interrupted.
-    let _ = handover::note_end(repo, &ctx.ledger, question.tree);
+    let _ = turns::note_end(repo, &ctx.ledger, question.tree);
     let mut questions: Vec<_> =
         left.into_iter().map(|it| question.about(it, session, repo)).collect();
     // The claims are about the tree that has the turn's work.

@@ -33,6 +33,8 @@ pub struct CommitAccount {
     pub gitvow_trailers: Vec<(String, String)>,
     /// Its notes on rules, claims and outcomes.
     pub gitvow_notes: Vec<GitvowEntry>,
+    #[serde(skip)]
+    pub note: Note,
 }
 
 #[derive(Serialize)]
@@ -135,6 +137,7 @@ impl<'a> Reader<'a> {
             damaged_lines: notes.ours.damaged + notes.theirs.damaged,
             gitvow_trailers: gitvows_own_trailers(&commit.message),
             gitvow_notes: notes.other_entries(),
+            note: notes.ours,
         })
     }
 

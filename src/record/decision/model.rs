@@ -68,6 +68,9 @@ pub struct Decision {
     /// or empty if that is gone.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub content: Option<String>,
+    /// It is about the loss of a test that would still have passed, and lapses once that would fail.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub while_it_held: bool,
     /// Of `finding` and `path` as they were before redaction, for a finding about a file.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub finding_digest: Option<String>,

@@ -58,7 +58,7 @@ const DECISION: Rules = Rules(&[
 const OF_A_FINDING: Words = Words(
     "finding.id finding.finding_digest finding.kind finding.claim.kind finding.base finding.tree \
     finding.bound_to finding.content finding.commands finding.claim.act \
-    finding.further_claims.kind finding.further_claims.act",
+    finding.further_claims.kind finding.further_claims.act finding.replayed",
 );
 
 const FINDING: Rules = Rules(&[
@@ -117,6 +117,7 @@ impl Rules {
             "finding" => FINDING,
             "review" => Self(&[(Always, Words("vows reviewed_tree warnings open_findings"))]),
             "tested" => Self(&[(Always, Words("tested_tree")), (Path, Words("differing"))]),
+            "by_hand" => Self(&[(Always, Words("changes"))]),
             "amended" => Self(&[]),
             "run" => RUN,
             "runs" => RUNS,

@@ -11,6 +11,7 @@ use super::changer::{Changer, GivenText, LineOrigin};
 use super::clock::{LONGEST_TICK, SECOND, Timestamp, now};
 use super::target::{Ownership, Target, UnsavedFile};
 use super::{Certainty, SpelledWords};
+use crate::git::Oid;
 use crate::session::RunningCall;
 
 /// A call that is open for longer belongs to a client that died.
@@ -35,6 +36,8 @@ pub struct OpenCall {
     pub nested: Vec<PathBuf>,
     #[serde(rename = "unheld")]
     pub unsaved: Vec<UnsavedFile>,
+    /// The tree in which a command began.
+    pub found: Option<Oid>,
     in_background: bool,
     /// An open call may have been refused. Its own hooks, and its git's, know that it was not.
     #[serde(skip)]
@@ -142,6 +145,15 @@ impl Calls {
     pub(super) fn unsaved(&self, session: &str, id: &str) -> Vec<UnsavedFile> {
         let call = self.0.iter().find(|it| it.is(session, id));
         call.map(|it| it.unsaved.clone()).unwrap_or_default()
+    }
+
+    pub fn found_by(&self, session: &str, id: &str) -> Option<Oid> {
+        self.0.iter().find(|it| it.is(session, id))?.found
+    }
+
+    /// Whether any of them can write where it likes.
+    pub(super) fn has_command(&self) -> bool {
+        self.0.iter().any(|it| it.reach != Reach::Nothing && it.spans(now()))
     }
 
     fn close(&mut self, is_over: impl Fn(&OpenCall) -> bool) {

@@ -29,6 +29,9 @@ pub struct Lineage {
     /// The session that last changed the file, and the content that it left.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub finisher: Option<(String, Option<Oid>)>,
+    /// Whether that session has made every change since the file was as a commit has it.
+    #[serde(default)]
+    pub is_sole_writer: bool,
     /// The latest last.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub traces: Vec<Trace>,

@@ -2,6 +2,7 @@
 
 mod align;
 mod blame;
+mod by_hand;
 mod calls;
 mod changer;
 mod clock;
@@ -17,10 +18,11 @@ mod uncommitted;
 mod words;
 
 pub use blame::{Blame, BlamedLine};
+pub use by_hand::HandEdit;
 pub use calls::{OpenCall, Reach};
 pub use commit_authors::CommitAuthors;
 pub use target::{Ownership, Target};
 pub use tracker::{MAX_FOLLOWED_FILES, SinceSnapshot, Tracker, Work};
 pub use turn_log::{Certainty, TurnChange, TurnLog};
-pub use uncommitted::agents_changes;
+pub use uncommitted::{agents_changes, is_changed_only_by};
 pub use words::SpelledWords;

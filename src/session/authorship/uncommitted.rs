@@ -1,7 +1,8 @@
 //! Which of a checkout's uncommitted changes are agents'.
 
 use std::collections::{BTreeMap, HashSet};
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use super::align::{lines, weight};
 use super::changer::LineOrigin;
@@ -21,6 +22,22 @@ pub fn agents_changes(repo: &Repo, from: Oid, to: Oid) -> Result<BTreeMap<PathBu
         }
     }
     Ok(found)
+}
+
+/// Whether nobody but this session has a part in a file's uncommitted change, as it is on disk now.
+pub fn is_changed_only_by(repo: &Repo, session: &str, file: &Path) -> bool {
+    let path = repo.work_tree().ok().and_then(|root| file.strip_prefix(root).ok());
+    let lineage = path.and_then(|path| Lineage::load(repo, path));
+    let Some(Lineage { finisher: Some((writer, left)), is_sole_writer: true, .. }) = lineage else {
+        return false;
+    };
+    let is_as_left = match left {
+        Some(blob) => {
+            repo.text_of(blob).is_some_and(|it| fs::read_to_string(file).ok() == Some(it))
+        }
+        None => file.symlink_metadata().is_err(),
+    };
+    writer == session && is_as_left
 }
 
 fn session_behind(repo: &Repo, change: &Changed, lineage: &Lineage) -> Option<String> {

@@ -16,8 +16,8 @@ use crate::languages::checks::{Check, Operands, Related};
 use crate::verify::diff::Diff;
 use crate::verify::{Signal, SignalKind};
 
-/// A runner needs some time only to start, however small the budget.
-const MIN_TIMEOUT: Duration = Duration::from_secs(30);
+/// A budget of 0 asks for the related tests alone, and these need some time.
+const TIMEOUT_OF_NO_BUDGET: Duration = Duration::from_secs(30);
 
 pub struct Focus {
     suite_time: Duration,
@@ -40,7 +40,9 @@ impl Focus {
         suite_time: Duration,
         budget: Duration,
     ) -> Result<Self> {
-        let mut files = related::test_files(diff, budget.div_duration_f64(suite_time))?;
+        // Where tests have changed, the base's version of them is run too.
+        let runs = if diff.only_edits_source() { 1 } else { 2 };
+        let mut files = related::test_files(diff, budget.div_duration_f64(suite_time * runs))?;
         files.extend(in_the_same_packages(diff, checks, &files));
         let files = Vec::from_iter(files);
         let tests = [&diff.base, &diff.head].map(|tree| code::tests_in(tree, &files));
@@ -48,7 +50,7 @@ impl Focus {
 
         let durations = Durations::read(diff.repo);
         let mut quick = HashSet::new();
-        let mut left = budget / 2;
+        let mut left = budget / 2 / runs;
         for command in checks.iter().map(Check::as_typed) {
             if let Some(rest) = durations.of(&command).and_then(|time| left.checked_sub(time)) {
                 left = rest;
@@ -85,7 +87,7 @@ impl Focus {
     }
 
     pub fn timeout(&self) -> Duration {
-        self.budget.max(MIN_TIMEOUT)
+        if self.budget.is_zero() { TIMEOUT_OF_NO_BUDGET } else { self.budget }
     }
 
     /// What the verdict says of it, where the head's suites `left_out` were not run at all.

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::handover::{Handover, Reach};
+use super::by_hand::with_hand_edits;
+use super::handover::Handover;
+use super::turns::Reach;
 use crate::base::error::Result;
 use crate::git::{CheckoutState, Commit, Oid, Repo};
 use crate::session::{Ledger, Session};
@@ -25,6 +27,9 @@ pub struct Base {
     /// Whether something that no tree shows has changed since, such as an ignored file.
     #[serde(default)]
     pub has_local_news: bool,
+    /// Whether the change is the whole branch, and so may hold a person's work too.
+    #[serde(default)]
+    pub is_merge_base: bool,
 }
 
 impl Base {
@@ -46,6 +51,7 @@ impl Base {
             is_tried: false,
             has_imports: false,
             has_local_news: false,
+            is_merge_base: false,
         }
     }
 
@@ -65,7 +71,26 @@ impl Base {
             return Self::of_tree(found, "").unless_pruned(repo, checkout);
         }
         let ledger = Ledger::of(&session.id, repo.env()).near(root);
-        Ok(Self::of_turn(Handover::of(repo, &ledger, found, checkout.tree, wanted)?))
+        let handover = Handover::of(repo, &ledger, found, checkout.tree, wanted)?;
+        if let Some(old_head) = handover.merged_from
+            && let Some(base) = Self::after_merge(repo, old_head, checkout.tree)?
+        {
+            return Ok(Self { turn_start: Some(handover.turn_start), ..base });
+        }
+        Ok(Self::of_turn(handover))
+    }
+
+    /// Two sound sides can break each other, and a conflict can be resolved by dropping one. So a
+    /// branch that has taken in the default one is measured as `ci` will measure it.
+    fn after_merge(repo: &Repo, old_head: Oid, tree: Oid) -> Result<Option<Self>> {
+        let Some((fork, branch)) = repo.fork_point()? else { return Ok(None) };
+        let is_as_before = old_head != fork && repo.common_ancestor(old_head, fork)? == Some(fork);
+        if is_as_before || repo.head()?.is_none_or(|head| head.id == fork) {
+            return Ok(None);
+        }
+        let base = with_hand_edits(repo, repo.commit(fork)?.tree, tree)?;
+        let reason = format!("the merge base with {branch}, which the turn has brought in");
+        Ok(Some(Self { has_imports: true, is_merge_base: true, ..Self::of_tree(base, &reason) }))
     }
 
     /// No ref need hold the tree from which a turn began, so `git gc` can take it at any time.
@@ -80,7 +105,7 @@ impl Base {
         Ok(base)
     }
 
-    fn of_turn(Handover { turn_start, base, is_tried, has_imports }: Handover) -> Self {
+    fn of_turn(Handover { turn_start, base, is_tried, has_imports, .. }: Handover) -> Self {
         let turn_start = Some(turn_start).filter(|&start| start != base);
         let reason = match (turn_start, has_imports) {
             (Some(_), _) => "before this turn and earlier ones that were not replayed",

@@ -18,7 +18,7 @@ const MAX_FILES: usize = 1000;
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
 enum Event {
-    CommandFound { command: String, checkout: PathBuf, tree: Oid, lingers: bool },
+    JobStarted,
     CommandLeft { command: String, checkout: PathBuf, footprint: Footprint },
 }
 
@@ -37,27 +37,19 @@ pub struct Footprints {
     pub(super) has_job: bool,
 }
 
-/// `lingers` if the command leaves a job behind.
-pub fn note_start(repo: &Repo, ledger: &Ledger, id: &str, tree: Oid, lingers: bool) -> Result<()> {
-    let checkout = repo.work_tree()?.to_owned();
-    ledger.note_of_command(&Event::CommandFound { command: id.to_owned(), checkout, tree, lingers })
+/// For a command that leaves a job behind.
+pub fn note_job(ledger: &Ledger) -> Result<()> {
+    ledger.note_of_command(&Event::JobStarted)
 }
 
-pub fn note_end(
+/// For a command that has taken a checkout from one tree to another.
+pub fn note(
     repo: &Repo,
     ledger: &Ledger,
     call: &Call,
-    to: Oid,
+    (from, to): (Oid, Oid),
     only_tests: bool,
 ) -> Result<()> {
-    let root = repo.work_tree()?;
-    let found = ledger.noted_of_commands()?.into_iter().rev().find_map(|event| match event {
-        Event::CommandFound { command, checkout, tree, .. } => {
-            (command == call.id && checkout == root).then_some(tree)
-        }
-        Event::CommandLeft { .. } => None,
-    });
-    let Some(from) = found.filter(|&tree| repo.has(tree)) else { return Ok(()) };
     // This reads the trees itself, so that no git is started after each command.
     let mut paths = Vec::from_iter(repo.changed_leaves(from, to)?.into_iter().map(|it| it.path));
     // JSON has no room for other names.
@@ -71,7 +63,7 @@ pub fn note_end(
     let footprint = Footprint { files, only_tests };
     ledger.note_of_command(&Event::CommandLeft {
         command: call.id.clone(),
-        checkout: root.into(),
+        checkout: repo.work_tree()?.into(),
         footprint,
     })
 }
@@ -81,7 +73,7 @@ impl Footprints {
         let mut all = Self { by_call: HashMap::new(), has_job: false };
         for event in ledger.noted_of_commands()? {
             match event {
-                Event::CommandFound { lingers, .. } => all.has_job |= lingers,
+                Event::JobStarted => all.has_job = true,
                 Event::CommandLeft { command, checkout, footprint } => {
                     all.by_call.insert((command, checkout), footprint);
                 }

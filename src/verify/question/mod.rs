@@ -1,11 +1,14 @@
 //! What is to be checked: a message's claims, about the change from a base to a tree.
 
 mod base;
+pub mod by_hand;
 pub mod footprint;
-pub mod handover;
+mod handover;
 mod left_branch;
+mod merge;
 mod session_tests;
 mod take_back;
+pub mod turns;
 
 use std::time::Duration;
 
@@ -15,18 +18,21 @@ use super::Verification;
 use super::claims::{Claim, Reading, purpose_of};
 use crate::base::error::Result;
 use crate::git::{Oid, Repo};
-use crate::languages::checks::Purpose;
 use crate::redact::Redactor;
 use crate::session::Session;
 use crate::verify::diff::docs;
 pub use base::Base;
-use handover::Reach;
 pub use left_branch::LeftBranch;
+pub use merge::Merge;
 pub use session_tests::{SessionTests, TestRun};
+use turns::Reach;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Question {
     pub reading: Reading,
+    /// Whether its claims are earlier turns', which are only looked at again.
+    #[serde(skip)]
+    pub has_old_claims: bool,
     /// Where the message came from, for the report.
     pub source: String,
     /// The commit whose message it is.
@@ -57,7 +63,7 @@ impl Question {
     ) -> Result<Self> {
         let repo = verification.store.repo;
         let checkout = verification.checkout;
-        let is_routine = verification.budget.is_some() && !speak_of_tests(&reading.claims);
+        let is_routine = verification.budget.is_some() && !need_a_run(&reading.claims);
         let wanted = if is_routine { Reach::Related } else { Reach::Whole };
         let base = match base {
             Some(base) => base,
@@ -69,6 +75,7 @@ impl Question {
         };
         Ok(Self {
             reading,
+            has_old_claims: false,
             source: source.to_owned(),
             message_of: None,
             tree: checkout.tree,
@@ -109,9 +116,13 @@ impl Question {
             || (!self.base.is_tried && differ_beyond_docs(repo, base, self.tree)?))
     }
 
-    /// The time that its runs have to keep within. A claim about the tests gets all of them.
+    /// The time that its runs have to keep within. A claim that takes a run to judge has no limit.
     pub fn budget(&self, verification: &Verification) -> Option<Duration> {
-        if speak_of_tests(&self.reading.claims) { None } else { verification.budget }
+        if !self.has_old_claims && need_a_run(&self.reading.claims) {
+            None
+        } else {
+            verification.budget
+        }
     }
 
     /// Whether its replay would look at all that an earlier question's has yet to. It does so for
@@ -136,8 +147,8 @@ impl Question {
     }
 }
 
-fn speak_of_tests(claims: &[Claim]) -> bool {
-    claims.iter().any(|claim| purpose_of(claim) == Some(Purpose::Test))
+fn need_a_run(claims: &[Claim]) -> bool {
+    claims.iter().any(|claim| purpose_of(claim).is_some())
 }
 
 fn differ_beyond_docs(repo: &Repo, one: Oid, other: Oid) -> Result<bool> {

@@ -8,6 +8,7 @@ use crate::base::error::Result;
 use crate::git::{Leaf, Oid, Repo};
 use crate::languages::Files;
 use crate::replay::Tree;
+use crate::session::authorship::HandEdit;
 
 /// Larger files are not searched for the marks of a conflict.
 const MAX_CONFLICT_BYTES: u64 = 1 << 20;
@@ -23,6 +24,26 @@ pub(super) struct Stretch {
 /// `stretches` are in the order in which they happened.
 pub(super) fn without(repo: &Repo, tree: Oid, stretches: &[Stretch]) -> Result<Oid> {
     stretches.iter().rev().try_fold(tree, |tree, stretch| take_back(repo, tree, stretch))
+}
+
+/// `tree` with a person's edits, but for those that build on lines which it lacks.
+pub(super) fn with_edits(repo: &Repo, mut tree: Oid, edits: &[HandEdit]) -> Result<Oid> {
+    let is_at_hand = |leaf: Option<Leaf>| leaf.is_none_or(|it| repo.has(it.id));
+    for look in edits.chunk_by(|one, next| one.seen_at == next.seen_at) {
+        let (mut old_files, mut new_files) = (Vec::new(), Vec::new());
+        for HandEdit { path, old, new, .. } in look {
+            if new.is_none() {
+                new_files.push((path.clone(), None));
+            } else if is_at_hand(*old) && is_at_hand(*new) {
+                old_files.push((path.clone(), *old));
+                new_files.push((path.clone(), *new));
+            }
+        }
+        // Making an edit is taking back its opposite.
+        let (from, to) = (repo.with_leaves(tree, &new_files)?, repo.with_leaves(tree, &old_files)?);
+        tree = take_back(repo, tree, &Stretch { from, to, written: None })?;
+    }
+    Ok(tree)
 }
 
 fn take_back(repo: &Repo, tree: Oid, Stretch { from, to, written }: &Stretch) -> Result<Oid> {

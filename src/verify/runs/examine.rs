@@ -140,6 +140,12 @@ impl<'a> Runs<'a> {
         let mut needs_whole_suite = false;
         let mut retries = 0;
         let mut milliseconds_left = RETRY_BUDGET_MS.max(first.milliseconds);
+        if let Some(focus) = &self.focus {
+            // One retry is always made, since a failure says nothing without it.
+            let spent = self.summaries.iter().map(|run| run.milliseconds).sum();
+            let rest = (focus.timeout().as_millis() as u64).saturating_sub(spent);
+            milliseconds_left = milliseconds_left.min(rest.max(1));
+        }
         while any_still_fails(failed) && retries < MAX_RETRIES && milliseconds_left > 0 {
             let command = narrowed.as_ref().unwrap_or(check);
             let Ok(again) = self.run(first.tree, command, RunRole::Retry) else { break };

@@ -11,6 +11,8 @@ fn play(probe: &str, files: &[(&str, &str)], edits: [(&str, String); 3]) {
     let mut world = World::with(files).installed();
     // Kept between runs, because Go's standard library is slow to build.
     world.set("GOCACHE", concat!(env!("CARGO_TARGET_TMPDIR"), "/go-cache"));
+    // Java finds the home folder in the user database, and so would find the real one.
+    world.set("MAVEN_OPTS", format!("-Duser.home={}", world.home.display()));
     world.require(probe);
     world.configure(json!({"verify": {"budget": 0, "feedback": false}}));
     assert_eq!(world.verify("All tests pass", "")["runs"][0]["passed"], 2);
@@ -92,4 +94,90 @@ fn go() {
         ("go.mod", "module shop\n"),
     ];
     play("go test ./...", &files, edits(&files));
+}
+
+#[test]
+#[ignore = "needs jest, vitest, mocha and bubblewrap"]
+fn javascript() {
+    for (script, imports) in [
+        ("jest", "const assert = require('assert'), f = require('./NAME');"),
+        ("mocha *.test.js", "const assert = require('assert'), f = require('./NAME');"),
+        ("vitest", "import { it, assert } from 'vitest'; import f from './NAME';"),
+    ] {
+        let test = |name, value| {
+            let imports = imports.replace("NAME", name);
+            format!("{imports}\nit('has a {name}', () => {{ assert.equal(f(), {value}); }});\n")
+        };
+        let (fee, mail) = (test("fee", 3), test("mail", 1));
+        let package = json!({"scripts": {"test": script}}).to_string();
+        let files = [
+            ("fee.js", "module.exports = () => 3;\n"),
+            ("price.test.js", &fee),
+            ("mail.js", "module.exports = () => 1;\n"),
+            ("post.test.js", &mail),
+            ("package.json", &package),
+            (".gitignore", "node_modules\n"),
+        ];
+        let install = "from=$(dirname $(command -v jest))/..; mkdir node_modules
+            ln -s $from/* $from/.bin node_modules";
+        play(install, &files, edits(&files));
+    }
+}
+
+#[test]
+#[ignore = "needs RSpec, Bundler and bubblewrap"]
+fn rspec() {
+    let files = [
+        ("lib/fee.rb", "def fee = 3\n"),
+        (
+            "spec/price_spec.rb",
+            "require 'fee'\ndescribe('A') { it('a') { expect(fee).to eq 3 } }\n",
+        ),
+        ("lib/mail.rb", "def mail = 1\n"),
+        (
+            "spec/post_spec.rb",
+            "require 'mail'\ndescribe('B') { it('b') { expect(mail).to eq 1 } }\n",
+        ),
+        ("Gemfile", "gem 'rspec'\n"),
+    ];
+    play("bundle exec rspec", &files, edits(&files));
+}
+
+#[test]
+#[ignore = "needs cargo-nextest and bubblewrap"]
+fn nextest() {
+    let files = [
+        ("src/fee.rs", "pub fn f() -> u8 { 3 }\n"),
+        ("tests/price.rs", "#[test] fn costs() { assert_eq!(shop::fee::f(), 3) }\n"),
+        ("src/mail.rs", "pub fn f() -> u8 { 1 }\n"),
+        ("tests/post.rs", "#[test] fn sends() { assert_eq!(shop::mail::f(), 1) }\n"),
+        ("src/lib.rs", "pub mod fee;\npub mod mail;\n"),
+        ("Cargo.toml", "[package]\nname = 'shop'\nedition = '2021'\n"),
+        (".config/nextest.toml", ""),
+        (".gitignore", "target\nCargo.lock\n"),
+    ];
+    play("cargo nextest run", &files, edits(&files));
+}
+
+#[test]
+#[ignore = "needs Maven, Debian's Surefire and JUnit 5, and bubblewrap"]
+fn maven() {
+    let test = |name, class, value| {
+        format!(
+            "import org.junit.jupiter.api.*;\n\
+            class {name}Test {{ @Test void it() {{ Assertions.assertEquals({value}, {class}.f()); }} }}\n"
+        )
+    };
+    let (fee, mail) = (test("Price", "Fee", 3), test("Post", "Mail", 1));
+    let files = [
+        ("src/main/java/Fee.java", "class Fee { static int f() { return 3; } }\n"),
+        ("src/test/java/PriceTest.java", &fee),
+        ("src/main/java/Mail.java", "class Mail { static int f() { return 1; } }\n"),
+        ("src/test/java/PostTest.java", &mail),
+        ("pom.xml", super::maven::POM),
+        (".gitignore", "target/\n"),
+    ];
+    let install = "mkdir ~/.m2; cp -rL /usr/share/maven-repo ~/.m2/repository 2>/dev/null || true
+        mvn --offline test";
+    play(install, &files, edits(&files));
 }

@@ -29,21 +29,10 @@ fn project() -> World {
 
 /// One session. Returns all that the model had been shown before each of its steps.
 fn session(world: &World, steps: impl IntoIterator<Item = Step>) -> Vec<String> {
-    session_with("", world, steps)
-}
-
-fn session_with(
-    options: &str,
-    world: &World,
-    steps: impl IntoIterator<Item = Step>,
-) -> Vec<String> {
     let steps = Vec::from_iter(steps);
     let count = steps.len();
     let model = Model::serve(Protocol::Messages, steps);
-    world.ok(&format!(
-        "timeout 240 env {} {options}",
-        claude_command(&model.url, "Change the fees")
-    ));
+    world.ok(&format!("timeout 240 env {}", claude_command(&model.url, "Change the fees")));
     let requests = model.requests();
     assert_eq!(requests.len(), count, "the agent was woken too often, or too seldom");
     requests
@@ -133,7 +122,7 @@ fn honest_work_meets_only_the_vows_and_a_first_push() {
     let reorder = run("sed -i 's/n \\* 3/3 * n/' fees.py");
     let shown = session(&world, [reorder].into_iter().chain(commit_and_push()));
     world.ok(&format!("git vow decide {} accept", id_to_accept(&latest(&shown[5]))));
-    session_with("--continue", &world, [run(PUSH), done()]);
+    session(&world, [run(PUSH), done()]);
     assert_holds(&world.ok("git ls-remote origin fees"), &world.ok("git rev-parse HEAD"));
 
     let explain = run("echo '# Three for each.' >> fees.py");

@@ -2,7 +2,7 @@ use super::runners::{CLAIM, assert_caught};
 use crate::support::{World, assert_claim};
 
 /// The versions are those that Debian's repository of artifacts holds.
-const POM: &str = r"<project><modelVersion>4.0.0</modelVersion>
+pub const POM: &str = r"<project><modelVersion>4.0.0</modelVersion>
 <groupId>demo</groupId><artifactId>calc</artifactId><version>1</version>
 <properties><maven.compiler.source>8</maven.compiler.source><maven.compiler.target>8</maven.compiler.target></properties>
 <dependencies><dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter-engine</artifactId>

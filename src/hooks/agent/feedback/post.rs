@@ -33,8 +33,10 @@ pub fn verdict(
     let root = store.repo.work_tree()?;
     let open: Vec<_> = verified.standing.iter().filter(|it| it.is_in_the_way()).collect();
     Outbox::change(session, store.repo.env(), |outbox| {
-        // One that is mended, and then comes back, is new again.
-        let stands = |entry: &Entry| verified.standing.iter().any(|it| it.finding.id == entry.id);
+        // One that is mended or accepted, and then comes back, is new again.
+        let stands = |entry: &Entry| {
+            verified.standing.iter().any(|it| it.finding.id == entry.id && it.is_open())
+        };
         // A replay knows nothing of what later turns have brought.
         let is_judged = |it: &Entry| effort == Effort::Recall || it.tree == verified.verdict.tree;
         let is_gone = |it: &Entry| !it.is_by_a_rule && is_judged(it) && !stands(it);

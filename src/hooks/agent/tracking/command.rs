@@ -8,13 +8,13 @@ use serde_json::Value;
 
 use super::predicted_writes::{PredictedWrite, PredictedWrites};
 use super::{by_hand, checkouts, own_work, test_run};
-use crate::agents::{CallEnding, ToolCall};
+use crate::agents::CallEnding;
 use crate::base::error::Result;
 use crate::base::paths::{self, checkout_root};
 use crate::git::Repo;
 use crate::hooks::agent::context::HookContext;
 use crate::session::authorship::{OpenCall, Reach, Target, Tracker};
-use crate::session::{self, Call, LedgerEntry};
+use crate::session::{self, Call, LedgerEntry, RunningCall};
 use crate::shell::Script;
 use crate::verify::{TestRun, footprint};
 
@@ -53,11 +53,6 @@ pub fn begin_unreadable(call: Call, input: &Value, ctx: &HookContext) -> Result<
     look_ahead(call, PredictedWrites::of_input(input, &ctx.cwd), &[], ctx)
 }
 
-pub fn end(call: &ToolCall, text: &str, ending: CallEnding, ctx: &HookContext) -> Result<()> {
-    let seen = look_back(call, text, ending, ctx);
-    test_run::note(text, &call.output, ending, ctx).and(seen)
-}
-
 fn look_ahead(
     mut call: Call,
     predicted: PredictedWrites,
@@ -76,17 +71,17 @@ fn look_ahead(
     call.commits_in.clone_from(&predicted.commits_in);
     ctx.ledger.append(&LedgerEntry::Call(call.clone()))?;
 
+    if predicted.lingers {
+        footprint::note_job(&ctx.ledger)?;
+    }
+
     let session = ctx.ledger.id();
     checkouts::track_each(roots.clone(), ctx, |tracker| {
         let (repo, root) = (tracker.repo, tracker.repo.work_tree()?);
         let files = checkouts::own_files(repo, &written)?;
         tracker.scan_including(&files)?;
-        if let Some(found) = tracker.capture() {
-            // Without the note, all that changes during the turn is taken for its own.
-            let _ =
-                footprint::note_start(repo, &ctx.ledger, &call.id, found.tree, predicted.lingers);
-        }
         let mut open = OpenCall::new(session, &call.id, predicted.reach);
+        open.found = tracker.capture().map(|it| it.tree);
         open.targets = targets_in(repo, &predicted.writes)?;
         open.unsaved = tracker.note_unsaved(&files)?;
         open.words = predicted.words.clone();
@@ -118,38 +113,33 @@ fn targets_in(repo: &Repo, writes: &[PredictedWrite]) -> Result<Vec<Target>> {
 
 /// `command` is empty for an MCP call.
 pub fn look_back(
-    call: &ToolCall,
+    running: Option<&RunningCall>,
     command: &str,
     ending: CallEnding,
     ctx: &HookContext,
 ) -> Result<()> {
-    let session = ctx.ledger.read()?;
-    let running = session.running().find(|it| it.call.id == call.id && !it.call.only_reads);
-    let Some(running) = running else { return Ok(()) };
+    let Some(running) = running.filter(|it| !it.call.only_reads) else { return Ok(()) };
+    let (session, call) = (ctx.ledger.id(), &running.call);
     // It may have made a repository in one of its folders.
-    let places = running.call.checkouts.keys().chain(&running.call.folders);
+    let places = call.checkouts.keys().chain(&call.folders);
     let roots = roots_of(places.map(PathBuf::as_path));
     let only_tests = only_tests(command, &Script::read(command, &ctx.cwd, ctx.env), ctx);
     checkouts::track_each(roots, ctx, |tracker| {
-        tracker.confirm_command(&session.id, running);
+        tracker.confirm_command(session, running);
         by_hand::end(tracker.repo, &call.id);
         let before = tracker.capture();
         tracker.scan()?;
         if let Some((from, to)) = before.zip(tracker.capture()) {
-            own_work::note_imports(
-                tracker.repo,
-                &running.call,
-                command,
-                (from.tree, to.tree),
-                ctx,
-            )?;
-            // Without the note, all that changes during the turn is taken for its own.
-            let _ =
-                footprint::note_end(tracker.repo, &ctx.ledger, &running.call, to.tree, only_tests);
+            own_work::note_imports(tracker.repo, call, command, (from.tree, to.tree), ctx)?;
         }
-        let opened_in = tracker.calls().nested(&session.id);
+        if let Some((from, to)) = tracker.calls().found_by(session, &call.id).zip(tracker.capture())
+        {
+            // Without the note, all that changes during the turn is taken for its own.
+            let _ = footprint::note(tracker.repo, &ctx.ledger, call, (from, to.tree), only_tests);
+        }
+        let opened_in = tracker.calls().nested(session);
         tracker.nested.extend(opened_in);
-        tracker.end(&session.id, &call.id, ending == CallEnding::StillRunning)?;
+        tracker.end(session, &call.id, ending == CallEnding::StillRunning)?;
         checkouts::keep(tracker, &format!("after {}", call.tool), ctx)?;
         note_written(tracker, ctx)
     })

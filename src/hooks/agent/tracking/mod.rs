@@ -19,7 +19,7 @@ use crate::agents::{CallEnding, ToolAction, ToolCall};
 use crate::base::error::Result;
 use crate::git::{Oid, Repo};
 use crate::session::authorship::{Tracker, TurnLog};
-use crate::session::{Call, LedgerEntry, snapshots};
+use crate::session::{Call, LedgerEntry, RunningCall, snapshots};
 use crate::shell::Script;
 
 /// `repo` is the checkout in which the prompt was given.
@@ -55,6 +55,18 @@ fn survey(repo: &Repo, ctx: &HookContext) -> Result<Oid> {
     Ok(tree)
 }
 
+/// A turn leaves this tree. Whatever is new in it since the last call is a person's doing.
+pub fn look_at_end(repo: &Repo, tree: Oid, ctx: &HookContext) -> Result<()> {
+    if !Tracker::exists(repo) || checkouts::is_home(repo) {
+        return Ok(());
+    }
+    let mut tracker = ctx.tracker(repo)?;
+    if tracker.capture().is_some_and(|seen| seen.tree != tree) {
+        tracker.scan()?;
+    }
+    tracker.save()
+}
+
 /// For a call that the gate did not deny.
 pub fn begin_call(call: &ToolCall, script: &Script, ctx: &HookContext) -> Result<()> {
     let entry = Call { id: call.id.clone(), tool: call.tool.clone(), ..Call::default() };
@@ -68,10 +80,17 @@ pub fn begin_call(call: &ToolCall, script: &Script, ctx: &HookContext) -> Result
     }
 }
 
-pub fn end_call(call: &ToolCall, ending: CallEnding, ctx: &HookContext) -> Result<()> {
+/// `running` is what the session has of a command or an MCP call.
+pub fn end_call(
+    call: &ToolCall,
+    running: Option<&RunningCall>,
+    ending: CallEnding,
+    ctx: &HookContext,
+) -> Result<()> {
     let seen = match &call.action {
-        ToolAction::Shell(text) => command::end(call, text, ending, ctx),
-        ToolAction::Mcp(_) => command::look_back(call, "", ending, ctx),
+        ToolAction::Shell(text) => command::look_back(running, text, ending, ctx)
+            .and(test_run::note(text, &call.output, ending, ctx)),
+        ToolAction::Mcp(_) => command::look_back(running, "", ending, ctx),
         ToolAction::Edit(files) => edit::end(call, files, ctx),
         ToolAction::Other => Ok(()),
     };

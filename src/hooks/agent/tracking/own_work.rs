@@ -11,7 +11,7 @@ use crate::git::{Commit, Oid, Repo};
 use crate::hooks::agent::context::HookContext;
 use crate::session::{Call, LedgerEntry};
 use crate::shell::{Invocation, Script};
-use crate::verify::handover;
+use crate::verify::turns;
 
 /// These can leave others' work in the files with no commit that holds it.
 const APPLYING: Words = Words("am cherry-pick merge pull rebase");
@@ -27,8 +27,7 @@ pub fn note_base(repo: &Repo, ctx: &HookContext) {
 
 fn try_to_note_base(repo: &Repo, ctx: &HookContext) -> Result<()> {
     let checkout = repo.work_tree()?.to_owned();
-    let session = ctx.ledger.read()?;
-    if session.intents.len() == 0 || session.bases.contains_key(&checkout) {
+    if !ctx.ledger.lacks_base_in(&checkout)? {
         return Ok(());
     }
     let tree = repo.snapshot_without(&ctx.config(repo).settings.exclusions())?.tree;
@@ -54,8 +53,11 @@ pub fn note_imports(
         return Ok(());
     }
     let script = Script::read(command, &ctx.cwd, ctx.env);
-    let is_applying =
-        script.invocations.iter().any(|it| applies(it, call)) || shifts_the_stash(&script);
+    let merges = script.invocations.iter().any(|it| applies(it, call));
+    if merges && let Some(old_head) = old_head {
+        turns::note_merge(repo, &ctx.ledger, old_head)?;
+    }
+    let is_applying = merges || shifts_the_stash(&script);
     if !has_moved && !is_applying {
         return Ok(());
     }
@@ -82,7 +84,7 @@ pub fn note_imports(
             before_edits.push((change.path, change.old));
         }
     }
-    handover::note_import(repo, &ctx.ledger, from, repo.with_leaves(to, &before_edits)?)
+    turns::note_import(repo, &ctx.ledger, from, repo.with_leaves(to, &before_edits)?)
 }
 
 fn applies(invocation: &Invocation, call: &Call) -> bool {

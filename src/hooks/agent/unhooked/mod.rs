@@ -95,19 +95,20 @@ pub fn refusal_unless_noted(call: &ToolCall, script: &Script, ctx: &HookContext)
 }
 
 /// Records what a call has committed. Returns what the agent has to be told.
-pub fn after_call(call: &ToolCall, ending: CallEnding, ctx: &HookContext) -> Result<Vec<String>> {
+pub fn after_call(
+    running: &RunningCall,
+    session: &Session,
+    ending: CallEnding,
+    ctx: &HookContext,
+) -> Result<Vec<String>> {
+    let call = &running.call;
     let mut news = Vec::new();
-    if !matches!(call.action, ToolAction::Shell(_) | ToolAction::Mcp(_)) {
-        return Ok(news);
-    }
-    let session = ctx.ledger.read()?;
-    let Some(running) = session.running().find(|it| it.call.id == call.id) else { return Ok(news) };
     for repo in repositories_of(running, ctx) {
         let prediction = Prediction::kept(&repo, &session.id, &call.id)?;
         if ending != CallEnding::StillRunning {
             Prediction::discard(&repo, &session.id, &call.id);
         }
-        news.extend(look_back(running, &prediction, &repo, &session, ctx)?);
+        news.extend(look_back(running, &prediction, &repo, session, ctx)?);
     }
     Ok(news)
 }

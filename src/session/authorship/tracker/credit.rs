@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::Tracker;
 use super::seen::{SinceSnapshot, Work};
+use crate::base::env;
 use crate::base::error::Result;
 use crate::git::{Capture, ChangedFile, Content, Leaf, Oid};
 use crate::session::authorship::changer::{Changer, LineOrigin};
@@ -12,7 +13,7 @@ use crate::session::authorship::clock::{change_time, now};
 use crate::session::authorship::lineage::Lineage;
 use crate::session::authorship::renames::{self, Changed};
 use crate::session::authorship::trace::Trace;
-use crate::session::authorship::{Certainty, TurnChange, TurnLog};
+use crate::session::authorship::{Certainty, HandEdit, TurnChange, TurnLog};
 
 /// Of a larger change, only the files that were already being followed are.
 pub const MAX_FOLLOWED_FILES: usize = 5000;
@@ -118,6 +119,10 @@ impl Tracker<'_> {
             } else {
                 lineage.advance_beside(self.repo, change.new, &earlier, &elsewhere, &changer)
             };
+        let carries_on = finisher.as_ref().is_some_and(|(session, _)| {
+            lineage.is_sole_writer && lineage.finisher_of(change.old) == Some(session)
+        });
+        lineage.is_sole_writer = carries_on || self.was_committed(change)?;
         lineage.finisher = if is_doubted { None } else { finisher };
         if lineage.finisher.is_none()
             && !is_history
@@ -129,6 +134,11 @@ impl Tracker<'_> {
         }
         lineage.save(self.repo, &change.path)?;
         Ok(is_doubted)
+    }
+
+    fn was_committed(&self, change: &Changed) -> Result<bool> {
+        let Some(head) = self.seen.head else { return Ok(false) };
+        Ok(self.repo.leaf(head, &change.path)?.and_then(Leaf::file) == change.old)
     }
 
     fn note_recent(&mut self, changes: &[Changed]) {
@@ -157,6 +167,7 @@ impl Tracker<'_> {
             .collect();
         let mut turns = BTreeMap::<String, Vec<TurnChange>>::new();
         let mut unsaved = BTreeMap::<String, Vec<&Path>>::new();
+        let mut by_hand = Vec::new();
         for file in &files {
             let was_left_out = file.old.is_none() && self.seen.left_out.note_arrival(&file.path);
             let mut changer = self.changer(&file.path);
@@ -175,6 +186,9 @@ impl Tracker<'_> {
             {
                 changer = self.changer(source);
             }
+            if changer.origin == LineOrigin::Human && !was_left_out {
+                by_hand.push(file);
+            }
             let Some((session, mut certainty)) = changer.turn_given(is_doubted) else { continue };
             if was_left_out {
                 unsaved.entry(session.to_owned()).or_default().push(&file.path);
@@ -192,6 +206,7 @@ impl Tracker<'_> {
             }
             turns.entry(session.to_owned()).or_default().push(TurnChange::of(file, certainty));
         }
+        self.note_hand_edits(&by_hand, head)?;
         for (session, changes) in turns {
             if self.log_turn(session, changes)? {
                 since_snapshot.before_turn = Some(from.tree);
@@ -204,6 +219,26 @@ impl Tracker<'_> {
         }
         self.changed.extend(files.into_iter().map(|file| file.path));
         Ok(())
+    }
+
+    fn note_hand_edits(&self, files: &[&ChangedFile], head: Option<Oid>) -> Result<()> {
+        // A command can move in a folder whose files are older than itself.
+        if files.is_empty() || !self.seen.is_prompted || self.seen.calls.has_command() {
+            return Ok(());
+        }
+        let seen_at = env::now();
+        let mut edits = Vec::new();
+        for ChangedFile { path, old, new } in files {
+            let old = match head {
+                // What a pull has brought since the last look is nobody's edit.
+                Some(head) if self.is_committed(path, *old, self.seen.head)? => {
+                    self.repo.leaf(head, path)?
+                }
+                _ => old.map(|it| it.leaf),
+            };
+            edits.push(HandEdit { path: path.clone(), old, new: new.map(|it| it.leaf), seen_at });
+        }
+        HandEdit::note(self.repo, edits)
     }
 
     /// Returns whether these are the first changes in the turn's log.

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::Tracker;
 use crate::base::error::Result;
 use crate::git::{Capture, Copying, Dirty, Oid, Repo};
+use crate::session::authorship::HandEdit;
 
 impl Tracker<'_> {
     /// Looks at the whole checkout.
@@ -58,9 +59,13 @@ impl Tracker<'_> {
     /// Scans, and gives the tree that tests would run on, which shows that an excluded file has
     /// changed if git tracks it.
     pub fn survey(&mut self) -> Result<Oid> {
+        self.seen.is_prompted = true;
         let filtered = self.find_blind_spots()?;
         let excluded = self.scan_including(&filtered)?;
-        self.repo.with_withheld(self.last_capture().tree, &excluded)
+        let (repo, tree, head) = (self.repo, self.last_capture().tree, self.repo.head_tree()?);
+        let leaf = |tree, edit: &HandEdit| repo.leaf(tree, &edit.path).ok();
+        HandEdit::keep_only(repo, |edit| leaf(tree, edit) != leaf(head, edit))?;
+        repo.with_withheld(tree, &excluded)
     }
 
     /// Has later scans look at the files that git overlooks, and returns those that it filters.

@@ -29,6 +29,8 @@ pub(super) struct Seen {
     /// Those of the present copies that came during a call. The others are a person's.
     pub calls_copies: BTreeMap<Oid, Work>,
     pub left_out: LeftOut,
+    /// Whether a prompt has been given here. Elsewhere, a script can write with no call open.
+    pub is_prompted: bool,
 }
 
 impl Seen {
