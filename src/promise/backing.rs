@@ -130,7 +130,7 @@ pub fn lost_test(
             let was_committed = |name: &str| was_committed(name, &precedent, past);
             lost_since_pass(results, &precedent.outcome.tests, was_committed)
         }
-        None => lost_since_commit(results, selection, past.uncommitted_changes()),
+        None => lost_since_commit(results, selection, &past.changes_since(past.head_tree?).tests),
     }
 }
 

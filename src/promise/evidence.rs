@@ -3,7 +3,7 @@
 use super::past::Past;
 use super::recorded::{self, RecordedOutcome, RecordedOutcomes};
 use super::sites::VerifierTask;
-use super::{RepoContext, VerifierOutcome, backing};
+use super::{Circumstances, RepoContext, VerifierOutcome, backing};
 use crate::base::error::Result;
 use crate::record::{Note, Store};
 use crate::redact::Redactor;
@@ -14,6 +14,7 @@ use crate::replay::{RecordedRuns, Run, Subject};
 #[derive(Default)]
 pub struct PromiseEvidence<'a> {
     repo: Option<RepoContext<'a>>,
+    circumstances: Option<Circumstances<'a>>,
     compares_with_past: bool,
     pub runs: RecordedRuns,
     outcomes: RecordedOutcomes,
@@ -22,10 +23,11 @@ pub struct PromiseEvidence<'a> {
 
 impl<'a> PromiseEvidence<'a> {
     pub fn read(context: RepoContext<'a>) -> Result<Self> {
-        let Subject { repo, tree, .. } = context.subject;
+        let Subject { repo, tree, checkout } = context.subject;
         let note = Note::of_tree(repo, tree)?;
         Ok(Self {
             repo: Some(context),
+            circumstances: Some(Circumstances::new(repo, Some(checkout))),
             compares_with_past: context.compares_with_past(),
             runs: RecordedRuns::in_note(&note, tree),
             outcomes: RecordedOutcomes::in_note(&note, tree),
@@ -66,12 +68,14 @@ impl<'a> PromiseEvidence<'a> {
             tests: Vec::new(),
             reads: Vec::new(),
             uncompared: false,
+            weakened: outcome.is_weakened,
+            stamp: self.circumstances.as_ref().and_then(|it| it.stamp(job.verifier)),
         };
         if let Some(run) = run
             && new.passed
         {
             new.tests = backing::passed_tests(run.tests());
-            new.uncompared = !new.tests.is_empty() && !self.compares_with_past;
+            new.uncompared = !self.compares_with_past;
             new.reads = run.reads;
         }
         if outcome.cached {
@@ -107,7 +111,8 @@ impl<'a> PromiseEvidence<'a> {
     fn says_as_much_as(&self, pass: &RecordedOutcome) -> bool {
         self.outcomes.last(&pass.key).is_some_and(|last| {
             let adds_comparison = last.uncompared && !pass.uncompared;
-            last.passed && last.conditions == pass.conditions && !adds_comparison
+            let is_alike = last.conditions == pass.conditions && last.stamp == pass.stamp;
+            last.passed && is_alike && !adds_comparison
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 
+use super::gutted::Backing;
 use super::past::Past;
 use super::sites::VerifierTask;
 use super::{Promises, RepoContext, VerifierOutcome, backing};
@@ -54,18 +55,22 @@ impl<'a> Judge<'a> {
                     || backing::misses_a_file(run, &self.promises.root, &self.env.home));
             return failed(detail, may_be_withheld.then_some(MAY_NEED_MORE));
         }
-        if let Some(results) = &run.results {
-            let selection = task.check.selection(self.env, |path| folder.join(path).is_dir());
-            if let Some(detail) = backing::missing_test(results, &selection) {
-                return failed(detail, None);
-            }
-            if let Some(past) = self.past()
-                && let Some(detail) = backing::lost_test(results, &selection, key, past)
-            {
-                return failed(detail, Some(MAY_BE_MEANT));
-            }
+        let selection = &task.check.selection(self.env, |path| folder.join(path).is_dir());
+        let results = run.results.as_ref();
+        if let Some(detail) = results.and_then(|it| backing::missing_test(it, selection)) {
+            return failed(detail, None);
         }
-        VerifierOutcome::passed(verifier, run)
+        let Some(past) = self.past() else { return VerifierOutcome::passed(verifier, run) };
+        if let Some(detail) = results.and_then(|it| backing::lost_test(it, selection, key, past)) {
+            return failed(detail, Some(MAY_BE_MEANT));
+        }
+        let passed = &backing::passed_tests(run.tests());
+        match (Backing { job, selection, passed, past }).gutted_or_swapped() {
+            Some(detail) => {
+                VerifierOutcome { is_weakened: true, ..failed(detail, Some(MAY_BE_MEANT)) }
+            }
+            None => VerifierOutcome::passed(verifier, run),
+        }
     }
 
     /// `None` if no test counts as lost.

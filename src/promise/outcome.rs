@@ -37,6 +37,9 @@ pub struct VerifierOutcome {
     pub cached: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hint: Option<&'static str>,
+    /// It failed only because its backing was gutted or swapped.
+    #[serde(skip)]
+    pub is_weakened: bool,
     /// Whether one would stand in next time, if nothing changes.
     #[serde(skip)]
     pub(super) is_reusable: bool,
@@ -54,6 +57,7 @@ impl VerifierOutcome {
             detail: String::new(),
             cached: false,
             hint: None,
+            is_weakened: false,
             is_reusable: false,
         }
     }

@@ -1,6 +1,9 @@
 //! What verifiers did on the trees that led up to this one.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
@@ -16,12 +19,21 @@ const REMEMBERED_WORK_TREES: usize = 20;
 
 pub struct Past<'a> {
     pub repo: &'a Repo,
-    tree: Oid,
+    pub tree: Oid,
+    head: Option<Oid>,
     /// The tree of the commit that it was made from.
-    head_tree: Option<Oid>,
+    pub head_tree: Option<Oid>,
     /// From the tree itself backwards.
     trees: Vec<PastTree>,
-    uncommitted_changes: OnceCell<Vec<TestChange>>,
+    fork: OnceCell<Option<Oid>>,
+    /// By the tree that they are counted from.
+    changes: RefCell<HashMap<Oid, Rc<Changes>>>,
+}
+
+#[derive(Default)]
+pub struct Changes {
+    pub paths: Vec<PathBuf>,
+    pub tests: Vec<TestChange>,
 }
 
 /// Its evidence is read when it is first needed.
@@ -50,6 +62,7 @@ impl<'a> Past<'a> {
     /// Only along first parents: another branch's tests are not this one's to lose.
     pub fn before(repo: &'a Repo, tree: Oid, head: Option<Commit>) -> Self {
         let head_tree = head.as_ref().map(|commit| commit.tree);
+        let head_id = head.as_ref().map(|commit| commit.id);
         let work_trees = verified_work_trees(repo);
         let made_on = |head| work_trees.iter().filter(move |work_tree| work_tree.head == head);
         let first_parent = |commit: &Commit| repo.find_commit(*commit.parents.first()?).ok()?;
@@ -64,7 +77,8 @@ impl<'a> Past<'a> {
         for work_tree in made_on(None) {
             trees.push(PastTree::new(work_tree.tree, None));
         }
-        Self { repo, tree, head_tree, trees, uncommitted_changes: OnceCell::new() }
+        let (fork, changes) = Default::default();
+        Self { repo, tree, head: head_id, head_tree, trees, fork, changes }
     }
 
     /// Lets later trees find the evidence about this one, though it is never committed.
@@ -92,19 +106,36 @@ impl<'a> Past<'a> {
         compared.or_else(|| self.passes(key.to_owned()).find(|pass| pass.tree != self.tree))
     }
 
-    /// What has been done to the tests since the last commit.
-    pub fn uncommitted_changes(&self) -> &[TestChange] {
-        self.uncommitted_changes.get_or_init(|| match self.head_tree {
-            Some(base) if base != self.tree => self.changes_since(base).unwrap_or_default(),
-            _ => Vec::new(),
-        })
+    /// The tree at which this work left the default branch, or on that branch, its remote's.
+    pub fn fork(&self) -> Option<Oid> {
+        let repo = self.repo;
+        let find = || {
+            let default = repo.default_branch("origin").ok()??;
+            let mut places = vec![format!("refs/remotes/origin/{default}")];
+            if repo.checked_out_branch().ok()?.as_ref() != Some(&default) {
+                places.push(format!("refs/heads/{default}"));
+            }
+            let fork = places.iter().find_map(|it| repo.merge_base(self.head?, it).ok()?)?;
+            Some(repo.commit(fork).ok()?.tree)
+        };
+        *self.fork.get_or_init(find)
     }
 
-    fn changes_since(&self, base: Oid) -> Result<Vec<TestChange>> {
+    /// None since a tree that has been pruned.
+    pub fn changes_since(&self, base: Oid) -> Rc<Changes> {
+        let read = || Rc::new(self.read_changes(base).unwrap_or_default());
+        self.changes.borrow_mut().entry(base).or_insert_with(read).clone()
+    }
+
+    fn read_changes(&self, base: Oid) -> Result<Changes> {
+        if base == self.tree {
+            return Ok(Changes::default());
+        }
         let paths = self.repo.changed_paths(base, self.tree)?;
         let base = Tree::load(self.repo, base)?;
         let head = Tree::load(self.repo, self.tree)?;
-        Ok(code::test_changes(&Change { base: &base, head: &head, paths: &paths }))
+        let tests = code::test_changes(&Change { base: &base, head: &head, paths: &paths });
+        Ok(Changes { paths, tests })
     }
 }
 

@@ -5,6 +5,7 @@ use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
+use super::circumstances::Stamp;
 use crate::base::error::Result;
 use crate::git::{Oid, Repo};
 use crate::record::{Body, Note, Store};
@@ -35,6 +36,12 @@ pub struct RecordedOutcome {
     /// Its tests were not held against an earlier pass, so it may hide that some were lost.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub uncompared: bool,
+    /// It failed only because its backing was gutted or swapped.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub weakened: bool,
+    /// The first release made none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stamp: Option<Stamp>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -102,6 +109,16 @@ impl RecordedOutcomes {
 
     pub fn last(&self, key: &str) -> Option<&RecordedOutcome> {
         self.verified.get(key)?.last()
+    }
+
+    /// Latest first. A pass that was held against no earlier one does not undo a failure that only
+    /// such a comparison could find.
+    pub fn telling(&self, key: &str) -> Vec<&RecordedOutcome> {
+        let mut all: Vec<_> = self.verified.get(key).into_iter().flatten().rev().collect();
+        if all.iter().find(|it| !it.uncompared).is_some_and(|it| it.weakened) {
+            all.retain(|it| !it.uncompared);
+        }
+        all
     }
 
     /// Anyone may have written it.

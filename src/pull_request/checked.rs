@@ -8,7 +8,8 @@ use super::verdict::{HeadVerdict, NO_VERDICT, cure, is_only_docs, named};
 use crate::base::error::Result;
 use crate::findings::{Standing, Work};
 use crate::gate::Policy;
-use crate::promise::{self, PromiseState, PromiseStatus};
+use crate::git::CheckoutState;
+use crate::promise::{self, Circumstances, Present, PromiseState, PromiseStatus};
 use crate::record::Records;
 use crate::verify::{SignalKind, Status};
 
@@ -37,12 +38,9 @@ pub enum Source {
 impl Checked {
     /// It runs nothing.
     pub fn on_record(work: &Work, policy: &Policy) -> Result<Self> {
-        let repo = work.store.repo;
-        let mut checked = Self {
-            standing: work.standing(policy)?,
-            promises: promise::results(repo, work.tree)?,
-            ..Self::default()
-        };
+        let standing = work.standing(policy)?;
+        let promises = promises_of(work, &standing, None)?;
+        let mut checked = Self { standing, promises, ..Self::default() };
         checked.read_verdicts(work)?;
         checked.follow_verdicts(work)?;
         checked.weigh_verdict(work)?;
@@ -143,4 +141,18 @@ impl Checked {
         }
         Ok(())
     }
+}
+
+/// Those of the head. One that the range weakens is not green until a person accepts that.
+pub(super) fn promises_of(
+    work: &Work,
+    standing: &[Standing],
+    checkout: Option<&CheckoutState>,
+) -> Result<Vec<PromiseStatus>> {
+    let unaccepted = standing.iter().filter(|it| it.obstacle.is_some()).map(|it| &it.finding);
+    let weakenings = unaccepted.filter(|it| it.kind == SignalKind::WeakenedPromise);
+    let weakenings: Vec<_> = weakenings.map(|it| (it.name.clone(), it.why.clone())).collect();
+    let now = Circumstances::new(work.store.repo, checkout);
+    let present = Present { circumstances: Some(&now), weakenings: Some(&weakenings) };
+    present.results(work.store.repo, work.tree)
 }

@@ -99,6 +99,12 @@ impl<'a> Worker<'a> {
         let both = if stderr.is_empty() { &output } else { &format!("{output}\n{stderr}") };
         let run_output = self.run_output(check, &started.scratch, both, may_hold_reports);
         let results = check.results(&run_output);
+        let may_hide_a_failure = exit == Some(0)
+            && matches!(
+                Conclusion::of(exit, results.as_ref(), check),
+                Conclusion::Passed | Conclusion::CutShort
+            );
+        let exit = if may_hide_a_failure { Check::hidden_exit(&run_output).or(exit) } else { exit };
         let coverage = coverage::read(check, &run_output);
         let lacks_order = results.is_some() && !stderr.is_empty() && {
             let reversed = RunOutput { output: &format!("{stderr}\n{output}"), ..run_output };

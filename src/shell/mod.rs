@@ -9,6 +9,7 @@ mod invocation;
 mod programs;
 mod script;
 mod state;
+pub mod status;
 mod walk;
 pub mod wildcard;
 mod word;

@@ -12,8 +12,8 @@ use crate::base::error::Result;
 use crate::base::text;
 use crate::git::{Oid, Repo};
 use crate::promise::{
-    self, Affected, Allowed, Dependencies, Progress, PromiseFile, PromiseVerification, Promises,
-    RepoContext, Verifier, VerifierOutcome,
+    self, Affected, Allowed, Dependencies, Present, Progress, PromiseFile, PromiseVerification, Promises,
+    RepoContext, Verifier, VerifierOutcome, Weakening,
 };
 use crate::replay::Subject;
 
@@ -53,7 +53,8 @@ pub(super) fn review(
     let head = question.tree;
     let mut review = PromiseReview::default();
     let Some(base) = question.base.tree.filter(|base| *base != head) else { return Ok(review) };
-    for weakening in promise::weakened(repo, base, head)? {
+    let weakenings = promise::weakened(repo, base, head)?;
+    for weakening in &weakenings {
         let why = format!("{}: {}", weakening.finding, weakening.reason);
         let signal = Signal::new(Weight::Note, SignalKind::WeakenedPromise, why);
         review.signals.push(signal.at_line(&weakening.path, weakening.old_line.map(Line::of_base)));
@@ -76,7 +77,7 @@ pub(super) fn review(
         if let Some(budget) = question.budget(verification) {
             affected = reviewer.within(budget, affected, runs);
         }
-        reviewer.replay(base, head, affected)?;
+        reviewer.replay(base, head, affected, &weakenings)?;
         reviewer.review.is_checked = true;
     } else {
         reviewer.recall(head)?;
@@ -107,7 +108,7 @@ pub(super) type Backing<'a> = (usize, &'a Verifier);
 impl<'a> Reviewer<'a> {
     fn recall(&mut self, head: Oid) -> Result<()> {
         let repo = self.verification.store.repo;
-        let statuses = promise::statuses(self.promises, Some((repo, head)))?;
+        let statuses = Present::default().statuses(self.promises, Some((repo, head)))?;
         for (index, status) in statuses.iter().enumerate() {
             if status.own_verifier_failed {
                 let why = format!("the promise \"{}\" last failed on this tree", status.title);
@@ -180,10 +181,20 @@ impl<'a> Reviewer<'a> {
         Ok(backings.iter().map(|backing| made[&key(backing)].clone()).collect())
     }
 
-    fn replay(&mut self, base: Oid, head: Oid, affected: Vec<Backing<'a>>) -> Result<()> {
+    fn replay(&mut self, base: Oid, head: Oid, affected: Vec<Backing<'a>>, weakenings: &[Weakening]) -> Result<()> {
         let on_head = self.run_once(head, &affected, 1)?;
         let failed = affected.into_iter().zip(on_head).filter(|(_, outcome)| outcome.has_failed());
-        let (failing, failures): (Vec<_>, Vec<_>) = failed.unzip();
+        let (weakened, failed): (Vec<_>, Vec<_>) = failed.partition(|(_, it)| it.is_weakened);
+        for ((index, _), outcome) in weakened {
+            // Its backing was compared with its last pass, which may be older than this change.
+            let name = Weakening::name_for(&self.promises.all[index].title);
+            if weakenings.iter().any(|it| it.finding == name) {
+                self.add_broken(index, outcome);
+            } else {
+                self.add_never_held(index, &outcome);
+            }
+        }
+        let (failing, failures): (Vec<_>, Vec<_>) = failed.into_iter().unzip();
         let on_base = self.run_once(base, &failing, 1)?;
         let mut suspects = Vec::new();
         for ((backing, failure), before) in failing.into_iter().zip(failures).zip(on_base) {
@@ -246,7 +257,8 @@ impl<'a> Reviewer<'a> {
             repo: Some(RepoContext {
                 subject: Subject { repo: store.repo, checkout, tree },
                 grants: &settings.grants,
-                is_checkout: tree == checkout.tree,
+                // A range is judged alike in every clone, whatever has passed there before.
+                is_checkout: tree == checkout.tree && self.verification.range.is_none(),
             }),
             allowed: Allowed::default(),
             fresh: effort == Effort::Rerun,

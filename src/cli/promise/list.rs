@@ -1,7 +1,7 @@
 use super::context::PromiseContext;
 use crate::base::error::Result;
 use crate::cli::{report, ui};
-use crate::promise;
+use crate::promise::{Circumstances, Present};
 
 /// Show the tree of promises, with each one's last result for the work tree as it is now
 #[derive(clap::Args)]
@@ -19,8 +19,11 @@ impl Args {
     pub(super) fn run(self, context: &PromiseContext) -> Result<u8> {
         let promises = context.file()?.sound_promises()?;
         let top = self.promise.map(|reference| promises.find(&reference)).transpose()?;
-        let tree = context.checkout()?.map(|(repo, checkout)| (repo, checkout.tree));
-        let statuses = promise::statuses(&promises, tree)?;
+        let checkout = context.checkout()?;
+        let now = checkout.as_ref().map(|(repo, checkout)| Circumstances::new(repo, Some(checkout)));
+        let tree = checkout.as_ref().map(|(repo, checkout)| (*repo, checkout.tree));
+        let present = Present { circumstances: now.as_ref(), weakenings: None };
+        let statuses = present.statuses(&promises, tree)?;
         let shown: Vec<_> = promises.subtree(top).iter().map(|&index| &statuses[index]).collect();
         ui::report(&shown, self.json, |_| report::promise::tree(&promises, top, &statuses))?;
         Ok(0)

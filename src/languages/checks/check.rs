@@ -6,6 +6,7 @@ use super::tool_names::ToolNames;
 use super::{Part, Project, Purpose, Runner, RunnerCall, Selection};
 use crate::base::env::Env;
 use crate::base::text;
+use crate::languages::commands;
 use crate::languages::reports::TestResult;
 use crate::shell::Script;
 
@@ -73,7 +74,10 @@ impl Check {
                     .any(|it| Some(&**it) == started.runner.needed_variable())
             {
                 check.runner.get_or_insert(started.runner);
-                check.hides_status |= invocation.status_hidden;
+                // Once its status is brought out, only a runner that must report is missed.
+                check.hides_status |= invocation.status_hidden
+                    && (started.runner.names_tests()
+                        || commands::revealed(command, Path::new("")).is_none());
             }
         }
         if script.is_one_command && check.runner.is_some_and(|runner| runner.names_tests()) {

@@ -17,6 +17,7 @@ const CLOCK_TICK: Duration = Duration::from_millis(10);
 pub const CACHES: &str = "vow-caches";
 const MAX_REPORT_BYTES: u64 = 256 << 20;
 
+#[derive(Clone)]
 pub struct RunOutput<'a> {
     pub output: &'a str,
     /// Where it was told to leave files for us.

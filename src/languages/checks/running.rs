@@ -7,8 +7,9 @@ use super::recognise::all_runners;
 use super::{Check, Control, Launch, Purpose, RunOutput};
 use crate::base::env::Vars;
 use crate::base::text;
-use crate::languages;
 use crate::languages::reports::{Results, junit, tap};
+use crate::languages::{self, commands};
+use crate::shell::status::{PIPED_FILE, STATUS_FILE};
 
 impl Check {
     /// Sets the variables for a run. Without `overlays`, the user's caches are read-only.
@@ -33,8 +34,18 @@ impl Check {
         }
     }
 
-    /// The line that really runs, with the options that make the runner name every test.
+    /// The line that really runs, in which the runner names every test and no status is hidden.
     pub fn instrumented(&self, output_folder: &Path) -> String {
+        let line = self.reporting(output_folder);
+        commands::revealed(&line, output_folder).unwrap_or(line)
+    }
+
+    /// The status of a command that failed, though its line did not.
+    pub fn hidden_exit(run_output: &RunOutput) -> Option<i32> {
+        run_output.reports(STATUS_FILE).pop()?.trim().parse().ok()
+    }
+
+    fn reporting(&self, output_folder: &Path) -> String {
         let Some(runner) = self.runner else { return self.command.clone() };
         if self.control != Control::None {
             return runner.instrument(self, output_folder);
@@ -51,6 +62,15 @@ impl Check {
         if self.purpose != Purpose::Test {
             return None;
         }
+        // What a pipe lets through may be only a part of the report.
+        let piped = run_output.reports(PIPED_FILE).pop().map(|output| text::sanitize(&output));
+        let whole = piped.and_then(|output| {
+            self.read(&RunOutput { output: &output, ..run_output.clone() })
+        });
+        whole.or_else(|| self.read(run_output))
+    }
+
+    fn read(&self, run_output: &RunOutput) -> Option<Results> {
         match self.reporting_runner() {
             Some(runner) if !runner.is_replaceable() => runner.read(run_output),
             _ => of_known_runners(run_output).or_else(|| of_any_runner(run_output)),

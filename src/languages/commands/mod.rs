@@ -5,10 +5,13 @@ mod programs;
 #[cfg(test)]
 mod tests;
 
+use std::path::Path;
+
 pub use programs::Programs;
 
 use super::checks::Purpose;
 use crate::base::words::Words;
+use crate::shell::status;
 
 /// Programs that serve any language.
 const GENERAL: Programs = Programs {
@@ -79,6 +82,11 @@ pub fn runs_tests(words: &[&str]) -> bool {
         program.ends_with(".sh") && is_check(program)
     };
     runs_a_check || classify(words).contains(&sure(Purpose::Test))
+}
+
+/// The line, changed to tell of a failure that it would hide. `None` if it hides none.
+pub fn revealed(line: &str, output_folder: &Path) -> Option<String> {
+    status::revealed(line, output_folder, |words| classify(words).iter().any(|it| it.is_sure))
 }
 
 /// What a tool is for, where prose or the name of a CI job holds this word.

@@ -127,7 +127,7 @@ fn harmed_script(
 }
 
 /// Whether the command uses this file to check, and not as the thing that is checked.
-fn is_a_check(path: &Path, command: &str) -> bool {
+pub fn is_a_check(path: &Path, command: &str) -> bool {
     let name = files::name(path).to_lowercase();
     let program = command.split_whitespace().next().unwrap_or_default();
     code::role(path) == Role::Test

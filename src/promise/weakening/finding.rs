@@ -18,6 +18,11 @@ pub struct Weakening {
 }
 
 impl Weakening {
+    /// That of the finding about a promise that is still there.
+    pub fn name_for(title: &str) -> String {
+        format!("promise weakened: {}", text::one_line(title))
+    }
+
     pub(super) fn deleted(promises: &Promises, index: usize) -> Self {
         let title = &promises.all[index].title;
         let reason = format!("\"{title}\" is no longer promised");
@@ -34,7 +39,7 @@ impl Weakening {
     pub(super) fn by_file(promises: &Promises, index: usize, path: &Path, reason: String) -> Self {
         let title = &promises.all[index].title;
         Self {
-            finding: format!("promise weakened: {}", text::one_line(title)),
+            finding: Self::name_for(title),
             path: path.to_owned(),
             old_line: None,
             reason,

@@ -8,7 +8,8 @@ mod wording;
 use super::PromiseFile;
 use crate::base::error::Result;
 use crate::git::{Oid, Repo};
-use finding::Weakening;
+pub(super) use checks::is_a_check;
+pub use finding::Weakening;
 
 pub fn weakened(repo: &Repo, from: Oid, to: Oid) -> Result<Vec<Weakening>> {
     let Some(Ok(old)) = PromiseFile::of_tree(repo, from)?.map(|file| file.promises()) else {

@@ -15,7 +15,8 @@ use crate::gate::Policy;
 use crate::git::Repo;
 use crate::git::remote::Remotes;
 use crate::notes::share;
-use crate::promise::{self, Shard};
+use crate::promise::Shard;
+use crate::pull_request::checked::promises_of;
 use crate::pull_request::{Checked, HeadVerdict, PullRequest, Range, Reason, Source};
 use crate::record::Seal;
 use crate::verify::Verification;
@@ -111,11 +112,10 @@ impl<'a> Job<'a> {
         }
         let Replayed { mut verdict, found, cleared } = replayed;
         let mut reasons = reasons::of_signals(work, &verdict)?;
-        let promises = promise::results(repo, work.tree)?;
-        let mut standing = if shard.is_none_or(Shard::is_first) {
+        let is_first = shard.is_none_or(Shard::is_first);
+        let mut standing = if is_first {
             reasons.extend(reasons::about_the_suites(work, verification, &verdict)?);
             reasons.extend(reasons::about_the_policy(work)?);
-            reasons.extend(reasons::about_deployments(&promises));
             work.after_replay(policy, found, &cleared)?
         } else {
             work.with_only(found, &cleared)?
@@ -123,6 +123,10 @@ impl<'a> Job<'a> {
         let notes = self.repositories.base_notes(repo)?;
         work.find_answers_from_before_a_rewrite(&notes, self.is_merged, &mut standing)?;
         work.take_in(&mut verdict, &mut standing)?;
+        let promises = promises_of(work, &standing, Some(verification.checkout))?;
+        if is_first {
+            reasons.extend(reasons::about_deployments(&promises));
+        }
         if shard.is_none() && !work.commits.is_empty() {
             verdict = verdict.keep(work.store)?;
         }

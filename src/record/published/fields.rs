@@ -104,6 +104,7 @@ const VERDICT: Rules = Rules(&[
 
 const PROMISES: Rules = Rules(&[
     (Always, Words("protections results.verifier results.conditions results.sandbox")),
+    (Always, Words("results.stamp.clone results.stamp.host")),
     (Command, Words("results.run")),
     (Path, Words("results.reads")),
     (Test, Words("results.tests")),

@@ -7,7 +7,7 @@ mod compound;
 mod entry;
 mod expand;
 mod launch;
-mod limits;
+pub(super) mod limits;
 mod parameters;
 mod redirects;
 mod shells;

@@ -1,5 +1,6 @@
 mod edit;
 mod external;
+mod green;
 mod impact;
 mod product;
 mod reuse;
