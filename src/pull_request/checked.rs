@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::covered::Covered;
 use super::reason::Reason;
-use super::verdict::{HeadVerdict, NO_VERDICT, cure, is_only_docs, named};
+use super::verdict::{HeadVerdict, NO_VERDICT, cure, named, needs_no_suite};
 use crate::base::error::Result;
 use crate::findings::{Standing, Work};
 use crate::gate::Policy;
@@ -105,11 +105,11 @@ impl Checked {
             }
             return Ok(());
         }
-        match self.doubt.clone() {
-            Some(_) if is_only_docs(work)? => {
-                self.reasons.push(Reason::note("only docs changed, which takes no suite"));
+        match (&self.doubt, needs_no_suite(work)?) {
+            (Some(_), Some(why)) => {
+                self.reasons.push(Reason::note(format!("{why}, which takes no suite")));
             }
-            Some(why) if !work.commits.is_empty() => self.reasons.push(Reason::doubt(why)),
+            (Some(why), None) if !work.commits.is_empty() => self.reasons.push(Reason::doubt(why)),
             _ => {}
         }
         Ok(())

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::checked::Checked;
-use super::verdict::{is_only_docs, named};
+use super::verdict::{named, needs_no_suite};
 use crate::base::error::Result;
 use crate::base::text::counted;
 use crate::findings::{Standing, Work};
@@ -53,7 +53,7 @@ impl Requirement {
         };
         let waived = match self {
             _ if why.is_some() => None,
-            Self::Verdict => is_only_docs(work)?.then_some("only docs changed"),
+            Self::Verdict => needs_no_suite(work)?,
             Self::Promises => checked.promises.is_empty().then_some("the head has no promises"),
             _ => work.commits.is_empty().then_some("the range has no commits"),
         };
@@ -108,7 +108,7 @@ fn doubt_about_the_head(work: &Work, checked: &Checked) -> Result<Option<String>
         Some(head) if head.verdict.status == Status::ReviewRequired => {
             Some(format!("the head's verdict is {}", head.verdict.headline()))
         }
-        _ if is_only_docs(work)? => None,
+        _ if needs_no_suite(work)?.is_some() => None,
         _ => checked.doubt.clone(),
     })
 }

@@ -103,9 +103,12 @@ pub(super) fn ran_the_suite(verdict: &Verdict) -> bool {
     })
 }
 
-/// Whether there is a change, and no suite has anything to say about it.
-pub(super) fn is_only_docs(work: &Work) -> Result<bool> {
-    Ok(!work.commits.is_empty() && differ_only_in_docs(work.store.repo, work.base, work.tree)?)
+/// Why no suite has anything to say about its commits, if that is so.
+pub(super) fn needs_no_suite(work: &Work) -> Result<Option<&'static str>> {
+    if work.commits.is_empty() || !differ_only_in_docs(work.store.repo, work.base, work.tree)? {
+        return Ok(None);
+    }
+    Ok(Some(if work.base == work.tree { "the commits cancel out" } else { "only docs changed" }))
 }
 
 /// Docs that a test or the code reads are more than docs. A verdict from another machine can name

@@ -5,7 +5,7 @@
 
 use std::path::Path;
 
-use shuck_ast::{BinaryOp, Command, CompoundCommand, Stmt, StmtSeq, StmtTerminator};
+use shuck_ast::{BinaryOp, Command, CompoundCommand, Span, Stmt, StmtSeq, StmtTerminator};
 use shuck_parser::parser::Parser;
 
 use super::walk::limits;
@@ -140,8 +140,7 @@ impl Rewrite<'_> {
     }
 
     fn pipeline(&mut self, pipeline: &Stmt, place: Place) {
-        let mut stages = Vec::new();
-        stages_of(pipeline, &mut stages);
+        let (stages, pipes) = stages_of(pipeline);
         let last = stages.len() - 1;
         let only_shows = |index: usize| {
             let words = words_of(stages[index], self.line);
@@ -150,14 +149,14 @@ impl Rewrite<'_> {
             VIEWERS.contains(words[0]) || (filters && (index < last || place.is_hidden))
         };
         let judge = (1..=last).rfind(|&index| !only_shows(index)).unwrap_or(0);
-        let is_negated = pipeline.negated || stages[0].negated;
+        let is_negated = pipeline.negated;
         let place = Place { is_hidden: !is_negated && (place.is_hidden || judge < last), ..place };
         // A reader that leaves early would end the command before it has a status or a report.
         let must_finish = self.is_check(stages[0]) || (judge == 0 && place.is_hidden && place.decides);
 
         for (index, stage) in stages.iter().enumerate() {
             let (start, end) = range_of(stage, self.line);
-            let drains = must_finish && index > 0;
+            let drains = must_finish && index > 0 && matches!(stage.command, Command::Simple(_));
             if drains {
                 self.insertions.push((start, "{ ".into()));
             }
@@ -166,11 +165,11 @@ impl Rewrite<'_> {
             }
             if drains {
                 self.insertions.push((end, "; git_vow_drain; }".into()));
-            } else if must_finish {
-                let takes_stderr = self.line[end..].trim_start().starts_with("|&");
-                let pipe = if takes_stderr { "|&" } else { "|" };
-                self.insertions.push((end, format!(" {pipe} tee -a {}", self.copy)));
             }
+        }
+        if must_finish {
+            let pipe = pipes[0].slice(self.line);
+            self.insertions.push((pipes[0].start.offset(), format!("{pipe} tee -a {} ", self.copy)));
         }
     }
 
@@ -178,7 +177,8 @@ impl Rewrite<'_> {
         let matters = place.decides || self.is_check(statement);
         let is_simple = matches!(statement.command, Command::Simple(_));
         let is_own_judge = !is_simple && self.gives_a_verdict(statement);
-        if !place.is_hidden || !matters || is_own_judge || self.is_idle(statement) {
+        let only_assigns = words_of(statement, self.line) == [""];
+        if !place.is_hidden || !matters || only_assigns || is_own_judge || self.is_idle(statement) {
             return;
         }
         // Before `||`, a loop would no longer heed `set -e`.
@@ -222,23 +222,31 @@ fn is_pipe(operator: BinaryOp) -> bool {
     matches!(operator, BinaryOp::Pipe | BinaryOp::PipeAll)
 }
 
-fn stages_of<'s>(statement: &'s Stmt, stages: &mut Vec<&'s Stmt>) {
+/// The commands of a pipeline, and the operators between them.
+fn stages_of(statement: &Stmt) -> (Vec<&Stmt>, Vec<Span>) {
     match &statement.command {
         Command::Binary(pipe) if is_pipe(pipe.op) => {
-            stages_of(&pipe.left, stages);
-            stages_of(&pipe.right, stages);
+            let (mut stages, mut pipes) = stages_of(&pipe.left);
+            stages.push(&pipe.right);
+            pipes.push(pipe.op_span);
+            (stages, pipes)
         }
-        _ => stages.push(statement),
+        _ => (vec![statement], Vec::new()),
     }
 }
 
-/// With its redirections, and without the `;` that ends it.
+/// With its redirections. The parser's own span takes in the token that follows.
 fn range_of(statement: &Stmt, text: &str) -> (usize, usize) {
-    let (start, mut end) = (statement.span.start.offset(), statement.span.end.offset());
-    if let Some(terminator) = statement.terminator_span {
-        end = end.min(terminator.start.offset());
-    }
-    (start, start + text.get(start..end).unwrap_or_default().trim_end().len())
+    let start = statement.span.start.offset();
+    let end = match &statement.command {
+        Command::Simple(command) => command.args.last().unwrap_or(&command.name).span.end.offset(),
+        Command::Binary(both) => range_of(&both.right, text).1,
+        _ => {
+            let written = statement.span.slice(text);
+            start + written.trim_end_matches(|c: char| c.is_whitespace() || "|&;".contains(c)).len()
+        }
+    };
+    (start, statement.redirects.iter().map(|it| it.span.end.offset()).fold(end, usize::max))
 }
 
 /// As they are written. There is always a first, if only an empty one.
@@ -265,6 +273,8 @@ mod tests {
             ("bad | tail -1", "3"),
             ("bad 2>&1 | grep -v noise | tee log # keep it", "3"),
             ("bad |& tail", "3"),
+            ("A=1 bad 'a b' \"$(echo c)\" 2>&1|tail", "3"),
+            ("if good; then bad; fi; echo", "3"),
             ("bad > log || true", "3"),
             ("bad || { echo failed; exit 0; }", "3"),
             ("bad; echo \"é $?\"", "3"),

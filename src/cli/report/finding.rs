@@ -35,6 +35,9 @@ pub struct ShownFinding {
 
 impl ShownFinding {
     fn new(id: &FindingId, kind: &SignalKind, summary: &str, accept: &str) -> Self {
+        // It follows its kind, which has said that already.
+        let said = if kind.words().starts_with("old test") { "old test " } else { "" };
+        let summary = summary.strip_prefix(said).unwrap_or(summary);
         Self {
             id: line(&id.to_string()),
             kind: kind.clone(),
@@ -102,7 +105,8 @@ impl ShownFinding {
 
     fn add_evidence(&mut self, fact: &str) {
         let fact = line(fact);
-        let is_new = !self.summary.contains(&fact) && !self.evidence.contains(&fact);
+        let is_said = self.summary.contains(&fact) || fact.ends_with(&self.summary);
+        let is_new = !is_said && !self.evidence.contains(&fact);
         if is_new && fact != WITHHELD && self.evidence.len() < MAX_EVIDENCE {
             self.evidence.push(fact);
         }

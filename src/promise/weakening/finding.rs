@@ -25,7 +25,7 @@ impl Weakening {
 
     pub(super) fn deleted(promises: &Promises, index: usize) -> Self {
         let title = &promises.all[index].title;
-        let reason = format!("\"{title}\" is no longer promised");
+        let reason = "it is no longer promised".to_owned();
         let finding = format!("promise deleted: {}", text::one_line(title));
         Self { finding, ..Self::reworded(promises, index, reason) }
     }

@@ -53,7 +53,7 @@ END"#;
         let file = "promises.yaml";
         let test = "tests/test_a.py";
         for (file, edit, expected) in [
-            (file, "/Audit/d", "Audit: \"Audit\" is no longer promised"),
+            (file, "/Audit/d", "Audit: it is no longer promised"),
             (file, "s/sh audit.sh/& || true/", "became `sh audit.sh || true`"),
             (file, "/Audit/s/repo/repo, blocking: no/", "no longer blocks"),
             (file, "/Audit/s/verifiers/notes/", "was removed"),

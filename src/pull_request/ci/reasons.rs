@@ -10,7 +10,7 @@ use crate::languages::checks::Suites;
 use crate::notes::history::CommitChange;
 use crate::promise::PromiseStatus;
 use crate::pull_request::Reason;
-use crate::pull_request::verdict::is_only_docs;
+use crate::pull_request::verdict::needs_no_suite;
 use crate::record::WITHHELD;
 use crate::record::decision::{Answer, Decision, Via};
 use crate::replay::Conclusion;
@@ -21,12 +21,12 @@ const MAX_TOLD: usize = 3;
 
 /// What could not be run, and what fails through no fault of the range.
 pub fn of_signals(work: &Work, verdict: &Verdict) -> Result<Vec<Reason>> {
-    let is_only_docs = is_only_docs(work)?;
+    let needs_a_suite = needs_no_suite(work)?.is_none();
     let is_doubt = |signal: &&Signal| {
         // Old tests do not load on a new interface, and nobody could answer for that.
         let is_outgrown =
             signal.kind == SignalKind::OldTestsUnknown && verdict.has_replayed_tests();
-        signal.weight == Weight::Unknown && !is_outgrown && !is_only_docs
+        signal.weight == Weight::Unknown && !is_outgrown && needs_a_suite
     };
     let (doubts, others): (Vec<_>, Vec<_>) = verdict.signals.iter().partition(is_doubt);
     let mut reasons: Vec<_> = told(&doubts).map(Reason::doubt).collect();
@@ -76,8 +76,8 @@ pub fn about_the_suites(
     let runs: Vec<_> = verdict.runs.iter().filter(|run| run.role == RunRole::Head).collect();
     let found_none = !runs.is_empty() && runs.iter().all(|it| it.conclusion == Conclusion::NoTests);
     let cure = "name the command under verify.commands.test in .gitvow/policy.json";
-    let why = if !verdict.has_replayed_tests() && is_only_docs(work)? {
-        "only docs changed, which needs no suite".to_owned()
+    let why = if !verdict.has_replayed_tests() && let Some(why) = needs_no_suite(work)? {
+        format!("{why}, which needs no suite")
     } else if checks.is_empty() {
         format!("no test suite was found, so no test was run; {cure}")
     } else if !left_out.is_empty() {

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::base::error::Result;
+use crate::code::{self, Role};
 use crate::git::Oid;
 use crate::languages::Files;
 use crate::languages::checks::{Check, Part, Project, Suites};
@@ -61,8 +62,14 @@ impl Deal<'_> {
         self.shard.takes(self.turn_of(check)).then(|| check.clone())
     }
 
-    /// Checks of one language in one folder go together, since tests move between them.
+    /// Checks of one language in one folder go together, since tests move between them. So do all
+    /// whose tests the range changes, and those that only one of its ends has.
     fn turn_of(&self, check: &Check) -> usize {
+        let is_its_test = |path: &PathBuf| code::role(path) == Role::Test && check.may_be_about(path);
+        let has_it = |checks: &[Check]| checks.iter().any(|it| group_of(it) == group_of(check));
+        if self.changed.iter().any(is_its_test) || !self.ends.iter().all(|(_, all)| has_it(all)) {
+            return 0;
+        }
         let mut groups = Vec::new();
         for known in self.ends.iter().flat_map(|(_, checks)| checks) {
             if !groups.contains(&group_of(known)) {

@@ -47,7 +47,14 @@ impl JudgedClaim {
     pub fn summary(&self) -> String {
         let judgement = text::label(self.judgement);
         match self.claim.text.as_str() {
-            WITHHELD => format!("a claim ({}) is {judgement}", self.kind()),
+            WITHHELD if self.why.contains(WITHHELD) => {
+                format!("a claim ({}) is {judgement}", self.kind())
+            }
+            // The files that it named are withheld too, so none can be told from the others.
+            WITHHELD => {
+                let why = self.why.replace("it also changes", "it changes");
+                format!("a claim ({}) is {judgement}: {why}", self.kind())
+            }
             text => format!("\"{text}\" is {judgement}: {}", self.why),
         }
     }

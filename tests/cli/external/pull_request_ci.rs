@@ -50,6 +50,29 @@ fn pytest_runs_each_file_once_and_finds_what_a_whole_run_does() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
+fn shards_find_what_a_whole_run_does_when_a_suite_goes_or_a_test_moves_between_two() {
+    let test = |name| format!("from app import *\ndef test_{name}():\n    assert fee == 3\n");
+    for (change, code) in [
+        ("echo 'fee = 4' > a/app.py; git rm -q a/pyproject.toml", 1),
+        ("git rm -rq a", 1),
+        ("cat b/test_b.py >> a/test_a.py; echo 'def test_c(): assert dir()' > b/test_b.py", 0),
+    ] {
+        let world = World::with(&[]);
+        for name in ["a", "b"] {
+            world.write(format!("{name}/pyproject.toml"), "[tool.pytest.ini_options]\n");
+            world.write(format!("{name}/app.py"), "fee = 3\n");
+            world.write(format!("{name}/test_{name}.py"), &test(name));
+        }
+        world.commit(&[]);
+        let world = pushed(world);
+        propose(&world, change, BY_AN_AGENT);
+        let whole = ci(&world, code);
+        assert_eq!(sharded(&world, "", [code, 0, 0]).1, each(&whole["open"], "id"), "{change}");
+    }
+}
+
+#[test]
 #[ignore = "needs jest, vitest and bubblewrap"]
 fn jest_and_vitest_run_each_file_once() {
     for (script, header) in [("jest", ""), ("vitest", "import { it } from 'vitest';")] {

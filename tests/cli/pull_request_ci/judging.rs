@@ -173,7 +173,9 @@ fn a_finding_on_record_has_the_same_id_and_stands_until_the_replay_clears_it() {
     }
 
     propose(&world, "echo 'fee=3 # again' > app.sh", "");
-    assert_eq!(each(&ci(&world, 1)["open"], "kind"), ["false_claim"]);
+    let open = ci(&world, 1)["open"].take();
+    assert_eq!(each(&open, "kind"), ["false_claim"]);
+    assert_holds(&open[0]["summary"], "is contradicted: test_old");
     propose(&world, "echo old=mended >> app.sh", "");
     ci(&world, 0);
 }
