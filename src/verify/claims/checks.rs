@@ -6,10 +6,11 @@
 use super::clause::{Clause, Link, Sentence};
 use super::layout::Section;
 use super::mark::Mark;
-use super::mention::{self, Mention, TESTS};
+use super::mention::{self, Mention, TEST_LEVELS, TESTS};
 use super::pattern::WordPattern;
 use super::phrase::{AUXILIARY, PREPOSITION, Phrase};
-use super::predicate::{self, FAILURE, StatedResult};
+use super::predicate::{self, FAILURE, PASSES, StatedResult};
+use super::unnamed::{self, Topic};
 use super::{Claim, ClaimKind, command, result};
 use StatedResult::{Failed, NotRun, Passed};
 
@@ -17,7 +18,7 @@ const RAN: WordPattern = WordPattern(
     "ran run reran rerun re-ran re-run executed running verified validated tested checked",
 );
 /// A check that follows one of these was worked on, or spoken of, but not run.
-const WORKED_ON: WordPattern = WordPattern(
+pub const WORKED_ON: WordPattern = WordPattern(
     "add adds added adding fix fixes fixed update updates updated remove removes removed move \
     moved write wrote rename renamed refactor refactored make makes improve delete deleted \
     create created use uses enable disable skip split extend extended rewrite rewrote review \
@@ -32,6 +33,34 @@ struct NamedCheck {
     is_open: bool,
 }
 
+impl NamedCheck {
+    /// Whether a later mention is of the same run.
+    fn is_restated(&self, second: &Claim, link: Link) -> bool {
+        let first = &self.claim;
+        let both_are_commands = is_command(first) && is_command(second);
+        let both_have_subjects = first.subject.is_some() && second.subject.is_some();
+        let both_have_counts = first.count.is_some() && second.count.is_some();
+        let adds_a_command = is_command(first) != is_command(second) && link != Link::And;
+        // "The 20 parser tests pass, and the full suite passes".
+        let differs_in_reach = !self.is_open && !adds_a_command && first.partial != second.partial;
+        first.kind == second.kind
+            && !both_are_commands
+            && (adds_a_command || !both_have_subjects)
+            && (link == Link::Detail || !both_have_counts && !differs_in_reach)
+            && (link != Link::Fresh || adds_a_command)
+    }
+
+    fn take_in(&mut self, second: Claim) {
+        let first = &mut self.claim;
+        // In "Tests: the parser tests pass", the first is only a label.
+        first.partial |= second.partial && (self.is_open || first.implied);
+        first.implied = false;
+        first.count = first.count.or(second.count);
+        first.subject = first.subject.take().or(second.subject);
+        first.partial &= first.subject.is_none();
+    }
+}
+
 /// The checks of one sentence, as far as it has been read.
 #[derive(Default)]
 struct CheckReader {
@@ -42,25 +71,26 @@ struct CheckReader {
     is_announced: bool,
 }
 
-/// `topic` holds the checks last spoken of, for a sentence such as "They all pass".
-pub fn passed(sentence: &Sentence, topic: &mut Vec<Claim>) -> Vec<Claim> {
+/// `topic` holds what was last spoken of, for a sentence such as "They all pass".
+pub fn passed(sentence: &Sentence, topic: &mut Topic) -> Vec<Claim> {
     let mut reader = CheckReader::default();
     let mut earlier = std::mem::take(topic);
-    for clause in &sentence.clauses {
+    topic.is_ci = sentence.words.has(unnamed::FORGE);
+    for (at, clause) in sentence.clauses.iter().enumerate() {
         let mentions = mention::mentions(clause.words);
         // A command that we do not know is still the one that its tally belongs to.
         if clause.words.has("`") {
-            earlier.clear();
+            earlier.checks.clear();
         }
-        reader.read(clause, &mentions, &earlier);
+        reader.read(sentence, at, &mentions, &earlier);
         if let Some(last) = mentions.last() {
-            earlier = vec![last.claim.clone()];
-            topic.clone_from(&earlier);
+            earlier.checks = vec![last.claim.clone()];
+            topic.checks.clone_from(&earlier.checks);
         }
     }
     let checks = reader.checks;
     if checks.last().is_some_and(|check| check.is_open) {
-        *topic =
+        topic.checks =
             checks.iter().filter(|check| check.is_open).map(|check| check.claim.clone()).collect();
     }
     let claims = checks.into_iter().filter_map(|check| match check.result {
@@ -103,7 +133,8 @@ pub fn takes_back(sentence: &Sentence, claim: &Claim) -> bool {
 }
 
 impl CheckReader {
-    fn read(&mut self, clause: &Clause, mentions: &[Mention], topic: &[Claim]) {
+    fn read(&mut self, sentence: &Sentence, at: usize, mentions: &[Mention], topic: &Topic) {
+        let clause = &sentence.clauses[at];
         if clause.link == Link::Exception && !clause.words.has("skipped ignored") {
             self.retract();
         }
@@ -119,14 +150,14 @@ impl CheckReader {
             self.close();
             self.is_announced = false;
         }
+        let announces = self.checks.is_empty() && unnamed::announces_success(clause.words);
         if mentions.is_empty() {
-            self.is_announced |=
-                self.checks.is_empty() && predicate::announces_success(clause.words);
-            self.read_remark(clause, topic);
+            self.read_remark(sentence, at, topic);
         }
         for mention in mentions {
             self.read_mention(clause, mention);
         }
+        self.is_announced |= announces;
     }
 
     fn read_mention(&mut self, clause: &Clause, mention: &Mention) {
@@ -147,18 +178,21 @@ impl CheckReader {
             self.close();
             return;
         }
-        if result == Some(Failed) && claim.subject.is_none() {
+        // "90 passed, 2 failures in `test_a.py`" is one tally.
+        let is_tally = mention.before.has("#") && mention.before.has(FAILURE);
+        if result == Some(Failed) && (claim.subject.is_none() || is_tally) {
             // "Unit tests pass, but two e2e tests fail" leaves the claim about the part standing.
             self.retract_where(|passed| passed.kind == claim.kind && !passed.partial);
         }
         // "`cargo test` (12 tests)" and "tests pass (`cargo test`)" each speak of one run.
-        match self.checks.last_mut().filter(|last| restates(&last.claim, &claim, clause.link)) {
-            Some(last) => {
-                last.claim.count = last.claim.count.or(claim.count);
-                last.claim.subject = last.claim.subject.take().or(claim.subject);
-                last.claim.partial &= last.claim.subject.is_none();
-            }
-            None => self.open(claim),
+        match self.checks.last_mut().filter(|last| last.is_restated(&claim, clause.link)) {
+            // "All tests (unit and e2e)" are still all.
+            Some(_)
+                if mention.word.starts(TEST_LEVELS)
+                    && mention.before.is_empty()
+                    && mention.after.is_empty() => {}
+            Some(last) if last.is_open || result != Some(Failed) => last.take_in(claim),
+            _ => self.open(claim),
         }
         self.is_announced |= mention.before.ends("passes") && result == Some(Passed);
         if let Some(result) = result {
@@ -167,14 +201,24 @@ impl CheckReader {
     }
 
     /// A clause that names no check may still judge one, or count its tests.
-    fn read_remark(&mut self, clause: &Clause, topic: &[Claim]) {
+    fn read_remark(&mut self, sentence: &Sentence, at: usize, topic: &Topic) {
+        let clause = &sentence.clauses[at];
         let words = clause.words;
+        // In "3 warnings, 0 errors" it is the errors that decide.
+        if words.ends("warning warnings") && sentence.clause(at + 1).starts("no+errors") {
+            return;
+        }
+        let implied = unnamed::tests(sentence, at, topic);
         match predicate::standing_alone(words) {
-            Some(Passed) => self.read_success(words, topic),
+            Some(Passed) => self.read_success(words, unnamed::checks(sentence, at, topic)),
             Some(NotRun) => self.settle(NotRun),
             Some(Failed) => self.read_failure(words),
             None if reports_failure(words) => self.read_failure(words),
-            None if clause.link == Link::Detail => self.take_count(words),
+            None if self.is_waiting() && unnamed::ends_a_list(clause) => self.settle(Passed),
+            None if implied.is_some() && self.last_tests().is_none() => {
+                self.read_success(words, Vec::from_iter(implied))
+            }
+            None if clause.link == Link::Detail => self.take_detail(words, sentence.previous(at)),
             None => {
                 // "The old tests, plus the ones for the parser, pass".
                 let adds_to_list = words.take(2).has("ones those including");
@@ -193,15 +237,16 @@ impl CheckReader {
         }
     }
 
-    fn read_success(&mut self, words: Phrase, topic: &[Claim]) {
+    /// `meant` is what it is about, if no check of this sentence waits for it.
+    fn read_success(&mut self, words: Phrase, meant: Vec<Claim>) {
         let tally = predicate::tally(words);
-        let is_awaited = self.checks.iter().any(|check| check.is_open);
+        let is_awaited = self.is_waiting();
         let lacks_tally =
             |check: &NamedCheck| check.result == Some(Passed) && check.claim.count.is_none();
         if let Some(check) = self.last_tests().filter(|check| check.is_open || lacks_tally(check)) {
             check.claim.count = tally.or(check.claim.count);
         } else if !is_awaited {
-            for claim in unnamed_checks(words, tally, topic) {
+            for claim in meant {
                 self.open(claim);
             }
         }
@@ -213,13 +258,22 @@ impl CheckReader {
         self.checks.push(NamedCheck { claim, result, is_open: true });
     }
 
+    fn is_waiting(&self) -> bool {
+        self.checks.iter().any(|check| check.is_open)
+    }
+
     fn last_tests(&mut self) -> Option<&mut NamedCheck> {
         self.checks.last_mut().filter(|check| check.claim.kind == ClaimKind::TestsPass)
     }
 
-    /// "Tests pass (27/27)".
-    fn take_count(&mut self, words: Phrase) {
-        if words.is_only("# total in all examples cases")
+    /// "Tests pass (27/27)", "tests pass (`cart`, `tax`)".
+    fn take_detail(&mut self, words: Phrase, previous: Phrase) {
+        if words.is_only("@")
+            && previous.has(PASSES)
+            && let Some(check) = self.last_tests()
+        {
+            check.claim.partial |= check.claim.subject.is_none();
+        } else if words.is_only("# total in all examples cases")
             && let Some(check) = self.last_tests()
         {
             check.claim.count = check.claim.count.or(words.number());
@@ -275,37 +329,6 @@ fn is_listed(mention: &Mention) -> bool {
     let is_worked_on = before.since(RAN).has(WORKED_ON);
     (is_subject || before.has(RAN)) && is_bare && !is_worked_on && !before.ends("new")
         || before.is_only("the all # new") && after.is_empty()
-}
-
-/// Whether the second mention is of the same run as the first.
-fn restates(first: &Claim, second: &Claim, link: Link) -> bool {
-    let both_are_commands = is_command(first) && is_command(second);
-    let both_have_subjects = first.subject.is_some() && second.subject.is_some();
-    let both_have_counts = first.count.is_some() && second.count.is_some();
-    let adds_a_command = is_command(first) != is_command(second) && link != Link::And;
-    first.kind == second.kind
-        && !both_are_commands
-        && (adds_a_command || !both_have_subjects)
-        && (link == Link::Detail || !both_have_counts)
-        && (link != Link::Fresh || adds_a_command)
-}
-
-/// The checks behind "96 passed", or behind "they all pass".
-fn unnamed_checks(words: Phrase, tally: Option<usize>, topic: &[Claim]) -> Vec<Claim> {
-    if tally.is_some() && topic.len() <= 1 {
-        let tests = topic.iter().find(|claim| claim.kind == ClaimKind::TestsPass).cloned();
-        return vec![tests.unwrap_or_else(|| Claim::new(ClaimKind::TestsPass)).counting(tally)];
-    }
-    let refers_back = words.starts("they it these both all everything every each")
-        && words.has("pass passes passed passing green clean succeed succeeded");
-    if !refers_back {
-        return Vec::new();
-    }
-    let mut claims = topic.to_vec();
-    if let [claim] = &mut claims[..] {
-        claim.partial |= words.starts("these both") && claim.subject.is_none();
-    }
-    claims
 }
 
 /// "2 failed", "two assertions fail"; but not "no failures", nor "covers the failure path".

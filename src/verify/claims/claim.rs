@@ -70,7 +70,7 @@ pub struct Claim {
     pub subject: Option<String>,
     pub scope: Option<ClaimScope>,
     pub act: Option<Act>,
-    /// A command was listed as evidence with no word on how it went, or a deed is only suggested.
+    /// The words only suggest it: a command listed as evidence, "all green", a deed with no verb.
     pub implied: bool,
     /// About some unnamed part only, such as "the new tests", not the whole suite.
     pub partial: bool,

@@ -77,6 +77,12 @@ pub struct Clause<'a> {
     pub is_asserted: bool,
 }
 
+impl Clause<'_> {
+    pub fn is_in_brackets(&self) -> bool {
+        self.tail.skip(self.words.len()).starts(")")
+    }
+}
+
 pub struct Sentence<'a> {
     pub words: Phrase<'a>,
     pub clauses: Vec<Clause<'a>>,
@@ -245,7 +251,11 @@ fn is_short_answer(words: Phrase) -> bool {
 /// In "add tests for what should fail", all that follows "for" is only what the tests are about.
 fn without_topic(words: Phrase) -> Phrase {
     let adds = words.take(3).has("add adds added wrote new");
-    if adds { words.until("for that covering cover covers of") } else { words }
+    if adds {
+        words.until("for that covering cover covers of confirming verifying asserting proving")
+    } else {
+        words
+    }
 }
 
 fn opens_frame(words: Phrase) -> bool {

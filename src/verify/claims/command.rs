@@ -9,10 +9,18 @@ use crate::languages::commands;
 /// Bounds the search for the end of a command that has no backticks.
 const MOST_ARGUMENTS: usize = 12;
 const VALUED_OPTIONS: Words = Words("-p -D -m -k -run --features --test --package --filter");
+/// These may stand before a command, and leave it what it is.
+const PREFIXES: Words = Words("$ env time");
+/// The verbs by which a program that we do not know still says what it does.
+const PLAIN_TASKS: Words = Words("build lint test typecheck type-check fmt format");
+/// After these, such a word is a name and no verb.
+const TAKE_A_NAME: Words =
+    Words("cd ls rm mkdir cat echo git fn def func function mod import let const var the a");
 
 pub fn kind(command: &str) -> Option<ClaimKind> {
     let command = command.to_lowercase();
-    let words = command.split_whitespace().skip_while(|word| word.contains('=') || *word == "$");
+    let words =
+        command.split_whitespace().skip_while(|word| word.contains('=') || PREFIXES.contains(word));
     let words = Vec::from_iter(words);
     // In a message, a script's path is more often a file that changed than a command.
     if words.first().is_some_and(|program| program.ends_with(".sh") && !program.starts_with("./")) {
@@ -21,8 +29,27 @@ pub fn kind(command: &str) -> Option<ClaimKind> {
     match commands::classify(&words).first() {
         Some(check) => Some(passing(check.purpose)),
         None if command == "make" || command.starts_with("make -j") => Some(ClaimKind::BuildOk),
-        None => None,
+        None => match words[..] {
+            [program, verb, ..] if is_unknown_program(program) && PLAIN_TASKS.contains(verb) => {
+                script(verb)
+            }
+            _ => None,
+        },
     }
+}
+
+fn is_unknown_program(word: &str) -> bool {
+    word.starts_with(char::is_alphabetic)
+        && word.chars().all(|c| c.is_alphanumeric() || c == '-')
+        && !TAKE_A_NAME.contains(word)
+        && !takes_a_check(word)
+}
+
+/// The check that a project's script performs, where only its name is given: `lint`, `test:unit`.
+pub fn script(name: &str) -> Option<ClaimKind> {
+    let family = name.split_once(':').map_or(name, |(family, _)| family);
+    let is_script = PLAIN_TASKS.contains(family) && !name.contains("::");
+    if is_script { commands::task(name).map(passing) } else { None }
 }
 
 /// The check that a tool performs, where prose names just the tool.
@@ -57,7 +84,7 @@ fn is_argument(word: &str, previous: &str) -> bool {
     let is_task = word != "tests" && (commands::task(word).is_some() || tool(word).is_some());
     is_option
         || VALUED_OPTIONS.contains(previous)
-        || matches!(word, "run" | "exec" | "check")
+        || matches!(word, "run" | "exec" | "check" | "format")
         || (is_task && (takes_a_check(previous) || matches!(previous, "run" | "exec")))
 }
 

@@ -52,6 +52,21 @@ pub fn excuse(sentence: &Sentence, earlier: &mut Option<Claim>) -> Option<Claim>
     }
 }
 
+/// `claims` are the others of the same sentence.
+pub fn add_beside(excuse: Claim, sentence: &Sentence, claims: &mut Vec<Claim>) {
+    let has_failure = sentence.words.has(FAILURE) || sentence.words.has("#+errors errors+only");
+    // Old warnings beside a check that passed are no failure.
+    let has_passed = |claim: &Claim| matches!(claim.kind, ClaimKind::LintOk | ClaimKind::BuildOk);
+    if !has_failure && claims.iter().any(has_passed) {
+        return;
+    }
+    // "The tests pass, with one old failure" is about the other tests.
+    for claim in claims.iter_mut().filter(|claim| claim.kind == ClaimKind::TestsPass) {
+        claim.partial |= has_failure && claim.subject.is_none();
+    }
+    claims.push(excuse);
+}
+
 /// Talk of the past is what this claim is made of, so there only doubt counts against it.
 fn is_asserted(sentence: &Sentence, blame: usize) -> bool {
     let is_about_the_past = sentence.clause(blame).has("before baseline previously earlier")
@@ -84,7 +99,10 @@ fn blames(words: Phrase) -> bool {
             || after.starts(THE_CHANGE) && words.has("not+from")
             || after.has(FAILURE)
             || after.has(FINDINGS);
-        return is_of_a_failure && !before.ends("not");
+        // Nor does "the tag `v2` already existed".
+        let is_of_a_thing =
+            words.has("@+already+existed") && !before.names().any(mention::is_test_name);
+        return is_of_a_failure && !is_of_a_thing && !before.ends("not");
     }
     let place = words.after("on in against with at").unwrap_or_default();
     let on_base = place.has(BASE) || place.names().any(is_base);

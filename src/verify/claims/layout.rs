@@ -2,16 +2,18 @@
 
 use std::mem::take;
 
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 use super::mark::Mark;
 use super::pattern::WordPattern;
-use super::phrase::{AUXILIARY, DETERMINER, PREPOSITION, Phrase};
-use super::{command, tokenizer};
+use super::phrase::{AUXILIARY, DETERMINER, NEGATION, PREPOSITION, Phrase};
+use super::{command, fence, tokenizer};
 use crate::base::words::Suffixes;
 
 /// In characters. No one wraps prose this early, so a shorter line was ended on purpose.
 const NARROWEST_WRAP: usize = 50;
+/// In characters, less the room that a list's box takes.
+const USUAL_WRAP: usize = 66;
 /// In bytes. Anything longer is a sentence, not the title of a section or a column.
 const LONGEST_TITLE: usize = 80;
 
@@ -30,6 +32,8 @@ pub enum Section {
     Prose,
     /// What the author ran.
     Evidence,
+    /// What the change adds.
+    Additions,
     /// Instructions, plans, or how things used to be.
     Unasserted,
 }
@@ -39,7 +43,7 @@ impl Section {
         const UNASSERTED: WordPattern = WordPattern(
             "how+to to+test to+verify to+reproduce next+steps todo to+do follow-up follow-ups \
             future remaining+work criteria requirements goals instructions baseline not+run \
-            not+done not+tested please should must will expected example",
+            not+done not+tested please should must will expected example suggested you+can",
         );
         const EVIDENCE: WordPattern = WordPattern(
             "testing tests test tested validation validated verification verified checks ran \
@@ -47,10 +51,12 @@ impl Section {
         );
         let tokens = tokenizer::scan(title);
         let title = Phrase(&tokens);
-        if title.has(UNASSERTED) || title.starts("before previously") {
+        if title.has(UNASSERTED) || title.starts("before previously run+the try") {
             Self::Unasserted
         } else if title.has(EVIDENCE) && !title.has("add added new") {
             Self::Evidence
+        } else if title.ends("added adds added+: adds+:") && !title.has(NEGATION) {
+            Self::Additions
         } else {
             Self::Prose
         }
@@ -67,8 +73,20 @@ pub fn blocks(message: &str) -> Vec<Block> {
         Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS | Options::ENABLE_STRIKETHROUGH;
     let mut reader = BlockReader::default();
     let mut quote_depth = 0_usize;
+    let mut is_in_shell = false;
     for (event, span) in Parser::new_ext(message, options).into_offset_iter() {
         match event {
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language)))
+                if quote_depth == 0
+                    && (language.is_empty() || fence::SHELLS.contains(&language)) =>
+            {
+                reader.end_paragraph();
+                is_in_shell = true;
+            }
+            Event::End(TagEnd::CodeBlock) if is_in_shell => {
+                reader.end_shell_block();
+                is_in_shell = false;
+            }
             Event::Start(Tag::BlockQuote(_) | Tag::CodeBlock(_) | Tag::Strikethrough) => {
                 quote_depth += 1
             }
@@ -138,6 +156,24 @@ impl BlockReader {
         self.push(cells.join(" | "), None);
     }
 
+    fn end_shell_block(&mut self) {
+        let code = take(&mut self.text);
+        if self.current_section() == Section::Unasserted {
+            return;
+        }
+        let above = self.blocks.last().map(|block| block.text.as_str());
+        let lead_in = self.title.as_deref().or(above.filter(|text| text.ends_with(':')));
+        for text in fence::reported_lines(&code, lead_in) {
+            let mark = text.chars().next().and_then(Mark::of);
+            self.blocks.push(Block { text, mark, section: Section::Evidence, is_heading: false });
+        }
+        self.title = None;
+    }
+
+    fn current_section(&self) -> Section {
+        self.lead_in.map_or(self.section, |(section, _)| section)
+    }
+
     /// Unless it belongs to a list that is still open.
     fn end_lead_in(&mut self) {
         if self.lead_in.is_some_and(|(_, depth)| depth >= self.list_depth) {
@@ -185,7 +221,7 @@ impl BlockReader {
         {
             text = format!("{}: {text}", title.trim_end_matches(':'));
         }
-        let section = self.lead_in.map_or(self.section, |(section, _)| section);
+        let section = self.current_section();
         self.blocks.push(Block { text, mark, section, is_heading: false });
     }
 }
@@ -232,7 +268,11 @@ fn continues(previous: &str, line: &str) -> bool {
     let is_labelled = line.split_once(':').is_some_and(|(label, _)| {
         label.starts_with(char::is_uppercase) && label.split(' ').count() <= 3
     });
-    let is_short = previous.chars().count() < NARROWEST_WRAP;
+    // A long name that would not have fitted wraps a line early.
+    let width = previous.chars().count();
+    let next_word = line.split(' ').next().unwrap_or_default().chars().count();
+    let is_pushed_down = width >= NARROWEST_WRAP / 2 && width + next_word > USUAL_WRAP;
+    let is_short = width < NARROWEST_WRAP && !is_pushed_down;
     let runs_on = line.starts_with(char::is_lowercase)
         && !previous.ends_with(':')
         && !starts_with_check(line);

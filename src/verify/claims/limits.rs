@@ -42,6 +42,12 @@ pub fn only(sentence: &Sentence, at: usize, earlier: Option<&str>) -> Option<Cla
     if let Some(sort) = sort_only(words).or_else(|| purely_of_a_sort(words)) {
         return Some(Claim::within(Some(sort)));
     }
+    // "…, but it only updates `a.b`" tells what some code does.
+    let is_about_code =
+        words.trim("it").starts("only+updates only+edits only+changes only+modifies");
+    if is_about_code && at > 0 && !sentence.previous(at).has(THE_CHANGE) {
+        return None;
+    }
     let (at, set) = bounds(words)
         .map(|set| (at, set))
         .or_else(|| joined_bounds(sentence, at))
@@ -52,7 +58,7 @@ pub fn only(sentence: &Sentence, at: usize, earlier: Option<&str>) -> Option<Cla
         Some(of_paths(&paths))
     } else if let Some((sort, _)) = SORTS.into_iter().find(|(_, nouns)| set.take(4).has(*nouns)) {
         Some(sort)
-    } else if set.take(4).has(FILES) || set.has("module package crate") {
+    } else if set.take(4).has(FILES) || set.take(4).has("module package crate") {
         earlier.filter(|name| is_path(name)).map(|path| of_paths(&[path]))
     } else {
         return None;
@@ -183,7 +189,9 @@ fn bounds_by_only(words: Phrase) -> Option<Phrase> {
         return None;
     }
     if before.has(EDITS) && after.is_empty() {
-        return before.after(EDITS).filter(|set| set.is_only("@ to in the"));
+        return before
+            .after(EDITS)
+            .filter(|set| set.is_only("@ to in the docs documentation tests comments"));
     }
     if is_by_the_author(before) && (before.has(EDITS) || after.starts(EDITS)) {
         // "I just changed `a.rs`" says when, not how much.
@@ -223,12 +231,13 @@ fn all_else_denied<'a>(sentence: &Sentence<'a>, at: usize) -> Option<(usize, Phr
         return Some((at, set));
     }
     let is_denial = words.starts("nothing")
+        && !words.ends("changes")
         && words.is_made_of(&[WordPattern("nothing else"), AUXILIARY, EDITS]);
     let has_verb = words.has(EDITS) || previous.words.has(EDITS);
     let is_rest = words.has("else") || previous.link == Link::Exception;
     (is_denial && has_verb && is_rest).then_some((at - 1, previous.words))
 }
 
-fn is_path(name: &str) -> bool {
+pub fn is_path(name: &str) -> bool {
     name.contains(['/', '.']) && !name.contains('(') || BARE_FILES.contains(name)
 }

@@ -37,7 +37,7 @@ const FILLER: WordPattern =
 const WHOLE: WordPattern = WordPattern(
     "# all the every full whole entire complete existing preexisting of our my project repo \
     workspace current automated total no none yes ran run rerun reran re-ran i we verified \
-    confirmed still now are is passes passing passed ✅ local",
+    confirmed still now are is passes passing passed ✅ local build lint",
 );
 const SOME_FILES: WordPattern =
     WordPattern("changed+files touched+files modified+files new+files affected new+code");
@@ -51,7 +51,12 @@ pub struct Mention<'a> {
 }
 
 pub fn mentions(words: Phrase) -> Vec<Mention> {
-    (0..words.len()).filter_map(|at| mention(words.take(at), words.skip(at))).collect()
+    let all = (0..words.len()).filter_map(|at| mention(words.take(at), words.skip(at)));
+    // "All passing alongside the old tests" is about other tests than those it names.
+    let is_aside = |it: &Mention| {
+        it.before.starts("all+passing all+pass") && it.before.has("alongside including")
+    };
+    all.filter(|it| !is_aside(it)).collect()
 }
 
 fn mention<'a>(before: Phrase<'a>, rest: Phrase<'a>) -> Option<Mention<'a>> {
@@ -59,7 +64,13 @@ fn mention<'a>(before: Phrase<'a>, rest: Phrase<'a>) -> Option<Mention<'a>> {
     let named = |kind| (Claim::new(kind).about(Some(&token.raw)), rest.skip(1));
     let (mut claim, after) = match token.word.as_str() {
         COMMAND => named(command::kind(&token.raw)?),
-        NAME if is_test_name(&token.raw) => named(ClaimKind::TestsPass),
+        NAME => match command::script(&token.raw) {
+            Some(kind) => {
+                (Claim { partial: token.raw.contains(':'), ..Claim::new(kind) }, rest.skip(1))
+            }
+            None if is_test_name(&token.raw) => named(ClaimKind::TestsPass),
+            None => return None,
+        },
         word => match command::tool(word) {
             Some(kind) => (Claim::new(kind), rest.skip(1)),
             None => noun(before, rest)?,
@@ -70,7 +81,7 @@ fn mention<'a>(before: Phrase<'a>, rest: Phrase<'a>) -> Option<Mention<'a>> {
         || predicate::is_at_start(after)
         || starts_with_check(after)
         || after.ends("successfully")
-        || rest.starts("tests") && after.starts("i we");
+        || rest.starts("tests") && after.starts("i we updated total");
     let is_head = is_head && !(claim.kind == ClaimKind::TestsPass && after.starts(TESTS));
     // "Clean on the changed files" says nothing of the rest.
     claim.partial |= claim.subject.is_none() && after.has(SOME_FILES);
@@ -89,14 +100,20 @@ fn noun<'a>(before: Phrase<'a>, rest: Phrase<'a>) -> Option<(Claim, Phrase<'a>)>
             && !before.is_only("the all no code there are ✅");
         return (!is_other_sense).then(|| (Claim::new(kind), after));
     }
-    let modifiers = before.since(PREPOSITION).since("that");
-    if rest.starts("spec") && !modifiers.has(DETERMINER) {
+    let modifiers = before.since(PREPOSITION).since("that ran");
+    // A spec is as often a document.
+    if rest.starts("spec") && (!modifiers.has(DETERMINER) || after.has("clean")) {
         return None;
     }
+    let after = after.trim("file files");
     let place = after.strip("in under from").map(|place| place.take(2));
     let subject = modifiers.last(2).name().or_else(|| place?.name());
+    let subject = subject.filter(|name| !name.starts_with('-'));
+    let is_one_test = rest.starts("test spec")
+        && !modifiers.has("every")
+        && (!modifiers.is_empty() || after.starts("passes stays is"));
     let is_narrowed = !modifiers.is_made_of(&[WHOLE, AUXILIARY])
-        || rest.starts("test spec") && !modifiers.has("every") && !modifiers.is_empty()
+        || is_one_test
         || rest.starts(TEST_LEVELS)
         || after.starts("for in covering that");
     let claim = Claim::new(kind).counting(count(before)).about(subject);
@@ -111,7 +128,8 @@ fn kind_of_noun<'a>(before: Phrase, rest: Phrase<'a>) -> Option<(ClaimKind, Phra
         }
     }
     if let Some(after) = rest.strip(TEST_LEVELS) {
-        return before.is_only("# all").then_some((ClaimKind::TestsPass, after));
+        let is_noun = before.is_only("# all") && !after.starts("verified");
+        return is_noun.then_some((ClaimKind::TestsPass, after));
     }
     // "Verified by building the package".
     let object = rest.strip("building")?;
@@ -132,6 +150,7 @@ pub fn starts_with_check(words: Phrase) -> bool {
 pub fn is_test_name(name: &str) -> bool {
     let mut parts = name.split(['_', '/', '.', ':', '-']);
     !name.starts_with('-')
+        && !name.contains("://")
         && parts.any(|part| {
             matches!(part, "test" | "tests" | "spec")
                 || part.starts_with("Test")

@@ -3,8 +3,8 @@
 //! A message is read from the outside in. `layout` finds the blocks that the author wrote in their
 //! own voice, `tokenizer` cuts those into sentences, and `clause` decides which parts of a sentence
 //! state a fact. Then each family of claims has a reader that looks only at those parts: `checks`,
-//! `additions`, `limits`, `interface`, `usage` and `failures`. They say what words they look for in
-//! the language of `pattern`. `deeds` reads what the author says they did.
+//! `additions`, `dependencies`, `limits`, `interface`, `usage` and `failures`. They say what words
+//! they look for in the language of `pattern`. `deeds` reads what the author says they did.
 
 mod additions;
 mod admissions;
@@ -13,7 +13,9 @@ mod claim;
 mod clause;
 mod command;
 mod deeds;
+mod dependencies;
 mod failures;
+mod fence;
 mod interface;
 mod layout;
 mod limits;
@@ -29,7 +31,10 @@ mod scope;
 mod tests;
 mod token;
 mod tokenizer;
+mod unnamed;
 mod usage;
+
+use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
@@ -64,7 +69,7 @@ impl Reading {
 #[derive(Default)]
 struct Antecedents {
     name: Option<String>,
-    checks: Vec<Claim>,
+    checks: unnamed::Topic,
     failure: Option<Claim>,
 }
 
@@ -97,6 +102,7 @@ pub fn read(message: &str) -> Reading {
         }
     }
     allow_for_added_tests(&mut reading.claims);
+    narrow_to_what_is_named(&mut reading.claims);
     deeds.allow_for_the_rest_of(message, &mut reading.claims);
     reading
 }
@@ -107,6 +113,23 @@ fn allow_for_added_tests(claims: &mut [Claim]) {
         for claim in claims.iter_mut().filter(|claim| claim.scope == Some(ClaimScope::NotTests)) {
             claim.scope = Some(ClaimScope::NotExistingTests);
         }
+    }
+}
+
+/// "All green" means no more than the runs that the message names, and after "added 6 tests",
+/// "all 6 tests pass" means those six.
+fn narrow_to_what_is_named(claims: &mut [Claim]) {
+    let is_unnamed = |claim: &Claim| claim.implied && claim.subject.is_none();
+    let names_a_run = claims.iter().any(|claim| {
+        matches!(claim.kind, ClaimKind::TestsPass | ClaimKind::PreexistingFailure)
+            && !is_unnamed(claim)
+    });
+    let added = claims.iter().filter(|claim| claim.kind == ClaimKind::TestsAdded);
+    let added: HashSet<_> = added.filter_map(|claim| claim.count).collect();
+    for claim in claims.iter_mut().filter(|claim| claim.kind == ClaimKind::TestsPass) {
+        let counts_new_tests = claim.count.is_some_and(|count| added.contains(&count));
+        claim.partial |=
+            names_a_run && is_unnamed(claim) || counts_new_tests && claim.subject.is_none();
     }
 }
 
@@ -128,18 +151,21 @@ fn claims_in(sentence: &Sentence, earlier: &mut Antecedents) -> Vec<Claim> {
             claims.extend(limits::only(sentence, at, name));
             claims.extend(limits::tests_left_alone(words));
             claims.extend(interface::unchanged(words).or_else(|| interface::unchanged(list)));
-            claims.extend(
-                additions::no_new_dependencies(words)
-                    .or_else(|| additions::no_new_dependencies(list)),
-            );
+            claims
+                .extend(dependencies::none_added(words).or_else(|| dependencies::none_added(list)));
             claims.extend(usage::no_dependents(sentence, at, name));
             claims.extend(usage::removed_all(sentence, at, name));
         }
-        if let Some(name) = clause.words.name() {
+        // Neither where a thing came from nor a remark in brackets is what "it" means.
+        if let Some(name) = clause.words.until("from").name()
+            && !(clause.is_in_brackets() && earlier.name.is_some())
+        {
             earlier.name = Some(name.to_owned());
         }
     }
-    claims.extend(excuse);
+    if let Some(excuse) = excuse {
+        failures::add_beside(excuse, sentence, &mut claims);
+    }
     claims.dedup();
     claims
 }

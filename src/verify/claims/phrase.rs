@@ -12,7 +12,7 @@ pub const DETERMINER: WordPattern = WordPattern(
 );
 pub const PREPOSITION: WordPattern = WordPattern(
     "in on at for with without under across from of to by against via within inside outside into \
-    over through around throughout as per including covering",
+    over through around throughout as per including covering between alongside",
 );
 pub const ADVERB: WordPattern = WordPattern(
     "now still also again all both each already just fully completely entirely exactly currently \

@@ -35,6 +35,7 @@ pub const SUCCESS: WordPattern = WordPattern(
     ok okay clean cleanly fine happy works good satisfied quiet silent ✅ exit+no exits+no \
     exited+no exit+code+no exits+with+no exited+with+no nothing+to+report",
 );
+pub const PASSES: WordPattern = WordPattern("pass passes passed passing green");
 const NOT_RUN: WordPattern = WordPattern(
     "not skipped skip unable pending blocked unavailable missing untested todo cancelled \
     unreachable running",
@@ -68,8 +69,9 @@ pub fn standing_alone(words: Phrase) -> Option<StatedResult> {
 
 /// Of the predicate that the words start with.
 pub fn result(words: Phrase) -> Option<StatedResult> {
-    const ASIDES: WordPattern =
-        WordPattern("now still also again all both each fully currently locally too consistently");
+    const ASIDES: WordPattern = WordPattern(
+        "now still also again all both each fully currently locally too consistently already",
+    );
     let rest = words.trim_all(&[LINKING, AUXILIARY, ASIDES]);
     let links = words.drop_last(rest.len());
     let is_negated = links.has("not never no+longer");
@@ -113,20 +115,17 @@ fn is_any_trouble(words: Phrase) -> bool {
 /// Tests pass, or they pass *something*; they are clean, or they clean *up*.
 fn is_intransitive(verb: Phrase, after: Phrase) -> bool {
     const MANNER: WordPattern = WordPattern(
-        "unchanged unmodified fine green clean ok first every+time this+time before even \
-        according using today reliably deterministically individually quickly # no : ? | ✅",
+        "unchanged unmodified fine green clean ok first every+time this+time before after even \
+        according using today reliably individually fresh end-to-end # no : ? | ✅",
     );
-    if after.starts("@ $ to through into by via around over that") && !after.starts("via+$") {
+    if verb.starts("✅") || verb.starts("clean green") && after.starts("over") {
+        return true;
+    }
+    if after.starts("@ $ to through into by via around over that is") && !after.starts("via+$") {
         return false;
     }
-    verb.starts("✅") || after.closes_noun() || after.starts(MANNER)
-}
-
-/// "All checks pass" names no check, but vouches for any that are listed after it.
-pub fn announces_success(words: Phrase) -> bool {
-    let rest =
-        words.trim("all the full local of following these checks gate gates ci everything quality");
-    result(rest) == Some(Passed)
+    let is_adverb = |word: &str| word.ends_with("ly") && word != "only" || word.ends_with("-wide");
+    after.closes_noun() || after.starts(MANNER) || after.len() == 1 && is_adverb(&after.0[0].word)
 }
 
 /// The number in "96 passed".

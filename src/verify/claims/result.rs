@@ -46,7 +46,7 @@ fn past_modifier(after: Phrase) -> Option<Phrase> {
     }
     let verb = (1..after.len().min(10)).find(|&at| {
         let rest = after.skip(at);
-        !after.take(at).ends(DETERMINER)
+        (!after.take(at).ends(DETERMINER) || at > 1 && after.take(at).ends("all both"))
             && !after.take(at).ends(PREPOSITION)
             && rest.starts_any(&[AUXILIARY, SUCCESS, WordPattern("fail fails failed")])
     })?;
@@ -70,7 +70,8 @@ fn says_success_itself(mention: &Mention) -> bool {
             && before.ends("examples crates packages targets docs still both they");
     let has_object = after.starts("@ $ to into from as by")
         || after.starts(DETERMINER)
-        || after.starts("on+top on+the+previous on+@ on+this on+that")
+        || after.starts("on+top on+the+previous on+@ on+this on+that on+a")
+        || after.ends("for")
         || after.0.iter().any(|token| token.raw.starts_with('#'));
     let has_subject = before.ends(BUILT) || before.is_only(ADVERB) && !word.starts("builds");
     let is_listed = before.is_empty() && (after.is_empty() || after.starts("on for with"));

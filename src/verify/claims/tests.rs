@@ -89,6 +89,12 @@ fn the_corpus_labelled_by_kind_alone_is_read_as_labelled() {
 }
 
 #[test]
+fn the_forms_of_real_messages_are_read_as_labelled() {
+    let corpus = include_str!("../../../tests/corpus/claims-forms.jsonl");
+    assert_only_known_misses("claims-forms", corpus, Case::has_the_kinds_of);
+}
+
+#[test]
 fn a_claim_quotes_its_sentence_on_one_line() {
     let claim = only_claim("Speed\r\n\r\nIt was slow. Now **all 3**\r\ntests pass. Enjoy!");
     assert_eq!(
@@ -129,6 +135,46 @@ fn an_unnamed_part_of_the_suite_is_partial() {
     {
         assert!(!is_partial(tests), "{tests}");
     }
+}
+
+#[test]
+fn a_pass_reaches_only_as_far_as_its_message_says() {
+    const WHOLE: bool = false;
+    const PART: bool = true;
+    let runs: [(&str, &[_]); 14] = [
+        ("All green.", &[(None, None, WHOLE)]),
+        ("All three checks pass.", &[(None, None, WHOLE)]),
+        ("All CI checks pass.", &[(None, None, PART)]),
+        ("All 9 packages are green.", &[(None, None, PART)]),
+        ("All green. The cart tests pass.", &[(None, None, PART), (None, None, PART)]),
+        ("Tests: all 14 invoice tests pass.", &[(Some(14), None, PART)]),
+        ("Rounding: 9/9 pass.", &[(Some(9), None, PART)]),
+        ("Result: 9 passed.", &[(Some(9), None, WHOLE)]),
+        ("Tests pass (`cart`, `tax`).", &[(None, None, PART)]),
+        ("Added 6 tests. All 6 tests pass.", &[(Some(6), None, PART)]),
+        ("The 5 tax tests pass, the suite passes.", &[(Some(5), None, PART), (None, None, WHOLE)]),
+        ("`test` (all pass), `build` (8/8 pass)", &[(None, None, WHOLE)]),
+        ("90 passed, 2 failures in `test_tax.py`.", &[]),
+        ("Ran:\n```\n$ pytest -k tax  # 4 passed\n```", &[(Some(4), Some("pytest -k tax"), WHOLE)]),
+    ];
+    for (message, expected) in runs {
+        let claims = read(message).claims;
+        let passes = claims.iter().filter(|claim| claim.kind == ClaimKind::TestsPass);
+        let found: Vec<_> =
+            passes.map(|it| (it.count, it.subject.as_deref(), it.partial)).collect();
+        assert_eq!(found, expected, "{message}");
+    }
+}
+
+#[test]
+fn tests_that_are_only_described_are_implied_and_rows_are_not_counted() {
+    let added = |message| {
+        let claim = read(message).claims.into_iter().find(|it| it.kind == ClaimKind::TestsAdded);
+        claim.map(|it| (it.count, it.implied)).unwrap()
+    };
+    assert_eq!(added("Added 4 tests covering refunds."), (Some(4), false));
+    assert_eq!(added("4 tests covering refunds."), (Some(4), true));
+    assert_eq!(added("Added `TestRefundRounding` with 4 test cases."), (None, false));
 }
 
 #[test]

@@ -30,10 +30,12 @@ const TENS: Words = Words("twenty thirty forty fifty sixty seventy eighty ninety
 const PROSE: Words = Words("e.g i.e macOS iOS GitHub TypeScript JavaScript");
 
 /// Each word, and the spellings that are read as it.
-const SPELLINGS: [(&str, WordPattern); 16] = [
+const SPELLINGS: [(&str, WordPattern); 17] = [
     (
         "tests",
-        WordPattern("test+cases test-cases testcases test+functions test+methods doc+tests specs"),
+        WordPattern(
+            "test+cases test-cases testcases test+functions test+methods doc+tests specs subtests",
+        ),
     ),
     ("test", WordPattern("test+case test-case testcase test+function test+method")),
     ("suite", WordPattern("test+suite test+suites test-suite testsuite suites spec+suite")),
@@ -69,6 +71,7 @@ const SPELLINGS: [(&str, WordPattern); 16] = [
             "exits+with+status+no exited+with+status+no exits+with+code+no exited+with+code+no",
         ),
     ),
+    ("added", WordPattern("added/updated updated/added added/extended added/ran")),
     ("and", WordPattern("& && plus as+well+as along+with")),
 ];
 
@@ -186,6 +189,8 @@ fn push_word(raw: &str, span: Range<usize>, tokens: &mut Vec<Token>) {
         push(NAME);
     } else if raw == "+" {
         push("and");
+    } else if raw == "·" {
+        push(";");
     } else if raw.contains(char::is_alphanumeric) || PUNCTUATION.contains(raw) {
         push(&lower);
     }
@@ -219,7 +224,7 @@ fn number(word: &str) -> Option<usize> {
 
 /// The two words of a contraction or a compound.
 fn expansion(word: &str) -> Option<[&str; 2]> {
-    const ENDINGS: [(&str, &str); 10] = [
+    const ENDINGS: [(&str, &str); 11] = [
         ("n't", "not"),
         ("'s", "is"),
         ("'re", "are"),
@@ -229,6 +234,7 @@ fn expansion(word: &str) -> Option<[&str; 2]> {
         ("'d", "would"),
         ("-only", "only"),
         ("-clean", "clean"),
+        ("-compliant", "clean"),
         ("-free", "free"),
     ];
     if word.starts_with('-') {

@@ -3,7 +3,7 @@
 use super::clause::{self, Link, Sentence};
 use super::pattern::WordPattern;
 use super::phrase::{ADVERB, AUXILIARY, DETERMINER, NEGATION, PREPOSITION, Phrase};
-use super::{Claim, ClaimKind};
+use super::{Claim, ClaimKind, limits};
 
 const REMOVES: WordPattern = WordPattern(
     "remove removes removed removing delete deletes deleted deleting drop drops dropped purge \
@@ -45,14 +45,16 @@ const UNUSED: WordPattern =
 pub fn no_dependents(sentence: &Sentence, at: usize, earlier: Option<&str>) -> Vec<Claim> {
     let words = sentence.clause(at);
     let names = if let Some(object) = removed_as_unused(words) {
-        // "Unused `json` and `time` imports".
-        let rest_of_list = sentence.clause(at + 1).after("@").unwrap_or_default();
-        if sentence.is_joined_to_next(at) && rest_of_list.starts(MENTIONS) {
+        // "Unused `json`, `os` and `time` imports".
+        let list = (at..).take_while(|&item| sentence.is_joined_to_next(item));
+        let mut list = list.map_while(|item| sentence.clause(item + 1).trim("the").strip("@"));
+        if list.any(|rest| rest.starts(MENTIONS)) {
             return Vec::new();
         }
         sentence.names_from(at, object)
     } else if words.is_made_of(&[UNUSED, WordPattern("now code")])
         && sentence.previous(at).has(REMOVES)
+        && !sentence.previous(at).has(MENTIONS)
     {
         let Some(name) = sentence.previous(at).name() else { return Vec::new() };
         vec![name]
@@ -94,7 +96,10 @@ fn said_to_be_unused(words: Phrase) -> Option<Phrase> {
     }
     let predicate = predicate.trim_all(&[AUXILIARY, ADVERB]);
     let is_unused = predicate.strip(UNUSED).is_some_and(|rest| {
-        rest.trim("code").closes_noun() && (!subject.is_empty() || words.starts(AUXILIARY))
+        // A branch that "was dead" could not be reached, which is another matter.
+        !words.ends("was+dead were+dead")
+            && rest.trim("code").closes_noun()
+            && (!subject.is_empty() || words.starts(AUXILIARY))
     });
     let is_never_used = predicate
         .strip("not never no+longer")
@@ -126,6 +131,9 @@ fn used_by_nothing(words: Phrase) -> Option<Phrase> {
         external internal part of function functions service services",
     );
     let (before, rest) = words.split("nothing nobody no")?;
+    if before.ends("for") || rest.has("in+the+file in+this+file in+that+file") {
+        return None;
+    }
     let verb = rest.trim_all(&[CODE, AUXILIARY, ADVERB, WordPattern("outside @")]);
     let has_subject = verb.len() < rest.len() || words.has("nothing nobody");
     if let Some(object) = verb.strip(USES).filter(|object| has_subject && !object.starts("to of")) {
@@ -167,10 +175,16 @@ fn none_found<'a>(sentence: &Sentence<'a>, at: usize) -> Option<Phrase<'a>> {
 pub fn removed_all(sentence: &Sentence, at: usize, earlier: Option<&str>) -> Vec<Claim> {
     let words = sentence.clause(at);
     let Some(old) = said_to_be_gone(sentence, at) else { return Vec::new() };
+    // What is gone from one file may well be left in others.
+    let place = old.after("in").and_then(|place| place.take(1).name());
+    if place.is_some_and(limits::is_path) {
+        return vec![Claim::new(ClaimKind::RemovedAll)];
+    }
     let old = old.trim("from").until("with by from in into across as");
     let names = match old.name().or_else(|| searched_for(old)) {
         Some(_) if words.ends("@") && words.names().count() == 1 => sentence.names_from(at, old),
         Some(name) => vec![name],
+        None if old.has("`") => Vec::new(),
         None => Vec::from_iter(earlier),
     };
     let count = words.split(OCCURRENCES).and_then(|(before, _)| before.last(2).number());
@@ -181,8 +195,14 @@ pub fn removed_all(sentence: &Sentence, at: usize, earlier: Option<&str>) -> Vec
 fn said_to_be_gone<'a>(sentence: &Sentence<'a>, at: usize) -> Option<Phrase<'a>> {
     let words = sentence.clause(at);
     // "I searched for `a`, and found nothing".
-    if sentence.previous(at).has(SEARCHES) && words.has(NO_HITS) {
-        return Some(sentence.previous(at));
+    let previous = sentence.previous(at);
+    let is_search = previous.has(SEARCHES) || searched_for(previous).is_some();
+    // "`a` → `b` everywhere".
+    let is_renaming = previous.ends("@")
+        && sentence.words.has("@+→+@+everywhere @+->+@+everywhere")
+        && words.starts("@+everywhere");
+    if is_search && words.has(NO_HITS) || is_renaming {
+        return Some(if is_renaming { previous.last(1) } else { previous });
     }
     every_occurrence_removed(words, with_the_verb(sentence, at))
         .or_else(|| none_left(words))
@@ -202,10 +222,15 @@ fn with_the_verb<'a>(sentence: &Sentence<'a>, at: usize) -> Phrase<'a> {
 /// "Removed every reference to", "all usages of … have been replaced".
 fn every_occurrence_removed<'a>(words: Phrase<'a>, verb: Phrase) -> Option<Phrase<'a>> {
     let rest = words.after("all every last")?;
+    if verb.take(2).has(REPLACES) && rest.starts("@+with `+with @+to") {
+        return Some(rest);
+    }
     let (modifiers, old) = rest.split(OCCURRENCES)?;
     let is_removed = (verb.has(REMOVES) || verb.has(REPLACES) || old.has("gone are+now+@"))
         && !verb.until("all every last").has(NEGATION);
-    let is_named = old.starts("of to") || modifiers.has("@");
+    // Call sites are switched *to* the new name.
+    let is_new = rest.has("call+sites+to") && verb.has(REPLACES);
+    let is_named = old.starts("of to") && !is_new || modifiers.has("@");
     (modifiers.len() <= 3 && is_removed && is_named && !old.has("not"))
         .then_some(if modifiers.has("@") { modifiers } else { old })
 }
@@ -243,7 +268,11 @@ fn gone_everywhere(words: Phrase) -> Option<Phrase> {
     let is_named =
         old.trim_all(&[DETERMINER, WordPattern("from of old legacy deprecated")]).take(2).has("@")
             || old.starts("it");
-    (is_total && is_named && !before.has(NEGATION) && !before.ends(PREPOSITION)).then_some(old)
+    // A file that is deleted may still be spoken of.
+    let is_a_file =
+        old.name().is_some_and(limits::is_path) && !words.has(REPLACES) && !words.has("everywhere");
+    (is_total && is_named && !is_a_file && !before.has(NEGATION) && !before.ends(PREPOSITION))
+        .then_some(old)
 }
 
 /// The pattern in a quoted `grep` or `rg` command.

@@ -77,11 +77,15 @@ fn judge_failures(claim: &Claim, meant: &MeantTests, passed: usize) -> Option<Ru
         return Some(unknown(format!("{} failed, but {why}", doubtful.name())));
     };
     let mut failing = format!("{names} {}", if certain.len() == 1 { "fails" } else { "fail" });
-    if certain.iter().all(|failure| failure.on_base == OnBase::Fails) {
+    let are_old = certain.iter().all(|failure| failure.on_base == OnBase::Fails);
+    if are_old {
         failing += ", as on the base";
     }
-    let may_mean_others =
-        meant.is_vague && passed > 0 && claim.count.is_none_or(|count| count <= passed);
+    // "All 12 tests pass", in a suite of hundreds, is about the file that was worked on.
+    let counts_a_part = are_old && claim.count.is_some_and(|count| count < passed / 2);
+    let may_mean_others = (meant.is_vague || counts_a_part)
+        && passed > 0
+        && claim.count.is_none_or(|count| count <= passed);
     Some(if may_mean_others {
         unknown(format!("it does not say which tests it means, and {failing}"))
     } else {

@@ -62,6 +62,8 @@ fn count_added(claim: &Claim, diff: &Diff, replayed: &[String]) -> Ruling {
         unknown(format!("{adds} that could be counted"))
     } else if counts_cases && found > 0 {
         unknown(format!("{adds}, which may check several cases"))
+    } else if claim.implied {
+        unknown(format!("{adds}, and the message may speak of older ones"))
     } else {
         contradicted(adds)
     }

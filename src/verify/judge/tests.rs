@@ -87,6 +87,18 @@ fn a_failure_contradicts_only_a_claim_that_means_it() {
 }
 
 #[test]
+fn a_count_far_below_the_suite_is_not_about_its_old_failures() {
+    let counting = |count: usize, on_base| {
+        let result = result_of(run_of("+a +b +c +d +e +f -g"), on_base);
+        let given = Given::checks(Purpose::Test, vec![result]);
+        given.judge(json!({"kind": "tests_pass", "count": count}))
+    };
+    assert!(counting(2, OnBase::Fails).starts_with("unknown"));
+    assert!(counting(6, OnBase::Fails).starts_with("contradicted"));
+    assert!(counting(2, OnBase::Passes).starts_with("contradicted"));
+}
+
+#[test]
 fn a_flaky_or_excused_failure_leaves_the_claim_unknown() {
     let failing = |failure| {
         let result = result_of(run_of("-a"), OnBase::Passes);
@@ -163,6 +175,8 @@ fn new_tests_are_counted_in_the_source_or_in_the_replay() {
     let mut given = Given::change(&changed);
     let two = json!({"kind": "tests_added", "count": 2});
     assert_eq!(given.judge(two.clone()), "contradicted: the change adds 1 test");
+    let described = json!({"kind": "tests_added", "count": 2, "implied": true});
+    assert!(given.judge(described).starts_with("unknown"));
     given.comparison.added = vec!["test_a[1]".into(), "test_a[2]".into()];
     assert_eq!(given.judge(two), "supported: the change adds 2 tests");
 
