@@ -70,7 +70,10 @@ fn every_page_is_read_and_the_latest_run_of_a_name_counts() {
         format!("api --paginate repos/{{owner}}/{{repo}}/commits/{head}/check-runs?per_page=100\n")
     );
     assert_holds(&world.run("git vow verdict").stdout, "1 of 3 checks succeeded");
-    assert_holds(&world.run("git vow verdict --markdown").stdout, "(https://example.com/actions/runs/0/job/9)");
+    assert_holds(
+        &world.run("git vow verdict --markdown").stdout,
+        "(https://example.com/actions/runs/0/job/9)",
+    );
 }
 
 #[test]

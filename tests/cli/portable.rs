@@ -143,3 +143,22 @@ fn a_pass_that_needs_a_dirty_submodule_meets_no_requirement_and_goes_stale() {
     assert_eq!(world.run("git vow verdict --json").json()["stale"], true);
     assert_ne!(world.run("git vow report HEAD~..HEAD --require verdict").code, 0);
 }
+
+#[test]
+fn a_turn_that_only_edits_a_submodule_is_checked_in_the_repository_around_it() {
+    let world = with_submodule("bad").installed();
+    let agent = Agent::start(&world, "s", "Make the test pass");
+    agent.write("sub/v", "good\n");
+    assert_eq!(asked(&verdict_after(&agent, &world)), ["dirty_submodule sub"]);
+}
+
+#[test]
+fn a_persons_uncommitted_work_and_a_stray_file_are_not_held_against_a_commit() {
+    let world = world("grep -q 3 rate", &[("rate", "4\n")]).installed();
+    world.write("rate", "3\n");
+    let agent = Agent::start(&world, "s", "Add a module");
+    agent.write("scratch.py", "print(1)\n");
+    agent.write("app.py", "RATE = 3\n");
+    agent.ok("git add app.py && git commit -qm App");
+    assert_eq!(verdict_after(&agent, &world)["status"], "no_contradiction");
+}

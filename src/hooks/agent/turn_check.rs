@@ -2,8 +2,7 @@
 //! background. Both go to the session's outbox.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
-use std::rc::Rc;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -51,11 +50,13 @@ pub(super) fn run(
     let message = message.unwrap_or_default();
     let reading = claims::read(&message);
     let worked_in = session.checkout_worked_in(&ctx.cwd).map(paths::resolve);
-    let may_have_news = |repo: Rc<Repo>| portable::may_have_news(&repo, &session.id);
-    if !reading.claims.is_empty()
-        || worked_in.as_ref().and_then(|it| ctx.watched(it)).is_some_and(may_have_news)
-    {
+    if !reading.claims.is_empty() {
         changed.extend(worked_in.clone());
+    }
+    for root in session.bases.keys().chain(&worked_in) {
+        if !changed.contains(root) && has_local_news(root, session, ctx).unwrap_or(false) {
+            changed.insert(root.clone());
+        }
     }
     let mut left = left_branches(worked_in.as_ref(), session, ctx);
     changed.extend(left.keys().cloned());
@@ -78,6 +79,17 @@ pub(super) fn run(
     }
     let total: Option<Duration> = suite_times.iter().copied().sum();
     Ok(!suite_times.is_empty() && total.is_some_and(|time| time <= QUICK))
+}
+
+/// Whether something has changed that no tree shows, such as an ignored file.
+fn has_local_news(root: &Path, session: &Session, ctx: &HookContext) -> Result<bool> {
+    let Some(repo) = &ctx.watched(root) else { return Ok(false) };
+    if !portable::may_have_news(repo, session)? {
+        return Ok(false);
+    }
+    let config = ctx.config(repo);
+    let checkout = repo.snapshot_without(&config.settings.exclusions())?;
+    portable::has_news(Store { repo, redactor: config.redactor()? }, &checkout, &session.id)
 }
 
 /// Each repository's, under one of its checkouts, which is `worked_in` if it can be.

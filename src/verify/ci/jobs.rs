@@ -31,7 +31,8 @@ fn replaces(later: &Attempt, earlier: &Attempt, workflows: &[WorkflowRun]) -> bo
     if later.suite == earlier.suite {
         return true;
     }
-    let workflow_of = |job: &Attempt| workflows.iter().find(|it| Some(it.check_suite_id) == job.suite);
+    let workflow_of =
+        |job: &Attempt| workflows.iter().find(|it| Some(it.check_suite_id) == job.suite);
     let (Some(new), Some(old)) = (workflow_of(later), workflow_of(earlier)) else { return false };
     let was_cancelled = earlier.run.conclusion.as_deref() == Some("cancelled");
     new.workflow_id == old.workflow_id

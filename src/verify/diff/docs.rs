@@ -37,7 +37,8 @@ pub fn named_by_code<'p>(
                 continue;
             }
             let text = repo.read_file(tree, &holder)?.unwrap_or_default();
-            let holder = Holder { text: &text, is_a_test: matches!(role, Role::Test | Role::Harness) };
+            let holder =
+                Holder { text: &text, is_a_test: matches!(role, Role::Test | Role::Harness) };
             if role == Role::Other && !holder.is_a_script() {
                 continue;
             }

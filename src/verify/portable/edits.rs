@@ -31,7 +31,10 @@ pub(super) fn suspect(store: Store, tree: Oid, edit: &HandEdit) -> Result<Option
             Some(with_shared_lines(&text::decode(&earlier), &text::decode(&now), &template).into())
         }
     };
-    Ok((without.as_ref() != Some(&now)).then(|| Suspect::ignored(root, path, without)))
+    if without.as_ref() == Some(&now) {
+        return Ok(None);
+    }
+    Ok(Some(Suspect { version: text::digest(now), ..Suspect::ignored(root, path, without) }))
 }
 
 /// The committed file that a clone would copy to this path, such as `.env.example`.

@@ -1,11 +1,12 @@
 //! What this worktree's passes were shown to need. Only here can it be seen that such a thing was
 //! taken away, since no other checkout ever had it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::suspect::Suspect;
 use crate::base::{files, state};
 use crate::git::Repo;
 
@@ -16,8 +17,8 @@ pub(super) struct Memory {
     pub needed: BTreeSet<String>,
     /// Also those that are gone.
     pub once_needed: BTreeSet<String>,
-    /// A digest of the suspects that were last tried. Empty for none.
-    pub tried: String,
+    /// The version of each that the tests were last tried without.
+    pub tried: BTreeMap<String, String>,
 }
 
 impl Memory {
@@ -27,6 +28,10 @@ impl Memory {
 
     pub fn needs(&self, path: &Path) -> bool {
         self.needed.contains(&*path.to_string_lossy())
+    }
+
+    pub fn has_tried(&self, suspect: &Suspect) -> bool {
+        self.tried.get(&suspect.name()) == Some(&suspect.version)
     }
 
     /// Without it, the next turn only looks again.

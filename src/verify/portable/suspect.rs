@@ -13,6 +13,8 @@ pub(super) struct Suspect {
     pub line: Option<usize>,
     /// To follow "passes only with".
     pub what: String,
+    /// It differs once the thing has changed.
+    pub version: String,
     /// What a run has to do without, to be rid of it.
     pub omissions: Omissions,
     /// The tree to run in place of the question's.
@@ -24,7 +26,16 @@ pub(super) struct Suspect {
 impl Suspect {
     pub fn new(kind: SignalKind, path: &Path, what: String) -> Self {
         let (path, omissions) = (path.to_owned(), Omissions::default());
-        Self { kind, path, line: None, what, omissions, tree: None, is_a_persons: false }
+        Self {
+            kind,
+            path,
+            line: None,
+            what,
+            version: String::new(),
+            omissions,
+            tree: None,
+            is_a_persons: false,
+        }
     }
 
     /// An ignored file that would be absent, or else have this content.

@@ -8,8 +8,8 @@ use super::{edits, left_out};
 use crate::base::error::Result;
 use crate::git::{CheckoutState, Repo};
 use crate::record::Store;
-use crate::replay::{Fingerprint, HandEdit, Submodule};
-use crate::session::{LIFETIME, Ledger};
+use crate::replay::{HandEdit, Submodule};
+use crate::session::{Journal, LIFETIME, Ledger, Session, Step};
 use crate::verify::{SignalKind, Verdict};
 
 /// Those that no diff shows. Another session's edit counts only once a pass has needed it.
@@ -37,7 +37,7 @@ pub(super) fn of_checkout(
             suspects.push(suspect);
         }
     }
-    suspects.extend(left_out::suspect(repo, checkout, session, was_needed)?);
+    suspects.extend(left_out::suspect(store, checkout, session, was_needed)?);
     Ok(suspects)
 }
 
@@ -54,28 +54,17 @@ fn has_kept_out(repo: &Repo, session: Option<&str>, submodule: &Path) -> Result<
     Ok(!session.checkouts().iter().any(|it| it.starts_with(root.join(submodule))))
 }
 
-pub(super) fn digest(suspects: &[Suspect]) -> String {
-    let mut fingerprint = Fingerprint::default();
-    for suspect in suspects.iter().filter(|it| !it.is_a_persons) {
-        fingerprint.add(&suspect.what);
-        fingerprint.add(suspect.omissions.digest());
-    }
-    let is_empty = suspects.iter().all(|it| it.is_a_persons);
-    if is_empty { String::new() } else { fingerprint.digest() }
-}
-
 /// As `has_news`, with no look at the checkout: `false` only if it surely has none.
-pub fn may_have_news(repo: &Repo, session: &str) -> bool {
-    let has_committed = || {
-        let head = repo.head().ok().flatten();
-        head.is_some_and(|head| left_out::has_made(repo, session, &head).unwrap_or(false))
-    };
-    !Memory::read(repo).tried.is_empty()
-        || HandEdit::all(repo).iter().any(|it| it.session == session)
-        || has_committed()
+pub fn may_have_news(repo: &Repo, session: &Session) -> Result<bool> {
+    let root = repo.work_tree()?;
+    let is_of_turn = |step: &Step| step.commit.is_some() && step.turns == session.intents.len();
+    Ok(!Memory::read(repo).needed.is_empty()
+        || HandEdit::all(repo).iter().any(|it| it.session == session.id)
+        || session.checkouts().iter().any(|it| it.starts_with(root) && *it != root)
+        || Journal::open(repo, &session.id)?.steps.iter().any(is_of_turn))
 }
 
-/// Whether something that no tree shows has come or gone since the tests were last tried without it.
+/// Whether there is a suspect that no run has done without, or one that was needed is gone.
 pub fn has_news(store: Store, checkout: &CheckoutState, session: &str) -> Result<bool> {
     let (repo, memory) = (store.repo, Memory::read(store.repo));
     for edit in HandEdit::all(repo) {
@@ -84,7 +73,10 @@ pub fn has_news(store: Store, checkout: &CheckoutState, session: &str) -> Result
             edit.forget(repo);
         }
     }
-    Ok(digest(&of_checkout(store, checkout, Some(session), &memory)?) != memory.tried)
+    let suspects = of_checkout(store, checkout, Some(session), &memory)?;
+    let is_gone = |path: &String| suspects.iter().all(|it| it.name() != *path);
+    Ok(suspects.iter().any(|it| !it.is_a_persons && !memory.has_tried(it))
+        || memory.needed.iter().any(is_gone))
 }
 
 /// Whether a verdict tells of something that the checkout no longer has, though its tree is the same.

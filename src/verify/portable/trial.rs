@@ -1,5 +1,7 @@
 //! Runs the tests without the suspects, and tells which of them a pass needs.
 
+use std::collections::BTreeMap;
+
 use super::memory::Memory;
 use super::suspect::Suspect;
 use super::{ignored_sources, packages, suspects};
@@ -40,23 +42,26 @@ pub fn examine(
     let (store, checkout) = (verification.store, verification.checkout);
     let mut memory = Memory::read(store.repo);
     let mut all = suspects::of_checkout(store, checkout, question.session.as_deref(), &memory)?;
-    let digest = suspects::digest(&all);
-    let is_the_checkouts = question.tree == checkout.tree;
-    verdict.local.present.extend(all.iter().map(Suspect::name));
-    memory.needed.retain(|path| verdict.local.present.contains(path));
-    if !is_the_checkouts {
-        let of_commit = all.extract_if(.., |it| it.tree.is_some());
-        verdict.local.untried.extend(of_commit.map(|it| it.name()));
-    }
+    let versions: BTreeMap<_, _> = all.iter().map(|it| (it.name(), it.version.clone())).collect();
     if let Some(diff) = diff {
         let mut ignored = ignored_sources::suspects(store, checkout, diff.base.id, diff.head.id)?;
-        ignored.retain(|new| all.iter().all(|it| it.path != new.path));
+        ignored.retain(|new| !versions.contains_key(&new.name()));
         all.extend(ignored.into_iter().chain(packages::suspects(diff, checkout)?));
     }
-    verdict.local.present.extend(all.iter().map(Suspect::name));
+    let local = &mut verdict.local;
+    local.present = all.iter().map(Suspect::name).collect();
+    let is_the_checkouts = question.tree == checkout.tree;
+    let of_another_tree = all.extract_if(.., |it| it.tree.is_some() && !is_the_checkouts);
+    local.untried = of_another_tree.map(|it| it.name()).collect();
     if verification.preparation.is_some() {
         // A clean environment has none of the ignored files.
         all.retain(|it| it.omissions.files.is_empty());
+    }
+    if verification.range.is_some() {
+        // This may be a fresh clone, where all that lies around the tree comes from its build.
+        all.retain(|it| {
+            it.kind == SignalKind::UndeclaredPackage || memory.once_needed.contains(&it.name())
+        });
     }
 
     let (commit, around): (Vec<_>, Vec<_>) = all.iter().partition(|it| it.tree.is_some());
@@ -78,17 +83,17 @@ pub fn examine(
             }
         }
         if !is_tried {
-            verdict.local.untried.extend(group.iter().map(|it| it.name()));
+            local.untried.extend(group.iter().map(|it| it.name()));
         }
     }
 
-    memory
-        .needed
-        .extend(signals.iter().filter(|it| it.is_a_finding()).flat_map(|it| it.path.clone()));
+    let needed = signals.iter().filter(|it| it.is_a_finding()).filter_map(|it| it.path.clone());
+    memory.needed.extend(needed);
     memory.once_needed.extend(memory.needed.clone());
-    verdict.local.once_needed.clone_from(&memory.once_needed);
+    memory.needed.retain(|path| versions.contains_key(path));
+    local.once_needed.clone_from(&memory.once_needed);
     if is_the_checkouts && runs.missed == 0 {
-        memory.tried = digest;
+        memory.tried.extend(versions);
     }
     memory.save(store.repo);
     Ok(signals)

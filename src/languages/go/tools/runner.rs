@@ -7,7 +7,9 @@ use super::report;
 use crate::base::words::{Prefixes, Words};
 use crate::base::{files, text};
 use crate::languages::Language;
-use crate::languages::checks::{Check, Launch, Operands, Part, Project, RunOutput, Runner, RunnerArguments};
+use crate::languages::checks::{
+    Check, Launch, Operands, Part, Project, RunOutput, Runner, RunnerArguments,
+};
 use crate::languages::go::GO;
 use crate::languages::reports::{IN_FILE, Results, TestResult};
 
@@ -83,8 +85,10 @@ impl Runner for GoTest {
         if !options.all(is_plain) {
             return None;
         }
-        let (listed, invert) = if part.takes_the_rest { (&part.others, "v") } else { (&part.own, "") };
-        let folders: Vec<_> = listed.iter().map(|it| text::shell_word(&format!("./{it}")).to_string()).collect();
+        let (listed, invert) =
+            if part.takes_the_rest { (&part.others, "v") } else { (&part.own, "") };
+        let folders: Vec<_> =
+            listed.iter().map(|it| text::shell_word(&format!("./{it}")).to_string()).collect();
         let listed = format!("go list -e {NO_TESTS} {}", folders.join(" "));
         let chosen = format!("go list -e {EVERY_PACKAGE} | grep -{invert}xF \"$({listed})\"");
         Some(format!("{command}{NO_TESTS} $({chosen})"))
