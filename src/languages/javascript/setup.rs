@@ -32,6 +32,7 @@ pub static SETUP: Setup = Setup {
     own_locks: LOCK_FILES,
     variables: Prefixes("NODE_ NPM_ JEST_ VITEST"),
     variable_files: Words(MANIFEST),
+    provisioning_files: Prefixes("deno."),
     installers: &[Installer {
         programs: Words("npm pnpm yarn bun"),
         verbs: &["install", "i", "add", "global add", "link"],
