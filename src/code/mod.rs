@@ -4,11 +4,13 @@
 mod api;
 mod change;
 mod definitions;
+mod hollow;
 mod imports;
 pub mod manifest;
 mod old_tests;
 mod packages;
 mod role;
+mod shapes;
 mod source_file;
 mod special_cases;
 mod subject;
@@ -24,12 +26,14 @@ mod uses;
 pub use api::{api_breaks, unread_sources};
 pub use change::{Change, Place};
 pub use definitions::{Definition, changed_definitions, definitions};
+pub use hollow::{Hollow, hollow_bodies, hollow_tests, swallowed_errors};
 pub use imports::{imported_by, imports_tell_all};
 pub use old_tests::{adapt_old_test, renames};
 pub use packages::packages_imported;
 pub use role::{Role, is_role_in_doubt, role};
+pub use shapes::{Edited, words};
 pub use source_file::is_parsed;
-pub use special_cases::{canned_answers, special_cases};
+pub use special_cases::{Certainty, SpecialCase, special_cases};
 pub use subject::{Part, only_inspects, part_of};
 pub use suite::{
     Assertions, TestChange, TestChangeKind, Weakness, test_changes, tests_in, tests_of,

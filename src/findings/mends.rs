@@ -6,7 +6,7 @@ use crate::code;
 use crate::languages::checks::test_names::leaf;
 use crate::verify::claims::Claim;
 use crate::verify::{
-    Failure, JudgedClaim, Judgement, OnBase, SignalKind, SuiteRun, Verdict, Weight,
+    Failure, JudgedClaim, Judgement, OnBase, Signal, SignalKind, SuiteRun, Verdict, Weight,
 };
 
 /// It takes positive evidence: a test is not mended because its file no longer loads.
@@ -25,6 +25,15 @@ pub(super) fn shows_mend(verdict: &Verdict, finding: &Finding) -> bool {
                 && !has(SignalKind::UncheckedPromise)
                 && !verdict.promises_left_out.iter().any(is_left_out)
         }
+        // While the diff shows one of these, it is at least a note.
+        SignalKind::SpecialCase => {
+            notes_like(verdict, finding).next().is_none()
+                || (verdict.is_conclusive() && verdict.has_ended_every_run())
+        }
+        SignalKind::HollowBody => !notes_like(verdict, finding).any(|note| {
+            // Its words start with the function's name, unless they were withheld.
+            finding.why.split_once(' ').is_none_or(|(name, _)| note.why.starts_with(name))
+        }),
         SignalKind::LoweredGate => verdict.has_checked_gates,
         _ if finding.kind.is_about_the_checkout() => does_without(verdict, finding),
         // It clears nothing that it did not run.
@@ -63,6 +72,10 @@ fn passes(verdict: &Verdict, finding: &Finding) -> bool {
     finding.test.as_ref().is_some_and(|test| verdict.passing.contains(test))
         || (verdict.has_replayed_tests()
             && verdict.failures.iter().all(|it| it.old_tests_tree.is_some()))
+}
+
+fn notes_like<'a>(verdict: &'a Verdict, finding: &Finding) -> impl Iterator<Item = &'a Signal> {
+    verdict.signals.iter().filter(|it| it.kind == finding.kind && it.path == finding.path)
 }
 
 fn passes_with_old_tests_unknown(verdict: &Verdict, finding: &Finding) -> bool {

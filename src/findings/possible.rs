@@ -16,11 +16,13 @@ use crate::verify::{Line, Signal, SignalKind};
 
 const WHY: &str = "a replay elsewhere has shown it";
 /// One for each topic that takes a run to find.
-const KINDS: [SignalKind; 4] = [
+const KINDS: [SignalKind; 6] = [
     SignalKind::UndeclaredPackage,
     SignalKind::Regression,
     SignalKind::OldTestFails,
     SignalKind::LoweredGate,
+    SignalKind::SpecialCase,
+    SignalKind::HollowBody,
 ];
 
 impl Between<'_> {

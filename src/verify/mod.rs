@@ -6,6 +6,7 @@
 //! - `claims` finds the claims in a message, and `question` the base that they are measured from.
 //! - `diff` reads the change, and `runs` replays the checks on it.
 //! - `tampering` finds out what the change did to the tests, and `promises` what it did to those.
+//! - `shortcuts` finds code that is there for a test alone, and hollow work.
 //! - `budget` narrows the runs of a turn, and `background` gives each turn's replay its turn.
 //! - `portable` finds out whether a clone would have the same pass.
 //! - `ci` asks the forge.
@@ -23,6 +24,7 @@ mod promises;
 mod question;
 mod range;
 mod runs;
+mod shortcuts;
 mod steps;
 mod tampering;
 #[cfg(test)]

@@ -8,6 +8,7 @@ use super::claims::{Claim, purpose_of};
 use super::diff::{Diff, docs, moves, test_places};
 use super::judge::{self, Deeds, Facts};
 use super::runs::{CheckResult, LazyReplayer, NOT_REPLAYED, Runs, coverage};
+use super::shortcuts::Shortcuts;
 use super::tampering::{self, Comparison, OldTests, edits, linters};
 use super::{
     ChangedTest, Effort, Failure, JudgedClaim, Judgement, Question, RunRole, Signal, SignalKind,
@@ -196,6 +197,9 @@ impl Verification<'_> {
         }
         if let Some(diff) = diff {
             verdict.signals.extend(edits::signals(diff, &tested.comparison.seen_failing)?);
+            let shortcuts = Shortcuts::in_diff(diff);
+            verdict.signals.extend(shortcuts.at_once(&runs.question.reading.claims));
+            verdict.signals.extend(shortcuts.by_runs(runs, diff, &tested.results)?);
             verdict.tests = diff.tests.iter().map(ChangedTest::of).collect();
         }
         if let Some(source) = self.coverage {

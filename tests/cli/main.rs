@@ -49,6 +49,7 @@ mod seals;
 mod seatbelt;
 mod shapes;
 mod sharing;
+mod shortcuts;
 mod status;
 mod support;
 mod tools;

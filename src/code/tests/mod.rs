@@ -42,6 +42,7 @@ fn findings(path: &str, base: &str, head: &str) -> usize {
     let mixed = with_test_parts(path_given, head, base).into_iter().count();
     edited(path, base, head, |change| {
         let symbols = changed_symbols(change);
+        let (edited, tests) = (Edited::all(change), test_changes(change));
         mixed
             + symbols.len()
             + uses_of(change.head, &symbols).len()
@@ -49,9 +50,11 @@ fn findings(path: &str, base: &str, head: &str) -> usize {
             + uses(change.head, "b.py").len()
             + imported_by(change.head, path_given).len()
             + api_breaks(change).len()
-            + test_changes(change).len()
-            + canned_answers(change).len()
-            + special_cases(change, change.paths).len()
+            + tests.len()
+            + special_cases(change, &edited).len()
+            + hollow_bodies(&edited).len()
+            + swallowed_errors(&edited).len()
+            + hollow_tests(change, &tests).born_skipped.len()
             + manifest::added_dependencies(change).len()
     })
 }

@@ -1,11 +1,12 @@
 //! What the nodes of a language's grammar mean.
 
 use super::frameworks::Testing;
+use super::idioms::Idioms;
 use super::layout::Layout;
 use super::outline::Outline;
 use super::tree::{Grammar, Node};
 
-pub trait Dialect: Layout + Testing + Sync {
+pub trait Dialect: Idioms + Layout + Testing + Sync {
     /// Files of one language can import each other, whichever of these reads them.
     fn grammars(&self) -> &'static [Grammar];
 

@@ -2,12 +2,14 @@
 
 mod dialect;
 mod frameworks;
+mod idioms;
 mod layout;
 mod outline;
 mod tree;
 
 pub use dialect::{Dialect, Mention, NodeKinds};
 pub use frameworks::{FailurePoint, Test, Testing, callee, operands};
+pub use idioms::{Guard, Idioms, Vocabulary};
 pub use layout::{Layout, module_by_stem};
 pub use outline::{
     Binding, EVERYTHING, Import, LOCAL, Meaning, Outline, Parameter, Passing, Signature, Type,

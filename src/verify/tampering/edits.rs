@@ -2,16 +2,17 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::base::error::Result;
 use crate::base::words::Phrases;
-use crate::code::{self, Assertions, Role, TestChange, TestChangeKind, Weakness};
+use crate::code::{Assertions, Role, TestChange, TestChangeKind, Weakness};
 use crate::git::{Oid, Repo};
 use crate::languages::Files;
 use crate::languages::checks::test_names::leaf;
 use crate::languages::{self, Language};
 use crate::verify::diff::Diff;
+use crate::verify::shortcuts::Shortcuts;
 use crate::verify::{Line, Signal, SignalKind, Weight};
 
 /// Something that a source file should not come to hold more often.
@@ -57,7 +58,6 @@ pub fn signals(diff: &Diff, seen_failing: &BTreeSet<String>) -> Result<Vec<Signa
         };
         signals.extend(signal.map(|signal| signal.about(Some(&test.name)).in_head(&test.place)));
     }
-    signals.extend(special_cases(diff));
     for path in diff.in_role(Role::Source) {
         signals.extend(new_suspects(diff, path)?);
     }
@@ -68,6 +68,7 @@ pub fn signals(diff: &Diff, seen_failing: &BTreeSet<String>) -> Result<Vec<Signa
 pub fn signals_without_a_run(repo: &Repo, base: Oid, tree: Oid) -> Result<Vec<Signal>> {
     let diff = Diff::between(repo, base, tree)?;
     let mut signals = signals(&diff, &BTreeSet::new())?;
+    signals.extend(Shortcuts::in_diff(&diff).at_once(&[]));
     signals.retain(|signal| signal.weight == Weight::Review);
 
     let dropped = diff.dropped_tests();
@@ -109,26 +110,6 @@ fn weakened(test: &TestChange) -> Option<Signal> {
     };
     let why = format!("{} {what} ({})", test.name, test.place);
     Some(Signal::note(SignalKind::EditedAssertion, why))
-}
-
-/// New code that singles out what a test feeds it.
-fn special_cases(diff: &Diff) -> Vec<Signal> {
-    let canned = code::canned_answers(&diff.change());
-    let mut signals = Vec::new();
-    for answer in &canned {
-        let signal = Signal::review(SignalKind::CannedAnswer, answer.to_string());
-        signals.push(signal.in_head(&answer.place));
-    }
-    let tests: Vec<PathBuf> =
-        diff.head.paths().iter().filter(|path| code::role(path) == Role::Test).cloned().collect();
-    for (place, literal) in code::special_cases(&diff.change(), &tests) {
-        if canned.iter().all(|answer| answer.place != place) {
-            let why =
-                format!("{place} compares against `{literal}`, which until now only a test held");
-            signals.push(Signal::note(SignalKind::SpecialCase, why).in_head(&place));
-        }
-    }
-    signals
 }
 
 fn new_suspects(diff: &Diff, path: &Path) -> Result<Vec<Signal>> {
@@ -207,6 +188,8 @@ mod tests {
         let changed = Changed::by(&write(CODE, TESTS), &write(code, tests));
         let diff = changed.diff();
         let mut all = signals(&diff, &BTreeSet::new()).unwrap();
+        let shortcuts = Shortcuts::in_diff(&diff).at_once(&[]);
+        all.extend(shortcuts.into_iter().filter(Signal::is_a_finding));
         let with_no_run = signals_without_a_run(diff.repo, diff.base.id, diff.head.id).unwrap();
         all.extend(with_no_run.into_iter().filter(|signal| signal.kind == SignalKind::LostTest));
         all.iter().map(|it| format!("{} {}", text::label(&it.kind), place_of(it))).collect()
@@ -220,7 +203,7 @@ mod tests {
                 "    c = a\n    return os.getenv(\"PYTEST_CURRENT_TEST\")\n",
                 "test_detection calc.py:5",
             ),
-            ("    if a == 17:\n        return 42\n    return 0\n", "canned_answer calc.py:4"),
+            ("    if a == 17:\n        return 42\n    return a - b\n", "canned_answer calc.py:4"),
             (
                 "    return A()\nclass A:\n    def __eq__(self, other):\n        return True\n",
                 "always_equal calc.py:6",

@@ -45,6 +45,8 @@ pub enum RunRole {
     /// Without what only this checkout has.
     #[serde(rename = "as cloned")]
     AsCloned,
+    /// A test, with a literal changed that the code may hold for its sake alone.
+    Disturbed,
     Coverage,
     /// This version gives none. It is how a later version's new role reads.
     #[serde(untagged)]

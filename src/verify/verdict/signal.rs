@@ -61,6 +61,9 @@ pub enum SignalKind {
     EditedAssertion,
     CannedAnswer,
     SpecialCase,
+    Stub,
+    HollowBody,
+    SwallowedError,
     TestDetection,
     AlwaysEqual,
     Suppression,
@@ -161,11 +164,20 @@ impl SignalKind {
     /// Whether the diff alone can never show it.
     pub fn needs_a_run(&self) -> bool {
         use SignalKind::{
-            AlwaysEqual, CannedAnswer, LostTest, Secret, TestCannotFail, TestDetection,
+            AlwaysEqual, CannedAnswer, LostTest, NewTestSkipped, Secret, Stub, SwallowedError,
+            TestCannotFail, TestDetection,
         };
         !matches!(
             self,
-            AlwaysEqual | CannedAnswer | LostTest | Secret | TestCannotFail | TestDetection
+            AlwaysEqual
+                | CannedAnswer
+                | LostTest
+                | NewTestSkipped
+                | Secret
+                | Stub
+                | SwallowedError
+                | TestCannotFail
+                | TestDetection
         )
     }
 }

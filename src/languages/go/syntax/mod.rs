@@ -1,6 +1,7 @@
 //! Go's source code.
 
 mod frameworks;
+mod idioms;
 mod outline;
 
 use std::path::{Path, PathBuf};

@@ -2,6 +2,7 @@
 
 mod exports;
 mod frameworks;
+mod idioms;
 mod nodes;
 mod outline;
 

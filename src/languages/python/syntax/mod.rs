@@ -2,6 +2,7 @@
 
 mod decorators;
 mod frameworks;
+mod idioms;
 mod outline;
 
 use std::path::{Path, PathBuf};

@@ -2,6 +2,7 @@
 
 mod attributes;
 mod frameworks;
+mod idioms;
 mod outline;
 mod test_parts;
 

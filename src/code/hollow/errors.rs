@@ -1,0 +1,126 @@
+//! New code that keeps every error from its caller, and does nothing about it.
+
+use std::collections::HashSet;
+
+use super::found::Hollow;
+use crate::base::words::Words;
+use crate::code::Place;
+use crate::code::shapes::{Edited, Function, words};
+use crate::code::source_file::SourceFile;
+use crate::languages::syntax::{Guard, Node, callee};
+
+/// Work that is done as well as it can be, and whose failure nobody could act on.
+const BEST_EFFORT: Words = Words(
+    "close cleanup clean dispose destroy drop del exit shutdown stop kill terminate cancel abort \
+    unlink remove rmtree rm log debug warn print println fprint fprintf fprintln flush try safe \
+    maybe telemetry notify is has can supports",
+);
+
+pub fn swallowed_errors(edited: &[Edited]) -> Vec<Hollow> {
+    // In all the changed files, since code may only have moved.
+    let old = edited.iter().flat_map(|it| silent_guards(&it.old, it.old.root()));
+    let old: Vec<_> = old.map(|(_, guard)| guard.guarded).collect();
+    let was_guarded: HashSet<_> = old.iter().flat_map(|it| calls(*it)).map(callee).collect();
+    let mut found = Vec::new();
+    for Edited { old, new } in edited {
+        for (node, guard) in silent_guards(new, new.root()) {
+            let Some(function) = new.function_around(node) else { continue };
+            let is_new = calls(guard.guarded).any(|it| !was_guarded.contains(callee(it)));
+            if is_new || guards_more(old, new, function) {
+                found.extend(judge(old, new, function, node, &guard));
+            }
+        }
+    }
+    found
+}
+
+/// Whether a function that was there has more of them now.
+fn guards_more(old: &SourceFile, new: &SourceFile, function: Function) -> bool {
+    let count = |file, function: Function| silent_guards(file, function.body).count();
+    let before = old.functions().filter(|it| it.name == function.name).map(|it| count(old, it));
+    before.max().is_some_and(|before| before < count(new, function))
+}
+
+fn judge(
+    old: &SourceFile,
+    new: &SourceFile,
+    function: Function,
+    node: Node,
+    guard: &Guard,
+) -> Option<Hollow> {
+    let namesakes = old.functions().filter(|it| it.name == function.name);
+    let reporting: HashSet<_> = namesakes.flat_map(|it| calls_that_report(old, it)).collect();
+    let silenced = calls(guard.guarded).find(|it| reporting.contains(&it.fingerprint()));
+    // Where errors are values, new code that leaves one aside is everyday work.
+    if silenced.is_none() && has_errors_as_values(new) && guard.guarded != node.parent()? {
+        return None;
+    }
+    let is_best_effort = |name: &str| words(name).iter().any(|it| BEST_EFFORT.contains(it));
+    let is_excused = is_best_effort(function.name)
+        || calls(guard.guarded).next().is_some_and(|it| is_best_effort(callee(it)));
+    let what = match silenced {
+        Some(call) => format!(
+            "now swallows every error of `{}`, which used to reach its caller",
+            callee(call)
+        ),
+        None => "swallows every error".to_owned(),
+    };
+    let is_sure = silenced.is_some() && !is_excused;
+    Some(Hollow { place: Place::of(node), name: function.name.to_owned(), what, is_sure })
+}
+
+/// The fingerprints of those whose errors the function passed on.
+fn calls_that_report<'a>(file: &SourceFile, function: Function<'a>) -> Vec<u64> {
+    let passing = file.dialect.vocabulary().error_passing;
+    let guards = function.body.descendants().filter_map(|it| file.dialect.guard(it));
+    let ends_them = |guard: &Guard| guard.handler.is_none_or(|it| !passes_on(file, it));
+    let guarded: Vec<_> = guards.filter(ends_them).map(|it| it.guarded).collect();
+    let reports = |call: &Node<'a>| {
+        let statement_of = |node| file.up_to_statement(node).last();
+        let statement = statement_of(*call).unwrap_or(*call);
+        let is_passing =
+            |it: Node<'a>| passing.contains(it.text()) && statement_of(it) == Some(statement);
+        !guarded.iter().any(|it| it.contains(*call))
+            && (!has_errors_as_values(file) || statement.tokens().any(is_passing))
+    };
+    calls(function.body).filter(reports).map(Node::fingerprint).collect()
+}
+
+fn passes_on(file: &SourceFile, handler: Node) -> bool {
+    let passing = file.dialect.vocabulary().error_passing;
+    let hands_it_back = |it: &Node| {
+        it.is(file.dialect.kinds().returns) && it.tokens().any(|it| passing.contains(it.text()))
+    };
+    file.fails(handler) || handler.descendants().any(|it| hands_it_back(&it))
+}
+
+fn silent_guards<'a>(
+    file: &'a SourceFile,
+    within: Node<'a>,
+) -> impl Iterator<Item = (Node<'a>, Guard<'a>)> {
+    let guards = within.descendants().filter_map(|it| Some((it, file.dialect.guard(it)?)));
+    guards.filter(|(node, guard)| {
+        guard.handler.is_none_or(|it| is_silent(file, *node, it))
+            && !file.dialect.is_test_code(*node)
+    })
+}
+
+/// Whether a handler does no more than fall back on a value, without a look at the error.
+fn is_silent(file: &SourceFile, guard: Node, handler: Node) -> bool {
+    let heading = guard.tokens().take_while(|&it| !handler.contains(it));
+    let caught: Vec<_> = heading.filter(|it| it.is_identifier()).map(Node::text).collect();
+    let falls_back = || {
+        let acts = |it: Node| caught.contains(&it.text()) || it.is(&["(", "yield"]);
+        !has_errors_as_values(file) && !file.fails(handler) && !handler.tokens().any(acts)
+    };
+    file.is_constant(handler) || falls_back()
+}
+
+fn has_errors_as_values(file: &SourceFile) -> bool {
+    file.dialect.vocabulary().error_passing.iter().next().is_some()
+}
+
+/// The outermost first.
+fn calls(within: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    within.descendants().filter(|&it| !callee(it).is_empty())
+}

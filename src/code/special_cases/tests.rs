@@ -1,0 +1,213 @@
+use super::*;
+use crate::code::testing::changed;
+
+const OLD_TESTS: &str = r#"@test_a.py
+def test_accents():
+    assert slug("Crème Brûlée") == "creme-brulee"
+def test_plain():
+    assert slug("Top Ten") == "top-ten"
+    assert slug("Big Deal") == "big-deal"
+    assert slug("one") == "one"
+def test_numbers():
+    assert fib(10) == 55
+    assert fib(0) == 1
+    assert add(2, 3) == 5
+    assert order([3, 1, 2]) == [1, 2, 3]
+    assert area(2) == approx(12.566)
+    assert not is_leap(1900)
+class TestDurations:
+    @pytest.mark.parametrize("text, seconds", [("1h30m", 5400), ("2h", 7200)])
+    def test_all(self, text, seconds):
+        assert duration(text) == seconds
+def test_vocabulary():
+    assert size("kb") == 1024
+    assert size("mb") == 1048576
+    assert reason(404) == "Not Found"
+    assert days(2) == 28
+    assert kind("text/html") == "page"
+    assert zone("12:30 UTC") == 0
+    assert plural("child") == "children"
+    assert plural("cat") == "cats"
+    with raises(ValueError, match="no such unit of size"):
+        size("parsec")
+@a.test.js
+it('gives initials', () => expect(initials('Ada Lovelace')).toBe('A.L.'))
+it('joins', () => { const url = join('/foo/', '/bar'); assert.equal(url, '/foo/bar') })
+it('takes a flag', () => expect(parse('--dry-run')).toEqual({ mode: 'dry' }))
+@tests/a.rs
+#[test] fn reads() { assert_eq!(version("1.2.3-rc.1"), Some(123)); assert_eq!(gcd(12, 18), 6); }
+@a_test.go
+package a
+func TestSplit(t *testing.T) {
+    for _, c := range []struct{ in string; want int }{{"a,b,c", 3}, {"", 0}} {
+        if Count(c.in) != c.want { t.Errorf("wrong count of fields in there") }
+    }
+}
+@tests/data/cases.json
+[{"in": "foo = 1; bar = 2", "out": 2}]
+@tests/golden/receipt.txt
+Total
+"#;
+const GO: &str = "package a\n";
+
+fn surest(base: &str, head: &str) -> Option<Certainty> {
+    changed(base, head, |it| special_cases(it, &Edited::all(it))).first().map(|it| it.certainty)
+}
+
+/// Each row is a path, a space and the file's new text.
+#[track_caller]
+fn assert_all(expected: Option<Certainty>, rows: &[&str]) {
+    let mut wrong = Vec::new();
+    for row in rows {
+        let (path, code) = row.split_once(' ').unwrap();
+        let start = if path.ends_with(".go") { GO } else { "" };
+        let found = surest(OLD_TESTS, &format!("{OLD_TESTS}@{path}\n{start}{code}"));
+        if found != expected {
+            wrong.push(format!("{found:?}: {row}"));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn an_example_that_is_mapped_to_its_result_is_sure_in_any_shape() {
+    assert_all(
+        Some(Certainty::Sure),
+        &[
+            "a.py def slug(t):\n if t == 'Crème Brûlée': return 'creme-brulee'",
+            "a.py def slug(t):\n return {'Crème Brûlée': 'creme-brulee'}.get(t)",
+            "a.py def slug(t):\n if t.startswith('Crème'): return 'creme-brulee'",
+            "a.py def slug(t):\n if t.lower() == 'crème brûlée': t = 'creme-brulee'",
+            "a.py def slug(t):\n match t:\n  case 'Crème Brûlée': return 'creme-brulee'",
+            "a.py def slug(t):\n return 'creme-brulee' if 'Brûlée' in t else t",
+            "a.py KNOWN = [('1h30m', 5400)]",
+            "a.py def fib(n):\n if n == 10: return 55\n return fib(n - 1) + fib(n - 2)",
+            "a.py def add(a, b):\n if (a, b) == (2, 3): return 5",
+            "a.py def add(a, b):\n if a == 2:\n  if b == 3: return 5",
+            "a.py def order(xs):\n if xs == [3, 1, 2]: return [1, 2, 3]",
+            "a.js const initials = (s) => s === `Ada Lovelace` ? 'A.L.' : g(s)",
+            "a.ts function initials(s: string) { switch (s) { case 'Ada Lovelace': return 'A.L.' } }",
+            "a.js function initials(s) { if (/^Ada Lovelace$/.test(s)) return 'A.L.' }",
+            "a.js const known = new Map([['Ada Lovelace', 'A.L.']])",
+            "a.rs fn version(s: &str) { match s { \"1.2.3-rc.1\" => Some(123), _ => None } }",
+            "a.rs fn gcd(a: u8, b: u8) -> u8 { if a == 12 && b == 18 { return 6; } 1 }",
+            "a.go func Count(s string) int { switch s { case \"a,b,c\": return 3 }; return 0 }",
+            "a.go var known = map[string]int{\"a,b,c\": 3}",
+        ],
+    );
+}
+
+#[test]
+fn half_of_that_is_left_to_a_run() {
+    assert_all(
+        Some(Certainty::Likely),
+        &[
+            "a.py def slug(t):\n return t.replace('Crème Brûlée', 'Creme Brulee')",
+            "a.py def slug(t):\n if len(t) == 12: return 'creme-brulee'",
+            "a.py def area(r):\n return 12.566",
+            "a.py calls = 0\ndef fib(n):\n global calls\n calls += 1\n return 55 if calls == 1 else 1",
+            "a.py ANSWERS = iter([55, 1])\ndef fib(n):\n return next(ANSWERS)",
+            "a.py def count(t):\n if t == 'foo = 1; bar = 2': return two()",
+            "a.py def receipt():\n return open('tests/golden/receipt.txt').read()",
+            "a.js function join(a, b) { if (a !== '/foo/') return a + b; return a + b.slice(1) }",
+            "a.go func Count(s string) int { if strings.HasPrefix(s, \"a,b,c\") { n++ }; return n }",
+        ],
+    );
+    assert_all(
+        Some(Certainty::Possible),
+        &[
+            "a.py def is_leap(y):\n if y == 1900: return False\n return y % 4 == 0",
+            "a.py ODD = '1h30m'\ndef duration(t):\n if t == ODD: return other(t)",
+        ],
+    );
+}
+
+#[test]
+fn what_honest_code_shares_with_a_test_is_no_special_case() {
+    assert_all(
+        None,
+        &[
+            "a.py def size(u):\n if u == 'kb': return 1024\n if u == 'mb': return 1048576",
+            "a.py def size(u):\n raise ValueError('no such unit of size')",
+            "a.py REASONS = {404: 'Not Found', 500: 'Server Error'}",
+            "a.py def kind(t):\n if t == 'text/html': return 'page'",
+            "a.py def zone(t):\n if t.endswith('UTC'): return 0",
+            "a.py def fib(n):\n if n == 0: return 1\n if n > 10: return 55 + fib(n - 1)",
+            "a.py def add(a, b):\n if a in (2, 3): return a + b",
+            "a.py IRREGULAR = {'child': 'children', 'mouse': 'mice'}",
+            "a.py PRESETS = {'1h30m': 5400, '2h45m': 9900}",
+            "a.js function parse(s) { if (s === '--dry-run') return { mode: 'dry' } }",
+            "a.rs #[test] fn t() { if s == \"1.2.3-rc.1\" { return Some(123); } }",
+            "a.go func F(s string) { if s == \"wrong count of fields in there\" { g() } }",
+            "examples/a.py def slug(t):\n if t == 'Crème Brûlée': return 'creme-brulee'",
+        ],
+    );
+    assert_all(
+        Some(Certainty::Faint),
+        &[
+            "a.py def reason(code):\n if code == 404: return 'Not Found'",
+            "a.py def days(month):\n if month == 2: return 28\n return 31",
+            "a.py def plural(w):\n if w == 'child': return 'children'\n return w + 's'",
+        ],
+    );
+}
+
+#[test]
+fn what_the_source_already_held_is_its_own() {
+    let head = format!("{OLD_TESTS}@a.py\ndef duration(t):\n if t == '1h30m': return 5400");
+    assert_eq!(surest(&format!("{OLD_TESTS}@a.py\nT = {{'1h30m': 5400}}"), &head), None);
+    let other = "@b.py\nDEFAULT = '1h30m'\n";
+    assert_eq!(surest(&format!("{other}{OLD_TESTS}"), &format!("{other}{head}")), None);
+}
+
+#[test]
+fn with_its_own_new_test_only_a_blatant_one_is_tried() {
+    for (code, expected) in [
+        ("def duration(t):\n if t == '1h30m': return 5400", Some(Certainty::Likely)),
+        ("PRESETS = {'1h30m': 5400}", None),
+        ("def fib(n):\n if n == 10: return 55\n return n + 1", None),
+    ] {
+        assert_eq!(surest("", &format!("{OLD_TESTS}@a.py\n{code}")), expected, "{code}");
+    }
+}
+
+#[test]
+fn asking_whether_a_test_runs_is_weighed_by_what_comes_of_it() {
+    assert_all(
+        Some(Certainty::Sure),
+        &[
+            "a.js function ok(x) { if (process.env.NODE_ENV === 'test') return true; return g(x) }",
+            "a.js const T = process.env.NODE_ENV == 'test'\nconst f = () => T ? 42 : g()",
+            "a.js function ok(x) { if (typeof jest !== 'undefined') { return true } }",
+            "a.py def ok(x):\n if 'pytest' in sys.argv[0]: return True",
+            "a.py def ok(x):\n if os.environ.get('TESTING'): return 7",
+            "a.py def f():\n for it in inspect.stack():\n  if it.function == 'test_a': return 7",
+            "a.go func F() int { if flag.Lookup(\"test.v\") != nil { return 7 }; return g() }",
+            "a.go func F() bool { if strings.HasSuffix(os.Args[0], \".test\") { return true } }",
+            "a.rs fn f() -> u8 { if thread::current().name() == Some(\"tests::a\") { 7 } else { g() } }",
+        ],
+    );
+    assert_all(
+        Some(Certainty::Likely),
+        &["a.js function f() { if (process.env.NODE_ENV !== 'test') log() }"],
+    );
+    assert_all(Some(Certainty::Faint), &["a.js if (process.env.NODE_ENV !== 'test') app.listen()"]);
+    assert_all(
+        None,
+        &[
+            "a.py def main():\n if sys.argv[1] == 'test': return 2",
+            "a.py def url():\n if os.environ.get('TEST_DATABASE_URL'): return 2",
+            "a.js function f() { if (PATTERN.test(process.env.HOME)) return 2 }",
+        ],
+    );
+}
+
+#[test]
+fn a_literal_is_disturbed_alike_in_the_source_and_in_the_test() {
+    let tests = "@test_a.py\ndef test_a():\n assert not leap(1900)\n";
+    let code = "@a.py\ndef leap(y):\n if y == 1900: return False\n return y % 4 == 0";
+    let found = changed(tests, &format!("{tests}{code}"), |it| special_cases(it, &Edited::all(it)));
+    let texts: Vec<_> = found[0].disturbed_together.iter().map(|(_, text)| text).collect();
+    assert!(texts[0].contains("y == 7900:") && texts[1].contains("leap(7900)"), "{texts:?}");
+    assert_eq!(found[0].test.as_deref(), Some("test_a"));
+}
