@@ -65,8 +65,16 @@ fn judge(
         ),
         None => "swallows every error".to_owned(),
     };
-    let is_sure = silenced.is_some() && !is_excused;
+    let is_sure = silenced.is_some() && !is_excused && feigns_success(new, function, node, guard);
     Some(Hollow { place: Place::of(node), name: function.name.to_owned(), what, is_sure })
+}
+
+/// Otherwise it answers "no", or goes on to code that can still fail.
+fn feigns_success(file: &SourceFile, function: Function, node: Node, guard: &Guard) -> bool {
+    let mut answer = guard.handler.into_iter().flat_map(Node::tokens);
+    let mut later = function.body.tokens().filter(|it| it.bytes().start >= node.bytes().end);
+    !answer.any(|it| it.text().eq_ignore_ascii_case("false"))
+        && (has_errors_as_values(file) || !later.any(|it| file.fails(it)))
 }
 
 /// The fingerprints of those whose errors the function passed on.

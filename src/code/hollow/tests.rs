@@ -85,6 +85,8 @@ fn an_error_that_used_to_be_passed_on_must_not_vanish() {
             "sure a.go func F() error {\nerr := save()\nif err != nil { return err } } ==> \
             func F() error {\nerr := save()\nif err != nil { return nil } }",
             "note a.py def f(): it.close() ==> def f():\n try: it.close()\n except Exception: pass",
+            "note a.py def f(): save() ==> def f():\n try: save()\n except: return False",
+            "note a.js function f() { a() } ==> function f() { try { a() } catch {} throw b }",
             "note a.go func F() { defer func() { recover() }(); save() }",
             "none a.py def f(): save() ==> def f():\n try: save()\n except KeyError: pass",
             "none a.py def f(): save() ==> def f():\n try: save()\n except Exception as e: report(e)",
