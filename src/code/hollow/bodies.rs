@@ -43,9 +43,11 @@ const LEFT_TO_OTHERS: Phrases = Phrases(&[
 /// In a function's name, its file's, or the heading of anything around it: it is not meant to work.
 const NOT_MEANT_TO: Words = Words(
     "abstract abstractmethod abc abcmeta protocol overload singledispatch singledispatchmethod \
-    trait interface base mixin cfg if else except mock mocks fake fakes stub stubs dummy noop \
+    trait interface cfg if else except mock mocks fake fakes stub stubs dummy noop \
     nop null unimplemented unsupported fallback testutil testutils testing",
 );
+/// The same, in the name of its own type. What derives from such a type is meant to work.
+const FOUNDATIONS: Words = Words("base mixin");
 /// What a stub may call and still do nothing.
 const CHATTER: Words = Words("print println eprintln log logger logging console warnings");
 
@@ -197,6 +199,8 @@ fn is_not_meant_to_work(file: &SourceFile, function: Function) -> bool {
             );
         }
     }
-    headings.into_iter().flat_map(words).any(|word| NOT_MEANT_TO.contains(&word))
+    let mut types = function.node.ancestors().flat_map(|it| words(it.text_of("name")));
+    types.any(|word| FOUNDATIONS.contains(&word))
+        || headings.into_iter().flat_map(words).any(|word| NOT_MEANT_TO.contains(&word))
         || file.root().parts().any(|it| it.text().contains(":build ") && it.kind() == "comment")
 }

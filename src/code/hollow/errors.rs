@@ -69,11 +69,14 @@ fn judge(
     Some(Hollow { place: Place::of(node), name: function.name.to_owned(), what, is_sure })
 }
 
-/// Otherwise it answers "no", or goes on to code that can still fail.
+/// Otherwise it answers "no", goes on to code that can still fail, or says why one step may.
 fn feigns_success(file: &SourceFile, function: Function, node: Node, guard: &Guard) -> bool {
     let mut answer = guard.handler.into_iter().flat_map(Node::tokens);
     let mut later = function.body.tokens().filter(|it| it.bytes().start >= node.bytes().end);
-    !answer.any(|it| it.text().eq_ignore_ascii_case("false"))
+    let is_one_step = guard.guarded.text().len() * 2 < function.body.text().len();
+    let is_explained = is_one_step && node.descendants().any(Node::is_comment);
+    !is_explained
+        && !answer.any(|it| it.text().eq_ignore_ascii_case("false"))
         && (has_errors_as_values(file) || !later.any(|it| file.fails(it)))
 }
 

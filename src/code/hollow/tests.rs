@@ -43,6 +43,7 @@ fn a_stub_is_told_from_what_is_meant_to_be_empty() {
             "sure a.rs impl A { fn f(&self) -> Result<()> {\n // TODO: save\n Ok(()) } }",
             "sure a.go func F(n int) error { return errors.New(\"not implemented\") }",
             "sure a.go func (a *A) F() { panic(\"TODO\") }",
+            "sure a.py class A(Base):\n def f(self): raise NotImplementedError('TODO')",
             "note a.py def f(n):\n return True",
             "note a.py def f(n):\n g(n) ==> def f(n):\n pass",
             "note a.py class A:\n def f(self): raise NotImplementedError",
