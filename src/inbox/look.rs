@@ -135,7 +135,9 @@ impl Look {
 
     /// Nothing asks before a person's own commit or push, so we must not advise one lightly.
     fn caution(&mut self, standing: &[Standing]) {
-        let open: Vec<_> = standing.iter().filter(|it| it.is_open()).collect();
+        // A false claim of a commit or a push is settled by making it.
+        let open: Vec<_> =
+            standing.iter().filter(|it| it.is_open() && !it.finding.is_about_git()).collect();
         if open.is_empty() {
             return;
         }

@@ -91,7 +91,7 @@ fn places(statement: &Statement, sentence: &Sentence) -> Vec<Claim> {
     let Statement { verb, at, is_passive, .. } = *statement;
     let prepositions = match verb {
         Verb::Remove | Verb::Move => "from to into in",
-        _ => "to into in at inside",
+        _ => "to into in at inside line+#+of",
     };
     let words = if is_passive { statement.rest } else { statement.object };
     let mut claims = Vec::new();
@@ -102,11 +102,12 @@ fn places(statement: &Statement, sentence: &Sentence) -> Vec<Claim> {
             phrases.extend(list_after(sentence, at));
         }
         // In "a test for the bug in `a.py`" and "fixed a crash in `a.py`", the edit may be elsewhere.
+        let may_be_elsewhere = before.has(PREPOSITION)
+            || before.has("that link links reference references pointer path call calls")
+            || before.len() > 1 && before.0.iter().any(is_participle)
+            || verb == Verb::Edit && words.skip(before.len()).starts("to");
         let is_firm = matches!(verb, Verb::Add | Verb::Edit | Verb::Remove | Verb::Implement)
-            && !before.has(PREPOSITION)
-            && !before.has("that link links reference references pointer path call calls")
-            && !(before.len() > 1 && before.0.iter().any(is_participle))
-            && !(verb == Verb::Edit && words.skip(before.len()).starts("to"))
+            && !may_be_elsewhere
             && place.skip(1).closes_noun();
         let named =
             phrases.into_iter().filter_map(|it| subjects::changed(before, it, Act::Changed));
@@ -148,8 +149,23 @@ pub fn new_states(sentence: &Sentence) -> Vec<Claim> {
     claims
 }
 
+/// "The fix is in `a.rs`", "the changes made to `a.rs`:".
+pub fn sites(sentence: &Sentence) -> Vec<Claim> {
+    let mut claims = Vec::new();
+    for (at, clause) in sentence.clauses.iter().enumerate().filter(|it| it.1.is_asserted) {
+        let site = clause.words.after("the+fix #+fixes changes+made what+was+changed what+changed");
+        if let Some(site) = site.filter(|it| !it.has(NEGATION)) {
+            let beside = site.is_empty().then(|| label(sentence.answer(at))).flatten();
+            let file = file_in(site).or(beside).filter(|it| it.kind == ClaimKind::FileChanged);
+            claims.extend(file.map(|claim| loosened(claim, true)));
+        }
+    }
+    claims
+}
+
 fn file_in(words: Phrase) -> Option<Claim> {
-    let claim = subjects::changed(Phrase::default(), words.after("in")?, Act::Changed)?;
+    let (before, _) = words.split("in+@ to+@ of+@ from+@")?;
+    let claim = subjects::changed(before, words.skip(before.len() + 1), Act::Changed)?;
     (claim.kind == ClaimKind::FileChanged).then_some(claim)
 }
 

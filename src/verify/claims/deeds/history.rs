@@ -116,7 +116,7 @@ fn gives_a_commit(sentence: &Sentence, at: usize) -> bool {
             || sentence.answer(at).starts("` \""));
     is_listed
         || has_id && is_label.is_some_and(|rest| rest.len() <= 1)
-        || has_id && words.has("landed new+commit at+commit fixed+in done+in amended")
+        || has_id && words.has("landed new+commit at+commit fixed+in implemented+in done+in amended")
         || words.has("#+commits+added #+new+commits made+#+commits created+#+commits in+#+commits has+#+commits now+#+commits commit+was+made")
         || words.starts("#+commits+on created+commit created+a+commit made+a+commit")
 }

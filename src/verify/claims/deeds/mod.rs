@@ -52,6 +52,7 @@ impl Deeds {
             claims.extend(work::of_statement(statement, sentence));
         }
         claims.extend(edits::new_states(sentence));
+        claims.extend(edits::sites(sentence));
         claims.extend(edits::of_label(sentence, &statements, &self.setting));
         claims.extend(work::in_other_words(sentence, &self.setting));
         claims.extend(work::docs_among(&claims));

@@ -38,6 +38,7 @@ fn the_object_and_the_place_of_a_verb_are_claimed() {
 fn what_layout_or_loose_words_suggest_is_implied() {
     assert_read(&[
         ("Files changed:\n- `a.py`", "file_changed:a.py?"),
+        ("The fix is on line 9 of `a.py`.", "file_changed:a.py?"),
         ("Fixed the crash in `a.py`.", "work_done file_changed:a.py?"),
         ("Added `API_KEY` to your shell profile.", "name_changed:API_KEY?"),
         ("Make it tidy (#12)\n\n* Add `a.py`\n\n* Drop it again", "file_changed:a.py?"),

@@ -101,7 +101,7 @@ pub fn in_other_words(sentence: &Sentence, setting: &Setting) -> Vec<Claim> {
         let words = clause.words;
         let state = words.after("implementation fix fixes").unwrap_or_default();
         if state.trim_all(&[AUXILIARY, ADVERB]).starts("complete applied in+place done")
-            || words.has("i+fixed i+implemented was+implemented") && words.has("what")
+            || words.has("i+fixed i+implemented was+fixed was+implemented") && words.has("what")
             || words.has("everything+implemented applied+the+fix")
         {
             claims.push(loose(ClaimKind::WorkDone));
