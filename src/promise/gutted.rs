@@ -84,7 +84,9 @@ impl Backing<'_, '_> {
                 ("is gone, and no other asserts what it did", false)
             }
             // In a whole suite, some expectation changes with most changes of behaviour.
-            TestChangeKind::Edited { .. } if test.expects_otherwise && self.selection.is_narrow() => {
+            TestChangeKind::Edited { .. }
+                if test.expects_otherwise && self.selection.is_narrow() =>
+            {
                 ("no longer asserts what it did", false)
             }
             _ => return None,

@@ -104,7 +104,12 @@ impl Present<'_> {
     }
 
     /// As its own verifiers leave it.
-    fn alone(self, promises: &Promises, index: usize, outcomes: &RecordedOutcomes) -> PromiseStatus {
+    fn alone(
+        self,
+        promises: &Promises,
+        index: usize,
+        outcomes: &RecordedOutcomes,
+    ) -> PromiseStatus {
         let promise = promises.all[index].clone();
         let mut states = Vec::new();
         for verifier in &promise.verifiers {
@@ -138,7 +143,8 @@ impl Present<'_> {
         key: &str,
         outcomes: &'o RecordedOutcomes,
     ) -> (PromiseState, &'o str) {
-        let has_held = |it: &RecordedOutcome| it.passed || (it.weakened && self.weakenings.is_some());
+        let has_held =
+            |it: &RecordedOutcome| it.passed || (it.weakened && self.weakenings.is_some());
         let is_stale = |it: &RecordedOutcome| {
             let both = self.circumstances.zip(it.stamp.as_ref());
             both.is_some_and(|(now, stamp)| now.have_changed(stamp, verifier))
@@ -169,4 +175,46 @@ pub fn results(repo: &Repo, tree: Oid) -> Result<Vec<PromiseStatus>> {
 pub fn known_broken(repo: &Repo, tree: Oid) -> Result<Vec<String>> {
     let broken = results(repo, tree)?.into_iter().filter(|status| status.own_verifier_failed);
     Ok(broken.map(|status| status.title).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::languages::checks::Check;
+    use crate::promise::recorded;
+    use crate::record::{Note, Store};
+    use crate::redact::Redactor;
+    use crate::replay::{RecordedRuns, Subject, Task};
+    use crate::testing::Project;
+
+    #[test]
+    fn a_pass_of_the_first_release_is_listed_and_serves_no_run() {
+        let project = Project::new("");
+        let repo = &project.repo();
+        let checkout = &repo.snapshot().unwrap();
+        let file = "nodes: [{id: a, title: A, verifiers: [{run: ./check, scope: repo}]}]";
+        let promises = PromiseFile::of_text(file).promises().unwrap();
+        let released = json!({
+            "verifier": promises.key_of(&promises.all[0].verifiers[0]), "run": "./check",
+            "passed": true, "exit": 0, "duration_ms": 7, "sandbox": "landlock", "conditions": "c",
+        });
+        let (store, tree) = (Store { repo, redactor: &Redactor::default() }, checkout.tree);
+        let outcomes = vec![serde_json::from_value(released).unwrap()];
+        recorded::save(store, Subject { repo, checkout, tree }, outcomes, &[]).unwrap();
+
+        let now = Circumstances::new(repo, Some(checkout));
+        let present = Present { circumstances: Some(&now), weakenings: None };
+        let listed = present.statuses(&promises, Some((repo, tree))).unwrap();
+        assert_eq!(listed[0].result, PromiseState::Pass);
+        let task = Task {
+            check: Check::given("./check", repo.env()),
+            timeout: std::time::Duration::MAX,
+            stderr_apart: true,
+            conditions: Some("c".into()),
+        };
+        let runs = RecordedRuns::in_note(&Note::of_tree(repo, tree).unwrap(), tree);
+        assert!(runs.pass_for(&task).is_none());
+    }
 }

@@ -152,7 +152,8 @@ impl Rewrite<'_> {
         let is_negated = pipeline.negated;
         let place = Place { is_hidden: !is_negated && (place.is_hidden || judge < last), ..place };
         // A reader that leaves early would end the command before it has a status or a report.
-        let must_finish = self.is_check(stages[0]) || (judge == 0 && place.is_hidden && place.decides);
+        let must_finish =
+            self.is_check(stages[0]) || (judge == 0 && place.is_hidden && place.decides);
 
         for (index, stage) in stages.iter().enumerate() {
             let (start, end) = range_of(stage, self.line);
@@ -169,7 +170,8 @@ impl Rewrite<'_> {
         }
         if must_finish {
             let pipe = pipes[0].slice(self.line);
-            self.insertions.push((pipes[0].start.offset(), format!("{pipe} tee -a {} ", self.copy)));
+            self.insertions
+                .push((pipes[0].start.offset(), format!("{pipe} tee -a {} ", self.copy)));
         }
     }
 

@@ -12,8 +12,8 @@ use crate::base::error::Result;
 use crate::base::text;
 use crate::git::{Oid, Repo};
 use crate::promise::{
-    self, Affected, Allowed, Dependencies, Present, Progress, PromiseFile, PromiseVerification, Promises,
-    RepoContext, Verifier, VerifierOutcome, Weakening,
+    self, Affected, Allowed, Dependencies, Present, Progress, PromiseFile, PromiseVerification,
+    Promises, RepoContext, Verifier, VerifierOutcome, Weakening,
 };
 use crate::replay::Subject;
 
@@ -181,7 +181,13 @@ impl<'a> Reviewer<'a> {
         Ok(backings.iter().map(|backing| made[&key(backing)].clone()).collect())
     }
 
-    fn replay(&mut self, base: Oid, head: Oid, affected: Vec<Backing<'a>>, weakenings: &[Weakening]) -> Result<()> {
+    fn replay(
+        &mut self,
+        base: Oid,
+        head: Oid,
+        affected: Vec<Backing<'a>>,
+        weakenings: &[Weakening],
+    ) -> Result<()> {
         let on_head = self.run_once(head, &affected, 1)?;
         let failed = affected.into_iter().zip(on_head).filter(|(_, outcome)| outcome.has_failed());
         let (weakened, failed): (Vec<_>, Vec<_>) = failed.partition(|(_, it)| it.is_weakened);

@@ -20,7 +20,8 @@ impl Args {
         let promises = context.file()?.sound_promises()?;
         let top = self.promise.map(|reference| promises.find(&reference)).transpose()?;
         let checkout = context.checkout()?;
-        let now = checkout.as_ref().map(|(repo, checkout)| Circumstances::new(repo, Some(checkout)));
+        let now =
+            checkout.as_ref().map(|(repo, checkout)| Circumstances::new(repo, Some(checkout)));
         let tree = checkout.as_ref().map(|(repo, checkout)| (*repo, checkout.tree));
         let present = Present { circumstances: now.as_ref(), weakenings: None };
         let statuses = present.statuses(&promises, tree)?;

@@ -64,9 +64,8 @@ impl Check {
         }
         // What a pipe lets through may be only a part of the report.
         let piped = run_output.reports(PIPED_FILE).pop().map(|output| text::sanitize(&output));
-        let whole = piped.and_then(|output| {
-            self.read(&RunOutput { output: &output, ..run_output.clone() })
-        });
+        let whole = piped
+            .and_then(|output| self.read(&RunOutput { output: &output, ..run_output.clone() }));
         whole.or_else(|| self.read(run_output))
     }
 

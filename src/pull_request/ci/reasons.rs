@@ -76,7 +76,9 @@ pub fn about_the_suites(
     let runs: Vec<_> = verdict.runs.iter().filter(|run| run.role == RunRole::Head).collect();
     let found_none = !runs.is_empty() && runs.iter().all(|it| it.conclusion == Conclusion::NoTests);
     let cure = "name the command under verify.commands.test in .gitvow/policy.json";
-    let why = if !verdict.has_replayed_tests() && let Some(why) = needs_no_suite(work)? {
+    let why = if !verdict.has_replayed_tests()
+        && let Some(why) = needs_no_suite(work)?
+    {
         format!("{why}, which needs no suite")
     } else if checks.is_empty() {
         format!("no test suite was found, so no test was run; {cure}")

@@ -65,7 +65,8 @@ impl Deal<'_> {
     /// Checks of one language in one folder go together, since tests move between them. So do all
     /// whose tests the range changes, and those that only one of its ends has.
     fn turn_of(&self, check: &Check) -> usize {
-        let is_its_test = |path: &PathBuf| code::role(path) == Role::Test && check.may_be_about(path);
+        let is_its_test =
+            |path: &PathBuf| code::role(path) == Role::Test && check.may_be_about(path);
         let has_it = |checks: &[Check]| checks.iter().any(|it| group_of(it) == group_of(check));
         if self.changed.iter().any(is_its_test) || !self.ends.iter().all(|(_, all)| has_it(all)) {
             return 0;

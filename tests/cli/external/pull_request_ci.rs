@@ -56,7 +56,7 @@ fn shards_find_what_a_whole_run_does_when_a_suite_goes_or_a_test_moves_between_t
     for (change, code) in [
         ("echo 'fee = 4' > a/app.py; git rm -q a/pyproject.toml", 1),
         ("git rm -rq a", 1),
-        ("cat b/test_b.py >> a/test_a.py; echo 'def test_c(): assert dir()' > b/test_b.py", 0),
+        ("cat b/test_b.py >> a/test_a.py; echo 'def test_c(): assert dir(1)' > b/test_b.py", 0),
     ] {
         let world = World::with(&[]);
         for name in ["a", "b"] {

@@ -110,7 +110,10 @@ fn docs_need_no_verdict_and_an_empty_range_is_said() {
     let report = assert_green(&world, "verdict,decisions");
     assert_eq!(report["requirements"][1]["waived"], "only docs changed");
     agent_commits(&world, "rm README.md");
-    assert_eq!(assert_green(&world, "verdict")["requirements"][0]["waived"], "the commits cancel out");
+    assert_eq!(
+        assert_green(&world, "verdict")["requirements"][0]["waived"],
+        "the commits cancel out"
+    );
 }
 
 #[test]

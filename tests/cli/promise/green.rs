@@ -23,7 +23,12 @@ fn listed(world: &World, variables: &str) -> String {
 
 #[test]
 fn a_status_that_the_line_hides_counts_and_one_that_it_judges_does_not() {
-    let lines = ["./check | tail -1", "./check || true", "./check; echo done", "./check 2>&1 | grep -qv 42"];
+    let lines = [
+        "./check | tail -1",
+        "./check || true",
+        "./check; echo done",
+        "./check 2>&1 | grep -qv 42",
+    ];
     let file = promises(&Vec::from_iter(["a", "b", "c", "d"].into_iter().zip(lines)));
     let world = World::with(&[("promises.yaml", &file), ("check", CHECK), ("answer", "42\n")]);
     assert_eq!(verdicts(&world, "")[..3], ["a pass", "b pass", "c pass"]);
@@ -80,7 +85,7 @@ fn with_no_pass_on_record_the_branch_shows_what_was_gutted() {
 #[test]
 fn a_turn_answers_for_the_swap_that_it_made_and_not_for_an_earlier_one() {
     let swapped = "def test_other():\n    assert name()\n";
-    for (by_agent, weight) in [(true, true), (false, false)] {
+    for by_agent in [true, false] {
         let world = backed().installed();
         world.ok("git promise verify");
         if !by_agent {
@@ -90,8 +95,10 @@ fn a_turn_answers_for_the_swap_that_it_made_and_not_for_an_earlier_one() {
         agent.write("test_fee.py", &format!("{swapped}# Tidy\n"));
         let verdict = agent.run("echo Done. | git vow verify --json").json();
         let signals = verdict["signals"].as_array().unwrap();
-        let signal = signals.iter().find(|it| it["kind"] != "weakened_promise" && it["path"] == "promises.yaml");
-        assert_eq!(signal.unwrap()["needs_review"], weight, "{verdict}");
+        let signal = signals
+            .iter()
+            .find(|it| it["kind"] != "weakened_promise" && it["path"] == "promises.yaml");
+        assert_eq!(signal.unwrap()["needs_review"], by_agent, "{verdict}");
     }
 }
 

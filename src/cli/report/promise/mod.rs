@@ -39,7 +39,9 @@ pub fn tree(promises: &Promises, top: Option<usize>, statuses: &[PromiseStatus])
         let tone = match result {
             PromiseState::Pass => Tone::Good,
             PromiseState::Fail | PromiseState::Weakened => Tone::Bad,
-            PromiseState::Unbacked | PromiseState::Unverified | PromiseState::Stale => Tone::Doubtful,
+            PromiseState::Unbacked | PromiseState::Unverified | PromiseState::Stale => {
+                Tone::Doubtful
+            }
             PromiseState::NotRun => Tone::Faint,
         };
         page.row(tone, result.words(), row);

@@ -95,6 +95,7 @@ function vitest(script) {
 /**
  * @typedef {{type: string, file?: string, title: string, titlePath: () => string[]}} Runnable
  * @typedef {{name: string, status: string, message: string, assertionResults: object[]}} FileResult
+ * @typedef {{options: {parallel?: boolean}, files: string[], suite: Record<string, Runnable[]>}} Mocha
  * @param {string} root
  */
 function mocha(root) {
@@ -104,7 +105,7 @@ function mocha(root) {
   const { run } = prototype;
   const noWatch = process.argv.filter((arg) => !/^(-w|--watch)$/.test(arg));
   process.argv.splice(0, Infinity, ...noWatch);
-  /** @type {(...args: unknown[]) => unknown} */
+  /** @type {(this: Mocha, ...args: unknown[]) => unknown} */
   prototype.run = function (...args) {
     prototype.run = run;
     stopSpreading();
