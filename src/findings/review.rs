@@ -42,10 +42,7 @@ impl Review {
             finding.rebase_on_git(repo, question)?;
             if own_tests.excuse(&finding, repo, work.base)? {
                 verdict.settle(&finding.id, "the agent wrote it in this piece of work");
-            } else if question.base.is_merge_base
-                && !review.was_known(&finding)
-                && !work.is_agents(&finding)?
-            {
+            } else if question.base.is_merge_base && review.is_a_persons(&finding, work)? {
                 verdict.settle(&finding.id, "a person's own work");
             } else {
                 review.new.push(finding.id.clone());
@@ -79,6 +76,13 @@ impl Review {
 
     pub fn was_known(&self, finding: &Finding) -> bool {
         self.earlier.iter().any(|it| it.id == finding.id || it.is_about_the_test_of(finding))
+    }
+
+    /// Whether `ci` would only show it. A claim is always the agent's.
+    fn is_a_persons(&self, finding: &Finding, work: &Work) -> Result<bool> {
+        let counts_anyway =
+            finding.is_a_breakage() || finding.claim.is_some() || self.was_known(finding);
+        Ok(!counts_anyway && !work.is_agents(finding)?)
     }
 
     /// Where the tests were replayed, they outrank what the diff alone suggests about them.
