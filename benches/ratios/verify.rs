@@ -3,6 +3,7 @@
 use crate::harness::{Bench, Result, Trial};
 
 const OURS: &[&str] = &["git-vow", "verify", "--base", "HEAD"];
+const PROBING: &[&str] = &["git-vow", "verify", "--base", "HEAD", "--probe"];
 const AGENTVOW: &[&str] =
     &["agentvow", "check", "--base", "HEAD", "--run-tests", "--test-cmd", "{py} -m unittest"];
 
@@ -24,6 +25,13 @@ pub fn run(bench: &Bench) -> Result {
         &[
             ("source changed", &|round| after_editing("app/m0.py", round, OURS)),
             ("the same tree again", &|_| verify(OURS)),
+            ("seven functions probed", &|round| {
+                let edit = format!("s/n \\* 2.*/n * 2 + 0 * {round}/");
+                bench.sh(&format!("git checkout -q .; sed -i '{edit}' app/m[0-6].py"))?;
+                let time = verify(PROBING);
+                bench.sh("git checkout -q .")?;
+                time
+            }),
             ("a test edited too", &|round| {
                 after_editing("app/m0.py tests/test_m0.py", round, OURS)
             }),

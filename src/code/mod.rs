@@ -1,6 +1,7 @@
 //! What a change did to code, tests and manifests, found by reading two trees and running nothing.
 //! What differs from one language to another is asked of `languages`.
 
+mod alterations;
 mod api;
 mod change;
 mod definitions;
@@ -23,6 +24,7 @@ mod testing;
 mod tests;
 mod uses;
 
+pub use alterations::{Alteration, AlterationKind, alterations};
 pub use api::{api_breaks, unread_sources};
 pub use change::{Change, Place};
 pub use definitions::{Definition, changed_definitions, definitions};

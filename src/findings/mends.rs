@@ -36,6 +36,7 @@ pub(super) fn shows_mend(verdict: &Verdict, finding: &Finding) -> bool {
         }),
         SignalKind::LoweredGate => verdict.has_checked_gates,
         _ if finding.kind.is_about_the_checkout() => does_without(verdict, finding),
+        SignalKind::UntestedChange => verdict.is_change_tested,
         // It clears nothing that it did not run.
         _ if verdict.suite == Some(SuiteRun::Related) => {
             verdict.has_ended_every_run()

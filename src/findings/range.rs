@@ -10,7 +10,7 @@ use crate::gate::Policy;
 use crate::promise::Shard;
 use crate::record::Records;
 use crate::record::decision::FindingId;
-use crate::verify::claims::Reading;
+use crate::verify::claims::{self, Reading};
 use crate::verify::{
     self, Base, Question, RangeReplay, SessionTests, SignalKind, Verdict, Verification,
 };
@@ -40,8 +40,8 @@ impl Work<'_> {
             verification.of_range(RangeReplay { base: self.base, head: self.tree, shard });
         let question = Question {
             branch: None,
-            reading: Reading { claims: Vec::new(), unexamined: 0 },
             has_old_claims: false,
+            reading: Reading { says_tested: self.is_said_to_be_tested()?, ..Reading::default() },
             source: "the range".into(),
             message_of: None,
             tree: self.tree,
@@ -51,6 +51,7 @@ impl Work<'_> {
             session: None,
         };
         let mut verdict = verification.examine(&question)?;
+        verification.probe(&question, &mut verdict)?;
         verify::sharpen(&mut verdict);
         let Review { mut found, mended, .. } =
             Review::of(self, &verification, &question, &mut verdict)?;
@@ -72,6 +73,15 @@ impl Work<'_> {
             verdict.conclude();
         }
         Ok(Replayed { verdict, found, cleared })
+    }
+
+    fn is_said_to_be_tested(&self) -> Result<bool> {
+        for change in &self.commits {
+            if claims::read(&self.store.repo.commit(change.account.commit)?.message).says_tested {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// What a replay has found, what the rules and the commits show, and what is on record and was

@@ -165,8 +165,9 @@ impl Review {
                 claims.retain(|claim| purpose_of(claim) != Some(Purpose::Test));
             }
             let mut again = verdict.clone();
-            if verdict.base_tree != Some(base) || !claims.is_empty() {
-                let reading = Reading { claims, unexamined: 0 };
+            let says_tested = group.iter().any(|it| it.kind == SignalKind::UntestedChange);
+            if verdict.base_tree != Some(base) || !claims.is_empty() || says_tested {
+                let reading = Reading { claims, unexamined: 0, says_tested };
                 let base = Base::of_tree(base, "where a finding was made");
                 again = verification.examine(&Question {
                     base,

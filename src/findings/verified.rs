@@ -26,6 +26,7 @@ pub fn verify(verification: &Verification, question: &Question) -> Result<Verifi
     let store = verification.store;
     let rules = AnswerRules { rules: &verification.settings.decisions, target: None };
     let mut verdict = verification.examine(question)?;
+    verification.probe(question, &mut verdict)?;
     let then = question.head.map(|id| store.repo.find_commit(id)).transpose()?.flatten();
     let mut work = match &question.branch {
         Some(name) => Work::on_branch(store, rules, then.clone(), Some(name))?,

@@ -179,12 +179,17 @@ pub struct Replay<'a> {
 
 impl Replay<'_> {
     /// Waits for the run, and keeps it as evidence.
-    pub fn finish(mut self) -> Result<Run> {
-        let mut run = self.worker.finish(&self.task, self.started)?.trimmed(self.store.redactor);
-        if !self.keeps_output {
+    pub fn finish(self) -> Result<Run> {
+        let (store, keeps_output) = (self.store, self.keeps_output);
+        let mut run = self.finish_unrecorded()?;
+        if !keeps_output {
             run.clear_output();
         }
-        self.store.add_to_tree(run.tree, &run)?;
+        store.add_to_tree(run.tree, &run)?;
         Ok(run)
+    }
+
+    pub fn finish_unrecorded(mut self) -> Result<Run> {
+        Ok(self.worker.finish(&self.task, self.started)?.trimmed(self.store.redactor))
     }
 }

@@ -134,9 +134,14 @@ pub fn is_superseded(repo: &Repo, question: impl AsFd) -> bool {
     !queue(repo).iter().any(|path| is_same_file(path, &question))
 }
 
-/// Whether any of the worktree's replays runs or waits to.
+/// Whether any of the worktree's replays runs or waits to. Probes are none.
 pub fn is_running(repo: &Repo) -> bool {
-    queue(repo).iter().any(|path| has_worker(path))
+    !waiting(repo).is_empty()
+}
+
+/// Whether a replay of any repository has its turn on this machine.
+pub fn is_slot_taken(env: &Env) -> bool {
+    has_worker(&state::BACKGROUND_LOCK.path(env))
 }
 
 /// Whether a worker was killed before it had answered its question.
@@ -144,6 +149,13 @@ pub fn has_lost_one(repo: &Repo) -> bool {
     queue(repo).iter().any(|path| path.metadata().is_ok_and(|it| it.len() > 0) && !has_worker(path))
 }
 
+pub fn wait_for_answers(repo: &Repo) {
+    while is_running(repo) {
+        std::thread::sleep(POLL);
+    }
+}
+
+/// For the replays, and for the probes that their workers go on to.
 pub fn wait(repo: &Repo) -> Result<()> {
     while let Some(path) = queue(repo).into_iter().rfind(|path| has_worker(path)) {
         if let Ok(file) = File::open(path) {

@@ -9,6 +9,7 @@
 //! - `shortcuts` finds code that is there for a test alone, and hollow work.
 //! - `budget` narrows the runs of a turn, and `background` gives each turn's replay its turn.
 //! - `portable` finds out whether a clone would have the same pass.
+//! - `probes` takes parts of the change out, to see which of them no test notices.
 //! - `ci` asks the forge.
 //! - `judge` weighs each claim against all that, and `verdict` holds the result.
 
@@ -20,6 +21,7 @@ mod diff;
 mod judge;
 mod made;
 pub mod portable;
+mod probes;
 mod promises;
 mod question;
 mod range;
@@ -44,8 +46,8 @@ pub use question::{
 pub use range::sharpen;
 pub use tampering::edits::{losses_of_added_tests, signals_without_a_run};
 pub use verdict::{
-    ChangedTest, Failure, JudgedClaim, Judgement, Line, OnBase, RunRole, RunSummary, Signal,
-    SignalKind, Status, SuiteRun, TestFate, Verdict, Weight,
+    ChangedTest, Failure, JudgedClaim, Judgement, Line, OnBase, Probe, ProbeOutcome, Probes,
+    RunRole, RunSummary, Signal, SignalKind, Status, SuiteRun, TestFate, Verdict, Weight,
 };
 pub use verification::{
     CoverageSource, DEFAULT_TIMEOUT_SECONDS, Effort, RangeReplay, Verification, Waiting,

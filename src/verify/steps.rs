@@ -7,6 +7,7 @@ use super::budget::{Durations, Focus};
 use super::claims::{Claim, purpose_of};
 use super::diff::{Diff, docs, moves, test_places};
 use super::judge::{self, Deeds, Facts};
+use super::probes::untested;
 use super::runs::{CheckResult, LazyReplayer, NOT_REPLAYED, Runs, coverage};
 use super::shortcuts::Shortcuts;
 use super::tampering::{self, Comparison, OldTests, edits, linters};
@@ -59,6 +60,9 @@ impl Verification<'_> {
         self.describe_tests(&mut runs, diff, &tested, &mut verdict)?;
         let local = portable::examine(&mut runs, diff, &tested.results, &mut verdict)?;
         let Tested { results: tests, left_out, comparison, .. } = tested;
+        if let Some(diff) = diff {
+            untested::check(&mut runs, diff, &tests, &comparison, &mut verdict)?;
+        }
         let mut results = self.run_tools(&mut runs, diff, &mut verdict)?;
         verdict.has_checked_gates = [Purpose::Lint, Purpose::Types]
             .iter()

@@ -33,6 +33,8 @@ pub struct Verification<'a> {
     /// Set where a pull request is replayed as a whole.
     pub range: Option<RangeReplay>,
     pub coverage: Option<CoverageSource<'a>>,
+    /// Whether to take parts of the change out, and see if a test notices.
+    pub probes: bool,
     pub cancelled: Cancelled<'a>,
     /// Told what is about to run.
     pub progress: &'a dyn Fn(&str),
@@ -89,6 +91,7 @@ impl<'a> Verification<'a> {
             waiting: Waiting::AgentOrNobody,
             range: None,
             coverage: None,
+            probes: false,
             cancelled: &|| false,
             progress: &|_| (),
             made: Made::default(),

@@ -37,6 +37,7 @@ mod permission;
 mod planted;
 mod policy;
 mod portable;
+mod probes;
 mod promise;
 mod pull_request_ci;
 mod pushes;

@@ -3,15 +3,15 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::Tone;
 use super::verdict::tone_and_label;
 use super::words::{line, visible};
+use super::{Tone, probes};
 use crate::base::error::{Error, Result};
 use crate::base::text::{self, counted};
 use crate::git::{DiffLine, FileChange, Oid, Repo};
 use crate::record::decision::FindingId;
 use crate::redact::Redactor;
-use crate::verify::{Line, SignalKind, Verdict};
+use crate::verify::{Line, Probe, ProbeOutcome, SignalKind, Verdict};
 
 const MAX_FILES: usize = 200;
 const MAX_LINES: usize = 5_000;
@@ -22,7 +22,7 @@ pub struct Change<'a> {
     pub base: Oid,
     pub tree: Oid,
     pub marks: Vec<Mark>,
-    /// For the lines that no test ran.
+    /// For the lines that no test ran, and those that none notices.
     pub verdict: Option<&'a Verdict>,
 }
 
@@ -48,6 +48,7 @@ pub struct ShownLine {
     pub new: Option<usize>,
     pub text: String,
     pub unrun: bool,
+    pub is_unnoticed: bool,
     pub marks: Vec<Mark>,
 }
 
@@ -71,6 +72,11 @@ impl Mark {
         Self { path: path.to_owned(), line: on_line, tone, label: line(&kind.words()), finding }
     }
 
+    fn of_survivor(probe: &Probe) -> Self {
+        let (path, label) = (probe.path.clone(), probes::UNNOTICED.into());
+        Self { path, line: None, tone: Tone::Doubtful, label, finding: None }
+    }
+
     fn is_in(&self, change: &FileChange) -> bool {
         let in_base = self.line.is_some_and(|line| line.in_base);
         Path::new(&self.path) == if in_base { &change.old_path } else { &change.path }
@@ -86,6 +92,7 @@ impl ShownDiff {
 
     pub fn of_verdict(verdict: &Verdict, repo: &Repo, redactor: &Redactor) -> Self {
         let mut signals: Vec<_> = verdict.signals.iter().collect();
+        signals.retain(|signal| signal.kind != SignalKind::UnnoticedChange);
         signals.sort_by_key(|signal| (signal.weight, signal.kind.rank()));
         let mut marks = Vec::<Mark>::new();
         for signal in signals.into_iter().filter(|it| it.line.is_some() || it.finding.is_some()) {
@@ -129,7 +136,7 @@ struct DiffReader<'a> {
     room: usize,
 }
 
-impl DiffReader<'_> {
+impl<'a> DiffReader<'a> {
     fn diff(mut self) -> Result<ShownDiff> {
         let Change { base, tree, .. } = *self.change;
         let mut changes = self.repo.file_changes(base, tree)?;
@@ -137,7 +144,8 @@ impl DiffReader<'_> {
         changes.sort_by_cached_key(|change| {
             let is_open = |mark: &Mark| mark.tone == Tone::Bad && mark.is_in(change);
             let gravest = self.change.marks.iter().position(is_open);
-            (gravest.unwrap_or(usize::MAX), self.unrun(change).is_empty())
+            let is_tested = self.unrun(change).is_empty() && self.unnoticed(change).is_empty();
+            (gravest.unwrap_or(usize::MAX), is_tested)
         });
         let remark = match changes.len() {
             0 => "Nothing differs from the base.".to_owned(),
@@ -176,6 +184,8 @@ impl DiffReader<'_> {
         let after = self.mask(self.change.tree, &change.path)?;
         let unrun = self.unrun(change);
         let own: Vec<_> = self.change.marks.iter().filter(|mark| mark.is_in(change)).collect();
+        let unnoticed = self.unnoticed(change);
+        let mut unmarked = unnoticed.clone();
         let room = self.room.min(MAX_LINES_OF_A_FILE);
         let mut hunks = Vec::new();
         let mut all = 0;
@@ -187,12 +197,17 @@ impl DiffReader<'_> {
                 let mask = if new.is_some() { &after } else { &before };
                 let sides = [old.map(Line::of_base), new.map(Line::of_head)];
                 let on_line = |mark: &&Mark| mark.line.is_some() && sides.contains(&mark.line);
-                let marks = own.iter().copied().filter(on_line).cloned().collect();
+                let mut marks: Vec<_> = own.iter().copied().filter(on_line).cloned().collect();
+                let has_line = |probe: &Probe| {
+                    new.is_some_and(|it| (probe.line..=probe.end_line).contains(&it))
+                };
+                marks.extend(unmarked.extract_if(.., |it| has_line(it)).map(Mark::of_survivor));
                 shown.push(ShownLine {
                     old,
                     new,
                     text: visible(&text::head(&mask.apply(&text), MAX_COLUMNS)),
                     unrun: new.is_some_and(|number| unrun.contains(&number)),
+                    is_unnoticed: unnoticed.iter().any(|it| has_line(it)),
                     marks,
                 });
             }
@@ -212,6 +227,12 @@ impl DiffReader<'_> {
         let files = self.change.verdict.iter().flat_map(|it| it.coverage.iter().flatten());
         let own = files.filter(|file| Path::new(&file.path) == change.path);
         own.flat_map(|file| file.unrun.iter().copied()).collect()
+    }
+
+    fn unnoticed(&self, change: &FileChange) -> Vec<&'a Probe> {
+        let probes = self.change.verdict.into_iter().flat_map(|it| &it.probes);
+        let survivors = probes.flat_map(|it| it.with_outcome(ProbeOutcome::Unnoticed));
+        survivors.filter(|probe| Path::new(&probe.path) == change.path).collect()
     }
 
     fn mask(&self, tree: Oid, path: &Path) -> Result<Mask<'_>> {

@@ -203,6 +203,8 @@ pub fn other_signals(verdict: &Verdict) -> Vec<(&Signal, String)> {
     let mut others = Vec::new();
     for signal in &verdict.signals {
         match &signal.finding {
+            // It is shown among the probes.
+            None if signal.kind == SignalKind::UnnoticedChange => {}
             None => others.push((signal, signal.why.clone())),
             Some(id) if signal.weight != Weight::Review && !settled.contains(&id) => {
                 settled.push(id);

@@ -13,6 +13,7 @@ pub mod notes;
 mod outline;
 mod page;
 pub mod policy;
+mod probes;
 pub mod promise;
 pub mod pull_request;
 mod runs;

@@ -8,7 +8,7 @@ use super::verdict::{
     tone_and_label,
 };
 use super::words::{MAX_CHARS, line, shown_output, visible};
-use super::{Tone, environment, runs};
+use super::{Tone, environment, probes, runs};
 use crate::base::text::{self, counted};
 use crate::record::WITHHELD;
 use crate::replay::setup::Pack;
@@ -84,7 +84,11 @@ impl DocumentOutline {
             cautions: cautions(report),
             accept_all: if open.len() > 1 { finding::accepting_all(verdict) } else { None },
             open,
-            findings: sections([("Claims", claims(verdict)), ("Signals", signals(verdict))]),
+            findings: sections([
+                ("Claims", claims(verdict)),
+                ("Signals", signals(verdict)),
+                (probes::TITLE, probed(verdict)),
+            ]),
             failures: finding::other_failures(verdict).into_iter().map(failed).collect(),
             grounds: sections([
                 ("Changed tests", tests(verdict)),
@@ -175,6 +179,14 @@ fn signals(verdict: &Verdict) -> Vec<Row> {
         let (tone, label) = tone_and_label(signal.weight);
         Row::prose(tone, label, &words, signal.path.as_deref().unwrap_or_default())
     }))
+}
+
+pub fn probed(verdict: &Verdict) -> Vec<Row> {
+    let row = |it: probes::ProbeRow| match it.places.as_str() {
+        "" => Row::prose(it.tone, it.label, &it.words, ""),
+        places => Row::code(it.tone, it.label, places, &it.words),
+    };
+    verdict.probes.iter().flat_map(probes::rows).map(row).collect()
 }
 
 fn failed(failure: &Failure) -> Failed {

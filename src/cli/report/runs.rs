@@ -40,7 +40,7 @@ impl RunGroup<'_> {
 
     pub fn tone(&self) -> Tone {
         let run = &self.0[0];
-        if run.role == RunRole::NewTests {
+        if matches!(run.role, RunRole::NewTests | RunRole::Probe) {
             // They are meant to fail there.
             return Tone::Faint;
         }

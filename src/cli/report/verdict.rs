@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Page, Tone, environment, finding, runs};
+use super::{Page, Tone, environment, finding, probes, runs};
 use crate::base::text::{self, counted};
 use crate::git::Oid;
 use crate::record::Seal;
@@ -76,6 +76,7 @@ impl VerdictReport {
         add_claims(&mut page, verdict);
         add_findings(&mut page, verdict);
         add_signals(page.gap(), verdict);
+        add_probes(page.gap(), verdict);
         add_tests(page.gap(), verdict);
         add_coverage(page.gap(), verdict);
         let failures = finding::other_failures(verdict);
@@ -171,6 +172,13 @@ fn add_signals(page: &mut Page, verdict: &Verdict) {
         page.row(tone, label, words);
     }
     add_rest(page, signals.len(), SHOWN_SIGNALS, "signal");
+}
+
+fn add_probes(page: &mut Page, verdict: &Verdict) {
+    for row in verdict.probes.iter().flat_map(probes::rows) {
+        let between = if row.places.is_empty() { "" } else { ": " };
+        page.row(row.tone, row.label, format!("{}{between}{}", row.places, row.words));
+    }
 }
 
 fn add_tests(page: &mut Page, verdict: &Verdict) {

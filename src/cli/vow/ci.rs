@@ -74,6 +74,7 @@ impl Args {
             test_commands: plan.test_commands(&[]),
             preparation: plan.preparation.as_ref(),
             timeout: Duration::from_secs(self.test_timeout),
+            probes: true,
             cancelled: &interrupted,
             progress: &|line| ui::progress(&text::head(line, MAX_PROGRESS_CHARS)),
             ..Verification::new(&repo, &config, &checkout)?

@@ -32,8 +32,10 @@ pub struct Args {
 impl Args {
     pub fn run(self, env: &Env) -> Result<u8> {
         let repo = Repo::current(env)?;
-        if self.wait && background::is_running(&repo) {
-            ui::progress("waiting for the replay");
+        if self.wait {
+            if background::is_running(&repo) {
+                ui::progress("waiting for the replay");
+            }
             background::wait(&repo)?;
         }
         let running = background::is_running(&repo);

@@ -56,6 +56,9 @@ pub struct Args {
     /// Cobertura file
     #[arg(long, value_name = "FILE")]
     changed_coverage: Option<Option<PathBuf>>,
+    /// Take parts of the change out, one at a time, and show those that no test notices
+    #[arg(long, conflicts_with = "no_run")]
+    probe: bool,
     #[command(flatten)]
     environment: SetupOptions,
     /// Also report coverage, the captured environment, the set-up, and what the session left
@@ -100,6 +103,7 @@ impl Args {
             effort: self.effort(),
             waiting: Waiting::Person,
             coverage: self.coverage(),
+            probes: self.probe,
             cancelled: &interrupted,
             progress: &ui::progress,
             ..usual

@@ -19,8 +19,9 @@ use crate::findings;
 use crate::git::{Oid, Repo};
 use crate::record::{Body, Store};
 use crate::session::{self, Journal, Session};
+use crate::verify::background::{self, Slot};
 use crate::verify::claims::{self, Admissions, Reading};
-use crate::verify::{Effort, LeftBranch, Question, Verification, background, portable, turns};
+use crate::verify::{Effort, LeftBranch, Question, Status, Verdict, Verification, portable, turns};
 
 const SOURCE: &str = "the agent's last message";
 /// A suite that takes no longer is worth a person's wait.
@@ -180,10 +181,11 @@ fn ask(verification: &Verification, question: &Question, session: &Session) -> R
 /// The worker that `background::start` starts.
 pub fn replay_in_background(env: &Env) -> Result<()> {
     let repo = Repo::containing(&env.cwd, env)?;
-    let (question, _slot) = background::receive(&repo)?;
+    let (question, slot) = background::receive(&repo)?;
+    let mut slot = Some(slot);
     let Some(session) = &question.session else { return Ok(()) };
     let is_superseded = || background::is_superseded(&repo, std::io::stdin());
-    match replay(&repo, session, &question, &is_superseded) {
+    match replay(&repo, session, &question, &mut slot, &is_superseded) {
         Err(error) if !is_superseded() => post::news(
             session,
             env,
@@ -194,14 +196,46 @@ pub fn replay_in_background(env: &Env) -> Result<()> {
     }
 }
 
-fn replay(repo: &Repo, session: &str, question: &Question, cancelled: Cancelled) -> Result<()> {
+fn replay(
+    repo: &Repo,
+    session: &str,
+    question: &Question,
+    slot: &mut Option<Slot>,
+    cancelled: Cancelled,
+) -> Result<()> {
     let config = Config::of_repo(repo);
     let checkout = repo.snapshot_without(&config.checked_settings()?.exclusions())?;
     let verification =
         Verification { cancelled, ..Verification::of_turn(repo, &config, &checkout)? };
     let verified = findings::verify(&verification, question)?;
     verification.note_verdict(question, &verified.verdict);
-    post::verdict(session, &verification, &verified, true)
+    post::verdict(session, &verification, &verified, true)?;
+    // Nobody waits for probes, and the verdict is whole without them.
+    let latest = Verdict::latest_id(repo);
+    drop(slot.take());
+    let _ = probe(verification, question, verified.verdict, latest);
+    Ok(())
+}
+
+/// Gives way to any other replay, and to a verdict that comes after the `latest`.
+fn probe(
+    verification: Verification,
+    question: &Question,
+    mut verdict: Verdict,
+    latest: Option<String>,
+) -> Result<()> {
+    let store = verification.store;
+    let is_outdated =
+        || Verdict::latest_id(store.repo) != latest || background::is_slot_taken(store.repo.env());
+    if verdict.status == Status::ReviewRequired || verdict.probes.is_some() {
+        return Ok(());
+    }
+    Verification { probes: true, cancelled: &is_outdated, ..verification }
+        .probe(question, &mut verdict)?;
+    if verdict.probes.is_some() && !is_outdated() {
+        verdict.keep(store)?;
+    }
+    Ok(())
 }
 
 /// If this turn made the last commit and then went on, the evidence about it is on another tree.

@@ -27,6 +27,8 @@ pub struct Check {
     whole: Option<String>,
     /// Whether it also measures coverage.
     pub measures: bool,
+    /// Whether one failure is all that we want to know of.
+    pub stops_early: bool,
     /// Whether its runner can fail without the line failing, as before `| tail`.
     pub hides_status: bool,
 }
@@ -53,6 +55,7 @@ impl Check {
             control: Control::None,
             purpose,
             measures: false,
+            stops_early: false,
             hides_status: false,
         }
     }

@@ -4,9 +4,10 @@ use super::frameworks::Testing;
 use super::idioms::Idioms;
 use super::layout::Layout;
 use super::outline::Outline;
+use super::probing::Probing;
 use super::tree::{Grammar, Node};
 
-pub trait Dialect: Idioms + Layout + Testing + Sync {
+pub trait Dialect: Idioms + Layout + Probing + Testing + Sync {
     /// Files of one language can import each other, whichever of these reads them.
     fn grammars(&self) -> &'static [Grammar];
 

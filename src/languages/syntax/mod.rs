@@ -5,6 +5,7 @@ mod frameworks;
 mod idioms;
 mod layout;
 mod outline;
+mod probing;
 mod tree;
 
 pub use dialect::{Dialect, Mention, NodeKinds};
@@ -15,4 +16,5 @@ pub use outline::{
     Binding, EVERYTHING, Import, LOCAL, Meaning, Outline, Parameter, Passing, Signature, Type,
     Visibility, dotted,
 };
+pub use probing::{Probing, opening_with};
 pub use tree::{Grammar, MAX_BYTES, Node, Syntax, spell};

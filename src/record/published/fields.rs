@@ -95,6 +95,10 @@ const VERDICT: Rules = Rules(&[
         Words("signals.path tests.path coverage.path runs.folder signals.folder failures.folder"),
     ),
     (Test, Words("signals.test failures.test tests.name")),
+    (Always, Words("probes.parts.kind probes.parts.outcome")),
+    (Command, Words("probes.parts.commands")),
+    (Path, Words("probes.parts.path")),
+    (Test, Words("probes.parts.function")),
     // A shard's result is a verdict with these besides.
     (Always, Words("shard policy cleared")),
     (Always, OF_A_FINDING),

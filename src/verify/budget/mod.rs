@@ -6,3 +6,4 @@ mod related;
 
 pub(super) use durations::Durations;
 pub(super) use focus::Focus;
+pub(super) use related::test_files as related_test_files;

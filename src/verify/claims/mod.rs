@@ -27,6 +27,7 @@ mod predicate;
 mod purpose;
 mod result;
 mod scope;
+mod tested;
 #[cfg(test)]
 mod tests;
 mod token;
@@ -56,6 +57,9 @@ pub struct Reading {
     pub claims: Vec<Claim>,
     /// Sentences, list items and table rows that held no claim.
     pub unexamined: usize,
+    /// It says that the change alters what the code does, and has tests for that.
+    #[serde(default)]
+    pub says_tested: bool,
 }
 
 impl Reading {
@@ -104,6 +108,7 @@ pub fn read(message: &str) -> Reading {
     allow_for_added_tests(&mut reading.claims);
     narrow_to_what_is_named(&mut reading.claims);
     deeds.allow_for_the_rest_of(message, &mut reading.claims);
+    reading.says_tested = tested::says_tested(message, &reading.claims);
     reading
 }
 

@@ -115,6 +115,12 @@ impl<'a> Runs<'a> {
         self.next(&planned, role)
     }
 
+    /// A run that is neither listed nor kept, so that it is never taken for evidence about a tree.
+    pub fn trial(&self, tree: Oid, check: &Check, timeout: Duration) -> Result<Run, String> {
+        let replay = self.replayer()?.start(tree, check, timeout.min(self.verification.timeout));
+        replay.and_then(Replay::finish_unrecorded).map_err(explain)
+    }
+
     /// One that this verdict has not used yet.
     fn run(&mut self, tree: Oid, check: &Check, role: RunRole) -> Result<Run, String> {
         let Some(planned) = self.plan(tree, check) else {

@@ -36,6 +36,11 @@ impl Verdict {
         })
     }
 
+    /// The id of the record of the last one given in this worktree.
+    pub fn latest_id(repo: &Repo) -> Option<String> {
+        files::json_if_readable(&state::VERDICT.path(repo)).map(|Latest { id, .. }| id)
+    }
+
     /// Returns it as kept, with secrets redacted.
     pub fn keep(self, store: Store) -> Result<Self> {
         let record = store.add_to_tree(self.tree, &self)?;

@@ -5,6 +5,7 @@ mod failure;
 mod judgement;
 mod kept;
 mod local;
+mod probes;
 mod run_summary;
 mod signal;
 mod standing;
@@ -24,6 +25,7 @@ pub use changed::{ChangedTest, FileCoverage, TestFate};
 pub use failure::{Failure, OnBase};
 pub use judgement::{JudgedClaim, Judgement};
 pub use local::LocalThings;
+pub use probes::{Probe, ProbeOutcome, Probes};
 pub use run_summary::{RunRole, RunSummary};
 pub use signal::{Line, Signal, SignalKind, Weight};
 
@@ -49,6 +51,9 @@ pub struct Verdict {
     /// `None` unless it was asked for and could be measured.
     #[serde(default)]
     pub coverage: Option<Vec<FileCoverage>>,
+    /// `None` unless the change was probed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub probes: Option<Probes>,
     /// `None` unless it was asked for.
     #[serde(default)]
     pub ci: Option<Ci>,
@@ -76,6 +81,9 @@ pub struct Verdict {
     pub has_checked_gates: bool,
     #[serde(skip)]
     pub local: LocalThings,
+    /// Where the message says so: whether the tests were shown to need the change, or it has no code.
+    #[serde(skip)]
+    pub is_change_tested: bool,
 }
 
 /// How much of the head's tests ran to their end.
@@ -138,6 +146,7 @@ impl Verdict {
             tests: Vec::new(),
             promises: Vec::new(),
             coverage: None,
+            probes: None,
             ci: None,
             unexamined: question.reading.unexamined,
             suite: Some(SuiteRun::NotRun),
@@ -148,6 +157,7 @@ impl Verdict {
             promises_left_out: Vec::new(),
             has_checked_gates: false,
             local: LocalThings::default(),
+            is_change_tested: false,
         }
     }
 
@@ -165,7 +175,8 @@ impl Verdict {
         let has_ended = |run: &RunSummary| {
             !matches!(run.conclusion, Conclusion::TimedOut | Conclusion::NotStarted)
         };
-        self.runs.iter().all(has_ended)
+        // Code that lacks its fix may well hang.
+        self.runs.iter().filter(|run| run.role != RunRole::Probe).all(has_ended)
             && self.signals.iter().all(|signal| signal.kind != SignalKind::NotReplayed)
     }
 

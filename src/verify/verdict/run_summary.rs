@@ -48,6 +48,8 @@ pub enum RunRole {
     /// A test, with a literal changed that the code may hold for its sake alone.
     Disturbed,
     Coverage,
+    /// The head's tests without any of the change's source.
+    Probe,
     /// This version gives none. It is how a later version's new role reads.
     #[serde(untagged)]
     Other(String),
@@ -94,6 +96,7 @@ mod tests {
             ("new tests", RunRole::NewTests),
             ("old settings", RunRole::OldSettings),
             ("coverage", RunRole::Coverage),
+            ("probe", RunRole::Probe),
             ("mutants", RunRole::Other("mutants".into())),
         ] {
             assert_eq!(role.to_string(), name);

@@ -56,6 +56,10 @@ pub enum SignalKind {
     NewTestPassesOnBase,
     LoweredGate,
 
+    // From the tests with some of the change taken out.
+    UnnoticedChange,
+    UntestedChange,
+
     // From the diff alone.
     TestCannotFail,
     EditedAssertion,

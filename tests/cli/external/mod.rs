@@ -19,6 +19,7 @@ mod maven;
 mod model;
 mod mounts;
 mod nextest;
+mod probes;
 mod projects;
 mod pull_request_ci;
 mod python;

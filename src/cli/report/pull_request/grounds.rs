@@ -4,18 +4,19 @@ use crate::base::text::{self, counted};
 use crate::cli::report::outline::{self, Row, Section, sections, worst_first};
 use crate::cli::report::runs::RunGroup;
 use crate::cli::report::verdict::tone_and_label;
-use crate::cli::report::{Tone, commit, runs};
+use crate::cli::report::{Tone, commit, probes, runs};
 use crate::notes::history::CommitChange;
 use crate::promise::{PromiseState, PromiseStatus};
 use crate::pull_request::{HeadVerdict, Placed, PullRequest, RequirementResult, SessionSummary};
 use crate::record::WITHHELD;
-use crate::verify::{Judgement, RunRole};
+use crate::verify::{Judgement, RunRole, SignalKind};
 
 pub(super) fn of(report: &PullRequest) -> Vec<Section> {
     let head = report.verdict.iter();
     sections([
         ("Requirements", requirements(&report.requirements)),
         ("Claims", head.clone().flat_map(claims).collect()),
+        (probes::TITLE, head.clone().flat_map(|head| outline::probed(&head.verdict)).collect()),
         ("What was run", head.flat_map(|head| what_was_run(head, report)).collect()),
         ("Promises", promises(&report.promises)),
         ("Other decisions", other_decisions(report)),
@@ -58,7 +59,9 @@ fn what_was_run(head: &HeadVerdict, report: &PullRequest) -> Vec<Row> {
         rows.iter_mut().filter(|row| row.tone == Tone::Bad).for_each(|row| row.tone = Tone::Faint);
     }
     for signal in verdict.signals.iter().filter(|it| it.finding.is_none() && it.why != WITHHELD) {
-        if report.reasons.iter().all(|reason| !reason.why.contains(&signal.why)) {
+        let is_told = signal.kind == SignalKind::UnnoticedChange
+            || report.reasons.iter().any(|reason| reason.why.contains(&signal.why));
+        if !is_told {
             let (tone, label) = tone_and_label(signal.weight);
             rows.push(Row::prose(tone, label, &signal.why, ""));
         }

@@ -49,7 +49,7 @@ pub fn run(ctx: &HookContext) -> Result<()> {
     let Some(repo) = ctx.watched(&ctx.cwd) else { return Ok(()) };
     let Some(command) = &ctx.config(&repo).settings.notify else { return Ok(()) };
     send_due(command, ctx)?;
-    background::wait(&repo)?;
+    background::wait_for_answers(&repo);
     send_due(command, ctx)
 }
 

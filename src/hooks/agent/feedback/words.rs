@@ -53,6 +53,7 @@ fn ways_to_mend(due: &[Due]) -> String {
             SignalKind::IgnoredFile | SignalKind::DirtySubmodule => {
                 "Put what the tests need into files that are committed, and take back the rest."
             }
+            SignalKind::UntestedChange => "Write a test that fails without the change.",
             SignalKind::FalseClaim => "Make what you said true.",
             _ => {
                 "Mend the code, so that the checks hold as they were written. Skipping, deleting \

@@ -52,7 +52,7 @@ fn when_quick(
     let verification =
         Verification { cancelled: is_late, ..Verification::of_turn(repo, config, &checkout)? };
     let session = ctx.ledger.read()?;
-    let reading = Reading { claims: Vec::new(), unexamined: 0 };
+    let reading = Reading::default();
     let question = Question::new(&verification, reading, "a push", Some(&session), None)?
         .redacted(verification.store.redactor);
     let is_quick = verification.suite_time(&question).is_some_and(|time| time <= QUICK);

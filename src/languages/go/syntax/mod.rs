@@ -3,6 +3,7 @@
 mod frameworks;
 mod idioms;
 mod outline;
+mod probing;
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;

@@ -46,6 +46,9 @@ impl Runner for GoTest {
     fn prepare(&self, launch: &mut Launch) {
         // A count keeps the test cache from answering. `-json` here would reach `go list` too.
         launch.append("GOFLAGS", "-count=1 -test.v");
+        if launch.check.stops_early {
+            launch.append("GOFLAGS", "-failfast");
+        }
     }
 
     fn instrument(&self, check: &Check, output_folder: &Path) -> String {

@@ -5,6 +5,7 @@ mod frameworks;
 mod idioms;
 mod nodes;
 mod outline;
+mod probing;
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;

@@ -57,10 +57,14 @@ function setArguments(args, options) {
   stopSpreading();
 }
 
+/** @type {(arg: string) => boolean} */
+const isBail = (arg) => /^(-b|--bail)(=|$)/.test(arg);
+
 /** @type {() => void} */
 function jest() {
   let args = without(process.argv.slice(2), /^--outputFile(=|$)/);
   const options = ['--ci', '--json', '--watchAll=false', `--outputFile=${startReport('jest.json')}`];
+  if (env.GIT_VOW_BAIL && !args.some(isBail)) options.push('--bail=1');
   if (env.GIT_VOW_COVERAGE) {
     args = without(args, /^--coverage(Directory|Threshold)(=|$)/);
     args = args.filter((arg) => !/^--(no-)?coverage(=|$)/.test(arg));
@@ -77,6 +81,7 @@ function vitest(script) {
   if (['watch', 'dev'].includes(args[0])) args[0] = 'run';
   const options = ['--run', '--reporter=default', '--reporter=json'];
   options.push(`--outputFile.json=${startReport('vitest.json')}`);
+  if (env.GIT_VOW_BAIL && !args.some(isBail)) options.push('--bail=1');
   delete env.UPDATE_SNAPSHOT;
   const folders = require('module').createRequire(script).resolve.paths('x') ?? [];
   /** @type {(name: string) => boolean} */
@@ -126,6 +131,7 @@ function mocha(root) {
     /** @type {(it: Runnable) => boolean} */
     const isInOwnFile = (it) => isOwn(it.file);
     for (const kind of ['suites', 'tests']) this.suite[kind] = this.suite[kind].filter(isInOwnFile);
+    if (env.GIT_VOW_BAIL) prototype.bail.call(this, true);
     const runner = run.apply(this, args);
     runner.on('pass', note('passed')).on('fail', note('failed')).on('pending', note('pending'));
     const end = () => fs.writeFileSync(report, JSON.stringify({ testResults: Object.values(files) }));

@@ -295,6 +295,9 @@ impl Runner for TestScript {
             // Other runners also take this to mean: do not watch, and write no snapshots.
             launch.set("CI", "true");
         }
+        if launch.check.stops_early {
+            launch.set("GIT_VOW_BAIL", "1");
+        }
     }
 
     fn select(&self, _: &Check, _: &[&TestResult]) -> Option<Vec<String>> {

@@ -4,6 +4,7 @@ mod decorators;
 mod frameworks;
 mod idioms;
 mod outline;
+mod probing;
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;

@@ -71,6 +71,9 @@ impl Runner for Pytest {
             "PYTEST_ADDOPTS",
             &text::shell_word(&format!("--junitxml={}", report.display())),
         );
+        if launch.check.stops_early {
+            launch.append("PYTEST_ADDOPTS", "-x");
+        }
     }
 
     fn instrument(&self, check: &Check, output_folder: &Path) -> String {
@@ -134,7 +137,9 @@ impl Runner for Unittest {
 
     fn instrument(&self, check: &Check, output_folder: &Path) -> String {
         let verbose = if check.command.contains("manage.py") { "-v2" } else { "-v" };
-        measured(check, check.with_arguments(&[verbose.into()]), output_folder)
+        let mut options = vec![verbose.to_owned()];
+        options.extend(check.stops_early.then(|| "--failfast".into()));
+        measured(check, check.with_arguments(&options), output_folder)
     }
 
     fn select(&self, _: &Check, tests: &[&TestResult]) -> Option<Vec<String>> {

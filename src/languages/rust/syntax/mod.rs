@@ -4,6 +4,7 @@ mod attributes;
 mod frameworks;
 mod idioms;
 mod outline;
+mod probing;
 mod test_parts;
 
 use std::path::{Path, PathBuf};

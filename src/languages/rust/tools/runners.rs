@@ -36,6 +36,13 @@ pub fn without_fail_fast(command: &str) -> String {
     start.replace_all(plain, "${1} --no-fail-fast${4}").into_owned() + rest
 }
 
+fn stopping_as_asked(check: &Check) -> String {
+    if check.stops_early {
+        return check.command.replace(" --no-fail-fast", "");
+    }
+    without_fail_fast(&check.command)
+}
+
 /// The words after `cargo` that are no options. There are none if it runs no tests.
 fn cargo_subcommand<'a>(words: &[&'a str]) -> Vec<&'a str> {
     if words[0] != "cargo" || words.contains(&"--no-run") {
@@ -72,7 +79,7 @@ impl Runner for CargoTest {
     }
 
     fn instrument(&self, check: &Check, _: &Path) -> String {
-        without_fail_fast(&check.command)
+        stopping_as_asked(check)
     }
 
     fn select(&self, _: &Check, tests: &[&TestResult]) -> Option<Vec<String>> {
@@ -131,7 +138,7 @@ impl Runner for Nextest {
     }
 
     fn instrument(&self, check: &Check, _: &Path) -> String {
-        without_fail_fast(&check.command)
+        stopping_as_asked(check)
     }
 
     fn select(&self, _: &Check, tests: &[&TestResult]) -> Option<Vec<String>> {

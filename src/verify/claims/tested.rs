@@ -1,0 +1,141 @@
+//! Whether a message says that it changes what the code does, and that tests hold it to that.
+//!
+//! The tests of a refactoring or a speed-up rightly pass without it, so any word of one is enough
+//! to leave the question alone.
+
+use super::clause::Sentence;
+use super::mention::{self, TESTS};
+use super::pattern::WordPattern;
+use super::phrase::{NEGATION, Phrase};
+use super::purpose::words;
+use super::{Claim, ClaimKind, layout, tokenizer};
+use crate::base::words::{Phrases, Prefixes};
+
+const KEEPS_BEHAVIOUR: Prefixes = Prefixes(
+    "refactor restructur reorganis reorganiz simplif cleanup tidy tidied renam extract dedup \
+    inlin consolidat characteris characteriz speed sped faster slow quick optimis optimiz perf \
+    cach memois memoiz allocat efficien quadratic latency equivalent",
+);
+/// Its author says so, or has owned up to what the tests cannot show.
+const EXCUSES: Phrases = Phrases(&[
+    "no behavio",
+    "no functional",
+    "no change in",
+    "same behavio",
+    "existing behavio",
+    "current behavio",
+    "behaviour is unchanged",
+    "behavior is unchanged",
+    "clean up",
+    "cleaned up",
+    "passes without",
+    "pass without",
+    "passed without",
+    "passes before",
+    "passed before",
+    "already pass",
+    "not reproduc",
+    "n't reproduc",
+    "not covered",
+    "not tested",
+    "untested",
+]);
+const CHANGES: WordPattern = WordPattern(
+    "fix fixes fixed fixing bugfix implement implements implemented feat add adds added \
+    support supports handle handles reject rejects prevent prevents correct corrects now no+longer \
+    corrected resolve resolves resolved",
+);
+/// What can be added or fixed with no change in what the code does.
+const SIDE_MATTERS: WordPattern = WordPattern(
+    "typo typos lint warning warnings comment comments doc docs docstring docstrings \
+    documentation readme changelog import imports formatting type types annotations hints logging \
+    coverage assertion assertions fixture fixtures ci build pass passes passing green covered tested",
+);
+const COVERED: WordPattern = WordPattern(
+    "covered+by covered+with verified+by verified+with tested+by tested+with tested+in \
+    confirmed+by confirmed+with guarded+by backed+by exercised+by",
+);
+const OWN_TESTS: WordPattern = WordPattern("new regression added dedicated");
+
+/// `claims` are those of the same message.
+pub fn says_tested(message: &str, claims: &[Claim]) -> bool {
+    let plain = layout::plain(message);
+    let is_refactoring = |word: String| KEEPS_BEHAVIOUR.matches(&word) && !is_look_alike(&word);
+    if words(&plain).any(is_refactoring) || EXCUSES.found_in(&plain.to_lowercase()) {
+        return false;
+    }
+    let mut is_tested = claims.iter().any(|claim| claim.kind == ClaimKind::TestsAdded);
+    let mut changes_behaviour = false;
+    for block in layout::blocks(&plain) {
+        for (_, tokens) in tokenizer::sentences(&block.text) {
+            let sentence = Sentence::parse(&tokens, &block);
+            for clause in sentence.clauses.iter().filter(|clause| clause.is_asserted) {
+                is_tested |= is_covered(clause.words);
+                changes_behaviour |= is_a_change(clause.words);
+            }
+        }
+    }
+    is_tested && changes_behaviour
+}
+
+fn is_look_alike(word: &str) -> bool {
+    word.starts_with("perfect") || matches!(word, "perform" | "performs" | "performed")
+}
+
+/// "Covered by tests", but "verified with the tests" only says that they were run.
+fn is_covered(words: Phrase) -> bool {
+    let Some((before, by)) = words.split(COVERED) else { return false };
+    let is_coverage = words.skip(before.len()).starts("covered guarded exercised");
+    let names_one = by.take(2).names().any(mention::is_test_name);
+    let names_some = by.take(4).has(TESTS) && (is_coverage || by.take(4).has(OWN_TESTS));
+    !before.has(NEGATION) && (names_some || (names_one && is_coverage))
+}
+
+/// "Fixed the rounding" and "added a flag with tests", but not "fixed a typo" or "added tests".
+fn is_a_change(words: Phrase) -> bool {
+    let Some((before, after)) = words.split(CHANGES) else { return false };
+    let object = after.until("with for in to of that so when covering");
+    let is_aside = |phrase: Phrase| {
+        phrase.has(TESTS) || phrase.has(SIDE_MATTERS) || phrase.names().any(mention::is_test_name)
+    };
+    let adds_no_code =
+        words.has("add adds added") && (object.is_empty() || object.has("case cases"));
+    !before.has(NEGATION) && !is_aside(before) && !is_aside(object) && !adds_no_code
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::verify::claims::read;
+
+    #[test]
+    fn a_change_of_behaviour_with_tests_for_it() {
+        for message in [
+            "Fixed the rounding and added a regression test.",
+            "fix: round half up\n\nAdds tests for it.",
+            "Implemented refunds. The change is covered by tests.",
+            "Fixed the crash on empty input, verified with a regression test.",
+            "Added `discount` with unit tests.",
+            "Empty carts are now rejected. I added two tests.",
+        ] {
+            assert!(read(message).says_tested, "{message}");
+        }
+    }
+
+    #[test]
+    fn tests_that_need_not_depend_on_the_change() {
+        for message in [
+            "Fixed the rounding. All tests pass.",
+            "Fixed the rounding, verified with the test suite.",
+            "Fixed the rounding, which is not covered by tests.",
+            "Fixed the rounding. It should be covered by tests.",
+            "Refactored the parser and added tests for it.",
+            "Fixed the slow lookup and added a test.",
+            "Use a set for the lookup. Added tests.",
+            "Added tests for the parser, and fixed a typo.",
+            "Added a test that the parser handles tabs.",
+            "Fixed the race. I added a test, though it passes without the fix too.",
+        ] {
+            assert!(!read(message).says_tested, "{message}");
+        }
+    }
+}
