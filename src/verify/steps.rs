@@ -179,7 +179,9 @@ impl Verification<'_> {
         tested: &Tested,
         verdict: &mut Verdict,
     ) -> Result<()> {
-        if !tested.results.is_empty() && tested.results.iter().all(|it| it.obstacle().is_none()) {
+        // An empty suite is none, as long as another has tests.
+        let with_tests: Vec<_> = tested.results.iter().filter(|it| !it.ran_no_tests()).collect();
+        if !with_tests.is_empty() && with_tests.iter().all(|it| it.obstacle().is_none()) {
             verdict.suite = Some(if tested.over_budget.is_some() {
                 SuiteRun::Related
             } else if self.replaces_a_suite(runs.question.tree)? {

@@ -13,8 +13,6 @@ use crate::verify::budget;
 use crate::verify::diff::Diff;
 
 const MAX_FILES: usize = 4;
-/// Of all files of tests, at most these are read.
-const SHARE: f64 = 0.5;
 
 pub struct Nearest<'a> {
     diff: &'a Diff<'a>,
@@ -24,7 +22,7 @@ pub struct Nearest<'a> {
 
 impl<'a> Nearest<'a> {
     pub fn to(diff: &'a Diff<'a>) -> Result<Self> {
-        let paths = budget::related_test_files(diff, SHARE)?.into_iter();
+        let paths = budget::related_test_files(diff, 1.0)?.into_iter();
         let related = paths.filter_map(|path| diff.head.read(&path).map(|text| (path, text)));
         Ok(Self { diff, related: related.collect() })
     }
@@ -47,7 +45,8 @@ impl<'a> Nearest<'a> {
         let mut scored = Vec::new();
         for (test, text) in &self.related {
             let score = 2 * u8::from(self.diff.paths.contains(test))
-                + 2 * u8::from(files::name(test).contains(stem))
+                + u8::from(files::name(test).contains(stem))
+                + u8::from(files::name(test).split(['_', '-', '.']).any(|word| word == stem))
                 + u8::from(identifiers(text).any(|word| functions.contains(&word)));
             scored.push((Reverse(score), test.clone()));
         }
@@ -65,6 +64,17 @@ mod tests {
     use super::*;
     use crate::verify::probes::parts;
     use crate::verify::testing::Changed;
+
+    #[test]
+    fn a_files_own_test_is_found_among_many_with_a_like_name() {
+        let changed = Changed::by(
+            "echo 'X = 1' > m.py; for name in $(seq -f am%g 50) m; do echo > test_$name.py; done",
+            "echo 'X = 2' > m.py",
+        );
+        let diff = changed.diff();
+        let files = Nearest::to(&diff).unwrap().files_for(Path::new("m.py"), &[]);
+        assert_eq!(files[0], Path::new("test_m.py"));
+    }
 
     #[test]
     fn tests_that_changed_or_name_the_code_come_before_those_that_only_reach_it() {

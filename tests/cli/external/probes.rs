@@ -41,7 +41,12 @@ fn go() {
     let test = "package shop\nimport \"testing\"\n\
         func TestFee(t *testing.T) { if Fee() != \"A\" { t.Fail() } }\n";
     let module = ("go.mod", "module example.com/shop\ngo 1.20\n");
-    assert_tells_apart("go version", &[module], ("shop.go", code), ("shop_test.go", test));
+    assert_tells_apart(
+        "go build strings testing",
+        &[module],
+        ("shop.go", code),
+        ("shop_test.go", test),
+    );
 }
 
 #[test]
