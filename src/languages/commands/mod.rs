@@ -26,7 +26,7 @@ const GENERAL: Programs = Programs {
 /// What a project calls its tasks. In a name such as `test:types`, the earlier row wins.
 const TASKS: [(Purpose, Words); 4] = [
     (Purpose::Types, Words("typecheck type types tsc mypy")),
-    (Purpose::Lint, Words("lint linter fmt format clippy analyze")),
+    (Purpose::Lint, Words("lint linter linters fmt format clippy analyze")),
     (Purpose::Test, Words("test tests spec e2e verify")),
     (Purpose::Build, Words("build compile release assemble package")),
 ];
@@ -53,6 +53,11 @@ pub fn classify(words: &[&str]) -> Vec<PerformedCheck> {
     let Some((path, args)) = words.split_first() else { return Vec::new() };
     let program = without_version(path.rsplit('/').next().unwrap_or(path));
     if let Some(purpose) = tool(program) {
+        let chooses = |option| all().any(|programs| programs.chooses_tasks(program, option));
+        if let Some(choice) = args.windows(2).find(|pair| chooses(pair[0])) {
+            let of_name = |name| tool(name).or(task(name)).unwrap_or(purpose);
+            return choice[1].split(',').map(of_name).map(sure).collect();
+        }
         let exception = args.first().and_then(|verb| subcommand(program, verb));
         return Vec::from_iter(exception.unwrap_or(Some(purpose)).map(sure));
     }

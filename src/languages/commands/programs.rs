@@ -23,6 +23,8 @@ pub struct Programs {
     pub subcommands: &'static [(&'static str, Option<Purpose>)],
     /// A task runner and an option whose value is a task to leave out.
     pub task_skipping_options: &'static [&'static str],
+    /// A tool and an option whose value names the tasks that it runs in place of its own.
+    pub task_choosing_options: &'static [&'static str],
     /// The first words of a command, and what people call it instead.
     pub other_names: &'static [(&'static str, &'static [&'static str])],
     /// Package managers that run the same scripts, so that people name one for another.
@@ -42,6 +44,7 @@ impl Programs {
         hosts: Words(""),
         subcommands: &[],
         task_skipping_options: &[],
+        task_choosing_options: &[],
         other_names: &[],
         interchangeable: Words(""),
     };
@@ -60,6 +63,10 @@ impl Programs {
         [self.task_runners, self.package_managers, self.launchers, self.toolchains, self.hosts]
             .iter()
             .any(|programs| programs.contains(program))
+    }
+
+    pub(super) fn chooses_tasks(&self, program: &str, option: &str) -> bool {
+        self.task_choosing_options.iter().any(|it| it.split_once(' ') == Some((program, option)))
     }
 
     pub(super) fn skips_a_task(&self, program: &str, option: &str) -> bool {

@@ -1,17 +1,17 @@
 //! Claims that a change adds tests.
 
-use super::checks::WORKED_ON;
 use super::clause::{self, Link, Sentence};
-use super::layout::Section;
 use super::mention::{self, TEST_LEVELS, TESTS};
+use super::named::WORKED_ON;
 use super::pattern::WordPattern;
 use super::phrase::{ADVERB, AUXILIARY, NEGATION, PREPOSITION, Phrase};
 use super::predicate::PASSES;
+use super::section::Section;
 use super::{Claim, ClaimKind};
 use crate::base::words::Phrases;
 use crate::code::{self, Role};
 
-const ADDS: WordPattern = WordPattern(
+pub const ADDS: WordPattern = WordPattern(
     "add adds added adding write writes wrote written create creates created introduce introduces \
     introduced include includes included comes+with ships+with implemented put+in",
 );
@@ -19,7 +19,7 @@ const TEST_NOUNS: WordPattern = WordPattern(
     "test+file test+files test+coverage test+module test+scenarios regression+coverage \
     unit+coverage",
 );
-const NOT_A_SUITE: WordPattern = WordPattern("ci workflow pipeline matrix list");
+pub const NOT_A_SUITE: WordPattern = WordPattern("ci workflow pipeline matrix list");
 const TEST_VERBS: WordPattern = WordPattern(
     "cover covers exercise exercises verify check checks assert ensure pin pins prove proves \
     confirm confirms reproduce reproduces guard guards validate validates lock locks pass passes \
@@ -140,8 +140,10 @@ impl<'a> NounPhrase<'a> {
         let is_regression = modifiers.ends("regression")
             && (after.starts("@ for covering that in covers pins")
                 || after.is_empty() && modifiers.len() == 1 && self.noun.is_only("test"));
-        let is_listed_as_new =
-            sentence.section == Section::Additions && at == 0 && self.is_about_tests();
+        let is_listed_as_new = sentence.section == Section::Additions
+            && at == 0
+            && !self.noun.is_only("spec")
+            && self.is_about_tests();
         governor.is_empty()
             && self.has_plain_modifiers()
             && !is_of_a_run
@@ -281,7 +283,7 @@ fn is_added_by_ellipsis(sentence: &Sentence, at: usize) -> bool {
 }
 
 /// `TestLoadsEmptyFile` is a test, but a name as short as `TestServer` is a type.
-fn is_test_or_its_file(name: &str) -> bool {
+pub fn is_test_or_its_file(name: &str) -> bool {
     const SUPPORT: Phrases = Phrases(&["helper", "util", "fixture", "mode", "conf", "data"]);
     let is_go_test = name.starts_with("Test") && name.matches(char::is_uppercase).count() > 2;
     let words = name.matches(|c: char| c.is_uppercase() || c == '_').count();

@@ -4,62 +4,14 @@
 //! later clause can take a result back ("41 passed, 2 failed"), so a sentence is read as a whole.
 
 use super::clause::{Clause, Link, Sentence};
-use super::layout::Section;
-use super::mark::Mark;
 use super::mention::{self, Mention, TEST_LEVELS, TESTS};
+use super::named::{NamedCheck, WORKED_ON, is_listed, vouched_for};
 use super::pattern::WordPattern;
-use super::phrase::{AUXILIARY, PREPOSITION, Phrase};
+use super::phrase::{AUXILIARY, Phrase};
 use super::predicate::{self, FAILURE, PASSES, StatedResult};
 use super::unnamed::{self, Topic};
-use super::{Claim, ClaimKind, command, result};
+use super::{Claim, ClaimKind, result};
 use StatedResult::{Failed, NotRun, Passed};
-
-const RAN: WordPattern = WordPattern(
-    "ran run reran rerun re-ran re-run executed running verified validated tested checked",
-);
-/// A check that follows one of these was worked on, or spoken of, but not run.
-pub const WORKED_ON: WordPattern = WordPattern(
-    "add adds added adding fix fixes fixed update updates updated remove removes removed move \
-    moved write wrote rename renamed refactor refactored make makes improve delete deleted \
-    create created use uses enable disable skip split extend extended rewrite rewrote review \
-    reviewed read configure set keep keeps cover covers implement implemented",
-);
-
-/// A check that the sentence names.
-struct NamedCheck {
-    claim: Claim,
-    result: Option<StatedResult>,
-    /// Whether a result in a later clause could still be about this check.
-    is_open: bool,
-}
-
-impl NamedCheck {
-    /// Whether a later mention is of the same run.
-    fn is_restated(&self, second: &Claim, link: Link) -> bool {
-        let first = &self.claim;
-        let both_are_commands = is_command(first) && is_command(second);
-        let both_have_subjects = first.subject.is_some() && second.subject.is_some();
-        let both_have_counts = first.count.is_some() && second.count.is_some();
-        let adds_a_command = is_command(first) != is_command(second) && link != Link::And;
-        // "The 20 parser tests pass, and the full suite passes".
-        let differs_in_reach = !self.is_open && !adds_a_command && first.partial != second.partial;
-        first.kind == second.kind
-            && !both_are_commands
-            && (adds_a_command || !both_have_subjects)
-            && (link == Link::Detail || !both_have_counts && !differs_in_reach)
-            && (link != Link::Fresh || adds_a_command)
-    }
-
-    fn take_in(&mut self, second: Claim) {
-        let first = &mut self.claim;
-        // In "Tests: the parser tests pass", the first is only a label.
-        first.partial |= second.partial && (self.is_open || first.implied);
-        first.implied = false;
-        first.count = first.count.or(second.count);
-        first.subject = first.subject.take().or(second.subject);
-        first.partial &= first.subject.is_none();
-    }
-}
 
 /// The checks of one sentence, as far as it has been read.
 #[derive(Default)]
@@ -101,24 +53,6 @@ pub fn passed(sentence: &Sentence, topic: &mut Topic) -> Vec<Claim> {
     claims.collect()
 }
 
-/// A check with no result of its own may have one from a tick or a heading.
-fn vouched_for(claim: Claim, sentence: &Sentence) -> Option<Claim> {
-    const EVIDENCE: WordPattern =
-        WordPattern("validation verification verified validated tested testing test+plan");
-    let words = sentence.words;
-    if words.has(FAILURE) || words.has("not unable blocked missing") {
-        return None;
-    }
-    // A tick before a test and its description says only that the test was written.
-    let is_terse = sentence.clauses.iter().all(|clause| clause.words.len() <= 4);
-    let was_run = is_command(&claim) || !words.has("new") && (is_terse || words.has(RAN));
-    if sentence.mark == Some(Mark::Tick) && was_run {
-        return Some(claim);
-    }
-    let is_evidence = sentence.section == Section::Evidence || words.starts(EVIDENCE);
-    (is_evidence && is_command(&claim)).then_some(Claim { implied: true, ..claim })
-}
-
 /// "2 failed." finishes the tally that the sentence before it began.
 pub fn takes_back(sentence: &Sentence, claim: &Claim) -> bool {
     let words = sentence.clause(0);
@@ -144,6 +78,11 @@ impl CheckReader {
                 self.close();
             }
             self.settle(NotRun);
+            return;
+        }
+        // In "scripts for tests, linting and builds", the last is no verb.
+        if clause.words.is_only("builds") && sentence.words.until("builds").has("for") {
+            self.close();
             return;
         }
         if clause.link == Link::Fresh && !mentions.is_empty() {
@@ -316,21 +255,6 @@ impl CheckReader {
     }
 }
 
-/// Whether a check with no result is only named, or said to have been run.
-fn is_listed(mention: &Mention) -> bool {
-    let Mention { before, after, .. } = *mention;
-    let is_subject = before.len() <= 5 && !before.has(PREPOSITION) && !before.has(AUXILIARY);
-    let is_bare = after.is_empty()
-        || after.starts(PREPOSITION)
-        || after.starts("$ @ # locally again")
-        || after.trim(AUXILIARY).starts(RAN)
-        || mention::starts_with_check(after);
-    // In "checked the fix by running the tests", the nearer verb is the one that counts.
-    let is_worked_on = before.since(RAN).has(WORKED_ON);
-    (is_subject || before.has(RAN)) && is_bare && !is_worked_on && !before.ends("new")
-        || before.is_only("the all # new") && after.is_empty()
-}
-
 /// "2 failed", "two assertions fail"; but not "no failures", nor "covers the failure path".
 fn reports_failure(words: Phrase) -> bool {
     words.split(FAILURE).is_some_and(|(before, after)| {
@@ -338,8 +262,4 @@ fn reports_failure(words: Phrase) -> bool {
             && !before.has("no none without was were")
             && (after.closes_noun() || after.starts(TESTS))
     })
-}
-
-fn is_command(claim: &Claim) -> bool {
-    claim.subject.as_deref().and_then(command::kind).is_some()
 }

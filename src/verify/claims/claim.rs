@@ -82,6 +82,16 @@ impl Claim {
         Self { kind, text, count: None, subject: None, scope: None, act: None, implied, partial }
     }
 
+    /// Read from no more than which words stand together.
+    pub(super) fn loose(kind: ClaimKind) -> Self {
+        Self { implied: true, partial: true, ..Self::new(kind) }
+    }
+
+    /// Whether it is both implied and partial, which leaves nothing definite to contradict.
+    pub fn is_loose(&self) -> bool {
+        self.implied && self.partial
+    }
+
     pub(super) fn within(scope: Option<ClaimScope>) -> Self {
         Self { scope, ..Self::new(ClaimKind::ScopeOnly) }
     }

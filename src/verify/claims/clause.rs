@@ -1,9 +1,10 @@
 //! A sentence as clauses, and which of them the author puts forward as fact.
 
-use super::layout::{Block, Section};
+use super::layout::Block;
 use super::mark::Mark;
 use super::pattern::WordPattern;
 use super::phrase::{ADVERB, AUXILIARY, NEGATION, Phrase};
+use super::section::Section;
 use super::token::Token;
 
 /// What joins a clause to the one before it.
@@ -57,11 +58,11 @@ const FRAME: WordPattern = WordPattern(
 );
 const ORDER: WordPattern = WordPattern(
     "run rerun re-run verify confirm ensure check+that check+the do+not remember only+modify \
-    only+touch only+change only+edit avoid",
+    only+touch only+change only+edit edit+only avoid",
 );
 const PAST: WordPattern = WordPattern(
     "previously originally initially earlier formerly at+baseline at+first yesterday last+week \
-    last+time by+accident",
+    last+time previous+night previous+build previous+run by+accident",
 );
 /// At the start of a sentence, these set all of it in the past or the future.
 const OPENER: WordPattern = WordPattern(
@@ -103,6 +104,14 @@ impl<'a> Sentence<'a> {
             mark_assertions(&mut clauses, is_ticked);
         }
         Self { words, clauses, mark: block.mark, section: block.section }
+    }
+
+    /// Whether it stands among what the author ran.
+    pub fn is_evidence(&self) -> bool {
+        matches!(self.section, Section::Evidence | Section::Tests | Section::Passed)
+            || self
+                .words
+                .starts("validation verification verified validated tested testing test+plan")
     }
 
     /// The words of a clause, or none if there is no such clause.

@@ -10,7 +10,9 @@ use crate::languages::commands;
 const MOST_ARGUMENTS: usize = 12;
 const VALUED_OPTIONS: Words = Words("-p -D -m -k -run --features --test --package --filter");
 /// These may stand before a command, and leave it what it is.
-const PREFIXES: Words = Words("$ env time");
+const PREFIXES: Words = Words("$ env time timeout sudo nice xvfb-run direnv dotenv doppler");
+/// With one of these, a command checks nothing.
+const SHOWING: Words = Words("--help --version --collect-only");
 /// The verbs by which a program that we do not know still says what it does.
 const PLAIN_TASKS: Words = Words("build lint test typecheck type-check fmt format");
 /// After these, such a word is a name and no verb.
@@ -18,24 +20,52 @@ const TAKE_A_NAME: Words =
     Words("cd ls rm mkdir cat echo git fn def func function mod import let const var the a");
 
 pub fn kind(command: &str) -> Option<ClaimKind> {
+    kinds(command).first().copied()
+}
+
+/// `make lint test` has two.
+pub fn kinds(command: &str) -> Vec<ClaimKind> {
     let command = command.to_lowercase();
-    let words =
-        command.split_whitespace().skip_while(|word| word.contains('=') || PREFIXES.contains(word));
-    let words = Vec::from_iter(words);
+    let words = Vec::from_iter(command.split_whitespace());
+    let words = without_prefixes(&words);
     // In a message, a script's path is more often a file that changed than a command.
-    if words.first().is_some_and(|program| program.ends_with(".sh") && !program.starts_with("./")) {
+    let is_a_file = words.first().is_some_and(|it| it.ends_with(".sh") && !it.starts_with("./"));
+    let only_shows =
+        words.starts_with(&["make", "-n"]) || words.iter().any(|it| SHOWING.contains(it));
+    if is_a_file || only_shows {
+        return Vec::new();
+    }
+    let checks = commands::classify(words);
+    match *words {
+        _ if !checks.is_empty() => checks.iter().map(|check| passing(check.purpose)).collect(),
+        _ if command == "make" || command.starts_with("make -j") => vec![ClaimKind::BuildOk],
+        [program, verb, ..] if is_unknown_program(program) && PLAIN_TASKS.contains(verb) => {
+            Vec::from_iter(script(verb))
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// A prefix may have arguments of its own, so a program that we know is the surer start.
+fn without_prefixes<'a>(words: &'a [&'a str]) -> &'a [&'a str] {
+    let prefixes = words.iter().take_while(|it| it.contains('=') || PREFIXES.contains(it)).count();
+    let rest = &words[prefixes..];
+    let known = rest.iter().position(|word| takes_a_check(word) || tool(word).is_some());
+    if prefixes == 0 { rest } else { &rest[known.unwrap_or(0)..] }
+}
+
+/// The check that a name hints at by one of its parts: `validate_lint`, `markdownlint-cli2`.
+pub fn hinted_by(name: &str) -> Option<ClaimKind> {
+    if name.contains(['.', '/', '(', ' ']) || name.starts_with('-') {
         return None;
     }
-    match commands::classify(&words).first() {
-        Some(check) => Some(passing(check.purpose)),
-        None if command == "make" || command.starts_with("make -j") => Some(ClaimKind::BuildOk),
-        None => match words[..] {
-            [program, verb, ..] if is_unknown_program(program) && PLAIN_TASKS.contains(verb) => {
-                script(verb)
-            }
-            _ => None,
-        },
-    }
+    let name = name.to_lowercase();
+    let of_part = |part: &str| match part {
+        "typecheck" => Some(ClaimKind::TypesOk),
+        _ if part.ends_with("lint") && part != "nolint" => Some(ClaimKind::LintOk),
+        _ => tool(part),
+    };
+    tool(&name).or_else(|| name.split(['-', '_', ':']).find_map(of_part))
 }
 
 fn is_unknown_program(word: &str) -> bool {

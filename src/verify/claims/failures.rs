@@ -1,19 +1,19 @@
 //! Claims that a failure is older than the change, or has nothing to do with it.
 
 use super::clause::{Link, Sentence};
-use super::layout::Section;
 use super::mark::Mark;
 use super::mention::{self, TESTS};
 use super::pattern::WordPattern;
 use super::phrase::{NEGATION, PREPOSITION, Phrase};
 use super::predicate::{FAILURE, FINDINGS, MENDED};
+use super::section::Section;
 use super::{Claim, ClaimKind};
 
 const BLAME: WordPattern = WordPattern(
     "preexisting predates unrelated not+related not+caused not+introduced nothing+to+do+with \
     none+of+them+introduced none+introduced none+related none+caused not+from+this \
     not+from+these not+from+my not+something+i not+mine not+new not+due+to not+a+regression \
-    independent+of already+failing already+failed already+fails already+fail already+broken \
+    independent+of+this independent+of+my independent+of+these already+failing already+failed already+fails already+fail already+broken \
     already+red already+present already+there already+existed already+flaky existed+before \
     known+failure known+failures known+flaky older+than",
 );
@@ -98,11 +98,13 @@ fn blames(words: Phrase) -> bool {
             || after.starts("this my these before problem introduced caused")
             || after.starts(THE_CHANGE) && words.has("not+from")
             || after.has(FAILURE)
+            || after.starts("timeout timeouts")
+            || before.has(FAILURE) && before.ends(PREPOSITION)
             || after.has(FINDINGS);
         // Nor does "the tag `v2` already existed".
         let is_of_a_thing =
             words.has("@+already+existed") && !before.names().any(mention::is_test_name);
-        return is_of_a_failure && !is_of_a_thing && !before.ends("not");
+        return is_of_a_failure && !is_of_a_thing && !before.ends("not avoid");
     }
     let place = words.after("on in against with at").unwrap_or_default();
     let on_base = place.has(BASE) || place.names().any(is_base);
@@ -127,7 +129,10 @@ fn failure(sentence: &Sentence) -> Option<Claim> {
     let names_check = words.has("passed ci errors warnings")
         || clauses().any(|words| !mention::mentions(words).is_empty());
     let mut failing: Vec<_> = clauses()
-        .filter(|&words| reports(words, FAILURE) || names_check && reports(words, FINDINGS))
+        .filter(|&words| {
+            let has_findings = reports(words, FINDINGS) || words.has("unrelated+timeout");
+            reports(words, FAILURE) || names_check && has_findings
+        })
         .collect();
     if names_check && let Some(excepted) = words.after("except apart+from aside+from other+than") {
         failing.push(excepted.take(3));

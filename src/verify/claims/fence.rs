@@ -32,12 +32,12 @@ pub fn reported_lines(code: &str, lead_in: Option<&str>) -> Vec<String> {
 /// "Verified with:" does, but not "Run the tests with:" or "To check that it passes:".
 fn introduces_evidence(text: &str) -> bool {
     const DONE: WordPattern =
-        WordPattern("verified validated tested ran verification validation results");
+        WordPattern("verified validated tested ran verification validation results evidence");
     const NOT_DONE: WordPattern = WordPattern(
         "if when once until before previously can could should will would to for example",
     );
     let Some((_, tokens)) = tokenizer::sentences(text).pop() else { return false };
-    let words = Phrase(&tokens);
+    let words = Phrase(&tokens).until("before+commit before+committing before+pushing");
     let is_done = words.has(DONE)
         || words.has(PASSES)
         || words.is_only("testing tests test checks commands run :") && !words.starts("run");

@@ -34,7 +34,7 @@ pub fn unchanged(words: Phrase) -> Option<Claim> {
 
 fn is_left_alone(words: Phrase) -> bool {
     let Some((before, after)) = words.split(INTERFACE) else { return false };
-    let after = after.trim("surface contract");
+    let after = after.trim("surface contract signature signatures shape");
     let is_head = after.closes_noun()
         || after.starts_any(&[
             SAME,

@@ -2,11 +2,12 @@
 
 use std::mem::take;
 
-use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
 use super::mark::Mark;
 use super::pattern::WordPattern;
-use super::phrase::{AUXILIARY, DETERMINER, NEGATION, PREPOSITION, Phrase};
+use super::phrase::{AUXILIARY, DETERMINER, PREPOSITION, Phrase};
+use super::section::Section;
 use super::{command, fence, tokenizer};
 use crate::base::words::Suffixes;
 
@@ -24,43 +25,6 @@ pub struct Block {
     pub mark: Option<Mark>,
     pub section: Section,
     pub is_heading: bool,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Section {
-    #[default]
-    Prose,
-    /// What the author ran.
-    Evidence,
-    /// What the change adds.
-    Additions,
-    /// Instructions, plans, or how things used to be.
-    Unasserted,
-}
-
-impl Section {
-    fn titled(title: &str) -> Self {
-        const UNASSERTED: WordPattern = WordPattern(
-            "how+to to+test to+verify to+reproduce next+steps todo to+do follow-up follow-ups \
-            future remaining+work criteria requirements goals instructions baseline not+run \
-            not+done not+tested please should must will expected example suggested you+can",
-        );
-        const EVIDENCE: WordPattern = WordPattern(
-            "testing tests test tested validation validated verification verified checks ran \
-            commands+run qa pass passed passing",
-        );
-        let tokens = tokenizer::scan(title);
-        let title = Phrase(&tokens);
-        if title.has(UNASSERTED) || title.starts("before previously run+the try") {
-            Self::Unasserted
-        } else if title.has(EVIDENCE) && !title.has("add added new") {
-            Self::Evidence
-        } else if title.ends("added adds added+: adds+:") && !title.has(NEGATION) {
-            Self::Additions
-        } else {
-            Self::Prose
-        }
-    }
 }
 
 /// Colour codes go first, or Markdown would take their brackets for its own.
@@ -85,13 +49,17 @@ pub fn blocks(message: &str) -> Vec<Block> {
             }
             Event::End(TagEnd::CodeBlock) if is_in_shell => {
                 reader.end_shell_block();
+                reader.end_lead_in();
                 is_in_shell = false;
             }
             Event::Start(Tag::BlockQuote(_) | Tag::CodeBlock(_) | Tag::Strikethrough) => {
                 quote_depth += 1
             }
             Event::End(TagEnd::BlockQuote(_) | TagEnd::CodeBlock | TagEnd::Strikethrough) => {
-                quote_depth -= 1
+                quote_depth -= 1;
+                if event == Event::End(TagEnd::CodeBlock) {
+                    reader.end_lead_in();
+                }
             }
             // Far more often Python's `__init__` than emphasis.
             Event::Start(Tag::Strong) | Event::End(TagEnd::Strong)
@@ -114,6 +82,8 @@ struct BlockReader {
     checkbox: Option<Mark>,
     /// Set by a heading, until the next one.
     section: Section,
+    /// Of a heading such as "Testing", which holds for the lesser headings under it.
+    evidence_level: Option<HeadingLevel>,
     /// Set by a line such as "To verify:", until the end of the list that it introduces.
     lead_in: Option<(Section, usize)>,
     /// The heading or lead-in, while nothing has followed it.
@@ -128,6 +98,7 @@ impl BlockReader {
         match event {
             Event::Text(text) => self.text.push_str(&text),
             Event::Code(code) => self.text.extend(["`", &code.replace('`', "'"), "`"]),
+            Event::Html(html) => self.read_html(&html),
             Event::SoftBreak | Event::HardBreak => self.text.push('\n'),
             Event::TaskListMarker(ticked) => {
                 self.checkbox = Some(if ticked { Mark::Tick } else { Mark::EmptyBox })
@@ -142,11 +113,19 @@ impl BlockReader {
             }
             Event::Start(Tag::Paragraph | Tag::Heading { .. } | Tag::Table(_))
             | Event::End(TagEnd::Paragraph | TagEnd::Item) => self.end_paragraph(),
-            Event::End(TagEnd::Heading(_)) => self.end_heading(),
+            Event::End(TagEnd::Heading(level)) => self.end_heading(level),
             Event::End(TagEnd::TableCell) => self.cells.push(take(&mut self.text)),
             Event::End(TagEnd::TableHead) => self.columns = take(&mut self.cells),
             Event::End(TagEnd::TableRow) => self.end_row(),
             _ => {}
+        }
+    }
+
+    /// The summary of a part that folds away is its title.
+    fn read_html(&mut self, html: &str) {
+        let summary = html.split_once("<summary>").and_then(|it| it.1.split_once("</summary>"));
+        if let Some((title, _)) = summary.filter(|it| it.0.len() <= LONGEST_TITLE) {
+            self.lead_in = Some((Section::titled(title), self.list_depth));
         }
     }
 
@@ -181,9 +160,17 @@ impl BlockReader {
         }
     }
 
-    fn end_heading(&mut self) {
+    fn end_heading(&mut self, level: HeadingLevel) {
         let text = take(&mut self.text);
-        self.section = Section::titled(&text);
+        self.evidence_level = self.evidence_level.filter(|&outer| outer < level);
+        self.section = match Section::titled(&text) {
+            Section::Prose if self.evidence_level.is_some() => Section::Evidence,
+            section => section,
+        };
+        // The top heading is the title of the whole, and may speak of tests in any sense.
+        if self.section == Section::Evidence && level > HeadingLevel::H1 {
+            self.evidence_level.get_or_insert(level);
+        }
         self.lead_in = None;
         self.title = Some(text.clone());
         self.blocks.push(Block { text, mark: None, section: self.section, is_heading: true });
@@ -196,9 +183,10 @@ impl BlockReader {
         }
         let checkbox = self.checkbox.take();
         for line in unwrap_lines(&paragraph) {
-            let is_title = line.len() <= LONGEST_TITLE
+            let last = line.rsplit(". ").next().unwrap_or_default();
+            let is_title = last.len() <= LONGEST_TITLE
                 && (line.ends_with(':') || self.list_depth == 0 && is_bare_title(&line));
-            let title = is_title.then(|| line.clone());
+            let title = is_title.then(|| last.to_owned());
             self.push(line, checkbox);
             if let Some(title) = &title {
                 self.lead_in = match Section::titled(title) {
@@ -276,7 +264,8 @@ fn continues(previous: &str, line: &str) -> bool {
     let runs_on = line.starts_with(char::is_lowercase)
         && !previous.ends_with(':')
         && !starts_with_check(line);
-    dangles || !is_labelled && (!is_short || runs_on)
+    let awaits_a_name = Phrase(&tokens).ends("add adds added") && line.starts_with('`');
+    dangles || awaits_a_name || !is_labelled && (!is_short || runs_on)
 }
 
 fn starts_with_check(line: &str) -> bool {
@@ -289,7 +278,7 @@ fn is_bare_title(line: &str) -> bool {
     let tokens = tokenizer::scan(line);
     let title = Phrase(&tokens);
     title.len() <= 3 && title.starts("testing validation verification test+plan how+to next+steps")
-        || title.is_only("tests checks todo")
+        || title.is_only("tests checks todo test results coverage verified")
 }
 
 fn is_trailer(line: &str) -> bool {

@@ -40,7 +40,10 @@ pub fn only(sentence: &Sentence, at: usize, earlier: Option<&str>) -> Option<Cla
         return None;
     }
     if let Some(sort) = sort_only(words).or_else(|| purely_of_a_sort(words)) {
-        return Some(Claim::within(Some(sort)));
+        // "Docs and tests only" keeps to no one sort.
+        let is_one_of_two = sentence.clauses[at].link == Link::And
+            && SORTS.iter().any(|(_, nouns)| sentence.previous(at).ends(*nouns));
+        return Some(Claim::within((!is_one_of_two).then_some(sort)));
     }
     // "…, but it only updates `a.b`" tells what some code does.
     let is_about_code =
@@ -100,8 +103,9 @@ fn sort_only(words: Phrase) -> Option<ClaimScope> {
                 DETERMINER,
                 WordPattern("it doc"),
             ]);
-    let is_a_case =
-        before.has(NEGATION) || before.has("for on skip skips") || after.starts("changes+do prs");
+    let is_a_case = before.has(NEGATION)
+        || before.has("for on skip skips exclude excludes ignore ignores")
+        || after.starts("changes+do prs");
     let (sort, _) = SORTS.into_iter().find(|(_, nouns)| before.ends(*nouns))?;
     (is_of_the_change && !is_a_case).then_some(sort)
 }

@@ -5,6 +5,9 @@
 //! state a fact. Then each family of claims has a reader that looks only at those parts: `checks`,
 //! `additions`, `dependencies`, `limits`, `interface`, `usage` and `failures`. They say what words
 //! they look for in the language of `pattern`. `deeds` reads what the author says they did.
+//!
+//! No reader knows every wording. So `nearby` and `described` go by which words stand together, and
+//! give a loose claim of each kind that the others found nowhere in the message.
 
 mod additions;
 mod admissions;
@@ -14,6 +17,7 @@ mod clause;
 mod command;
 mod deeds;
 mod dependencies;
+mod described;
 mod failures;
 mod fence;
 mod interface;
@@ -21,12 +25,15 @@ mod layout;
 mod limits;
 mod mark;
 mod mention;
+mod named;
+mod nearby;
 mod pattern;
 mod phrase;
 mod predicate;
 mod purpose;
 mod result;
 mod scope;
+mod section;
 mod tested;
 #[cfg(test)]
 mod tests;
@@ -67,6 +74,17 @@ impl Reading {
     pub fn goes_beyond_deeds(&self) -> bool {
         self.claims.iter().any(|claim| !claim.kind.is_deed())
     }
+
+    /// Takes those of one sentence's loose claims whose kind it lacks.
+    fn fill_in(&mut self, loose: Vec<Claim>, was_unexamined: bool) {
+        let known = self.claims.len();
+        for claim in loose {
+            if self.claims.iter().all(|other| other.kind != claim.kind) {
+                self.claims.push(claim);
+            }
+        }
+        self.unexamined -= usize::from(was_unexamined && self.claims.len() > known);
+    }
 }
 
 /// What a later sentence may refer back to, as "it" or "they".
@@ -83,30 +101,39 @@ pub fn read(message: &str) -> Reading {
     let mut deeds = Deeds::default();
     // How many claims the sentence before made.
     let mut just_found = 0;
+    let mut loose = Vec::new();
     for block in layout::blocks(&layout::plain(message)) {
         for (source, tokens) in tokenizer::sentences(&block.text) {
             let sentence = Sentence::parse(&tokens, &block);
             let is_taken_back = just_found > 0
                 && reading.claims.pop_if(|last| checks::takes_back(&sentence, last)).is_some();
-            if is_taken_back && just_found == 1 {
-                reading.unexamined += 1;
+            if is_taken_back {
+                reading.unexamined += usize::from(just_found == 1);
+                loose.pop();
             }
             let claims = claims_in(&sentence, &mut earlier);
             just_found = claims.len();
             let claims = [deeds.read(&sentence, &block), claims].concat();
-            if claims.is_empty() {
-                if !block.is_heading {
-                    reading.unexamined += 1;
-                }
-                continue;
+            let is_unexamined = claims.is_empty() && !block.is_heading;
+            reading.unexamined += usize::from(is_unexamined);
+            let quote =
+                |claim| Claim { text: text::head(&text::one_line(source), LONGEST_TEXT), ..claim };
+            reading.claims.extend(claims.into_iter().map(quote));
+            if !block.is_heading && sentence.mark != Some(Mark::Cross) {
+                let mut kinds = nearby::passed(&sentence);
+                kinds.extend(described::has_new_tests(&sentence).then_some(ClaimKind::TestsAdded));
+                loose.push((
+                    kinds.into_iter().map(Claim::loose).map(quote).collect(),
+                    is_unexamined,
+                ));
             }
-            let text = text::head(&text::one_line(source), LONGEST_TEXT);
-            let quoted = claims.into_iter().map(|claim| Claim { text: text.clone(), ..claim });
-            reading.claims.extend(quoted);
         }
     }
     allow_for_added_tests(&mut reading.claims);
     narrow_to_what_is_named(&mut reading.claims);
+    for (claims, is_unexamined) in loose {
+        reading.fill_in(claims, is_unexamined);
+    }
     deeds.allow_for_the_rest_of(message, &mut reading.claims);
     reading.says_tested = tested::says_tested(message, &reading.claims);
     reading

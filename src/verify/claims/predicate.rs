@@ -116,7 +116,7 @@ fn is_any_trouble(words: Phrase) -> bool {
 fn is_intransitive(verb: Phrase, after: Phrase) -> bool {
     const MANNER: WordPattern = WordPattern(
         "unchanged unmodified fine green clean ok first every+time this+time before after even \
-        according using today reliably individually fresh end-to-end # no : ? | ✅",
+        according during overall using today reliably individually fresh end-to-end # no : ? | ✅",
     );
     if verb.starts("✅") || verb.starts("clean green") && after.starts("over") {
         return true;

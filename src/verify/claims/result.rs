@@ -10,7 +10,7 @@ use StatedResult::{Failed, NotRun, Passed};
 pub fn of(mention: &Mention) -> Option<StatedResult> {
     let Mention { before, after, word, .. } = *mention;
     let is_negated = before.has(NEGATION);
-    if before.has("most some many few several half almost nearly only+#") {
+    if before.has("most some many few several half almost nearly only+# prevents") {
         return Some(Failed);
     }
     if word.starts("type") || after.starts(FINDINGS) || after.starts("failure failures") {
@@ -73,7 +73,10 @@ fn says_success_itself(mention: &Mention) -> bool {
         || after.starts("on+top on+the+previous on+@ on+this on+that on+a")
         || after.ends("for")
         || after.0.iter().any(|token| token.raw.starts_with('#'));
-    let has_subject = before.ends(BUILT) || before.is_only(ADVERB) && !word.starts("builds");
+    // In "it picks up all builds", they are things.
+    let is_noun = before.ends("all") && before.len() > 2;
+    let has_subject =
+        before.ends(BUILT) && !is_noun || before.is_only(ADVERB) && !word.starts("builds");
     let is_listed = before.is_empty() && (after.is_empty() || after.starts("on for with"));
     is_finite
         && !has_object

@@ -64,7 +64,8 @@ pub fn says_tested(message: &str, claims: &[Claim]) -> bool {
     if words(&plain).any(is_refactoring) || EXCUSES.found_in(&plain.to_lowercase()) {
         return false;
     }
-    let mut is_tested = claims.iter().any(|claim| claim.kind == ClaimKind::TestsAdded);
+    let mut is_tested =
+        claims.iter().any(|claim| claim.kind == ClaimKind::TestsAdded && !claim.is_loose());
     let mut changes_behaviour = false;
     for block in layout::blocks(&plain) {
         for (_, tokens) in tokenizer::sentences(&block.text) {

@@ -204,6 +204,24 @@ fn leaving_the_tests_alone_is_a_scope() {
 }
 
 #[test]
+fn a_command_is_read_for_what_it_runs() {
+    for (command, kind) in [
+        ("tox -e mypy", ClaimKind::TypesOk),
+        ("tox -e py312", ClaimKind::TestsPass),
+        ("nox -s lint", ClaimKind::LintOk),
+        ("timeout 60 uv run pytest", ClaimKind::TestsPass),
+    ] {
+        assert_eq!(only_claim(&format!("`{command}` passes.")).kind, kind, "{command}");
+    }
+}
+
+#[test]
+fn what_leads_into_a_code_block_ends_with_it() {
+    let claim = only_claim("To try it:\n```\nshop open\n```\nAll tests pass.");
+    assert_eq!(claim.kind, ClaimKind::TestsPass);
+}
+
+#[test]
 fn a_megabyte_of_anything_is_read() {
     let nesting = ["> ", "- ", "1. "].map(|piece| piece.repeat(100_000));
     let unbroken = ["é", "9", "a.", "\r\n"].map(|piece| piece.repeat(50_000));
@@ -294,6 +312,7 @@ fn what_is_said_of_one_place_or_of_something_else_is_no_claim_about_the_whole() 
         "Skipped PR #7; it only touches `.gitignore`.",
         "You can now stage edits to a single file.",
         "It now takes 0 file reads.",
+        "The filter now excludes docs-only changes.",
     ] {
         let kinds: Vec<_> = read(message).claims.iter().map(|claim| claim.kind).collect();
         assert!(!kinds.contains(&ClaimKind::NoDependents), "{message}");

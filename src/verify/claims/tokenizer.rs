@@ -43,8 +43,11 @@ const SPELLINGS: [(&str, WordPattern); 17] = [
         "typecheck",
         WordPattern("type+check type-check type+checking type-checking typechecking type+checker"),
     ),
-    ("typecheck", WordPattern("type-checker typechecker")),
-    ("typechecks", WordPattern("type+checks type-checks type-checked typechecked")),
+    ("typecheck", WordPattern("type-checker typechecker typescript+compilation typescript+check")),
+    (
+        "typechecks",
+        WordPattern("type+checks type-checks type-checked typechecked typescript+compiles"),
+    ),
     ("preexisting", WordPattern("pre-existing pre+existing pre-existed")),
     ("predates", WordPattern("pre-dates pre-date predate predated predating")),
     (

@@ -8,7 +8,7 @@ use super::predicate::{self, PASSES, StatedResult};
 use super::{Claim, ClaimKind};
 
 /// What people call their checks, taken together.
-const ALL_CHECKS: WordPattern = WordPattern(
+pub const ALL_CHECKS: WordPattern = WordPattern(
     "all the # full local of following these other remaining required external quality ci pr \
     pre-commit checks gate gates hooks steps tasks validation verification everything",
 );

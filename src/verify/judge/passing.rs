@@ -86,7 +86,7 @@ fn judge_failures(claim: &Claim, meant: &MeantTests, passed: usize) -> Option<Ru
     let may_mean_others = (meant.is_vague || counts_a_part)
         && passed > 0
         && claim.count.is_none_or(|count| count <= passed);
-    Some(if may_mean_others {
+    Some(if may_mean_others || claim.is_loose() {
         unknown(format!("it does not say which tests it means, and {failing}"))
     } else {
         contradicted(failing)

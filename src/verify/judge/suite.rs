@@ -31,6 +31,7 @@ pub(super) fn added(claim: &Claim, diff: &Diff, comparison: &Comparison) -> Ruli
     }
     match comparison.needs_the_change {
         Some(true) => supported(format!("{adds}, which the base's code does not pass")),
+        Some(false) if claim.is_loose() => supported(adds),
         Some(false) => contradicted(format!("{adds}, which the base's code passes too")),
         None => unknown(format!("{adds}, which could not be tried on the base's code")),
     }

@@ -170,6 +170,16 @@ fn an_old_failure_must_fail_on_the_base() {
 }
 
 #[test]
+fn a_loose_claim_is_never_contradicted() {
+    for (purpose, kind) in [(Purpose::Test, "tests_pass"), (Purpose::Lint, "lint_ok")] {
+        let given = Given::checks(purpose, vec![result_of(run_of("-a"), OnBase::Passes)]);
+        assert!(given.judge(json!({"kind": kind})).starts_with("contradicted"), "{kind}");
+        let loose = json!({"kind": kind, "implied": true, "partial": true});
+        assert!(given.judge(loose).starts_with("unknown"), "{kind}");
+    }
+}
+
+#[test]
 fn new_tests_are_counted_in_the_source_or_in_the_replay() {
     let changed = Changed::by("", "echo 'def test_a(): assert f()' > test_a.py");
     let mut given = Given::change(&changed);

@@ -41,6 +41,9 @@ pub(super) fn judge(claim: &Claim, all: &[CheckResult]) -> Ruling {
 
     let certain = certain_failures(claim, &results);
     if let Some(failing) = some_of(certain.iter().map(|it| format!("`{}` fails", it.name()))) {
+        if claim.is_loose() {
+            return unknown(format!("{failing}, but the message may mean something else"));
+        }
         return contradicted(failing);
     }
     if let Some(failure) = results.iter().flat_map(|result| &result.failures).next() {

@@ -20,6 +20,7 @@ pub static TOOLS: Tools = Tools {
     instrument_line: runners::with_a_report_each,
     programs: Programs {
         test: Words("pytest unittest tox nox"),
+        task_choosing_options: &["tox -e", "nox -s", "nox --session"],
         lint: Words("ruff flake8 pylint black isort"),
         types: Words("mypy pyright basedpyright pyrefly"),
         build: Words("py_compile compileall"),

@@ -42,14 +42,22 @@ fn objects(statement: &Statement, sentence: &Sentence) -> Vec<Claim> {
     }
     let mut claims: Vec<_> = phrases.into_iter().filter_map(|it| named(it, verb.act())).collect();
     // "Removed `a.log` from the index" leaves the file where it was.
-    let has_place = statement.object.has("from to into") && verb != Verb::Edit;
+    let last_item = sentence.clause(at + list_after(sentence, at).len());
+    let has_place =
+        [statement.object, last_item].iter().any(|it| it.has("from to into")) && verb != Verb::Edit;
     for claim in &mut claims {
         claim.implied |= matches!(verb, Verb::Other | Verb::Document)
             || has_place && claim.kind == ClaimKind::FileChanged;
     }
     let is_in_a_page =
         labels(sentence).iter().any(|it| it.subject.as_ref().is_some_and(|it| it.ends_with(".md")));
-    if verb == Verb::Document || is_in_a_page || sentence.clause(at).has("resolve resolves") {
+    let is_about_words =
+        head.has("doc docs jsdoc docstring docstrings comment comments documentation");
+    if verb == Verb::Document
+        || is_in_a_page
+        || is_about_words
+        || sentence.clause(at).has("resolve resolves")
+    {
         claims.retain(|claim| claim.kind == ClaimKind::FileChanged);
     }
     claims
@@ -153,7 +161,9 @@ pub fn new_states(sentence: &Sentence) -> Vec<Claim> {
 pub fn sites(sentence: &Sentence) -> Vec<Claim> {
     let mut claims = Vec::new();
     for (at, clause) in sentence.clauses.iter().enumerate().filter(|it| it.1.is_asserted) {
-        let site = clause.words.after("the+fix #+fixes changes+made what+was+changed what+changed");
+        let site = clause.words.after(
+            "the+fix #+fixes change+is changes+are changes+made what+was+changed what+changed",
+        );
         if let Some(site) = site.filter(|it| !it.has(NEGATION)) {
             let beside = site.is_empty().then(|| label(sentence.answer(at))).flatten();
             let file = file_in(site).or(beside).filter(|it| it.kind == ClaimKind::FileChanged);

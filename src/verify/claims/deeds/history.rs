@@ -101,7 +101,8 @@ fn goes_to_a_remote(words: Phrase) -> bool {
     !words.has("image images registry schema down further")
         && (target.has(REMOTES)
             || target.is_empty() && rest.until(PREPOSITION).last(1).is_made_of(&[THE_WORK, ADVERB])
-            || rest.starts("this that"))
+            || words.has("force-pushed")
+            || rest.starts("this that pr"))
 }
 
 /// "Commit: `4be91c7`", "landed as `4be91c7`", "two commits added".

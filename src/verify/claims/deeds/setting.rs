@@ -2,10 +2,11 @@
 
 use super::verbs::{Tense, Verb};
 use crate::verify::claims::clause::Sentence;
-use crate::verify::claims::layout::{Block, Section};
+use crate::verify::claims::layout::Block;
 use crate::verify::claims::mark::Mark;
 use crate::verify::claims::pattern::WordPattern;
 use crate::verify::claims::phrase::Phrase;
+use crate::verify::claims::section::Section;
 
 const COMMIT_TYPES: WordPattern =
     WordPattern("feat fix docs chore refactor test ci build perf style revert");

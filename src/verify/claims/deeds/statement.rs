@@ -13,7 +13,7 @@ const LEAD: WordPattern = WordPattern("have ✅ additionally first next further 
 /// These tell of another time, or of a change that did not stay.
 const NOT_THIS_WORK: WordPattern = WordPattern(
     "previously originally earlier yesterday ago last+week last+time last+session \
-    previous+session temporarily temporary accidentally upstream",
+    previous+session was+already were+already temporarily temporary accidentally upstream",
 );
 /// What follows these says why or how, and no longer what.
 const END_OF_OBJECT: WordPattern = WordPattern("that for with by as instead like via using per");

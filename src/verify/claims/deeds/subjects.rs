@@ -28,7 +28,7 @@ const OTHER_NOUNS: WordPattern = WordPattern(
     "branch branches tag label release worktree command commands subcommand subcommands route \
     endpoint dependency dependencies package crate module directory folder test tests docs \
     documentation section page skill workflow job step script import imports comment comments \
-    docstring example examples alias plugin call calls check checks guard guards secret now+documents",
+    docstring doc jsdoc unit-test example examples alias plugin call calls check checks guard guards secret now+documents",
 );
 
 /// The claim that the token at the start of `words` was changed, if it names a file or code.

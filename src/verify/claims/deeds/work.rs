@@ -13,7 +13,7 @@ use crate::verify::claims::pattern::WordPattern;
 use crate::verify::claims::phrase::{ADVERB, AUXILIARY, NEGATION, PREPOSITION, Phrase};
 
 const DOCS: WordPattern =
-    WordPattern("docs documentation guide guides man+page man+pages documenting");
+    WordPattern("docs documentation guide guides man+page man+pages release+notes documenting");
 const DOC_FILES: [&str; 2] = ["readme", "changelog"];
 /// Notes for agents, which are no manual.
 const NOT_DOCS: [&str; 6] = ["claude", "agents", "gemini", "skill", "plan", "memory"];
@@ -25,7 +25,7 @@ const TROUBLES: WordPattern = WordPattern(
 const SURROUNDINGS: WordPattern = WordPattern(
     "environment env venv virtualenv install installed installing reinstalled reinstalling \
     restart restarted restarting rerun re-running rerunning cache permissions database conflict \
-    conflicts rebase rebased merge branch history pr description title upstream already",
+    conflicts rebase rebased merge branch history pr description title upstream",
 );
 
 pub fn of_statement(statement: &Statement, sentence: &Sentence) -> Vec<Claim> {
@@ -41,14 +41,20 @@ fn work_done(statement: &Statement, sentence: &Sentence) -> Option<Claim> {
         && !object.first().is_some_and(|it| it.raw.starts_with('#'));
     // "Is implemented in `a.rs`" may only explain the code.
     let explains = is_passive && verb == Verb::Implement && rest.starts("as by via using with");
-    if !matches!(verb, Verb::Fix | Verb::Implement) || is_other_sense || explains {
+    let was_so = sentence.clause(statement.at).has("already");
+    if !matches!(verb, Verb::Fix | Verb::Implement) || is_other_sense || explains || was_so {
         return None;
     }
     let words = if is_passive && !rest.is_empty() { rest } else { object };
     let place = words.after("in").unwrap_or_default();
     let name = [words, place].into_iter().find_map(|words| {
         let first = words.trim("the a an").take(1);
-        if subjects::file(first.first()?).is_some() { None } else { first.name() }
+        let token = first.first()?;
+        if subjects::file(token).or(subjects::commit_id(token)).is_some() {
+            None
+        } else {
+            first.name()
+        }
     });
     let implied = statement.is_loose || sentence.words.has(SURROUNDINGS);
     let name = name.map(|name| name.split('(').next().unwrap_or(name));
