@@ -6,6 +6,7 @@ use super::setting::{Setting, commit_type};
 use super::statement::Statement;
 use super::subjects;
 use super::verbs::Verb;
+use crate::agents::Agent;
 use crate::code::{self, Role};
 use crate::verify::claims::claim::{Act, Claim, ClaimKind};
 use crate::verify::claims::clause::{Link, Sentence};
@@ -16,7 +17,7 @@ const DOCS: WordPattern =
     WordPattern("docs documentation guide guides man+page man+pages release+notes documenting");
 const DOC_FILES: [&str; 2] = ["readme", "changelog"];
 /// Notes for agents, which are no manual.
-const NOT_DOCS: [&str; 6] = ["claude", "agents", "gemini", "skill", "plan", "memory"];
+const NOT_DOCS: [&str; 4] = ["agents", "skill", "plan", "memory"];
 const TROUBLES: WordPattern = WordPattern(
     "issue issues bug bugs problem problems error errors failure failures conflict conflicts \
     crash race warning warnings regression",
@@ -129,6 +130,7 @@ pub fn docs_among(claims: &[Claim]) -> Option<Claim> {
         code::role(Path::new(path)) == Role::Docs
             && (lower.contains("doc") || DOC_FILES.iter().any(|name| lower.contains(name)))
             && !NOT_DOCS.iter().any(|name| lower.contains(name))
+            && !Agent::ALL.iter().any(|agent| lower.contains(agent.program()))
     };
     let files = claims.iter().filter(|it| it.kind == ClaimKind::FileChanged);
     let mut written = files.filter(|it| it.act != Some(Act::Removed));
