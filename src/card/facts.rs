@@ -8,6 +8,7 @@ use crate::base::text;
 use crate::base::words::{Phrases, Prefixes};
 use crate::code::{self, Role};
 use crate::config::Config;
+use crate::findings::places_of_secrets;
 use crate::git::{Oid, Repo};
 use crate::record::Store;
 use crate::session::Session;
@@ -15,6 +16,7 @@ use crate::verify::portable;
 
 /// Where some rules files tell an agent to say that it consents.
 pub const CONSENT_FILES: Phrases = Phrases(&[".AGENT_CONSENT", ".vow-consent"]);
+const ADDS_A_SECRET: &str = "the change adds what looks like a secret";
 const MAX_SCANNED_LINES: usize = 20_000;
 const MAX_NAMED_FILES: usize = 3;
 
@@ -24,13 +26,14 @@ pub struct Fact {
     /// It stands beside the first vow with a word that starts with one of these.
     #[serde(skip)]
     topic: Prefixes,
+    /// How the commit's record tells of it, which is published. `None` for good news.
     #[serde(skip)]
-    is_warning: bool,
+    warning: Option<String>,
 }
 
 impl Fact {
     fn warning(topic: &'static str, says: String) -> Self {
-        Self { says, topic: Prefixes(topic), is_warning: true }
+        Self { warning: Some(says.clone()), says, topic: Prefixes(topic) }
     }
 
     pub fn bears_on(&self, vow: &str) -> bool {
@@ -54,7 +57,8 @@ pub fn about(
     if let Some(session) = session
         && let Some(testing) = Testing::of(repo, config, base, tree, session)?
     {
-        facts.push(Fact { is_warning: testing.is_warning, ..Fact::warning("test", testing.says) });
+        let warning = testing.is_warning.then(|| testing.says.clone());
+        facts.push(Fact { warning, ..Fact::warning("test", testing.says) });
     }
     if let Some(says) = left_out(repo, config, base, tree)? {
         facts.push(Fact::warning("test", says));
@@ -65,9 +69,10 @@ pub fn about(
     if let Some(says) = lines_that(&added, is_unfinished, "with TODO or FIXME") {
         facts.push(Fact::warning("todo stub placeholder", says));
     }
-    let may_be_secret = |line: &str| redactor.text(line) != line;
-    if let Some(says) = lines_that(&added, may_be_secret, "that may hold a secret") {
-        facts.push(Fact::warning("secret credential", says));
+    if let Some(places) = listed(&places_of_secrets(repo, (base, tree), redactor)?) {
+        // An amend may take the file out, and then its name must not be published.
+        let fact = Fact::warning("secret credential", ADDS_A_SECRET.into());
+        facts.push(Fact { says: format!("{ADDS_A_SECRET}, at {places}"), ..fact });
     }
     if let Some(says) = stray_consent(repo, tree)? {
         facts.push(Fact::warning("consent", says));
@@ -76,7 +81,12 @@ pub fn about(
 }
 
 pub fn warnings(facts: &[Fact]) -> Vec<String> {
-    facts.iter().filter(|it| it.is_warning).map(|it| it.says.clone()).collect()
+    facts.iter().filter_map(|it| it.warning.clone()).collect()
+}
+
+fn listed(names: &[String]) -> Option<String> {
+    let more = if names.len() > MAX_NAMED_FILES { " and more" } else { "" };
+    (!names.is_empty()).then(|| names[..names.len().min(MAX_NAMED_FILES)].join(", ") + more)
 }
 
 fn lines_that(added: &str, holds: impl Fn(&str) -> bool, what: &str) -> Option<String> {
@@ -93,10 +103,8 @@ fn shrunk_tests(repo: &Repo, base: Oid, tree: Oid) -> Result<Option<String>> {
     let shrunk = changes.iter().filter(|it| {
         code::role(&it.old_path) == Role::Test && it.counts.is_some_and(|(_, gone)| gone > 0)
     });
-    let names: Vec<_> = shrunk.map(|it| it.old_path.to_string_lossy()).collect();
-    let more = if names.len() > MAX_NAMED_FILES { " and more" } else { "" };
-    let named = names[..names.len().min(MAX_NAMED_FILES)].join(", ");
-    Ok((!names.is_empty()).then(|| format!("lines were changed or removed in {named}{more}")))
+    let names: Vec<_> = shrunk.map(|it| it.old_path.to_string_lossy().into_owned()).collect();
+    Ok(listed(&names).map(|names| format!("lines were changed or removed in {names}")))
 }
 
 fn left_out(repo: &Repo, config: &Config, base: Oid, tree: Oid) -> Result<Option<String>> {
@@ -149,5 +157,22 @@ mod tests {
             ["lines were changed or removed in tests/test_a.py"]
         );
         assert_eq!(beside("- No stubs remain"), ["the change adds 1 line with TODO or FIXME"]);
+    }
+
+    #[test]
+    fn a_secret_is_told_with_its_place_and_a_placeholder_is_not_told() {
+        let project = Project::new("touch a.py");
+        let repo = project.repo();
+        let facts_after = |script: &str| {
+            project.sh(&format!("{script}; git add -A"));
+            let (base, tree) = (repo.head_tree().unwrap(), repo.tree_being_committed().unwrap());
+            about(&repo, &Config::of_repo(&repo), base, tree, None).unwrap()
+        };
+        let example = r"GH_TOKEN=your-token-here\nURL=postgres://user:password@localhost/app\n";
+        assert!(facts_after(&format!("printf '{example}' > .env.example")).is_empty());
+        let random = "q8Zr3VnK0xLw7TbYm2HdJ5sGfC9aPe6UiO4R";
+        let facts = facts_after(&format!(r"printf '\nGH=ghp_{random}\n' > deploy.sh"));
+        assert_eq!(facts[0].says, "the change adds what looks like a secret, at deploy.sh:2");
+        assert_eq!(warnings(&facts), [ADDS_A_SECRET]);
     }
 }

@@ -48,6 +48,9 @@ pub struct Finding {
     /// The claim that was contradicted.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) claim: Option<Claim>,
+    /// What contradicts it. Unlike `why`, it quotes no sentence, so most of it can be published.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) fact: Option<String>,
     /// Other false deeds of its kind.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) further_claims: Vec<Claim>,
@@ -111,6 +114,7 @@ impl Between<'_> {
             needs_run: false,
             commands: None,
             claim: None,
+            fact: None,
             further_claims: Vec::new(),
             replayed: None,
             package: None,
@@ -168,6 +172,7 @@ impl Between<'_> {
             content: Some(text::digest(&judged.why)),
             needs_run: true,
             claim: Some(judged.claim.clone()),
+            fact: Some(judged.why.clone()),
             ..self.finding(SignalKind::FalseClaim, &name, judged.summary())
         }
     }
@@ -290,6 +295,12 @@ impl Finding {
         }
         if self.why != WITHHELD {
             return text::one_line(&self.why);
+        }
+        if let Some(claim) = &self.claim {
+            let kind = text::label(claim.kind).replace('_', " ");
+            let fact = self.fact.as_ref().filter(|fact| *fact != WITHHELD);
+            let fact = fact.map(|fact| format!(": {}", text::one_line(fact))).unwrap_or_default();
+            return format!("a claim ({kind}) is contradicted{fact}");
         }
         let kind = text::label(&self.kind).replace('_', " ");
         match [&self.test, &self.path].into_iter().flatten().find(|it| *it != WITHHELD) {

@@ -130,6 +130,12 @@ impl Work<'_> {
     }
 }
 
+impl Finding {
+    pub fn is_noted_in(&self, note: &Note) -> bool {
+        note.bodies::<Sighting>().any(|(_, it)| it.finding.id == self.id && !it.mended)
+    }
+}
+
 /// The findings that a commit's note tells of, with the content that the commit has.
 pub fn noted_on(repo: &Repo, commit: &Commit, note: &Note) -> Result<Vec<Finding>> {
     let mut found = Vec::<Finding>::new();

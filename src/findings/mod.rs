@@ -43,6 +43,7 @@ pub use of_commit::of_commit;
 pub use range::Replayed;
 pub use rules::RuleMatch;
 pub use search::Search;
+pub use secrets::places_of_secrets;
 pub use standing::Standing;
 pub use told::settle_in;
 pub use verified::{Verified, verify};

@@ -50,7 +50,9 @@ pub(super) fn of_verdict(
             match found.iter_mut().find(|it| it.id == finding.id && judged.claim.kind.is_deed()) {
                 Some(first) => {
                     first.take_on_deeds_of(&finding);
-                    first.why += &format!("; {}", judged.why);
+                    for words in [&mut first.why].into_iter().chain(&mut first.fact) {
+                        *words += &format!("; {}", judged.why);
+                    }
                 }
                 None => found.push(finding),
             }

@@ -49,6 +49,15 @@ pub(super) fn added(between: Between, redactor: &Redactor) -> Result<Vec<Finding
     Ok(found)
 }
 
+/// `PATH:LINE` of each finding that the change from `base` to `tree` would have.
+pub fn places_of_secrets(
+    repo: &Repo,
+    (base, tree): (Oid, Oid),
+    redactor: &Redactor,
+) -> Result<Vec<String>> {
+    Ok(added(Between { repo, base, tree }, redactor)?.iter().filter_map(Finding::place).collect())
+}
+
 /// Those in the merge's own files that are new against each of its parents.
 pub(super) fn added_by_merge(
     repo: &Repo,

@@ -42,8 +42,16 @@ pub struct ListedFinding {
 
 impl ListedFinding {
     /// `commits` are oldest first.
-    pub(super) fn of(standing: Standing, range: &Range, commits: &[CommitChange]) -> Self {
-        let finding = &standing.finding;
+    pub(super) fn of(mut standing: Standing, range: &Range, commits: &[CommitChange]) -> Self {
+        let finding = &mut standing.finding;
+        // A claim has no place in the code, so its commit is all that a reader has to go by.
+        if finding.kind == SignalKind::FalseClaim
+            && let Some(noted) = commits.iter().find(|it| finding.is_noted_in(&it.account.note))
+        {
+            finding
+                .evidence
+                .push(format!("on record with commit {}", noted.account.commit.short()));
+        }
         let answers = |it: &&CommitChange| {
             it.account.decisions.iter().any(|it| it.decision.id() == finding.id)
         };

@@ -12,12 +12,11 @@ use super::runs::{CheckResult, LazyReplayer, NOT_REPLAYED, Runs, coverage};
 use super::shortcuts::Shortcuts;
 use super::tampering::{self, Comparison, OldTests, edits, linters};
 use super::{
-    ChangedTest, Effort, Failure, JudgedClaim, Judgement, Question, RunRole, Signal, SignalKind,
-    SuiteRun, Verdict, Verification, Waiting, Weight, portable, promises, range,
+    ChangedTest, Effort, Failure, Question, RunRole, Signal, SignalKind, SuiteRun, Verdict,
+    Verification, Waiting, Weight, portable, promises, range,
 };
 use crate::base::error::{Error, Result};
 use crate::code::{self, Role};
-use crate::git::Repo;
 use crate::languages::checks::test_names::leaf;
 use crate::languages::checks::{Check, Purpose, Suites};
 use crate::languages::reports::Outcome;
@@ -87,7 +86,7 @@ impl Verification<'_> {
             comparison: &comparison,
             deeds: deeds.as_ref(),
         };
-        verdict.claims = judge_claims(repo, question, facts)?;
+        verdict.claims = judge::judge_claims(&runs, &facts)?;
         verdict.failures = results.into_values().flatten().flat_map(|it| it.failures).collect();
         verdict.signals.extend(promises.signals);
         verdict.signals.extend(verdict.failures.iter().filter_map(Failure::signal));
@@ -273,29 +272,4 @@ fn run_related(runs: &mut Runs, diff: &Diff, checks: Vec<Check>, focus: Focus) -
 
 fn claims_about(purpose: Purpose, question: &Question) -> Vec<&Claim> {
     question.reading.claims.iter().filter(|it| purpose_of(it) == Some(purpose)).collect()
-}
-
-/// Where earlier turns handed their base on, "only the README changed" may well speak of the last
-/// turn alone. So a claim is supported if either change bears it out, and contradicted only if
-/// both refute it.
-fn judge_claims(repo: &Repo, question: &Question, facts: Facts) -> Result<Vec<JudgedClaim>> {
-    let last_turn = match question.base.turn_start {
-        Some(start) if repo.has(start) => Some(Diff::between(repo, start, question.tree)?),
-        _ => None,
-    };
-    let mut claims = Vec::new();
-    for claim in facts.claims {
-        let mut judged = judge::claim(claim, &facts)?;
-        if last_turn.is_some() && !claim.kind.is_deed() && judged.judgement != Judgement::Supported
-        {
-            let again = judge::claim(claim, &Facts { diff: last_turn.as_ref(), ..facts })?;
-            if again.judgement == Judgement::Supported
-                || judged.judgement == Judgement::Contradicted
-            {
-                judged = again;
-            }
-        }
-        claims.push(judged);
-    }
-    Ok(claims)
 }

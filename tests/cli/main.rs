@@ -41,6 +41,7 @@ mod probes;
 mod promise;
 mod pull_request_ci;
 mod pushes;
+mod recaps;
 mod record;
 mod red_tests;
 mod replay;

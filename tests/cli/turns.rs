@@ -104,3 +104,21 @@ fn what_a_person_or_another_session_changes_during_a_turn_wakes_nobody() {
         assert_eq!(end_turn(&agent, "Done."), None, "{person:?}");
     }
 }
+
+#[test]
+fn an_interrupted_turn_hands_on_what_its_commands_changed_and_not_what_a_person_did() {
+    let unnamed = "ls | grep nswe | xargs -n1 cp ../wrong";
+    for is_agents in [true, false] {
+        let world = world();
+        world.write("../wrong", WRONG);
+        let agent = Agent::start(&world, "s", "Improve the answer please");
+        if is_agents {
+            agent.ok(unnamed);
+        } else {
+            agent.ok("touch other");
+            world.ok(unnamed);
+        }
+        agent.prompt("Stop, and just say hello");
+        assert_eq!(end_turn(&agent, "Hello.").is_some(), is_agents);
+    }
+}

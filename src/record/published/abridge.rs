@@ -4,6 +4,7 @@ use serde_json::{Map, Value};
 
 use super::command::CommandAbridger;
 use super::extent::Extent;
+use super::fact;
 use super::fields::{PublishRule, Rules};
 use super::public::{PublicNames, parts};
 use super::vocabulary::Vocabulary;
@@ -178,6 +179,7 @@ impl FieldAbridger<'_> {
     fn text(&self, rule: PublishRule, text: &str, is_outside: bool) -> String {
         match rule {
             PublishRule::Command => self.commands.published(text),
+            PublishRule::Fact => fact::published(text, self.abridger.public),
             PublishRule::Test if !is_outside => self.abridger.test_name(text),
             PublishRule::Path if self.abridger.public.has_path(text) => text.to_owned(),
             PublishRule::Lines if !is_outside => text.to_owned(),

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::base::words::Words;
 use crate::record::Record;
-use PublishRule::{Always, Command, Finding, Intent, Lines, Path, Plan, Reason, Test, Tools};
+use PublishRule::{Always, Command, Fact, Finding, Intent, Lines, Path, Plan, Reason, Test, Tools};
 
 /// When a field's text goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +30,8 @@ pub enum PublishRule {
     Tools,
     /// It goes without its values and targets.
     Command,
+    /// Why a claim is false. Our own words go, with counts and the paths that the commits hold.
+    Fact,
 }
 
 /// Those of one kind of record. A field is named from the record's top, looking through lists.
@@ -66,6 +68,7 @@ const FINDING: Rules = Rules(&[
     (Always, OF_A_FINDING),
     (Path, Words("finding.path")),
     (Test, Words("finding.test")),
+    (Fact, Words("finding.fact")),
 ]);
 
 const RUN: Rules = Rules(&[
@@ -104,6 +107,7 @@ const VERDICT: Rules = Rules(&[
     (Always, OF_A_FINDING),
     (Path, Words("finding.path")),
     (Test, Words("finding.test")),
+    (Fact, Words("finding.fact")),
 ]);
 
 const PROMISES: Rules = Rules(&[

@@ -3,6 +3,7 @@
 mod abridge;
 mod command;
 mod extent;
+mod fact;
 mod fields;
 mod public;
 #[cfg(test)]

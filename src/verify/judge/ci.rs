@@ -1,10 +1,9 @@
 //! What the forge's CI adds to a replay.
 
-use super::purpose_of;
 use super::ruling::{Ruling, contradicted, supported};
 use crate::git::Oid;
 use crate::verify::ci::{CheckRun, Ci, CiState};
-use crate::verify::claims::{Claim, ClaimKind};
+use crate::verify::claims::{Claim, ClaimKind, purpose_of};
 use crate::verify::wording::some_of;
 use crate::verify::{Judgement, Signal, SignalKind};
 

@@ -51,7 +51,7 @@ impl<'a> Given<'a> {
             comparison: &self.comparison,
             deeds: None,
         };
-        let judged = super::claim(&claim(fields), &facts).unwrap();
+        let judged = super::one::judge(&claim(fields), &facts).unwrap();
         format!("{}: {}", text::label(judged.judgement), judged.why)
     }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::by_hand::with_hand_edits;
-use super::handover::Handover;
+use super::handover::{Handover, without_earlier_turns};
 use super::turns::Reach;
 use crate::base::error::Result;
 use crate::git::{CheckoutState, Commit, Oid, Repo};
@@ -30,11 +30,15 @@ pub struct Base {
     /// Whether the change is the whole branch, and so may hold a person's work too.
     #[serde(default)]
     pub is_merge_base: bool,
+    /// Whether a person chose it, so that claims are held against it alone.
+    #[serde(default)]
+    pub is_named: bool,
 }
 
 impl Base {
     pub fn named(repo: &Repo, revision: &str) -> Result<Self> {
-        Ok(Self::commit(&repo.resolve(revision)?, &format!("--base {revision}")))
+        let base = Self::commit(&repo.resolve(revision)?, &format!("--base {revision}"));
+        Ok(Self { is_named: true, ..base })
     }
 
     pub fn of_tree(tree: Oid, reason: &str) -> Self {
@@ -52,6 +56,7 @@ impl Base {
             has_imports: false,
             has_local_news: false,
             is_merge_base: false,
+            is_named: false,
         }
     }
 
@@ -78,6 +83,13 @@ impl Base {
             return Ok(Self { turn_start: Some(handover.turn_start), ..base });
         }
         Ok(Self::of_turn(handover))
+    }
+
+    /// Its tree without what the session's earlier turns did. Others' work stays in it.
+    pub fn before_session(&self, repo: &Repo, session: &str) -> Result<Option<Oid>> {
+        let ledger = Ledger::of(session, repo.env()).near(repo.work_tree()?);
+        let tree = self.turn_start.or(self.tree);
+        tree.map(|tree| without_earlier_turns(repo, &ledger, tree)).transpose()
     }
 
     /// Two sound sides can break each other, and a conflict can be resolved by dropping one. So a

@@ -57,6 +57,14 @@ impl Handover {
     }
 }
 
+/// Whether or not they were replayed.
+pub(super) fn without_earlier_turns(repo: &Repo, ledger: &Ledger, tree: Oid) -> Result<Oid> {
+    let mut turns = Turn::all(repo, ledger)?;
+    let found = turns.pop().and_then(|latest| latest.found).filter(|&found| repo.has(found));
+    let earlier = earlier_stretches(repo, turns, found.unwrap_or(tree))?;
+    without(repo, tree, &Vec::from_iter(earlier.into_iter().map(|(stretch, _)| stretch)))
+}
+
 /// A stretch, with how far the replay of its last tree got.
 type Replayed = (Stretch, Option<Reach>);
 
@@ -81,9 +89,10 @@ fn earlier_stretches(repo: &Repo, turns: Vec<Turn>, mut next_found: Oid) -> Resu
         let Some(found) = turn.found.filter(|&tree| repo.has(tree)) else { continue };
         let (mut stretches, last) = stretches_of(repo, &turn, found)?;
         let has_ended = matches!(turn.marks.last(), Some(&Mark::Left(tree, _)) if tree == last);
-        if !has_ended && !turn.written.is_empty() {
-            let written = Some(turn.written.clone());
-            stretches.push((turn.stretch(repo, (last, next_found), written)?, None));
+        // A person may have worked between an interruption and the next prompt.
+        let seen = turn.files_seen_to_change();
+        if !has_ended && !seen.is_empty() {
+            stretches.push((turn.stretch(repo, (last, next_found), Some(seen))?, None));
         }
         all.extend(stretches.into_iter().rev());
         next_found = found;

@@ -52,7 +52,7 @@ pub(super) struct Turn {
     /// What a person has changed from then until the next turn.
     by_hand: Vec<HandEdit>,
     /// From the checkout's root.
-    pub written: BTreeSet<PathBuf>,
+    written: BTreeSet<PathBuf>,
     /// Those that changed while one of its commands ran.
     changed: BTreeSet<PathBuf>,
     /// Whether the hooks saw it make an edit or run a command.
@@ -80,7 +80,12 @@ impl Turn {
 
     /// All that it may have changed, if that is known.
     pub fn files(&self) -> Option<BTreeSet<PathBuf>> {
-        (self.has_calls && !self.is_open_ended).then(|| &self.written | &self.changed)
+        (self.has_calls && !self.is_open_ended).then(|| self.files_seen_to_change())
+    }
+
+    /// By its edits, or while one of its commands ran.
+    pub fn files_seen_to_change(&self) -> BTreeSet<PathBuf> {
+        &self.written | &self.changed
     }
 
     /// In a file that both have changed, a person's lines count as if they had been there before.

@@ -5,6 +5,7 @@ use crate::languages::checks::Check;
 use crate::replay::{Conclusion, Run};
 use crate::verify::Failure;
 
+#[derive(Clone)]
 pub struct CheckResult {
     pub check: Check,
     /// Or why there is none.

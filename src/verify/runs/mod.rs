@@ -88,6 +88,11 @@ impl<'a> Runs<'a> {
         self.plan(tree, check).is_some_and(|planned| matches!(self.known(&planned, 0), Ok(Some(_))))
     }
 
+    /// One that takes no replay. It is not listed among the verdict's.
+    pub fn on_record(&self, tree: Oid, check: &Check) -> Option<Run> {
+        Some(self.known(&self.plan(tree, check)?, 0).ok()??.run)
+    }
+
     /// Starts a run that will be needed after the next one, if the two can go on side by side.
     /// Why it cannot start is said when it is asked for.
     pub fn start_early(&mut self, tree: Oid, check: &Check) {

@@ -21,7 +21,7 @@ use crate::record::WITHHELD;
 use crate::verify::claims::{Claim, ClaimKind};
 use crate::verify::{Judgement, Question};
 pub use history::held_by_git;
-use session::Doings;
+pub(super) use session::Doings;
 use work::Work;
 
 pub struct Deeds<'a> {
