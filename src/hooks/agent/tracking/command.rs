@@ -129,11 +129,14 @@ pub fn look_back(
         by_hand::end(tracker.repo, &call.id);
         let before = tracker.capture();
         tracker.scan()?;
-        if let Some((from, to)) = before.zip(tracker.capture()) {
-            own_work::note_imports(tracker.repo, call, command, (from.tree, to.tree), ctx)?;
+        let found = tracker.calls().found_by(session, &call.id);
+        if let Some((before, now)) = before.zip(tracker.capture()) {
+            // Git's hooks have seen all of a merge that made a commit.
+            let from = if before.tree == now.tree { found } else { Some(before.tree) };
+            let change = (from.unwrap_or(before.tree), now.tree);
+            own_work::note_imports(tracker.repo, call, command, change, ctx)?;
         }
-        if let Some((from, to)) = tracker.calls().found_by(session, &call.id).zip(tracker.capture())
-        {
+        if let Some((from, to)) = found.zip(tracker.capture()) {
             // Without the note, all that changes during the turn is taken for its own.
             let _ = footprint::note(tracker.repo, &ctx.ledger, call, (from, to.tree), only_tests);
         }
