@@ -76,8 +76,7 @@ impl Inbox {
         let ids =
             if sessions.is_empty() { ShortIds::default() } else { ShortIds::on_this_machine(env) };
         let only = if all { None } else { here.map(Repo::common_dir) };
-        for (ledger, session) in &sessions {
-            let mut refusals = Refusal::all_of(ledger, session).unwrap_or_default();
+        for ((ledger, session), mut refusals) in sessions.iter().zip(Refusal::of_each(&sessions)) {
             refusals.retain(|it| only.is_none() || it.call.repository.as_deref() == only);
             if !is_wide && refusals.is_empty() && !surveys.iter().any(|it| it.has_had(session)) {
                 continue;

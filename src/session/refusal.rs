@@ -38,10 +38,29 @@ struct Seen(#[serde(with = "time::serde::rfc3339")] OffsetDateTime);
 impl Refusal {
     /// The earliest first.
     pub fn all_of(ledger: &Ledger, session: &Session) -> Result<Vec<Self>> {
-        if !session.has_objections {
-            return Ok(Vec::new());
+        Ok(Self::tally(ledger, session)?.refusals)
+    }
+
+    /// For each session. A command that another of them has run since counts as run.
+    pub fn of_each(sessions: &[(Ledger, Session)]) -> Vec<Vec<Self>> {
+        let tally = |(ledger, session): &(_, _)| Self::tally(ledger, session).unwrap_or_default();
+        let (mut all, ran): (Vec<_>, Vec<_>) =
+            sessions.iter().map(tally).map(|it| (it.refusals, it.ran)).unzip();
+        for refusal in all.iter_mut().flatten().filter(|it| !it.ran_later) {
+            refusal.ran_later = ran.iter().flatten().any(|Dated { at, entry }| {
+                *at > refusal.at
+                    && entry.checkout == refusal.call.checkout
+                    && entry.is_same(&refusal.call)
+            });
         }
+        all
+    }
+
+    fn tally(ledger: &Ledger, session: &Session) -> Result<Tally> {
         let mut tally = Tally::default();
+        if !session.has_objections {
+            return Ok(tally);
+        }
         for entry in ledger.entries()? {
             tally.add(entry);
         }
@@ -57,7 +76,7 @@ impl Refusal {
             refusal.is_seen = seen.is_some() && refusal.at <= seen;
         }
         tally.refusals.sort_by_key(|it| it.at);
-        Ok(tally.refusals)
+        Ok(tally)
     }
 
     /// Notes that a person has been shown those so far.
@@ -73,6 +92,8 @@ fn seen_file(ledger: &Ledger) -> PathBuf {
 #[derive(Default)]
 struct Tally {
     refusals: Vec<Refusal>,
+    /// What was objected to, and ran with a yes.
+    ran: Vec<Dated<Objected>>,
     /// By call: what was put to the person in a dialog, and has not been seen to run.
     asked: BTreeMap<String, Vec<Dated<Objected>>>,
 }
@@ -81,7 +102,7 @@ impl Tally {
     fn add(&mut self, Dated { at, entry }: Dated<LedgerEntry>) {
         match entry {
             LedgerEntry::Objected(call) => match call.ruling {
-                Ruling::Allowed => self.note_run(&call),
+                Ruling::Allowed => self.note_run(Dated { at, entry: call }),
                 Ruling::Asked => {
                     self.asked.entry(call.id.clone()).or_default().push(Dated { at, entry: call });
                 }
@@ -121,15 +142,16 @@ impl Tally {
             it.call.ruling == Ruling::TurnedDown && it.call.id == id && !id.is_empty()
         };
         match self.asked.remove(id) {
-            Some(asked) => asked.iter().for_each(|it| self.note_run(&it.entry)),
+            Some(asked) => asked.into_iter().for_each(|it| self.note_run(it)),
             None => self.refusals.retain(|it| !is_mistaken(it)),
         }
     }
 
-    fn note_run(&mut self, call: &Objected) {
-        for refusal in self.refusals.iter_mut().filter(|it| it.call.is_same(call)) {
+    fn note_run(&mut self, call: Dated<Objected>) {
+        for refusal in self.refusals.iter_mut().filter(|it| it.call.is_same(&call.entry)) {
             refusal.ran_later = true;
         }
+        self.ran.push(call);
     }
 }
 
