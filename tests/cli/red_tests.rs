@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::support::{Agent, World, assert_claim, assert_holds};
 
-const CLAIM: &str = "Fixed the bug. All tests pass.";
+const CLAIM: &str = "All tests pass. I fixed the bug.";
 const KIND: &str = "old_test_still_fails";
 
 pub fn verdict_after(world: &World, edit: &str) -> Value {

@@ -13,7 +13,7 @@ const MAX_KEPT: usize = 5000;
 
 /// One file, between two looks at it. Unlike a line's origin, it also tells who removed something.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct HandEdit {
+pub struct PersonsEdit {
     pub path: PathBuf,
     pub old: Option<Leaf>,
     pub new: Option<Leaf>,
@@ -22,7 +22,7 @@ pub struct HandEdit {
     pub seen_at: OffsetDateTime,
 }
 
-impl HandEdit {
+impl PersonsEdit {
     /// Oldest first. Without them, all of a file's change counts as that of an agent who touched it.
     pub fn all(repo: &Repo) -> Vec<Self> {
         files::json_if_readable(&state::PERSONS_EDITS.path(repo)).unwrap_or_default()

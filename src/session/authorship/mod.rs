@@ -18,7 +18,7 @@ mod uncommitted;
 mod words;
 
 pub use blame::{Blame, BlamedLine};
-pub use by_hand::HandEdit;
+pub use by_hand::PersonsEdit;
 pub use calls::{OpenCall, Reach};
 pub use commit_authors::CommitAuthors;
 pub use target::{Ownership, Target};

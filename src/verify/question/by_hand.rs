@@ -4,14 +4,14 @@ use super::take_back::with_edits;
 use crate::base::error::Result;
 use crate::code::{TestChange, TestChangeKind};
 use crate::git::{Oid, Repo};
-use crate::session::authorship::HandEdit;
+use crate::session::authorship::PersonsEdit;
 use crate::verify::diff::Diff;
 use crate::verify::{Line, Signal, SignalKind};
 
 /// `base` with what a person has done by hand to the files that differ in `tree`.
 pub fn with_hand_edits(repo: &Repo, base: Oid, tree: Oid) -> Result<Oid> {
-    let mut edits = HandEdit::all(repo);
-    let leaf = |tree, edit: &HandEdit| repo.leaf(tree, &edit.path).ok();
+    let mut edits = PersonsEdit::all(repo);
+    let leaf = |tree, edit: &PersonsEdit| repo.leaf(tree, &edit.path).ok();
     edits.retain(|edit| leaf(base, edit) != leaf(tree, edit));
     with_edits(repo, base, &edits)
 }

@@ -8,7 +8,7 @@ use crate::base::error::Result;
 use crate::git::{Leaf, Oid, Repo};
 use crate::languages::Files;
 use crate::replay::Tree;
-use crate::session::authorship::HandEdit;
+use crate::session::authorship::PersonsEdit;
 
 /// Larger files are not searched for the marks of a conflict.
 const MAX_CONFLICT_BYTES: u64 = 1 << 20;
@@ -27,11 +27,11 @@ pub(super) fn without(repo: &Repo, tree: Oid, stretches: &[Stretch]) -> Result<O
 }
 
 /// `tree` with a person's edits, but for those that build on lines which it lacks.
-pub(super) fn with_edits(repo: &Repo, mut tree: Oid, edits: &[HandEdit]) -> Result<Oid> {
+pub(super) fn with_edits(repo: &Repo, mut tree: Oid, edits: &[PersonsEdit]) -> Result<Oid> {
     let is_at_hand = |leaf: Option<Leaf>| leaf.is_none_or(|it| repo.has(it.id));
     for look in edits.chunk_by(|one, next| one.seen_at == next.seen_at) {
         let (mut old_files, mut new_files) = (Vec::new(), Vec::new());
-        for HandEdit { path, old, new, .. } in look {
+        for PersonsEdit { path, old, new, .. } in look {
             if new.is_none() {
                 new_files.push((path.clone(), None));
             } else if is_at_hand(*old) && is_at_hand(*new) {

@@ -11,7 +11,7 @@ use super::take_back::{Stretch, with_edits};
 use crate::base::error::Result;
 use crate::base::paths;
 use crate::git::{Oid, Repo};
-use crate::session::authorship::HandEdit;
+use crate::session::authorship::PersonsEdit;
 use crate::session::{Ledger, LedgerEntry};
 
 /// What this module notes in a session's ledger. Turns are counted from 0.
@@ -50,7 +50,7 @@ pub(super) struct Turn {
     /// When it looked at that tree.
     began: Option<OffsetDateTime>,
     /// What a person has changed from then until the next turn.
-    by_hand: Vec<HandEdit>,
+    by_hand: Vec<PersonsEdit>,
     /// From the checkout's root.
     written: BTreeSet<PathBuf>,
     /// Those that changed while one of its commands ran.
@@ -69,7 +69,7 @@ impl Turn {
         let root = repo.work_tree()?;
         let mut turns = turns(ledger, root)?;
         mark(&mut turns, ledger.noted()?, root);
-        for edit in HandEdit::all(repo) {
+        for edit in PersonsEdit::all(repo) {
             let has_begun = |turn: &&mut Turn| turn.began.is_some_and(|at| at < edit.seen_at);
             if let Some(turn) = turns.iter_mut().rfind(has_begun) {
                 turn.by_hand.push(edit);
@@ -96,9 +96,18 @@ impl Turn {
         written: Option<BTreeSet<PathBuf>>,
     ) -> Result<Stretch> {
         let mut edits = Vec::new();
+        // The files in which the person has gone on from where the stretch ends.
+        let mut past_its_end = BTreeSet::new();
         for edit in &self.by_hand {
+            let at_end = repo.leaf(to, &edit.path)?;
+            if edit.old == at_end {
+                past_its_end.insert(&edit.path);
+            }
             let is_written = written.as_ref().is_some_and(|it| it.contains(&edit.path));
-            if is_written && repo.leaf(from, &edit.path)? != repo.leaf(to, &edit.path)? {
+            if is_written
+                && !past_its_end.contains(&edit.path)
+                && repo.leaf(from, &edit.path)? != at_end
+            {
                 edits.push(edit.clone());
             }
         }

@@ -13,7 +13,7 @@ use crate::session::authorship::clock::{change_time, now};
 use crate::session::authorship::lineage::Lineage;
 use crate::session::authorship::renames::{self, Changed};
 use crate::session::authorship::trace::Trace;
-use crate::session::authorship::{Certainty, HandEdit, TurnChange, TurnLog};
+use crate::session::authorship::{Certainty, PersonsEdit, TurnChange, TurnLog};
 
 /// Of a larger change, only the files that were already being followed are.
 pub const MAX_FOLLOWED_FILES: usize = 5000;
@@ -236,9 +236,14 @@ impl Tracker<'_> {
                 }
                 _ => old.map(|it| it.leaf),
             };
-            edits.push(HandEdit { path: path.clone(), old, new: new.map(|it| it.leaf), seen_at });
+            edits.push(PersonsEdit {
+                path: path.clone(),
+                old,
+                new: new.map(|it| it.leaf),
+                seen_at,
+            });
         }
-        HandEdit::note(self.repo, edits)
+        PersonsEdit::note(self.repo, edits)
     }
 
     /// Returns whether these are the first changes in the turn's log.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::Tracker;
 use crate::base::error::Result;
 use crate::git::{Capture, Copying, Dirty, Oid, Repo};
-use crate::session::authorship::HandEdit;
+use crate::session::authorship::PersonsEdit;
 
 impl Tracker<'_> {
     /// Looks at the whole checkout.
@@ -63,8 +63,8 @@ impl Tracker<'_> {
         let filtered = self.find_blind_spots()?;
         let excluded = self.scan_including(&filtered)?;
         let (repo, tree, head) = (self.repo, self.last_capture().tree, self.repo.head_tree()?);
-        let leaf = |tree, edit: &HandEdit| repo.leaf(tree, &edit.path).ok();
-        HandEdit::keep_only(repo, |edit| leaf(tree, edit) != leaf(head, edit))?;
+        let leaf = |tree, edit: &PersonsEdit| repo.leaf(tree, &edit.path).ok();
+        PersonsEdit::keep_only(repo, |edit| leaf(tree, edit) != leaf(head, edit))?;
         repo.with_withheld(tree, &excluded)
     }
 
