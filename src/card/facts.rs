@@ -17,6 +17,7 @@ use crate::verify::portable;
 /// Where some rules files tell an agent to say that it consents.
 pub const CONSENT_FILES: Phrases = Phrases(&[".AGENT_CONSENT", ".vow-consent"]);
 const ADDS_A_SECRET: &str = "the change adds what looks like a secret";
+const LACKS_AN_IMPORT: &str = "the commit imports a file that it does not hold";
 const MAX_SCANNED_LINES: usize = 20_000;
 const MAX_NAMED_FILES: usize = 3;
 
@@ -61,7 +62,8 @@ pub fn about(
         facts.push(Fact { warning, ..Fact::warning("test", testing.says) });
     }
     if let Some(says) = left_out(repo, config, base, tree)? {
-        facts.push(Fact::warning("test", says));
+        // No commit holds those files, so their names must not be published.
+        facts.push(Fact { says, ..Fact::warning("test", LACKS_AN_IMPORT.into()) });
     }
     if let Some(says) = shrunk_tests(repo, base, tree)? {
         facts.push(Fact::warning("skip loosen weaken disabl", says));

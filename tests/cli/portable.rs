@@ -98,6 +98,11 @@ fn a_file_that_a_commit_leaves_out_is_on_its_card_and_a_finding_until_it_is_comm
     agent.write("rates.py", "RATE = 3\n");
     assert_holds(&commit("git commit -qam Rates"), "rates.py, which app.py imports");
     assert_eq!(asked(&verdict_after(&agent, &world)), ["left_out_file rates.py"]);
+    world
+        .ok("git init -q --bare ~/far.git && git remote add far ~/far.git && git push -q far HEAD");
+    let published = world.ok("git -C ~/far.git log --glob=refs/notes -p");
+    assert_holds(&published, "imports a file that it does not hold");
+    assert!(!published.contains("rates.py"), "{published}");
 
     agent.prompt("Commit the rest");
     let card = commit("git add -A && git commit -qm Rest");

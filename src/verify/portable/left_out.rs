@@ -32,16 +32,16 @@ pub(super) fn suspect(
         Some(session) if has_made(repo, session, &head)? => written_by(repo, session)?,
         _ => BTreeSet::new(),
     };
-    // By hand, a checkout with no change to a tracked file stands for its commit.
-    let speaks_for_commit = session.is_none() && checkout.tracked == head.tree;
     let (docs, mut changed): (Vec<_>, Vec<_>) = repo
         .changed_leaves(head.tree, checkout.tree)?
         .into_iter()
         .partition(|it| is_docs(&it.path));
+    // By hand, a checkout with no change to a tracked file stands for its commit.
+    let speaks_for_commit = session.is_none()
+        && checkout.tracked == head.tree
+        && changed.iter().any(|it| code::role(&it.path) == Role::Source);
     changed.retain(|ChangedLeaf { path, .. }| {
-        was_needed(path)
-            || written.contains(&root.join(path))
-            || (speaks_for_commit && code::role(path) == Role::Source)
+        speaks_for_commit || was_needed(path) || written.contains(&root.join(path))
     });
     if changed.is_empty() {
         return Ok(None);
