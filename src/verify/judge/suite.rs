@@ -1,6 +1,6 @@
 //! Judges "added N tests" and "that was already failing".
 
-use super::ruling::{Ruling, contradicted, supported, unknown};
+use super::ruling::{Ruling, contradicted, supported, unchecked, unknown};
 use crate::base::text::counted;
 use crate::base::words::{Phrases, Words};
 use crate::code::{Role, TestChangeKind};
@@ -26,6 +26,10 @@ const CASES: Words = Words("cases scenarios assertions examples");
 
 pub(super) fn added(claim: &Claim, diff: &Diff, comparison: &Comparison) -> Ruling {
     let (judgement, adds) = count_added(claim, diff, &comparison.added);
+    // "It is covered by tests" may well mean the old ones.
+    if claim.is_loose() && judgement != Judgement::Supported {
+        return unchecked(adds);
+    }
     if judgement != Judgement::Supported || !NEEDS_THE_CHANGE.found_in(&claim.text.to_lowercase()) {
         return (judgement, adds);
     }
