@@ -13,7 +13,7 @@ use crate::languages::checks::test_names::family;
 use crate::record::WITHHELD;
 use crate::record::decision::{Decision, FindingId};
 use crate::verify::claims::Claim;
-use crate::verify::{JudgedClaim, Line, Signal, SignalKind};
+use crate::verify::{self, JudgedClaim, Line, Signal, SignalKind};
 
 /// What a finding is about that names no test and no file.
 pub(super) const THE_SUITE: &str = "the suite";
@@ -184,7 +184,10 @@ impl Between<'_> {
         if signal.kind.is_about_the_checkout() {
             return Ok(None);
         }
-        let tree = if line.in_base { self.base } else { self.tree };
+        let mut tree = if line.in_base { self.base } else { self.tree };
+        if line.in_base && !self.repo.holds(tree, path.as_ref())? {
+            tree = verify::base_of_signals(self.repo, self.base, self.tree)?;
+        }
         let source = self.repo.read_file(tree, path.as_ref())?.unwrap_or_default();
         let mut tests = code::tests_of(path.as_ref(), source).into_iter();
         Ok(tests.find(|(_, place)| place.line == line.number).map(|(name, _)| name))

@@ -92,7 +92,7 @@ impl Verification<'_> {
         verdict.signals.extend(verdict.failures.iter().filter_map(Failure::signal));
         verdict.signals.extend(comparison.signals);
         verdict.signals.extend(self.ci.and_then(|ci| judge::ci_signal(ci, question.tree)));
-        if let Some(diff) = diff {
+        if let Some(diff) = after_moves.or(diff) {
             test_places::locate(&mut verdict.signals, diff);
         }
         verdict.signals.extend(local);

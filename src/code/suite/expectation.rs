@@ -45,11 +45,14 @@ impl<'a> Renames<'a> {
         Self { change, words: OnceCell::new() }
     }
 
+    pub fn holds(&self, word: &str) -> bool {
+        let Change { base, head, .. } = self.change;
+        self.words.get_or_init(|| &self.words_in(*base) ^ &self.words_in(*head)).contains(word)
+    }
+
     /// Without those names.
     pub fn gist<'e>(&self, expectation: &'e Expectation) -> Vec<&'e str> {
-        let Change { base, head, .. } = self.change;
-        let renamed = self.words.get_or_init(|| &self.words_in(*base) ^ &self.words_in(*head));
-        let kept = expectation.0.iter().filter(|it| !(it.is_name && renamed.contains(&it.text)));
+        let kept = expectation.0.iter().filter(|it| !(it.is_name && self.holds(&it.text)));
         kept.map(|word| word.text.as_str()).collect()
     }
 

@@ -20,12 +20,19 @@ pub(super) struct Material {
 
 impl Material {
     /// One value in five may go, since a title or a message often does.
-    pub fn lives_on_in(&self, heirs: &[&Self]) -> bool {
+    pub fn has_its_values_in(&self, heirs: &[&Self]) -> bool {
         let is_lost = |value: &&String| heirs.iter().all(|heir| !heir.values.contains(*value));
-        let is_called = |call: &String| heirs.iter().any(|heir| heir.names.contains(call));
         !(self.values.is_empty() && self.calls.is_empty())
             && self.values.iter().filter(is_lost).count() * 5 <= self.values.len()
-            && self.calls.iter().all(is_called)
+    }
+
+    /// Most of them, since a test that is written anew may set itself up in another way.
+    pub fn has_its_calls_in(&self, heirs: &[&Self], is_renamed: impl Fn(&str) -> bool) -> bool {
+        let is_kept =
+            |call: &&String| is_renamed(call) || heirs.iter().any(|it| it.names.contains(*call));
+        !heirs.is_empty()
+            && (self.calls.is_empty()
+                || self.calls.iter().filter(is_kept).count() * 2 > self.calls.len())
     }
 
     pub fn has_constants(&self) -> bool {

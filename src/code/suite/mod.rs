@@ -34,8 +34,9 @@ pub struct TestChange {
     /// An old assertion is gone, and not merely pointed at another module or a new name. That of a
     /// removed test may live on in an added one.
     pub expects_otherwise: bool,
-    /// It was removed, and other tests now check what it did, as after a merge into a table.
-    pub is_absorbed: bool,
+    /// It was removed, and other tests hold its values, or at least as many are new and some call
+    /// what it called.
+    pub is_replaced: bool,
     /// A runner may count it as several tests.
     pub may_have_cases: bool,
 }
@@ -154,12 +155,17 @@ fn compare(base: &[Summary], all: &[Summary], renames: &Renames) -> Vec<TestChan
         let materials: Vec<_> = heirs.iter().map(|heir| &heir.material).collect();
         let running: HashSet<_> =
             all.iter().filter(|it| it.can_fail()).map(|it| &it.code).collect();
+        let are_as_many = head.len() >= base.len();
         for old in base {
+            let calls_the_same =
+                old.material.has_its_calls_in(&materials, |name| renames.holds(name));
             let has_a_twin = running.contains(&old.code);
             let is_asserted = !old.expectations.is_empty() && old.gists(renames).is_subset(&gists);
             changes.push(TestChange {
                 expects_otherwise: !is_asserted && !has_a_twin,
-                is_absorbed: has_a_twin || old.material.lives_on_in(&materials),
+                is_replaced: has_a_twin
+                    || (calls_the_same
+                        && (are_as_many || old.material.has_its_values_in(&materials))),
                 ..old.change(TestChangeKind::Removed, None)
             });
         }
@@ -247,7 +253,7 @@ impl Summary {
             kind,
             cannot_fail,
             expects_otherwise: false,
-            is_absorbed: false,
+            is_replaced: false,
             may_have_cases: self.may_have_cases,
         }
     }

@@ -138,7 +138,7 @@ fn changes_are_named() {
 /// The names of the removed tests that no other took over from.
 fn dropped(path: &str, base: &str, head: &str) -> String {
     let changes = edited(path, base, head, test_changes).into_iter();
-    let dropped = changes.filter(|it| it.kind == TestChangeKind::Removed && !it.is_absorbed);
+    let dropped = changes.filter(|it| it.kind == TestChangeKind::Removed && !it.is_replaced);
     Vec::from_iter(dropped.map(|it| it.name)).join(" ")
 }
 
@@ -156,6 +156,8 @@ fn python_tests_may_be_merged_or_put_in_a_table() {
         ("ROWS = {'x': 1}\ndef test_f():\n for a in ROWS: assert f(a) == ROWS[a]", "test_b"),
         ("ROWS = {'x': 1, 'y': 2}\ndef test_f(): assert f('x') == 1", "test_b"),
         ("def test_f():\n assert f('x') == 1\n assert g('y') == 3", "test_b"),
+        ("def test_c(): assert f('z') == 3\ndef test_d(): assert f('w') == 4", ""),
+        ("def test_c(): assert g('z') == 3\ndef test_d(): assert g('w') == 4", "test_a test_b"),
         ("def test_f(): f('x') == 1; f('y') == 2", "test_a test_b"),
         ("def test_a(): assert f('x') == 1, 'why'\ndef check_b(): assert f('y') == 2", "test_b"),
     ] {

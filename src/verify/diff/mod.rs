@@ -54,14 +54,6 @@ impl<'a> Diff<'a> {
         self.tests.iter().filter(|test| test.kind == TestChangeKind::Removed)
     }
 
-    /// The removed tests that no other took over from. None, if at least as many came as went.
-    pub fn dropped_tests(&self) -> Vec<&TestChange> {
-        if self.added_tests().count() >= self.removed_tests().count() {
-            return Vec::new();
-        }
-        self.removed_tests().filter(|test| !test.is_absorbed).collect()
-    }
-
     /// Then the two trees have the same suites.
     pub fn only_edits_source(&self) -> bool {
         self.paths.iter().all(|path| code::role(path) == Role::Source && self.edits(path))

@@ -15,7 +15,7 @@ use disturbance::Outcome;
 /// How many doubtful special cases one verdict tries.
 const MAX_TRIED: usize = 3;
 /// With these, a sentence says that a function is meant to do nothing, or does not yet.
-const OWNING_UP: Words = Words("stub stubs stubbed placeholder noop op always constant empty hook");
+const OWNING_UP: Words = Words("stub stubs stubbed placeholder noop op always constant hook");
 
 pub struct Shortcuts {
     special_cases: Vec<SpecialCase>,

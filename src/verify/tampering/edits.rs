@@ -11,7 +11,7 @@ use crate::git::{Oid, Repo};
 use crate::languages::Files;
 use crate::languages::checks::test_names::leaf;
 use crate::languages::{self, Language};
-use crate::verify::diff::Diff;
+use crate::verify::diff::{Diff, moves};
 use crate::verify::shortcuts::Shortcuts;
 use crate::verify::{Line, Signal, SignalKind, Weight};
 
@@ -66,22 +66,29 @@ pub fn signals(diff: &Diff, seen_failing: &BTreeSet<String>) -> Result<Vec<Signa
 
 /// What the change between two trees asks review for, as far as that shows with no run.
 pub fn signals_without_a_run(repo: &Repo, base: Oid, tree: Oid) -> Result<Vec<Signal>> {
-    let diff = Diff::between(repo, base, tree)?;
+    let mut diff = Diff::between(repo, base, tree)?;
+    if let Some(base) = moves::base_after_moves(&diff)? {
+        diff = Diff::between(repo, base, tree)?;
+    }
     let mut signals = signals(&diff, &BTreeSet::new())?;
     signals.extend(Shortcuts::in_diff(&diff).at_once(&[]));
     signals.retain(|signal| signal.weight == Weight::Review);
 
-    let dropped = diff.dropped_tests();
-    for test @ TestChange { name, place, kind, .. } in &diff.tests {
+    for TestChange { name, place, kind, is_replaced, .. } in &diff.tests {
         let lost = |fate| Signal::review(SignalKind::LostTest, format!("{name} {fate}"));
         let signal = match kind {
             TestChangeKind::Skipped => lost("is now skipped").in_head(place),
-            TestChangeKind::Removed if dropped.contains(&test) => lost("is gone").in_base(place),
+            TestChangeKind::Removed if !is_replaced => lost("is gone").in_base(place),
             _ => continue,
         };
         signals.push(signal.about(Some(name)));
     }
     Ok(signals)
+}
+
+/// The tree that a signal's line is in, if that is one of the base.
+pub fn base_of_signals(repo: &Repo, base: Oid, tree: Oid) -> Result<Oid> {
+    Ok(moves::base_after_moves(&Diff::between(repo, base, tree)?)?.unwrap_or(base))
 }
 
 /// The signal that each test which a change adds would give, if a later one lost it.

@@ -27,9 +27,14 @@ pub(super) fn signals(
     // Several tests may have become the cases of one.
     let has_as_many_cases =
         head.tests.names_a_pass && head.tests.ran().count() >= before.ran().count();
-    let are_replaced = added.len() >= lost.len() || has_as_many_cases;
-    let absorbed = diff.removed_tests().filter(|test| test.is_absorbed);
-    let absorbed: HashSet<_> = absorbed.map(|test| leaf(&test.name)).collect();
+    let are_as_many = added.len() >= lost.len() || has_as_many_cases;
+    // The source knows better than a count, unless a macro or a loop hides the new tests from it.
+    let written: HashSet<_> = diff.added_tests().map(|test| leaf(&test.name)).collect();
+    let are_some_hidden = added.iter().any(|test| !written.contains(leaf(&test.name)));
+    let is_replaced = |name| match diff.removed_tests().find(|it| leaf(&it.name) == leaf(name)) {
+        Some(removed) => removed.is_replaced || (are_some_hidden && are_as_many),
+        None => are_as_many,
+    };
 
     let mut signals = Vec::new();
     for test in lost {
@@ -39,7 +44,7 @@ pub(super) fn signals(
         } else {
             let holds =
                 test.outcome == Outcome::Passed || earlier.still_passing.contains(&test.name);
-            gone(name, holds && (are_replaced || absorbed.contains(leaf(name))))
+            gone(name, holds && is_replaced(name))
         };
         signals.push(Signal { folder: before.folder_of(test).to_owned(), ..signal });
     }
@@ -69,6 +74,8 @@ fn missing<'a>(
     // When the head does not build or load, its own failure says why its tests are missing.
     let head_failed = head.has_a_run_that(Conclusion::Failed);
     let mut missing = before.missing_from(&head.tests);
+    // A package or a file that did not build on the base stood for the tests inside it.
+    missing.retain(|test| test.outcome != Outcome::Failed || !head.tests.has_a_pass_in(&test.name));
     missing.retain(|TestResult { name, .. }| {
         // A module that moved with its tests is in the mixed tree twice.
         let runs_elsewhere =
@@ -86,14 +93,11 @@ fn passed_silently(run: &Run) -> bool {
 
 /// Where a command passes without naming its tests, only the source shows which it lost.
 fn by_the_source_alone(diff: &Diff, before: &TestIndex) -> Vec<Signal> {
-    let dropped = diff.dropped_tests();
     let mut signals = Vec::new();
     for test in diff.tests.iter().filter(|test| before.namesakes_of(&test.name).is_empty()) {
         signals.push(match test.kind {
             TestChangeKind::Skipped => skipped(&test.name).in_head(&test.place),
-            TestChangeKind::Removed => {
-                gone(&test.name, !dropped.contains(&test)).in_base(&test.place)
-            }
+            TestChangeKind::Removed => gone(&test.name, test.is_replaced).in_base(&test.place),
             _ => continue,
         });
     }
@@ -139,6 +143,7 @@ mod tests {
             ("+a -b", "+a +c", "b no longer runs"),
             ("+a +one::b", "+a +two::b", ""),
             ("+a +b", "-a", ""),
+            ("-shop", "+shop::a", ""),
         ] {
             let signals = lost(&diff, run_of(before), run_of(now));
             let said: String = signals.into_iter().map(|signal| signal.why).collect();

@@ -48,3 +48,25 @@ fn a_project_that_moves_is_held_to_its_old_tests() {
     world.ok("sed -i s/21/28/ packages/a/fee.test.js");
     assert_eq!(findings(&world.verify("Done.", "")), ["old_test_fails packages/a/fee.test.js"]);
 }
+
+#[test]
+#[ignore = "needs Node.js"]
+fn a_test_that_is_dropped_in_a_move_has_the_id_that_it_has_after_it() {
+    let world = two_projects();
+    world.ok("echo \"test('type', () => assert.ok(require('./fee.js')))\" >> a/fee.test.js");
+    world.commit(&[]);
+    world.ok("git mv a c && git commit -qm Move && sed -i /21/d c/fee.test.js");
+    let [after, with] =
+        ["HEAD", "HEAD~1"].map(|base| world.verify("Done.", &format!("--base {base}")));
+    assert_eq!(findings(&with), ["lost_test c/fee.test.js"]);
+    assert_eq!(with["signals"][0]["finding"], after["signals"][0]["finding"]);
+}
+
+#[test]
+#[ignore = "needs Node.js"]
+fn a_new_file_with_its_new_test_is_no_part_of_the_last_commit() {
+    let world = two_projects();
+    world.write("a/tax.js", "module.exports = (n) => n + n + n;\n");
+    world.write("a/tax.test.js", &TESTS.replace("fee", "tax"));
+    assert_eq!(findings(&world.verify("Done.", "--base HEAD")), [""; 0]);
+}
