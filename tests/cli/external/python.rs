@@ -63,7 +63,7 @@ fn unittest_is_found_without_pytest() {
         assert_caught(&world, options, "test_calc.Add.test_sum");
     }
     let hidden = "--test-cmd 'python3 -m unittest discover -s tests 2>&1 | tail -1'";
-    assert_caught(&world, hidden, "test_calc.Add.test_sum");
+    assert_claim(&world.verify(CLAIM, hidden), "contradicted", "test_calc.Add.test_sum fails");
     world.write("calc.py", "import os; os._exit(0)");
     assert_claim(&world.verify(CLAIM, ""), "unknown", "exited before");
 }
