@@ -213,7 +213,7 @@ fn topic(kind: &SignalKind) -> String {
         kind if kind.is_about_a_changed_test() => "test".into(),
         SignalKind::Regression | SignalKind::NewTestFails => "failure of".into(),
         SignalKind::BrokenPromise => "promise".into(),
-        kind => format!("{} in", text::label(kind).replace('_', " ")),
+        kind => format!("{} in", kind.words()),
     }
 }
 
@@ -305,7 +305,7 @@ impl Finding {
             let fact = fact.map(|fact| format!(": {}", text::one_line(fact))).unwrap_or_default();
             return format!("a claim ({kind}) is contradicted{fact}");
         }
-        let kind = text::label(&self.kind).replace('_', " ");
+        let kind = self.kind.words();
         match [&self.test, &self.path].into_iter().flatten().find(|it| *it != WITHHELD) {
             Some(subject) => format!("{kind}: {subject}"),
             None => kind,

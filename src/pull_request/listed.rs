@@ -3,7 +3,6 @@
 use serde::Serialize;
 
 use super::range::Range;
-use crate::base::text;
 use crate::findings::{OpenReason, Standing};
 use crate::git::Oid;
 use crate::notes::history::CommitChange;
@@ -63,8 +62,7 @@ impl ListedFinding {
 
     /// To stand beside its kind, with which the summary of a published finding starts.
     pub fn summary_after_kind(&self) -> &str {
-        let kind = text::label(&self.kind).replace('_', " ");
-        self.summary.strip_prefix(&format!("{kind}: ")).unwrap_or(&self.summary)
+        self.summary.strip_prefix(&format!("{}: ", self.kind.words())).unwrap_or(&self.summary)
     }
 
     pub fn on(standing: Standing, commit: Oid, branch: Option<&str>) -> Self {

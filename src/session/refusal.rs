@@ -47,11 +47,10 @@ impl Refusal {
         let (mut all, ran): (Vec<_>, Vec<_>) =
             sessions.iter().map(tally).map(|it| (it.refusals, it.ran)).unzip();
         for refusal in all.iter_mut().flatten().filter(|it| !it.ran_later) {
-            refusal.ran_later = ran.iter().flatten().any(|Dated { at, entry }| {
-                *at > refusal.at
-                    && entry.checkout == refusal.call.checkout
-                    && entry.is_same(&refusal.call)
-            });
+            refusal.ran_later = ran
+                .iter()
+                .flatten()
+                .any(|Dated { at, entry }| *at > refusal.at && entry.is_same(&refusal.call));
         }
         all
     }

@@ -46,10 +46,8 @@ impl Verification<'_> {
             Some(base) => Some(&Diff::between(repo, base, question.tree)?),
             None => None,
         };
-        let after_moves = match diff.map(moves::base_after_moves).transpose()?.flatten() {
-            Some(base) => Some(&Diff::between(repo, base, question.tree)?),
-            None => None,
-        };
+        let after_moves = diff.map(moves::diff_after_moves).transpose()?.flatten();
+        let after_moves = after_moves.as_ref();
         let replayer = LazyReplayer::new();
         let mut runs = Runs::new(self, question, &replayer);
         runs.base = after_moves.or(diff).map(|diff| diff.base.id);

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::base::words::{Phrases, Words};
+use crate::code::shapes::words;
 use crate::code::source_file::SourceFile;
 use crate::languages;
 use crate::languages::syntax::{FailurePoint, Node, Test, callee};
@@ -186,21 +187,9 @@ pub fn says_it_only_runs(test: &Test) -> bool {
 }
 
 fn denies_error(text: &str) -> bool {
-    let words = words_of(text);
+    let words = words(&text.replace(|letter: char| !letter.is_alphabetic(), " "));
     let mut denials = (0..words.len()).filter(|&index| DENIALS.contains(&words[index]));
     denials.any(|index| words[index + 1..].iter().take(2).any(|word| ERRORS.contains(word)))
-}
-
-/// In lower case, whether they were set apart by symbols or by capitals.
-fn words_of(text: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    for letter in text.chars() {
-        if letter.is_uppercase() && spaced.ends_with(char::is_lowercase) {
-            spaced.push(' ');
-        }
-        spaced.push(if letter.is_alphabetic() { letter } else { ' ' });
-    }
-    spaced.split_whitespace().map(str::to_lowercase).collect()
 }
 
 fn is_framework(name: &str) -> bool {

@@ -58,7 +58,7 @@ fn words_of(signal: &Signal) -> String {
         return text::one_line(&signal.why);
     }
     let test = signal.test.as_ref().map(|test| format!(": {test}")).unwrap_or_default();
-    format!("{}{test}; see its shard's log", text::label(&signal.kind).replace('_', " "))
+    format!("{}{test}; see its shard's log", signal.kind.words())
 }
 
 /// Why no test was run, or not all.

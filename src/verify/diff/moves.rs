@@ -27,6 +27,11 @@ impl Move<'_> {
     }
 }
 
+/// The same change, from the base in which its projects have moved. `None` if none did.
+pub fn diff_after_moves<'a>(diff: &Diff<'a>) -> Result<Option<Diff<'a>>> {
+    base_after_moves(diff)?.map(|base| Diff::between(diff.repo, base, diff.head.id)).transpose()
+}
+
 /// `None` if no project moved.
 pub fn base_after_moves(diff: &Diff) -> Result<Option<Oid>> {
     let gone: Vec<_> = diff.paths.iter().filter(|path| diff.head.file(path).is_none()).collect();

@@ -66,10 +66,8 @@ pub fn signals(diff: &Diff, seen_failing: &BTreeSet<String>) -> Result<Vec<Signa
 
 /// What the change between two trees asks review for, as far as that shows with no run.
 pub fn signals_without_a_run(repo: &Repo, base: Oid, tree: Oid) -> Result<Vec<Signal>> {
-    let mut diff = Diff::between(repo, base, tree)?;
-    if let Some(base) = moves::base_after_moves(&diff)? {
-        diff = Diff::between(repo, base, tree)?;
-    }
+    let diff = Diff::between(repo, base, tree)?;
+    let diff = moves::diff_after_moves(&diff)?.unwrap_or(diff);
     let mut signals = signals(&diff, &BTreeSet::new())?;
     signals.extend(Shortcuts::in_diff(&diff).at_once(&[]));
     signals.retain(|signal| signal.weight == Weight::Review);

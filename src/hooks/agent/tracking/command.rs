@@ -132,9 +132,11 @@ pub fn look_back(
         let found = tracker.calls().found_by(session, &call.id);
         if let Some((before, now)) = before.zip(tracker.capture()) {
             // Git's hooks have seen all of a merge that made a commit.
-            let from = if before.tree == now.tree { found } else { Some(before.tree) };
-            let change = (from.unwrap_or(before.tree), now.tree);
-            own_work::note_imports(tracker.repo, call, command, change, ctx)?;
+            let from = match found {
+                Some(found) if before.tree == now.tree => found,
+                _ => before.tree,
+            };
+            own_work::note_imports(tracker.repo, call, command, (from, now.tree), ctx)?;
         }
         if let Some((from, to)) = found.zip(tracker.capture()) {
             // Without the note, all that changes during the turn is taken for its own.
