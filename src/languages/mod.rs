@@ -14,13 +14,20 @@ pub mod setup;
 pub mod syntax;
 mod toml;
 
+mod c;
+mod csharp;
+mod elixir;
 pub mod go;
 mod java;
 pub mod javascript;
+mod kotlin;
 mod others;
+mod php;
 pub mod python;
 mod ruby;
 pub mod rust;
+mod shell;
+mod swift;
 
 use std::path::Path;
 
@@ -35,8 +42,21 @@ pub use installed::{Installed, PackageFolder, Placement};
 pub use language::Language;
 
 /// Those that have a folder, in the order in which their checks run.
-const SUPPORTED: &[&Language] =
-    &[&python::PYTHON, &rust::RUST, &javascript::JAVASCRIPT, &go::GO, &java::JAVA, &ruby::RUBY];
+const SUPPORTED: &[&Language] = &[
+    &python::PYTHON,
+    &rust::RUST,
+    &javascript::JAVASCRIPT,
+    &go::GO,
+    &java::JAVA,
+    &kotlin::KOTLIN,
+    &ruby::RUBY,
+    &php::PHP,
+    &csharp::CSHARP,
+    &elixir::ELIXIR,
+    &swift::SWIFT,
+    &c::C,
+    &shell::SHELL,
+];
 
 pub fn all() -> impl DoubleEndedIterator<Item = &'static Language> {
     SUPPORTED.iter().copied().chain(others::OTHERS)

@@ -1,180 +1,14 @@
 //! Languages of which we know only names: enough to understand a message or a session, and to say
 //! that their tests were left out.
 
-use super::UserFolder::{Cache, Home, Library};
+use super::UserFolder::{Cache, Home};
 use super::checks::Tools;
 use super::commands::Programs;
 use super::{Generated, Language, Outputs, ProjectFiles, Sources, TestNames, Toolchain};
-use crate::base::words::{Prefixes, Suffixes, Words};
+use crate::base::words::{Suffixes, Words};
 use crate::shell::wildcard::Patterns;
 
 pub static OTHERS: &[Language] = &[
-    Language {
-        sources: Sources {
-            test_names: TestNames::OF_CLASSES,
-            harness_prefixes: Prefixes("phpunit.xml"),
-            ..Sources::NONE
-        },
-        project: ProjectFiles {
-            manifests: Words("composer.json"),
-            unread_dependencies: Suffixes("composer.json"),
-            never_redacted: Words("composer.json"),
-            ..ProjectFiles::NONE
-        },
-        toolchain: Toolchain { caches: &[(Cache, Words("composer"))], ..Toolchain::NONE },
-        tools: &Tools {
-            test_files: Patterns("*Test.php"),
-            programs: Programs {
-                test: Words("phpunit"),
-                lint: Words("phpcs"),
-                types: Words("phpstan"),
-                package_managers: Words("composer"),
-                hosts: Words("php"),
-                ..Programs::NONE
-            },
-            ..Tools::NONE
-        },
-        ..Language::named("PHP", "php")
-    },
-    Language {
-        sources: Sources { test_names: TestNames::OF_CLASSES, ..Sources::NONE },
-        project: ProjectFiles {
-            manifest_suffixes: Suffixes(".csproj"),
-            unread_dependencies: Suffixes(".csproj packages.config Directory.Packages.props"),
-            ..ProjectFiles::NONE
-        },
-        generated: Generated {
-            always: Outputs::folders(".vs"),
-            if_ignored: Outputs {
-                folders: Patterns("obj testresults"),
-                files: Patterns("*.nupkg"),
-            },
-            ..Generated::NONE
-        },
-        toolchain: Toolchain {
-            folders: &[(Home, Words(".dotnet"))],
-            folder_variables: Words("DOTNET_ROOT"),
-            caches: &[(Home, Words(".nuget/packages"))],
-            cache_variables: Words("NUGET_PACKAGES"),
-            ..Toolchain::NONE
-        },
-        tools: &Tools {
-            test_files: Patterns("*Tests.cs"),
-            programs: Programs {
-                build: Words("msbuild"),
-                package_managers: Words("dotnet"),
-                ..Programs::NONE
-            },
-            ..Tools::NONE
-        },
-        ..Language::named("C#", "cs")
-    },
-    Language {
-        project: ProjectFiles {
-            manifests: Words("mix.exs"),
-            unread_dependencies: Suffixes("mix.exs"),
-            incremental_builds: Words("mix.exs"),
-            ..ProjectFiles::NONE
-        },
-        generated: Generated {
-            always: Outputs { folders: Patterns(".elixir_ls"), files: Patterns("*.beam") },
-            if_ignored: Outputs::folders("deps"),
-            ..Generated::NONE
-        },
-        toolchain: Toolchain {
-            folders: &[(Home, Words(".mix"))],
-            caches: &[(Home, Words(".hex/packages"))],
-            ..Toolchain::NONE
-        },
-        tools: &Tools {
-            test_files: Patterns("*_test.exs"),
-            programs: Programs { package_managers: Words("mix"), ..Programs::NONE },
-            ..Tools::NONE
-        },
-        ..Language::named("Elixir", "ex exs")
-    },
-    Language {
-        sources: Sources { test_names: TestNames::OF_CLASSES, ..Sources::NONE },
-        project: ProjectFiles {
-            manifests: Words("Package.swift"),
-            unread_dependencies: Suffixes("Package.swift Podfile"),
-            incremental_builds: Words("Package.swift"),
-            ..ProjectFiles::NONE
-        },
-        generated: Generated {
-            always: Outputs::folders(".build"),
-            if_ignored: Outputs::folders("pods carthage deriveddata *.dsym *.xcarchive"),
-            ..Generated::NONE
-        },
-        toolchain: Toolchain {
-            folders: &[(Home, Words(".swiftly")), (Library, Words("Developer/Toolchains"))],
-            inherited: Prefixes("SDKROOT DEVELOPER_DIR"),
-            ..Toolchain::NONE
-        },
-        tools: &Tools {
-            test_files: Patterns("*Tests.swift"),
-            programs: Programs {
-                lint: Words("swiftlint"),
-                build: Words("xcodebuild"),
-                package_managers: Words("swift"),
-                ..Programs::NONE
-            },
-            ..Tools::NONE
-        },
-        ..Language::named("Swift", "swift")
-    },
-    Language {
-        project: ProjectFiles {
-            manifests: Words("CMakeLists.txt"),
-            unread_dependencies: Suffixes("conanfile.txt conanfile.py vcpkg.json"),
-            incremental_builds: Words("CMakeLists.txt build.ninja"),
-            always_committed: Patterns("cmakelists.txt"),
-            ..ProjectFiles::NONE
-        },
-        generated: Generated {
-            build_markers: Words("CMakeCache.txt build.ninja"),
-            always: Outputs {
-                folders: Patterns(".cxx"),
-                files: Patterns("*.o *.lo *.la *.gch *.gcda *.gcno *.gcov"),
-            },
-            if_ignored: Outputs {
-                folders: Patterns("cmake-build-*"),
-                files: Patterns("*.d compile_commands.json config.status"),
-            },
-            ..Generated::NONE
-        },
-        toolchain: Toolchain {
-            programs: Words("cc"),
-            caches: &[(Home, Words(".ccache")), (Cache, Words("ccache"))],
-            cache_variables: Words("CCACHE_DIR"),
-            ..Toolchain::NONE
-        },
-        tools: &Tools {
-            programs: Programs {
-                test: Words("ctest"),
-                lint: Words("clang-format clang-tidy"),
-                build: Words("ninja"),
-                hosts: Words("cmake"),
-                ..Programs::NONE
-            },
-            ..Tools::NONE
-        },
-        ..Language::named("C and C++", "c h cc cpp cxx hh hpp")
-    },
-    Language {
-        sources: Sources { test_extensions: Words("bats"), ..Sources::NONE },
-        toolchain: Toolchain { programs: Words("sh"), ..Toolchain::NONE },
-        tools: &Tools {
-            programs: Programs {
-                test: Words("bats"),
-                lint: Words("shellcheck"),
-                hosts: Words("bash sh"),
-                ..Programs::NONE
-            },
-            ..Tools::NONE
-        },
-        ..Language::named("Shell", "sh bash zsh")
-    },
     Language {
         sources: Sources {
             test_folders: Words("t xt"),
@@ -228,11 +62,6 @@ pub static OTHERS: &[Language] = &[
             ..Tools::NONE
         },
         ..Language::named("Zig", "zig")
-    },
-    Language {
-        sources: Sources { test_names: TestNames::OF_CLASSES, ..Sources::NONE },
-        generated: Generated { always: Outputs::folders(".kotlin"), ..Generated::NONE },
-        ..Language::named("Kotlin", "kt kts")
     },
     Language {
         project: ProjectFiles {
