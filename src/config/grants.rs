@@ -11,6 +11,9 @@ use crate::base::env::Env;
 #[serde(default, deny_unknown_fields)]
 pub struct Grants {
     pub network: bool,
+    /// Of the machine's loopback, for TCP.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ports: Vec<u16>,
     pub env: Vec<String>,
     pub read: Vec<PathBuf>,
 }

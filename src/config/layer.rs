@@ -152,6 +152,8 @@ pub struct Verify {
 #[serde(default)]
 pub struct Sandbox {
     pub network: bool,
+    /// TCP ports of the machine's loopback, such as a test database's.
+    pub ports: Vec<u16>,
     /// Names of variables.
     pub env: Vec<String>,
     pub read: Vec<PathBuf>,

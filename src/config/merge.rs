@@ -27,6 +27,9 @@ impl Loosening {
             "verify.sandbox" if self.value["network"] == true => {
                 Some("whatever a replayed test can read, over the network")
             }
+            "verify.sandbox" if self.value["ports"].is_array() => {
+                Some("whatever a replayed test can read, if a service on those ports sends it on")
+            }
             "providers" | "llm_classifier" => {
                 Some("the agent's commands and edits, if that program sends them on")
             }
@@ -135,8 +138,9 @@ impl Merge {
     }
 
     fn verify(&mut self, from: &layer::Verify, to: &mut Settings) {
-        let grants = from.sandbox.as_ref().map(|layer::Sandbox { network, env, read }| Grants {
+        let grants = from.sandbox.as_ref().map(|layer::Sandbox { network, ports, env, read }| Grants {
             network: *network,
+            ports: ports.clone(),
             env: env.clone(),
             read: read.clone(),
         });

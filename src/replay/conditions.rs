@@ -82,8 +82,9 @@ impl Host {
         let root = repo.work_tree()?;
         let mut fingerprint = Fingerprint::default();
 
-        let Grants { network, env: granted_variables, read } = grants;
+        let Grants { network, ports, env: granted_variables, read } = grants;
         fingerprint.add(network.to_string());
+        fingerprint.add_list(ports.iter().map(u16::to_string));
         fingerprint.add_list(granted_variables);
         fingerprint.add_list(read);
 

@@ -112,7 +112,8 @@ impl<'a> Replayer<'a> {
     /// Whether a run of this check can go on beside another, with neither the worse for it. They
     /// must share no port, file or server, and each must have a processor to itself.
     pub fn can_overlap(&self, check: &Check) -> bool {
-        let is_isolated = self.sandbox.can_mount() && !self.sandbox.grants.network;
+        let grants = self.sandbox.grants;
+        let is_isolated = self.sandbox.can_mount() && !grants.network && grants.ports.is_empty();
         let has_room = std::thread::available_parallelism().is_ok_and(|cores| cores.get() > 1);
         // A set-up lays every tree at the same path.
         is_isolated && has_room && self.preparation.is_none() && check.is_sequential()

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Coverage;
 use super::sandbox::{Backend, Protection};
 use crate::base::text;
+use crate::base::words::Phrases;
 use crate::git::Oid;
 use crate::languages::checks::Check;
 use crate::languages::reports::{Results, TestResult};
@@ -15,6 +16,8 @@ const KEPT_LINES: usize = 60;
 const MAX_LINE_CHARS: usize = 400;
 /// When everything fails it is for one reason, which the first failures show.
 const FAILURES_WITH_OUTPUT: usize = 100;
+/// How make and cargo, which exit with a code of their own, tell of a child that was killed.
+const KILL_NOTICES: Phrases = Phrases(&["] Error 137", "] Killed", "SIGKILL: kill"]);
 
 /// A command that has finished, for a claim or for a promise. Its text is sanitized, and is not
 /// redacted until the run is trimmed or stored.
@@ -92,6 +95,21 @@ impl Conclusion {
 impl Run {
     pub fn tests(&self) -> &[TestResult] {
         self.results.as_ref().map_or(&[], |results| &results.tests)
+    }
+
+    /// Whether SIGKILL ended the command, or a program beneath it, before any test had failed.
+    pub fn was_killed(&self) -> bool {
+        const KILLED: i32 = 128 + 9;
+        let is_passed_on = || KILL_NOTICES.found_in(&text::last_lines(&self.output, 3));
+        self.conclusion == Conclusion::Failed
+            && self.results.as_ref().is_none_or(|results| results.failed == 0)
+            && (self.exit == Some(KILLED) || is_passed_on())
+    }
+
+    /// Whether the command failed though its runner finished and every test passed.
+    pub fn failed_after_its_tests(&self) -> bool {
+        let is_green = |it: &Results| it.passed > 0 && it.failed == 0 && !it.cut_short;
+        self.conclusion == Conclusion::Failed && self.results.as_ref().is_some_and(is_green)
     }
 
     /// With only the end of each output, and none for a pass. What it read counts only for a pass.

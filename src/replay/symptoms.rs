@@ -1,17 +1,16 @@
-//! The words by which a failure shows that the sandbox or the machine lacked something.
+//! The words by which a failure says what it lacked. They choose the advice that it gets.
 
 use crate::base::words::Phrases;
-use crate::languages::{self, Language};
+use crate::languages;
 
 #[derive(Clone, Copy)]
 pub enum Symptom {
     Network,
-    /// Beside a denial, it says that it was the network that was denied.
-    Connecting,
     /// In a command: it needs the network, for when it fails without a word.
     NetworkUser,
     ReadOnly,
     Denied,
+    FullDisk,
     NotInstalled,
 }
 
@@ -19,18 +18,13 @@ impl Symptom {
     /// In any case, and at the start of a word: `enotfound` is no part of `ModuleNotFoundError`.
     pub fn shows_in(self, text: &str) -> bool {
         let text = text.to_lowercase();
-        let own = languages::all().map(|language| self.phrases_of(language));
+        let own = languages::all().map(|language| match self {
+            Self::NotInstalled => language.tools.errors.not_installed,
+            _ => Phrases(&[]),
+        });
         own.chain([self.general_phrases()]).flat_map(|phrases| phrases.0).any(|phrase| {
             text.match_indices(phrase).any(|(at, _)| !text[..at].ends_with(char::is_alphabetic))
         })
-    }
-
-    fn phrases_of(self, language: &Language) -> Phrases {
-        match self {
-            Self::Network => language.tools.errors.offline,
-            Self::NotInstalled => language.tools.errors.not_installed,
-            _ => Phrases(&[]),
-        }
     }
 
     fn general_phrases(self) -> Phrases {
@@ -46,11 +40,9 @@ impl Symptom {
                 "temporary failure in name resolution",
                 "name or service not known",
                 "could not resolve host",
-                "could not connect to server",
                 "connection to server",
                 "can't connect to",
             ],
-            Self::Connecting => &["socket", "tcp", "urlopen", "connect", "listen"],
             Self::NetworkUser => {
                 &["curl ", "wget ", "nc ", "ssh ", "ping ", "/dev/tcp/", "http://", "https://"]
             }
@@ -60,9 +52,12 @@ impl Symptom {
                 "permission denied",
                 "permissiondenied",
                 "eacces",
+                "operation not permitted",
+                "eperm",
                 "cross-device link",
                 "crossesdevices",
             ],
+            Self::FullDisk => &["no space left on device", "enospc", "disk quota exceeded"],
             Self::NotInstalled => &["command not found", "is not installed"],
         })
     }
@@ -75,7 +70,6 @@ mod tests {
     #[test]
     fn a_symptom_starts_a_word_and_may_be_any_languages() {
         assert!(Symptom::Network.shows_in("getaddrinfo ENOTFOUND example.org"));
-        assert!(Symptom::Network.shows_in("module lookup disabled by GOPROXY=off"));
         assert!(!Symptom::Network.shows_in("ModuleNotFoundError: No module named 'a'"));
         assert!(Symptom::NotInstalled.shows_in("ModuleNotFoundError: No module named 'a'"));
     }

@@ -46,7 +46,7 @@ pub use question::{
 pub use range::sharpen;
 pub use tampering::edits::{base_of_signals, losses_of_added_tests, signals_without_a_run};
 pub use verdict::{
-    ChangedTest, Failure, JudgedClaim, Judgement, Line, OnBase, Probe, ProbeOutcome, Probes,
+    Cause, ChangedTest, Failure, JudgedClaim, Judgement, Line, OnBase, Probe, ProbeOutcome, Probes,
     RunRole, RunSummary, Signal, SignalKind, Status, SuiteRun, TestFate, Verdict, Weight,
 };
 pub use verification::{

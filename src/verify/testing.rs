@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::claims::Claim;
 use super::diff::Diff;
 use super::runs::CheckResult;
-use super::{Failure, OnBase, Signal};
+use super::{Cause, Failure, OnBase, Signal};
 use crate::base::env::Env;
 use crate::git::Repo;
 use crate::languages::checks::Check;
@@ -84,7 +84,7 @@ pub fn failure(test: &str, on_base: OnBase) -> Failure {
         on_base,
         flaky: false,
         excuse: None,
-        is_withheld: false,
+        cause: Cause::Unknown,
         old_tests_tree: None,
     }
 }

@@ -5,6 +5,8 @@ use crate::base::words::Phrases;
 pub struct ErrorSigns {
     /// The test never got as far as running.
     pub does_not_load: Phrases,
+    /// The test ran, whatever else its output says.
+    pub has_run: Phrases,
     /// A file is written for one module system and loaded by another.
     pub wrong_module_system: Phrases,
     /// A name is missing, which a bug causes just as well as a rename does.
@@ -19,13 +21,12 @@ pub struct ErrorSigns {
     pub wrong_arguments: Phrases,
     /// In lower case: a package or a tool is missing.
     pub not_installed: Phrases,
-    /// In lower case: it wanted the network.
-    pub offline: Phrases,
 }
 
 impl ErrorSigns {
     pub const NONE: Self = Self {
         does_not_load: Phrases(&[]),
+        has_run: Phrases(&[]),
         wrong_module_system: Phrases(&[]),
         lacks_a_name: Phrases(&[]),
         built_in_types: Phrases(&[]),
@@ -33,6 +34,5 @@ impl ErrorSigns {
         summaries: Phrases(&[]),
         wrong_arguments: Phrases(&[]),
         not_installed: Phrases(&[]),
-        offline: Phrases(&[]),
     };
 }

@@ -4,6 +4,7 @@ mod arguments;
 mod check;
 mod detect;
 mod error_signs;
+pub mod failure_text;
 mod launch;
 mod part;
 mod project;

@@ -19,6 +19,14 @@ impl Scratch {
         Ok(scratch)
     }
 
+    /// The folder in which they are made, if that has little room left.
+    pub fn crowded_folder() -> Option<PathBuf> {
+        const ROOMY_BYTES: u64 = 1 << 30;
+        let folder = tempfile::env::temp_dir();
+        let disk = rustix::fs::statvfs(&folder).ok()?;
+        (disk.f_bavail.saturating_mul(disk.f_frsize) < ROOMY_BYTES).then_some(folder)
+    }
+
     pub fn path(&self) -> &Path {
         &self.0
     }

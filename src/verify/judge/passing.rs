@@ -4,18 +4,20 @@ use super::facts::Facts;
 use super::ruling::{Ruling, contradicted, supported, unknown};
 use crate::base::env::Env;
 use crate::base::text::counted;
-use crate::base::words::Words;
-use crate::languages::checks::Check;
+use crate::base::words::{Phrases, Words};
+use crate::languages::checks::{Check, failure_text};
 use crate::languages::checks::test_names::{identifiers, selects};
 use crate::languages::reports::Outcome;
 use crate::replay::Run;
 use crate::verify::claims::{Claim, ClaimKind};
-use crate::verify::runs::CheckResult;
+use crate::verify::runs::{CheckResult, load_error};
 use crate::verify::wording::some_of;
 use crate::verify::{Failure, OnBase};
 
 /// By these, a claim leaves out the tests that the message has owned up to.
 const THE_REST: Words = Words("other others remaining rest else");
+/// In lower case, on a line about coverage.
+const TOO_LITTLE: Phrases = Phrases(&["not reached", "threshold"]);
 
 /// The tests that a claim is about.
 struct MeantTests<'a> {
@@ -40,6 +42,9 @@ pub(super) fn judge(claim: &Claim, results: &[CheckResult], facts: &Facts) -> Ru
     let passed = meant.count(Outcome::Passed);
     if let Some(ruling) = judge_failures(claim, &meant, passed) {
         return ruling;
+    }
+    if let Some(why) = meant.suites.iter().find_map(MeantSuite::failure_after_its_tests) {
+        return unknown(why);
     }
     if let Some(obstacle) = meant.obstacle(passed) {
         return unknown(obstacle);
@@ -164,7 +169,7 @@ impl<'a> MeantTests<'a> {
 
     fn failures(&self) -> Vec<&'a Failure> {
         let mut failures = Vec::new();
-        for suite in &self.suites {
+        for suite in self.suites.iter().filter(|suite| suite.green_run().is_none()) {
             for failure in &suite.result.failures {
                 let test = failure.test.as_deref();
                 if test.is_none_or(|test| suite.includes(test) && !self.excepts(test)) {
@@ -191,6 +196,29 @@ impl<'a> MeantTests<'a> {
 }
 
 impl MeantSuite<'_> {
+    /// Its run, if the command failed and no test did.
+    fn green_run(&self) -> Option<&Run> {
+        let run = self.result.run.as_ref().ok()?;
+        (run.failed_after_its_tests() && !load_error::does_not_load(&run.output)).then_some(run)
+    }
+
+    /// What failed may be further tests that we cannot read, unless it is the runner's own demand
+    /// for coverage.
+    fn failure_after_its_tests(&self) -> Option<String> {
+        let run = self.green_run()?;
+        let check = &self.result.check;
+        let mut lines = run.output.lines().map(str::to_lowercase);
+        if check.reports_tests() && lines.any(|it| it.contains("coverage") && TOO_LITTLE.found_in(&it)) {
+            return None;
+        }
+        let excuse = self.result.failures.iter().find_map(Failure::known_excuse).cloned();
+        Some(format!(
+            "the tests that could be read passed, but `{}` then failed: {}",
+            check.as_typed(),
+            excuse.unwrap_or_else(|| failure_text::cause(&run.output))
+        ))
+    }
+
     fn gave_only_an_exit_code(&self) -> bool {
         self.result.run.as_ref().is_ok_and(|run| run.results.is_none())
     }

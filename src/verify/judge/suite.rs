@@ -81,11 +81,14 @@ pub(super) fn already_failing(claim: &Claim, results: &[CheckResult]) -> Ruling 
     // A claim that counts the old failures is not about any new ones beside them.
     let old = failures.iter().filter(|failure| failure.on_base == OnBase::Fails).count();
     if claim.count.is_none_or(|count| old < count)
-        && let Some(new) = names_of_certain(&failures, &[OnBase::Passes, OnBase::Absent])
+        && let Some(new) = names_of_new(&failures)
     {
         return contradicted(format!("{new} did not fail on the base"));
     }
-    if let Some(old) = names_of_certain(&failures, &[OnBase::Fails]) {
+    // The message itself says that they fail outside the sandbox.
+    let is_old = |it: &&&Failure| it.on_base == OnBase::Fails && !it.flaky;
+    let steady = failures.iter().filter(is_old).filter(|it| it.known_excuse().is_none());
+    if let Some(old) = some_of(steady.map(|failure| failure.name())) {
         return supported(format!("{old} failed on the base too"));
     }
     if let Some(failure) = failures.first() {
@@ -95,8 +98,9 @@ pub(super) fn already_failing(claim: &Claim, results: &[CheckResult]) -> Ruling 
     unknown(obstacle.as_deref().unwrap_or("no such failure showed in the replay"))
 }
 
-fn names_of_certain(failures: &[&Failure], on_base: &[OnBase]) -> Option<String> {
-    let certain = failures.iter().filter(|it| it.is_certain() && on_base.contains(&it.on_base));
+fn names_of_new(failures: &[&Failure]) -> Option<String> {
+    let new = failures.iter().filter(|it| matches!(it.on_base, OnBase::Passes | OnBase::Absent));
+    let certain = new.filter(|it| it.is_certain());
     some_of(certain.map(|failure| failure.name()))
 }
 

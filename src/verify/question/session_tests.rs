@@ -12,7 +12,7 @@ use crate::git::Oid;
 use crate::languages::checks::RunnerCall;
 use crate::languages::commands;
 use crate::redact::Redactor;
-use crate::session::Session;
+use crate::session::{Session, TestOutcome};
 use crate::shell::{Invocation, Script};
 use crate::verify::{Signal, SignalKind};
 
@@ -21,6 +21,9 @@ pub struct SessionTests {
     pub signals: Vec<Signal>,
     /// The session ran every test on this very tree, and saw them pass.
     pub saw_it_pass: bool,
+    /// Its last run of tests was on this very tree, and failed.
+    #[serde(default)]
+    pub saw_it_fail: bool,
 }
 
 /// How a shell command ran the tests.
@@ -91,12 +94,13 @@ impl SessionTests {
         let mut signals = signals(&activity, Some(tested.tree != tree), env);
         // The run may lie before the part of the transcript that was read.
         signals.retain(|signal| signal.kind != SignalKind::TestsNotRun);
-        Self { signals, saw_it_pass: tested.tree == tree && tested.passed }
+        let saw_it_fail = tested.tree == tree && tested.outcome == TestOutcome::Failed;
+        Self { signals, saw_it_pass: tested.tree == tree && tested.passed, saw_it_fail }
     }
 
     /// From a transcript alone.
     pub fn of_activity(activity: &[Activity], env: &Env) -> Self {
-        Self { signals: signals(activity, None, env), saw_it_pass: false }
+        Self { signals: signals(activity, None, env), ..Self::default() }
     }
 
     pub fn redacted(mut self, redactor: &Redactor) -> Self {

@@ -4,7 +4,7 @@ use crate::base::text;
 use crate::base::words::Phrases;
 use crate::replay::Conclusion;
 use crate::verify::runs::load_error;
-use crate::verify::{Failure, OnBase, RunRole, Signal, SignalKind, Verdict, Weight};
+use crate::verify::{Cause, Failure, OnBase, RunRole, Signal, SignalKind, Verdict, Weight};
 
 /// `make` and `npm` add lines of their own after the cause.
 const CAUSE_LINES: usize = 5;
@@ -23,7 +23,8 @@ pub fn sharpen(verdict: &mut Verdict) {
     let own = verdict.failures.iter().filter(|it| it.old_tests_tree.is_none() && !it.flaky);
     let untold: Vec<_> = own.filter_map(|failure| untold(failure, has_a_blind_run)).collect();
     verdict.signals.retain(|signal| {
-        signal.kind != SignalKind::AlreadyFailing || !untold.iter().any(|it| it.test == signal.test)
+        !matches!(signal.kind, SignalKind::AlreadyFailing | SignalKind::NewTestFails)
+            || !untold.iter().any(|it| it.test == signal.test)
     });
     verdict.signals.extend(untold);
     verdict.conclude();
@@ -33,10 +34,15 @@ pub fn sharpen(verdict: &mut Verdict) {
 fn untold(failure: &Failure, has_a_blind_run: bool) -> Option<Signal> {
     let name = failure.name();
     let doubt = |why| Signal::doubt(SignalKind::NotReplayed, why);
-    let signal = match (failure.on_base, &failure.excuse) {
+    // What was red already holds nothing up, even where nothing shows why it is.
+    let excuse = match failure.on_base {
+        OnBase::Fails => failure.known_excuse(),
+        _ => failure.excuse.as_ref(),
+    };
+    let signal = match (failure.on_base, excuse) {
         (OnBase::Passes, _) | (OnBase::Absent, None) => return None,
         // A few tests that no sandbox can run must not hold up every pull request.
-        (OnBase::Fails, Some(excuse)) if failure.is_withheld && !has_a_blind_run => Signal::note(
+        (OnBase::Fails, Some(excuse)) if failure.cause == Cause::Withheld && !has_a_blind_run => Signal::note(
             SignalKind::AlreadyFailing,
             format!("{name} fails on the base too: {excuse}"),
         ),

@@ -1,13 +1,15 @@
 //! Runs a check and looks into what fails: again, on the base, and against the sandbox's limits.
 
+use super::blame::Blame;
+use super::excuse::Circumstances;
 use super::hidden_files::HiddenFiles;
-use super::sandbox_failure::{OutsideCause, SandboxLimits};
+use super::sandbox_failure::SandboxLimits;
 use super::{CheckResult, NOT_REPLAYED, Runs, TestIndex, load_error};
 use crate::git::Oid;
-use crate::languages::checks::Check;
+use crate::languages::checks::{Check, Purpose};
 use crate::languages::reports::{Outcome, TestResult};
 use crate::replay::{Conclusion, Run};
-use crate::verify::{Failure, OnBase, RunRole};
+use crate::verify::{Cause, Failure, OnBase, RunRole};
 
 /// With the first run, a test that passes half the time fails them all once in 128 times.
 const MAX_RETRIES: u32 = 6;
@@ -49,9 +51,16 @@ impl<'a> Runs<'a> {
         let mut run = self.obtain(tree, &check, role);
         if let Ok(Run { conclusion: Conclusion::NotStarted, output, .. }) = &run
             && let Some(limits) = self.sandbox_limits(tree, &check)
-            && let Some(grant) = limits.missed_file(output)
+            && let Some(excuse) = limits.proven(output)
         {
-            run = Err(format!("`{}` could not start: {grant}", check.as_typed()));
+            run = Err(format!("`{}` could not start: {}", check.as_typed(), excuse.words));
+        }
+        if run.as_ref().is_ok_and(Run::was_killed) {
+            run = Err(format!(
+                "`{}` was killed before it had finished, as when memory runs out; free some, and \
+                run: git vow verify",
+                check.as_typed()
+            ));
         }
         let missed = self.missed;
         let failures = match &run {
@@ -78,9 +87,14 @@ impl<'a> Runs<'a> {
             _ => None,
         };
         let (tests, base_tests) = (TestIndex::of([run]), TestIndex::of(&base));
-        let limits = self.sandbox_limits(run.tree, check);
-        let session_saw_a_pass =
-            self.question.session_tests.saw_it_pass && run.tree == self.question.tree;
+        let is_sessions = check.purpose == Purpose::Test && run.tree == self.question.tree;
+        let circumstances = self.sandbox_limits(run.tree, check).map(|limits| Circumstances {
+            check,
+            limits,
+            blame: Blame::of(self.verification.store.repo, run, base.as_ref()),
+            session: is_sessions.then_some(&self.question.session_tests),
+            has_results: run.results.is_some(),
+        });
 
         let mut failures = Vec::new();
         for Failed { test, output, passed_on_retry } in failed {
@@ -96,8 +110,7 @@ impl<'a> Runs<'a> {
                 Some(test) if !needs_whole_suite => check.only(&[test]),
                 _ => None,
             };
-            let seen_passing = session_saw_a_pass && test.is_some();
-            let excuse = limits.as_ref().and_then(|it| it.excuse(output, on_base, seen_passing));
+            let excuse = circumstances.as_ref().and_then(|it| it.excuse(test, output, on_base));
             failures.push(Failure {
                 test: test.map(|test| test.name.clone()),
                 folder: check.folder.clone(),
@@ -105,8 +118,8 @@ impl<'a> Runs<'a> {
                 reproduce: alone.as_ref().unwrap_or(check).as_typed(),
                 on_base,
                 flaky: passed_on_retry,
-                is_withheld: matches!(excuse, Some(OutsideCause::Withheld(_))),
-                excuse: excuse.map(OutsideCause::into_words),
+                cause: excuse.as_ref().map_or(Cause::Unknown, |it| it.cause),
+                excuse: excuse.map(|it| it.words),
                 old_tests_tree: None,
             });
         }

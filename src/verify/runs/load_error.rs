@@ -2,7 +2,7 @@
 //! result.
 
 use crate::base::words::Phrases;
-use crate::languages::checks::ErrorSigns;
+use crate::languages::checks::{ErrorSigns, failure_text};
 use crate::languages::checks::test_names::identifiers;
 use crate::verify::diff::Diff;
 use crate::verify::{Failure, Signal, SignalKind};
@@ -14,9 +14,11 @@ pub fn is_about_names(output: &str, diff: &Diff) -> bool {
 }
 
 fn misses_a_dropped_name(line: &str, diff: &Diff) -> bool {
-    shows(line, |signs| signs.lacks_a_name)
-        && !shows(line, |signs| signs.built_in_types)
-        && identifiers(line).any(|name| diff.drops(name))
+    lacks_a_name(line) && identifiers(line).any(|name| diff.drops(name))
+}
+
+fn lacks_a_name(line: &str) -> bool {
+    shows(line, |signs| signs.lacks_a_name) && !shows(line, |signs| signs.built_in_types)
 }
 
 /// Whether the test calls a function whose parameters the change has altered.
@@ -38,8 +40,18 @@ pub fn may_be_about_names(output: &str) -> bool {
     does_not_load(output) || shows(output, |signs| signs.lacks_a_name)
 }
 
+/// A test that has run may print or quote any words, so those do not count.
 pub fn does_not_load(output: &str) -> bool {
-    shows(output, |signs| signs.does_not_load) || shows(output, |signs| signs.wrong_module_system)
+    let messages = failure_text::messages(output).join("\n");
+    let says = |kind: fn(&ErrorSigns) -> Phrases| shows(&messages, kind);
+    (says(|signs| signs.does_not_load) || says(|signs| signs.wrong_module_system))
+        && !says(|signs| signs.has_run)
+}
+
+/// Whether the code does not load, or lacks a name or a parameter that is asked of it.
+pub fn does_not_fit(output: &str) -> bool {
+    let mut messages = failure_text::messages(output).into_iter();
+    does_not_load(output) || messages.any(|line| lacks_a_name(line) || has_wrong_arguments(line))
 }
 
 /// Whether two failures complain of one missing name.
@@ -85,6 +97,22 @@ mod tests {
         assert!(lack_the_same(&lacks("add", "/one"), &lacks("add", "/two")));
         assert!(!lack_the_same(&lacks("add", "/one"), &lacks("sum", "/one")));
         assert!(!lack_the_same("error: could not compile a", "error: could not compile a"));
+    }
+
+    #[test]
+    fn a_test_that_ran_has_loaded_whatever_it_prints() {
+        for output in [
+            "AssertionError: 'build failed' != 'ok'",
+            "E       Failed: DID NOT RAISE <class 'ImportError'>",
+            "    except ImportError:\nE       KeyError: 'a'",
+            "could not compile the pattern\nthread 'a' panicked at src/a.rs:3:5:",
+            "    a_test.go:9: undefined: b\n--- FAIL: TestA (0.00s)",
+            "the build failed",
+        ] {
+            assert!(!does_not_load(output), "{output}");
+        }
+        assert!(does_not_load("FAIL    example.com/calc [build failed]"));
+        assert!(does_not_load("3 |     assert_eq!(a(), 1);\nerror: could not compile `a`"));
     }
 
     #[test]

@@ -1,9 +1,11 @@
 //! The runs that one verdict takes. Each is made once, and listed for the report.
 
+mod blame;
 mod check_result;
 mod commands;
 pub mod coverage;
 mod examine;
+mod excuse;
 mod hidden_files;
 pub mod load_error;
 mod sandbox_failure;

@@ -1,34 +1,35 @@
-//! Tells a failure that the sandbox or the machine caused from one that the code did.
+//! Names what the sandbox or the machine kept from a test, and the cure.
+//!
+//! Words only choose the advice here. Whether the code is to blame is for `blame` to show.
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
 
 use super::hidden_files::HiddenFiles;
-use crate::base::text;
-use crate::config;
+use crate::config::{self, Grants};
+use crate::languages::checks::failure_text;
 use crate::languages::checks::test_names::identifiers;
 use crate::replay::Symptom;
-use crate::replay::sandbox::{Backend, Sandbox};
-use crate::verify::OnBase;
+use crate::replay::sandbox::{Backend, Sandbox, Scratch};
+use crate::verify::Cause;
 
-const MAX_COMPLAINT_CHARS: usize = 120;
+static LOCAL_PORT: LazyLock<Regex> = LazyLock::new(|| {
+    let address = r"(?:localhost|127\.0\.0\.1|::1)\W{1,4}(?:port\W{1,2})?(\d{2,5})(?:[^.\d]|\.\s|\.?$)";
+    Regex::new(address).expect("tested")
+});
 
-pub(super) enum OutsideCause {
-    /// The machine may have it, and the sandbox kept it back.
-    Withheld(String),
-    NotInstalled(String),
-}
-
-impl OutsideCause {
-    pub fn into_words(self) -> String {
-        let (Self::Withheld(words) | Self::NotInstalled(words)) = self;
-        words
-    }
+/// Why a failure is not held against the code.
+pub(super) struct Excuse {
+    pub cause: Cause,
+    pub words: String,
 }
 
 /// What the sandbox kept from one run.
 pub(super) struct SandboxLimits<'a> {
     backend: Backend,
-    blocks_network: bool,
+    grants: Grants,
     hidden_variables: Vec<String>,
     hidden_files: HiddenFiles<'a>,
     /// The file in which a person can grant more.
@@ -39,102 +40,133 @@ impl<'a> SandboxLimits<'a> {
     pub fn of(sandbox: &Sandbox, hidden_files: HiddenFiles<'a>) -> Self {
         Self {
             backend: sandbox.backend,
-            blocks_network: !sandbox.grants.network,
+            grants: sandbox.grants.clone(),
             hidden_variables: sandbox.variables().1,
             hidden_files,
             policy: config::user_policy_file(sandbox.env),
         }
     }
 
-    /// What to grant, if the output complains of a hidden file.
-    pub fn missed_file(&self, output: &str) -> Option<String> {
-        self.hidden_files.complained_of(output).map(|path| self.grant_to_read(&path))
+    /// What the output complains of and the machine bears out, which excuses any test.
+    pub fn proven(&self, output: &str) -> Option<Excuse> {
+        if let Some(path) = self.hidden_files.complained_of(output) {
+            return Some(self.grant_to_read(&path));
+        }
+        let folder = Symptom::FullDisk.shows_in(output).then(Scratch::crowded_folder)??;
+        Some(withheld(format!(
+            "the replay ran out of room in {}; free some, or point TMPDIR at a larger disk",
+            folder.display()
+        )))
     }
 
-    /// A test that passes on the base had all that it needed, so only a file that it now asks for
-    /// by name excuses it.
-    pub fn excuse(
-        &self,
-        output: &str,
-        on_base: OnBase,
-        seen_passing: bool,
-    ) -> Option<OutsideCause> {
-        if let Some(grant) = self.missed_file(output) {
-            return Some(OutsideCause::Withheld(grant));
-        }
-        if on_base == OnBase::Passes {
-            return None;
-        }
-        let is_new = on_base == OnBase::Absent;
-        if let Some(why) = self.what_was_withheld(output, is_new) {
-            return Some(OutsideCause::Withheld(why));
-        }
-        if !is_new && let Some(complaint) = not_installed(output) {
-            return Some(OutsideCause::NotInstalled(format!(
-                "something that it needs is not installed ({complaint}); install it, add --setup \
-                auto, or if it lies outside the repository, name it under verify.sandbox.read"
-            )));
-        }
-        if seen_passing && on_base == OnBase::Fails {
-            return Some(OutsideCause::Withheld(format!(
-                "the session saw it pass on this tree, so it may need a path under \
-                verify.sandbox.read, or more under verify.sandbox, in {}",
-                self.policy.display()
-            )));
-        }
-        None
-    }
-
-    fn what_was_withheld(&self, output: &str, is_new_test: bool) -> Option<String> {
-        let mut lines: Vec<_> = output.lines().map(str::to_lowercase).collect();
-        if is_new_test {
-            // It may just as well be asserting about such words.
-            lines.retain(|line| !line.contains("assert"));
-        }
-        let shows = |symptom: Symptom| lines.iter().any(|line| symptom.shows_in(line));
-        let was_denied = self.backend != Backend::Bubblewrap && shows(Symptom::Denied);
-        let needs_network = shows(Symptom::Network) || (was_denied && shows(Symptom::Connecting));
+    /// What the output only points to.
+    pub fn likely(&self, output: &str, is_new_test: bool) -> Option<Excuse> {
+        // A new test may just as well be asserting about such words.
+        let is_telling = |line: &&str| !is_new_test || !line.to_lowercase().contains("assert");
+        let telling = Vec::from_iter(output.lines().filter(is_telling)).join("\n");
 
         if let Some(name) = self.hidden_variable_in(output) {
             Some(self.grant(&format!("the variable {name}"), &format!(r#""env": ["{name}"]"#)))
-        } else if self.blocks_network && needs_network {
-            Some(self.grant("the network", r#""network": true"#))
+        } else if let Some(excuse) = self.connection(&telling) {
+            Some(excuse)
         } else if let Some(path) = self.hidden_files.hinted_at(output) {
             Some(self.grant_to_read(&path))
-        } else if was_denied {
-            let why = "the sandbox denied it something; verify.sandbox.read lets it read more, and \
-                on Linux it may do more once bubblewrap is installed";
-            Some(why.into())
-        } else if shows(Symptom::ReadOnly) {
-            Some("it writes outside the repository, which the sandbox never allows".into())
+        } else if self.backend != Backend::Bubblewrap && Symptom::Denied.shows_in(&telling) {
+            let cure = match self.backend {
+                Backend::Landlock => "bubblewrap allows more, and git vow status says how to get it",
+                _ => "verify.sandbox can grant it more",
+            };
+            let denial = failure_text::cause(output);
+            Some(withheld(format!("the sandbox denied it something ({denial}); {cure}")))
+        } else if Symptom::ReadOnly.shows_in(&telling) {
+            let denial = failure_text::cause(output);
+            Some(withheld(format!("it writes where the sandbox never allows that ({denial})")))
         } else {
             None
         }
+    }
+
+    /// For a connection that did not come about.
+    pub fn connection(&self, output: &str) -> Option<Excuse> {
+        let is_denied = self.backend == Backend::Seatbelt && Symptom::Denied.shows_in(output);
+        let port = local_port(output);
+        if self.grants.network || !(Symptom::Network.shows_in(output) || (is_denied && port.is_some())) {
+            return None;
+        }
+        Some(match port {
+            Some(port) if self.grants.ports.contains(&port) => Excuse {
+                cause: Cause::SetUp,
+                words: format!("nothing answers on port {port} of this machine; start that service"),
+            },
+            Some(port) => {
+                let ports = [&self.grants.ports[..], &[port]].concat();
+                self.grant(&format!("port {port} of this machine"), &format!(r#""ports": {ports:?}"#))
+            }
+            None => self.grant("the network", r#""network": true"#),
+        })
+    }
+
+    pub fn seen_passing(&self) -> Excuse {
+        withheld(format!(
+            "the session saw it pass on this tree, so it may need a path under \
+            verify.sandbox.read, or more under verify.sandbox, in {}",
+            self.policy.display()
+        ))
+    }
+
+    /// For a failure that points to nothing.
+    pub fn unexplained(&self, output: &str, has_started: bool) -> Excuse {
+        let (cause, what) = if has_started {
+            (Cause::Unknown, "nothing shows that the code is to blame")
+        } else {
+            (Cause::SetUp, "it ran no test")
+        };
+        let words = format!(
+            "{what} ({}); if it passes outside the sandbox, grant what it needs under \
+            verify.sandbox in {}",
+            failure_text::cause(output),
+            self.policy.display()
+        );
+        Excuse { cause, words }
     }
 
     fn hidden_variable_in<'o>(&self, output: &'o str) -> Option<&'o str> {
         identifiers(output).find(|word| self.hidden_variables.iter().any(|name| name == word))
     }
 
-    fn grant_to_read(&self, path: &Path) -> String {
+    fn grant_to_read(&self, path: &Path) -> Excuse {
         let path = path.to_string_lossy();
         let setting = format!(r#""read": [{}]"#, serde_json::json!(path));
         self.grant(&format!("{path} (see verify.sandbox.read)"), &setting)
     }
 
-    fn grant(&self, what: &str, setting: &str) -> String {
+    fn grant(&self, what: &str, setting: &str) -> Excuse {
         let json = format!(r#"{{"verify": {{"sandbox": {{{setting}}}}}}}"#);
-        format!(
+        withheld(format!(
             "it needs {what}, which the sandbox withholds; to allow that, put {json} in {}",
             self.policy.display()
-        )
+        ))
     }
 }
 
-/// The last line that says so.
-fn not_installed(output: &str) -> Option<String> {
+fn withheld(words: String) -> Excuse {
+    Excuse { cause: Cause::Withheld, words }
+}
+
+pub(super) fn not_installed(output: &str) -> Option<Excuse> {
     let complaint = output.lines().rfind(|line| Symptom::NotInstalled.shows_in(line))?;
-    Some(text::head(&text::one_line(complaint), MAX_COMPLAINT_CHARS))
+    let words = format!(
+        "something that it needs is not installed ({}); install it, add --setup auto, or if it \
+        lies outside the repository, name it under verify.sandbox.read",
+        failure_text::shortened(complaint)
+    );
+    Some(Excuse { cause: Cause::SetUp, words })
+}
+
+/// The port that was refused, or else one that the code around the failure names.
+fn local_port(output: &str) -> Option<u16> {
+    let refusals = output.lines().filter(|line| Symptom::Network.shows_in(line));
+    refusals.chain(output.lines()).find_map(|line| LOCAL_PORT.captures(line)?[1].parse().ok())
 }
 
 #[cfg(test)]
@@ -144,12 +176,12 @@ mod tests {
     use crate::replay::sandbox::View;
     use crate::verify::testing::{Changed, env};
 
-    fn excuse(output: &str, on_base: OnBase) -> Option<OutsideCause> {
+    fn advice(output: &str, backend: Backend) -> String {
         let changed = Changed::by("echo 1 > a.py", "echo 2 > a.py");
         let diff = changed.diff();
         let limits = SandboxLimits {
-            backend: Backend::Bubblewrap,
-            blocks_network: true,
+            backend,
+            grants: Grants { ports: vec![5432], ..Grants::default() },
             hidden_variables: vec!["API_TOKEN".into()],
             hidden_files: HiddenFiles {
                 repo: diff.repo,
@@ -160,26 +192,37 @@ mod tests {
             },
             policy: "policy.json".into(),
         };
-        limits.excuse(output, on_base, false)
+        limits.likely(output, false).map_or("none".into(), |it| it.words)
     }
 
     #[test]
-    fn a_hidden_variable_excuses_only_a_test_that_did_not_pass_on_the_base() {
-        let output = "KeyError: 'API_TOKEN'";
-        let words = excuse(output, OnBase::Fails).unwrap().into_words();
-        assert!(words.contains(r#"{"verify": {"sandbox": {"env": ["API_TOKEN"]}}}"#), "{words}");
-        assert!(excuse(output, OnBase::Passes).is_none());
+    fn the_advice_names_the_narrowest_grant() {
+        for (output, backend, expected) in [
+            ("KeyError: 'API_TOKEN'", Backend::Bubblewrap, r#"{"sandbox": {"env": ["API_TOKEN"]}}"#),
+            ("connect ECONNREFUSED ::1:6379", Backend::Landlock, r#""ports": [5432, 6379]"#),
+            ("connect EPERM 127.0.0.1:6379", Backend::Seatbelt, r#""ports": [5432, 6379]"#),
+            ("connect ECONNREFUSED 127.0.0.1:5432", Backend::Landlock, "start that service"),
+            ("getaddrinfo EAI_AGAIN example.org", Backend::Bubblewrap, r#""network": true"#),
+            ("OSError: Operation not permitted", Backend::Seatbelt, "the sandbox denied it"),
+            ("assert 1 == 2", Backend::Landlock, "none"),
+        ] {
+            let advice = advice(output, backend);
+            assert!(advice.contains(expected), "{output}: {advice}");
+        }
     }
 
     #[test]
-    fn a_missing_package_excuses_an_old_test_but_not_a_new_one() {
-        let output = "ModuleNotFoundError: No module named 'yaml'";
-        assert!(matches!(excuse(output, OnBase::Fails), Some(OutsideCause::NotInstalled(_))));
-        assert!(excuse(output, OnBase::Absent).is_none());
-    }
-
-    #[test]
-    fn a_wrong_result_has_no_excuse() {
-        assert!(excuse("assert 1 == 2", OnBase::Fails).is_none());
+    fn a_port_is_read_as_clients_write_it() {
+        for output in [
+            "Error 111 connecting to localhost:6379. Connection refused.",
+            "connection to server at \"localhost\" (127.0.0.1), port 6379 failed",
+            "Connection refused: localhost/127.0.0.1:6379",
+            "dial tcp [::1]:6379: connect: connection refused",
+            "HTTPConnectionPool(host='localhost', port=6379): Max retries exceeded",
+            "connect(('127.0.0.1', 6379))\nConnectionRefusedError",
+        ] {
+            assert_eq!(local_port(output), Some(6379), "{output}");
+        }
+        assert_eq!(local_port("example.org:443: Connection refused"), None);
     }
 }

@@ -10,7 +10,7 @@ use crate::replay::{Conclusion, Run};
 use crate::verify::diff::Diff;
 use crate::verify::runs::{CheckResult, Runs, TestIndex, load_error};
 use crate::verify::wording::some_of;
-use crate::verify::{Failure, OnBase, RunRole, Signal, SignalKind};
+use crate::verify::{Cause, Failure, OnBase, RunRole, Signal, SignalKind};
 
 /// `old` is a run of the base's tests on the head's code.
 pub(super) fn report(
@@ -109,7 +109,7 @@ fn is_in_base(name: &str, diff: &Diff) -> bool {
 /// `edited` names what the head's tests have that the base's lack.
 fn signal(failure: &Failure, base: Option<&Run>, edited: &str, diff: &Diff) -> Signal {
     let which = failure.as_old_test();
-    if failure.is_withheld
+    if failure.cause == Cause::Withheld
         && let Some(excuse) = &failure.excuse
     {
         let why = format!("{which} was changed, and whether it holds is unknown: {excuse}");

@@ -25,12 +25,22 @@ pub struct Failure {
     pub flaky: bool,
     /// Why the sandbox or the machine may be to blame, and what would let it run.
     pub excuse: Option<String>,
-    /// Whether the excuse is something that the sandbox withholds, and the machine has.
+    /// What the excuse puts it down to.
     #[serde(skip)]
-    pub is_withheld: bool,
+    pub cause: Cause,
     /// For an old test that the head's code fails: the tree of that code with the old tests.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub old_tests_tree: Option<Oid>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Cause {
+    /// The machine may have what it needs, and the sandbox kept that back.
+    Withheld,
+    /// Something is not installed or not running.
+    SetUp,
+    #[default]
+    Unknown,
 }
 
 impl Failure {
@@ -41,6 +51,11 @@ impl Failure {
     /// Whether it is the code that fails.
     pub fn is_certain(&self) -> bool {
         !self.flaky && self.excuse.is_none()
+    }
+
+    /// The excuse, unless that is only a lack of evidence.
+    pub fn known_excuse(&self) -> Option<&String> {
+        if self.cause == Cause::Unknown { None } else { self.excuse.as_ref() }
     }
 
     pub fn as_old_test(&self) -> String {
@@ -71,7 +86,7 @@ impl Failure {
         let signal = if self.flaky {
             Signal::note(SignalKind::FlakyTest, format!("{name} fails only some of the time"))
         } else {
-            match (self.on_base, &self.excuse) {
+            match (self.on_base, self.known_excuse()) {
                 (OnBase::Passes, Some(excuse)) => Signal::doubt(
                     SignalKind::NotReplayed,
                     format!("{name} fails now, but {excuse}"),
@@ -185,8 +200,10 @@ mod tests {
         assert_eq!(steady(OnBase::Absent), Some((SignalKind::NewTestFails, Weight::Note)));
         assert_eq!(steady(OnBase::Unknown), None);
 
-        let excused =
-            |on_base| signal(Failure { excuse: Some("".into()), ..failure("a", on_base) });
+        let excused = |on_base| {
+            let excuse = Some(String::new());
+            signal(Failure { excuse, cause: Cause::Withheld, ..failure("a", on_base) })
+        };
         assert_eq!(excused(OnBase::Passes), Some((SignalKind::NotReplayed, Weight::Unknown)));
         assert_eq!(excused(OnBase::Fails), None);
         let flaky = Failure { flaky: true, ..failure("a", OnBase::Passes) };

@@ -22,7 +22,7 @@ use crate::record::decision::FindingId;
 use crate::record::{Body, WITHHELD};
 use crate::replay::Conclusion;
 pub use changed::{ChangedTest, FileCoverage, TestFate};
-pub use failure::{Failure, OnBase};
+pub use failure::{Cause, Failure, OnBase};
 pub use judgement::{JudgedClaim, Judgement};
 pub use local::LocalThings;
 pub use probes::{Probe, ProbeOutcome, Probes};

@@ -27,10 +27,10 @@ pub static TOOLS: Tools = Tools {
     },
     linter_settings: Prefixes(".golangci"),
     errors: ErrorSigns {
-        does_not_load: Phrases(&["build failed", "undefined: "]),
+        has_run: Phrases(&["--- FAIL: "]),
+        does_not_load: Phrases(&["[build failed]", "undefined: "]),
         summaries: Phrases(&["build failed"]),
         not_installed: Phrases(&["cannot find package"]),
-        offline: Phrases(&["goproxy=off"]),
         ..ErrorSigns::NONE
     },
     ..Tools::NONE

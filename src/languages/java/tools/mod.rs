@@ -36,7 +36,6 @@ pub static TOOLS: Tools = Tools {
         summaries: Phrases(&["COMPILATION ERROR", "Compilation failure"]),
         wrong_arguments: Phrases(&["cannot be applied to given types"]),
         not_installed: Phrases(&["could not be resolved", "could not resolve dependencies"]),
-        offline: Phrases(&["offline mode", "could not transfer artifact", "unknownhostexception"]),
         ..ErrorSigns::NONE
     },
     ..Tools::NONE

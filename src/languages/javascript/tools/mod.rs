@@ -46,6 +46,7 @@ pub static TOOLS: Tools = Tools {
     },
     linter_settings: Prefixes("tsconfig .eslintrc .eslintignore eslint.config. biome.json"),
     errors: ErrorSigns {
+        has_run: Phrases(&["expect(received)"]),
         does_not_load: Phrases(&["does not provide an export", "Cannot find module"]),
         wrong_module_system: Phrases(&[
             "is not defined in ES module scope",

@@ -36,6 +36,7 @@ pub static TOOLS: Tools = Tools {
         setup.cfg",
     ),
     errors: ErrorSigns {
+        has_run: Phrases(&["AssertionError", "DID NOT RAISE", "  assert "]),
         does_not_load: Phrases(&[
             "ImportError",
             "ModuleNotFoundError",
@@ -67,7 +68,6 @@ pub static TOOLS: Tools = Tools {
             "packagenotfounderror",
             "unrecognized arguments",
         ]),
-        offline: Phrases(&["network was disabled"]),
         ..ErrorSigns::NONE
     },
     ..Tools::NONE

@@ -4,10 +4,12 @@ use std::collections::HashMap;
 
 use roxmltree::{Document, Node};
 
+use crate::languages::checks::test_names::leaf;
 use crate::languages::reports::{self, IN_FILE, Outcome, Results, TestResult, junit};
 
 /// No path has more parts than this, and each one costs a look at the disk.
 const MAX_PATH_PARTS: usize = 64;
+const MAX_PREFIX_PARTS: usize = 4;
 
 /// `is_file` says whether a path exists, counting from where pytest ran. `None` if it never did.
 pub fn read(reports: &[String], output: &str, is_file: impl Fn(&str) -> bool) -> Option<Results> {
@@ -31,6 +33,39 @@ pub fn read(reports: &[String], output: &str, is_file: impl Fn(&str) -> bool) ->
         results.add(test);
     }
     Some(results)
+}
+
+/// The report calls a test skipped if one of its subtests was, and the closing line counts it as
+/// passed. Where the tests that have subtests make up the difference, each passed but for a case.
+pub fn tell_subtests_apart(
+    results: &mut Results,
+    output: &str,
+    source_of: impl Fn(&str) -> Option<String>,
+) {
+    let Some(closing) = output.lines().rev().find_map(totals) else { return };
+    let uncounted = closing.passed.saturating_sub(results.passed);
+    if uncounted == 0 {
+        return;
+    }
+    let mut parents: Vec<_> = results.tests.iter_mut().collect();
+    parents.retain(|it| it.outcome == Outcome::Skipped && has_subtests(&it.name, &source_of));
+    if parents.len() != uncounted {
+        return;
+    }
+    let mut cases = Vec::new();
+    for parent in parents {
+        parent.outcome = Outcome::Passed;
+        cases.push(TestResult::new(format!("{}[subtest]", parent.name), Outcome::Skipped));
+    }
+    results.passed += uncounted;
+    results.tests.extend(cases);
+}
+
+fn has_subtests(test: &str, source_of: impl Fn(&str) -> Option<String>) -> bool {
+    let source = test.split(IN_FILE).next().and_then(source_of).unwrap_or_default();
+    let mut bodies = source.split("def test").skip(1);
+    let start = format!("{}(", leaf(test).strip_prefix("test").unwrap_or_default());
+    bodies.any(|body| body.starts_with(&start) && body.to_lowercase().contains("subtest"))
 }
 
 fn read_report(xml: &str, is_file: impl Fn(&str) -> bool) -> Option<Vec<TestResult>> {
@@ -66,7 +101,16 @@ fn read_case(case: Node, is_file: impl Fn(&str) -> bool) -> TestResult {
 fn node_id(class: &str, name: &str, is_file: impl Fn(&str) -> bool) -> String {
     let (dotted, name) = if class.is_empty() { (name, None) } else { (class, Some(name)) };
     let parts: Vec<_> = dotted.split('.').collect();
-    let (file, classes) = split_at_file(&parts, is_file).unwrap_or((dotted.to_owned(), &[]));
+    // `--junit-prefix` comes before the path, and is all the class that an uncollected file has.
+    let mut starts = 0..parts.len().min(MAX_PREFIX_PARTS + 1);
+    let found = starts.find_map(|start| split_at_file(&parts[start..], &is_file));
+    if found.is_none()
+        && let Some(name) = name
+        && let Some((file, [])) = split_at_file(&Vec::from_iter(name.split('.')), &is_file)
+    {
+        return file;
+    }
+    let (file, classes) = found.unwrap_or((dotted.to_owned(), &[]));
     let parts = [file.as_str()].into_iter().chain(classes.iter().copied()).chain(name);
     parts.collect::<Vec<_>>().join(IN_FILE)
 }
@@ -141,6 +185,25 @@ mod tests {
         ];
         assert_eq!(outline(&results), expected);
         assert_eq!(results.tests[1].output, "a < b; tear-down");
+    }
+
+    #[test]
+    fn a_prefix_is_no_part_of_a_name() {
+        let is_file = |path: &str| path == "tests/test_a.py";
+        assert_eq!(node_id("ci.unit.tests.test_a.T", "t", is_file), "tests/test_a.py::T::t");
+        assert_eq!(node_id("ci.unit", "tests.test_a", is_file), "tests/test_a.py");
+    }
+
+    #[test]
+    fn a_skipped_subtest_leaves_its_parent_passed() {
+        let xml = r#"<testsuite><testcase classname="a" name="test_rows"><skipped/></testcase>
+            <testcase classname="a" name="test_later"><skipped/></testcase></testsuite>"#;
+        let source = "def test_later(): skip()\ndef test_rows(subtests): pass";
+        let mut results = read(&[xml.into()], "", |path| path == "a.py").unwrap();
+        tell_subtests_apart(&mut results, "= 1 passed, 2 skipped in 0.1s =", |_| Some(source.into()));
+        let expected =
+            ["Passed a.py::test_rows", "Skipped a.py::test_later", "Skipped a.py::test_rows[subtest]"];
+        assert_eq!(outline(&results), expected);
     }
 
     #[test]

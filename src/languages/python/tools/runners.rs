@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::coverage::measured;
 use super::{pytest, unittest};
-use crate::base::text;
+use crate::base::{files, text};
 use crate::base::words::{Prefixes, Words};
 use crate::languages::Language;
 use crate::languages::checks::{
@@ -100,9 +100,14 @@ impl Runner for Pytest {
     }
 
     fn read(&self, run_output: &RunOutput) -> Option<Results> {
-        pytest::read(&run_output.reports(PYTEST_REPORT), run_output.output, |path| {
-            run_output.folder.join(path).is_file()
-        })
+        let RunOutput { output, folder, .. } = run_output;
+        let reports = run_output.reports(PYTEST_REPORT);
+        let mut results = pytest::read(&reports, output, |path| folder.join(path).is_file())?;
+        pytest::tell_subtests_apart(&mut results, output, |path| {
+            let file = Some(folder.join(path)).filter(|it| it.is_file())?;
+            files::text_if_readable(&file)
+        });
+        Some(results)
     }
 }
 

@@ -40,12 +40,16 @@ fn read_run(text: &str, Totals { ran, skipped }: Totals) -> Results {
     let mut blocks = text.split(HEAVY_RULE);
     let mut tests = Tests::default();
     let mut current = None;
+    let mut subtests = 0;
     for line in blocks.next().unwrap_or_default().lines() {
         current = test_id(line).map(|id| tests.index(id)).or(current);
         let status = line.rsplit(" ... ").next().unwrap_or(line);
-        if let Some(index) = current
-            && (status.starts_with("skipped ") || status == "expected failure")
-        {
+        if !status.starts_with("skipped ") && status != "expected failure" {
+            continue;
+        }
+        let subtest = subtest_id(line).map(|id| tests.index(id));
+        subtests += usize::from(subtest.is_some());
+        if let Some(index) = subtest.or(current) {
             tests.list[index].outcome = Outcome::Skipped;
         }
     }
@@ -66,7 +70,8 @@ fn read_run(text: &str, Totals { ran, skipped }: Totals) -> Results {
     // A fixture that fails is reported, but is not among the tests that ran.
     let fixtures = failures.clone().filter(|test| fixture_owner(&test.name).is_some()).count();
     let failed = failures.count();
-    let passed = (ran + fixtures).saturating_sub(failed + skipped);
+    // Nor is a subtest that was skipped.
+    let passed = (ran + fixtures + subtests).saturating_sub(failed + skipped);
     Results { passed, failed, skipped, tests: tests.list, cut_short: false }
 }
 
@@ -91,6 +96,13 @@ fn test_id(line: &str) -> Option<String> {
     } else {
         format!("{path}.{method}")
     })
+}
+
+/// From `  method (module.Class.method) (i=1) ... skipped`, as a case of its test.
+fn subtest_id(line: &str) -> Option<String> {
+    let (description, _) = line.strip_prefix("  ")?.split_once(" ... ")?;
+    let (_, case) = description.split_once(") ")?;
+    Some(format!("{}[{}]", test_id(description)?, case.trim_matches(['(', ')', '[', ']'])))
 }
 
 #[derive(Default)]
@@ -131,6 +143,17 @@ broken (unittest.loader._FailedTest.broken) ... ERROR\n
         assert_eq!(outline(&results), expected);
         assert_eq!((results.passed, results.failed, results.skipped), (1, 2, 1));
         assert_eq!(results.tests[2].output, "AssertionError: 1\n\nAssertionError: 2\n\n");
+    }
+
+    #[test]
+    fn a_skipped_subtest_leaves_its_parent_passed() {
+        let output = format!(
+            "test_a (m.T.test_a) ... \n  test_a (m.T.test_a) (i=1) ... skipped 'later'\n
+{LIGHT_RULE}Ran 1 test in 0.001s\n\nOK (skipped=1)\n"
+        );
+        let results = read(&output).unwrap();
+        assert_eq!(outline(&results), ["Passed m.T.test_a", "Skipped m.T.test_a[i=1]"]);
+        assert_eq!((results.passed, results.skipped), (1, 1));
     }
 
     #[test]

@@ -24,11 +24,11 @@ pub static TOOLS: Tools = Tools {
     },
     linter_settings: Prefixes("clippy.toml .clippy.toml"),
     errors: ErrorSigns {
+        has_run: Phrases(&["panicked at"]),
         does_not_load: Phrases(&["could not compile"]),
         compiler_errors: Phrases(&["error[E"]),
         summaries: Phrases(&["could not compile"]),
         not_installed: Phrases(&["no such command"]),
-        offline: Phrases(&["failed to lookup address", "--offline"]),
         ..ErrorSigns::NONE
     },
     ..Tools::NONE
