@@ -5,6 +5,8 @@
 
 use std::path::{Path, PathBuf};
 
+use tempfile::TempDir;
+
 use crate::base::env::Env;
 
 /// In `git-vow/` under the user's config folder.
@@ -136,6 +138,20 @@ pub const INSTALLATION_NAME: &str = "vow-install";
 pub trait GitDirs {
     fn git_dir(&self) -> &Path;
     fn common_dir(&self) -> &Path;
+    fn stand_in(&self) -> Option<&StandIn>;
+}
+
+/// Takes the files of a repository that cannot be written, for as long as one command runs.
+pub struct StandIn(pub TempDir);
+
+impl StandIn {
+    pub fn git_dir(&self) -> PathBuf {
+        self.0.path().join("own")
+    }
+
+    pub fn common_dir(&self) -> PathBuf {
+        self.0.path().join("common")
+    }
 }
 
 impl InConfigDir {
@@ -152,7 +168,7 @@ impl InDataDir {
 
 impl InCommonDir {
     pub fn path(self, repo: &impl GitDirs) -> PathBuf {
-        self.under(repo.common_dir())
+        self.under(repo.stand_in().map(StandIn::common_dir).as_deref().unwrap_or(repo.common_dir()))
     }
 
     /// For a repository that has not been opened.
@@ -163,6 +179,6 @@ impl InCommonDir {
 
 impl InGitDir {
     pub fn path(self, repo: &impl GitDirs) -> PathBuf {
-        repo.git_dir().join(self.0)
+        repo.stand_in().map(StandIn::git_dir).as_deref().unwrap_or(repo.git_dir()).join(self.0)
     }
 }

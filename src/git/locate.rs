@@ -81,6 +81,7 @@ impl Repo {
         objects.object_cache_size(OBJECT_CACHE_BYTES);
         let common_dir = objects.common_dir().canonicalize().reading(&git_dir)?;
         Ok(Self {
+            stand_in: None,
             env: env.clone(),
             objects,
             git_dir,

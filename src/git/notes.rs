@@ -84,6 +84,9 @@ impl<'a> Notes<'a> {
 
     /// Fails if the ref has moved since `notes` were opened.
     fn save(&self, notes: &mut NotesTree, message: &str) -> Result<()> {
+        if self.repo.is_read_only() {
+            return Ok(());
+        }
         let Some(commit) = notes.commit(message)? else { return Ok(()) };
         let expected = notes.tip.map(String::from).unwrap_or_default();
         let mut swap = self.repo.git(["update-ref", "--create-reflog", "-m", message, self.name]);

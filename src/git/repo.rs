@@ -8,7 +8,7 @@ use super::program::Git;
 use crate::base::env::Env;
 use crate::base::error::{Error, Result};
 use crate::base::files;
-use crate::base::state::GitDirs;
+use crate::base::state::{GitDirs, StandIn};
 
 pub struct Repo {
     pub(super) env: Env,
@@ -17,6 +17,7 @@ pub struct Repo {
     pub(super) common_dir: PathBuf,
     pub(super) work_tree: Option<PathBuf>,
     pub(super) cache: Cache,
+    pub(super) stand_in: Option<StandIn>,
 }
 
 /// What is read from git's config once, when it is first needed.
@@ -105,5 +106,9 @@ impl GitDirs for Repo {
 
     fn common_dir(&self) -> &Path {
         &self.common_dir
+    }
+
+    fn stand_in(&self) -> Option<&StandIn> {
+        self.stand_in.as_ref()
     }
 }

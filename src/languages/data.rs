@@ -264,6 +264,8 @@ pub struct Toolchain {
     pub code_variables: Words,
     /// A replay may write to these, and what it writes is thrown away.
     pub caches: &'static [(UserFolder, Words)],
+    /// Entries of the cache folder that hold programs or data, which a run needs as they are.
+    pub needed_caches: Words,
     pub cache_variables: Words,
     /// Variables that name a folder of which only one entry is a cache, each with that entry.
     pub cache_entries: Variables,
@@ -276,6 +278,8 @@ pub struct Toolchain {
     /// Those of them that hold nothing else, so that the gate asks about them unread.
     pub credential_stores: Patterns,
     pub credential_variables: Words,
+    /// From the home folder. A replay sees only those lines of them that are plainly no login.
+    pub settings_with_logins: Words,
     /// Those that lie in a folder which a variable can move.
     pub movable_credentials: fn(&Env) -> Vec<PathBuf>,
     /// Without these, its tools wait for the network before they use what they already have.
@@ -303,6 +307,7 @@ impl Toolchain {
         version_folders: Words(""),
         code_variables: Words(""),
         caches: &[],
+        needed_caches: Words(""),
         cache_variables: Words(""),
         cache_entries: &[],
         fixed_home: None,
@@ -310,6 +315,7 @@ impl Toolchain {
         credentials: Words(""),
         credential_stores: Patterns(""),
         credential_variables: Words(""),
+        settings_with_logins: Words(""),
         movable_credentials: |_| Vec::new(),
         offline: &[],
         inherited: Prefixes(""),

@@ -45,6 +45,8 @@ pub struct PackageFolder {
     pub manifest: &'static str,
     /// The few files in it that change whenever a package does.
     pub telling_files: fn(&Path) -> Vec<PathBuf>,
+    /// The packages that fail unless they can write in it.
+    pub writers: Words,
     /// Shows it at another path, where nothing can be mounted.
     pub link: fn(&Path, &Path) -> io::Result<()>,
 }

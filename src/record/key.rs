@@ -36,6 +36,14 @@ impl Key {
         Self::parse(&std::fs::read_to_string(&path).reading(&path)?, &path)
     }
 
+    /// `None` where there is neither a key nor room for one, as inside an agent's sandbox.
+    pub fn if_possible(env: &Env) -> Result<Option<Self>> {
+        match Self::read(env)? {
+            Some(key) => Ok(Some(key)),
+            None => Ok(Self::read_or_make(env).ok()),
+        }
+    }
+
     fn parse(hex: &str, path: &Path) -> Result<Self> {
         let bytes = hex::decode(hex.trim()).ok().filter(|bytes| bytes.len() == KEY_BYTES);
         bytes.and_then(|bytes| Hmac::new_from_slice(&bytes).ok()).map(Self).ok_or_else(|| {
@@ -59,6 +67,11 @@ impl Key {
     fn mac(&self, record: &Record) -> Option<Hmac<Sha256>> {
         Some(self.0.clone().chain_update(record.canonical()?))
     }
+}
+
+/// The seal of the evidence that has just been made here.
+pub fn own_seal(env: &Env) -> Seal {
+    if state::SEAL_KEY.path(env).exists() { Seal::Sealed } else { Seal::Unverified }
 }
 
 /// The file appears whole or not at all, and of several processes that race, the first wins.

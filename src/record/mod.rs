@@ -23,6 +23,7 @@ pub mod trailers;
 pub mod write_ahead;
 
 pub use forgotten::Forgotten;
+pub use key::own_seal;
 pub use line::{Body, Record, WITHHELD};
 pub use note::Note;
 pub use notes_ref::{COMMIT_NOTES, EVIDENCE_NOTES, NotesRef, TRACKING};

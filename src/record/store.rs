@@ -147,10 +147,12 @@ pub fn place<'a>(
     })
 }
 
-/// Seals the drafts and puts each on its tree, in one write.
+/// Seals the drafts, if a key can be had, and puts each on its tree, in one write.
 pub(super) fn add_evidence(repo: &Repo, drafts: Vec<Record>) -> Result<Vec<Record>> {
-    let key = Key::read_or_make(repo.env())?;
-    let records: Vec<_> = drafts.into_iter().map(|draft| key.seal(draft.with_id())).collect();
+    let mut records: Vec<_> = drafts.into_iter().map(Record::with_id).collect();
+    if let Some(key) = Key::if_possible(repo.env())? {
+        records = records.into_iter().map(|record| key.seal(record)).collect();
+    }
     let by_tree = grouped(records.iter().filter_map(|record| Some((record.tree?, record))));
     repo.notes(EVIDENCE_NOTES).edit("Add evidence", |notes| {
         for (&tree, records) in &by_tree {

@@ -4,6 +4,7 @@
 //! [`Replayer`] drives workers one at a time, and [`batch`] many at once. [`RecordedRuns`] says when
 //! a pass in the same [`Conditions`] stands in for a run.
 
+mod allowance;
 pub mod batch;
 mod clean_env;
 mod clean_env_builder;

@@ -10,6 +10,7 @@ use std::io;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
+use super::allowance::Allowance;
 use super::clean_env::CleanEnv;
 use super::ignored_files::{copy, is_copied, is_left_behind, link_neighbours};
 use super::sandbox::{Access, Backend, Credentials, Job, Needs, Running, Sandbox, Scratch, View};
@@ -24,6 +25,8 @@ use crate::languages::checks::{Check, FileTime};
 
 /// In the scratch folder: where the repository's objects appear.
 const OBJECTS: &str = "objects";
+/// And where the checkout does, for the files that are too many to mount.
+const LENT: &str = "lent";
 const MAX_RECORDED_PATHS: usize = 50;
 
 pub(super) struct ReplayDir<'a> {
@@ -38,6 +41,7 @@ pub(super) struct ReplayDir<'a> {
     ignored_paths: &'a [PathBuf],
     /// Those of them that were put around the tree.
     added_paths: Vec<PathBuf>,
+    allowance: Allowance,
     needs: Needs,
     machine_view: View,
     /// The rules for what has been laid out, which come before the machine's.
@@ -189,6 +193,7 @@ impl<'a> ReplayDir<'a> {
             checkout,
             ignored_paths: &subject.checkout.ignored_paths,
             added_paths: Vec::new(),
+            allowance: Allowance::default(),
             needs,
             machine_view,
             own_view,
@@ -196,6 +201,7 @@ impl<'a> ReplayDir<'a> {
         };
         let credentials = Credentials::of(repo.env());
         dir.remove_agents_folders(subject, &credentials)?;
+        let may_lend = !credentials.overlap(checkout, Path::new("")) && !dir.holds_home();
         for path in dir.wanted_paths(subject)? {
             if !dir.has_room_for(path) || credentials.overlap(checkout, path) {
                 continue;
@@ -203,7 +209,7 @@ impl<'a> ReplayDir<'a> {
             let into = dir.export.join(path);
             for path in submodules::export_if_other(subject, path, omissions, &into)? {
                 if dir.has_room_for(&path) && !is_left_behind(&checkout.join(&path)) {
-                    dir.add(&path).trying_to(format_args!("lay out {}", path.display()))?;
+                    dir.add(&path, may_lend).trying_to(format_args!("lay out {}", path.display()))?;
                 }
             }
         }
@@ -235,7 +241,7 @@ impl<'a> ReplayDir<'a> {
         }
         paths.retain(|path| !is_left_behind(&self.checkout.join(path)));
         // Where the checkout is the home folder, all that the person owns is among them.
-        if self.sandbox.env.home.canonicalize().is_ok_and(|home| home.starts_with(self.checkout)) {
+        if self.holds_home() {
             paths.retain(|path| {
                 languages::package_folder(path).is_some()
                     || !self.machine_view.hides(&self.checkout.join(path))
@@ -244,14 +250,22 @@ impl<'a> ReplayDir<'a> {
         Ok(paths)
     }
 
+    fn holds_home(&self) -> bool {
+        self.sandbox.env.home.canonicalize().is_ok_and(|home| home.starts_with(self.checkout))
+    }
+
     /// Puts one of the checkout's ignored paths in its place: as a copy, a link or a mount point.
-    fn add(&mut self, path: &Path) -> io::Result<()> {
+    /// `may_lend` says that the checkout holds no secret outside `.git` that a run does not get.
+    fn add(&mut self, path: &Path, may_lend: bool) -> io::Result<()> {
         let source = self.checkout.join(path);
         let target = self.export.join(path);
         fs::create_dir_all(target.parent().unwrap_or(&target))?;
         self.added_paths.push(path.to_owned());
-        if is_copied(&source, self.sandbox.overlays) {
+        if is_copied(&source, self.sandbox.overlays) && self.allowance.take_copy(&source) {
             return copy(&source, &target);
+        }
+        if self.sandbox.can_mount() && may_lend && !self.allowance.take_mount(&source) {
+            return symlink(self.lend_checkout()?.join(path), target);
         }
         self.own_view.set(&source, Access::Throwaway);
         match (self.sandbox.can_mount(), source.is_dir()) {
@@ -262,6 +276,33 @@ impl<'a> ReplayDir<'a> {
             (true, true) => fs::create_dir(target),
             (true, false) => File::create(target).map(drop),
         }
+    }
+
+    /// Shows the checkout at another path, read-only and without its repository.
+    fn lend_checkout(&mut self) -> io::Result<PathBuf> {
+        let lent = self.scratch.path().join(LENT);
+        if !self.own_view.has_rule(&lent) {
+            self.own_view.set(&lent, Access::Borrowed(self.checkout.to_owned()));
+            if self.checkout.join(".git").is_dir() {
+                // A back end tells a folder from a file by what is there on our side.
+                fs::create_dir_all(lent.join(".git"))?;
+                self.own_view.set(lent.join(".git"), Access::Hidden);
+            }
+        }
+        Ok(lent)
+    }
+
+    /// The folders of packages that are mounted read-only, though a tool must write in them.
+    fn stuck_folders(&self) -> Vec<PathBuf> {
+        if self.sandbox.overlays || !self.sandbox.can_mount() {
+            return Vec::new();
+        }
+        let has_a_writer = |folder: &PathBuf| {
+            let mut writers = languages::package_folder(folder).into_iter().flat_map(|it| it.writers.iter());
+            writers.any(|package| folder.join(package).exists())
+        };
+        let added = self.added_paths.iter().map(|path| self.checkout.join(path));
+        added.filter(|it| self.own_view.has_rule(it)).filter(has_a_writer).collect()
     }
 
     fn omit(&mut self, omissions: &Omissions) -> io::Result<()> {
@@ -281,6 +322,8 @@ impl<'a> ReplayDir<'a> {
                 _ => mounted.push((file.as_path(), content.as_deref())),
             }
         }
+        let stuck: Vec<_> = self.stuck_folders().iter().map(|it| omissions::nothing_in(it)).collect();
+        mounted.extend(stuck.iter().map(|nothing| (nothing.as_path(), None)));
         omissions::mounts::omit(mounted, &mut self.own_view, self.scratch.path())
     }
 

@@ -125,7 +125,7 @@ pub fn cannot_reach_servers(backend: &str) {
 
     let output = replay(&world, &attempt);
     assert_eq!(arrivals(), [Err(ErrorKind::WouldBlock); 3]);
-    assert_eq!(output.contains("own server works"), backend == "bubblewrap", "{output}");
+    assert_holds(&output, "own server works");
     let _ = world.run("./attempt");
     assert_eq!(arrivals(), [Ok(()); 3]);
 

@@ -9,6 +9,7 @@ mod agents;
 mod answers;
 mod architecture;
 mod authorship;
+mod blame;
 mod by_hand;
 mod card;
 mod card_findings;

@@ -127,7 +127,7 @@ fn a_regression_is_reported_without_a_claim_and_an_old_failure_is_not_one() {
 
     world.commit(&[("other", "")]);
     let verdict = world.verify(CLAIM, "");
-    assert_claim(&verdict, "contradicted", "as on the base");
+    assert_claim(&verdict, "unknown", "nothing shows that the code is to blame (wrong answer: 41)");
     assert_eq!(verdict["signals"][0]["kind"], "already_failing");
 }
 

@@ -62,6 +62,8 @@ impl Cli {
             Some(folder) => Repo::containing(folder, env),
             None => Repo::current(env),
         };
+        let only_checks = matches!(self.command, Command::Verify(_));
+        let repo = if only_checks { repo.and_then(Repo::even_if_read_only) } else { repo };
         let chosen = if self.private { Some(Location::Private) } else { file.map(Location::File) };
         let context = &PromiseContext::new(env, repo.as_ref().ok(), chosen)?;
         match self.command {

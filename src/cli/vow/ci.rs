@@ -61,7 +61,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, env: &Env) -> Result<u8> {
         let (env, _data) = with_a_writable_data_folder(env)?;
-        let repo = Repo::current(&env)?;
+        let repo = Repo::current(&env)?.even_if_read_only()?;
         let remotes = repo.remotes()?;
         let job = Job::fetch(&repo, &remotes, self.typed())?;
         let config = Rc::new(Config::of_commit(&repo, job.range.base.tree)?);

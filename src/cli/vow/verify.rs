@@ -14,7 +14,7 @@ use crate::cli::ui;
 use crate::config::Config;
 use crate::findings;
 use crate::git::Repo;
-use crate::record::Seal;
+use crate::record::own_seal;
 use crate::session::{Ledger, Session};
 use crate::verify::{
     self, Base, CoverageSource, Effort, Question, SessionTests, Verification, Waiting, background,
@@ -80,6 +80,7 @@ impl Args {
             Some(folder) => Repo::containing(folder, env)?,
             None => Repo::current(env)?,
         };
+        let repo = repo.even_if_read_only()?;
         let root = repo.work_tree()?;
         let message = self.message.read()?;
         let config = Config::load(env, Some(root));
@@ -115,7 +116,7 @@ impl Args {
             None
         };
         let report =
-            VerdictReport { verdict, pack, stale: false, running: false, seal: Seal::Sealed };
+            VerdictReport { verdict, pack, stale: false, running: false, seal: own_seal(env) };
         self.documents.report(&repo, &config, &report, self.json, VerdictReport::page)?;
         Ok(report.verdict.status.exit_code())
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs::{File, Metadata};
 use std::io::ErrorKind;
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{FileTypeExt, MetadataExt};
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
@@ -57,6 +57,9 @@ impl Repo {
         let Tracked { paths, absent, submodules } = unmask(root, &git)?;
         let changed = git(&["diff-files", "-z", "--name-only", "--ignore-submodules"]).paths()?;
         set_aside(&self.leaves_kept_from_git(&changed, exclusions)?, &git)?;
+        // An agent's sandbox hides a file behind a device. What the index has of it stands.
+        let hidden = changed.iter().filter(|path| is_device(&root.join(path)));
+        overlook(&Vec::from_iter(hidden), &git)?;
         git(&["add", "--update", "--sparse"]).run()?;
         let tracked = git(&["write-tree", "--missing-ok"]).oid()?;
 
@@ -86,6 +89,7 @@ impl Repo {
         let rest = git(&["ls-files", "-z", "--others", "--directory"]).paths()?;
         outside.extend(rest.iter().map(|path| path.components().collect()));
         outside.extend(submodules);
+        outside.retain(|path| !is_device(&root.join(path)));
         let outermost = |path: &&PathBuf| !path.ancestors().skip(1).any(|it| outside.contains(it));
         let ignored_paths = outside.iter().filter(outermost).cloned().collect();
         let taken_at = (clock.ctime(), clock.ctime_nsec());
@@ -188,5 +192,16 @@ fn set_aside(leaves: &[(PathBuf, Option<Leaf>)], git: &impl Fn(&[&str]) -> Git) 
         return Ok(());
     }
     git(&["update-index", "-z", "--replace", "--index-info"]).input(entries).run()?;
+    overlook(&paths, git)
+}
+
+fn overlook(paths: &[&PathBuf], git: &impl Fn(&[&str]) -> Git) -> Result<()> {
+    if paths.is_empty() {
+        return Ok(());
+    }
     git(&["update-index", "-z", "--assume-unchanged", "--stdin"]).input(path_list(paths)).run()
+}
+
+fn is_device(path: &Path) -> bool {
+    path.symlink_metadata().is_ok_and(|file| file.file_type().is_char_device())
 }

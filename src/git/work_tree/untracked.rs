@@ -40,8 +40,9 @@ impl<'a> UntrackedFilter<'a> {
         }
         let place = self.root.join(path);
         let file = place.symlink_metadata().ok()?;
-        // Git lists a folder only when it is a repository of its own.
-        let is_unfit = file.is_dir()
+        // Git lists a folder only when it is a repository of its own, and a device when an agent's
+        // sandbox has mounted one over a name that it guards.
+        let is_unfit = !(file.is_file() || file.is_symlink())
             || file.len() > MAX_BYTES
             || credentials::has_secret_content(&place, &file);
         is_unfit.then(|| path.components().collect())

@@ -12,6 +12,8 @@ use super::{Generated, Installed, Language, Outputs, ProjectFiles, Sources, Tool
 use crate::base::words::{Phrases, Prefixes, Suffixes, Words};
 use crate::shell::wildcard::Patterns;
 
+const USER_SETTINGS: Words = Words(".npmrc .yarnrc.yml .config/pnpm/rc .config/pnpm/config.yaml");
+
 pub static JAVASCRIPT: Language = Language {
     variants: Words("TypeScript"),
     sources: Sources {
@@ -65,6 +67,7 @@ pub static JAVASCRIPT: Language = Language {
     },
     toolchain: Toolchain {
         programs: Words("node"),
+        version_files: |env| USER_SETTINGS.iter().map(|file| env.home.join(file)).collect(),
         folders: &[
             (Home, Words(".bun .deno .fnm .node_modules .nodenv .nvm .volta")),
             (Library, Words("pnpm")),
@@ -84,10 +87,12 @@ pub static JAVASCRIPT: Language = Language {
                 ),
             ),
         ],
+        needed_caches: Words("Cypress ms-playwright node prisma puppeteer"),
         cache_variables: Words("YARN_CACHE_FOLDER npm_config_cache"),
         downloads: Words(".npm/_cacache .npm/_npx .bun/install/cache"),
         credentials: Words(".npmrc"),
         credential_variables: Words("NPM_CONFIG_USERCONFIG"),
+        settings_with_logins: USER_SETTINGS,
         inherited: Prefixes("NVM_ FNM_ VOLTA_"),
         // Its notice would crowd the cause of a failure out of the last lines.
         clean_settings: &[("npm_config_update_notifier", "false")],

@@ -119,6 +119,7 @@ pub static PYTHON: Language = Language {
             Cache,
             Words("hatch huggingface/hub pdm pip pipenv pypoetry pyright-python rattler torch uv"),
         )],
+        needed_caches: Words("huggingface/hub pypoetry/virtualenvs pyright-python torch"),
         cache_variables: Words("PIP_CACHE_DIR POETRY_CACHE_DIR UV_CACHE_DIR"),
         credentials: Words(
             ".pypirc .local/share/uv/credentials .cache/huggingface/token \

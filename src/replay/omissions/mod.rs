@@ -52,6 +52,11 @@ impl Omissions {
     }
 }
 
+/// To omit this leaves the folder whole, as one of links in which a run can write.
+pub(super) fn nothing_in(folder: &Path) -> PathBuf {
+    folder.join(NO_FILE)
+}
+
 /// Removes a path from an export, or gives it another content. No write goes through a link.
 pub(super) fn apply(export: &Path, path: &Path, content: Option<&[u8]>) -> io::Result<()> {
     let mut target = export.to_owned();

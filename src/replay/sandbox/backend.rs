@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::job::Job;
+use super::relay::Relay;
 use super::{bubblewrap, landlock_alone, seatbelt, unconfined};
 use crate::base::env::Env;
 use crate::base::error::{Context, Error, Result};
@@ -47,11 +48,16 @@ pub struct Running<'a> {
     child: Supervised<'a>,
     backend: Backend,
     started_marker: PathBuf,
+    _relays: Vec<Relay>,
 }
 
 impl Launcher<'_> {
     pub fn start<'t>(&self, job: Job, terms: RunOptions<'t>) -> Result<Running<'t>> {
         let started_marker = job.scratch.started_marker();
+        let mut relays = Vec::new();
+        if self.backend == Backend::Bubblewrap && !self.grants.network {
+            relays = Relay::open_all(&self.grants.ports, &job.scratch.relay_folder())?;
+        }
         let (mut command, config) = match self.backend {
             Backend::Bubblewrap => bubblewrap::prepare(job, self.env, self.grants, self.overlays)?,
             Backend::Landlock => landlock_alone::prepare(job, self.env, self.grants)?,
@@ -68,7 +74,7 @@ impl Launcher<'_> {
         let action = format!("start {}", self.backend.name());
         let config = serde_json::to_string(&config).trying_to(&action)? + "\n";
         let child = Supervised::start(command, config.as_bytes(), terms).trying_to(&action)?;
-        Ok(Running { child, backend: self.backend, started_marker })
+        Ok(Running { child, backend: self.backend, started_marker, _relays: relays })
     }
 }
 

@@ -28,6 +28,10 @@ pub(super) fn prepare(
     }
     job.vars.insert("TMPDIR".into(), "/tmp".into());
     job.view.set(job.scratch.output_folder(), Access::Writable);
+    let relays = files::children(&job.scratch.relay_folder());
+    if !relays.is_empty() {
+        job.view.set(job.scratch.relay_folder(), Access::ReadOnly);
+    }
 
     let mut bwrap = Command::new(program);
     bwrap.args(["--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"]);
@@ -67,7 +71,7 @@ pub(super) fn prepare(
     bwrap.args(["--chdir", "/", "--"]).arg(supervisor).args(supervisor::ARGUMENTS);
 
     let config =
-        SupervisorConfig { readable: vec!["/".into()], writable, ..SupervisorConfig::new(&job) };
+        SupervisorConfig { readable: vec!["/".into()], writable, relays: relays.into_iter().map(Into::into).collect(), ..SupervisorConfig::new(&job) };
     Ok((bwrap, config))
 }
 

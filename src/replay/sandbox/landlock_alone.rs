@@ -17,7 +17,8 @@ use crate::base::words::Words;
 use crate::config::Grants;
 use crate::languages::{self, ToolHome};
 
-const DEVICES: Words = Words("/dev/null /dev/zero /dev/full /dev/random /dev/urandom");
+const CACHE: &str = ".cache";
+const DEVICES: Words = Words("/dev/null /dev/zero /dev/full /dev/ptmx /dev/random /dev/urandom");
 
 pub(super) fn prepare(
     mut job: Job,
@@ -27,6 +28,7 @@ pub(super) fn prepare(
     let home = job.scratch.folder("home")?;
     let temporary = job.scratch.folder("tmp")?;
     mirror_home(&job.view, &env.home, &home)?;
+    mirror_downloads(&job.view, &env.folder("XDG_CACHE_HOME", CACHE), &home.join(CACHE))?;
     job.view.cover(Path::new("/dev"), Access::Hidden);
     let own = [home.clone(), temporary.clone(), job.scratch.output_folder()];
     for path in own.into_iter().chain(DEVICES.iter().map(Into::into)) {
@@ -54,6 +56,7 @@ pub(super) fn prepare(
         writable: writable.map(|(path, _)| path.into()).collect(),
         alone: true,
         deny_network: !grants.network,
+        ports: grants.ports.clone(),
         ..SupervisorConfig::new(&job)
     };
     Ok((command, config))
@@ -76,8 +79,8 @@ fn keep_in_place(tool: &ToolHome, job: &mut Job, env: &Env, home: &Path) -> Resu
 /// Links what is shown of the real home into the new one. The cache starts empty and writable.
 fn mirror_home(view: &View, real: &Path, mirror: &Path) -> Result<()> {
     let Ok(real) = real.canonicalize() else { return Ok(()) };
-    let mut linked = vec![real.join(".cache")];
-    for (path, _) in view.rules().filter(|(_, access)| **access != Access::Hidden) {
+    let mut linked = vec![real.join(CACHE)];
+    for (path, _) in view.rules().filter(|(it, _)| !view.hides(it) || view.redacted(it).is_some()) {
         if let Ok(inside) = path.strip_prefix(&real)
             && !mirror.starts_with(path)
             && !linked.iter().any(|outer| path.starts_with(outer))
@@ -86,6 +89,20 @@ fn mirror_home(view: &View, real: &Path, mirror: &Path) -> Result<()> {
             files::create_parent(&link)?;
             view.mirror(path, &link).writing(&link)?;
             linked.push(path.to_owned());
+        }
+    }
+    Ok(())
+}
+
+/// What tools keep among the caches, and cannot fetch again without the network.
+fn mirror_downloads(view: &View, real: &Path, mirror: &Path) -> Result<()> {
+    for entry in languages::listed(|it| it.toolchain.needed_caches) {
+        if let Ok(folder) = real.join(entry).canonicalize()
+            && !view.hides(&folder)
+        {
+            let link = mirror.join(entry);
+            files::create_parent(&link)?;
+            view.mirror(&folder, &link).writing(&link)?;
         }
     }
     Ok(())

@@ -11,6 +11,7 @@ use super::credentials::Credentials;
 use super::installation::{self, is_repository, is_surely_toolchain};
 use super::places::{self, SHARED_FOLDERS, homes, named_by, real, under};
 use super::secrets::{self, Folder, Secret};
+use super::tool_settings;
 use super::view::{Access, View};
 use crate::base::env::Env;
 use crate::base::files;
@@ -76,6 +77,9 @@ pub(super) fn view(env: &Env, grants: &Grants, needs: &Needs) -> View {
     let credentials = Credentials::of(env);
     for path in credentials.all().cloned().chain(listening_sockets().into_iter().filter_map(real)) {
         machine.hide_credential(&path);
+    }
+    for file in under(&env.home, languages::listed(|it| it.toolchain.settings_with_logins)) {
+        machine.show_harmless_settings(&file);
     }
     for granted in grants.paths(env) {
         machine.grant(&granted, &credentials);
@@ -229,6 +233,16 @@ impl Machine<'_> {
             || self.view.opens_part_of(path)
         {
             self.view.cover(path, Access::Hidden);
+        }
+    }
+
+    /// At the file's own name, though that may be a link into someone's dotfiles.
+    fn show_harmless_settings(&mut self, file: &Path) {
+        let Some(folder) = file.parent().and_then(real) else { return };
+        let place = folder.join(files::name(file));
+        let settings = tool_settings::harmless(&files::text_if_readable(file).unwrap_or_default());
+        if self.view.hides(&folder) && !settings.is_empty() {
+            self.view.redact(place, settings);
         }
     }
 

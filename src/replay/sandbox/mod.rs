@@ -8,26 +8,29 @@ mod backend;
 mod bubblewrap;
 mod credentials;
 mod group;
+#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
+mod guard;
 mod installation;
 mod job;
 mod landlock_alone;
 mod machine;
-#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
-mod metadata;
 mod mirror;
 mod places;
 pub mod probe;
 #[cfg(target_os = "linux")]
 mod reaper;
+mod relay;
 #[cfg(target_os = "linux")]
 mod restrict;
 mod scratch;
 mod seatbelt;
 mod secrets;
+mod shortfall;
 pub mod supervisor;
 mod supervisor_config;
 #[cfg(target_os = "linux")]
 mod syscalls;
+mod tool_settings;
 mod unconfined;
 mod variables;
 mod view;
@@ -58,35 +61,49 @@ pub struct Sandbox<'a> {
     pub overlays: bool,
     /// What the probe saw hold.
     pub protections: Vec<Protection>,
+    /// Why bubblewrap is not used, though it is installed.
+    pub shortfall: Option<Error>,
 }
 
 impl<'a> Sandbox<'a> {
     /// The strongest back end that holds on this machine, now.
     pub fn admit(env: &'a Env, grants: &'a Grants) -> Result<Self> {
         let mut refusals = Vec::new();
+        let mut shortfall = None;
         for &backend in candidates(env)? {
             let overlays_to_try: &[_] =
                 if backend == Backend::Bubblewrap { &[true, false] } else { &[false] };
             for &overlays in overlays_to_try {
                 match probe::examine(&Launcher { env, grants, backend, overlays }) {
                     Ok(protections) => {
-                        return Ok(Self { env, grants, backend, overlays, protections });
+                        return Ok(Self { env, grants, backend, overlays, protections, shortfall });
                     }
-                    Err(why) => refusals.push(format!("{}: {why}", backend.name())),
+                    Err(why) => {
+                        refusals.push(format!("{}: {why}", backend.name()));
+                        let is_last_try = backend == Backend::Bubblewrap && !overlays;
+                        if is_last_try && env.which("bwrap").is_some() {
+                            shortfall = Some(shortfall::of_bubblewrap(&why));
+                        }
+                    }
                 }
             }
         }
         refusals.dedup();
         Err(Error::new("there is no sandbox that holds")
             .because(refusals.join("; "))
-            .hint("on Linux, install bubblewrap, for example with: sudo apt install bubblewrap"))
+            .hint(shortfall::cure(shortfall.as_ref())))
+    }
+
+    /// What would let bubblewrap be used.
+    pub fn way_to_bubblewrap(&self) -> String {
+        shortfall::cure(self.shortfall.as_ref())
     }
 
     /// Confines nothing, and only sees to it that no process outlives its command.
     pub fn none(env: &'a Env) -> Self {
-        static EVERYTHING: Grants = Grants { network: true, env: Vec::new(), read: Vec::new() };
+        static EVERYTHING: Grants = Grants { network: true, ports: Vec::new(), env: Vec::new(), read: Vec::new() };
         let backend = Backend::None;
-        Self { env, grants: &EVERYTHING, backend, overlays: false, protections: Vec::new() }
+        Self { env, grants: &EVERYTHING, backend, overlays: false, protections: Vec::new(), shortfall: None }
     }
 
     /// Whether a folder can be shown at another path than its own.

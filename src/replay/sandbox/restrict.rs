@@ -19,12 +19,20 @@ use crate::base::error::{Context, Error, Result};
 /// The newest level that we know. An older kernel enforces the part that it has.
 const WANTED: ABI = ABI::V10;
 /// The bits of a socket's type that are not flags.
-const SOCKET_KIND: u64 = 0xf;
+const SOCKET_KIND: libc::c_int = 0xf;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Network {
+    Open,
+    /// TCP sockets can be made, and only the guard can give them an address.
+    Guarded,
+    Closed,
+}
 
 pub(super) fn this_thread(config: &SupervisorConfig) -> Result<()> {
     // It starts first, so that nothing below binds it.
     #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-    let metadata_guard = super::metadata::MetadataGuard::start(&config.writable);
+    let guard = super::guard::Guard::start(config);
     let status = landlock(config).trying_to("apply Landlock")?;
     if !config.alone {
         return Ok(());
@@ -32,15 +40,23 @@ pub(super) fn this_thread(config: &SupervisorConfig) -> Result<()> {
     let LandlockStatus::Available { effective_abi, .. } = status else {
         return Err(Error::new("this kernel has no Landlock"));
     };
+    let mut network = if config.deny_network { Network::Closed } else { Network::Open };
     #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-    metadata_guard.watch_this_thread();
+    {
+        // TCP sockets are safe only where Landlock refuses all that the guard does not do for them.
+        let stops_tcp = AccessNet::from_all(effective_abi).contains(AccessNet::ConnectTcp);
+        let with_loopback = config.deny_network && stops_tcp;
+        if guard.watch_this_thread(with_loopback) && with_loopback {
+            network = Network::Guarded;
+        }
+    }
     // Root's capabilities would otherwise reach past Landlock. It has set no-new-privileges, so
     // they do not come back.
     let none = CapabilitySet::empty();
     let sets = CapabilitySets { effective: none, permitted: none, inheritable: none };
     set_capabilities(None, sets).trying_to("drop capabilities")?;
     let filter =
-        socket_filter(config.deny_network, effective_abi).trying_to("build a socket filter")?;
+        socket_filter(network, effective_abi).trying_to("build a socket filter")?;
     seccompiler::apply_filter(&filter).trying_to("apply a socket filter")
 }
 
@@ -69,24 +85,16 @@ fn landlock(config: &SupervisorConfig) -> Result<LandlockStatus, RulesetError> {
 
 /// Landlock knows only TCP and UDP, and those only on recent kernels, so other sockets are never
 /// made at all. Nor is an io_uring, which could make them unseen.
-fn socket_filter(deny_network: bool, enforced: ABI) -> Result<BpfProgram, BackendError> {
-    let argument = |index, comparison, value: libc::c_int| {
-        let value = value.cast_unsigned().into();
-        let condition = SeccompCondition::new(index, SeccompCmpArgLen::Dword, comparison, value)?;
-        SeccompRule::new(vec![condition])
-    };
+fn socket_filter(network: Network, enforced: ABI) -> Result<BpfProgram, BackendError> {
     // An empty list of rules matches every call.
     let mut calls = BTreeMap::from([(libc::SYS_io_uring_setup, Vec::new())]);
-    let mut deny = |call, rule: SeccompRule| calls.entry(call).or_default().push(rule);
-    if deny_network {
-        deny(libc::SYS_socket, argument(0, SeccompCmpOp::Ne, libc::AF_UNIX)?);
-    }
-    if !AccessFs::from_all(enforced).contains(AccessFs::ResolveUnix) {
-        deny(libc::SYS_socket, argument(0, SeccompCmpOp::Eq, libc::AF_UNIX)?);
-        // One of a pair of datagram sockets can still send to any address.
-        for kind in [libc::SOCK_DGRAM, libc::SOCK_RAW] {
-            deny(libc::SYS_socketpair, argument(1, SeccompCmpOp::MaskedEq(SOCKET_KIND), kind)?);
-        }
+    for (call, conditions) in denied_calls(network, enforced) {
+        let conditions = conditions.into_iter().map(|(index, comparison, value)| {
+            let value = value.cast_unsigned().into();
+            SeccompCondition::new(index, SeccompCmpArgLen::Dword, comparison, value)
+        });
+        let rule = SeccompRule::new(conditions.collect::<Result<_, _>>()?)?;
+        calls.entry(call).or_default().push(rule);
     }
     if cfg!(target_arch = "x86_64") {
         calls.extend(calls.clone().into_iter().map(|(call, rules)| (call | X32_CALL, rules)));
@@ -96,19 +104,56 @@ fn socket_filter(deny_network: bool, enforced: ABI) -> Result<BpfProgram, Backen
         .try_into()
 }
 
+/// An argument's index, and what it is held against.
+type Condition = (u8, SeccompCmpOp, libc::c_int);
+
+/// Each call is denied if all of its conditions hold.
+fn denied_calls(network: Network, enforced: ABI) -> Vec<(i64, Vec<Condition>)> {
+    let masked = |mask: libc::c_int| SeccompCmpOp::MaskedEq(mask.cast_unsigned().into());
+    let is_not = |index, value| (index, SeccompCmpOp::Ne, value);
+    let of_kind = |kind| (1, masked(SOCKET_KIND), kind);
+    let not_unix = || is_not(0, libc::AF_UNIX);
+
+    let mut denied = Vec::new();
+    if network == Network::Closed {
+        denied.push((libc::SYS_socket, vec![not_unix()]));
+    }
+    if network == Network::Guarded {
+        let other_family = vec![not_unix(), is_not(0, libc::AF_INET), is_not(0, libc::AF_INET6)];
+        let other_protocol = vec![not_unix(), is_not(2, 0), is_not(2, libc::IPPROTO_TCP)];
+        denied.extend([(libc::SYS_socket, other_family), (libc::SYS_socket, other_protocol)]);
+        for kind in (0..=SOCKET_KIND).filter(|kind| *kind != libc::SOCK_STREAM) {
+            denied.push((libc::SYS_socket, vec![not_unix(), of_kind(kind)]));
+        }
+        // With this flag a send connects, and Landlock does not see it.
+        for (call, flags) in [(libc::SYS_sendto, 3), (libc::SYS_sendmsg, 2), (libc::SYS_sendmmsg, 3)] {
+            denied.push((call, vec![(flags, masked(libc::MSG_FASTOPEN), libc::MSG_FASTOPEN)]));
+        }
+    }
+    if !AccessFs::from_all(enforced).contains(AccessFs::ResolveUnix) {
+        denied.push((libc::SYS_socket, vec![(0, SeccompCmpOp::Eq, libc::AF_UNIX)]));
+        // One of a pair of datagram sockets can still send to any address.
+        for kind in [libc::SOCK_DGRAM, libc::SOCK_RAW] {
+            denied.push((libc::SYS_socketpair, vec![of_kind(kind)]));
+        }
+    }
+    denied
+}
+
 #[cfg(test)]
 mod tests {
-    use std::net::UdpSocket;
+    use std::net::{TcpListener, UdpSocket};
     use std::os::unix::net::{UnixDatagram, UnixStream};
 
     use super::*;
 
-    /// Whether a thread under the filter can make a UDP socket, a Unix socket, a pair of datagram
-    /// sockets, and a pair of streams.
-    fn possible(deny_network: bool, enforced: ABI) -> [bool; 4] {
+    /// Whether a thread under the filter can make a TCP socket, a UDP socket, a Unix socket, a pair
+    /// of datagram sockets, and a pair of streams.
+    fn possible(network: Network, enforced: ABI) -> [bool; 5] {
         let attempts = move || {
-            seccompiler::apply_filter(&socket_filter(deny_network, enforced).unwrap()).unwrap();
+            seccompiler::apply_filter(&socket_filter(network, enforced).unwrap()).unwrap();
             [
+                TcpListener::bind("127.0.0.1:0").is_ok(),
                 UdpSocket::bind("0.0.0.0:0").is_ok(),
                 UnixDatagram::unbound().is_ok(),
                 UnixDatagram::pair().is_ok(),
@@ -120,8 +165,9 @@ mod tests {
 
     #[test]
     fn the_filter_stops_the_sockets_that_a_level_of_landlock_cannot() {
-        assert_eq!(possible(true, ABI::V1), [false, false, false, true]);
-        assert_eq!(possible(false, ABI::V6), [true, false, false, true]);
-        assert_eq!(possible(true, WANTED), [false, true, true, true]);
+        assert_eq!(possible(Network::Closed, ABI::V1), [false, false, false, false, true]);
+        assert_eq!(possible(Network::Open, ABI::V6), [true, true, false, false, true]);
+        assert_eq!(possible(Network::Guarded, ABI::V4), [true, false, false, false, true]);
+        assert_eq!(possible(Network::Closed, WANTED), [false, false, true, true, true]);
     }
 }

@@ -51,6 +51,11 @@ impl Scratch {
         files::read_text(&path).ok()?
     }
 
+    /// Holds a socket for each port that is carried into the sandbox.
+    pub(super) fn relay_folder(&self) -> PathBuf {
+        self.0.join("ports")
+    }
+
     /// Tells a sandbox that never started from a command that failed.
     pub(super) fn started_marker(&self) -> PathBuf {
         self.output_folder().join(".started")

@@ -80,6 +80,9 @@ impl Profile {
         if !config.deny_network {
             profile.text += NETWORK;
         }
+        for port in &config.ports {
+            profile.text += &format!("(allow network-outbound (remote tcp \"localhost:{port}\"))\n");
+        }
         profile
     }
 
@@ -159,6 +162,10 @@ mod tests {
         assert_eq!(closed.parameters, [format!("-DPATH_0={odd}").as_str()]);
         assert!(closed.text.starts_with("(version 1)\n(deny default)\n"));
         assert!(!closed.text.contains("allow default") && !closed.text.contains(" ip "));
+
+        let with_port = SupervisorConfig { ports: vec![6379], deny_network: true, ..Default::default() };
+        let with_port = Profile::of(&with_port).text;
+        assert!(with_port.contains("(remote tcp \"localhost:6379\")") && !with_port.contains("*:*"));
 
         let open = Profile::of(&SupervisorConfig { deny_network: false, ..config }).text;
         assert!(open.contains("(remote ip \"*:*\")"));

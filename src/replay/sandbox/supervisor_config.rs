@@ -23,6 +23,12 @@ pub(super) struct SupervisorConfig {
     /// No namespaces stand around us, so Landlock must be there.
     pub alone: bool,
     pub deny_network: bool,
+    /// Those of the machine's loopback that stay in reach.
+    #[serde(default)]
+    pub ports: Vec<u16>,
+    /// In a network of its own, the sockets that lead to such ports.
+    #[serde(default)]
+    pub relays: Vec<OsString>,
     /// The user has allowed the command everything.
     pub unconfined: bool,
     /// This system has neither Landlock nor a subreaper.

@@ -41,7 +41,9 @@ impl View {
 
     /// Like `set`, and drops every rule beneath the path.
     pub fn cover(&mut self, path: &Path, access: Access) {
-        self.rules.retain(|ruled, _| !ruled.starts_with(path));
+        for ruled in Vec::from_iter(self.within(path).map(|(ruled, _)| ruled.clone())) {
+            self.rules.remove(&ruled);
+        }
         self.redacted.retain(|file, _| !file.starts_with(path));
         self.set(path, access);
     }

@@ -29,6 +29,7 @@ pub(super) struct Excuse {
 /// What the sandbox kept from one run.
 pub(super) struct SandboxLimits<'a> {
     backend: Backend,
+    way_to_bubblewrap: String,
     grants: Grants,
     hidden_variables: Vec<String>,
     hidden_files: HiddenFiles<'a>,
@@ -40,6 +41,7 @@ impl<'a> SandboxLimits<'a> {
     pub fn of(sandbox: &Sandbox, hidden_files: HiddenFiles<'a>) -> Self {
         Self {
             backend: sandbox.backend,
+            way_to_bubblewrap: sandbox.way_to_bubblewrap(),
             grants: sandbox.grants.clone(),
             hidden_variables: sandbox.variables().1,
             hidden_files,
@@ -73,8 +75,8 @@ impl<'a> SandboxLimits<'a> {
             Some(self.grant_to_read(&path))
         } else if self.backend != Backend::Bubblewrap && Symptom::Denied.shows_in(&telling) {
             let cure = match self.backend {
-                Backend::Landlock => "bubblewrap allows more, and git vow status says how to get it",
-                _ => "verify.sandbox can grant it more",
+                Backend::Landlock => format!("bubblewrap allows more than Landlock alone: {}", self.way_to_bubblewrap),
+                _ => "verify.sandbox can grant it more".into(),
             };
             let denial = failure_text::cause(output);
             Some(withheld(format!("the sandbox denied it something ({denial}); {cure}")))
@@ -181,6 +183,7 @@ mod tests {
         let diff = changed.diff();
         let limits = SandboxLimits {
             backend,
+            way_to_bubblewrap: String::new(),
             grants: Grants { ports: vec![5432], ..Grants::default() },
             hidden_variables: vec!["API_TOKEN".into()],
             hidden_files: HiddenFiles {

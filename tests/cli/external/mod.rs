@@ -20,6 +20,7 @@ mod model;
 mod mounts;
 mod nextest;
 mod probes;
+mod profiles;
 mod projects;
 mod pull_request_ci;
 mod python;
@@ -27,8 +28,10 @@ mod read_only;
 mod red_tests;
 mod rspec;
 mod runners;
+mod services;
 mod setup;
 mod signatures;
+mod unwritable;
 
 use crate::support::{World, assert_holds};
 

@@ -8,7 +8,7 @@ mod suites;
 pub mod unittest;
 
 use crate::base::words::{Phrases, Prefixes, Words};
-use crate::languages::checks::{Check, ErrorSigns, Project, Purpose, Tools};
+use crate::languages::checks::{Check, ErrorSigns, Launch, Project, Purpose, Tools};
 use crate::languages::commands::Programs;
 use crate::shell::wildcard::Patterns;
 
@@ -18,6 +18,7 @@ pub static TOOLS: Tools = Tools {
     test_files: Patterns("test_*.py *_test.py"),
     runners: &[&runners::Pytest, &runners::Unittest],
     instrument_line: runners::with_a_report_each,
+    prepare,
     programs: Programs {
         test: Words("pytest unittest tox nox"),
         task_choosing_options: &["tox -e", "nox -s", "nox --session"],
@@ -72,6 +73,13 @@ pub static TOOLS: Tools = Tools {
     },
     ..Tools::NONE
 };
+
+/// uv does not start without a cache that it can write to.
+fn prepare(launch: &mut Launch) {
+    if !launch.overlays {
+        launch.set("UV_CACHE_DIR", launch.cache("uv"));
+    }
+}
 
 fn detect(project: &Project, purpose: Purpose) -> Vec<Check> {
     match purpose {
