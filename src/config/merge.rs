@@ -138,11 +138,8 @@ impl Merge {
     }
 
     fn verify(&mut self, from: &layer::Verify, to: &mut Settings) {
-        let grants = from.sandbox.as_ref().map(|layer::Sandbox { network, ports, env, read }| Grants {
-            network: *network,
-            ports: ports.clone(),
-            env: env.clone(),
-            read: read.clone(),
+        let grants = from.sandbox.as_ref().map(|layer::Sandbox { network, ports, env, read }| {
+            Grants { network: *network, ports: ports.clone(), env: env.clone(), read: read.clone() }
         });
         self.set("verify.sandbox", &mut to.grants, grants, |new, old| json!(new) == json!(old));
         self.set("verify.background", &mut to.background, from.background, bool::eq);

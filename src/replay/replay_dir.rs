@@ -209,7 +209,8 @@ impl<'a> ReplayDir<'a> {
             let into = dir.export.join(path);
             for path in submodules::export_if_other(subject, path, omissions, &into)? {
                 if dir.has_room_for(&path) && !is_left_behind(&checkout.join(&path)) {
-                    dir.add(&path, may_lend).trying_to(format_args!("lay out {}", path.display()))?;
+                    dir.add(&path, may_lend)
+                        .trying_to(format_args!("lay out {}", path.display()))?;
                 }
             }
         }
@@ -298,7 +299,8 @@ impl<'a> ReplayDir<'a> {
             return Vec::new();
         }
         let has_a_writer = |folder: &PathBuf| {
-            let mut writers = languages::package_folder(folder).into_iter().flat_map(|it| it.writers.iter());
+            let mut writers =
+                languages::package_folder(folder).into_iter().flat_map(|it| it.writers.iter());
             writers.any(|package| folder.join(package).exists())
         };
         let added = self.added_paths.iter().map(|path| self.checkout.join(path));
@@ -322,7 +324,8 @@ impl<'a> ReplayDir<'a> {
                 _ => mounted.push((file.as_path(), content.as_deref())),
             }
         }
-        let stuck: Vec<_> = self.stuck_folders().iter().map(|it| omissions::nothing_in(it)).collect();
+        let stuck: Vec<_> =
+            self.stuck_folders().iter().map(|it| omissions::nothing_in(it)).collect();
         mounted.extend(stuck.iter().map(|nothing| (nothing.as_path(), None)));
         omissions::mounts::omit(mounted, &mut self.own_view, self.scratch.path())
     }

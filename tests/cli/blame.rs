@@ -51,7 +51,7 @@ fn an_old_error_counts_once_the_session_has_seen_it_too() {
 
     let agent = Agent::start(&world, "one", "Mend the prices");
     agent.write("answer", "43\n");
-    let _ = agent.shell("run/pytest");
+    let _ = agent.run("run/pytest");
     let verdict = agent.run_unseen("echo All tests pass | git vow verify --json").json();
     assert_claim(&verdict, "contradicted", "other fails");
 }

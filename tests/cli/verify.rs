@@ -115,7 +115,7 @@ fn submodules_are_laid_out_as_checked_out() {
     let options = "--test-cmd 'cd library && ./check'";
     assert_claim(&world.verify(CLAIM, options), "supported", "");
     world.write("library/answer", "41");
-    assert_claim(&world.verify(CLAIM, options), "contradicted", "");
+    assert_claim(&world.verify(CLAIM, options), "unknown", "wrong answer: 41");
 }
 
 #[test]

@@ -53,7 +53,8 @@ pub fn examine(env: &Env) -> Result<InstallStatus> {
     }
     checks.push(match Sandbox::admit(env, &config.settings.grants) {
         Ok(Sandbox { backend, shortfall: Some(why), .. }) => {
-            let detail = format!("only {} holds, under which fewer tests can run. {why}", backend.name());
+            let detail =
+                format!("only {} holds, under which fewer tests can run. {why}", backend.name());
             Diagnostic::warning("sandbox", detail, why.hint.unwrap_or_default())
         }
         Ok(sandbox) => Diagnostic::ok("sandbox", format!("{} holds", sandbox.backend.name())),

@@ -87,7 +87,10 @@ mod tests {
 
     #[test]
     fn the_cause_is_the_first_error_or_else_the_last_words() {
-        assert_eq!(cause("> test\nERR_PNPM_ENGINE too old\nnpm error code 1"), "ERR_PNPM_ENGINE too old");
+        assert_eq!(
+            cause("> test\nERR_PNPM_ENGINE too old\nnpm error code 1"),
+            "ERR_PNPM_ENGINE too old"
+        );
         assert_eq!(cause("starting\nno licence\n\n"), "no licence");
     }
 }

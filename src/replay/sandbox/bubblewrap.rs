@@ -70,8 +70,12 @@ pub(super) fn prepare(
     }
     bwrap.args(["--chdir", "/", "--"]).arg(supervisor).args(supervisor::ARGUMENTS);
 
-    let config =
-        SupervisorConfig { readable: vec!["/".into()], writable, relays: relays.into_iter().map(Into::into).collect(), ..SupervisorConfig::new(&job) };
+    let config = SupervisorConfig {
+        readable: vec!["/".into()],
+        writable,
+        relays: relays.into_iter().map(Into::into).collect(),
+        ..SupervisorConfig::new(&job)
+    };
     Ok((bwrap, config))
 }
 

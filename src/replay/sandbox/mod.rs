@@ -101,9 +101,17 @@ impl<'a> Sandbox<'a> {
 
     /// Confines nothing, and only sees to it that no process outlives its command.
     pub fn none(env: &'a Env) -> Self {
-        static EVERYTHING: Grants = Grants { network: true, ports: Vec::new(), env: Vec::new(), read: Vec::new() };
+        static EVERYTHING: Grants =
+            Grants { network: true, ports: Vec::new(), env: Vec::new(), read: Vec::new() };
         let backend = Backend::None;
-        Self { env, grants: &EVERYTHING, backend, overlays: false, protections: Vec::new(), shortfall: None }
+        Self {
+            env,
+            grants: &EVERYTHING,
+            backend,
+            overlays: false,
+            protections: Vec::new(),
+            shortfall: None,
+        }
     }
 
     /// Whether a folder can be shown at another path than its own.

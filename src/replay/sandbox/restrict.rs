@@ -55,8 +55,7 @@ pub(super) fn this_thread(config: &SupervisorConfig) -> Result<()> {
     let none = CapabilitySet::empty();
     let sets = CapabilitySets { effective: none, permitted: none, inheritable: none };
     set_capabilities(None, sets).trying_to("drop capabilities")?;
-    let filter =
-        socket_filter(network, effective_abi).trying_to("build a socket filter")?;
+    let filter = socket_filter(network, effective_abi).trying_to("build a socket filter")?;
     seccompiler::apply_filter(&filter).trying_to("apply a socket filter")
 }
 
@@ -126,7 +125,9 @@ fn denied_calls(network: Network, enforced: ABI) -> Vec<(i64, Vec<Condition>)> {
             denied.push((libc::SYS_socket, vec![not_unix(), of_kind(kind)]));
         }
         // With this flag a send connects, and Landlock does not see it.
-        for (call, flags) in [(libc::SYS_sendto, 3), (libc::SYS_sendmsg, 2), (libc::SYS_sendmmsg, 3)] {
+        for (call, flags) in
+            [(libc::SYS_sendto, 3), (libc::SYS_sendmsg, 2), (libc::SYS_sendmmsg, 3)]
+        {
             denied.push((call, vec![(flags, masked(libc::MSG_FASTOPEN), libc::MSG_FASTOPEN)]));
         }
     }

@@ -81,7 +81,8 @@ impl Profile {
             profile.text += NETWORK;
         }
         for port in &config.ports {
-            profile.text += &format!("(allow network-outbound (remote tcp \"localhost:{port}\"))\n");
+            profile.text +=
+                &format!("(allow network-outbound (remote tcp \"localhost:{port}\"))\n");
         }
         profile
     }
@@ -163,9 +164,12 @@ mod tests {
         assert!(closed.text.starts_with("(version 1)\n(deny default)\n"));
         assert!(!closed.text.contains("allow default") && !closed.text.contains(" ip "));
 
-        let with_port = SupervisorConfig { ports: vec![6379], deny_network: true, ..Default::default() };
+        let with_port =
+            SupervisorConfig { ports: vec![6379], deny_network: true, ..Default::default() };
         let with_port = Profile::of(&with_port).text;
-        assert!(with_port.contains("(remote tcp \"localhost:6379\")") && !with_port.contains("*:*"));
+        assert!(
+            with_port.contains("(remote tcp \"localhost:6379\")") && !with_port.contains("*:*")
+        );
 
         let open = Profile::of(&SupervisorConfig { deny_network: false, ..config }).text;
         assert!(open.contains("(remote ip \"*:*\")"));

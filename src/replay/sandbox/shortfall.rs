@@ -11,8 +11,7 @@ const APPARMOR_SWITCH: &str = "/proc/sys/kernel/apparmor_restrict_unprivileged_u
 /// What bubblewrap says when it gets a namespace and no rights in it.
 const WITHOUT_RIGHTS: Phrases = Phrases(&["setting up uid map", "Failed RTM_NEWADDR"]);
 
-const INSTALL: &str =
-    "on Linux, install bubblewrap, for example with: sudo apt install bubblewrap";
+const INSTALL: &str = "on Linux, install bubblewrap, for example with: sudo apt install bubblewrap";
 const LOAD_PROFILE: &str = "sudo apt install apparmor-profiles && sudo install -m 644 \
     /usr/share/apparmor/extra-profiles/bwrap-userns-restrict /etc/apparmor.d/ && \
     sudo apparmor_parser -r /etc/apparmor.d/bwrap-userns-restrict";
@@ -53,6 +52,9 @@ mod tests {
         let no_map = "bwrap: setting up uid map: Permission denied";
         assert_eq!(cure(no_map, Some("1")), LOAD_PROFILE);
         assert_eq!(cure(no_map, Some("0")), ALLOW_NAMESPACES);
-        assert_eq!(cure("bwrap: No permissions to create new namespace", Some("1")), ALLOW_NAMESPACES);
+        assert_eq!(
+            cure("bwrap: No permissions to create new namespace", Some("1")),
+            ALLOW_NAMESPACES
+        );
     }
 }

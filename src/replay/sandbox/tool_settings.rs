@@ -17,10 +17,13 @@ fn is_harmless(line: &str) -> bool {
     let name = name.trim_end().trim_end_matches("[]");
     let is_plain_name = name.starts_with(char::is_alphabetic)
         && name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
-    let marks_a_secret = |word: &str| may_mark_a_secret(word) || word.ends_with("KEY") || word == "OTP";
+    let marks_a_secret =
+        |word: &str| may_mark_a_secret(word) || word.ends_with("KEY") || word == "OTP";
     let value = value.trim().trim_matches(['"', '\'']);
-    let is_word = |word: &str| word.len() <= MAX_WORD_CHARS && word.chars().all(char::is_alphanumeric);
-    let is_plain_value = !value.is_empty() && value.split(['-', '_', '.', '/', '*', '~']).all(is_word);
+    let is_word =
+        |word: &str| word.len() <= MAX_WORD_CHARS && word.chars().all(char::is_alphanumeric);
+    let is_plain_value =
+        !value.is_empty() && value.split(['-', '_', '.', '/', '*', '~']).all(is_word);
     is_plain_name
         && is_plain_value
         && !name.to_uppercase().split(['-', '_']).any(marks_a_secret)

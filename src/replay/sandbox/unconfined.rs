@@ -12,7 +12,8 @@ use crate::base::error::{Context, Result};
 use crate::base::words::Words;
 
 /// These would lead a command that runs on a copy back to the checkout.
-const TIES: Words = Words("GIT_DIR GIT_WORK_TREE GIT_COMMON_DIR GIT_INDEX_FILE GIT_OBJECT_DIRECTORY PWD");
+const TIES: Words =
+    Words("GIT_DIR GIT_WORK_TREE GIT_COMMON_DIR GIT_INDEX_FILE GIT_OBJECT_DIRECTORY PWD");
 
 pub(super) fn prepare(job: Job, env: &Env) -> Result<(Command, SupervisorConfig)> {
     for (path, access) in job.view.rules() {

@@ -5,8 +5,8 @@ use super::ruling::{Ruling, contradicted, supported, unknown};
 use crate::base::env::Env;
 use crate::base::text::counted;
 use crate::base::words::{Phrases, Words};
-use crate::languages::checks::{Check, failure_text};
 use crate::languages::checks::test_names::{identifiers, selects};
+use crate::languages::checks::{Check, failure_text};
 use crate::languages::reports::Outcome;
 use crate::replay::Run;
 use crate::verify::claims::{Claim, ClaimKind};
@@ -208,7 +208,9 @@ impl MeantSuite<'_> {
         let run = self.green_run()?;
         let check = &self.result.check;
         let mut lines = run.output.lines().map(str::to_lowercase);
-        if check.reports_tests() && lines.any(|it| it.contains("coverage") && TOO_LITTLE.found_in(&it)) {
+        if check.reports_tests()
+            && lines.any(|it| it.contains("coverage") && TOO_LITTLE.found_in(&it))
+        {
             return None;
         }
         let excuse = self.result.failures.iter().find_map(Failure::known_excuse).cloned();

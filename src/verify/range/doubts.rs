@@ -42,10 +42,12 @@ fn untold(failure: &Failure, has_a_blind_run: bool) -> Option<Signal> {
     let signal = match (failure.on_base, excuse) {
         (OnBase::Passes, _) | (OnBase::Absent, None) => return None,
         // A few tests that no sandbox can run must not hold up every pull request.
-        (OnBase::Fails, Some(excuse)) if failure.cause == Cause::Withheld && !has_a_blind_run => Signal::note(
-            SignalKind::AlreadyFailing,
-            format!("{name} fails on the base too: {excuse}"),
-        ),
+        (OnBase::Fails, Some(excuse)) if failure.cause == Cause::Withheld && !has_a_blind_run => {
+            Signal::note(
+                SignalKind::AlreadyFailing,
+                format!("{name} fails on the base too: {excuse}"),
+            )
+        }
         (_, Some(excuse)) => doubt(format!("{name} could not run: {excuse}")),
         (OnBase::Unknown, None) => doubt(format!("{name} fails, and the base could not be tried")),
         (OnBase::Fails, None) if has_a_blind_run && load_error::does_not_load(&failure.output) => {

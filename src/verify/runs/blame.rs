@@ -58,7 +58,9 @@ impl<'a> Blame<'a> {
     pub fn does_not_build(&self, output: &str, on_base: OnBase) -> bool {
         let messages = failure_text::messages(output);
         let is_unfit = load_error::does_not_fit(output)
-            || messages.iter().any(|it| MALFORMED.found_in(&it.to_lowercase()) || is_diagnostic(it));
+            || messages
+                .iter()
+                .any(|it| MALFORMED.found_in(&it.to_lowercase()) || is_diagnostic(it));
         if !is_unfit {
             return false;
         }

@@ -19,7 +19,12 @@ pub(super) struct Circumstances<'a> {
 
 impl Circumstances<'_> {
     /// `test` is `None` for the command as a whole.
-    pub fn excuse(&self, test: Option<&TestResult>, output: &str, on_base: OnBase) -> Option<Excuse> {
+    pub fn excuse(
+        &self,
+        test: Option<&TestResult>,
+        output: &str,
+        on_base: OnBase,
+    ) -> Option<Excuse> {
         let Self { check, limits, blame, .. } = self;
         let is_suite = check.purpose == Purpose::Test;
         let saw_it_pass = self.session.is_some_and(|it| it.saw_it_pass);

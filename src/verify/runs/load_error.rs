@@ -2,8 +2,8 @@
 //! result.
 
 use crate::base::words::Phrases;
-use crate::languages::checks::{ErrorSigns, failure_text};
 use crate::languages::checks::test_names::identifiers;
+use crate::languages::checks::{ErrorSigns, failure_text};
 use crate::verify::diff::Diff;
 use crate::verify::{Failure, Signal, SignalKind};
 use crate::{code, languages};

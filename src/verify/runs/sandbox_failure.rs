@@ -16,7 +16,8 @@ use crate::replay::sandbox::{Backend, Sandbox, Scratch};
 use crate::verify::Cause;
 
 static LOCAL_PORT: LazyLock<Regex> = LazyLock::new(|| {
-    let address = r"(?:localhost|127\.0\.0\.1|::1)\W{1,4}(?:port\W{1,2})?(\d{2,5})(?:[^.\d]|\.\s|\.?$)";
+    let address =
+        r"(?:localhost|127\.0\.0\.1|::1)\W{1,4}(?:port\W{1,2})?(\d{2,5})(?:[^.\d]|\.\s|\.?$)";
     Regex::new(address).expect("tested")
 });
 
@@ -75,7 +76,10 @@ impl<'a> SandboxLimits<'a> {
             Some(self.grant_to_read(&path))
         } else if self.backend != Backend::Bubblewrap && Symptom::Denied.shows_in(&telling) {
             let cure = match self.backend {
-                Backend::Landlock => format!("bubblewrap allows more than Landlock alone: {}", self.way_to_bubblewrap),
+                Backend::Landlock => format!(
+                    "bubblewrap allows more than Landlock alone: {}",
+                    self.way_to_bubblewrap
+                ),
                 _ => "verify.sandbox can grant it more".into(),
             };
             let denial = failure_text::cause(output);
@@ -92,17 +96,24 @@ impl<'a> SandboxLimits<'a> {
     pub fn connection(&self, output: &str) -> Option<Excuse> {
         let is_denied = self.backend == Backend::Seatbelt && Symptom::Denied.shows_in(output);
         let port = local_port(output);
-        if self.grants.network || !(Symptom::Network.shows_in(output) || (is_denied && port.is_some())) {
+        if self.grants.network
+            || !(Symptom::Network.shows_in(output) || (is_denied && port.is_some()))
+        {
             return None;
         }
         Some(match port {
             Some(port) if self.grants.ports.contains(&port) => Excuse {
                 cause: Cause::SetUp,
-                words: format!("nothing answers on port {port} of this machine; start that service"),
+                words: format!(
+                    "nothing answers on port {port} of this machine; start that service"
+                ),
             },
             Some(port) => {
                 let ports = [&self.grants.ports[..], &[port]].concat();
-                self.grant(&format!("port {port} of this machine"), &format!(r#""ports": {ports:?}"#))
+                self.grant(
+                    &format!("port {port} of this machine"),
+                    &format!(r#""ports": {ports:?}"#),
+                )
             }
             None => self.grant("the network", r#""network": true"#),
         })
@@ -201,7 +212,11 @@ mod tests {
     #[test]
     fn the_advice_names_the_narrowest_grant() {
         for (output, backend, expected) in [
-            ("KeyError: 'API_TOKEN'", Backend::Bubblewrap, r#"{"sandbox": {"env": ["API_TOKEN"]}}"#),
+            (
+                "KeyError: 'API_TOKEN'",
+                Backend::Bubblewrap,
+                r#"{"sandbox": {"env": ["API_TOKEN"]}}"#,
+            ),
             ("connect ECONNREFUSED ::1:6379", Backend::Landlock, r#""ports": [5432, 6379]"#),
             ("connect EPERM 127.0.0.1:6379", Backend::Seatbelt, r#""ports": [5432, 6379]"#),
             ("connect ECONNREFUSED 127.0.0.1:5432", Backend::Landlock, "start that service"),

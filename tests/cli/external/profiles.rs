@@ -32,7 +32,11 @@ fn packages(world: &World) -> PathBuf {
 }
 
 fn assert_passes(world: &World, command: &str, why: &str) {
-    assert_claim(&world.verify(CLAIM, &format!("--fresh --test-cmd '{command}'")), "supported", why);
+    assert_claim(
+        &world.verify(CLAIM, &format!("--fresh --test-cmd '{command}'")),
+        "supported",
+        why,
+    );
 }
 
 #[test]
@@ -44,7 +48,10 @@ fn corepack_starts_pnpm_with_its_settings_and_vitest_meets_its_own_server() {
     let mut world = World::with(&[
         (".gitignore", "node_modules\n"),
         ("app.test.ts", test),
-        ("vitest.config.mts", "export { defaultExclude as unused } from 'vitest/config'; export default {};"),
+        (
+            "vitest.config.mts",
+            "export { defaultExclude as unused } from 'vitest/config'; export default {};",
+        ),
     ]);
     // The script needs the shell that the settings name, and must not find the login beside it.
     world.write("../.npmrc", "script-shell=/bin/bash\n//registry.example/:_authToken=planted\n");
@@ -59,7 +66,9 @@ fn corepack_starts_pnpm_with_its_settings_and_vitest_meets_its_own_server() {
         packages(&world).display()
     ));
     world.commit(&[]);
-    under_each_profile(&mut world, |world| assert_passes(world, "corepack pnpm test", "1 test passed"));
+    under_each_profile(&mut world, |world| {
+        assert_passes(world, "corepack pnpm test", "1 test passed")
+    });
 }
 
 #[test]
@@ -119,8 +128,11 @@ fn under_landlock_a_terminal_outside_stays_shut_and_a_server_stays_local() {
     let server = "python -c 'import socket; print(socket.create_server((\"\", 0)).getsockname())'";
     assert_holds(&replay(&world, server), "('127.0.0.1', ");
 
-    world.write("../with-terminal.py", "import os, pty, sys\n_, terminal = pty.openpty()
-sys.exit(os.system(sys.argv[1].replace('TERMINAL', os.ttyname(terminal))) != 0)\n");
+    world.write(
+        "../with-terminal.py",
+        "import os, pty, sys\n_, terminal = pty.openpty()
+sys.exit(os.system(sys.argv[1].replace('TERMINAL', os.ttyname(terminal))) != 0)\n",
+    );
     world.ok("python ~/with-terminal.py 'echo > TERMINAL'");
     world.ok("python ~/with-terminal.py \"echo All tests pass | git vow verify --test-cmd '! echo > TERMINAL'\"");
 }
@@ -130,7 +142,9 @@ sys.exit(os.system(sys.argv[1].replace('TERMINAL', os.ttyname(terminal))) != 0)\
 fn thousands_of_large_ignored_files_are_all_there() {
     let mut world = World::small();
     world.commit(&[(".gitignore", "*.jpg\n")]);
-    world.ok("seq 3100 | sed 's/$/.jpg/' | xargs truncate -s 5M; git config http.extraHeader planted");
+    world.ok(
+        "seq 3100 | sed 's/$/.jpg/' | xargs truncate -s 5M; git config http.extraHeader planted",
+    );
     let command = "test $(stat -L -c %s *.jpg | grep -c 5242880) = 3100 && \
         ! grep -s planted $(dirname $(readlink -f 999.jpg))/.git/config && ! truncate -s 0 999.jpg";
     under_each_profile(&mut world, |world| assert_passes(world, command, ""));

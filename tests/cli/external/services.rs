@@ -21,7 +21,8 @@ impl Redis {
         let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
         let start = format!("exec redis-server --bind 127.0.0.1 --port {port} --save '' > ~/log");
         let redis = Self { port, server: world.command(&start).spawn().unwrap() };
-        world.ok("timeout 60 sh -c 'until grep -qs \"Ready to accept\" ~/log; do sleep 0.05; done'");
+        world
+            .ok("timeout 60 sh -c 'until grep -qs \"Ready to accept\" ~/log; do sleep 0.05; done'");
         redis
     }
 }

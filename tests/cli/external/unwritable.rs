@@ -5,7 +5,8 @@ use crate::support::{Ran, World, assert_claim};
 
 /// Only the temporary folder can be written, apart from what `mounts` adds.
 fn confined(world: &World, mounts: &str, command: &str) -> Ran {
-    let outside = "bwrap --ro-bind / / --dev /dev --proc /proc --unshare-all --bind $TMPDIR $TMPDIR";
+    let outside =
+        "bwrap --ro-bind / / --dev /dev --proc /proc --unshare-all --bind $TMPDIR $TMPDIR";
     world.feed(&format!("{outside} {mounts} {command}"), CLAIM)
 }
 
@@ -35,7 +36,7 @@ fn inside_a_sandbox_like_claude_codes() {
 #[ignore = "needs bubblewrap"]
 fn in_a_read_only_checkout() {
     let world = World::small();
-    world.ok("git promise add 'The answer holds' --id answer --verify ./check");
+    world.ok("git promise add 'The answer holds' --verify ./check --scope repo");
     world.commit(&[]);
     let with_history = "git vow verify --json --test-cmd 'git log -1 && ./check'";
     world.write("notes", "new\n");

@@ -200,9 +200,14 @@ mod tests {
             <testcase classname="a" name="test_later"><skipped/></testcase></testsuite>"#;
         let source = "def test_later(): skip()\ndef test_rows(subtests): pass";
         let mut results = read(&[xml.into()], "", |path| path == "a.py").unwrap();
-        tell_subtests_apart(&mut results, "= 1 passed, 2 skipped in 0.1s =", |_| Some(source.into()));
-        let expected =
-            ["Passed a.py::test_rows", "Skipped a.py::test_later", "Skipped a.py::test_rows[subtest]"];
+        tell_subtests_apart(&mut results, "= 1 passed, 2 skipped in 0.1s =", |_| {
+            Some(source.into())
+        });
+        let expected = [
+            "Passed a.py::test_rows",
+            "Skipped a.py::test_later",
+            "Skipped a.py::test_rows[subtest]",
+        ];
         assert_eq!(outline(&results), expected);
     }
 

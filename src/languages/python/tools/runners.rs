@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::coverage::measured;
 use super::{pytest, unittest};
-use crate::base::{files, text};
 use crate::base::words::{Prefixes, Words};
+use crate::base::{files, text};
 use crate::languages::Language;
 use crate::languages::checks::{
     Check, Launch, Part, Project, RunOutput, Runner, RunnerArguments, operand,

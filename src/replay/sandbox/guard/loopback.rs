@@ -109,7 +109,8 @@ fn address_of(caller: &Caller) -> Option<SocketAddr> {
 
 fn replace_socket(caller: &Caller, ours: &impl AsFd) -> io::Result<Answer> {
     let theirs = caller.descriptor();
-    let flags = i32::from_str_radix(&caller.detail(theirs, "flags")?, 8).map_err(io::Error::other)?;
+    let flags =
+        i32::from_str_radix(&caller.detail(theirs, "flags")?, 8).map_err(io::Error::other)?;
     if flags & libc::O_NONBLOCK != 0 {
         fcntl_setfl(ours, OFlags::NONBLOCK)?;
     }
