@@ -54,7 +54,8 @@ impl Fingerprint {
 
     /// The files that `PATH` finds for these names.
     pub fn add_programs(&mut self, names: impl IntoIterator<Item = impl AsRef<str>>, env: &Env) {
-        self.add_files(names.into_iter().filter_map(|name| env.which(name.as_ref())));
+        let found = names.into_iter().filter_map(|name| env.which(name.as_ref()));
+        self.add_files(found.filter_map(|path| path.canonicalize().ok()));
     }
 
     pub fn digest(&self) -> String {

@@ -36,7 +36,12 @@ const DOC_NAMES: Words = Words(
 );
 const PROSE_EXTENSIONS: Words = Words("md mdx markdown rst adoc");
 /// Of files that are as often shown to readers as used by a program.
-const READABLE_EXTENSIONS: Words = Words("png jpg jpeg gif svg webp pdf tex ipynb html");
+const READABLE_EXTENSIONS: Words = Words("pdf tex ipynb html");
+const PICTURE_EXTENSIONS: Words = Words("png jpg jpeg gif svg webp");
+/// In a folder called `spec`, these may specify an interface that the project ships.
+const SCHEMA_EXTENSIONS: Words = Words("json yaml yml xml xsd graphql");
+/// Where a project keeps what it ships.
+const SOURCES: Words = Words("src lib app templates");
 /// Code that only sets up the building of docs.
 const DOC_SETTINGS: Words = Words("conf config");
 const SNAPSHOT_EXTENSIONS: Words = Words("snap golden");
@@ -80,8 +85,20 @@ pub fn is_role_in_doubt(path: &Path) -> bool {
         (Role::Test, Some(language)) => {
             !is_among_tests(path) && !language.sources.test_names.matches(stem)
         }
+        (Role::Docs, None) => {
+            is_within(path, SOURCES)
+                && is_within(path, DOCS)
+                && !PROSE_EXTENSIONS.contains(extension)
+                && !PICTURE_EXTENSIONS.contains(extension)
+        }
+        (Role::Test, None) => {
+            let is_schema = SCHEMA_EXTENSIONS.contains(extension) && is_within(path, Words("spec"));
+            is_schema && !is_among_tests(path) && !is_within_any(path, &[FIXTURES, SNAPSHOTS])
+        }
         (Role::Other, _) => {
-            READABLE_EXTENSIONS.contains(extension) || Phrases(&["docs", "test"]).found_in(name)
+            PICTURE_EXTENSIONS.contains(extension)
+                || READABLE_EXTENSIONS.contains(extension)
+                || Phrases(&["docs", "test"]).found_in(name)
         }
         _ => false,
     }

@@ -19,7 +19,7 @@ pub struct Installed {
     pub is_rebuilt: fn(&Path) -> bool,
     pub package_folder: Option<PackageFolder>,
     pub imported: Option<ImportedPackages>,
-    /// Paths that change when a package is installed, given the checkout and its ignored paths.
+    /// Where its installed packages lie, given the checkout and its ignored paths.
     pub packages: fn(&Path, &[PathBuf], &Env) -> Vec<PathBuf>,
     /// Sets the variables that lead its tools to the replay's tree.
     pub redirect: fn(&Placement, &mut Vars),
@@ -43,10 +43,10 @@ pub struct PackageFolder {
     pub name: &'static str,
     /// The file beside it that lists them.
     pub manifest: &'static str,
-    /// The few files in it that change whenever a package does.
-    pub telling_files: fn(&Path) -> Vec<PathBuf>,
     /// The packages that fail unless they can write in it.
     pub writers: Words,
+    /// What tools write in it as they run.
+    pub caches: Words,
     /// Shows it at another path, where nothing can be mounted.
     pub link: fn(&Path, &Path) -> io::Result<()>,
 }

@@ -4,6 +4,7 @@
 //! verifier, and repeats it only while all that the rule looks at is the same.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
@@ -16,7 +17,7 @@ use crate::git::{CheckoutState, Repo};
 use crate::languages::checks::Check;
 use crate::record::EVIDENCE_NOTES;
 use crate::replay::sandbox::{self};
-use crate::replay::{Fingerprint, Host};
+use crate::replay::{Fingerprint, Host, Surroundings};
 
 pub struct CachedPass<'a> {
     repo: &'a Repo,
@@ -28,10 +29,10 @@ pub struct CachedPass<'a> {
 #[derive(Serialize, Deserialize)]
 struct Answer {
     checkout_digest: String,
-    /// Of all else, with the `host` and the `programs` as they were.
+    /// Of all else, with the `host` and the `tools` as they were.
     conditions: String,
     host: Host,
-    programs: BTreeSet<String>,
+    tools: Vec<PathBuf>,
     summary: Summary,
     verifiers: usize,
 }
@@ -47,9 +48,11 @@ impl<'a> CachedPass<'a> {
     /// The report has no nodes.
     pub fn recall(&self) -> Option<PromiseReport> {
         let answer: Answer = files::json_if_readable(&state::CACHED_PASS.path(self.repo))?;
-        if answer.checkout_digest != self.checkout_digest
-            || answer.conditions != self.conditions(&answer.host, &answer.programs).ok()?
-        {
+        if answer.checkout_digest != self.checkout_digest {
+            return None;
+        }
+        let surroundings = Surroundings::now(answer.host, self.repo, self.grants).ok()?;
+        if answer.conditions != self.conditions(&surroundings, answer.tools).ok()? {
             return None;
         }
         Some(PromiseReport { summary: answer.summary, nodes: Vec::new(), reused: answer.verifiers })
@@ -68,17 +71,15 @@ impl<'a> CachedPass<'a> {
         {
             return Ok(());
         }
-        // With or without it, the sandbox is another.
-        let mut programs = BTreeSet::from(["bwrap".to_owned()]);
-        for outcome in &outcomes {
-            programs.extend(Check::given(&outcome.run, repo.env()).programs(repo.env()));
-        }
-        let host = Host::of(repo, checkout, self.grants)?;
+        let surroundings = Surroundings::of(repo, checkout, self.grants)?;
+        let checks = outcomes.iter().map(|outcome| Check::given(&outcome.run, repo.env()));
+        let tools = checks.flat_map(|check| surroundings.tools_of(&check, repo.env()));
+        let tools = Vec::from_iter(BTreeSet::from_iter(tools));
         let answer = Answer {
-            conditions: self.conditions(&host, &programs)?,
+            conditions: self.conditions(&surroundings, tools.clone())?,
             checkout_digest: self.checkout_digest,
-            host,
-            programs,
+            host: surroundings.host,
+            tools,
             summary: report.summary.clone(),
             verifiers: outcomes.len(),
         };
@@ -87,14 +88,13 @@ impl<'a> CachedPass<'a> {
         files::replace(&state::CACHED_PASS.path(repo), &json)
     }
 
-    fn conditions(&self, host: &Host, programs: &BTreeSet<String>) -> Result<String> {
+    fn conditions(&self, surroundings: &Surroundings, tools: Vec<PathBuf>) -> Result<String> {
         let env = self.repo.env();
         let mut fingerprint = Fingerprint::default();
         // The tasks, and their conditions.
         fingerprint.add(&self.file.text);
         fingerprint.add(&self.file.base);
-        fingerprint.add(host.digest(self.repo, self.grants)?);
-        fingerprint.add_programs(programs, env);
+        fingerprint.add(surroundings.digest_with(tools));
         fingerprint.add_list(env.var(sandbox::CHOICE_VARIABLE));
         // The records, and what reads them.
         fingerprint.add_list(self.repo.target_of(EVIDENCE_NOTES)?.map(String::from));

@@ -10,7 +10,7 @@ use crate::base::text;
 use crate::config::Config;
 use crate::git::{CheckoutState, Repo};
 use crate::languages::checks::Check;
-use crate::replay::{Fingerprint, Host};
+use crate::replay::Surroundings;
 
 /// Where a verifier ran, and among what. Both are digests.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,13 +23,13 @@ pub struct Stamp {
 pub struct Circumstances<'a> {
     repo: &'a Repo,
     checkout: Option<&'a CheckoutState>,
-    host: OnceCell<Option<String>>,
+    surroundings: OnceCell<Option<Surroundings>>,
 }
 
 impl<'a> Circumstances<'a> {
     /// Without a `checkout`, it takes a snapshot if it comes to need one.
     pub fn new(repo: &'a Repo, checkout: Option<&'a CheckoutState>) -> Self {
-        Self { repo, checkout, host: OnceCell::new() }
+        Self { repo, checkout, surroundings: OnceCell::new() }
     }
 
     /// `None` for a verifier that looks at the world outside, of which we know nothing.
@@ -38,10 +38,9 @@ impl<'a> Circumstances<'a> {
             return None;
         }
         let env = self.repo.env();
-        let mut host = Fingerprint::default();
-        host.add(self.host.get_or_init(|| self.read_host().ok()).as_ref()?);
-        host.add_programs(Check::given(&verifier.run, env).programs(env), env);
-        Some(Stamp { clone: self.clone_digest(), host: host.digest() })
+        let surroundings = self.surroundings.get_or_init(|| self.look().ok()).as_ref()?;
+        let host = text::digest(surroundings.digest_for(&Check::given(&verifier.run, env), env));
+        Some(Stamp { clone: self.clone_digest(), host })
     }
 
     /// Another clone's pass is never in our conditions, and counts by its seal or its signature.
@@ -57,12 +56,12 @@ impl<'a> Circumstances<'a> {
     }
 
     /// By the clone's own settings, whichever policy the asking command goes by.
-    fn read_host(&self) -> Result<String> {
+    fn look(&self) -> Result<Surroundings> {
         let settings = Config::of_repo(self.repo).settings;
         let checkout = match self.checkout {
             Some(checkout) => checkout,
             None => &self.repo.snapshot_without(&settings.exclusions())?,
         };
-        Host::of(self.repo, checkout, &settings.grants)?.digest(self.repo, &settings.grants)
+        Surroundings::of(self.repo, checkout, &settings.grants)
     }
 }

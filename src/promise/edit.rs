@@ -1,7 +1,7 @@
 //! What `add`, `rm`, `mv` and `edit` do to the list of promises.
 
 pub use super::model::Draft;
-use super::{Promise, Promises, Verifier};
+use super::{Promise, Promises, Verifier, VerifierScope};
 use crate::base::error::{Error, Result};
 use crate::base::text::{counted, shell_word};
 
@@ -89,9 +89,10 @@ impl VerifierEdit {
     }
 }
 
+/// The file always states the scope, so that its reader need not know the default.
 fn complete(draft: Draft) -> Result<Verifier> {
-    draft.complete().map_err(|why| {
+    Draft { scope: draft.scope.or(Some(VerifierScope::Repo)), ..draft }.complete().map_err(|why| {
         Error::new(why)
-            .hint("give it as: --verify COMMAND --scope SCOPE [--blocking|--no-blocking]")
+            .hint("give it as: --verify COMMAND [--scope SCOPE] [--blocking|--no-blocking]")
     })
 }

@@ -61,6 +61,10 @@ impl Location {
         self.try_open(repo)?.ok_or_else(|| self.missing(repo))
     }
 
+    pub fn open_or_empty(&self, repo: Option<&Repo>) -> Result<PromiseFile> {
+        self.try_open(repo)?.map_or_else(|| self.holding(repo, String::new()), Ok)
+    }
+
     /// As a commit has it, if the file is in there.
     pub fn open_in(&self, repo: &Repo, tree: Oid) -> Result<Option<PromiseFile>> {
         let Self::File(path) = self else { return Ok(None) };
@@ -114,7 +118,7 @@ impl Location {
         Ok(file)
     }
 
-    fn name(&self, root: &Path) -> String {
+    pub fn name(&self, root: &Path) -> String {
         match self {
             Self::File(path) => path.strip_prefix(root).unwrap_or(path).display().to_string(),
             Self::Private => PRIVATE_REF.into(),
@@ -123,7 +127,7 @@ impl Location {
 
     fn missing(&self, repo: Option<&Repo>) -> Error {
         Error::new(format!("there is no {}", self.name(root_of(repo))))
-            .hint("name another file with --file, or start one with: git promise add TITLE")
+            .hint("name another file with --file, or start one with: git promise init")
     }
 }
 

@@ -20,7 +20,6 @@ const REMEMBERED_WORK_TREES: usize = 20;
 pub struct Past<'a> {
     pub repo: &'a Repo,
     pub tree: Oid,
-    head: Option<Oid>,
     /// The tree of the commit that it was made from.
     pub head_tree: Option<Oid>,
     /// From the tree itself backwards.
@@ -62,7 +61,6 @@ impl<'a> Past<'a> {
     /// Only along first parents: another branch's tests are not this one's to lose.
     pub fn before(repo: &'a Repo, tree: Oid, head: Option<Commit>) -> Self {
         let head_tree = head.as_ref().map(|commit| commit.tree);
-        let head_id = head.as_ref().map(|commit| commit.id);
         let work_trees = verified_work_trees(repo);
         let made_on = |head| work_trees.iter().filter(move |work_tree| work_tree.head == head);
         let first_parent = |commit: &Commit| repo.find_commit(*commit.parents.first()?).ok()?;
@@ -78,7 +76,7 @@ impl<'a> Past<'a> {
             trees.push(PastTree::new(work_tree.tree, None));
         }
         let (fork, changes) = Default::default();
-        Self { repo, tree, head: head_id, head_tree, trees, fork, changes }
+        Self { repo, tree, head_tree, trees, fork, changes }
     }
 
     /// Lets later trees find the evidence about this one, though it is never committed.
@@ -110,12 +108,11 @@ impl<'a> Past<'a> {
     pub fn fork(&self) -> Option<Oid> {
         let repo = self.repo;
         let find = || {
-            let default = repo.default_branch("origin").ok()??;
-            let mut places = vec![format!("refs/remotes/origin/{default}")];
-            if repo.checked_out_branch().ok()?.as_ref() != Some(&default) {
-                places.push(format!("refs/heads/{default}"));
+            let (fork, branch) = repo.fork_point().ok()??;
+            // With no remote, the default branch has left nothing.
+            if repo.checked_out_branch().ok()? == Some(branch) {
+                return None;
             }
-            let fork = places.iter().find_map(|it| repo.merge_base(self.head?, it).ok()?)?;
             Some(repo.commit(fork).ok()?.tree)
         };
         *self.fork.get_or_init(find)

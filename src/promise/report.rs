@@ -79,8 +79,13 @@ impl PromiseReport {
             fail: count(PromiseOutcome::Fail),
             skipped: count(PromiseOutcome::Skipped),
         };
+        let verdict = match counts {
+            PromiseCounts { fail: 1.., .. } => PromiseOutcome::Fail,
+            PromiseCounts { pass: 0, skipped: 1.., .. } => PromiseOutcome::Skipped,
+            _ => PromiseOutcome::Pass,
+        };
         let summary = Summary {
-            verdict: if counts.fail > 0 { PromiseOutcome::Fail } else { PromiseOutcome::Pass },
+            verdict,
             exit: u8::from(blocks || (any_failure_blocks && counts.fail > 0)),
             counts,
         };

@@ -62,14 +62,14 @@ impl<'a> Replayer<'a> {
 
     /// A pass on record that stands in for a run of this check.
     pub fn recall(&self, tree: Oid, check: &Check) -> Result<Option<Run>> {
-        let note = Note::of_tree(self.store.repo, tree)?;
-        Ok(RecordedRuns::in_note(&note, tree).pass_for(&self.task(check)?))
+        let Some(recorded) = self.recorded(tree)? else { return Ok(None) };
+        Ok(recorded.pass_for(&self.task(check)?))
     }
 
     /// The runs of this check that are on record, from the first that did not pass.
     pub fn recall_since_failure(&self, tree: Oid, check: &Check) -> Result<Vec<Run>> {
-        let note = Note::of_tree(self.store.repo, tree)?;
-        Ok(RecordedRuns::in_note(&note, tree).since_failure(&self.task(check)?))
+        let Some(recorded) = self.recorded(tree)? else { return Ok(Vec::new()) };
+        Ok(recorded.since_failure(&self.task(check)?))
     }
 
     pub fn start(&self, tree: Oid, check: &Check, timeout: Duration) -> Result<Replay<'_>> {
@@ -83,8 +83,8 @@ impl<'a> Replayer<'a> {
         check: &Check,
         omissions: &Omissions,
     ) -> Result<Vec<Run>> {
-        let note = Note::of_tree(self.store.repo, tree)?;
-        Ok(RecordedRuns::in_note(&note, tree).tries_of(&self.task_without(check, omissions)?))
+        let Some(recorded) = self.recorded(tree)? else { return Ok(Vec::new()) };
+        Ok(recorded.tries_of(&self.task_without(check, omissions)?))
     }
 
     pub fn start_without(
@@ -117,6 +117,12 @@ impl<'a> Replayer<'a> {
         let has_room = std::thread::available_parallelism().is_ok_and(|cores| cores.get() > 1);
         // A set-up lays every tree at the same path.
         is_isolated && has_room && self.preparation.is_none() && check.is_sequential()
+    }
+
+    /// `None` if there are none, which spares the end of a turn a look at every installed file.
+    fn recorded(&self, tree: Oid) -> Result<Option<RecordedRuns>> {
+        let recorded = RecordedRuns::in_note(&Note::of_tree(self.store.repo, tree)?, tree);
+        Ok((!recorded.is_empty()).then_some(recorded))
     }
 
     fn subject(&self, tree: Oid) -> Subject<'a> {

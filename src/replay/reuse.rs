@@ -40,6 +40,10 @@ impl RecordedRuns {
         recorded
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.by_conditions.is_empty()
+    }
+
     /// The last run in the task's conditions, if it passed and none has ever failed in them.
     pub fn pass_for(&self, task: &Task) -> Option<Run> {
         let runs = self.by_conditions.get(task.conditions.as_ref()?)?;

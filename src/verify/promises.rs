@@ -227,7 +227,7 @@ impl<'a> Reviewer<'a> {
     fn affected(&self, base: Oid, head: Oid) -> Result<Vec<Backing<'a>>> {
         let repo = self.verification.store.repo;
         let dependencies = Dependencies::new(self.promises, repo, head, repo.head()?)?;
-        let affected = Affected::since(base, &dependencies)?;
+        let affected = Affected::since(base, &dependencies, self.verification.checkout)?;
         let mut backings = Vec::new();
         for (index, promise) in self.promises.all.iter().enumerate() {
             for verifier in &promise.verifiers {

@@ -12,7 +12,7 @@ use super::runs::{CheckResult, LazyReplayer, NOT_REPLAYED, Runs, coverage};
 use super::shortcuts::Shortcuts;
 use super::tampering::{self, Comparison, OldTests, edits, linters};
 use super::{
-    ChangedTest, Effort, Failure, Question, RunRole, Signal, SignalKind, SuiteRun, Verdict,
+    ChangedTest, Effort, Failure, Question, RunRole, Signal, SignalKind, Status, SuiteRun, Verdict,
     Verification, Waiting, Weight, portable, promises, range,
 };
 use crate::base::error::{Error, Result};
@@ -24,6 +24,9 @@ use crate::replay::Run;
 
 const NO_COVERAGE: &str = "no run measured coverage; install the runner's coverage tool, or name \
     an lcov or Cobertura report with --changed-coverage FILE";
+
+const NO_TESTS: &str = "no test was run, since none was found; name a command with --test-cmd";
+const TO_RUN_THEM: &str = "to run them: echo 'All tests pass' | git vow verify";
 
 /// What the test suites came to.
 #[derive(Default)]
@@ -64,6 +67,7 @@ impl Verification<'_> {
         verdict.has_checked_gates = [Purpose::Lint, Purpose::Types]
             .iter()
             .any(|purpose| results[purpose].iter().any(|result| result.run.is_ok()));
+        let has_no_tests = tests.iter().all(CheckResult::ran_no_tests);
         results.insert(Purpose::Test, tests);
         let promises = match self.range {
             Some(whole) => range::promises::review(self, question, whole)?,
@@ -104,6 +108,12 @@ impl Verification<'_> {
         verdict.ci = self.ci.cloned();
         verdict.runs = runs.summaries;
         verdict.conclude();
+        let is_blank = verdict.status == Status::InsufficientEvidence && !verdict.is_open();
+        // A pull request's report gives its own reasons.
+        if is_blank && has_no_tests && self.range.is_none() {
+            let why = self.why_no_test_ran(question, diff)?;
+            verdict.signals.push(Signal::note(SignalKind::NothingChecked, why));
+        }
         Ok(verdict)
     }
 
@@ -146,6 +156,19 @@ impl Verification<'_> {
         let results = run_on_head(runs, checks);
         let comparison = tampering::compare(runs, diff, &results, old_tests)?;
         Ok(Tested { results, left_out, comparison, over_budget: None })
+    }
+
+    fn why_no_test_ran(&self, question: &Question, diff: Option<&Diff>) -> Result<String> {
+        let why = match diff {
+            Some(diff) if question.base.has_local_news || self.may_regress(diff)? => {
+                return Ok(NO_TESTS.into());
+            }
+            None => "there is no base to compare with",
+            Some(diff) if diff.paths.is_empty() => "nothing differs from the base",
+            Some(diff) if diff.in_role(Role::Ci).next().is_none() => "only docs changed",
+            Some(_) => "only docs or CI's settings changed",
+        };
+        Ok(format!("no test was run, since {why} and no claim needs one; {TO_RUN_THEM}"))
     }
 
     fn may_regress(&self, diff: &Diff) -> Result<bool> {

@@ -53,6 +53,7 @@ mod seatbelt;
 mod shapes;
 mod sharing;
 mod shortcuts;
+mod stale;
 mod status;
 mod support;
 mod tools;

@@ -34,7 +34,9 @@ pub const CLIENT: Client = Client {
     shell: Shell {
         session_variable: Some("CLAUDE_CODE_SESSION_ID"),
         marker: Some("CLAUDECODE"),
-        variable_prefixes: Prefixes("CLAUDE"),
+        variable_prefixes: Prefixes(
+            "CLAUDE COREPACK_ENABLE_AUTO_PIN NODEFAULTCURRENTDIRECTORYINEXEPATH",
+        ),
         runs_git_hooks: true,
     },
     hooks: hooks::HOOKS,

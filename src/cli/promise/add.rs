@@ -8,7 +8,7 @@ use crate::promise::edit;
 #[derive(clap::Args)]
 #[command(after_long_help = "Example:
   git promise add 'Totals round half to even' --parent Invoices --affects billing/money.py \\
-      --verify 'pytest tests/test_money.py' --scope repo")]
+      --verify 'pytest tests/test_money.py'")]
 pub struct Args {
     /// What someone can count on
     #[arg(value_parser = not_blank)]

@@ -5,6 +5,7 @@ mod check;
 mod context;
 mod edit;
 mod impact;
+mod init;
 mod list;
 mod mv;
 mod options;
@@ -28,7 +29,8 @@ use context::PromiseContext;
 #[derive(clap::Parser)]
 #[command(name = "git-promise", bin_name = "git promise", version)]
 #[command(after_long_help = "Example:
-  git promise add 'Totals round half to even' --verify 'pytest tests/test_money.py' --scope repo
+  git promise init
+  git promise add 'Totals round half to even' --verify 'pytest tests/test_money.py'
   git promise verify")]
 pub struct Cli {
     /// The promises [default: the nearest promises.yaml, else .gitvow/promises.yaml, else as
@@ -44,6 +46,7 @@ pub struct Cli {
 
 #[derive(clap::Subcommand)]
 enum Command {
+    Init(init::Args),
     Add(add::Args),
     Rm(rm::Args),
     Mv(mv::Args),
@@ -67,6 +70,7 @@ impl Cli {
         let chosen = if self.private { Some(Location::Private) } else { file.map(Location::File) };
         let context = &PromiseContext::new(env, repo.as_ref().ok(), chosen)?;
         match self.command {
+            Command::Init(args) => args.run(context),
             Command::Add(args) => args.run(context),
             Command::Rm(args) => args.run(context),
             Command::Mv(args) => args.run(context),

@@ -11,7 +11,7 @@ pub struct VerifierOptions {
     /// The shell command that backs it; status 0 passes
     #[arg(long, value_name = "COMMAND", value_parser = not_blank)]
     verify: Option<String>,
-    /// What the command looks at
+    /// What the command looks at [default: repo]
     #[arg(long)]
     scope: Option<VerifierScope>,
     /// Its failure makes `verify` exit with 1

@@ -221,7 +221,7 @@ fn keep_affected(
         None => base_of_change(repo, checkout)?,
     };
     let dependencies = Dependencies::new(promises, repo, tree, commit.or(repo.head()?))?;
-    let affected = Affected::since(base, &dependencies)?;
+    let affected = Affected::since(base, &dependencies, checkout)?;
     for choice in choices.iter_mut().filter(|choice| choice.is_wanted) {
         choice.is_wanted = affected.includes(choice.promise, choice.verifier);
     }

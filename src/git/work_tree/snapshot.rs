@@ -5,6 +5,7 @@ use std::fs::{File, Metadata};
 use std::io::ErrorKind;
 use std::os::unix::fs::{FileTypeExt, MetadataExt};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use bstr::ByteSlice;
 
@@ -27,6 +28,8 @@ pub struct CheckoutState {
     pub ignored_paths: Vec<PathBuf>,
     /// The untracked files that are excluded but not ignored, so that `git add -A` would take them.
     pub withheld: Vec<PathBuf>,
+    /// A digest of all the other files that a run may read, once someone has needed it.
+    pub files_around: OnceLock<String>,
     /// Tracked files that a sparse checkout leaves out.
     pub(super) absent: BTreeSet<PathBuf>,
     /// By the file system's clock, which runs behind the system's.
@@ -93,7 +96,8 @@ impl Repo {
         let outermost = |path: &&PathBuf| !path.ancestors().skip(1).any(|it| outside.contains(it));
         let ignored_paths = outside.iter().filter(outermost).cloned().collect();
         let taken_at = (clock.ctime(), clock.ctime_nsec());
-        Ok(CheckoutState { tree, tracked, ignored_paths, withheld, absent, taken_at })
+        let files_around = OnceLock::new();
+        Ok(CheckoutState { tree, tracked, ignored_paths, withheld, files_around, absent, taken_at })
     }
 
     /// The leaves of those files that git must not store: the excluded and the bulky.

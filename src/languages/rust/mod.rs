@@ -6,7 +6,7 @@ mod setup;
 mod syntax;
 pub mod tools;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::UserFolder::{Cache, Home};
 use super::{
@@ -47,7 +47,6 @@ pub static RUST: Language = Language {
     },
     generated: Generated {
         installed: Words("target"),
-        stale_caches: Words("incremental"),
         always: Outputs::files("*.rlib"),
         ..Generated::NONE
     },
@@ -74,13 +73,22 @@ pub static RUST: Language = Language {
         program_folders: Words("cargo/bin"),
         ..Toolchain::NONE
     },
-    installed: Installed { writable_markers: Words(".rustc_info.json"), ..Installed::NONE },
+    installed: Installed {
+        writable_markers: Words(".rustc_info.json"),
+        is_rebuilt,
+        ..Installed::NONE
+    },
     tools: &tools::TOOLS,
     manifests: Some(&manifest::CargoToml),
     dialect: Some(&syntax::Rust),
     setup: Some(&setup::SETUP),
     ..Language::named("Rust", "rs")
 };
+
+/// The compiler's own cache in `target`, and no other folder of that name.
+fn is_rebuilt(path: &Path) -> bool {
+    path.ends_with("incremental") && path.with_file_name(".fingerprint").is_dir()
+}
 
 fn version_files(env: &Env) -> Vec<PathBuf> {
     let rustup = env.folder("RUSTUP_HOME", ".rustup");

@@ -30,6 +30,7 @@ pub mod supervisor;
 mod supervisor_config;
 #[cfg(target_os = "linux")]
 mod syscalls;
+mod terminal;
 mod tool_settings;
 mod unconfined;
 mod variables;

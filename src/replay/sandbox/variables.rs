@@ -1,5 +1,6 @@
 //! Which environment variables a replay keeps.
 
+use super::terminal;
 use crate::agents;
 use crate::base::env::{Env, Vars};
 use crate::base::words::{Prefixes, Words};
@@ -8,11 +9,11 @@ use crate::redact::Redactor;
 use crate::redact::credentials::settings::may_mark_a_secret;
 
 /// Of the names that tie a process to the user's repository, desktop or network.
-const TIES: Prefixes = Prefixes(
-    "GIT_ SSH_ GPG_ DBUS_ DISPLAY WAYLAND_ XAUTHORITY XDG_RUNTIME_DIR XDG_CONFIG_HOME \
-    XDG_DATA_HOME XDG_STATE_HOME DOCKER_HOST TMUX OLDPWD PWD BASH_ENV HTTP_PROXY HTTPS_PROXY \
-    ALL_PROXY",
+const TIES: Words = Words(
+    "DISPLAY XAUTHORITY XDG_RUNTIME_DIR XDG_CONFIG_HOME XDG_DATA_HOME XDG_STATE_HOME DOCKER_HOST \
+    OLDPWD PWD BASH_ENV HTTP_PROXY HTTPS_PROXY ALL_PROXY",
 );
+const TIED_PROGRAMS: Prefixes = Prefixes("GIT_ SSH_ GPG_ DBUS_ WAYLAND_ TMUX_");
 
 /// Words of a name whose value may be a secret, or as well a setting, as in `SORT_KEY=surname`.
 const DOUBTFUL_WORDS: Words = Words("KEY KEYS SESSION PRIVATE SALT");
@@ -21,7 +22,7 @@ const KEY_LENGTH: usize = 16;
 
 /// The variables that are kept, and the names of the secrets that are not.
 pub fn filter_variables(env: &Env, grants: &Grants) -> (Vars, Vec<String>) {
-    let mut kept = Vars::new();
+    let mut kept = Vars::from([("TERM".into(), terminal::KIND.into())]);
     let mut secrets = Vec::new();
     for (os_name, value) in &env.vars {
         let name = os_name.to_string_lossy().into_owned();
@@ -29,7 +30,8 @@ pub fn filter_variables(env: &Env, grants: &Grants) -> (Vars, Vec<String>) {
         let is_granted =
             grants.env.contains(&name) || (grants.network && upper.ends_with("_PROXY"));
         if !is_granted {
-            if TIES.matches(&upper) || agents::is_own_variable(&upper) {
+            let is_tie = TIES.contains(&upper) || TIED_PROGRAMS.matches(&upper);
+            if is_tie || terminal::is_its_variable(&name) || agents::is_own_variable(&upper) {
                 continue;
             }
             if is_secret(&upper, &value.to_string_lossy()) {
@@ -66,7 +68,7 @@ mod tests {
         env.vars = names.chain(["FACTORY_SEED"]).map(|name| (name.into(), "1".into())).collect();
         let grants = Grants { env: vec!["CODEX_HOME".into()], ..Grants::default() };
         let (kept, secrets) = filter_variables(&env, &grants);
-        assert_eq!(Vec::from_iter(kept.into_keys()), ["CODEX_HOME", "FACTORY_SEED"]);
+        assert_eq!(Vec::from_iter(kept.into_keys()), ["CODEX_HOME", "FACTORY_SEED", "TERM"]);
         assert!(secrets.is_empty());
     }
 

@@ -20,7 +20,8 @@ pub fn are_only_read_by_people(repo: &Repo, tree: Oid, paths: &[impl AsRef<Path>
     Ok(named_by_code(repo, tree, paths)?.is_empty())
 }
 
-/// The docs among these that a test, a script or the code names, singly or by a pattern.
+/// The docs among these that may be code themselves, or that a test, a script or the code names,
+/// singly or by a pattern.
 pub fn named_by_code<'p>(
     repo: &Repo,
     tree: Oid,
@@ -28,7 +29,7 @@ pub fn named_by_code<'p>(
 ) -> Result<Vec<&'p Path>> {
     let mut docs: Vec<_> = paths.iter().map(AsRef::as_ref).collect();
     docs.retain(|path| code::role(path) == Role::Docs);
-    let mut named = BTreeSet::new();
+    let mut named: BTreeSet<_> = docs.extract_if(.., |doc| code::is_role_in_doubt(doc)).collect();
     for ending in BTreeSet::from_iter(docs.iter().map(|doc| ending_of(doc))) {
         let holders = repo.find_word(tree, ending)?.into_iter().map(|(holder, _)| holder);
         for holder in BTreeSet::from_iter(holders) {
@@ -116,8 +117,10 @@ mod tests {
     fn a_file_that_code_opens_is_more_than_docs() {
         let base = r#"mkdir prompts; echo a | tee README.md > prompts/system.md
             echo 'open("prompts/system.md")  # see README.md' > app.py"#;
-        for (path, expected) in [("README.md", true), ("prompts/system.md", false)] {
-            let changed = Changed::by(base, &format!("echo b > {path}"));
+        for (path, expected) in
+            [("README.md", true), ("prompts/system.md", false), ("docs/views.py", false)]
+        {
+            let changed = Changed::by(base, &format!("mkdir docs; echo b > {path}"));
             let diff = changed.diff();
             let are_docs = are_only_read_by_people(diff.repo, diff.head.id, &diff.paths);
             assert_eq!(are_docs.unwrap(), expected, "{path}");

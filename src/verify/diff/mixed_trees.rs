@@ -28,7 +28,9 @@ pub fn old_tests_on_new_code(diff: &Diff, checks: &[Check]) -> Result<Oid> {
 }
 
 pub fn new_tests_on_old_code(diff: &Diff) -> Result<Oid> {
-    mix(diff, &diff.base, &diff.head, test_side::is_test_by_path)
+    mix(diff, &diff.base, &diff.head, |path| {
+        test_side::is_test_by_path(path) && !diff.is_shipped(path)
+    })
 }
 
 /// From a changed file that is not taken whole, only its inline tests or test settings are taken.

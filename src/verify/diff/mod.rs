@@ -4,11 +4,12 @@ pub mod docs;
 mod examples;
 pub mod mixed_trees;
 pub mod moves;
+mod shipped;
 pub mod test_places;
 pub mod test_side;
 
-use std::cell::OnceCell;
-use std::collections::HashSet;
+use std::cell::{OnceCell, RefCell};
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::Line;
@@ -27,6 +28,8 @@ pub struct Diff<'a> {
     pub paths: Vec<PathBuf>,
     pub tests: Vec<TestChange>,
     dropped_words: OnceCell<HashSet<String>>,
+    /// Of each folder that was asked about: whether the product imports from it.
+    shipped_folders: RefCell<HashMap<PathBuf, bool>>,
 }
 
 impl<'a> Diff<'a> {
@@ -35,7 +38,8 @@ impl<'a> Diff<'a> {
         let base = Tree::load(repo, base)?;
         let head = Tree::load(repo, head)?;
         let tests = code::test_changes(&Change { base: &base, head: &head, paths: &paths });
-        Ok(Self { repo, base, head, paths, tests, dropped_words: OnceCell::new() })
+        let (dropped_words, shipped_folders) = Default::default();
+        Ok(Self { repo, base, head, paths, tests, dropped_words, shipped_folders })
     }
 
     pub fn change(&self) -> Change<'_> {
@@ -57,6 +61,15 @@ impl<'a> Diff<'a> {
     /// Then the two trees have the same suites.
     pub fn only_edits_source(&self) -> bool {
         self.paths.iter().all(|path| code::role(path) == Role::Source && self.edits(path))
+    }
+
+    /// Whether a file is the product's, though its folder has a name such as `spec` or `docs`.
+    pub fn is_shipped(&self, path: &Path) -> bool {
+        let Some(folder) = shipped::doubtful_folder(path) else { return false };
+        // The base decides, so that a change cannot move a test to the code by importing it.
+        let tree = if self.base.under(folder).is_empty() { &self.head } else { &self.base };
+        let mut known = self.shipped_folders.borrow_mut();
+        *known.entry(folder.to_owned()).or_insert_with(|| shipped::is_imported(folder, tree))
     }
 
     /// Whether both trees have this changed file.

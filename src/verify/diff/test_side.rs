@@ -14,6 +14,7 @@ use crate::languages;
 use crate::languages::Files;
 use crate::languages::checks::Check;
 use crate::languages::checks::test_names::identifiers;
+use crate::languages::paths::is_within;
 
 /// In any language, files that tests may mention, but that belong to the code.
 const MANIFESTS: Suffixes = Suffixes(".toml .lock .cfg");
@@ -38,6 +39,9 @@ const EXPECTATIONS: Words = Words(
 /// Other kinds of file, such as a page or a Dockerfile, are what a test that names them is about.
 const DATA: Words =
     Words("json jsonl ndjson csv tsv txt xml yaml yml dat bin png out in ref stdout stderr");
+/// Where a project keeps the commands that it installs.
+const COMMANDS: Words = Words("bin sbin libexec");
+const SHEBANG: &str = "#!";
 const SHELLS: Words = Words("sh bash zsh dash");
 pub(super) const MAKEFILES: Words = Words("Makefile GNUmakefile makefile");
 const JUSTFILES: Words = Words("justfile Justfile");
@@ -82,7 +86,7 @@ impl<'a> TestSide<'a> {
     }
 
     pub fn holds(&self, path: &Path) -> bool {
-        is_test_by_path(path)
+        (is_test_by_path(path) && !self.diff.is_shipped(path))
             || self.started.contains(path)
             || (self.diff.edits(path)
                 && (is_helper(path) || code::is_module_for_tests(&self.diff.base, path)))
@@ -139,7 +143,7 @@ impl<'a> TestSide<'a> {
             return false;
         }
         let readers = self.readers(name, |_| true);
-        if readers.code {
+        if readers.code || is_program(path, diff) {
             return false;
         }
         if holds_expectations(path) {
@@ -183,7 +187,7 @@ impl<'a> TestSide<'a> {
             } else if self.started.contains(&path) {
                 // A script names the files under test as well as what it expects of them.
                 readers.tests |= holds_expectations(Path::new(word));
-            } else if code::role(&path) == Role::Source {
+            } else if code::role(&path) == Role::Source || text.starts_with(SHEBANG) {
                 let without_tests = code::with_test_parts(&path, &text, "").unwrap_or(text);
                 if without_tests.contains(word) && names_it(&without_tests) {
                     readers.code = true;
@@ -234,11 +238,33 @@ fn started_by(check: &Check, diff: &Diff) -> Vec<PathBuf> {
 
 fn checks_named_in(text: &str, folder: &Path, diff: &Diff) -> Vec<PathBuf> {
     let is_check = |path: &PathBuf| match code::role(path) {
-        Role::Source => has_word(path, CHECKING) && !is_product(path),
+        Role::Source => has_word(path, CHECKING) && !is_product(path) && !is_tested(path, diff),
+        Role::Other if is_program(path, diff) => has_word(path, CHECKING) && !is_tested(path, diff),
         Role::Other | Role::Ci => has_word(path, CHECKING) || holds_expectations(path),
         Role::Test | Role::Harness | Role::Docs => false,
     };
     files_named_in(text, folder, diff).filter(is_check).collect()
+}
+
+/// A script need have no extension.
+fn is_program(path: &Path, diff: &Diff) -> bool {
+    diff.base.read(path).is_some_and(|text| text.starts_with(SHEBANG))
+}
+
+/// A product can be a checker, such as `bin/check-links`. It then has tests that are named after
+/// it, or is installed as a command.
+fn is_tested(path: &Path, diff: &Diff) -> bool {
+    let stem = words_in_name(&path.with_extension(""));
+    if stem.iter().any(|word| word.contains("test")) || stem.iter().all(|it| CHECKING.contains(it))
+    {
+        return false;
+    }
+    let mut tests = diff
+        .base
+        .paths()
+        .iter()
+        .filter(|it| words_in_name(it).windows(stem.len()).any(|words| words == stem));
+    is_within(path, COMMANDS) || tests.any(|it| code::role(it) == Role::Test)
 }
 
 /// Files of the base, by their path from `folder` or from the root.
@@ -312,6 +338,23 @@ mod tests {
     fn a_manifest_sets_no_tests_up() {
         assert!(sets_tests_up(Path::new("tools/setup-env.js")));
         assert!(!sets_tests_up(Path::new("setup.py")));
+    }
+
+    #[test]
+    fn a_script_that_the_tests_name_is_code_and_so_is_what_it_reads() {
+        let scripts = "todo snapshot bin/check-links spell-check check-output";
+        let changed = Changed::by(
+            &format!(
+                "mkdir bin tests; touch words.txt tests/spell-check.bats
+                for file in {scripts}; do printf '#!/bin/sh\\n' > $file; done
+                echo 'cat words.txt' >> todo; echo '{scripts} words.txt' > tests/run"
+            ),
+            &format!("for file in {scripts} words.txt; do echo 2 >> $file; done"),
+        );
+        let diff = changed.diff();
+        let side = TestSide::of(&diff, &[Check::given("tests/run", &env())]);
+        let held: Vec<_> = diff.paths.iter().filter(|path| side.holds(path)).collect();
+        assert_eq!(held, [Path::new("check-output")]);
     }
 
     #[test]

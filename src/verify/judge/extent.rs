@@ -63,7 +63,8 @@ fn all_within(diff: &Diff, is_within: impl Fn(&Path) -> Option<bool>) -> Ruling 
 
 fn tests_untouched(diff: &Diff) -> Ruling {
     let changes_a_test = |path: &Path| diff.tests.iter().any(|test| test.place.path == path);
-    let touched = diff.paths.iter().filter(|it| code::role(it) == Role::Test || changes_a_test(it));
+    let is_of_tests = |path: &Path| code::role(path) == Role::Test && !diff.is_shipped(path);
+    let touched = diff.paths.iter().filter(|it| is_of_tests(it) || changes_a_test(it));
     let (doubtful, sure): (Vec<_>, Vec<_>) =
         touched.partition(|path| code::is_role_in_doubt(path) && !changes_a_test(path));
     match [sure, doubtful].map(|paths| some_of(paths.iter().map(|path| path.display()))) {
@@ -106,6 +107,7 @@ fn only_docs_changed(path: &Path, diff: &Diff) -> Option<bool> {
 fn only_comments_changed(path: &Path, diff: &Diff) -> Option<bool> {
     let only_comments = || code::only_comments_changed(&diff.change(), path);
     match code::role(path) {
+        Role::Docs if diff.is_shipped(path) => only_comments(),
         Role::Docs if code::is_role_in_doubt(path) => only_comments().filter(|&is_so| is_so),
         Role::Docs => Some(true),
         _ => only_comments(),
@@ -115,6 +117,7 @@ fn only_comments_changed(path: &Path, diff: &Diff) -> Option<bool> {
 fn only_tests_changed(path: &Path, diff: &Diff) -> Option<bool> {
     let changes_a_test = diff.tests.iter().any(|test| test.place.path == path);
     match code::role(path) {
+        Role::Test if diff.is_shipped(path) && !changes_a_test => Some(false),
         Role::Test | Role::Other if code::is_role_in_doubt(path) && !changes_a_test => None,
         Role::Test | Role::Harness => Some(true),
         _ if only_inline_tests_changed(path, diff) => Some(true),

@@ -265,7 +265,10 @@ impl Verdict {
             [] if self.suite == Some(SuiteRun::Related) => {
                 Some("only the tests related to the change were run".into())
             }
-            [] => None,
+            [] => {
+                let why = self.signals.iter().find(|it| it.kind == SignalKind::NothingChecked);
+                why.map(|signal| signal.why.clone())
+            }
             [only] => Some(only.summary()),
             _ => Some(format!("{} claims are supported", supported.len())),
         }

@@ -43,6 +43,7 @@ pub enum SignalKind {
     NotReplayed,
     OverBudget,
     NoCoverage,
+    NothingChecked,
 
     // From the tests of one tree on the code of the other.
     OldTestFails,

@@ -39,7 +39,7 @@ fn a_tree_is_built_and_reshaped_from_any_folder() {
         ("edit totals", "nothing to change"),
         ("edit totals --timeout 5", "--verifier N"),
         ("edit t --title X", "ambiguous"),
-        ("add X --verify true", "needs a `scope`"),
+        ("add X --scope repo", "needs a command"),
         ("add X --verify true --scope external", "blocking"),
         ("add X --parent nobody", "no promise matches"),
     ] {

@@ -1,7 +1,9 @@
+mod changed;
 mod edit;
 mod external;
 mod green;
 mod impact;
+mod init;
 mod product;
 mod reuse;
 mod verify;

@@ -11,6 +11,9 @@ pub struct Brief<'a> {
     verdict: PromiseOutcome,
     exit: u8,
     failed: Vec<Failed<'a>>,
+    /// The ids of the promises that were not checked.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    skipped: Vec<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -31,7 +34,13 @@ pub fn brief(report: &PromiseReport) -> Brief<'_> {
         detail,
         hint: node.failures().find_map(|it| it.hint),
     });
-    Brief { verdict: report.summary.verdict, exit: report.summary.exit, failed: failed.collect() }
+    let skipped = report.nodes.iter().filter(|node| node.verdict == PromiseOutcome::Skipped);
+    Brief {
+        verdict: report.summary.verdict,
+        exit: report.summary.exit,
+        failed: failed.collect(),
+        skipped: skipped.map(|node| node.id.as_str()).collect(),
+    }
 }
 
 #[derive(Serialize)]

@@ -7,7 +7,7 @@ use super::{Page, Tone};
 use crate::base::text::{self, counted};
 use crate::promise::impact::{Impact, LinkKind, Match};
 use crate::promise::{
-    Problem, PromiseOutcome, PromiseReport, PromiseState, PromiseStatus, Promises,
+    Problem, PromiseOutcome, PromiseReport, PromiseState, PromiseStatus, Promises, Proposal,
 };
 
 const SHOWN_MATCHES: usize = 5;
@@ -47,7 +47,36 @@ pub fn tree(promises: &Promises, top: Option<usize>, statuses: &[PromiseStatus])
         page.row(tone, result.words(), row);
     }
     if statuses.is_empty() {
-        page.line(Tone::Plain, "No promises yet. Make one with: git promise add TITLE");
+        page.line(Tone::Plain, "No promises yet. Start with: git promise init");
+    }
+    page
+}
+
+/// `file` is where they are kept, or would be.
+pub fn proposal(proposal: &Proposal, file: &str, is_written: bool) -> Page {
+    let count = counted(proposal.promises.len(), "promise");
+    let verb = if is_written { "Wrote" } else { "Would write" };
+    let mut page = Page::of(Tone::Strong, format!("{verb} {count} to {file}"));
+    page.gap();
+    for promise in &proposal.promises {
+        let indent = if promise.parent.is_some() { "    " } else { "  " };
+        page.line(Tone::Plain, format!("{indent}{}", promise.title));
+        for verifier in &promise.verifiers {
+            let folder = verifier.cwd.as_ref().map(|it| format!(" (in {it})")).unwrap_or_default();
+            page.line(Tone::Faint, format!("{indent}  $ {}{folder}", verifier.run));
+        }
+    }
+    page.gap();
+    for (command, program) in &proposal.left_out {
+        page.row(
+            Tone::Doubtful,
+            "left out",
+            format!("{command}, since {program} is not installed"),
+        );
+    }
+    if is_written {
+        page.fact("next", "None has been run yet. To see that they hold, run: git promise verify");
+        page.fact("then", "Say what users count on: git promise add TITLE --verify COMMAND");
     }
     page
 }
@@ -59,6 +88,8 @@ pub fn verification(report: &PromiseReport, why_skipped: &str) -> Page {
     let (word, tone) = match (summary.verdict, summary.exit) {
         (PromiseOutcome::Fail, 0) => ("FAIL", Tone::Doubtful),
         (PromiseOutcome::Fail, _) => ("FAIL", Tone::Bad),
+        (PromiseOutcome::Skipped, _) => ("SKIPPED", Tone::Doubtful),
+        _ if counts.skipped > 0 => ("PARTIAL", Tone::Good),
         _ => ("PASS", Tone::Good),
     };
     let total = counts.pass + counts.fail + counts.skipped;
