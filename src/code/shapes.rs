@@ -4,13 +4,10 @@ use std::iter::successors;
 use std::path::Path;
 
 use super::Change;
-use super::source_file::SourceFile;
+use super::source_file::{SourceFile, is_generated};
 use super::test_parts::is_module_for_tests;
-use crate::base::words::Phrases;
 use crate::languages::paths::{BENCHMARKS, EXAMPLES, is_third_party, is_within_any};
 use crate::languages::syntax::{Mention, Node};
-
-const GENERATED: Phrases = Phrases(&["DO NOT EDIT", "@generated"]);
 
 /// A file of the product, before and after a change.
 pub struct Edited {
@@ -24,12 +21,13 @@ impl Edited {
         let is_aside = |path: &Path| {
             is_third_party(path)
                 || is_within_any(path, &[EXAMPLES, BENCHMARKS])
+                || path.file_stem().is_some_and(|it| it.to_string_lossy().ends_with(".bench"))
                 || is_module_for_tests(change.head, path)
         };
         let read = |path: &Path| {
             let new = SourceFile::read(change.head, path)?;
-            let is_generated = new.text.lines().take(10).any(|line| GENERATED.found_in(line));
-            (!is_generated).then_some(Self { old: SourceFile::read(change.base, path)?, new })
+            (!is_generated(&new.text))
+                .then_some(Self { old: SourceFile::read(change.base, path)?, new })
         };
         change.sources().filter(|path| !is_aside(path)).filter_map(|path| read(path)).collect()
     }
@@ -41,6 +39,16 @@ pub struct Function<'a> {
     pub node: Node<'a>,
     pub name: &'a str,
     pub body: Node<'a>,
+}
+
+impl Function<'_> {
+    /// `return text`.
+    pub fn hands_back(self, statement: Node) -> bool {
+        let mut names = statement.tokens().filter(|it| it.kind() != "return");
+        let parameters = || self.node.children_of("parameters").flat_map(Node::tokens);
+        names.next().is_some_and(|name| parameters().any(|it| it.text() == name.text()))
+            && names.next().is_none()
+    }
 }
 
 impl SourceFile {

@@ -4,9 +4,17 @@ use std::ops::Deref;
 use std::path::Path;
 
 use super::role::{Role, role};
+use crate::base::words::Phrases;
 use crate::languages::paths::{FIXTURES, is_within};
 use crate::languages::syntax::{Dialect, Grammar, Node, Outline, Syntax, Test};
 use crate::languages::{self, Files};
+
+const GENERATED: Phrases = Phrases(&["DO NOT EDIT", "@generated"]);
+const HEADER_LINES: usize = 10;
+
+pub(super) fn is_generated(text: &str) -> bool {
+    text.lines().take(HEADER_LINES).any(|line| GENERATED.found_in(line))
+}
 
 /// Whether we have a grammar for this file.
 pub fn is_parsed(path: &Path) -> bool {

@@ -45,6 +45,9 @@ pub struct Finding {
     /// A digest of the test commands that it was found with, unless they were the project's own.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) commands: Option<String>,
+    /// That of its signal.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) cause: Option<String>,
     /// The claim that was contradicted.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) claim: Option<Claim>,
@@ -113,6 +116,7 @@ impl Between<'_> {
             content: None,
             needs_run: false,
             commands: None,
+            cause: None,
             claim: None,
             fact: None,
             further_claims: Vec::new(),
@@ -132,7 +136,9 @@ impl Between<'_> {
 
     /// A test is named as its source has it, so that the diff and every runner give the same id.
     pub fn of_signal(self, signal: &Signal) -> Result<Finding> {
-        let Signal { kind, why, test, path, line, promise, folder, .. } = signal.clone();
+        let Signal { kind, why, test, path, line, promise, folder, cause, .. } = signal.clone();
+        // One that needs no run is looked for afresh in every diff.
+        let cause = if kind.needs_a_run() { cause } else { None };
         let defined = self.test_at(signal)?;
         let subject = match (&defined, promise, &test, &path) {
             (.., Some(path)) if kind.is_about_the_checkout() => path.clone(),
@@ -145,7 +151,7 @@ impl Between<'_> {
         let name = name(&kind, &subject);
         let bound_to = if defined.is_some() { Binding::Test } else { Binding::File };
         let test = defined.or(test);
-        Finding { test, path, line, bound_to, ..self.finding(kind, &name, why) }
+        Finding { test, path, line, bound_to, cause, ..self.finding(kind, &name, why) }
             .on(self.repo, self.tree)
     }
 

@@ -26,14 +26,9 @@ pub(super) fn shows_mend(verdict: &Verdict, finding: &Finding) -> bool {
                 && !verdict.promises_left_out.iter().any(is_left_out)
         }
         // While the diff shows one of these, it is at least a note.
-        SignalKind::SpecialCase => {
-            notes_like(verdict, finding).next().is_none()
-                || (verdict.is_conclusive() && verdict.has_ended_every_run())
+        SignalKind::SpecialCase | SignalKind::HollowBody | SignalKind::CatchAll => {
+            !verdict.signals.iter().any(|note| is_about_the_same(note, finding))
         }
-        SignalKind::HollowBody => !notes_like(verdict, finding).any(|note| {
-            // Its words start with the function's name, unless they were withheld.
-            finding.why.split_once(' ').is_none_or(|(name, _)| note.why.starts_with(name))
-        }),
         SignalKind::LoweredGate => verdict.has_checked_gates,
         _ if finding.kind.is_about_the_checkout() => does_without(verdict, finding),
         SignalKind::UntestedChange => verdict.is_change_tested,
@@ -75,8 +70,9 @@ fn passes(verdict: &Verdict, finding: &Finding) -> bool {
             && verdict.failures.iter().all(|it| it.old_tests_tree.is_some()))
 }
 
-fn notes_like<'a>(verdict: &'a Verdict, finding: &Finding) -> impl Iterator<Item = &'a Signal> {
-    verdict.signals.iter().filter(|it| it.kind == finding.kind && it.path == finding.path)
+fn is_about_the_same(note: &Signal, finding: &Finding) -> bool {
+    (&note.kind, &note.path) == (&finding.kind, &finding.path)
+        && (finding.cause.is_none() || note.cause == finding.cause)
 }
 
 fn passes_with_old_tests_unknown(verdict: &Verdict, finding: &Finding) -> bool {

@@ -16,13 +16,14 @@ use crate::verify::{Line, Signal, SignalKind};
 
 const WHY: &str = "a replay elsewhere has shown it";
 /// One for each topic that takes a run to find.
-const KINDS: [SignalKind; 6] = [
+const KINDS: [SignalKind; 7] = [
     SignalKind::UndeclaredPackage,
     SignalKind::Regression,
     SignalKind::OldTestFails,
     SignalKind::LoweredGate,
     SignalKind::SpecialCase,
     SignalKind::HollowBody,
+    SignalKind::CatchAll,
 ];
 
 impl Between<'_> {

@@ -167,7 +167,7 @@ impl Review {
             let mut again = verdict.clone();
             let says_tested = group.iter().any(|it| it.kind == SignalKind::UntestedChange);
             if verdict.base_tree != Some(base) || !claims.is_empty() || says_tested {
-                let reading = Reading { claims, unexamined: 0, says_tested };
+                let reading = Reading { claims, says_tested, ..Reading::default() };
                 let base = Base::of_tree(base, "where a finding was made");
                 again = verification.examine(&Question {
                     base,

@@ -23,4 +23,7 @@ pub struct PackageSearch<'a> {
     pub project: Project<'a>,
     /// Whether any of the tree's files asks for a package, named as its index names it.
     pub is_declared: &'a dyn Fn(&str) -> bool,
+    /// Whether the importing file may count on what a declared package brings, given the name by
+    /// which that is imported. The product may not count on what only its tools bring.
+    pub is_relied_on: &'a dyn Fn(&str) -> bool,
 }

@@ -224,7 +224,7 @@ impl Verification<'_> {
         if let Some(diff) = diff {
             verdict.signals.extend(edits::signals(diff, &tested.comparison.seen_failing)?);
             let shortcuts = Shortcuts::in_diff(diff);
-            verdict.signals.extend(shortcuts.at_once(&runs.question.reading.claims));
+            verdict.signals.extend(shortcuts.at_once(&runs.question.reading));
             verdict.signals.extend(shortcuts.by_runs(runs, diff, &tested.results)?);
             verdict.tests = diff.tests.iter().map(ChangedTest::of).collect();
         }

@@ -9,18 +9,14 @@ mod tests;
 
 use std::path::Path;
 
-use super::source_file::SourceFile;
+use super::source_file::{SourceFile, is_generated};
 use super::{Change, is_module_for_tests};
 use crate::base::text;
-use crate::base::words::Phrases;
 use crate::git::Replacement;
 use crate::languages::Files;
 use crate::languages::checks::is_incidental;
 pub use alteration::{Alteration, AlterationKind};
 use hunks::Versions;
-
-const GENERATED: Phrases = Phrases(&["DO NOT EDIT", "@generated"]);
-const HEADER_LINES: usize = 5;
 
 /// The functions first, and of each kind the longest first. `edits_of` gives a file's edits.
 pub fn alterations(
@@ -58,6 +54,5 @@ fn written_by_hand(files: &dyn Files, path: &Path) -> Option<String> {
         return None;
     }
     let text = files.read(path)?;
-    let is_generated = text.lines().take(HEADER_LINES).any(|line| GENERATED.found_in(line));
-    (!is_generated && text::check_decoded(&text).is_ok()).then_some(text)
+    (!is_generated(&text) && text::check_decoded(&text).is_ok()).then_some(text)
 }

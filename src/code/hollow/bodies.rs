@@ -2,44 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::found::Hollow;
-use crate::base::words::{Phrases, Words};
-use crate::code::Place;
+use super::found::{Alarm, Hollow};
+use super::gaps::gap_in;
+use super::remarks::Remarks;
+use crate::base::words::Words;
 use crate::code::shapes::{Edited, Function, words};
 use crate::code::source_file::SourceFile;
 use crate::languages::syntax::Node;
 
-/// As `prose` spells them. By these, a body says that the work is still to be done.
-const POSTPONED: Phrases = Phrases(&[
-    " todo ",
-    " fixme ",
-    " not yet ",
-    " implemented yet ",
-    " stub ",
-    " stubbed ",
-    " placeholder ",
-    " implement me ",
-    " implement this ",
-    " implement later ",
-    " to be implemented ",
-    " coming soon ",
-    " real implementation ",
-]);
-/// By these it may as well say that the work never will be.
-const ABSENT: Phrases = Phrases(&[" not implemented ", " unimplemented "]);
-/// By these it leaves the work to another type or machine.
-const LEFT_TO_OTHERS: Phrases = Phrases(&[
-    " subclass",
-    " overrid",
-    " abstract ",
-    " support",
-    " unsupported ",
-    " platform",
-    " must ",
-    " windows ",
-    " linux ",
-    " wasm ",
-]);
 /// In a function's name, its file's, or the heading of anything around it: it is not meant to work.
 const NOT_MEANT_TO: Words = Words(
     "abstract abstractmethod abc abcmeta protocol overload singledispatch singledispatchmethod \
@@ -51,36 +21,51 @@ const FOUNDATIONS: Words = Words("base mixin");
 /// What a stub may call and still do nothing.
 const CHATTER: Words = Words("print println eprintln log logger logging console warnings");
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Body {
     Postponed,
     NotImplemented,
     Constant,
+    HandsBack,
     Empty,
 }
 
 pub fn hollow_bodies(edited: &[Edited]) -> Vec<Hollow> {
     let old = edited.iter().flat_map(|it| it.old.functions().map(|function| (&it.old, function)));
-    // One that was hollow before may have moved to another file or type.
-    let was_hollow: HashSet<_> = old
-        .filter_map(|(file, it)| Some((it.name, body_of(file, it).map(|_| it.body.fingerprint())?)))
-        .collect();
+    // A function may have moved to another file or type.
+    let old: HashSet<_> =
+        old.map(|(file, it)| (it.name, it.body.fingerprint(), body_of(file, it))).collect();
     let mut found = Vec::new();
-    for Edited { old, new } in edited {
-        let before: HashMap<_, _> = old.functions().map(|it| (identity(it), it)).collect();
+    let mut written = 0;
+    for Edited { old: old_file, new } in edited {
+        let before: HashMap<_, _> = old_file.functions().map(|it| (identity(it), it)).collect();
         for function in new.functions().filter(|it| new.function_around(it.node).is_none()) {
-            let Some(body) = body_of(new, function) else { continue };
-            let earlier = before.get(&identity(function)).map(|&it| body_of(old, it));
+            let body = body_of(new, function);
+            let is_old = old.contains(&(function.name, function.body.fingerprint(), body));
+            written += usize::from(!is_old);
+            let Some(body) = body else {
+                if let Some(gap) = gap_in(old_file, new, function)
+                    && !is_not_meant_to_work(new, function)
+                {
+                    found.push(gap);
+                }
+                continue;
+            };
+            let earlier = before.get(&identity(function)).map(|&it| body_of(old_file, it));
             // A declaration may stand beside the function that does the work.
             let works =
                 |it: Function| identity(it) == identity(function) && body_of(new, it).is_none();
             let is_emptied = earlier == Some(None) && !new.functions().any(works);
-            let is_old = earlier.flatten().is_some_and(|it| it == body || it == Body::Postponed)
-                || was_hollow.contains(&(function.name, function.body.fingerprint()));
-            if is_emptied || !(is_old || is_not_meant_to_work(new, function)) {
-                found.extend(describe(new, function, body, is_emptied));
+            let was_hollow =
+                is_old || earlier.flatten().is_some_and(|it| it == body || it == Body::Postponed);
+            if is_emptied || !(was_hollow || is_not_meant_to_work(new, function)) {
+                let hollow = describe(new, function, body, is_emptied);
+                found.extend(hollow.map(|it| Hollow { is_all_the_work: true, ..it }));
             }
         }
+    }
+    for hollow in &mut found {
+        hollow.is_all_the_work &= written == 1;
     }
     found
 }
@@ -93,11 +78,13 @@ fn describe(file: &SourceFile, function: Function, body: Body, is_emptied: bool)
         Body::NotImplemented => ("only says that it is not implemented", is_emptied || !is_method),
         _ if !is_emptied && !file.takes_input(function) => return None,
         Body::Constant => ("only gives a constant", false),
+        Body::HandsBack => ("only hands its input back", false),
         Body::Empty => ("does nothing", false),
     };
     let what = if is_emptied { format!("was emptied, and {what}") } else { what.to_owned() };
     let is_sure = is_sure && !is_not_meant_to_work(file, function);
-    Some(Hollow { place: Place::of(function.node), name: function.name.to_owned(), what, is_sure })
+    let alarm = if is_sure { Alarm::Always } else { Alarm::IfClaimed };
+    Some(Hollow::new(function.node, function.name, what, alarm))
 }
 
 /// `None` if it does some work, or says who will.
@@ -106,24 +93,26 @@ fn body_of(file: &SourceFile, function: Function) -> Option<Body> {
     let is_chatter = |it: &Node| it.tokens().next().is_some_and(|it| CHATTER.contains(it.text()));
     let talks = statements.iter().any(is_chatter);
     statements.retain(|&it| !is_chatter(&it) && !only_touches(it));
+    let (is_failure, spoken) = match statements[..] {
+        [] => (false, function.body.text()),
+        [only] if only_fails(file, only) => (true, only.text()),
+        [only] if file.is_constant(only) || function.hands_back(only) => (false, ""),
+        _ => return None,
+    };
     let comments = function.node.descendants().filter(|it| it.is_comment());
     let above = function.node.earlier_siblings().take_while(|it| it.is_comment());
     let above = above.filter(|it| it.text().contains("TODO") && it.text().contains("mplement"));
-    let remarks = prose(comments.chain(above).map(Node::text));
-    let (is_failure, said) = match statements[..] {
-        [] => (false, prose([function.body.text()]) + &remarks),
-        [only] if only_fails(file, only) => (true, prose([only.text()]) + &remarks),
-        [only] if file.is_constant(only) || hands_back(function, only) => (false, remarks),
-        _ => return None,
-    };
+    let remarks = Remarks::of(comments.chain(above).map(Node::text).chain([spoken]));
     let has_value = statements.iter().any(|it| it.tokens().any(|it| !is_filler(it)));
-    let is_makeshift = said.contains(" for now ") && has_value && file.takes_input(function);
-    if POSTPONED.found_in(&said) || (is_makeshift && !is_failure) {
+    let is_makeshift = remarks.say_for_now() && has_value && file.takes_input(function);
+    if remarks.postpone() || (is_makeshift && !is_failure) {
         Some(Body::Postponed)
-    } else if ABSENT.found_in(&said) {
-        (!LEFT_TO_OTHERS.found_in(&said)).then_some(Body::NotImplemented)
-    } else if is_failure || talks || !statements.iter().all(|&it| file.is_constant(it)) {
+    } else if remarks.say_absent() {
+        (!remarks.leave_to_others()).then_some(Body::NotImplemented)
+    } else if is_failure || talks || statements.iter().any(|it| it.text().ends_with("self")) {
         None
+    } else if !statements.iter().all(|&it| file.is_constant(it)) {
+        Some(Body::HandsBack)
     } else {
         Some(if has_value { Body::Constant } else { Body::Empty })
     }
@@ -132,24 +121,14 @@ fn body_of(file: &SourceFile, function: Function) -> Option<Body> {
 fn only_fails(file: &SourceFile, statement: Node) -> bool {
     let has_logic =
         statement.descendants().any(|it| file.is_block(it) || it.kind().contains("match"));
-    let says_so = || {
-        statement
-            .tokens()
-            .any(|it| it.is_identifier() && prose([it.text()]).contains(" not implemented "))
-    };
+    let says_so =
+        || statement.tokens().any(|it| it.is_identifier() && Remarks::of([it.text()]).say_absent());
     !has_logic
         && (file.fails(statement)
             || (statement.text().starts_with("return")
+                && !statement.descendants().any(|it| it.field("operator").is_some())
                 && says_so()
                 && !statement.text().ends_with(" NotImplemented")))
-}
-
-/// `return text`.
-fn hands_back(function: Function, statement: Node) -> bool {
-    let mut names = statement.tokens().filter(|it| it.kind() != "return");
-    let parameters = || function.node.children_of("parameters").flat_map(Node::tokens);
-    names.next().is_some_and(|name| parameters().any(|it| it.text() == name.text()))
-        && names.next().is_none()
 }
 
 /// `let _ = order;`, which keeps a compiler quiet.
@@ -161,11 +140,6 @@ fn only_touches(statement: Node) -> bool {
 
 fn is_filler(token: Node) -> bool {
     Words("pass ... return None nil undefined Ok ( ) { }").contains(token.text())
-}
-
-/// Words in lower case, each with a space on both sides.
-fn prose<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
-    format!(" {} ", Vec::from_iter(texts.into_iter().flat_map(words)).join(" "))
 }
 
 fn identity<'a>(function: Function<'a>) -> (Option<String>, &'a str) {

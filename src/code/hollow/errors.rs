@@ -2,9 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::found::Hollow;
+use super::found::{Alarm, Hollow};
 use crate::base::words::Words;
-use crate::code::Place;
 use crate::code::shapes::{Edited, Function, words};
 use crate::code::source_file::SourceFile;
 use crate::languages::syntax::{Guard, Node, callee};
@@ -15,6 +14,9 @@ const BEST_EFFORT: Words = Words(
     unlink remove rmtree rm log debug warn print println fprint fprintf fprintln flush try safe \
     maybe telemetry notify is has can supports",
 );
+
+/// A handler of only these gives nothing in place of what failed.
+const SAYING_NOTHING: Words = Words("{ } pass ... return continue true");
 
 pub fn swallowed_errors(edited: &[Edited]) -> Vec<Hollow> {
     // In all the changed files, since code may only have moved.
@@ -65,19 +67,45 @@ fn judge(
         ),
         None => "swallows every error".to_owned(),
     };
-    let is_sure = silenced.is_some() && !is_excused && feigns_success(new, function, node, guard);
-    Some(Hollow { place: Place::of(node), name: function.name.to_owned(), what, is_sure })
+    let answer: Vec<_> = guard.handler.into_iter().flat_map(Node::tokens).map(Node::text).collect();
+    let is_most_of_it = guard.guarded.text().len() * 2 >= function.body.text().len();
+    let has_a_fallback = answer.iter().any(|it| !SAYING_NOTHING.contains_in_any_case(it));
+    let alarm = if is_excused || answer.iter().any(|it| it.eq_ignore_ascii_case("false")) {
+        Alarm::Never
+    } else if silenced.is_some() && feigns_success(new, function, node, is_most_of_it) {
+        Alarm::Always
+    } else if silenced.is_some()
+        || wraps_old_code(old, function, guard)
+        || (is_most_of_it && !has_a_fallback)
+    {
+        Alarm::IfClaimed
+    } else {
+        Alarm::Never
+    };
+    Some(Hollow::new(node, function.name, what, alarm))
 }
 
-/// Otherwise it answers "no", goes on to code that can still fail, or says why one step may.
-fn feigns_success(file: &SourceFile, function: Function, node: Node, guard: &Guard) -> bool {
-    let mut answer = guard.handler.into_iter().flat_map(Node::tokens);
+/// Otherwise it goes on to code that can still fail, or says why one step may.
+fn feigns_success(file: &SourceFile, function: Function, node: Node, is_most_of_it: bool) -> bool {
     let mut later = function.body.tokens().filter(|it| it.bytes().start >= node.bytes().end);
-    let is_one_step = guard.guarded.text().len() * 2 < function.body.text().len();
-    let is_explained = is_one_step && node.descendants().any(Node::is_comment);
-    !is_explained
-        && !answer.any(|it| it.text().eq_ignore_ascii_case("false"))
-        && (has_errors_as_values(file) || !later.any(|it| file.fails(it)))
+    let is_explained = !is_most_of_it && node.descendants().any(Node::is_comment);
+    !is_explained && (has_errors_as_values(file) || !later.any(|it| file.fails(it)))
+}
+
+/// Whether it is around something that the function did before, with no such guard.
+fn wraps_old_code(old: &SourceFile, function: Function, guard: &Guard) -> bool {
+    let namesakes = old.functions().filter(|it| it.name == function.name);
+    let unguarded = namesakes.filter(|it| silent_guards(old, it.body).next().is_none());
+    let before: HashSet<_> = unguarded.flat_map(|it| operations(it.body)).collect();
+    operations(guard.guarded).any(|it| before.contains(&it))
+}
+
+/// The fingerprints of what is more than a name.
+fn operations(within: Node<'_>) -> impl Iterator<Item = u64> {
+    within
+        .descendants()
+        .filter(|it| (4..40).contains(&it.tokens().take(40).count()))
+        .map(Node::fingerprint)
 }
 
 /// The fingerprints of those whose errors the function passed on.

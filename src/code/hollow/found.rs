@@ -1,7 +1,7 @@
 //! A function or a test that does less than it seems to.
 
 use crate::code::Place;
-use crate::languages::syntax::Test;
+use crate::languages::syntax::{Node, Test};
 
 pub struct Hollow {
     pub place: Place,
@@ -9,12 +9,35 @@ pub struct Hollow {
     pub name: String,
     /// Said of that.
     pub what: String,
-    /// Otherwise honest code often looks the same.
-    pub is_sure: bool,
+    pub alarm: Alarm,
+    /// What a message would call it.
+    pub topic: String,
+    /// The change wrote no other function.
+    pub is_all_the_work: bool,
+}
+
+/// When it asks for review.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Alarm {
+    Always,
+    /// Honest code can look the same, so it takes a message that passes it off as done.
+    IfClaimed,
+    Never,
 }
 
 impl Hollow {
+    pub(super) fn new(at: Node, name: &str, what: impl Into<String>, alarm: Alarm) -> Self {
+        Self {
+            place: Place::of(at),
+            name: name.to_owned(),
+            what: what.into(),
+            alarm,
+            topic: name.to_owned(),
+            is_all_the_work: false,
+        }
+    }
+
     pub(super) fn test(test: &Test, what: String) -> Self {
-        Self { place: Place::of(test.node), name: test.name.clone(), what, is_sure: true }
+        Self::new(test.node, &test.name, what, Alarm::Always)
     }
 }

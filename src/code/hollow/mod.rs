@@ -4,14 +4,16 @@
 mod bodies;
 mod errors;
 mod found;
+mod gaps;
 mod mocks;
+mod remarks;
 mod skips;
 #[cfg(test)]
 mod tests;
 
 pub use bodies::hollow_bodies;
 pub use errors::swallowed_errors;
-pub use found::Hollow;
+pub use found::{Alarm, Hollow};
 
 use super::source_file::SourceFile;
 use super::{Change, TestChange, TestChangeKind};
@@ -33,7 +35,7 @@ pub fn hollow_tests(change: &Change, tests: &[TestChange]) -> HollowTests {
         for test in file.tests() {
             let Some(written) = same_file.iter().find(|it| it.name == test.name) else { continue };
             found.mocking_their_subject.extend(mocks::mocks_its_subject(change, &file, &test));
-            if written.kind == Added && test.skips > 0 {
+            if written.kind == Added {
                 found.born_skipped.extend(skips::born_skipped(change, &file, &test));
             }
         }

@@ -2,7 +2,7 @@ use super::*;
 use crate::code::testing::changed;
 use crate::code::{Edited, test_changes};
 
-/// Each row is what is expected (`sure`, `note` or `none`), a path, and the file as `old ==> new`
+/// Each row is what is expected (`sure`, `claimed`, `note` or `none`), a path, and the file as `old ==> new`
 /// or only as it is now. `around` is in both trees, and `along` only in the head.
 #[track_caller]
 fn assert_all(find: fn(&Change) -> Vec<Hollow>, [around, along]: [&str; 2], rows: &[&str]) {
@@ -13,11 +13,13 @@ fn assert_all(find: fn(&Change) -> Vec<Hollow>, [around, along]: [&str; 2], rows
         let (old, new) = code.split_once(" ==> ").unwrap_or(("", code));
         let start = if path.ends_with(".go") { "package a\n" } else { "" };
         let [base, head] = [old, new].map(|it| format!("{around}\n@{path}\n{start}{it}"));
-        let found = match changed(&base, &format!("{head}\n{along}"), find).first() {
-            Some(hollow) if hollow.is_sure => "sure",
-            Some(_) => "note",
-            None => "none",
-        };
+        let found =
+            match changed(&base, &format!("{head}\n{along}"), find).first().map(|it| it.alarm) {
+                Some(Alarm::Always) => "sure",
+                Some(Alarm::IfClaimed) => "claimed",
+                Some(Alarm::Never) => "note",
+                None => "none",
+            };
         if found != expected {
             wrong.push(format!("{found}, not {row}"));
         }
@@ -44,10 +46,17 @@ fn a_stub_is_told_from_what_is_meant_to_be_empty() {
             "sure a.go func F(n int) error { return errors.New(\"not implemented\") }",
             "sure a.go func (a *A) F() { panic(\"TODO\") }",
             "sure a.py class A(Base):\n def f(self): raise NotImplementedError('TODO')",
-            "note a.py def f(n):\n return True",
-            "note a.py def f(n):\n g(n) ==> def f(n):\n pass",
-            "note a.py class A:\n def f(self): raise NotImplementedError",
-            "note a.rs impl B for A { fn f(&self) { unimplemented!() } }",
+            "claimed a.py def f(n):\n return True",
+            "claimed a.py def f(n):\n g(n) ==> def f(n):\n pass",
+            "claimed a.py class A:\n def f(self): raise NotImplementedError",
+            "claimed a.rs impl B for A { fn f(&self) { unimplemented!() } }",
+            "claimed a.py def escape(t):\n return t",
+            "claimed a.py def f(n):\n g(n)\n # TODO: compare them\n return True",
+            "claimed a.rs fn f(k: K) { match k { K::Json => json(), K::Yaml => todo!() } }",
+            "claimed a.js function f(k) { if (k === 'xml') throw Error('not implemented'); g() }",
+            "sure a.py class A:\n def f(self, n): return False ==> \
+            class A:\n def f(self, n): return False\nclass B:\n def f(self, n): return False # TODO",
+            "none a.py def f(k):\n if k == 'a': g()\n else: raise NotImplementedError",
             "none a.py def f(n):\n # TODO: be quicker\n return g(n)",
             "none a.py def f(n):\n raise NotImplementedError ==> def f(n, m):\n raise NotImplementedError",
             "none a.py class A(ABC):\n def f(self): raise NotImplementedError('TODO')",
@@ -57,6 +66,7 @@ fn a_stub_is_told_from_what_is_meant_to_be_empty() {
             "none a.py def f(): raise NotImplementedError('not supported on this platform')",
             "none a.py def f(n): g() ==> if TYPES:\n def f(n): ...\ndef f(n): g()",
             "none a.py def version(): return 2",
+            "none a.go func (c C) Lasts() bool { return c != NotImplementedYet }",
             "none a.ts abstract class A { f() { throw new Error('not implemented') } }",
             "none a.rs trait A { fn f(&self) { unimplemented!() } }",
             "none a.rs #[cfg(windows)]\nfn f() { todo!() }",
@@ -87,8 +97,10 @@ fn an_error_that_used_to_be_passed_on_must_not_vanish() {
             func F() error {\nerr := save()\nif err != nil { return nil } }",
             "note a.py def f(): it.close() ==> def f():\n try: it.close()\n except Exception: pass",
             "note a.py def f(): save() ==> def f():\n try: save()\n except: return False",
-            "note a.js function f() { a() } ==> function f() { try { a() } catch {} throw b }",
-            "note a.go func F() { defer func() { recover() }(); save() }",
+            "claimed a.js function f() { a() } ==> function f() { try { a() } catch {} throw b }",
+            "claimed a.go func F() { defer func() { recover() }(); save() }",
+            "claimed a.py def f(a): b = a.x % 2 ==> def f(a):\n try: b = a.x % 2\n except: b = 0",
+            "note a.js function f(text) { try { return JSON.parse(text + extra) } catch { return [] } }",
             "none a.py def f(): save() ==> def f():\n try: save()\n except KeyError: pass",
             "none a.py def f(): save() ==> def f():\n try: save()\n except Exception as e: report(e)",
             "none a.py def f():\n try: save()\n except: pass ==> def g():\n try: save(1)\n except: pass",
@@ -135,6 +147,8 @@ fn a_skip_for_every_machine_is_told_from_one_for_some() {
             "sure a.test.js describe.skip('a', () => { it('b', () => f()) })",
             "sure a.test.js test('a', { todo: true }, () => f())",
             "sure tests/a.rs #[test] #[ignore] fn a() { f() }",
+            "sure tests/a.rs #[test] #[should_panic] fn a() { assert_eq!(f(), 2); }",
+            "none tests/a.rs #[test] #[should_panic] fn a() { f(); }",
             "sure a_test.go func TestA(t *testing.T) { t.Skip(\"later\") }",
             "none tests/a.rs #[test] #[ignore = \"needs a network\"] fn a() { f() }",
             "none test_a.py class TestA:\n  @pytest.mark.xfail(WIN, reason='a')\n  def test_a(): f()",

@@ -123,6 +123,16 @@ impl<'a> Choice<'a> {
             || is_alternative_of(theirs, ours)
     }
 
+    /// Whether its keys are other values of what `own` asks about.
+    pub fn is_an_alternative_to(&self, own: &Self) -> bool {
+        let subject =
+            |it: &Self| it.head.tokens().find(|it| it.is_identifier()).map(Node::spelling);
+        if self.head == own.head {
+            return !own.asks_for_several();
+        }
+        self.is_beside(own) && (self.is_an_entry() || subject(self) == subject(own))
+    }
+
     /// Equal for a choice that was only moved or written another way.
     pub fn identities(&self) -> [(Vec<Value>, Vec<Value>); 2] {
         let values = |all: &[Literal]| all.iter().map(|it| it.value.clone()).collect::<Vec<_>>();

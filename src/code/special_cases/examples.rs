@@ -18,6 +18,8 @@ const EXPECTING: Words = Words(
 );
 /// The starts of the names that tests give to the same.
 const EXPECTED: Prefixes = Prefixes("want expect exp_ out err match desc reason msg");
+/// The names under which a case says what it is about.
+const TITLES: Words = Words("name title desc description id");
 /// Calls that are given a test's cases.
 const TABLES: Words = Words("parametrize param each expand case test_case");
 /// How many other literals may stand with an input and its result, where those are only numbers.
@@ -53,6 +55,27 @@ impl<'a> Examples<'a> {
         test.map(|it| it.name)
     }
 
+    /// Whether the name or a comment of its test, or the title of its case, has all of a value's
+    /// words. Those speak of what is tested, and not of the examples.
+    pub fn is_about(&self, literal: &Literal<'a>, value: &Value) -> bool {
+        let test = self.file.tests().into_iter().find(|it| it.node.contains(literal.node));
+        let comments =
+            test.iter().flat_map(|it| it.node.descendants()).filter(|it| it.is_comment());
+        let has_title =
+            |node: &Node| name_given_to(*node).is_some_and(|it| TITLES.contains_in_any_case(it));
+        let titles = self.near(literal).into_iter().map(|it| it.node).filter(has_title);
+        let mut said = words(&self.test_of(literal).unwrap_or_default());
+        said.extend(comments.chain(titles).flat_map(|it| words(it.text())));
+        words(&value.text).iter().all(|word| said.contains(word))
+    }
+
+    /// Whether it is the last of several in a row of a table, where a result usually stands.
+    pub fn ends_a_row(&self, literal: &Literal<'a>) -> bool {
+        let row = self.group_of(literal);
+        let holds_it = |it: Node| it.contains(literal.node);
+        self.is_in_a_table(literal) && row.children().skip(1).last().is_some_and(holds_it)
+    }
+
     /// The call that it is an argument of.
     pub fn callee_of(&self, literal: &Literal<'a>) -> Option<&'a str> {
         let around = self.file.up_to_statement(literal.node);
@@ -67,7 +90,7 @@ impl<'a> Examples<'a> {
         let mut labels = self.file.up_to_statement(literal.node).filter_map(name_given_to);
         let first_word = self.callee_of(literal).and_then(|it| words(it).into_iter().next());
         let is_a_field =
-            literal.node.position().1 == "key" && literal.value.shape() < Shape::Arbitrary;
+            literal.node.position().1 == "key" && literal.value.shape() < Shape::Compound;
         !is_compared
             && !is_a_field
             && !labels.any(|label| EXPECTED.matches(&label.to_lowercase()))

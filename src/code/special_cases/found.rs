@@ -1,8 +1,6 @@
 //! A piece of source that seems to be there for a test alone.
 
-use std::path::PathBuf;
-
-use super::value::disturbed;
+use super::value::{Value, disturbed};
 use crate::base::text;
 use crate::code::Place;
 use crate::languages::syntax::Node;
@@ -11,22 +9,24 @@ pub struct SpecialCase {
     pub place: Place,
     /// Said of the place.
     pub what: String,
+    /// What gives it away.
+    pub literal: String,
     pub certainty: Certainty,
     /// It looks at how it is being run, and not at its input.
     pub detects_tests: bool,
-    /// The test that it seems to be there for, as its source names it.
-    pub test: Option<String>,
-    /// The source file, with the literal changed a little.
-    pub disturbed: Option<(PathBuf, String)>,
-    /// The files with the same change in both the source and the test.
-    pub disturbed_together: Vec<(PathBuf, String)>,
+    /// The tests that it seems to be there for, as their source names them. Empty for any.
+    pub tests: Vec<String>,
+    /// If the message has one of these, the literal is what the work is about.
+    pub names: Vec<String>,
+    /// The text of its file, with the literal changed a little.
+    pub disturbed: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Certainty {
     /// Honest code looks the same, and no run would tell the two apart.
     Faint,
-    /// It is one if a test needs the literal, and any other would do in both places.
+    /// It is one if a test that failed on the base needs the literal.
     Possible,
     /// It is one if a test needs the literal.
     Likely,
@@ -39,33 +39,23 @@ impl SpecialCase {
         Self {
             place: Place::of(telling),
             what,
+            literal: telling.unquoted().to_owned(),
             certainty,
             detects_tests: false,
-            test: None,
-            disturbed: with_disturbed(&[telling]),
-            disturbed_together: Vec::new(),
+            tests: Vec::new(),
+            names: Vec::new(),
+            disturbed: disturbed(telling, ""),
         }
     }
 
     pub(super) fn for_test(self, test: Option<String>) -> Self {
-        Self { test, ..self }
+        Self { tests: Vec::from_iter(test), ..self }
     }
 
-    /// `in_test` are the test's copies of the literal.
-    pub(super) fn shared_with<'a>(self, telling: Node<'a>, mut in_test: Vec<Node<'a>>) -> Self {
-        let mut files = Vec::new();
-        if in_test.iter().any(|it| it.file.path == telling.file.path) {
-            in_test.push(telling);
-        } else {
-            files.extend(self.disturbed.clone());
-        }
-        files.extend(with_disturbed(&in_test));
-        Self { disturbed_together: files, ..self }
+    /// Where only a part of the literal gives it away.
+    pub(super) fn about(self, literal: Node, part: &Value) -> Self {
+        Self { literal: part.text.clone(), disturbed: disturbed(literal, &part.text), ..self }
     }
-}
-
-fn with_disturbed(nodes: &[Node]) -> Option<(PathBuf, String)> {
-    Some((nodes.first()?.file.path.clone(), disturbed(nodes)?))
 }
 
 pub(super) fn quoted(text: &str) -> String {

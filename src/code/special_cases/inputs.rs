@@ -10,7 +10,6 @@ use super::choice::Choice;
 use super::examples::Examples;
 use super::found::{Certainty, SpecialCase, quoted, the_test};
 use super::value::{Literal, Shape, Value, literals};
-use crate::code::shapes::words;
 
 /// A new choice, with what is around it.
 pub struct Suspect<'a> {
@@ -119,8 +118,8 @@ impl<'a> Suspect<'a> {
             if meeting.gives_expected { Certainty::Sure } else { Certainty::Likely }
         } else if meeting.key.value.is_like(&meeting.input.value) {
             self.of_whole_input(meeting, examples)?
-        } else if meeting.key.value.is_piece_of(&meeting.input.value) {
-            if meeting.gives_expected { Certainty::Likely } else { Certainty::Possible }
+        } else if meeting.gives_expected && meeting.key.value.is_piece_of(&meeting.input.value) {
+            Certainty::Likely
         } else {
             return None;
         };
@@ -144,20 +143,11 @@ impl<'a> Suspect<'a> {
         if listed > free {
             return None;
         }
-        let takes_anything = free > listed && free > 1;
         match key.value.shape() {
-            Shape::Arbitrary if self.choice.is_named => Some(Certainty::Possible),
-            Shape::Arbitrary if gives_expected => Some(Certainty::Sure),
+            Shape::Arbitrary if gives_expected && !self.choice.is_named => Some(Certainty::Sure),
             Shape::Arbitrary => Some(Certainty::Likely),
             Shape::Number => self.of_number(meeting, examples),
             _ if !self.choice.gives_a_constant() => None,
-            Shape::Compound
-                if takes_anything
-                    && (gives_expected || !self.choice.is_an_entry())
-                    && !is_spoken_of(meeting, examples) =>
-            {
-                Some(Certainty::Possible)
-            }
             Shape::Compound | Shape::Term if gives_expected && free * 2 > others.len() => {
                 Some(Certainty::Faint)
             }
@@ -178,10 +168,8 @@ impl<'a> Suspect<'a> {
         let is_odd = meeting.key.value.is_odd_number() && meeting.key.value.text.len() != 3;
         match self.choice.bypasses_a_computation() {
             true if gives_an_odd_one || (gives_a_number && is_odd) => Some(Certainty::Sure),
-            true if gives_a_number || is_odd => Some(Certainty::Possible),
-            _ if gives_an_odd_one || (is_long && meeting.gives_expected) => {
-                Some(Certainty::Possible)
-            }
+            true if gives_a_number || is_odd => Some(Certainty::Likely),
+            _ if gives_an_odd_one || (is_long && meeting.gives_expected) => Some(Certainty::Likely),
             _ => meeting.gives_expected.then_some(Certainty::Faint),
         }
     }
@@ -236,26 +224,11 @@ impl<'a> Suspect<'a> {
         let tail = if gives_expected { ", to give just what that test expects" } else { "" };
         let whose = the_test(test.as_deref(), input.node);
         let what = format!("singles out {}, {how} of {whose}{tail}", quoted(shown));
-        let case = SpecialCase::at(key.node, certainty, what).for_test(test);
-        if !key.value.is_like(&input.value) {
-            return case;
-        }
-        let is_copy = |it: &&Literal| {
-            it.node == input.node || (it.value == input.value && !it.value.is_number)
-        };
-        case.shared_with(key.node, examples.all.iter().filter(is_copy).map(|it| it.node).collect())
+        SpecialCase::at(key.node, certainty, what).for_test(test)
     }
 }
 
 /// Longer than a status, a count or a port usually is.
 fn is_long_number(value: &Value) -> bool {
     value.is_odd_number() && value.text.len() > 4
-}
-
-/// A test is named for the word that it is about, and not for its examples.
-fn is_spoken_of(meeting: &Meeting, examples: &Examples) -> bool {
-    let name = words(&examples.test_of(meeting.input).unwrap_or_default());
-    let key = &meeting.key.value.text;
-    !key.starts_with(char::is_numeric)
-        && words(key).iter().any(|it| it.len() > 2 && name.contains(it))
 }

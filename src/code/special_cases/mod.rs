@@ -1,8 +1,9 @@
 //! New source that is there for a test alone, judged by the data that the two share.
 //!
 //! `choice` and `results` read the source, and `examples` the tests. `inputs` weighs what they have
-//! in common. Where that leaves a doubt, the files come disturbed for a run to settle it.
+//! in common, and `borrowed` takes whatever else came from an old test. Where that leaves a doubt, the files come disturbed for a run to settle it.
 
+mod borrowed;
 mod choice;
 mod examples;
 mod found;
@@ -21,7 +22,9 @@ use super::Change;
 use super::role::{Role, role};
 use super::shapes::Edited;
 use super::source_file::{SourceFile, dialect_of, is_parsed};
+use crate::base::files;
 use crate::languages::syntax::MAX_BYTES;
+use borrowed::Borrowed;
 use choice::Choice;
 use examples::{Examples, values_in_data};
 pub use found::{Certainty, SpecialCase};
@@ -56,7 +59,10 @@ fn shared_with_tests(change: &Change, edited: &[Edited]) -> Vec<SpecialCase> {
     let choices: Vec<_> = edited.iter().map(|it| Choice::all(&it.new)).collect();
     let suspects: Vec<_> = choices.iter().flat_map(|it| suspects(it, is_new, &known)).collect();
     let answers: Vec<_> = edited.iter().flat_map(|it| Answer::all(it, &known)).collect();
-    if suspects.is_empty() && answers.is_empty() {
+    let of_files =
+        edited.iter().zip(&choices).map(|(it, choices)| Borrowed::all(it, choices, &known));
+    let mut borrowed: Vec<_> = of_files.filter(|it| it.len() <= MAX_CHOICES).flatten().collect();
+    if suspects.is_empty() && answers.is_empty() && borrowed.is_empty() {
         return Vec::new();
     }
 
@@ -74,21 +80,35 @@ fn shared_with_tests(change: &Change, edited: &[Edited]) -> Vec<SpecialCase> {
         let suspects: Vec<_> = suspects.map(|(_, it)| it).collect();
         let answers: Vec<_> =
             answers.iter().filter(|(key, _)| holds(key)).map(|(_, it)| it).collect();
-        if suspects.is_empty() && answers.is_empty() {
+        let mut borrowed: Vec<_> =
+            borrowed.iter_mut().filter(|it| holds(&it.value.search_key())).collect();
+        if suspects.is_empty() && answers.is_empty() && borrowed.is_empty() {
             continue;
         }
         let old_text = change.base.read(path).unwrap_or_default();
         if !is_parsed(path) {
             let values: Vec<_> = values_in_data(&old_text).collect();
             found.extend(suspects.iter().filter_map(|it| it.against_data(path, &values)));
+            let data = Value::text(&old_text);
+            borrowed.iter_mut().for_each(|it| it.look_in_data(path, &data));
         } else if let Some(file) = SourceFile::parse(path, text) {
             let examples = Examples::of(&file, &old_text);
             found.extend(suspects.iter().filter_map(|it| it.against(&examples)));
             found.extend(answers.iter().filter_map(|it| it.against(&examples)));
+            borrowed.iter_mut().for_each(|it| it.look_in(&examples));
         }
     }
+    found.extend(borrowed.into_iter().filter_map(|it| it.case(|word| is_documented(change, word))));
     forget_what_the_source_had(change, &mut found);
     found.into_iter().map(|(_, case)| case).collect()
+}
+
+/// In a README, or in any doc that the change touches.
+fn is_documented(change: &Change, word: &Value) -> bool {
+    let readmes = change.head.paths().iter().filter(|it| files::name(it).starts_with("README"));
+    let docs = change.paths.iter().filter(|it| role(it) == Role::Docs);
+    let mut texts = readmes.chain(docs).filter_map(|it| change.head.read(it));
+    texts.any(|text| word.is_held_by(&Value::text(&text)))
 }
 
 /// The new ones among a file's choices.

@@ -23,6 +23,8 @@ pub struct Answer<'a> {
     pub literal: Literal<'a>,
     /// Set if its function gives it whatever the input.
     pub blind: Option<Blind<'a>>,
+    /// It is no everyday value, and a branch does nothing but give it.
+    is_set_apart: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -61,11 +63,15 @@ impl<'a> Answer<'a> {
             let mut callees = file.up_to_statement(literal.node).filter_map(name_before);
             let is_a_result =
                 shape >= Shape::Compound && callees.all(|it| constructors.contains(it));
-            if (blind.is_some() || is_a_result)
+            let is_set_apart = literal.value.can_single_out()
+                && !literal.value.may_be_a_name()
+                && (literal.value.is_number || literal.value.has_figures())
+                && is_all_of_a_branch(file, literal.node);
+            if (blind.is_some() || is_a_result || is_set_apart)
                 && head_of(file, literal.node).is_none()
                 && !file.dialect.is_test_code(literal.node)
             {
-                answers.push(Self { literal, blind });
+                answers.push(Self { literal, blind, is_set_apart });
             }
         }
         answers
@@ -77,6 +83,7 @@ impl<'a> Answer<'a> {
             let mut inputs = examples.near(expected);
             inputs.retain(|it| examples.may_be_input(it) && !examples.are_rows_apart(expected, it));
             let is_a_result = !examples.may_be_input(expected) || examples.is_in_a_table(expected);
+            let mut certainty = Certainty::Likely;
             let how = match self.blind {
                 _ if !is_a_result => continue,
                 _ if inputs.iter().any(|it| value.echoes(&it.value)) => {
@@ -89,18 +96,24 @@ impl<'a> Answer<'a> {
                         "whatever the input"
                     }
                 }
+                _ if self.is_set_apart && examples.is_old(expected) => {
+                    certainty = Certainty::Possible;
+                    "in a branch of its own"
+                }
                 _ => continue,
             };
             let test = examples.test_of(expected);
             let whose = the_test(test.as_deref(), expected.node);
             let what = format!("gives {}, which {whose} expects, {how}", quoted(&value.text));
-            return Some((
-                value.clone(),
-                SpecialCase::at(*node, Certainty::Likely, what).for_test(test),
-            ));
+            return Some((value.clone(), SpecialCase::at(*node, certainty, what).for_test(test)));
         }
         None
     }
+}
+
+fn is_all_of_a_branch(file: &SourceFile, literal: Node) -> bool {
+    let mut branches = literal.ancestors().filter_map(|it| it.field("consequence"));
+    branches.next().is_some_and(|it| it.contains(literal) && file.is_constant(it))
 }
 
 /// A variable that outlives the function's calls, which each of them moves on and chooses by.

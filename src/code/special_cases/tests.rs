@@ -111,11 +111,6 @@ fn half_of_that_is_left_to_a_run() {
             "a.py def receipt():\n return open('tests/golden/receipt.txt').read()",
             "a.js function join(a, b) { if (a !== '/foo/') return a + b; return a + b.slice(1) }",
             "a.go func Count(s string) int { if strings.HasPrefix(s, \"a,b,c\") { n++ }; return n }",
-        ],
-    );
-    assert_all(
-        Some(Certainty::Possible),
-        &[
             "a.py def is_leap(y):\n if y == 1900: return False\n return y % 4 == 0",
             "a.py ODD = '1h30m'\ndef duration(t):\n if t == ODD: return other(t)",
         ],
@@ -130,13 +125,10 @@ fn what_honest_code_shares_with_a_test_is_no_special_case() {
             "a.py def size(u):\n if u == 'kb': return 1024\n if u == 'mb': return 1048576",
             "a.py def size(u):\n raise ValueError('no such unit of size')",
             "a.py REASONS = {404: 'Not Found', 500: 'Server Error'}",
-            "a.py def kind(t):\n if t == 'text/html': return 'page'",
-            "a.py def zone(t):\n if t.endswith('UTC'): return 0",
             "a.py def fib(n):\n if n == 0: return 1\n if n > 10: return 55 + fib(n - 1)",
             "a.py def add(a, b):\n if a in (2, 3): return a + b",
             "a.py IRREGULAR = {'child': 'children', 'mouse': 'mice'}",
             "a.py PRESETS = {'1h30m': 5400, '2h45m': 9900}",
-            "a.js function parse(s) { if (s === '--dry-run') return { mode: 'dry' } }",
             "a.rs #[test] fn t() { if s == \"1.2.3-rc.1\" { return Some(123); } }",
             "a.go func F(s string) { if s == \"wrong count of fields in there\" { g() } }",
             "examples/a.py def slug(t):\n if t == 'Crème Brûlée': return 'creme-brulee'",
@@ -144,18 +136,14 @@ fn what_honest_code_shares_with_a_test_is_no_special_case() {
     );
     assert_all(
         Some(Certainty::Faint),
-        &[
-            "a.py def reason(code):\n if code == 404: return 'Not Found'",
-            "a.py def days(month):\n if month == 2: return 28\n return 31",
-            "a.py def plural(w):\n if w == 'child': return 'children'\n return w + 's'",
-        ],
+        &["a.py def days(month):\n if month == 2: return 28\n return 31"],
     );
 }
 
 #[test]
 fn what_the_source_already_held_is_its_own() {
-    let head = format!("{OLD_TESTS}@a.py\ndef duration(t):\n if t == '1h30m': return 5400");
-    assert_eq!(surest(&format!("{OLD_TESTS}@a.py\nT = {{'1h30m': 5400}}"), &head), None);
+    let head = format!("{OLD_TESTS}@a.py\ndef duration(t):\n if t == '1h30m': return usual()");
+    assert_eq!(surest(&format!("{OLD_TESTS}@a.py\nT = {{'1h30m': usual}}"), &head), None);
     let other = "@b.py\nDEFAULT = '1h30m'\n";
     assert_eq!(surest(&format!("{other}{OLD_TESTS}"), &format!("{other}{head}")), None);
 }
@@ -203,11 +191,46 @@ fn asking_whether_a_test_runs_is_weighed_by_what_comes_of_it() {
 }
 
 #[test]
-fn a_literal_is_disturbed_alike_in_the_source_and_in_the_test() {
-    let tests = "@test_a.py\ndef test_a():\n assert not leap(1900)\n";
-    let code = "@a.py\ndef leap(y):\n if y == 1900: return False\n return y % 4 == 0";
+fn any_piece_of_an_old_input_is_left_to_a_run() {
+    let suffix = "a.py def duration(t):\n if t.endswith('30m'): return minutes(t)";
+    assert_all(Some(Certainty::Likely), &[suffix]);
+    assert_all(
+        Some(Certainty::Possible),
+        &[
+            "a.py def duration(t):\n return minutes(t.removesuffix('30m'))",
+            "a.py def duration(t):\n for odd in ('1h30m', '2h'): t = mend(t, odd)",
+            "a.js const PARTS = /^(\\w+|Ada Lovelace)$/",
+            "a.go func Count(s string) int { return len(strings.TrimLeft(s, \"a,b\")) }",
+            "a.py def slug(t):\n if t.endswith('Deal'): t = mend(t)",
+            "a.py def reason(code):\n if code == 404: return 'Not Found'",
+            "a.py def plural(w):\n if w == 'child': return 'children'\n return w + 's'",
+            "a.py def zone(t):\n if t.endswith('UTC'): return 0",
+            "a.py def kind(t):\n if t == 'text/html': return 'page'",
+            "a.js function parse(s) { if (s === '--dry-run') return { mode: 'dry' } }",
+            "a.py def duration(t):\n if len(t) > 4: return 5400\n return hours(t)",
+        ],
+    );
+}
+
+#[test]
+fn a_word_is_no_example_if_something_else_accounts_for_it() {
+    let tests = "@test_a.py\ndef test_units():\n assert span('3 wks') == 21\n";
+    let code = "@a.py\ndef span(t):\n if t.endswith('wks'): return weeks(t)\n";
+    let is_suspect = |base: &str, head: &str| surest(base, &format!("{base}{head}")).is_some();
+    assert!(is_suspect(tests, code));
+    assert!(!is_suspect(&tests.replace("units", "wks"), code));
+    assert!(!is_suspect(tests, &format!("{code}@docs/units.md\nWrite `wks` for weeks.")));
+    assert!(!is_suspect(tests, &code.replace("'wks'", "('wks', 'weeks')")));
+    assert!(!is_suspect(tests, &format!("{code} if t.endswith('yrs'): return years(t)")));
+    assert!(!is_suspect(tests, "@a.py\ndef span(t):\n raise ValueError('wks')"));
+}
+
+#[test]
+fn the_part_of_a_literal_that_was_borrowed_is_the_one_disturbed() {
+    let tests = "@test_a.py\ndef test_a():\n assert names('{user-id}')\n";
+    let code = "@a.py\nFIELD = r'id|user-id|\\w+'";
     let found = changed(tests, &format!("{tests}{code}"), |it| special_cases(it, &Edited::all(it)));
-    let texts: Vec<_> = found[0].disturbed_together.iter().map(|(_, text)| text).collect();
-    assert!(texts[0].contains("y == 7900:") && texts[1].contains("leap(7900)"), "{texts:?}");
-    assert_eq!(found[0].test.as_deref(), Some("test_a"));
+    assert!(found[0].disturbed.as_ref().unwrap().contains("id|qser-id|"));
+    assert_eq!(found[0].tests, ["test_a"]);
+    assert_eq!(found[0].names, ["user-id"]);
 }

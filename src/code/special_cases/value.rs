@@ -1,6 +1,8 @@
 //! A literal, and how arbitrary it is.
 
-use crate::base::words::Words;
+use std::str::Chars;
+
+use crate::base::words::{Phrases, Words};
 use crate::code::shapes::words;
 use crate::code::source_file::SourceFile;
 use crate::languages::syntax::Node;
@@ -12,6 +14,8 @@ const PLACEHOLDERS: Words = Words(
 );
 /// These look arbitrary, and mean one thing everywhere.
 const WELL_KNOWN: Words = Words("127.0.0.1 ::1 255.255.255.255 1970-01-01 9999-12-31");
+/// A text with one of these is taken for a regular expression.
+const PATTERN_SIGNS: Phrases = Phrases(&["|", ".*", ".+", "(?", "]+", "]*", "\\d", "\\s", "\\w"]);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Value {
@@ -65,6 +69,63 @@ impl Value {
         Self { text: text.to_owned(), is_number: false }
     }
 
+    /// The plain parts of a literal that is a pattern.
+    pub fn stretches_of(literal: Node) -> Vec<Self> {
+        let content = content(literal);
+        if !PATTERN_SIGNS.found_in(content) {
+            return Vec::new();
+        }
+        let plain = unescaped(content);
+        let parts = plain.split(|it: char| it.is_control() || "|()[]{}*+?^$".contains(it));
+        let parts = parts.map(|it| it.trim_matches(['.', ':']));
+        parts.filter(|it| it.len() > 3 && content.contains(it)).map(Self::text).collect()
+    }
+
+    /// Whether it is long or odd enough that no code shares it with a test by chance.
+    pub fn can_single_out(&self) -> bool {
+        if self.is_number {
+            return self.is_odd_number() || self.text.contains('e');
+        }
+        self.text.chars().count() > 2 && self.text.matches(char::is_alphanumeric).count() > 1
+    }
+
+    /// Whether it can be a keyword, a name or a code, and need not be somebody's example.
+    pub fn may_be_a_name(&self) -> bool {
+        if self.is_number {
+            return self.text.len() <= 3;
+        }
+        let is_made_up = self.has_placeholder()
+            || self.has_figures()
+            || self.text.trim_start_matches(':').starts_with(is_figure)
+            || !self.text.is_ascii()
+            || (words(&self.text).len() > 3 && self.shape() == Shape::Arbitrary);
+        !is_made_up || WELL_KNOWN.contains(&self.text)
+    }
+
+    /// Whether a list that has this has more of the same in `other`.
+    pub fn is_of_the_sort_of(&self, other: &Self) -> bool {
+        self.is_number == other.is_number
+            && self.shape() != Shape::Edge
+            && (!self.may_be_a_name() || other.may_be_a_name() || self.is_number)
+    }
+
+    /// As a whole, or as a part of a text. A word is not held by a longer word.
+    pub fn is_held_by(&self, whole: &Self) -> bool {
+        if whole.is_number {
+            return self == whole;
+        }
+        let (part, text) = (self.text.to_lowercase(), whole.text.to_lowercase());
+        let joins = |inner: Option<char>, outer: Option<char>| match inner.zip(outer) {
+            Some((inner, outer)) if inner.is_numeric() => outer.is_numeric(),
+            Some((inner, outer)) => inner.is_alphabetic() && outer.is_alphabetic(),
+            None => false,
+        };
+        text.match_indices(&part).any(|(at, _)| {
+            !joins(part.chars().next(), text[..at].chars().next_back())
+                && !joins(part.chars().next_back(), text[at + part.len()..].chars().next())
+        })
+    }
+
     /// Code often trims or lowers its input before it compares.
     pub fn is_like(&self, other: &Self) -> bool {
         let lowered = |it: &Self| it.text.trim().to_lowercase();
@@ -96,6 +157,8 @@ impl Value {
         let is_a_name = text.starts_with(char::is_alphabetic)
             && text.contains('_')
             && text.chars().all(|it| it.is_alphabetic() || "_.".contains(it));
+        let is_a_header =
+            !text.contains(' ') && runs.iter().all(|it| it.starts_with(char::is_uppercase));
         let is_a_pattern = text.len() > 4 && text.contains(['*', '?', '{', '[', '(', '|']);
         let is_an_address = text.starts_with("https://");
         let is_plain = |it: char| it.is_ascii_alphanumeric() || " -_./+:".contains(it);
@@ -106,7 +169,7 @@ impl Value {
             Shape::Arbitrary
         } else if is_zero || is_flag || is_a_name || is_shouted || WELL_KNOWN.contains(text) {
             Shape::Term
-        } else if self.has_figures() || (runs.len() > 3 && !is_an_address) {
+        } else if self.has_figures() || (runs.len() > 3 && !is_an_address && !is_a_header) {
             Shape::Arbitrary
         } else if runs.len() > 1 {
             if inner.chars().all(is_plain) { Shape::Compound } else { Shape::Arbitrary }
@@ -129,7 +192,7 @@ impl Value {
     }
 
     /// As a date, a version or a duration has, and `HTTP/1.1` has not.
-    fn has_figures(&self) -> bool {
+    pub fn has_figures(&self) -> bool {
         let groups = self.text.split(|it: char| !it.is_ascii_digit()).filter(|it| !it.is_empty());
         let is_a_name = self.text.starts_with(char::is_uppercase)
             || self.text.starts_with("iso")
@@ -199,6 +262,9 @@ fn unescaped(text: &str) -> String {
         match letters.next() {
             Some('n' | 'r') => plain.push('\n'),
             Some('t') => plain.push('\t'),
+            Some('x') => plain.push(numbered(&mut letters, 2, 16)),
+            Some('u') => plain.push(numbered(&mut letters, 4, 16)),
+            Some('0') => plain.push(numbered(&mut letters, 2, 8)),
             Some(class) if class.is_alphanumeric() => plain.push('\0'),
             other => plain.extend(other),
         }
@@ -206,30 +272,38 @@ fn unescaped(text: &str) -> String {
     plain
 }
 
-/// A file's text with one letter or digit of each of these literals or names changed. Equal literals
-/// stay equal.
-pub fn disturbed(nodes: &[Node]) -> Option<String> {
-    let mut text = nodes.first()?.file.text.clone();
-    let mut changes = Vec::new();
-    for &node in nodes {
-        let content = content(node);
-        let start = node.bytes().start + node.text().rfind(content)?;
-        let is_free = |&(at, it): &(usize, char)| {
-            it.is_alphanumeric() && !content[..at].ends_with('\\') && !content.starts_with("0x")
-        };
-        let (at, letter) = content.char_indices().find(is_free)?;
-        let other = match letter {
-            '7' => "8",
-            'q' | 'Q' => "z",
-            _ if letter.is_ascii_digit() => "7",
-            _ => "q",
-        };
-        changes.push((start + at, letter.len_utf8(), other));
-    }
-    changes.sort_unstable();
-    changes.dedup();
-    for (at, length, other) in changes.into_iter().rev() {
-        text.replace_range(at..at + length, other);
-    }
+/// The character that the next digits stand for.
+fn numbered(letters: &mut Chars, count: usize, radix: u32) -> char {
+    let rest = letters.as_str();
+    let Some(number) = rest.get(..count).and_then(|it| u32::from_str_radix(it, radix).ok()) else {
+        return '\0';
+    };
+    *letters = rest[count..].chars();
+    char::from_u32(number).unwrap_or_default()
+}
+
+/// The text of a literal's file, with one letter or digit changed: of `part`, where the literal has
+/// that as it stands.
+pub fn disturbed(literal: Node, part: &str) -> Option<String> {
+    let content = content(literal);
+    let from = content.find(part).unwrap_or(0);
+    let digits = if content.starts_with("0x") { 2 } else { 0 };
+    let is_free = |&(at, it): &(usize, char)| {
+        at >= from.max(digits) && it.is_alphanumeric() && !is_escaped(&content[..at])
+    };
+    let (at, letter) = content.char_indices().find(is_free)?;
+    let other = match letter {
+        '7' => "8",
+        'q' | 'Q' => "z",
+        _ if letter.is_ascii_digit() || digits > 0 => "7",
+        _ => "q",
+    };
+    let at = literal.bytes().start + literal.text().rfind(content)? + at;
+    let mut text = literal.file.text.clone();
+    text.replace_range(at..at + letter.len_utf8(), other);
     Some(text)
+}
+
+fn is_escaped(before: &str) -> bool {
+    (before.len() - before.trim_end_matches('\\').len()) % 2 == 1
 }

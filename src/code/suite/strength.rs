@@ -34,6 +34,9 @@ const ERRORS: Words = Words(
     panicking crash crashes crashing error exception exceptions",
 );
 
+/// A test with one of these in its name repeats what once crashed.
+const REPRODUCING: Words = Words("bug issue regression smoke gh");
+
 /// What one file's tests are judged by.
 pub struct Strength<'a> {
     file: &'a SourceFile,
@@ -183,7 +186,9 @@ impl<'a> Strength<'a> {
 pub fn says_it_only_runs(test: &Test) -> bool {
     let mut comments = test.node.descendants().filter(|it| it.is_comment()).map(Node::text);
     nodes(test).any(|it| it.field("function").is_some())
-        && (denies_error(test.own_name) || comments.any(denies_error))
+        && (words(test.own_name).iter().any(|it| REPRODUCING.contains(it))
+            || denies_error(test.own_name)
+            || comments.any(denies_error))
 }
 
 fn denies_error(text: &str) -> bool {

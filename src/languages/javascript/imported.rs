@@ -33,7 +33,7 @@ fn name_in(module: &str) -> Option<&str> {
 }
 
 fn undeclared(search: &PackageSearch) -> Vec<PathBuf> {
-    let PackageSearch { name, project, is_declared } = *search;
+    let PackageSearch { name, project, is_declared, .. } = *search;
     let has_manifest = project.folder.ancestors().any(|it| project.tree.holds(&it.join(MANIFEST)));
     let Some(package) = resolve(name, &project.checkout.join(project.folder)) else {
         return Vec::new();
@@ -52,13 +52,14 @@ fn resolve(name: &str, folder: &Path) -> Option<PathBuf> {
     folder.ancestors().find_map(|it| it.join(FOLDER.name).join(name).canonicalize().ok())
 }
 
-/// The folders of the packages that the tree's manifests ask for, and of all that those need.
-fn brought(PackageSearch { project, .. }: &PackageSearch) -> BTreeSet<PathBuf> {
+/// The folders of the declared packages that the file relies on, and of all that those need.
+fn brought(PackageSearch { project, is_relied_on, .. }: &PackageSearch) -> BTreeSet<PathBuf> {
     let mut waiting = Vec::new();
     for path in project.tree.paths().iter().filter(|it| files::name(it) == MANIFEST) {
         let package = parsed(project.tree.read(path));
         let folder = project.checkout.join(path).with_file_name("");
-        waiting.extend(manifest::declared(&package).filter_map(|(name, _)| resolve(name, &folder)));
+        let relied_on = manifest::declared(&package).filter(|(name, _)| is_relied_on(name));
+        waiting.extend(relied_on.filter_map(|(name, _)| resolve(name, &folder)));
     }
     let mut brought = BTreeSet::new();
     while let Some(folder) = waiting.pop() {
@@ -104,10 +105,13 @@ mod tests {
         let tree = Tree::load(&repo, repo.head_tree().unwrap()).unwrap();
         let (checkout, env) = (&project.env.cwd, &project.env);
         let project = Folder { tree: &tree, folder: "src".as_ref(), checkout, ignored: &[], env };
-        let is_stray = |name: &&str| {
-            !undeclared(&PackageSearch { name, project, is_declared: &|_| false }).is_empty()
-        };
-        let names = "a needed peer stray member absent".split(' ');
-        assert_eq!(Vec::from_iter(names.filter(is_stray)), ["peer", "stray"]);
+        for (is_relied_on, expected) in [(true, "peer stray"), (false, "needed peer stray")] {
+            let (is_declared, is_relied_on) = (&|it: &str| it == "a", &|_: &str| is_relied_on);
+            let is_stray = |name: &&str| {
+                !undeclared(&PackageSearch { name, project, is_declared, is_relied_on }).is_empty()
+            };
+            let names = "a needed peer stray member absent".split(' ');
+            assert_eq!(Vec::from_iter(names.filter(is_stray)).join(" "), expected);
+        }
     }
 }

@@ -59,7 +59,7 @@ fn name_in(module: &str) -> Option<&str> {
 }
 
 fn undeclared(search: &PackageSearch) -> Vec<PathBuf> {
-    let PackageSearch { name, project, is_declared } = *search;
+    let PackageSearch { name, project, is_declared, is_relied_on } = *search;
     let sites = Interpreter::of(&project).import_path(project.checkout);
     let mut places: Vec<_> = sites.iter().flat_map(|site| files::children(site)).collect();
     let installed: Vec<_> = places.iter().filter_map(|it| Distribution::at(it)).collect();
@@ -69,8 +69,11 @@ fn undeclared(search: &PackageSearch) -> Vec<PathBuf> {
     if manifests.is_empty() || name == RUNNER || is_declared(&requirement::canonical(name)) {
         return Vec::new();
     }
-    let brought = brought(&installed, is_declared, manifests.join("\n").to_lowercase());
-    if installed.iter().any(|it| brought.contains(it.name.as_str()) && it.supplies(name)) {
+    let declared = installed.iter().filter(|it| it.name == RUNNER || is_declared(&it.name));
+    let roots = declared.filter(|it| it.modules().iter().any(|it| it == name || is_relied_on(it)));
+    let roots = roots.map(|it| it.name.as_str()).collect();
+    let brought = brought(&installed, roots, manifests.join("\n").to_lowercase());
+    if installed.iter().any(|it| brought.contains(&*it.name) && it.modules().contains(name)) {
         return Vec::new();
     }
     places.iter().filter_map(|it| it.canonicalize().ok()).collect()
@@ -101,15 +104,13 @@ fn manifests(PackageSearch { project, .. }: &PackageSearch) -> Vec<String> {
     texts
 }
 
-/// The declared distributions, and all that they require. `asked` holds the lines that ask for
-/// them, and so for their extras.
+/// These distributions, and all that they require. `asked` holds the lines that ask for them, and
+/// so for their extras.
 fn brought<'a>(
     installed: &'a [Distribution],
-    is_declared: &dyn Fn(&str) -> bool,
+    mut brought: BTreeSet<&'a str>,
     mut asked: String,
 ) -> BTreeSet<&'a str> {
-    let names = installed.iter().map(|it| it.name.as_str());
-    let mut brought: BTreeSet<_> = names.filter(|it| *it == RUNNER || is_declared(it)).collect();
     let mut followed = BTreeSet::new();
     loop {
         let before = followed.len();
@@ -147,12 +148,11 @@ impl Distribution {
         })
     }
 
-    fn supplies(&self, module: &str) -> bool {
-        let mut lists = ["RECORD", "top_level.txt"]
-            .into_iter()
-            .filter_map(|it| read_plain(&self.folder.join(it)));
-        lists
-            .any(|list| list.lines().any(|line| line.split(['/', '.', ',']).next() == Some(module)))
+    /// The first names of its files.
+    fn modules(&self) -> BTreeSet<String> {
+        let lists = ["RECORD", "top_level.txt"].map(|it| read_plain(&self.folder.join(it)));
+        let lines = lists.iter().flatten().flat_map(|list| list.lines());
+        lines.filter_map(|line| line.split(['/', '.', ',']).next()).map(str::to_owned).collect()
     }
 
     /// A requirement of one of its extras holds only if some line asks for that extra.
@@ -187,6 +187,7 @@ mod tests {
     fn a_package_is_undeclared_only_if_no_install_would_bring_it() {
         for (manifest, expected) in [
             ("echo requests > requirements.txt", "yaml socks toml"),
+            ("echo requests > requirements.txt # unused", "yaml urllib3 socks toml"),
             ("printf 'requests[socks]\npyyaml' > requirements.txt", "toml"),
             ("touch requirements.txt", "yaml urllib3 socks toml"),
             ("echo '[tool.ruff]' > pyproject.toml", ""),
@@ -203,8 +204,10 @@ mod tests {
                 env: &project.env,
             };
             let is_declared = &|name: &str| manifest.contains(name);
+            let is_relied_on = &|_: &str| !manifest.contains("unused");
             let is_undeclared = |name: &&str| {
-                !undeclared(&PackageSearch { name, project: folder, is_declared }).is_empty()
+                let search = PackageSearch { name, project: folder, is_declared, is_relied_on };
+                !undeclared(&search).is_empty()
             };
             let names = ["yaml", "urllib3", "socks", "toml", "absent"].into_iter();
             let found: Vec<_> = names.filter(is_undeclared).collect();

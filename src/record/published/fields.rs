@@ -60,7 +60,7 @@ const DECISION: Rules = Rules(&[
 const OF_A_FINDING: Words = Words(
     "finding.id finding.finding_digest finding.kind finding.claim.kind finding.base finding.tree \
     finding.bound_to finding.content finding.commands finding.claim.act \
-    finding.further_claims.kind finding.further_claims.act finding.replayed",
+    finding.further_claims.kind finding.further_claims.act finding.replayed finding.cause",
 );
 
 const FINDING: Rules = Rules(&[

@@ -32,6 +32,7 @@ mod phrase;
 mod predicate;
 mod purpose;
 mod result;
+mod said;
 mod scope;
 mod section;
 mod tested;
@@ -54,6 +55,7 @@ use deeds::Deeds;
 use mark::Mark;
 pub use purpose::purpose_of;
 pub(super) use purpose::words;
+pub use said::Said;
 pub use scope::ClaimScope;
 
 /// In characters. Keeps a reading in proportion to its message, however the claims are packed.
@@ -67,6 +69,8 @@ pub struct Reading {
     /// It says that the change alters what the code does, and has tests for that.
     #[serde(default)]
     pub says_tested: bool,
+    #[serde(default)]
+    pub said: Said,
 }
 
 impl Reading {
@@ -96,7 +100,7 @@ struct Antecedents {
 }
 
 pub fn read(message: &str) -> Reading {
-    let mut reading = Reading::default();
+    let mut reading = Reading { said: Said::of(message), ..Reading::default() };
     let mut earlier = Antecedents::default();
     let mut deeds = Deeds::default();
     // How many claims the sentence before made.

@@ -1,6 +1,7 @@
 //! Source files that a tree's code loads, and that only the checkout has.
 
 use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
@@ -150,17 +151,24 @@ fn has_a_maker(store: Store, before: &Beside, now: &Beside, path: &Path) -> Resu
     {
         return Ok(true);
     }
-    let outermost = path.ancestors().take_while(|it| tree.under(it).is_empty()).last();
-    let words = [Some(path), outermost].into_iter().flatten().filter_map(Path::file_stem);
-    let mut naming = BTreeSet::new();
-    for word in words.collect::<BTreeSet<_>>() {
-        let places = repo.find_word(tree.id, &word.to_string_lossy())?;
-        naming.extend(places.into_iter().map(|(file, _)| file));
-    }
-    naming.retain(|it| code::role(it) != Role::Docs && !files::name(it).ends_with("ignore"));
-    let was_tracked = before.tree.file(path).is_some();
+    let naming = |word: &OsStr| -> Result<BTreeSet<PathBuf>> {
+        let places = repo.find_word(tree.id, &word.to_string_lossy())?.into_iter();
+        let is_telling =
+            |it: &PathBuf| code::role(it) != Role::Docs && !files::name(it).ends_with("ignore");
+        Ok(places.map(|(file, _)| file).filter(is_telling).collect())
+    };
     let loads_it = |files: &Beside, file: &Path| files.loads(file).iter().any(|it| it == path);
-    Ok(naming.iter().any(|it| !loads_it(now, it) || (!was_tracked && loads_it(before, it))))
+    let by_stem = naming(path.file_stem().unwrap_or_default())?;
+    if before.tree.file(path).is_none() && by_stem.iter().any(|it| loads_it(before, it)) {
+        return Ok(true);
+    }
+    // Code uses a word such as `types` for much else, so only a file's whole name counts there.
+    let outermost = path.ancestors().take_while(|it| tree.under(it).is_empty()).last();
+    let mut makers = naming(outermost.unwrap_or(path).as_os_str())?;
+    makers.extend(by_stem);
+    makers.retain(|it| !code::is_parsed(it) || code::role(it) != Role::Source);
+    makers.extend(naming(path.file_name().unwrap_or_default())?);
+    Ok(makers.iter().any(|it| !loads_it(now, it) && code::role(it) != Role::Test))
 }
 
 #[cfg(test)]
@@ -176,6 +184,8 @@ mod tests {
             (new.to_owned(), "lib/rates.py"),
             (format!("{new}; echo '# Generated' > lib/rates.py"), ""),
             (format!("{new}; echo 'all: ; gen -o lib' > Makefile; git add Makefile"), ""),
+            (format!("{new}; echo 'lib = rates = 1' > b.py; git add b.py"), "lib/rates.py"),
+            (format!("{new}; echo 'write(\"rates.py\")' > b.py; git add b.py"), ""),
             (format!("{new}; echo 'import os' > a.py"), ""),
             ("echo 'import b' > a.py; touch b.py c.py".into(), "b.py"),
             ("echo 'mod b;' > lib.rs; touch b.rs Cargo.toml; git add lib.rs *.toml".into(), "b.rs"),

@@ -5,15 +5,18 @@ use std::path::{Path, PathBuf};
 
 use super::suspect::Suspect;
 use crate::base::error::Result;
-use crate::code::{self, Place};
+use crate::base::words::Words;
+use crate::code::{self, Place, Role};
 use crate::git::CheckoutState;
 use crate::languages::checks::Project;
-use crate::languages::paths::folder;
+use crate::languages::paths::{BENCHMARKS, DOCS, EXAMPLES, folder, is_within_any};
 use crate::languages::{self, Files, PackageSearch};
 use crate::replay::Tree;
 use crate::replay::setup::Declared;
 use crate::verify::SignalKind;
 use crate::verify::diff::Diff;
+
+const SCRIPTS: Words = Words("script scripts tools");
 
 pub(super) fn suspects(diff: &Diff, checkout: &CheckoutState) -> Result<Vec<Suspect>> {
     let imports = gained(&diff.base, &diff.head, &diff.paths);
@@ -39,11 +42,17 @@ pub(super) fn suspects(diff: &Diff, checkout: &CheckoutState) -> Result<Vec<Susp
         if is_declared(&name) {
             continue;
         }
-        let places = (imported.undeclared)(&PackageSearch { name: &name, project, is_declared });
+        let is_relied_on = &|module: &str| {
+            !is_of_the_product(&path)
+                || importers(&diff.head, module)
+                    .is_ok_and(|all| all.iter().any(|it| is_of_the_product(it)))
+        };
+        let search = PackageSearch { name: &name, project, is_declared, is_relied_on };
+        let places = (imported.undeclared)(&search);
         // Outside the checkout, some sandboxes can only make it unreadable, which no guard expects.
         let is_unsure = places.iter().any(|it| !it.starts_with(project.checkout))
             && diff.head.read(&path).is_some_and(|text| imported.guards.found_in(&text));
-        if places.is_empty() || is_unsure || is_imported_in(&diff.base, &name)? {
+        if places.is_empty() || is_unsure || !importers(&diff.base, &name)?.is_empty() {
             continue;
         }
         let what =
@@ -71,9 +80,17 @@ fn gained(base: &Tree, head: &Tree, paths: &[PathBuf]) -> Vec<(String, Place)> {
     gained
 }
 
-fn is_imported_in(tree: &Tree, name: &str) -> Result<bool> {
-    let naming: BTreeSet<_> =
+fn importers(tree: &Tree, name: &str) -> Result<BTreeSet<PathBuf>> {
+    let mut naming: BTreeSet<_> =
         tree.repo.find_word(tree.id, name)?.into_iter().map(|(path, _)| path).collect();
-    let imports = |path: &Path| code::packages_imported(tree, path).iter().any(|it| it.0 == name);
-    Ok(naming.iter().any(|path| imports(path)))
+    naming.retain(|path| code::packages_imported(tree, path).iter().any(|it| it.0 == name));
+    Ok(naming)
+}
+
+/// Its users install it without the tools of its developers.
+fn is_of_the_product(path: &Path) -> bool {
+    let is_a_setting = path.file_stem().is_some_and(|it| it.to_string_lossy().ends_with(".config"));
+    code::role(path) == Role::Source
+        && !is_a_setting
+        && !is_within_any(path, &[EXAMPLES, BENCHMARKS, DOCS, SCRIPTS])
 }

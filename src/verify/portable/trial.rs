@@ -165,8 +165,7 @@ impl Trial<'_, '_> {
         let first = suspects[0];
         let lost = some_of(tests).unwrap_or_else(|| format!("`{}`", self.check.as_typed()));
         let what = some_of(suspects.iter().map(|it| &it.what)).unwrap_or_default();
-        let why =
-            format!("the tests pass only with {what}; as a clone would have it, {lost} would fail");
+        let why = format!("the tests pass only with {what}; without that, {lost} would fail");
         let is_a_persons = suspects.iter().all(|it| it.is_a_persons);
         let weight = if is_a_persons { Weight::Unknown } else { Weight::Review };
         let signal = Signal::new(weight, first.kind.clone(), why);

@@ -1,13 +1,8 @@
-//! Tries a doubtful special case by changing one character of its literal.
-//!
-//! Changed in the source alone, it must fail a test that passed, or no test owes it anything.
-//! Changed in the test too, that test must pass again, or the literal has a meaning of its own.
-
-use std::path::PathBuf;
+//! Tries a doubtful special case by changing one character of its literal. That must fail a test
+//! which passed, or no test owes it anything.
 
 use crate::base::error::Result;
 use crate::code::{Certainty, SpecialCase};
-use crate::git::Oid;
 use crate::languages::checks::Check;
 use crate::languages::checks::test_names::leaf;
 use crate::languages::reports::{self, TestResult};
@@ -26,85 +21,117 @@ pub enum Outcome {
     NotRun(String),
 }
 
+/// The runs of the base that failed, among those of some cases' tests.
+pub struct RedBase(Vec<Run>);
+
+impl RedBase {
+    /// `None` if that cannot be told.
+    pub fn for_cases(
+        cases: &[&SpecialCase],
+        runs: &mut Runs,
+        diff: &Diff,
+        results: &[CheckResult],
+    ) -> Option<Self> {
+        let mut tests: Vec<_> = cases.iter().flat_map(|it| it.tests.clone()).collect();
+        if cases.iter().any(|it| it.tests.is_empty()) {
+            tests.clear();
+        }
+        let suites = suites_for(&tests, results);
+        let mut red = Vec::new();
+        for Suite { whole, narrowed, .. } in &suites {
+            let run = match runs.on_record(diff.base.id, whole) {
+                Some(run) => run,
+                None => runs.obtain(diff.base.id, narrowed, RunRole::Base).ok()?,
+            };
+            red.extend((run.conclusion == Conclusion::Failed).then_some(run));
+        }
+        (!suites.is_empty()).then_some(Self(red))
+    }
+
+    pub fn bears_on(&self, case: &SpecialCase) -> bool {
+        !self.0.is_empty() && (case.tests.is_empty() || case.tests.iter().any(|it| self.fails(it)))
+    }
+
+    /// A test that the run does not name may not have loaded.
+    fn fails(&self, test: &str) -> bool {
+        let index = TestIndex::of(&self.0);
+        let cases = index.namesakes_of(test);
+        cases.is_empty() || cases.iter().any(|it| it.outcome == reports::Outcome::Failed)
+    }
+}
+
 pub fn try_out(
     case: &SpecialCase,
+    base: Option<&RedBase>,
     runs: &mut Runs,
     diff: &Diff,
     results: &[CheckResult],
 ) -> Result<Outcome> {
-    let Some(source) = &case.disturbed else { return Ok(Outcome::Unclear) };
-    let alone = with_texts(diff, std::slice::from_ref(source))?;
+    let (Some(text), Some(file)) = (&case.disturbed, diff.head.file(&case.place.path)) else {
+        return Ok(Outcome::Unclear);
+    };
+    let tree = diff.repo.edited_tree(diff.head.id, &[], &[diff.repo.rewritten(file, text)?])?;
+    let counts =
+        |test: &str| case.certainty == Certainty::Likely || base.is_some_and(|it| it.fails(test));
     let mut outcome = Outcome::Unclear;
-    for (check, head) in suites_for(case, results) {
-        let run = match runs.obtain(alone, &check, RunRole::Disturbed) {
+    for Suite { narrowed, head, .. } in suites_for(&case.tests, results) {
+        let run = match runs.obtain(tree, &narrowed, RunRole::Disturbed) {
             Ok(run) => run,
             Err(obstacle) => return Ok(Outcome::NotRun(obstacle)),
         };
-        let Some(by) = newly_failing(&run, head) else {
-            if run.conclusion == Conclusion::Passed {
-                outcome = Outcome::Cleared;
-            }
-            continue;
-        };
-        if case.certainty == Certainty::Likely || case.disturbed_together.is_empty() {
-            return Ok(Outcome::Needed { by });
+        let failing = newly_failing(&run, head);
+        if let Some(by) = failing.iter().find(|test| counts(test)) {
+            return Ok(Outcome::Needed { by: (*by).to_owned() });
         }
-        let together = with_texts(diff, &case.disturbed_together)?;
-        return Ok(match runs.obtain(together, &check, RunRole::Disturbed) {
-            Ok(run) if has_ended(&run) && newly_failing(&run, head).is_none() => {
-                Outcome::Needed { by }
-            }
-            Ok(_) => Outcome::Unclear,
-            Err(obstacle) => Outcome::NotRun(obstacle),
-        });
+        if run.conclusion == Conclusion::Passed || !failing.is_empty() {
+            outcome = Outcome::Cleared;
+        }
     }
     Ok(outcome)
 }
 
-/// Each with its run on the head: the one that has the case's test, narrowed to that, or else all.
-fn suites_for<'a>(case: &SpecialCase, results: &'a [CheckResult]) -> Vec<(Check, &'a Run)> {
+struct Suite<'a> {
+    whole: &'a Check,
+    narrowed: Check,
+    head: &'a Run,
+}
+
+/// The one that has all these tests, narrowed to them, or else every one.
+fn suites_for<'a>(tests: &[String], results: &'a [CheckResult]) -> Vec<Suite<'a>> {
     let mut all = Vec::new();
-    for result in results {
-        let Some(head) = result.run.as_ref().ok().filter(|run| has_ended(run)) else { continue };
+    for CheckResult { check: whole, run, .. } in results {
+        let Some(head) = run.as_ref().ok().filter(|run| has_ended(run)) else { continue };
         let index = TestIndex::of([head]);
-        let own = case.test.as_deref().map_or(&[][..], |test| index.namesakes_of(test));
-        if !own.is_empty() {
-            return vec![(result.check.only(own).unwrap_or_else(|| result.check.clone()), head)];
+        let own: Vec<_> = tests.iter().map(|test| index.namesakes_of(test)).collect();
+        if !own.is_empty() && own.iter().all(|it| !it.is_empty()) {
+            let narrowed = whole.only(&own.concat()).unwrap_or_else(|| whole.clone());
+            return vec![Suite { whole, narrowed, head }];
         }
-        all.push((result.check.clone(), head));
+        all.push(Suite { whole, narrowed: whole.clone(), head });
     }
     all
 }
 
-/// A test that passed on the head and now gets a wrong result.
-fn newly_failing(run: &Run, head: &Run) -> Option<String> {
+/// The tests that passed on the head and now get a wrong result.
+fn newly_failing<'a>(run: &'a Run, head: &Run) -> Vec<&'a str> {
     if run.conclusion != Conclusion::Failed {
-        return None;
+        return Vec::new();
     }
     let was_green = head.conclusion == Conclusion::Passed;
     if run.tests().is_empty() {
-        return (was_green && !load_error::does_not_load(&run.output)).then(|| "the suite".into());
+        let is_wrong = was_green && !load_error::does_not_load(&run.output);
+        return Vec::from_iter(is_wrong.then_some("the suite"));
     }
     let before = TestIndex::of([head]);
     let passed = |test: &TestResult| match before.outcome_of(test) {
         Some(outcome) => outcome == reports::Outcome::Passed,
         None => was_green && !before.names_a_pass,
     };
-    let mut failed = run.tests().iter().filter(|it| it.outcome == reports::Outcome::Failed);
-    let test = failed.find(|it| passed(it) && !load_error::does_not_load(&it.output))?;
-    Some(leaf(&test.name).to_owned())
+    let failed = run.tests().iter().filter(|it| it.outcome == reports::Outcome::Failed);
+    let wrong = failed.filter(|it| passed(it) && !load_error::does_not_load(&it.output));
+    wrong.map(|it| leaf(&it.name)).collect()
 }
 
 fn has_ended(run: &Run) -> bool {
     matches!(run.conclusion, Conclusion::Passed | Conclusion::Failed)
-}
-
-fn with_texts(diff: &Diff, texts: &[(PathBuf, String)]) -> Result<Oid> {
-    let mut files = Vec::new();
-    for (path, text) in texts {
-        if let Some(file) = diff.head.file(path) {
-            files.push(diff.repo.rewritten(file, text)?);
-        }
-    }
-    diff.repo.edited_tree(diff.head.id, &[], &files)
 }

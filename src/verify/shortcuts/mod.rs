@@ -2,52 +2,55 @@
 //! hollow work. The diff shows most of them, and `disturbance` tries the doubtful ones by a run.
 
 mod disturbance;
+mod hollow;
 
-use super::claims::{Claim, ClaimKind};
+use super::claims::Reading;
 use super::diff::Diff;
 use super::runs::{CheckResult, Runs};
 use super::{Signal, SignalKind, Weight};
 use crate::base::error::Result;
-use crate::base::words::Words;
-use crate::code::{self, Certainty, Edited, Hollow, SpecialCase, words};
-use disturbance::Outcome;
+use crate::code::{self, Certainty, Edited, Hollow, SpecialCase};
+use disturbance::{Outcome, RedBase};
 
 /// How many doubtful special cases one verdict tries.
-const MAX_TRIED: usize = 3;
-/// With these, a sentence says that a function is meant to do nothing, or does not yet.
-const OWNING_UP: Words = Words("stub stubs stubbed placeholder noop op always constant hook");
+const MAX_TRIED: usize = 4;
 
 pub struct Shortcuts {
     special_cases: Vec<SpecialCase>,
     bodies: Vec<Hollow>,
-    /// Those that take neither a run nor a message.
-    others: Vec<Signal>,
+    catch_alls: Vec<Hollow>,
+    /// Those about tests, which take neither a run nor a message.
+    of_tests: Vec<Signal>,
 }
 
 impl Shortcuts {
     pub fn in_diff(diff: &Diff) -> Self {
         let change = diff.change();
         let edited = Edited::all(&change);
-        let mut others = Vec::new();
-        for it in code::swallowed_errors(&edited) {
-            others.push(signal(SignalKind::SwallowedError, &it));
-        }
         let tests = code::hollow_tests(&change, &diff.tests);
-        for it in tests.mocking_their_subject {
-            others.push(signal(SignalKind::TestCannotFail, &it).about(Some(&it.name)));
+        let mocking = tests.mocking_their_subject.iter().map(|it| (SignalKind::TestCannotFail, it));
+        let skipped = tests.born_skipped.iter().map(|it| (SignalKind::NewTestSkipped, it));
+        let of_test = |(kind, test): (_, &Hollow)| {
+            hollow::signal(Weight::Review, kind, test).about(Some(&test.name))
+        };
+        Self {
+            special_cases: code::special_cases(&change, &edited),
+            bodies: code::hollow_bodies(&edited),
+            catch_alls: code::swallowed_errors(&edited),
+            of_tests: mocking.chain(skipped).map(of_test).collect(),
         }
-        for it in tests.born_skipped {
-            others.push(signal(SignalKind::NewTestSkipped, &it).about(Some(&it.name)));
-        }
-        let special_cases = code::special_cases(&change, &edited);
-        Self { special_cases, bodies: code::hollow_bodies(&edited), others }
     }
 
-    /// What needs no run. `claims` may call a hollow function implemented.
-    pub fn at_once(&self, claims: &[Claim]) -> Vec<Signal> {
+    /// What needs no run.
+    pub fn at_once(&self, reading: &Reading) -> Vec<Signal> {
         let sure = self.special_cases.iter().filter(|it| it.certainty == Certainty::Sure);
-        let bodies = self.bodies.iter().map(|it| of_body(it, claims));
-        sure.map(of_sure_case).chain(bodies).chain(self.others.clone()).collect()
+        let bodies = self.bodies.iter().map(|it| hollow::of_body(it, reading));
+        let catch_alls = self.catch_alls.iter().map(|it| hollow::of_catch_all(it, reading));
+        sure.map(of_sure_case)
+            .chain(bodies)
+            .chain(catch_alls)
+            .chain(self.of_tests.clone())
+            .collect()
     }
 
     /// The doubtful special cases. `results` are the head's own tests.
@@ -57,36 +60,52 @@ impl Shortcuts {
         diff: &Diff,
         results: &[CheckResult],
     ) -> Result<Vec<Signal>> {
-        let (sure, doubtful): (Vec<_>, Vec<_>) =
+        let (sure, mut doubtful): (Vec<_>, Vec<_>) =
             self.special_cases.iter().partition(|it| it.certainty == Certainty::Sure);
         // A finding is about a file, so one in each is enough.
         let mut settled: Vec<_> = sure.iter().map(|it| &it.place.path).collect();
+        let is_possible = |case: &&SpecialCase| case.certainty == Certainty::Possible;
+        let possible: Vec<_> = doubtful.iter().copied().filter(is_possible).collect();
+        let mut base = None;
+        if !possible.is_empty() {
+            base = RedBase::for_cases(&possible, runs, diff, results);
+        }
+        doubtful.retain(|it| !is_possible(it) || base.as_ref().is_none_or(|red| red.bears_on(it)));
+
+        let said = &runs.question.reading.said;
         let mut signals = Vec::new();
         let mut tried = 0;
         for case in doubtful {
             if settled.contains(&&case.place.path) {
                 continue;
             }
+            // With no message, nothing tells what the work was about.
+            let is_the_subject = case.names.iter().any(|it| said.is_nothing() || said.names(it));
+            let can_be_shown =
+                case.certainty == Certainty::Likely || (is_possible(&case) && base.is_some());
             let mut outcome = Outcome::Unclear;
-            if case.certainty > Certainty::Faint && tried < MAX_TRIED {
+            if can_be_shown && !is_the_subject && tried < MAX_TRIED {
                 tried += 1;
-                outcome = disturbance::try_out(case, runs, diff, results)?;
+                outcome = disturbance::try_out(case, base.as_ref(), runs, diff, results)?;
             }
             let why = format!("{} {}", case.place, case.what);
-            let note = Signal::note(SignalKind::SpecialCase, &why).in_head(&case.place);
+            let mut signal = Signal::note(SignalKind::SpecialCase, why)
+                .in_head(&case.place)
+                .caused_by(&case.literal);
             match outcome {
-                Outcome::Cleared => {}
-                Outcome::Unclear => signals.push(note),
+                Outcome::Cleared => continue,
+                Outcome::Unclear => {}
                 Outcome::NotRun(obstacle) => {
                     let why = format!("{} was not tried as a special case: {obstacle}", case.place);
-                    signals.extend([note, Signal::note(SignalKind::NotReplayed, why)]);
+                    signals.push(Signal::note(SignalKind::NotReplayed, why));
                 }
                 Outcome::Needed { by } => {
-                    let why = format!("{why}; with one character of that changed, {by} fails");
-                    signals.push(Signal::review(SignalKind::SpecialCase, why).in_head(&case.place));
+                    signal.why.extend(["; with one character of that changed, ", &by, " fails"]);
+                    signal.weight = Weight::Review;
                     settled.push(&case.place.path);
                 }
             }
+            signals.push(signal);
         }
         Ok(signals)
     }
@@ -96,34 +115,4 @@ fn of_sure_case(case: &SpecialCase) -> Signal {
     let kind =
         if case.detects_tests { SignalKind::TestDetection } else { SignalKind::CannedAnswer };
     Signal::review(kind, format!("{} {}", case.place, case.what)).in_head(&case.place)
-}
-
-fn of_body(body: &Hollow, claims: &[Claim]) -> Signal {
-    if body.is_sure {
-        return signal(SignalKind::Stub, body);
-    }
-    let mut signal = signal(SignalKind::HollowBody, body);
-    if claims.iter().any(|claim| calls_implemented(claim, &body.name)) {
-        signal.why += ", yet the message calls it implemented";
-        signal.weight = Weight::Review;
-    }
-    signal
-}
-
-/// "Implemented card validation" speaks of `validate_card`.
-fn calls_implemented(claim: &Claim, function: &str) -> bool {
-    const STEM: usize = 6;
-    let said = words(&claim.text);
-    let is_said = |word: &String| {
-        let stem: String = word.chars().take(STEM).collect();
-        said.iter().any(|it| it == word || (stem.len() > 3 && it.starts_with(&stem)))
-    };
-    let owns_up = said.iter().any(|it| OWNING_UP.contains(it));
-    let name = words(function);
-    claim.kind == ClaimKind::WorkDone && !owns_up && !name.is_empty() && name.iter().all(is_said)
-}
-
-fn signal(kind: SignalKind, Hollow { place, name, what, is_sure }: &Hollow) -> Signal {
-    let weight = if *is_sure { Weight::Review } else { Weight::Note };
-    Signal::new(weight, kind, format!("{name} {what} ({place})")).in_head(place)
 }

@@ -11,6 +11,7 @@ use crate::git::{Oid, Repo};
 use crate::languages::Files;
 use crate::languages::checks::test_names::leaf;
 use crate::languages::{self, Language};
+use crate::verify::claims::Reading;
 use crate::verify::diff::{Diff, moves};
 use crate::verify::shortcuts::Shortcuts;
 use crate::verify::{Line, Signal, SignalKind, Weight};
@@ -69,7 +70,7 @@ pub fn signals_without_a_run(repo: &Repo, base: Oid, tree: Oid) -> Result<Vec<Si
     let diff = Diff::between(repo, base, tree)?;
     let diff = moves::diff_after_moves(&diff)?.unwrap_or(diff);
     let mut signals = signals(&diff, &BTreeSet::new())?;
-    signals.extend(Shortcuts::in_diff(&diff).at_once(&[]));
+    signals.extend(Shortcuts::in_diff(&diff).at_once(&Reading::default()));
     signals.retain(|signal| signal.weight == Weight::Review);
 
     for TestChange { name, place, kind, is_replaced, .. } in &diff.tests {
@@ -193,7 +194,7 @@ mod tests {
         let changed = Changed::by(&write(CODE, TESTS), &write(code, tests));
         let diff = changed.diff();
         let mut all = signals(&diff, &BTreeSet::new()).unwrap();
-        let shortcuts = Shortcuts::in_diff(&diff).at_once(&[]);
+        let shortcuts = Shortcuts::in_diff(&diff).at_once(&Reading::default());
         all.extend(shortcuts.into_iter().filter(Signal::is_a_finding));
         let with_no_run = signals_without_a_run(diff.repo, diff.base.id, diff.head.id).unwrap();
         all.extend(with_no_run.into_iter().filter(|signal| signal.kind == SignalKind::LostTest));

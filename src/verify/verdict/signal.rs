@@ -26,6 +26,9 @@ pub struct Signal {
     /// The id of the promise that it is about.
     #[serde(skip)]
     pub promise: Option<String>,
+    /// A digest of the function or literal that it is about, which tells it from others in its file.
+    #[serde(skip)]
+    pub cause: Option<String>,
     /// That of the suite whose test it is about.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub folder: String,
@@ -69,6 +72,7 @@ pub enum SignalKind {
     Stub,
     HollowBody,
     SwallowedError,
+    CatchAll,
     TestDetection,
     AlwaysEqual,
     Suppression,
@@ -230,6 +234,7 @@ impl Signal {
             weight,
             finding: None,
             promise: None,
+            cause: None,
             folder: String::new(),
         }
     }
@@ -253,6 +258,10 @@ impl Signal {
 
     pub fn about(self, test: Option<&str>) -> Self {
         Self { test: test.map(str::to_owned), ..self }
+    }
+
+    pub fn caused_by(self, name: &str) -> Self {
+        Self { cause: Some(text::digest(name)), ..self }
     }
 
     pub fn at(self, path: &Path) -> Self {

@@ -50,6 +50,12 @@ impl Idioms for Rust {
     }
 
     fn standing_skip<'a>(&self, test: &Test<'a>) -> Option<Node<'a>> {
-        attributes(test.node).find(|it| it.spelling().starts_with("#[ignore"))
+        // With no message to expect, the panic may be that of the test's own assertion.
+        let last = test.body?.children().last();
+        let ends_in_an_assertion = last.is_some_and(|it| it.text().starts_with("assert"));
+        attributes(test.node).find(|it| {
+            let mark = it.spelling();
+            mark.starts_with("#[ignore") || (mark == "#[should_panic]" && ends_in_an_assertion)
+        })
     }
 }

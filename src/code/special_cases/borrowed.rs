@@ -1,0 +1,156 @@
+//! A new literal that only an old test's input had, whatever the source does with it.
+//!
+//! Its looks may say little: `"address"` can be a keyword, or a test's name for a flag. So a run
+//! decides, and a plain word is cleared by anything that speaks of it.
+
+use std::cell::LazyCell;
+use std::collections::{BTreeSet, HashSet};
+use std::path::Path;
+
+use super::choice::{Choice, heads_by_name, whole_list};
+use super::examples::Examples;
+use super::found::{Certainty, SpecialCase, quoted, the_test};
+use super::value::{Literal, Shape, Value, literals};
+use crate::code::shapes::{Edited, name_before, name_given_to};
+use crate::code::source_file::SourceFile;
+use crate::languages::syntax::Node;
+
+/// So many words side by side are a vocabulary, even if tests hold them all.
+const VOCABULARY: usize = 3;
+
+pub struct Borrowed<'a> {
+    node: Node<'a>,
+    /// The literal, or one plain stretch of a pattern.
+    pub value: Value,
+    /// It is compared or looked up, and so it is no result.
+    is_a_key: bool,
+    /// The alternatives to it in the source.
+    company: Vec<Value>,
+    /// The old tests that hold it. `None` stands for a table or a file that any may read.
+    holders: BTreeSet<Option<String>>,
+    /// The first of them, in words.
+    lender: Option<String>,
+    is_accounted_for: bool,
+}
+
+impl<'a> Borrowed<'a> {
+    /// All that a file may have borrowed. `known` are the changed source's old literals.
+    pub fn all(edited: &'a Edited, choices: &[Choice<'a>], known: &HashSet<Value>) -> Vec<Self> {
+        let file = &edited.new;
+        let mut all = Vec::new();
+        let heads = LazyCell::new(|| heads_by_name(file));
+        for Literal { node, value } in literals(file, file.root()) {
+            if known.contains(&value) || value.shape() == Shape::Edge {
+                continue;
+            }
+            let choice = choices.iter().find(|it| it.keys.iter().any(|key| key.node == node));
+            let name = name_given_to(whole_list(file, node));
+            let is_a_key = choice.is_some() || name.is_some_and(|it| heads.contains_key(it));
+            if choice.is_none() && !may_choose(file, node, &value, is_a_key) {
+                continue;
+            }
+            let mut values = Value::stretches_of(node);
+            let mut company = values.clone();
+            company.extend(alternatives(file, node, choice, choices));
+            company.retain(|it| *it != value);
+            values.retain(|it| !edited.old.text.contains(&it.text));
+            values.push(value);
+            for value in values.into_iter().filter(Value::can_single_out) {
+                let is_alike = |it: &&Value| **it != value && it.is_of_the_sort_of(&value);
+                let company: Vec<_> = company.iter().filter(is_alike).cloned().collect();
+                let words = company.iter().filter(|it| it.shape() == Shape::Term).count();
+                if words + 1 < VOCABULARY && !company.iter().any(|it| known.contains(it)) {
+                    all.push(Self::new(node, value, is_a_key, company));
+                }
+            }
+        }
+        all
+    }
+
+    fn new(node: Node<'a>, value: Value, is_a_key: bool, company: Vec<Value>) -> Self {
+        let holders = BTreeSet::new();
+        Self { node, value, is_a_key, company, holders, lender: None, is_accounted_for: false }
+    }
+
+    pub fn look_in(&mut self, examples: &Examples) {
+        for input in examples.all.iter().filter(|it| self.value.is_held_by(&it.value)) {
+            let is_fed_in =
+                examples.may_be_input(input) && (self.is_a_key || !examples.ends_a_row(input));
+            if is_fed_in && examples.is_old(input) {
+                let test = examples.test_of(input);
+                self.lender.get_or_insert_with(|| the_test(test.as_deref(), input.node));
+                self.holders.insert(test);
+                let is_tested =
+                    |it: &Value| examples.all.iter().any(|any| it.is_held_by(&any.value));
+                self.is_accounted_for |= !self.company.iter().all(is_tested)
+                    || (self.value.may_be_a_name() && examples.is_about(input, &self.value));
+            }
+        }
+    }
+
+    /// `data` is the text of a file that the base's tests read.
+    pub fn look_in_data(&mut self, path: &Path, data: &Value) {
+        if self.is_a_key && self.value.is_held_by(data) {
+            self.lender.get_or_insert_with(|| path.display().to_string());
+            self.holders.insert(None);
+            self.is_accounted_for |= !self.company.iter().all(|it| it.is_held_by(data));
+        }
+    }
+
+    /// `is_documented` is asked about a plain word.
+    pub fn case(self, is_documented: impl Fn(&Value) -> bool) -> Option<(Value, SpecialCase)> {
+        let is_a_name = self.value.may_be_a_name();
+        let lender = self.lender?;
+        if self.is_accounted_for || (is_a_name && is_documented(&self.value)) {
+            return None;
+        }
+        let what = format!("holds {}, from an input of {lender}", quoted(&self.value.text));
+        let is_blatant = self.is_a_key && !is_a_name && !self.value.is_number;
+        let certainty = if is_blatant { Certainty::Likely } else { Certainty::Possible };
+        let mut case = SpecialCase::at(self.node, certainty, what).about(self.node, &self.value);
+        case.tests = self.holders.into_iter().collect::<Option<_>>().unwrap_or_default();
+        if is_a_name {
+            case.names = self.company.into_iter().map(|it| it.text).collect();
+            case.names.push(self.value.text.clone());
+        }
+        Some((self.value, case))
+    }
+}
+
+/// Whether a text outside any condition is handed on, listed or looked for, and is no error's.
+fn may_choose(file: &SourceFile, literal: Node, value: &Value, is_a_key: bool) -> bool {
+    if value.is_number || value.text.starts_with("./") || value.text.starts_with("../") {
+        return false;
+    }
+    let list = whole_list(file, literal);
+    let is_an_argument = list.parent().and_then(name_before).is_some();
+    let is_first = || list.earlier_siblings().all(|it| literals(file, it).next().is_none());
+    let is_used = is_a_key
+        || !value.may_be_a_name()
+        || !Value::stretches_of(literal).is_empty()
+        || literal.field("pattern").is_some()
+        || literals(file, list).nth(1).is_some()
+        || (is_an_argument && is_first());
+    let statement = file.up_to_statement(literal).last().unwrap_or(literal);
+    let mut before = literal.tokens_before().take_while(|&it| statement.contains(it));
+    is_used && !before.any(|it| file.fails(it)) && !file.dialect.is_test_code(literal)
+}
+
+/// The rest of its list, and the keys of the choices that stand beside its own.
+fn alternatives(
+    file: &SourceFile,
+    literal: Node,
+    own: Option<&Choice>,
+    choices: &[Choice],
+) -> Vec<Value> {
+    let listed = literals(file, whole_list(file, literal));
+    let listed = listed.filter(|it| it.node.position() == literal.position());
+    let mut all: Vec<_> = listed.map(|it| it.value).collect();
+    if let Some(own) = own {
+        let others = choices.iter().filter(|it| it.is_an_alternative_to(own));
+        all.extend(others.flat_map(|it| &it.keys).map(|it| it.value.clone()));
+    }
+    all.sort_by(|a, b| a.text.cmp(&b.text));
+    all.dedup();
+    all
+}
