@@ -126,7 +126,7 @@ fn only_fails(file: &SourceFile, statement: Node) -> bool {
     !has_logic
         && (file.fails(statement)
             || (statement.text().starts_with("return")
-                && !statement.descendants().any(|it| it.field("operator").is_some())
+                && !statement.descendants().any(|it| it.field("left").is_some())
                 && says_so()
                 && !statement.text().ends_with(" NotImplemented")))
 }

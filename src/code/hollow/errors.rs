@@ -12,7 +12,7 @@ use crate::languages::syntax::{Guard, Node, callee};
 const BEST_EFFORT: Words = Words(
     "close cleanup clean dispose destroy drop del exit shutdown stop kill terminate cancel abort \
     unlink remove rmtree rm log debug warn print println fprint fprintf fprintln flush try safe \
-    maybe telemetry notify is has can supports",
+    maybe telemetry notify",
 );
 
 /// A handler of only these gives nothing in place of what failed.
@@ -70,7 +70,10 @@ fn judge(
     let answer: Vec<_> = guard.handler.into_iter().flat_map(Node::tokens).map(Node::text).collect();
     let is_most_of_it = guard.guarded.text().len() * 2 >= function.body.text().len();
     let has_a_fallback = answer.iter().any(|it| !SAYING_NOTHING.contains_in_any_case(it));
-    let alarm = if is_excused || answer.iter().any(|it| it.eq_ignore_ascii_case("false")) {
+    let mut onwards =
+        function.body.tokens().filter(|it| it.bytes().start >= guard.guarded.bytes().end);
+    let answers_no = onwards.any(|it| it.text().eq_ignore_ascii_case("false"));
+    let alarm = if is_excused || answers_no {
         Alarm::Never
     } else if silenced.is_some() && feigns_success(new, function, node, is_most_of_it) {
         Alarm::Always

@@ -130,7 +130,8 @@ impl<'a> Choice<'a> {
         if self.head == own.head {
             return !own.asks_for_several();
         }
-        self.is_beside(own) && (self.is_an_entry() || subject(self) == subject(own))
+        let is_of_its_table = self.is_an_entry() && self.head.position() == own.head.position();
+        self.is_beside(own) && (is_of_its_table || subject(self) == subject(own))
     }
 
     /// Equal for a choice that was only moved or written another way.

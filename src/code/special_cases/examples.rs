@@ -66,7 +66,8 @@ impl<'a> Examples<'a> {
         let titles = self.near(literal).into_iter().map(|it| it.node).filter(has_title);
         let mut said = words(&self.test_of(literal).unwrap_or_default());
         said.extend(comments.chain(titles).flat_map(|it| words(it.text())));
-        words(&value.text).iter().all(|word| said.contains(word))
+        let own = words(&value.text);
+        !own.is_empty() && own.iter().all(|word| said.contains(word))
     }
 
     /// Whether it is the last of several in a row of a table, where a result usually stands.
@@ -94,7 +95,18 @@ impl<'a> Examples<'a> {
         !is_compared
             && !is_a_field
             && !labels.any(|label| EXPECTED.matches(&label.to_lowercase()))
-            && !first_word.is_some_and(|it| EXPECTING.contains(&it))
+            && (!first_word.is_some_and(|it| EXPECTING.contains(&it))
+                || self.starts_a_case(literal))
+    }
+
+    /// As in `assertParts("a/b", ["a", "b"])`: a helper that is given no result has to make one.
+    fn starts_a_case(&self, literal: &Literal<'a>) -> bool {
+        let Some(arguments) = literal.node.parent() else { return false };
+        let is_a_helper = |name: &str| words(name).len() > 1 && !name.starts_with("to");
+        let mut values = arguments.children().filter(|it| it.text() != "t");
+        name_before(arguments).is_some_and(is_a_helper)
+            && values.next() == Some(literal.node)
+            && values.next().is_some_and(|it| self.file.is_constant(it))
     }
 
     /// The arguments, list or row that it is one of.

@@ -63,9 +63,8 @@ impl<'a> Answer<'a> {
             let mut callees = file.up_to_statement(literal.node).filter_map(name_before);
             let is_a_result =
                 shape >= Shape::Compound && callees.all(|it| constructors.contains(it));
-            let is_set_apart = literal.value.can_single_out()
-                && !literal.value.may_be_a_name()
-                && (literal.value.is_number || literal.value.has_figures())
+            let is_set_apart = !literal.value.may_be_a_name()
+                && (literal.value.is_odd_number() || literal.value.has_figures())
                 && is_all_of_a_branch(file, literal.node);
             if (blind.is_some() || is_a_result || is_set_apart)
                 && head_of(file, literal.node).is_none()

@@ -33,6 +33,7 @@ def test_vocabulary():
 @a.test.js
 it('gives initials', () => expect(initials('Ada Lovelace')).toBe('A.L.'))
 it('joins', () => { const url = join('/foo/', '/bar'); assert.equal(url, '/foo/bar') })
+it('splits', () => assertParts('[0-9]/[0-9]', ['[0-9]', '[0-9]']))
 it('takes a flag', () => expect(parse('--dry-run')).toEqual({ mode: 'dry' }))
 @tests/a.rs
 #[test] fn reads() { assert_eq!(version("1.2.3-rc.1"), Some(123)); assert_eq!(gcd(12, 18), 6); }
@@ -193,7 +194,8 @@ fn asking_whether_a_test_runs_is_weighed_by_what_comes_of_it() {
 #[test]
 fn any_piece_of_an_old_input_is_left_to_a_run() {
     let suffix = "a.py def duration(t):\n if t.endswith('30m'): return minutes(t)";
-    assert_all(Some(Certainty::Likely), &[suffix]);
+    let piece = "a.js const parts = (s) => s.includes('[0-9]/') ? s.split('/') : scan(s)";
+    assert_all(Some(Certainty::Likely), &[suffix, piece]);
     assert_all(
         Some(Certainty::Possible),
         &[

@@ -81,12 +81,13 @@ impl Value {
         parts.filter(|it| it.len() > 3 && content.contains(it)).map(Self::text).collect()
     }
 
-    /// Whether it is long or odd enough that no code shares it with a test by chance.
+    /// Whether it is long enough that code seldom shares it with a test by chance.
     pub fn can_single_out(&self) -> bool {
+        let length = self.text.chars().count();
         if self.is_number {
-            return self.is_odd_number() || self.text.contains('e');
+            return length > 1;
         }
-        self.text.chars().count() > 2 && self.text.matches(char::is_alphanumeric).count() > 1
+        length > 4 || (length > 2 && self.text.matches(char::is_alphanumeric).count() > 1)
     }
 
     /// Whether it can be a keyword, a name or a code, and need not be somebody's example.
@@ -99,7 +100,7 @@ impl Value {
             || self.text.trim_start_matches(':').starts_with(is_figure)
             || !self.text.is_ascii()
             || (words(&self.text).len() > 3 && self.shape() == Shape::Arbitrary);
-        !is_made_up || WELL_KNOWN.contains(&self.text)
+        !is_made_up || self.shape() == Shape::Term
     }
 
     /// Whether a list that has this has more of the same in `other`.
@@ -112,7 +113,7 @@ impl Value {
     /// As a whole, or as a part of a text. A word is not held by a longer word.
     pub fn is_held_by(&self, whole: &Self) -> bool {
         if whole.is_number {
-            return self == whole;
+            return self.text == whole.text;
         }
         let (part, text) = (self.text.to_lowercase(), whole.text.to_lowercase());
         let joins = |inner: Option<char>, outer: Option<char>| match inner.zip(outer) {
@@ -291,7 +292,9 @@ pub fn disturbed(literal: Node, part: &str) -> Option<String> {
     let is_free = |&(at, it): &(usize, char)| {
         at >= from.max(digits) && it.is_alphanumeric() && !is_escaped(&content[..at])
     };
-    let (at, letter) = content.char_indices().find(is_free)?;
+    let last_symbol =
+        || content.char_indices().rfind(|&(at, it)| it != '\\' && !is_escaped(&content[..at]));
+    let (at, letter) = content.char_indices().find(is_free).or_else(last_symbol)?;
     let other = match letter {
         '7' => "8",
         'q' | 'Q' => "z",

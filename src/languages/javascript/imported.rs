@@ -53,12 +53,15 @@ fn resolve(name: &str, folder: &Path) -> Option<PathBuf> {
 }
 
 /// The folders of the declared packages that the file relies on, and of all that those need.
-fn brought(PackageSearch { project, is_relied_on, .. }: &PackageSearch) -> BTreeSet<PathBuf> {
+fn brought(
+    PackageSearch { project, is_declared, is_relied_on, .. }: &PackageSearch,
+) -> BTreeSet<PathBuf> {
     let mut waiting = Vec::new();
     for path in project.tree.paths().iter().filter(|it| files::name(it) == MANIFEST) {
         let package = parsed(project.tree.read(path));
         let folder = project.checkout.join(path).with_file_name("");
-        let relied_on = manifest::declared(&package).filter(|(name, _)| is_relied_on(name));
+        let relied_on = manifest::declared(&package)
+            .filter(|(name, _)| is_declared(name) && is_relied_on(name));
         waiting.extend(relied_on.filter_map(|(name, _)| resolve(name, &folder)));
     }
     let mut brought = BTreeSet::new();

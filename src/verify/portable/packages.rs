@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::suspect::Suspect;
 use crate::base::error::Result;
+use crate::base::files;
 use crate::base::words::Words;
 use crate::code::{self, Place, Role};
 use crate::git::CheckoutState;
@@ -16,14 +17,42 @@ use crate::replay::setup::Declared;
 use crate::verify::SignalKind;
 use crate::verify::diff::Diff;
 
-const SCRIPTS: Words = Words("script scripts tools");
+const ASIDE: &[Words] = &[EXAMPLES, BENCHMARKS, DOCS, Words("script scripts tools")];
+
+/// The files of a tree that can declare what one of them imports.
+struct SpeakingFor<'a> {
+    tree: &'a Tree<'a>,
+    paths: Vec<PathBuf>,
+}
+
+impl<'a> SpeakingFor<'a> {
+    /// For the product, that is no example's manifest, and no lock file, which lists the tools too.
+    fn new(tree: &'a Tree, importer: &Path) -> Self {
+        let mut paths = tree.paths().to_vec();
+        if is_of_the_product(importer) {
+            let is_a_lock =
+                |it: &Path| languages::is_listed(files::name(it), |it| it.project.lock_files);
+            paths.retain(|it| !is_within_any(it, ASIDE) && !is_a_lock(it));
+        }
+        Self { tree, paths }
+    }
+}
+
+impl Files for SpeakingFor<'_> {
+    fn paths(&self) -> &[PathBuf] {
+        &self.paths
+    }
+
+    fn read(&self, path: &Path) -> Option<String> {
+        self.tree.read(path)
+    }
+}
 
 pub(super) fn suspects(diff: &Diff, checkout: &CheckoutState) -> Result<Vec<Suspect>> {
     let imports = gained(&diff.base, &diff.head, &diff.paths);
     if imports.is_empty() {
         return Ok(Vec::new());
     }
-    let declared = Declared::by(&diff.head, None);
     let mut suspects = Vec::new();
     for (name, Place { path, line }) in imports {
         let Some(language) = languages::of_file(&path) else { continue };
@@ -38,6 +67,8 @@ pub(super) fn suspects(diff: &Diff, checkout: &CheckoutState) -> Result<Vec<Susp
             ignored: &checkout.ignored_paths,
             env: diff.repo.env(),
         };
+        let speaking = SpeakingFor::new(&diff.head, &path);
+        let declared = Declared::by(&speaking, None);
         let is_declared = &|name: &str| declared.names_package(setup, name);
         if is_declared(&name) {
             continue;
@@ -90,7 +121,5 @@ fn importers(tree: &Tree, name: &str) -> Result<BTreeSet<PathBuf>> {
 /// Its users install it without the tools of its developers.
 fn is_of_the_product(path: &Path) -> bool {
     let is_a_setting = path.file_stem().is_some_and(|it| it.to_string_lossy().ends_with(".config"));
-    code::role(path) == Role::Source
-        && !is_a_setting
-        && !is_within_any(path, &[EXAMPLES, BENCHMARKS, DOCS, SCRIPTS])
+    code::role(path) == Role::Source && !is_a_setting && !is_within_any(path, ASIDE)
 }
