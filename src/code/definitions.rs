@@ -13,6 +13,7 @@ pub struct Definition {
     /// The type or the inline module that it is in.
     pub owner: Option<String>,
     pub is_function: bool,
+    pub is_import: bool,
     text: String,
 }
 
@@ -42,6 +43,18 @@ pub fn changed_definitions(path: &Path, old: &str, new: &str) -> Option<ChangedD
     Some(ChangedDefinitions { definitions, has_other_changes: old_rest != new_rest })
 }
 
+/// Also without docstrings and empty lines. `None` for a file that cannot be parsed.
+pub fn without_comments(path: &Path, text: &str) -> Option<String> {
+    let file = SourceFile::parse(path, text.to_owned()).filter(|file| !file.has_errors)?;
+    let mut code = text.as_bytes().to_vec();
+    for comment in file.root().descendants().filter(|node| node.is_comment()) {
+        let letters = code.get_mut(comment.bytes())?.iter_mut();
+        letters.filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+    }
+    let code = String::from_utf8(code).ok()?;
+    Some(Vec::from_iter(code.lines().map(str::trim_end).filter(|it| !it.is_empty())).join("\n"))
+}
+
 /// The definitions, and the letters and digits that are in none.
 fn split(path: &Path, text: &str) -> Option<(Vec<Definition>, Vec<u8>)> {
     let file = SourceFile::parse(path, text.to_owned()).filter(|file| !file.has_errors)?;
@@ -52,6 +65,7 @@ fn split(path: &Path, text: &str) -> Option<(Vec<Definition>, Vec<u8>)> {
         definitions.push(Definition {
             owner: binding.scope.rsplit('.').find(|it| !it.is_empty()).map(str::to_owned),
             is_function: matches!(binding.meaning, Meaning::Function(_)),
+            is_import: matches!(binding.meaning, Meaning::Import(_)),
             text: text.get(binding.bytes)?.to_owned(),
             name: binding.name,
         });

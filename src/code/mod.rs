@@ -27,7 +27,7 @@ mod uses;
 pub use alterations::{Alteration, AlterationKind, alterations};
 pub use api::{api_breaks, unread_sources};
 pub use change::{Change, Place};
-pub use definitions::{Definition, changed_definitions, definitions};
+pub use definitions::{Definition, changed_definitions, definitions, without_comments};
 pub use hollow::{Alarm, Hollow, hollow_bodies, hollow_tests, swallowed_errors};
 pub use imports::{imported_by, imports_tell_all};
 pub use old_tests::{adapt_old_test, renames};

@@ -72,7 +72,7 @@ fn without_lines(name: &str) -> &str {
 
 fn test_nouns(words: Phrase) -> impl Iterator<Item = NounPhrase> {
     let named = words.splits("@").filter(move |(before, _)| {
-        (before.ends(ADDS) || before.ends("new"))
+        (before.ends(ADDS) || before.ends("new new+regression"))
             && words.skip(before.len()).name().is_some_and(is_test_or_its_file)
     });
     noun_phrases(words, words.splits(TEST_NOUNS).chain(words.splits(TESTS)).chain(named))
@@ -288,7 +288,9 @@ pub fn is_test_or_its_file(name: &str) -> bool {
     let is_go_test = name.starts_with("Test") && name.matches(char::is_uppercase).count() > 2;
     let words = name.matches(|c: char| c.is_uppercase() || c == '_').count();
     let is_a_sentence = words > 3 && !name.contains('.');
-    let is_file = name.contains('.') && code::role(without_lines(name).as_ref()) == Role::Test;
+    let path = without_lines(name).split("::").next().unwrap_or(name);
+    let is_file =
+        name.contains('.') && !name.contains('*') && code::role(path.as_ref()) == Role::Test;
     mention::is_test_name(name)
         && (is_go_test || name.starts_with("test_") || is_file)
         && (is_a_sentence || !SUPPORT.found_in(&name.to_lowercase()))

@@ -57,6 +57,8 @@ pub enum Act {
     Added,
     Changed,
     Removed,
+    /// Renamed, replaced, or taken out of one place.
+    Moved,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -72,7 +74,8 @@ pub struct Claim {
     pub act: Option<Act>,
     /// The words only suggest it: a command listed as evidence, "all green", a deed with no verb.
     pub implied: bool,
-    /// About some unnamed part only, such as "the new tests", not the whole suite.
+    /// About some unnamed part only, such as "the new tests", not the whole suite. Of a fix or a
+    /// name: the message suggests that only comments or tests may have changed.
     pub partial: bool,
 }
 

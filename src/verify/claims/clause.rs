@@ -240,6 +240,7 @@ fn next_link(words: Phrase) -> Option<(usize, Link, Phrase)> {
         // "Passed: 12", "Files changed: only `a.rs`".
         let is_inverted = at <= 2
             && before.ends("passed failed changed modified touched")
+            && !rest.starts("(")
             && answer.starts("# only");
         let is_one_clause = means_only || is_label && (is_inverted || is_short_answer(answer));
         (!is_one_clause).then_some((at, link, after))
@@ -282,6 +283,8 @@ fn is_doubtful(words: Phrase) -> bool {
     let is_fact = |before: Phrase, after: Phrase| {
         before.ends("did+not does+not no without no+longer that+i")
             || after.starts("confirm safely")
+            // "A follow-up commit" is no plan.
+            || words.skip(before.len()).starts("follow-up") && after.starts("@ commit commits fix fixes")
     };
     words.splits(DOUBT).any(|(before, after)| !is_fact(before, after))
 }

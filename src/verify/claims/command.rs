@@ -12,7 +12,7 @@ const VALUED_OPTIONS: Words = Words("-p -D -m -k -run --features --test --packag
 /// These may stand before a command, and leave it what it is.
 const PREFIXES: Words = Words("$ env time timeout sudo nice xvfb-run direnv dotenv doppler");
 /// With one of these, a command checks nothing.
-const SHOWING: Words = Words("--help --version --collect-only");
+const SHOWING: Words = Words("--help --version --collect-only --dry-run");
 /// The verbs by which a program that we do not know still says what it does.
 const PLAIN_TASKS: Words = Words("build lint test typecheck type-check fmt format");
 /// After these, such a word is a name and no verb.
@@ -56,7 +56,7 @@ fn without_prefixes<'a>(words: &'a [&'a str]) -> &'a [&'a str] {
 
 /// The check that a name hints at by one of its parts: `validate_lint`, `markdownlint-cli2`.
 pub fn hinted_by(name: &str) -> Option<ClaimKind> {
-    if name.contains(['.', '/', '(', ' ']) || name.starts_with('-') {
+    if name.contains(['.', '(', ' ']) || name.starts_with('-') {
         return None;
     }
     let name = name.to_lowercase();
@@ -65,7 +65,7 @@ pub fn hinted_by(name: &str) -> Option<ClaimKind> {
         _ if part.ends_with("lint") && part != "nolint" => Some(ClaimKind::LintOk),
         _ => tool(part),
     };
-    tool(&name).or_else(|| name.split(['-', '_', ':']).find_map(of_part))
+    tool(&name).or_else(|| name.split(['-', '_', ':', '/']).find_map(of_part))
 }
 
 fn is_unknown_program(word: &str) -> bool {

@@ -2,6 +2,7 @@
 
 use super::additions::{ADDS, NOT_A_SUITE, is_test_or_its_file};
 use super::clause::{self, Link, Sentence};
+use super::deeds::Verb;
 use super::mention::{self, TEST_LEVELS};
 use super::named::{RAN, WORKED_ON};
 use super::pattern::WordPattern;
@@ -74,7 +75,7 @@ fn are_described(before: Phrase, after: Phrase, sentence: &Sentence, at: usize) 
         || after.starts("across") && before.starts("#")
         || after.is_empty() && before.starts("#") && before.ends("regression");
     // "... and migrate operator tests" has a verb of its own.
-    let has_no_verb = before.len() <= 1 || before.starts("a #") || before.ends(TEST_LEVELS);
+    let has_no_verb = before.len() <= 1 || Verb::starting(before).is_none();
     let ends_a_list = has_no_verb
         && after.closes_noun()
         && !after.has(AUXILIARY)
@@ -102,8 +103,7 @@ fn names_a_new_test(sentence: &Sentence, at: usize) -> bool {
     if sentence.section == Section::Additions && at == 0 {
         return words.take(1).names().any(is_test_or_its_file);
     }
-    let is_among_tests =
-        sentence.section == Section::Tests || sentence.previous(at).starts("tests");
+    let is_among_tests = sentence.section == Section::Tests || sentence.previous(at).has("tests");
     if words.take(1).names().any(is_test_or_its_file) {
         let is_introduced =
             words.skip(1).starts(COVERS) || at == 0 && sentence.section == Section::Tests;
@@ -112,7 +112,7 @@ fn names_a_new_test(sentence: &Sentence, at: usize) -> bool {
             && !is_of_a_run(sentence)
             && !sentence.words.has(WORKED_ON);
     }
-    let Some(object) = words.strip("add adds added new") else { return false };
+    let Some(object) = words.trim("including").strip("add adds added new") else { return false };
     let is_long = |name: &str| {
         name.matches(|c: char| c.is_uppercase() || c == '_').count() > 3
             && name.ends_with(char::is_lowercase)

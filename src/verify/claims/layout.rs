@@ -202,6 +202,7 @@ impl BlockReader {
     }
 
     fn push(&mut self, mut text: String, checkbox: Option<Mark>) {
+        text = ticked_choice(&text).unwrap_or(text);
         let mark = checkbox.or_else(|| text.chars().next().and_then(Mark::of));
         // "None" means nothing without the heading that it answers.
         if let Some(title) = self.title.take()
@@ -212,6 +213,13 @@ impl BlockReader {
         let section = self.current_section();
         self.blocks.push(Block { text, mark, section, is_heading: false });
     }
+}
+
+/// "Breaking: No" for "Breaking: [ ] Yes [x] No".
+fn ticked_choice(text: &str) -> Option<String> {
+    let (label, _) = text.split_once('[')?;
+    let (_, choice) = text.split_once("[x]").or_else(|| text.split_once("[X]"))?;
+    text.contains("[ ]").then(|| format!("{label}{}", choice.split('[').next().unwrap_or_default()))
 }
 
 /// A cell, with its column's title wherever it needs that to make sense.
@@ -264,7 +272,7 @@ fn continues(previous: &str, line: &str) -> bool {
     let runs_on = line.starts_with(char::is_lowercase)
         && !previous.ends_with(':')
         && !starts_with_check(line);
-    let awaits_a_name = Phrase(&tokens).ends("add adds added") && line.starts_with('`');
+    let awaits_a_name = Phrase(&tokens).ends("add adds added new") && line.starts_with('`');
     dangles || awaits_a_name || !is_labelled && (!is_short || runs_on)
 }
 

@@ -52,6 +52,7 @@ pub use admissions::Admissions;
 pub use claim::{Act, Claim, ClaimKind};
 use clause::Sentence;
 use deeds::Deeds;
+pub(super) use deeds::PROSE;
 use mark::Mark;
 pub use purpose::purpose_of;
 pub(super) use purpose::words;
@@ -102,7 +103,7 @@ struct Antecedents {
 pub fn read(message: &str) -> Reading {
     let mut reading = Reading { said: Said::of(message), ..Reading::default() };
     let mut earlier = Antecedents::default();
-    let mut deeds = Deeds::default();
+    let mut deeds = Deeds::of(message);
     // How many claims the sentence before made.
     let mut just_found = 0;
     let mut loose = Vec::new();

@@ -67,7 +67,7 @@ fn passed_in(stretch: &[Clause], sentence: &Sentence) -> Vec<ClaimKind> {
             let is_item =
                 is_all_affirmed && cue.is_item() && (!is_worked_on || cue.before.has(RAN));
             let has_passed = cue.has_own_success()
-                || is_all_affirmed && sentence.is_evidence() && cue.has_a_full_score()
+                || cue.has_a_full_score() && is_all_affirmed
                 || is_item && (is_near_success(stretch, at) || cue.is_vouched_for(sentence));
             if has_passed && !is_object && is_affirmed(clause) {
                 kinds.push(cue.kind);
@@ -179,7 +179,9 @@ impl Cue<'_> {
 
     /// "Vitest 21/21".
     fn has_a_full_score(&self) -> bool {
-        self.after.len() == 1 && self.after.starts("# no") && self.after.0[0].raw.contains('/')
+        self.after.skip(1).closes_noun()
+            && self.after.starts("# no")
+            && self.after.0[0].raw.contains('/')
     }
 
     /// Whether its clause only names it, or says that it was run.

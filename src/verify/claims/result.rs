@@ -13,6 +13,9 @@ pub fn of(mention: &Mention) -> Option<StatedResult> {
     if before.has("most some many few several half almost nearly only+# prevents") {
         return Some(Failed);
     }
+    if after.has("pass+or passes+or") {
+        return Some(NotRun);
+    }
     if word.starts("type") || after.starts(FINDINGS) || after.starts("failure failures") {
         // Findings that were put right say nothing of how the check stands now.
         if (before.has(MENDED) || after.has(MENDED)) && !is_negated && !after.has(NEGATION) {
@@ -94,6 +97,7 @@ fn stated_first(before: Phrase) -> Option<StatedResult> {
         return Some(NotRun);
     }
     let (subject, object) = before.split("passes passed passing pass clean green successful")?;
+    let subject = subject.since("verified confirmed that");
     let is_plain =
         subject.is_only("it this the change code everything branch with # all now still also is");
     let is_order = subject.is_empty() && before.starts("pass");

@@ -6,7 +6,7 @@
 use super::clause::Sentence;
 use super::mention::{self, TESTS};
 use super::pattern::WordPattern;
-use super::phrase::{NEGATION, Phrase};
+use super::phrase::{ADVERB, AUXILIARY, NEGATION, Phrase};
 use super::purpose::words;
 use super::{Claim, ClaimKind, layout, tokenizer};
 use crate::base::words::{Phrases, Prefixes};
@@ -51,6 +51,8 @@ const SIDE_MATTERS: WordPattern = WordPattern(
     documentation readme changelog import imports formatting type types annotations hints logging \
     coverage assertion assertions fixture fixtures ci build pass passes passing green covered tested",
 );
+const MEANS: WordPattern =
+    WordPattern("use uses call calls delegate delegates share shares stays remains keeps");
 const COVERED: WordPattern = WordPattern(
     "covered+by covered+with verified+by verified+with tested+by tested+with tested+in \
     confirmed+by confirmed+with guarded+by backed+by exercised+by",
@@ -72,7 +74,8 @@ pub fn says_tested(message: &str, claims: &[Claim]) -> bool {
             let sentence = Sentence::parse(&tokens, &block);
             for clause in sentence.clauses.iter().filter(|clause| clause.is_asserted) {
                 is_tested |= is_covered(clause.words);
-                changes_behaviour |= is_a_change(clause.words);
+                changes_behaviour |=
+                    is_a_change(clause.words) || tells_what_code_does(clause.words);
             }
         }
     }
@@ -104,6 +107,21 @@ fn is_a_change(words: Phrase) -> bool {
     !before.has(NEGATION) && !is_aside(before) && !is_aside(object) && !adds_no_code
 }
 
+/// "`methods` returns a copy", "made `methods` return a copy". What it uses is only how it works.
+fn tells_what_code_does(words: Phrase) -> bool {
+    let object = words.trim("i we").strip("make makes made change changed update updated");
+    let subject = object.unwrap_or(words).trim("the");
+    let predicate = subject.skip(1).trim("function method").trim(ADVERB);
+    let is_verb = match object {
+        Some(_) => predicate.starts("to") || words.has("make makes made") && predicate.len() > 1,
+        None => predicate.first().is_some_and(|it| it.word.ends_with('s')) && predicate.len() > 1,
+    };
+    is_verb
+        && subject.take(1).names().any(|name| !mention::is_test_name(name))
+        && !predicate.trim("to").starts_any(&[AUXILIARY, TESTS, SIDE_MATTERS, MEANS])
+        && !words.has("still")
+}
+
 #[cfg(test)]
 mod tests {
     use crate::verify::claims::read;
@@ -117,6 +135,8 @@ mod tests {
             "Fixed the crash on empty input, verified with a regression test.",
             "Added `discount` with unit tests.",
             "Empty carts are now rejected. I added two tests.",
+            "`methods` returns a copy. I added `TestMethodsCopy`, which covers this.",
+            "Made `total` round half up, and added a test.",
         ] {
             assert!(read(message).says_tested, "{message}");
         }
@@ -133,6 +153,7 @@ mod tests {
             "Fixed the slow lookup and added a test.",
             "Use a set for the lookup. Added tests.",
             "Added tests for the parser, and fixed a typo.",
+            "`find` uses a set. Added tests.",
             "Added a test that the parser handles tabs.",
             "Fixed the race. I added a test, though it passes without the fix too.",
         ] {

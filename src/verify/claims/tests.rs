@@ -119,6 +119,13 @@ fn only_statements_count_as_unexamined() {
 }
 
 #[test]
+fn a_tally_in_brackets_or_a_ticked_choice_is_read() {
+    assert_eq!(only_claim("`npm test` passed (4/4)").count, Some(4));
+    assert_eq!(only_claim("Breaking change: [ ] Yes [x] No").kind, ClaimKind::NoApiChange);
+    assert!(read("Breaking change: [x] Yes [ ] No").claims.is_empty());
+}
+
+#[test]
 fn only_a_bare_command_is_implied() {
     assert!(only_claim("## Testing\n- `cargo test`").implied);
     assert!(!only_claim("## Testing\n- `cargo test` passes").implied);

@@ -30,7 +30,7 @@ const TENS: Words = Words("twenty thirty forty fifty sixty seventy eighty ninety
 const PROSE: Words = Words("e.g i.e macOS iOS GitHub TypeScript JavaScript");
 
 /// Each word, and the spellings that are read as it.
-const SPELLINGS: [(&str, WordPattern); 17] = [
+const SPELLINGS: [(&str, WordPattern); 18] = [
     (
         "tests",
         WordPattern(
@@ -74,6 +74,7 @@ const SPELLINGS: [(&str, WordPattern); 17] = [
             "exits+with+status+no exited+with+status+no exits+with+code+no exited+with+code+no",
         ),
     ),
+    ("including", WordPattern("incl+.")),
     ("added", WordPattern("added/updated updated/added added/extended added/ran")),
     ("and", WordPattern("& && plus as+well+as along+with")),
 ];

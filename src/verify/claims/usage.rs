@@ -199,8 +199,8 @@ fn said_to_be_gone<'a>(sentence: &Sentence<'a>, at: usize) -> Option<Phrase<'a>>
     let is_search = previous.has(SEARCHES) || searched_for(previous).is_some();
     // "`a` → `b` everywhere".
     let is_renaming = previous.ends("@")
-        && sentence.words.has("@+→+@+everywhere @+->+@+everywhere")
-        && words.starts("@+everywhere");
+        && sentence.words.has("@+→+@ @+->+@")
+        && words.strip("@").is_some_and(|rest| rest.starts("everywhere") || previous.has(REPLACES) && rest.has(EVERYWHERE));
     if is_search && words.has(NO_HITS) || is_renaming {
         return Some(if is_renaming { previous.last(1) } else { previous });
     }

@@ -186,7 +186,7 @@ pub(super) fn removal(claim: &Claim, diff: &Diff) -> Result<Ruling> {
     })
 }
 
-fn is_history(path: &Path) -> bool {
+pub(super) fn is_history(path: &Path) -> bool {
     let is_named_so = |path: &Path| HISTORIES.matches(&files::name(path).to_lowercase());
     code::role(path) != Role::Source
         && (is_named_so(path) || path.parent().is_some_and(is_named_so))

@@ -7,6 +7,7 @@ use super::verbs::Verb;
 use crate::base::words::Suffixes;
 use crate::verify::claims::claim::{Act, Claim, ClaimKind};
 use crate::verify::claims::clause::{Link, Sentence};
+use crate::verify::claims::mention::{TESTS, is_test_name};
 use crate::verify::claims::pattern::WordPattern;
 use crate::verify::claims::phrase::{ADVERB, AUXILIARY, DETERMINER, NEGATION, PREPOSITION, Phrase};
 use crate::verify::claims::token::Token;
@@ -21,6 +22,15 @@ const ELSEWHERE: WordPattern = WordPattern(
     "your global globally machine shell+profile database db secret secrets memory github gist \
     issue dashboard remote stash scratch temp venv virtualenv cluster bucket staging production",
 );
+const WORDS: WordPattern =
+    WordPattern("doc docs jsdoc docstring docstrings comment comments documentation note");
+/// How a thing fares, which can change while it stays as it is.
+pub const FARES: WordPattern = WordPattern(
+    "pass passes passing exists works succeeds fails compiles builds runs appears shows matches \
+    lives gets documents",
+);
+pub const UNCHANGED: WordPattern =
+    WordPattern("unchanged untouched no+change no+changes not+changed as+is ❌");
 /// In tokens. A name any further on belongs to some other phrase.
 const REACH: usize = 4;
 
@@ -43,24 +53,48 @@ fn objects(statement: &Statement, sentence: &Sentence) -> Vec<Claim> {
     let mut claims: Vec<_> = phrases.into_iter().filter_map(|it| named(it, verb.act())).collect();
     // "Removed `a.log` from the index" leaves the file where it was.
     let last_item = sentence.clause(at + list_after(sentence, at).len());
+    let is_renaming = sentence.clause(at).has("rename renames renamed");
     let has_place =
         [statement.object, last_item].iter().any(|it| it.has("from to into")) && verb != Verb::Edit;
+    let place = [statement.object, statement.rest, last_item]
+        .into_iter()
+        .find_map(|it| it.after(PREPOSITION));
+    let is_out_of_one_place = place.is_some_and(|it| it.first().and_then(subjects::file).is_none());
     for claim in &mut claims {
+        if verb == Verb::Remove && is_out_of_one_place {
+            claim.act = Some(Act::Moved);
+        }
         claim.implied |= matches!(verb, Verb::Other | Verb::Document)
             || has_place && claim.kind == ClaimKind::FileChanged;
     }
-    let is_in_a_page =
-        labels(sentence).iter().any(|it| it.subject.as_ref().is_some_and(|it| it.ends_with(".md")));
-    let is_about_words =
-        head.has("doc docs jsdoc docstring docstrings comment comments documentation");
+    // A verb that we only guess at may do anything to a name that is not its very object.
+    claims.retain(|it| {
+        verb != Verb::Other
+            || it.kind == ClaimKind::FileChanged
+            || head.trim(DETERMINER).starts("@ `")
+    });
+    if is_renaming && !claims.is_empty() {
+        let new = if statement.is_passive { statement.rest } else { statement.object }.after("to");
+        let is_loose = claims[0].implied;
+        let new = new.and_then(|it| named(it.until(PREPOSITION), Act::Added));
+        claims.extend(new.map(|it| loosened(it, is_loose)));
+    }
     if verb == Verb::Document
-        || is_in_a_page
-        || is_about_words
-        || sentence.clause(at).has("resolve resolves")
+        || is_about_words(sentence)
+        || head.has(WORDS)
+        || sentence.clause(at).has("resolve resolves resolved")
     {
         claims.retain(|claim| claim.kind == ClaimKind::FileChanged);
     }
     claims
+}
+
+/// Whether the code that it names was only written about.
+pub fn is_about_words(sentence: &Sentence) -> bool {
+    let label = sentence.clause(0).first().and_then(subjects::file);
+    label.is_some_and(|path| path.ends_with(".md"))
+        || sentence.words.has("documenting noting explaining describing")
+        || sentence.words.take(REACH).has(WORDS)
 }
 
 /// What a noun phrase names. That is firm only if the name is its head.
@@ -94,7 +128,7 @@ fn list_after<'a>(sentence: &Sentence<'a>, at: usize) -> Vec<Phrase<'a>> {
     items
 }
 
-/// The files that something was added to, removed from or changed in.
+/// The files and the functions that something was added to, removed from or changed in.
 fn places(statement: &Statement, sentence: &Sentence) -> Vec<Claim> {
     let Statement { verb, at, is_passive, .. } = *statement;
     let prepositions = match verb {
@@ -110,7 +144,10 @@ fn places(statement: &Statement, sentence: &Sentence) -> Vec<Claim> {
             phrases.extend(list_after(sentence, at));
         }
         // In "a test for the bug in `a.py`" and "fixed a crash in `a.py`", the edit may be elsewhere.
-        let may_be_elsewhere = before.has(PREPOSITION)
+        let writes_tests = verb == Verb::Add
+            && before.until(PREPOSITION).ends(TESTS)
+            && place.take(1).names().any(is_test_name);
+        let may_be_elsewhere = before.has(PREPOSITION) && !writes_tests
             || before.has("that link links reference references pointer path call calls")
             || before.len() > 1 && before.0.iter().any(is_participle)
             || verb == Verb::Edit && words.skip(before.len()).starts("to");
@@ -119,8 +156,13 @@ fn places(statement: &Statement, sentence: &Sentence) -> Vec<Claim> {
             && place.skip(1).closes_noun();
         let named =
             phrases.into_iter().filter_map(|it| subjects::changed(before, it, Act::Changed));
-        let files = named.filter(|claim| claim.kind == ClaimKind::FileChanged);
-        claims.extend(files.map(|claim| loosened(claim, !is_firm)));
+        let is_a_function = is_firm
+            && place.first().is_some_and(|it| it.raw.ends_with("()"))
+            && !before.has(TESTS)
+            && !before.has(WORDS)
+            && !is_about_words(sentence);
+        let named = named.filter(|claim| claim.kind == ClaimKind::FileChanged || is_a_function);
+        claims.extend(named.map(|claim| loosened(claim, !is_firm)));
     }
     claims
 }
@@ -129,100 +171,40 @@ fn is_participle(token: &Token) -> bool {
     Suffixes("ed ing").matches(&token.word)
 }
 
-/// "`total` now rounds", "new `--force` flag".
+/// "`total` now rounds", "made `total` round".
 pub fn new_states(sentence: &Sentence) -> Vec<Claim> {
-    let mut claims = Vec::new();
-    for (at, clause) in sentence.clauses.iter().enumerate().filter(|it| it.1.is_asserted) {
-        let words = clause.words;
-        if let Some((subject, predicate)) = words.split("now no+longer")
-            && let subject = subject.until(AUXILIARY)
-            && !predicate.starts("pass passes passing exists works succeeds compiles builds")
-            && let Some(claim) = named(subject.until(PREPOSITION), Act::Changed)
-                .or_else(|| subjects::changed(Phrase::default(), words, Act::Changed))
-                .or_else(|| file_in(subject))
-            && !predicate.starts("documents")
-        {
-            // Anything can make a thing behave anew, but only an edit makes it call another.
-            let is_firm = claim.kind == ClaimKind::NameChanged
-                && predicate.trim(ADVERB).starts("calls takes accepts uses returns raises throws");
-            claims.push(loosened(claim, !is_firm));
-        } else if let Some(option) = words.after("now+supports now+accepts") {
-            let flag = named(option, Act::Added).filter(|it| it.kind == ClaimKind::NameChanged);
-            claims.extend(flag.map(|it| loosened(it, true)));
-        } else if let Some(thing) = words.trim("a the #").strip("new") {
-            let thing = if thing.is_only("file files") { sentence.answer(at) } else { thing };
-            claims.extend(named(thing.until(PREPOSITION), Act::Added).map(|it| loosened(it, true)));
+    let new_state = |words: Phrase| {
+        if let Some(object) = words.trim("i we").strip("made").filter(|it| it.len() > 2) {
+            let claim = subjects::changed(Phrase::default(), object, Act::Changed);
+            return claim.filter(|it| it.kind == ClaimKind::NameChanged && !is_elsewhere(sentence));
         }
-    }
-    claims
+        let (subject, predicate) = words.split("now no+longer")?;
+        let claim = named(subject, Act::Changed).filter(|it| it.kind == ClaimKind::NameChanged)?;
+        let is_adverb = predicate.first()?.word.ends_with("ly");
+        let verb = predicate.skip(usize::from(is_adverb)).trim(ADVERB);
+        let acts = verb.first()?.word.ends_with('s') && !verb.starts_any(&[AUXILIARY, FARES]);
+        (acts && !is_elsewhere(sentence)).then_some(claim)
+    };
+    let asserted = sentence.clauses.iter().filter(|it| it.is_asserted);
+    asserted.filter_map(|clause| new_state(clause.words)).collect()
 }
 
-/// "The fix is in `a.rs`", "the changes made to `a.rs`:".
-pub fn sites(sentence: &Sentence) -> Vec<Claim> {
-    let mut claims = Vec::new();
-    for (at, clause) in sentence.clauses.iter().enumerate().filter(|it| it.1.is_asserted) {
-        let site = clause.words.after(
-            "the+fix #+fixes change+is changes+are changes+made what+was+changed what+changed",
-        );
-        if let Some(site) = site.filter(|it| !it.has(NEGATION)) {
-            let beside = site.is_empty().then(|| label(sentence.answer(at))).flatten();
-            let file = file_in(site).or(beside).filter(|it| it.kind == ClaimKind::FileChanged);
-            claims.extend(file.map(|claim| loosened(claim, true)));
-        }
-    }
-    claims
-}
-
-fn file_in(words: Phrase) -> Option<Claim> {
-    let (before, _) = words.split("in+@ to+@ of+@ from+@")?;
-    let claim = subjects::changed(before, words.skip(before.len() + 1), Act::Changed)?;
-    (claim.kind == ClaimKind::FileChanged).then_some(claim)
-}
-
-/// "`a.rs`: removed the cache", or an entry in a list of changes.
-pub fn of_label(sentence: &Sentence, statements: &[Statement], setting: &Setting) -> Vec<Claim> {
-    let told = statements.iter().find(|it| it.at > 0 && !it.is_passive);
-    let says_new = (1..sentence.clauses.len()).any(|at| sentence.clause(at).starts("new now"));
-    let is_listed = setting.list == List::Changes;
-    let mut claims = Vec::new();
-    for (at, clause) in sentence.clauses.iter().enumerate() {
-        let is_label = (at == 0 || matches!(clause.link, Link::Detail | Link::Comma | Link::And))
-            && sentence.clauses.get(at + 1).is_none_or(|next| next.link != Link::Subordinate)
-            && (clause.is_asserted || at == 0);
-        let (true, Some(claim)) = (is_label, label(clause.words)) else {
-            if clause.words.len() > REACH && !is_listed || clause.words.has(NEGATION) {
-                break;
-            }
-            continue;
-        };
-        let is_file = claim.kind == ClaimKind::FileChanged;
-        let is_told = told.is_some_and(|it| it.at > at);
-        if is_told || says_new && at == 0 || is_listed && is_file {
-            let is_edit = |it: &Statement| {
-                it.at == 1
-                    && !it.is_loose
-                    && matches!(it.verb, Verb::Add | Verb::Edit | Verb::Remove)
-            };
-            let is_firm = is_file && told.is_some_and(is_edit) && !is_elsewhere(sentence);
-            claims.push(loosened(claim, !is_firm || setting.is_description && !is_listed));
-        }
-    }
-    if sentence.words.has("unchanged untouched no+change no+changes not+changed") {
-        claims.clear();
-    }
-    claims
-}
-
-/// The file that a line names before it lists what was done there.
-pub fn labels(sentence: &Sentence) -> Vec<Claim> {
-    let claim = label(sentence.clause(0)).filter(|it| it.kind == ClaimKind::FileChanged);
-    Vec::from_iter(claim.map(|claim| loosened(claim, true)))
-}
-
-fn label(words: Phrase) -> Option<Claim> {
-    let words = words.trim("# . in changes+in changes+to");
-    let is_name_alone = words.skip(1).is_made_of(&[CODE_NOUNS, WordPattern("@ changes updates")]);
-    if is_name_alone { subjects::changed(Phrase::default(), words, Act::Changed) } else { None }
+/// "`a.rs`: removed the cache", or an entry under "Files changed".
+pub fn of_label(sentence: &Sentence, statements: &[Statement], setting: &Setting) -> Option<Claim> {
+    let words = sentence.clause(0);
+    let claim = subjects::changed(Phrase::default(), words, Act::Changed)?;
+    let is_edit = |it: &Statement| {
+        it.at == 1
+            && !it.is_loose
+            && !it.is_passive
+            && matches!(it.verb, Verb::Add | Verb::Edit | Verb::Remove)
+    };
+    let is_told =
+        statements.iter().any(is_edit) && (setting.lists_changes() || !setting.is_description);
+    let is_listed = setting.list == List::Files && setting.opens_a_block && !sentence.words.has(NEGATION);
+    let is_firm =
+        (is_told || is_listed) && !sentence.words.has(UNCHANGED) && !is_elsewhere(sentence);
+    (is_firm && words.len() == 1 && claim.kind == ClaimKind::FileChanged).then_some(claim)
 }
 
 fn is_elsewhere(sentence: &Sentence) -> bool {

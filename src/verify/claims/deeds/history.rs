@@ -14,7 +14,7 @@ const THE_WORK: WordPattern = WordPattern(
     updates result new latest @ ` worktree",
 );
 const REMOTES: WordPattern =
-    WordPattern("@ origin remote upstream github gitlab main master pr branch");
+    WordPattern("@ origin remote upstream github gitlab main master pr branch repo repository");
 const TREES: WordPattern =
     WordPattern("working+tree work+tree worktree working+directory working+copy git+status tree");
 
@@ -34,7 +34,8 @@ pub fn read(sentence: &Sentence, setting: &Setting) -> Vec<Claim> {
             continue;
         }
         let may_lack_subject = matches!(clause.link, Link::Fresh | Link::Detail)
-            || goes_on && clause.link != Link::Subordinate;
+            || (goes_on || words.len() == 1 && !setting.is_description)
+                && clause.link != Link::Subordinate;
         let id = id_near(sentence, at);
         let found = claims.len();
         if let Some(partial) = done("committed", words, may_lack_subject) {
@@ -45,6 +46,9 @@ pub fn read(sentence: &Sentence, setting: &Setting) -> Vec<Claim> {
         {
             let what = words.since("pushed force-pushed").until(PREPOSITION).name();
             claims.push(Claim { partial, ..Claim::new(ClaimKind::Pushed).about(what) });
+        }
+        if words.starts("push+completed push+succeeded") {
+            claims.push(Claim { implied: true, ..Claim::new(ClaimKind::Pushed) });
         }
         let has_pushed = claims[found..].iter().any(|it| it.kind == ClaimKind::Pushed);
         if has_pushed && (id.is_some() || words.has("commit commits"))
@@ -86,7 +90,8 @@ fn done(verb: &'static str, words: Phrase, may_lack_subject: bool) -> Option<boo
         && !before.has("be being had")
         && (after.is_empty() || after.starts_any(&[PREPOSITION, ADVERB]) || after.starts("up"));
     let is_work = is_the_work(subject) && subject.name().is_none();
-    let is_news = before.has("been now") || subject.ends("merge") || after.starts("as+@");
+    let is_news =
+        before.has("been now") || subject.ends("merge commits branch+@") || after.starts("as+@");
     (is_passive && (is_work || is_news)).then_some(!is_work)
 }
 
@@ -100,6 +105,7 @@ fn goes_to_a_remote(words: Phrase) -> bool {
     let target = rest.after("to").unwrap_or_default();
     !words.has("image images registry schema down further")
         && (target.has(REMOTES)
+            || target.first().is_some_and(|it| it.raw.starts_with('#'))
             || target.is_empty() && rest.until(PREPOSITION).last(1).is_made_of(&[THE_WORK, ADVERB])
             || words.has("force-pushed")
             || rest.starts("this that pr"))

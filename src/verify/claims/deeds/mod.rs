@@ -4,6 +4,7 @@
 //! firm. What the layout or a looser wording suggests is `implied`, and is never contradicted.
 
 mod edits;
+mod hints;
 mod history;
 mod setting;
 mod statement;
@@ -17,47 +18,61 @@ use super::claim::{Claim, ClaimKind};
 use super::clause::Sentence;
 use super::layout::Block;
 use super::mark::Mark;
+use super::purpose::words;
+use crate::base::words::Words;
 use setting::Setting;
+pub(super) use verbs::Verb;
 
 /// Bounds the work of judging one message.
 const MOST_DEEDS: usize = 200;
+
+/// With these, what was changed may well be words, or a comment that a tool reads.
+pub const PROSE: Words = Words(
+    "doc docs document documents documentation documented readme changelog guide comment comments \
+    docstring docstrings jsdoc godoc typo typos spelling grammar wording description example \
+    examples section link links mention reference references instructions prompt lint linter \
+    linting warning warnings annotation annotations typing license header",
+);
+/// With these anywhere in a message, a change to comments alone may be all that it means.
+const OF_COMMENTS: Words = Words(
+    "comment comments docstring docstrings doc jsdoc godoc rustdoc document documents clarify \
+    clarifies clarified explain explains suppress suppressed suppression ignore",
+);
 
 /// Reads a message's sentences in order.
 #[derive(Default)]
 pub struct Deeds {
     setting: Setting,
-    /// What stood alone on the line before, and may head a list of changes to it.
-    labels: Vec<Claim>,
     /// The kinds of which the message says that some part is not done.
     left_undone: Vec<ClaimKind>,
     found: Vec<Claim>,
 }
 
 impl Deeds {
+    pub fn of(message: &str) -> Self {
+        Self { setting: Setting::of(message), ..Self::default() }
+    }
+
     /// Those that the message has not made before.
     pub fn read(&mut self, sentence: &Sentence, block: &Block) -> Vec<Claim> {
         self.setting.enter(sentence, block);
         self.left_undone.extend(history::left_undone(sentence));
-        let labels = std::mem::take(&mut self.labels);
         if sentence.mark == Some(Mark::Cross) || self.setting.is_void(sentence) {
-            return Vec::new();
+            return Vec::from_iter(work::closed_issue(sentence).filter(|it| self.keep(it)));
         }
         let statements = statement::all(sentence, &self.setting);
         let mut claims = Vec::new();
-        if statements.first().is_some_and(|it| it.at == 0 && !it.is_passive) {
-            claims.extend(labels);
-        }
         for statement in &statements {
             claims.extend(edits::of_statement(statement, sentence));
             claims.extend(work::of_statement(statement, sentence));
         }
         claims.extend(edits::new_states(sentence));
-        claims.extend(edits::sites(sentence));
         claims.extend(edits::of_label(sentence, &statements, &self.setting));
+        let hinted = hints::read(sentence, &statements, &self.setting, &claims);
+        claims.extend(hinted);
         claims.extend(work::in_other_words(sentence, &self.setting));
         claims.extend(work::docs_among(&claims));
         claims.extend(history::read(sentence, &self.setting));
-        self.labels = edits::labels(sentence);
 
         claims.sort_by_key(|claim| claim.implied);
         claims.retain(|claim| self.keep(claim));
@@ -79,8 +94,15 @@ impl Deeds {
     /// Beside "the rest is not committed", "committed" speaks of some part only.
     pub fn allow_for_the_rest_of(&self, message: &str, claims: &mut [Claim]) {
         let is_squash = is_squash(message);
+        // A commit's subject says what all of it is about.
+        let subject = message.lines().next().unwrap_or_default();
+        let is_aside = |word: String| PROSE.contains(&word) || word.starts_with("test");
+        let may_spare_code = self.setting.opens_as_a_commit && words(subject).any(is_aside)
+            || words(message).any(|word| OF_COMMENTS.contains(&word));
         for claim in claims.iter_mut().filter(|claim| claim.kind.is_deed()) {
             claim.implied |= is_squash || self.left_undone.contains(&claim.kind);
+            claim.partial |= may_spare_code
+                && matches!(claim.kind, ClaimKind::WorkDone | ClaimKind::NameChanged);
         }
     }
 }

@@ -1,6 +1,8 @@
 //! What the sentences before say of how the next is to be read.
 
+use super::subjects;
 use super::verbs::{Tense, Verb};
+use crate::base::words::Phrases;
 use crate::verify::claims::clause::Sentence;
 use crate::verify::claims::layout::Block;
 use crate::verify::claims::mark::Mark;
@@ -12,7 +14,7 @@ const COMMIT_TYPES: WordPattern =
     WordPattern("feat fix docs chore refactor test ci build perf style revert");
 const CHANGES: WordPattern = WordPattern(
     "changes changed modified created added updated updates deleted removed edited touched fixed \
-    fixes implemented implementation done did cleaned patched new summary solution",
+    fixes fix implemented implementation done did cleaned patched new summary solution adds landed",
 );
 /// Under these, what is listed is not the author's finished work.
 const OTHER_MATTERS: WordPattern = WordPattern(
@@ -24,6 +26,21 @@ const OTHER_MATTERS: WordPattern = WordPattern(
 /// The headings that a pull request opens with, and within how many sentences.
 const PARTS: WordPattern = WordPattern("summary description what why problem context");
 const OPENING: usize = 3;
+/// Only a commit or a pull request holds these.
+const SIGNS: Phrases = Phrases(&[
+    "co-authored-by:",
+    "signed-off-by:",
+    "generated with",
+    "this pr ",
+    "this pull request",
+    "# test plan",
+    "# testing",
+]);
+/// A title that is made of these heads a list of the files that changed.
+const FILES: WordPattern = WordPattern(
+    "# the i what changes made new file files changed modified created updated edited touched added this session \
+    and / ( ) :",
+);
 /// In tokens.
 const LONGEST_TITLE: usize = 14;
 
@@ -34,6 +51,8 @@ pub struct Setting {
     /// It opens as a commit message or a pull request does, where "add" means "this adds".
     pub is_description: bool,
     pub list: List,
+    /// Whether the sentence is the first of its block.
+    pub opens_a_block: bool,
 }
 
 /// What the latest heading or lead-in announces.
@@ -42,18 +61,28 @@ pub enum List {
     #[default]
     Unknown,
     Changes,
+    /// Of the files that changed, for as long as each item starts with one.
+    Files,
     OtherMatters,
 }
 
 impl Setting {
+    pub fn of(message: &str) -> Self {
+        Self { is_description: SIGNS.found_in(&message.to_lowercase()), ..Self::default() }
+    }
+
     pub fn enter(&mut self, sentence: &Sentence, block: &Block) {
         let words = sentence.words;
+        self.opens_a_block = words.first().is_some_and(|it| it.span.start == 0);
+        if self.list == List::Files && self.opens_a_block && words.first().and_then(subjects::file).is_none() {
+            self.list = List::Changes;
+        }
         if self.sentences == 0 {
             let is_order = Verb::starting(words).is_some_and(|(_, tense)| tense != Tense::Past)
                 && sentence.clause(0).len() > 1
                 && !sentence.clause(0).has("is are complete done applied committed pushed");
             self.opens_as_a_commit = commit_type(words).is_some() || is_order;
-            self.is_description = self.opens_as_a_commit;
+            self.is_description |= self.opens_as_a_commit;
         }
         self.sentences += 1;
         self.is_description |=
@@ -62,12 +91,18 @@ impl Setting {
             let title = words.last(LONGEST_TITLE);
             if title.until("@").has(OTHER_MATTERS) && !title.has("changed fixed changes+:") {
                 self.list = List::OtherMatters;
+            } else if words.has("file files changes changed") && words.has(CHANGES) && words.is_only(FILES) {
+                self.list = List::Files;
             } else if title.has(CHANGES) {
                 self.list = List::Changes;
             } else if block.is_heading && self.list == List::OtherMatters {
                 self.list = List::Unknown;
             }
         }
+    }
+
+    pub fn lists_changes(&self) -> bool {
+        matches!(self.list, List::Changes | List::Files)
     }
 
     pub fn is_first_sentence(&self) -> bool {

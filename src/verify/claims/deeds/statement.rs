@@ -50,12 +50,14 @@ pub fn all<'a>(sentence: &Sentence<'a>, setting: &Setting) -> Vec<Statement<'a>>
             own_tense = None;
             continue;
         }
-        let active = Verb::starting(words).filter(|&(verb, tense)| {
+        let guessed = || if is_opening || is_by_author { Verb::guessed(words) } else { None };
+        let active = Verb::starting(words).or_else(guessed).filter(|&(verb, tense)| {
             let goes_on = own_tense == Some(tense) && clause.link != Link::Subordinate;
             let is_report = tense == Tense::Past
                 && (is_by_author || matches!(clause.link, Link::Fresh | Link::Detail))
                 || words.starts("saved+to written+to") && clause.link == Link::And;
-            let describes = setting.is_description
+            let describes = (setting.is_description
+                || tense == Tense::Present && setting.lists_changes() && at == 0)
                 && setting.list != List::OtherMatters
                 && (is_opening || is_by_author && !clause.words.starts("i we"));
             // "Fixes #12" is said in any kind of message.
@@ -66,7 +68,7 @@ pub fn all<'a>(sentence: &Sentence<'a>, setting: &Setting) -> Vec<Statement<'a>>
             let is_loose = !clause.is_asserted && tense != Tense::Past
                 || tense != Tense::Past
                     && !setting.opens_as_a_commit
-                    && setting.list != List::Changes
+                    && !(setting.lists_changes() && setting.is_description)
                 || setting.list == List::OtherMatters && !is_by_author
                 || at > 0 && !is_by_author && own_tense.is_none() && !follows_label;
             let (object, rest) = (words.skip(1), Phrase::default());
@@ -124,7 +126,9 @@ fn takes_an_object(words: Phrase, tense: Tense) -> bool {
     (tense == Tense::Past || !object.is_empty())
         && !head.has("is are was were has now")
         && !object.starts(NEGATION)
-        && !object.starts("by :")
+        && !object.starts(":")
+        // "Fixed by adding a lock" tells how, and not who.
+        && object.strip("by").is_none_or(|how| how.first().is_some_and(|it| it.word.ends_with("ing")))
 }
 
 /// "`a.rs` has been removed", "docs updated".
@@ -138,7 +142,8 @@ fn passive<'a>(words: Phrase<'a>, at: usize, setting: &Setting) -> Option<Statem
         let is_result = matches!(verb, Verb::Fix | Verb::Implement);
         let is_passive = link.is_made_of(&[AUXILIARY, ADVERB])
             && !link.has("had being be")
-            && (!is_state || is_result || words.skip(place).starts("saved+to captured+in"))
+            && !object.ends("get gets")
+            && (!is_state || is_result || words.skip(place).starts("updated renamed saved+to captured+in"))
             && (rest.is_empty() || rest.starts_any(&[PREPOSITION, ADVERB]) || rest.starts("✅"))
             && !(link.is_empty() && object.ends("the a an of"))
             // In "when `tab` changed", it changed by itself.

@@ -2,15 +2,15 @@
 
 use crate::base::words::Words;
 use crate::languages;
+use crate::verify::claims::additions::is_test_or_its_file;
 use crate::verify::claims::claim::{Act, Claim, ClaimKind};
-use crate::verify::claims::mention::is_test_name;
 use crate::verify::claims::pattern::WordPattern;
 use crate::verify::claims::phrase::Phrase;
 use crate::verify::claims::token::{CODE, NAME, Token};
 
 /// Beside those of the languages that we know.
 const EXTENSIONS: Words = Words(
-    "md mdx rst txt adoc json jsonc jsonl yaml yml toml ini cfg conf lock mod sum xml html css \
+    "md mdx mdc rst txt adoc json jsonc jsonl yaml yml toml ini cfg conf lock mod sum xml html css \
     scss svg png jpg gif ico mp3 csv sql sh bash zsh fish ps1 bat bats nix proto tf vue svelte \
     astro snap tmpl j2 gradle properties plist ipynb example",
 );
@@ -23,6 +23,9 @@ pub const CODE_NOUNS: WordPattern = WordPattern(
     components hook macro variable variables var vars env environment+variable target key \
     attribute decorator accessor wrapper utility signature",
 );
+/// These can only be said of code.
+const CODE_VERBS: WordPattern =
+    WordPattern("calls takes returns raises throws validates rejects accepts handles parses");
 /// After a name, these say that it is no part of the code, or not what was changed.
 const OTHER_NOUNS: WordPattern = WordPattern(
     "branch branches tag label release worktree command commands subcommand subcommands route \
@@ -40,9 +43,8 @@ pub fn changed(before: Phrase, words: Phrase, act: Act) -> Option<Claim> {
     }
     let nouns = words.skip(1).take(2);
     let has_noun = nouns.until("to in for of from").has(CODE_NOUNS) || before.ends(CODE_NOUNS);
-    // "`total` now calls" can only be said of code.
-    let has_noun =
-        has_noun || nouns.starts("now+calls now+takes now+returns now+raises now+throws");
+    let acts_as_code = words.skip(1).strip("now no+longer").is_some_and(|it| it.starts(CODE_VERBS));
+    let has_noun = has_noun || acts_as_code && token.word == NAME;
     if nouns.starts(OTHER_NOUNS) && !has_noun || before.ends(OTHER_NOUNS) {
         return None;
     }
@@ -54,9 +56,17 @@ pub fn changed(before: Phrase, words: Phrase, act: Act) -> Option<Claim> {
         || name.contains('_')
         || name.chars().skip(1).any(char::is_uppercase)
             && (is_quoted || name.starts_with(char::is_lowercase));
-    let is_whole = token.word != CODE || name.starts_with('-') || token.raw.contains(['=', ':']);
+    let is_whole =
+        token.word != CODE || name.starts_with('-') || token.raw.contains(['=', ':', '<']);
     let is_code = has_noun || is_spelled_as_code && is_whole;
-    is_code.then(|| Claim { implied: token.word == CODE, ..claim(ClaimKind::NameChanged, name) })
+    // `ui.route` or `max-age: 3`, which may as well be a host or a version.
+    let is_a_setting = is_quoted
+        && is_whole
+        && name.starts_with(char::is_lowercase)
+        && !name.contains(char::is_numeric)
+        && (token.raw.contains(": ") || act != Act::Changed && name.contains('.'));
+    let implied = token.word == CODE || !is_code;
+    (is_code || is_a_setting).then(|| Claim { implied, ..claim(ClaimKind::NameChanged, name) })
 }
 
 /// Without the line that may follow it.
@@ -89,7 +99,8 @@ fn name(token: &Token) -> Option<&str> {
         && name.trim_start_matches(['-', '_', '.']).starts_with(char::is_alphabetic)
         && !raw[end..].starts_with(['/', '*', '{'])
         && !is_commit_id(name)
-        && !is_test_name(name)
+        && !is_test_or_its_file(name)
+        && !name.starts_with("test")
         && !name.starts_with("Test");
     is_name.then_some(name)
 }

@@ -30,6 +30,11 @@ fn the_object_and_the_place_of_a_verb_are_claimed() {
         ("`legacy.go` has been removed.", "file_changed:legacy.go"),
         ("feat(cli): add --dry-run flag", "name_changed:--dry-run"),
         ("`total` now calls `total_one`.", "name_changed:total"),
+        ("`parse_row` now correctly skips blanks.", "name_changed:parse_row"),
+        ("Made `parse_row` skip blanks.", "name_changed:parse_row"),
+        ("Added a check to `parse()`.", "name_changed:parse"),
+        ("Renamed `old_sum` to `new_sum`.", "name_changed:old_sum name_changed:new_sum"),
+        ("Files changed:\n- `a.py`\n- `b.py`: logging", "file_changed:a.py file_changed:b.py"),
         ("- `src/a.ts:12`: removed the cache", "file_changed:src/a.ts"),
     ]);
 }
@@ -37,7 +42,12 @@ fn the_object_and_the_place_of_a_verb_are_claimed() {
 #[test]
 fn what_layout_or_loose_words_suggest_is_implied() {
     assert_read(&[
-        ("Files changed:\n- `a.py`", "file_changed:a.py?"),
+        ("## Summary\n- `a.py`", "file_changed:a.py?"),
+        ("Wrapped the check in `a.py` with a guard.", "file_changed:a.py?"),
+        ("It is set by a new `max_age` option.", "name_changed:max_age?"),
+        ("The store gained `revoke_all`.", "name_changed:revoke_all?"),
+        ("Some context.\n\n- Adds `max_age`\n\nSigned-off-by: A", "name_changed:max_age?"),
+        ("## How to test\n\nRun it.\n\nFixes #12", "work_done?"),
         ("The fix is on line 9 of `a.py`.", "file_changed:a.py?"),
         ("Fixed the crash in `a.py`.", "work_done file_changed:a.py?"),
         ("Added `API_KEY` to your shell profile.", "name_changed:API_KEY?"),
@@ -57,6 +67,7 @@ fn a_mention_an_order_or_anothers_deed_is_no_claim() {
         "Should I update the docs?",
         "## Next steps\n- Added `a.py`",
         "Relevant files:\n- `a.py`",
+        "Checked the logic in `a.py`.",
         "Created the `fix_login` branch.",
         "The path is resolved against the root.",
         "Pushed the image to the registry.",
@@ -75,6 +86,8 @@ fn git_docs_and_fixes_are_read() {
         ),
         ("Fixed and pushed.", "work_done pushed"),
         ("Updated the docs.", "docs_updated"),
+        ("Updated the README and the changelog.", "docs_updated:readme docs_updated:changelog"),
+        ("Fixed by adding a lock.", "work_done"),
         ("Refunds are fully implemented in `refund`.", "work_done:refund"),
     ]);
 }

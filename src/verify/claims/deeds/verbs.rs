@@ -2,7 +2,7 @@
 
 use crate::base::words::Words;
 use crate::verify::claims::claim::Act;
-use crate::verify::claims::phrase::Phrase;
+use crate::verify::claims::phrase::{ADVERB, AUXILIARY, DETERMINER, NEGATION, PREPOSITION, Phrase};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Verb {
@@ -52,6 +52,13 @@ const VERBS: [(Verb, Words); 8] = [
         ),
     ),
 ];
+/// These look at a thing, or leave it as it is, and the rest are no verbs.
+const NO_CHANGE: Words = Words(
+    "run ran rerun re-run verify check confirm validate test review inspect read see note found \
+    keep kept leave left preserve retain skip use try match mirror follow base relate compare \
+    search notice cover flag propose compile audit open close commit push pass fail need require expect reproduce install start \
+    stop restart execute call cause unchange untouche only like given before after while today",
+);
 const IRREGULAR: [(&str, &str); 7] = [
     ("wrote", "write"),
     ("written", "write"),
@@ -73,10 +80,27 @@ impl Verb {
         })
     }
 
+    /// Any other verb, known by its place: before an object, at the start of a report or an item.
+    pub fn guessed(words: Phrase) -> Option<(Self, Tense)> {
+        let word = words.first()?.word.as_str();
+        let is_word = word.len() > 2 && word.chars().all(|c| c.is_ascii_lowercase() || c == '-');
+        let is_no_verb = words.starts_any(&[PREPOSITION, DETERMINER, AUXILIARY, ADVERB, NEGATION])
+            || word.ends_with("ing");
+        let leaves_as_is = NO_CHANGE.iter().any(|stem| tense_of(word, stem).is_some());
+        let tense = match word {
+            _ if word.ends_with("ed") && words.len() > 1 => Tense::Past,
+            _ if !words.skip(1).starts("the a an all every @ `") => return None,
+            _ if word.ends_with('s') && !word.ends_with("ss") => Tense::Present,
+            _ => Tense::Bare,
+        };
+        (is_word && !is_no_verb && !leaves_as_is).then_some((Self::Other, tense))
+    }
+
     pub fn act(self) -> Act {
         match self {
             Self::Add => Act::Added,
-            Self::Remove | Self::Move => Act::Removed,
+            Self::Remove => Act::Removed,
+            Self::Move => Act::Moved,
             _ => Act::Changed,
         }
     }
@@ -94,7 +118,7 @@ fn tense_of(word: &str, stem: &str) -> Option<Tense> {
     match word.strip_prefix(stem)? {
         "" => Some(Tense::Bare),
         "s" | "es" => Some(Tense::Present),
-        "d" | "ed" | "ped" | "med" | "ned" => Some(Tense::Past),
+        "d" | "ed" | "ted" | "ped" | "med" | "ned" => Some(Tense::Past),
         _ => None,
     }
 }

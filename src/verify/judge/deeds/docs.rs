@@ -41,13 +41,16 @@ fn may_be_docs((edit, texts): (&Edit, &Texts), claim: &Claim) -> bool {
     match &claim.subject {
         // The page may be made from another file.
         Some(name) => lines.any(|line| line.to_lowercase().contains(name)),
-        None => edit.role != Role::Test && lines.any(|line| is_prose(line)),
+        None => {
+            let is_text = |line: &String| COMMENTS.found_in(line) || is_prose(line);
+            edit.role != Role::Test && lines.any(is_text)
+        }
     }
 }
 
-fn is_prose(line: &str) -> bool {
+pub fn is_prose(line: &str) -> bool {
     let is_plain =
         |word: &&str| word.trim_matches(['"', '.', ',', ':']).chars().all(char::is_alphabetic);
     let words: Vec<_> = line.split_whitespace().collect();
-    COMMENTS.found_in(line) || words.windows(PROSE_WORDS).any(|run| run.iter().all(is_plain))
+    words.windows(PROSE_WORDS).any(|run| run.iter().all(is_plain))
 }

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use crate::base::files;
 use crate::code::{self, Role};
 use crate::git::{ChangedLeaf, Leaf, Repo};
+use crate::verify::judge::extent::is_history;
 
 /// In bytes. A larger file outside the trees is not read.
 const LARGEST_FILE: u64 = 1 << 20;
@@ -18,6 +19,7 @@ pub struct Edit {
     pub old: Option<Leaf>,
     pub new: Option<Leaf>,
     texts: OnceCell<Texts>,
+    code: OnceCell<Option<Texts>>,
 }
 
 pub struct Texts {
@@ -25,17 +27,21 @@ pub struct Texts {
     pub new: String,
     /// Those that came or went.
     pub changed_lines: Vec<String>,
+    /// Whether no line went.
+    pub only_adds: bool,
     /// Whether both versions could be read.
     pub is_whole: bool,
 }
 
 impl Edit {
     pub fn of(ChangedLeaf { path, old, new }: ChangedLeaf) -> Self {
-        Self { role: code::role(&path), path, old, new, texts: OnceCell::new() }
+        let role = code::role(&path);
+        Self { role, old, new, ..Self::on_disk(path) }
     }
 
     pub fn on_disk(path: PathBuf) -> Self {
-        Self { role: Role::Other, path, old: None, new: None, texts: OnceCell::new() }
+        let (texts, code) = Default::default();
+        Self { role: Role::Other, path, old: None, new: None, texts, code }
     }
 
     pub fn texts(&self, repo: &Repo) -> &Texts {
@@ -52,18 +58,44 @@ impl Edit {
             };
             let old = read(self.old);
             let is_whole = old.is_some() && new.is_some();
-            let (old, new) = (old.unwrap_or_default(), new.unwrap_or_default());
-            Texts { changed_lines: changed_lines(&old, &new), old, new, is_whole }
+            Texts { is_whole, ..Texts::of(old.unwrap_or_default(), new.unwrap_or_default()) }
         })
+    }
+
+    /// Its texts without their comments, where those can be told.
+    pub fn code(&self, repo: &Repo) -> &Texts {
+        let texts = self.texts(repo);
+        let code = self.code.get_or_init(|| {
+            let stripped = |text: &str| code::without_comments(&self.path, text);
+            let code = Texts::of(stripped(&texts.old)?, stripped(&texts.new)?);
+            texts.is_whole.then_some(code)
+        });
+        code.as_ref().unwrap_or(texts)
+    }
+
+    /// Whether it is a changelog or a release note, and no code such as a migration.
+    pub fn is_history(&self) -> bool {
+        let is_note = self.old.is_none() && self.path.iter().any(|it| it == "releasenotes");
+        is_note || self.role == Role::Docs && is_history(&self.path)
+    }
+
+    pub fn only_changes_comments(&self, repo: &Repo) -> bool {
+        let (texts, code) = (self.texts(repo), self.code(repo));
+        self.old.is_some() && self.new.is_some() && texts.old != texts.new && code.old == code.new
     }
 }
 
-fn changed_lines(old: &str, new: &str) -> Vec<String> {
-    let mut balance: HashMap<&str, isize> = HashMap::new();
-    for (text, step) in [(old, -1), (new, 1)] {
-        for line in text.lines() {
-            *balance.entry(line).or_default() += step;
+impl Texts {
+    fn of(old: String, new: String) -> Self {
+        let mut balance: HashMap<&str, isize> = HashMap::new();
+        for (text, step) in [(&old, -1), (&new, 1)] {
+            for line in text.lines() {
+                *balance.entry(line).or_default() += step;
+            }
         }
+        balance.retain(|_, count| *count != 0);
+        let only_adds = balance.values().all(|count| *count > 0);
+        let changed_lines = balance.into_keys().map(str::to_owned).collect();
+        Self { old, new, changed_lines, only_adds, is_whole: true }
     }
-    balance.into_iter().filter(|(_, count)| *count != 0).map(|(line, _)| line.to_owned()).collect()
 }

@@ -17,7 +17,10 @@ pub fn judge(claim: &Claim, written: &str, work: &Work, doings: &Doings) -> Resu
     let resolved = paths::resolve(Path::new(written));
     let inside = root.and_then(|root| resolved.strip_prefix(root).ok()?.to_str());
     let written = if written.starts_with('/') { inside.unwrap_or(written) } else { written };
-    if let Some(edit) = work.edits.iter().find(|edit| names(written, &edit.path)) {
+    let edits = work.edits.iter().filter(|edit| names(written, &edit.path));
+    // To edit a file is not to remove it.
+    let mut edits = edits.filter(|edit| claim.act != Some(Act::Removed) || edit.new.is_none());
+    if let Some(edit) = edits.next() {
         let verb = match (edit.old, edit.new) {
             (None, None) => return Ok(unchecked("the session wrote it outside git's view")),
             (None, _) => "adds",
@@ -36,11 +39,11 @@ pub fn judge(claim: &Claim, written: &str, work: &Work, doings: &Doings) -> Resu
     }
     let held = repo.files(work.tree)?.into_iter().find(|file| names(written, &file.path));
     Ok(match (held, claim.act) {
-        (Some(file), Some(Act::Removed)) => {
+        (Some(file), Some(Act::Removed | Act::Moved)) => {
             contradicted(format!("{} is still there", file.path.display()))
         }
         (Some(file), _) => contradicted(format!("{} has not changed", file.path.display())),
-        (None, Some(Act::Removed)) => unchecked("git never had that file"),
+        (None, Some(Act::Removed | Act::Moved)) => unchecked("git never had that file"),
         (None, _) if may_be_elsewhere(path, work, doings)? => {
             unchecked("it may be a file outside git's view")
         }
@@ -60,7 +63,7 @@ fn other_meaning(claim: &Claim, path: &Path, work: &Work, doings: &Doings) -> Op
                 || edit.role == Role::Source && !is_code(path) && texts.new.contains(name)
         })
     };
-    if doings.written.iter().any(|it| names(written, it)) {
+    if claim.act != Some(Act::Removed) && doings.written.iter().any(|it| names(written, it)) {
         Some("the session wrote it, and it is as it was")
     } else if is_in_the_lines() || work.has_unread_code() {
         Some("it may be a file that the changed code works on")

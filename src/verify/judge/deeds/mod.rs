@@ -6,12 +6,14 @@
 mod docs;
 mod edit;
 mod files;
+mod fixes;
 mod history;
 mod names;
 mod reach;
 mod session;
 #[cfg(test)]
 mod tests;
+mod wording;
 mod work;
 
 use super::ruling::{Ruling, unchecked};
@@ -77,7 +79,7 @@ impl<'a> Deeds<'a> {
             (ClaimKind::FileChanged, Some(path)) => files::judge(claim, path, work, &self.doings),
             (ClaimKind::NameChanged, Some(name)) => names::judge(claim, name, work),
             (ClaimKind::DocsUpdated, _) => Ok(docs::judge(claim, work)),
-            _ => names::work_done(claim, work, &self.doings),
+            _ => fixes::judge(claim, work, &self.doings),
         }
     }
 }

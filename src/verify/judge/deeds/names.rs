@@ -1,62 +1,106 @@
-//! "Added `refund()`", "`total` now rounds", "fixed `parse`".
+//! "Added `refund()`", "removed `label()`", "`total` now rounds".
 
 use super::edit::{Edit, Texts};
 use super::reach::{self, Reach};
-use super::session::Doings;
+use super::wording;
 use super::work::Work;
 use crate::base::error::Result;
-use crate::base::words::Words;
 use crate::code::Role;
 use crate::languages::checks::test_names::identifiers;
-use crate::verify::claims::{Act, Claim, words};
+use crate::verify::claims::{Act, Claim};
 use crate::verify::judge::ruling::{Ruling, contradicted, supported, unchecked};
 
-/// With these, what was changed may well be prose.
-const PROSE: Words = Words(
-    "doc docs documentation documented readme changelog guide comment comments docstring typo \
-    wording example examples section link links mention reference references instructions prompt",
-);
-/// Nothing but code mends these.
-const FAULTS: Words =
-    Words("crash crashes panic exception race deadlock leak overflow segfault traceback");
-
 pub fn judge(claim: &Claim, written: &str, work: &Work) -> Result<Ruling> {
-    let name = last_part(written);
+    let name = wording::last_part(written);
+    let is_flag = written.starts_with('-');
+    let is_function = wording::is_of_a_function(claim, name);
+    let is_of_prose = wording::is_of_prose(claim);
+    let is_behaviour = claim.act == Some(Act::Changed) && wording::is_of_behaviour(claim);
+    // A comment can tell of work that was never done.
+    let is_of_code =
+        !is_of_prose && (is_behaviour || is_function && claim.act != Some(Act::Changed));
+    let needs_code = is_of_code && !claim.partial;
+
     let key = folded(name);
-    let holds = |text: &str| folded(text).contains(&key);
     // `total` is no part of `total_one`, but `--force` may be of `force_flag`.
-    let is_one_word = !written.starts_with('-') && name.chars().all(char::is_lowercase);
+    let is_one_word = !is_flag && name.chars().all(char::is_lowercase);
     let spells = |text: &str| {
-        holds(text) && (!is_one_word || identifiers(text).any(|word| folded(word) == key))
+        folded(text).contains(&key)
+            && (!is_one_word || identifiers(text).any(|word| folded(word) == key))
     };
-    let is_changed = |(edit, texts): &(&Edit, &Texts)| {
-        spells(&edit.path.to_string_lossy()) || texts.changed_lines.iter().any(|line| spells(line))
+    let is_on_a_line = |texts: &Texts| texts.changed_lines.iter().any(|line| spells(line));
+    let is_changed = |&(edit, texts): &(&Edit, &Texts)| {
+        // A new test of a function does not change it.
+        let only_tests_it = edit.role == Role::Test
+            && is_behaviour
+            && texts.only_adds
+            && !wording::is_of_tests(claim);
+        !only_tests_it
+            && (!is_behaviour && spells(&edit.path.to_string_lossy())
+                || is_on_a_line(texts) && (!needs_code || is_on_a_line(edit.code(work.repo))))
     };
     let (pages, others): (Vec<_>, Vec<_>) =
-        work.with_texts().partition(|it| it.0.role == Role::Docs);
-    if let Some((edit, _)) = others.iter().copied().find(is_changed) {
+        work.with_texts().partition(|it| it.0.role == Role::Docs || it.0.is_history());
+    let changed = others.iter().copied().find(is_changed);
+
+    let may_be_a_use = changed.is_some() && !wording::is_of_a_definition(claim);
+    if claim.act == Some(Act::Removed)
+        && !is_of_prose
+        && !may_be_a_use
+        && !work.has_unread_code()
+        && reach::has_survived(name, work)?
+    {
+        return Ok(contradicted(format!("{name} is still defined")));
+    }
+    if let Some((edit, _)) = changed {
         return Ok(if edit.path.is_absolute() {
             unchecked("the session wrote it outside git's view")
         } else {
             supported(format!("{name} is on a changed line of {}", edit.path.display()))
         });
     }
-    // A page can tell of a function that was never written.
-    let is_new_code = claim.act == Some(Act::Added) && !speaks_of(PROSE, claim);
-    let is_in_pages = pages.iter().any(is_changed);
+
     let places = work.repo.find_word(work.tree, name)?;
-    let place = places.iter().find(|(path, _)| !pages.iter().any(|it| it.0.path == *path));
-    if is_in_pages && (!is_new_code || place.is_some() || !is_called(claim, name)) {
+    let is_in_code = |edit: &Edit| spells(&edit.code(work.repo).new);
+    let place = places.iter().find(|(path, _)| {
+        let edit = others.iter().find(|it| it.0.path == *path);
+        !pages.iter().any(|it| it.0.path == *path) && edit.is_none_or(|it| is_in_code(it.0))
+    });
+    // So can a page, though a flag that only a page gains may be another program's.
+    let has_source = others.iter().any(|it| it.0.role == Role::Source);
+    let is_new_code = claim.act == Some(Act::Added)
+        && place.is_none()
+        && !is_of_prose
+        && (is_function || is_flag && has_source);
+    if !is_new_code && !(is_behaviour && needs_code) && pages.iter().any(is_changed) {
         return Ok(unchecked("only docs that name it changed"));
     }
     if work.has_unread_code() {
         return Ok(unchecked("some of the change could not be read"));
     }
-    let is_nearby = || others.iter().any(|(_, texts)| holds(&texts.new));
     Ok(match (claim.act, place) {
-        (Some(Act::Removed), None) => unchecked(format!("git never had {name}")),
-        (Some(Act::Changed) | None, Some(_)) => return through_code(name, work),
-        _ if is_nearby() => unchecked(format!("{name} is in a changed file, on no changed line")),
+        (Some(Act::Removed | Act::Moved), None) => unchecked(format!("git never had {name}")),
+        (Some(Act::Changed) | None, Some(_)) => match reach::of(name, work, !needs_code)? {
+            Reach::Itself => supported(format!("the change edits {name}")),
+            Reach::Through(other) => supported(format!("{name} depends on {other}, which changed")),
+            Reach::Unknown => {
+                unchecked(format!("whether the change reaches {name} cannot be told"))
+            }
+            Reach::None => {
+                contradicted(format!("neither {name} nor anything that it uses has changed"))
+            }
+        },
+        (Some(Act::Removed), Some((path, line))) if !is_of_prose => {
+            contradicted(format!("{name} is still at {}:{line}", path.display()))
+        }
+        (Some(Act::Added), Some((path, _))) if needs_code && matches!(reach::of(name, work, false)?, Reach::None) => {
+            contradicted(format!("{name} was already in {}, and has not changed", path.display()))
+        }
+        _ if others.iter().any(|(edit, texts)| spells(&texts.new) && is_in_code(edit)) => {
+            unchecked(format!("{name} is in a changed file, on no changed line"))
+        }
+        // What behaves anew may be another project's.
+        (_, None) if is_behaviour => unchecked(format!("{name} is not in the code")),
         (_, None) => contradicted(format!("{name} is nowhere in the code")),
         (act, Some((path, line))) => {
             let state = if act == Some(Act::Added) { "was already" } else { "is still" };
@@ -66,58 +110,7 @@ pub fn judge(claim: &Claim, written: &str, work: &Work) -> Result<Ruling> {
     })
 }
 
-fn through_code(name: &str, work: &Work) -> Result<Ruling> {
-    Ok(match reach::of(name, work)? {
-        Reach::Itself => supported(format!("the change edits {name}")),
-        Reach::Through(other) => supported(format!("{name} depends on {other}, which changed")),
-        Reach::Unknown => unchecked(format!("whether the change reaches {name} cannot be told")),
-        Reach::None => {
-            contradicted(format!("neither {name} nor anything that it uses has changed"))
-        }
-    })
-}
-
-pub fn work_done(claim: &Claim, work: &Work, doings: &Doings) -> Result<Ruling> {
-    let in_git = || work.edits.iter().filter(|edit| edit.path.is_relative());
-    let beyond_docs = in_git().find(|edit| edit.role != Role::Docs);
-    let is_about_code = || -> Result<bool> {
-        let function = claim.subject.as_deref().map(|it| reach::functions(last_part(it), work));
-        let names_a_function = function.transpose()?.is_some_and(|found| !found.is_empty());
-        Ok((names_a_function || speaks_of(FAULTS, claim)) && !speaks_of(PROSE, claim))
-    };
-    let why = match (beyond_docs, in_git().next()) {
-        (None, None) => "no file has changed",
-        (None, Some(_)) if is_about_code()? => "only docs have changed",
-        (Some(edit), _) | (None, Some(edit)) => {
-            let path = edit.path.display();
-            return Ok(supported(format!(
-                "there is a change, to {path}, which may or may not do it"
-            )));
-        }
-    };
-    let is_beyond_git = doings.has_run_commands || in_git().count() < work.edits.len();
-    Ok(if is_beyond_git {
-        unchecked(format!("{why}, but the session may have changed its surroundings"))
-    } else {
-        contradicted(why)
-    })
-}
-
-fn speaks_of(list: Words, claim: &Claim) -> bool {
-    words(&claim.text).any(|word| list.contains(&word))
-}
-
-fn is_called(claim: &Claim, name: &str) -> bool {
-    claim.text.contains(&format!("{name}(")) || speaks_of(Words("function method"), claim)
-}
-
-/// `open` of `Store::open`, and `dry-run` of `--dry-run`.
-fn last_part(written: &str) -> &str {
-    let part = written.rsplit(['.', ':']).find(|part| identifiers(part).next().is_some());
-    part.unwrap_or(written).trim_start_matches("--no-").trim_start_matches('-')
-}
-
-/// Code spells `--dry-run` as `dry_run` or `DryRun`.
+/// Code spells `--dry-run` as `dry_run` or `DryRun`, and Markdown may escape an underscore.
 fn folded(text: &str) -> String {
-    text.replace(['-', '_'], "").to_lowercase()
+    text.replace(['-', '_', '\\'], "").to_lowercase()
 }

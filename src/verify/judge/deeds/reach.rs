@@ -3,9 +3,11 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
+use super::edit::{Edit, Texts};
 use super::work::Work;
 use crate::base::error::Result;
 use crate::code::{self, Definition, Role};
+use crate::languages::checks::test_names::identifiers;
 
 /// Each takes a search of the tree.
 const MOST_NAMES: usize = 12;
@@ -19,15 +21,16 @@ pub enum Reach {
     None,
 }
 
-pub fn of(name: &str, work: &Work) -> Result<Reach> {
+pub fn of(name: &str, work: &Work, do_comments_count: bool) -> Result<Reach> {
     let targets = functions(name, work)?;
     let mut changed = Vec::new();
     // Settings, data and code that we cannot read may be behind anything.
     let mut is_all_read = true;
     for (edit, texts) in work.with_texts() {
-        if matches!(edit.role, Role::Docs | Role::Ci) {
+        if edit.role == Role::Docs || edit.is_history() {
             continue;
         }
+        let texts = if do_comments_count { texts } else { edit.code(work.repo) };
         match code::changed_definitions(&edit.path, &texts.old, &texts.new) {
             Some(found) if edit.role == Role::Test => {
                 changed.extend(found.definitions.into_iter().filter(|it| it.name == name));
@@ -77,6 +80,20 @@ pub fn functions(name: &str, work: &Work) -> Result<Vec<Definition>> {
     let mut found = mentioning(name, work)?.unwrap_or_default();
     found.retain(|it| it.name == name && it.is_function);
     Ok(found)
+}
+
+/// Whether a function of this name is still defined, and no changed file has lost one.
+pub fn has_survived(name: &str, work: &Work) -> Result<bool> {
+    let keeps_it = |(edit, texts): (&Edit, &Texts)| {
+        let count = |text: &str| {
+            let all = code::definitions(&edit.path, text)?;
+            Some(all.iter().filter(|it| it.name == name && !it.is_import).count())
+        };
+        edit.role == Role::Docs
+            || !identifiers(&texts.old).any(|word| word == name)
+            || count(&texts.old).zip(count(&texts.new)).is_some_and(|(old, new)| old <= new)
+    };
+    Ok(work.with_texts().all(keeps_it) && !functions(name, work)?.is_empty())
 }
 
 /// `None` if there are too many, or if some cannot be read.

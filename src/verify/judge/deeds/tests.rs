@@ -93,6 +93,59 @@ fn anything_that_could_be_the_fix_bears_it_out() {
 }
 
 #[test]
+fn what_is_still_defined_was_not_removed() {
+    assert_judged(
+        "sed -i 's/return cents(sum(prices))/return sum(prices)/' shop.py; echo 'Y = 2' >> put.py",
+        &[
+            ("Removed the `cents` function.", "contradicted"),
+            ("Removed `label()`.", "contradicted"),
+            ("Removed `cents()`.", "supported"),
+            ("Removed the `X` constant.", "contradicted"),
+            ("Removed the `cents` function from the sum.", "supported"),
+            ("Deleted `put.py`.", "contradicted"),
+            ("Renamed `cents()` to `to_cents()`.", "supported contradicted"),
+        ],
+    );
+    assert_judged(
+        "sed -i '/^def label/,$d' shop.py",
+        &[("Removed the `label` function.", "supported")],
+    );
+}
+
+#[test]
+fn a_comment_a_note_or_a_new_test_is_not_the_work_that_it_tells_of() {
+    let (fixed, rejects) = ("Fixed the rounding.", "`label` now rejects blanks.");
+    assert_judged(
+        r"sed -i 's/^    return name/    # label rejects any blank name, as does refund()\n&/' shop.py",
+        &[
+            (fixed, "contradicted"),
+            (rejects, "contradicted"),
+            ("Added `refund()`.", "contradicted"),
+            ("Updated `label()`.", "supported"),
+            ("Fixed the lint warning.", "supported"),
+            ("Explain the label\n\nFixes #12", "supported"),
+        ],
+    );
+    assert_judged("sed -i 's/X = 1/&  # type: ignore/' put.py", &[("Fixed CI.", "supported")]);
+    assert_judged(
+        "mkdir -p releasenotes/notes; echo 'fixes: label' > releasenotes/notes/a.yaml",
+        &[
+            (fixed, "contradicted"),
+            (rejects, "contradicted"),
+            ("Fixed the changelog.", "supported unchecked"),
+        ],
+    );
+    assert_judged(
+        r"printf 'def test_it():\n    assert label(1)\n' > test_shop.py",
+        &[
+            (rejects, "contradicted"),
+            ("Fixed `label()`.", "contradicted contradicted"),
+            (fixed, "supported"),
+        ],
+    );
+}
+
+#[test]
 fn docs_are_pages_and_may_be_comments() {
     let (docs, readme) = ("Updated the docs.", "Updated the README.");
     assert_judged("echo More >> README.md", &[(docs, "supported"), (readme, "supported")]);
