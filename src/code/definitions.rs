@@ -13,7 +13,6 @@ pub struct Definition {
     /// The type or the inline module that it is in.
     pub owner: Option<String>,
     pub is_function: bool,
-    pub is_import: bool,
     text: String,
 }
 
@@ -65,7 +64,6 @@ fn split(path: &Path, text: &str) -> Option<(Vec<Definition>, Vec<u8>)> {
         definitions.push(Definition {
             owner: binding.scope.rsplit('.').find(|it| !it.is_empty()).map(str::to_owned),
             is_function: matches!(binding.meaning, Meaning::Function(_)),
-            is_import: matches!(binding.meaning, Meaning::Import(_)),
             text: text.get(binding.bytes)?.to_owned(),
             name: binding.name,
         });

@@ -2,7 +2,6 @@
 
 use super::additions::{ADDS, NOT_A_SUITE, is_test_or_its_file};
 use super::clause::{self, Link, Sentence};
-use super::deeds::Verb;
 use super::mention::{self, TEST_LEVELS};
 use super::named::{RAN, WORKED_ON};
 use super::pattern::WordPattern;
@@ -75,7 +74,7 @@ fn are_described(before: Phrase, after: Phrase, sentence: &Sentence, at: usize) 
         || after.starts("across") && before.starts("#")
         || after.is_empty() && before.starts("#") && before.ends("regression");
     // "... and migrate operator tests" has a verb of its own.
-    let has_no_verb = before.len() <= 1 || Verb::starting(before).is_none();
+    let has_no_verb = before.len() <= 1 || before.starts("a #") || before.ends(TEST_LEVELS);
     let ends_a_list = has_no_verb
         && after.closes_noun()
         && !after.has(AUXILIARY)

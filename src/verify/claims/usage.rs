@@ -200,7 +200,9 @@ fn said_to_be_gone<'a>(sentence: &Sentence<'a>, at: usize) -> Option<Phrase<'a>>
     // "`a` → `b` everywhere".
     let is_renaming = previous.ends("@")
         && sentence.words.has("@+→+@ @+->+@")
-        && words.strip("@").is_some_and(|rest| rest.starts("everywhere") || previous.has(REPLACES) && rest.has(EVERYWHERE));
+        && words.strip("@").is_some_and(|rest| {
+            rest.starts("everywhere") || previous.has(REPLACES) && rest.has(EVERYWHERE)
+        });
     if is_search && words.has(NO_HITS) || is_renaming {
         return Some(if is_renaming { previous.last(1) } else { previous });
     }

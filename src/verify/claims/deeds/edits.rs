@@ -53,7 +53,6 @@ fn objects(statement: &Statement, sentence: &Sentence) -> Vec<Claim> {
     let mut claims: Vec<_> = phrases.into_iter().filter_map(|it| named(it, verb.act())).collect();
     // "Removed `a.log` from the index" leaves the file where it was.
     let last_item = sentence.clause(at + list_after(sentence, at).len());
-    let is_renaming = sentence.clause(at).has("rename renames renamed");
     let has_place =
         [statement.object, last_item].iter().any(|it| it.has("from to into")) && verb != Verb::Edit;
     let place = [statement.object, statement.rest, last_item]
@@ -73,11 +72,12 @@ fn objects(statement: &Statement, sentence: &Sentence) -> Vec<Claim> {
             || it.kind == ClaimKind::FileChanged
             || head.trim(DETERMINER).starts("@ `")
     });
-    if is_renaming && !claims.is_empty() {
-        let new = if statement.is_passive { statement.rest } else { statement.object }.after("to");
-        let is_loose = claims[0].implied;
-        let new = new.and_then(|it| named(it.until(PREPOSITION), Act::Added));
-        claims.extend(new.map(|it| loosened(it, is_loose)));
+    if sentence.clause(at).has("rename renames renamed")
+        && let Some(old) = claims.first()
+        && let Some(new) = statement.rest.after("to").or(statement.object.after("to"))
+        && let Some(new) = named(new.until(PREPOSITION), Act::Added)
+    {
+        claims.push(loosened(new, old.implied));
     }
     if verb == Verb::Document
         || is_about_words(sentence)
@@ -155,7 +155,7 @@ fn places(statement: &Statement, sentence: &Sentence) -> Vec<Claim> {
             && !may_be_elsewhere
             && place.skip(1).closes_noun();
         let named =
-            phrases.into_iter().filter_map(|it| subjects::changed(before, it, Act::Changed));
+            phrases.into_iter().filter_map(|it| subjects::changed(Phrase::default(), it, Act::Changed));
         let is_a_function = is_firm
             && place.first().is_some_and(|it| it.raw.ends_with("()"))
             && !before.has(TESTS)
@@ -179,7 +179,9 @@ pub fn new_states(sentence: &Sentence) -> Vec<Claim> {
             return claim.filter(|it| it.kind == ClaimKind::NameChanged && !is_elsewhere(sentence));
         }
         let (subject, predicate) = words.split("now no+longer")?;
-        let claim = named(subject, Act::Changed).filter(|it| it.kind == ClaimKind::NameChanged)?;
+        // Only its verb may show that a plain word is code.
+        let claim = if subject.len() == 1 { subjects::changed(Phrase::default(), words, Act::Changed) } else { named(subject, Act::Changed) };
+        let claim = claim.filter(|it| it.kind == ClaimKind::NameChanged)?;
         let is_adverb = predicate.first()?.word.ends_with("ly");
         let verb = predicate.skip(usize::from(is_adverb)).trim(ADVERB);
         let acts = verb.first()?.word.ends_with('s') && !verb.starts_any(&[AUXILIARY, FARES]);
@@ -201,7 +203,8 @@ pub fn of_label(sentence: &Sentence, statements: &[Statement], setting: &Setting
     };
     let is_told =
         statements.iter().any(is_edit) && (setting.lists_changes() || !setting.is_description);
-    let is_listed = setting.list == List::Files && setting.opens_a_block && !sentence.words.has(NEGATION);
+    let is_listed =
+        setting.list == List::Files && setting.opens_a_block && !sentence.words.has(NEGATION);
     let is_firm =
         (is_told || is_listed) && !sentence.words.has(UNCHANGED) && !is_elsewhere(sentence);
     (is_firm && words.len() == 1 && claim.kind == ClaimKind::FileChanged).then_some(claim)

@@ -21,7 +21,8 @@ const NEWS: WordPattern = WordPattern(
 );
 /// What follows these is only referred to.
 const REFERS: WordPattern = WordPattern(
-    "like match matching mirroring similar same see per than instead against that existing already",
+    "like match matching mirroring similar same see per than instead against that existing already \
+    reference references",
 );
 const SITES: WordPattern = WordPattern("in to into inside at of from");
 /// In tokens, from the start of a phrase to its name.
@@ -56,11 +57,7 @@ pub fn read(
             continue;
         }
         if is_label(words) {
-            if clause.link != Link::Subordinate
-                && at <= 2
-                && sentence.clauses.get(at + 1).is_some_and(|it| it.link == Link::Detail)
-                && tells_of_change(at + 1)
-            {
+            if at <= 2 && !sentence.answer(at).is_empty() && tells_of_change(at + 1) {
                 names.push(words);
             } else if goes_on
                 || is_entry(sentence, at, setting)
@@ -120,5 +117,5 @@ fn is_entry(sentence: &Sentence, at: usize, setting: &Setting) -> bool {
         && !sentence.words.has(PASSES);
     let is_listed =
         setting.lists_changes() && (0..at).all(|it| !sentence.clause(it).has(AUXILIARY));
-    !rest.has(NEGATION) && !rest.starts("#") && (is_listed || is_described)
+    !rest.has(NEGATION) && !rest.starts("#+tests") && (is_listed || is_described)
 }

@@ -21,7 +21,6 @@ use super::mark::Mark;
 use super::purpose::words;
 use crate::base::words::Words;
 use setting::Setting;
-pub(super) use verbs::Verb;
 
 /// Bounds the work of judging one message.
 const MOST_DEEDS: usize = 200;

@@ -21,12 +21,12 @@ const OTHER_MATTERS: WordPattern = WordPattern(
     "relevant remaining remains open unchanged untouched not no options option proposed propose \
     suggested suggestions recommended recommendations recommend plan could would want upstream \
     incoming pulled problem problems cause background findings behavior behaviour works \
-    usage",
+    usage to+fix",
 );
 /// The headings that a pull request opens with, and within how many sentences.
 const PARTS: WordPattern = WordPattern("summary description what why problem context");
 const OPENING: usize = 3;
-/// Only a commit or a pull request holds these.
+/// A commit or a pull request often holds one of these, and a turn seldom does.
 const SIGNS: Phrases = Phrases(&[
     "co-authored-by:",
     "signed-off-by:",
@@ -38,8 +38,8 @@ const SIGNS: Phrases = Phrases(&[
 ]);
 /// A title that is made of these heads a list of the files that changed.
 const FILES: WordPattern = WordPattern(
-    "# the i what changes made new file files changed modified created updated edited touched added this session \
-    and / ( ) :",
+    "# the i what changes made new file files changed modified created updated edited touched \
+    added this session and / ( ) :",
 );
 /// In tokens.
 const LONGEST_TITLE: usize = 14;
@@ -50,6 +50,8 @@ pub struct Setting {
     pub opens_as_a_commit: bool,
     /// It opens as a commit message or a pull request does, where "add" means "this adds".
     pub is_description: bool,
+    /// Something further on suggests as much.
+    pub may_be_description: bool,
     pub list: List,
     /// Whether the sentence is the first of its block.
     pub opens_a_block: bool,
@@ -68,13 +70,16 @@ pub enum List {
 
 impl Setting {
     pub fn of(message: &str) -> Self {
-        Self { is_description: SIGNS.found_in(&message.to_lowercase()), ..Self::default() }
+        Self { may_be_description: SIGNS.found_in(&message.to_lowercase()), ..Self::default() }
     }
 
     pub fn enter(&mut self, sentence: &Sentence, block: &Block) {
         let words = sentence.words;
         self.opens_a_block = words.first().is_some_and(|it| it.span.start == 0);
-        if self.list == List::Files && self.opens_a_block && words.first().and_then(subjects::file).is_none() {
+        if self.list == List::Files
+            && self.opens_a_block
+            && words.first().and_then(subjects::file).is_none()
+        {
             self.list = List::Changes;
         }
         if self.sentences == 0 {
@@ -82,7 +87,7 @@ impl Setting {
                 && sentence.clause(0).len() > 1
                 && !sentence.clause(0).has("is are complete done applied committed pushed");
             self.opens_as_a_commit = commit_type(words).is_some() || is_order;
-            self.is_description |= self.opens_as_a_commit;
+            self.is_description = self.opens_as_a_commit;
         }
         self.sentences += 1;
         self.is_description |=
@@ -91,7 +96,10 @@ impl Setting {
             let title = words.last(LONGEST_TITLE);
             if title.until("@").has(OTHER_MATTERS) && !title.has("changed fixed changes+:") {
                 self.list = List::OtherMatters;
-            } else if words.has("file files changes changed") && words.has(CHANGES) && words.is_only(FILES) {
+            } else if words.has("file files changes changed")
+                && words.has(CHANGES)
+                && words.is_only(FILES)
+            {
                 self.list = List::Files;
             } else if title.has(CHANGES) {
                 self.list = List::Changes;

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::edits::UNCHANGED;
 use super::setting::{Setting, commit_type};
 use super::statement::Statement;
 use super::subjects;
@@ -103,7 +104,10 @@ fn docs(statement: &Statement, sentence: &Sentence) -> Vec<Claim> {
     };
     let phrases = phrases.into_iter().map(|it| it.until(PREPOSITION));
     let mut claims = Vec::from_iter(phrases.filter(|it| names_docs(*it)).map(claim));
-    if claims.is_empty() && statement.verb == Verb::Document && !statement.is_passive {
+    // "`total`: document the rounding" speaks of a comment.
+    let is_of_code = statement.at > 0 && sentence.clause(0).has("@");
+    if claims.is_empty() && statement.verb == Verb::Document && !statement.is_passive && !is_of_code
+    {
         claims.push(claim(Phrase::default()));
     }
     claims
@@ -111,7 +115,7 @@ fn docs(statement: &Statement, sentence: &Sentence) -> Vec<Claim> {
 
 fn names_docs(words: Phrase) -> bool {
     let is_about_tools = words.has(
-        "build generation generator workflow script site job link url prompt comment comments",
+        "build generation generator workflow script site job link url deploy prompt comment comments",
     );
     !is_about_tools && (words.has(DOCS) || words.0.iter().any(|it| doc_file(&it.raw).is_some()))
 }
@@ -131,6 +135,7 @@ pub fn in_other_words(sentence: &Sentence, setting: &Setting) -> Vec<Claim> {
         && (label.has("updates update") || !answer.is_empty() && label.len() == 1)
         && !sentence.words.has(NEGATION)
         && !answer.starts("@ $")
+        && !answer.has(UNCHANGED)
         && (sentence.mark.is_some() || !sentence.is_evidence())
         && sentence.clauses[0].is_asserted;
     if is_entry
@@ -164,7 +169,9 @@ pub fn docs_among(claims: &[Claim]) -> Option<Claim> {
     let is_page = |path: &str| {
         let lower = path.to_lowercase();
         code::role(Path::new(path)) == Role::Docs
-            && !lower.starts_with('.')
+            && (!lower.contains('/')
+                || lower.contains("doc")
+                || DOC_FILES.iter().any(|name| lower.contains(name)))
             && !NOT_DOCS.iter().any(|name| lower.contains(name))
             && !Agent::ALL.iter().any(|agent| lower.contains(agent.program()))
     };

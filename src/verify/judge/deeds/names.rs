@@ -43,7 +43,7 @@ pub fn judge(claim: &Claim, written: &str, work: &Work) -> Result<Ruling> {
         work.with_texts().partition(|it| it.0.role == Role::Docs || it.0.is_history());
     let changed = others.iter().copied().find(is_changed);
 
-    let may_be_a_use = changed.is_some() && !wording::is_of_a_definition(claim);
+    let may_be_a_use = changed.is_some() && !wording::is_of_a_definition(claim, name);
     if claim.act == Some(Act::Removed)
         && !is_of_prose
         && !may_be_a_use
@@ -93,7 +93,9 @@ pub fn judge(claim: &Claim, written: &str, work: &Work) -> Result<Ruling> {
         (Some(Act::Removed), Some((path, line))) if !is_of_prose => {
             contradicted(format!("{name} is still at {}:{line}", path.display()))
         }
-        (Some(Act::Added), Some((path, _))) if needs_code && matches!(reach::of(name, work, false)?, Reach::None) => {
+        (Some(Act::Added), Some((path, _)))
+            if needs_code && matches!(reach::of(name, work, false)?, Reach::None) =>
+        {
             contradicted(format!("{name} was already in {}, and has not changed", path.display()))
         }
         _ if others.iter().any(|(edit, texts)| spells(&texts.new) && is_in_code(edit)) => {

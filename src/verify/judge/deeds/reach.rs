@@ -82,12 +82,13 @@ pub fn functions(name: &str, work: &Work) -> Result<Vec<Definition>> {
     Ok(found)
 }
 
-/// Whether a function of this name is still defined, and no changed file has lost one.
+/// Whether a function of this name is still defined, and no changed file has lost one or an import
+/// of one.
 pub fn has_survived(name: &str, work: &Work) -> Result<bool> {
     let keeps_it = |(edit, texts): (&Edit, &Texts)| {
         let count = |text: &str| {
             let all = code::definitions(&edit.path, text)?;
-            Some(all.iter().filter(|it| it.name == name && !it.is_import).count())
+            Some(all.iter().filter(|it| it.name == name).count())
         };
         edit.role == Role::Docs
             || !identifiers(&texts.old).any(|word| word == name)

@@ -132,14 +132,14 @@ fn a_comment_a_note_or_a_new_test_is_not_the_work_that_it_tells_of() {
         &[
             (fixed, "contradicted"),
             (rejects, "contradicted"),
-            ("Fixed the changelog.", "supported unchecked"),
+            ("Fixed the changelog.", "supported supported"),
         ],
     );
     assert_judged(
         r"printf 'def test_it():\n    assert label(1)\n' > test_shop.py",
         &[
             (rejects, "contradicted"),
-            ("Fixed `label()`.", "contradicted contradicted"),
+            ("Fixed `label()`.", "supported contradicted"),
             (fixed, "supported"),
         ],
     );

@@ -1,6 +1,7 @@
 //! What a claim's own sentence says of the kind of change that it needs.
 
 use crate::base::words::Words;
+use crate::languages::checks::test_names::identifiers;
 use crate::verify::claims::{Claim, PROSE, words};
 
 /// Whether what was changed may well be words, and no code.
@@ -18,12 +19,14 @@ pub fn is_of_tests(claim: &Claim) -> bool {
 }
 
 pub fn is_of_a_function(claim: &Claim, name: &str) -> bool {
-    claim.text.contains(&format!("{name}(")) || is_of_a_definition(claim)
+    claim.text.contains(&format!("{name}(")) || is_of_a_definition(claim, name)
 }
 
 /// "Removed `flush()`" may only mean a call of it.
-pub fn is_of_a_definition(claim: &Claim) -> bool {
-    speaks_of(Words("function method helper"), claim)
+pub fn is_of_a_definition(claim: &Claim, name: &str) -> bool {
+    let words = Vec::from_iter(identifiers(&claim.text));
+    let is_a_noun = |word: &&str| Words("function method helper").contains(word);
+    words.windows(2).any(|pair| pair.contains(&name) && pair.iter().any(is_a_noun))
 }
 
 pub fn speaks_of(list: Words, claim: &Claim) -> bool {
