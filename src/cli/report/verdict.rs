@@ -32,12 +32,19 @@ pub struct VerdictReport {
     pub running: bool,
     #[serde(flatten)]
     pub seal: Seal,
+    /// This very command gave it, so its reader needs no seal.
+    #[serde(skip)]
+    pub is_fresh: bool,
 }
 
 impl VerdictReport {
+    fn is_in_doubt(&self) -> bool {
+        !self.is_fresh && !self.seal.is_verified()
+    }
+
     pub fn one_line(&self) -> Page {
         let mut line = self.verdict.headline();
-        if !self.seal.is_verified() {
+        if self.is_in_doubt() {
             line += " (unverified)";
         }
         if self.stale {
@@ -55,7 +62,7 @@ impl VerdictReport {
     /// Anyone could have written an unverified pass.
     pub(super) fn tone(&self) -> Tone {
         match tone_of(self.verdict.status) {
-            Tone::Good if !self.seal.is_verified() => Tone::Doubtful,
+            Tone::Good if self.is_in_doubt() => Tone::Doubtful,
             tone => tone,
         }
     }
@@ -63,7 +70,7 @@ impl VerdictReport {
     pub fn page(&self) -> Page {
         let verdict = &self.verdict;
         let mut page = Page::of(self.tone(), verdict.status.words().to_uppercase());
-        if !self.seal.is_verified() {
+        if self.is_in_doubt() {
             page.line(Tone::Doubtful, UNVERIFIED);
         }
         if self.stale {

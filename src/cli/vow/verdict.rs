@@ -52,7 +52,7 @@ impl Args {
         let stale =
             checkout.tree != verdict.tree || portable::is_outdated(&verdict, store, &checkout)?;
         let status = if seal.is_verified() { verdict.status } else { Status::InsufficientEvidence };
-        let report = VerdictReport { verdict, pack: None, stale, running, seal };
+        let report = VerdictReport { verdict, pack: None, stale, running, seal, is_fresh: false };
         let page = if self.short { VerdictReport::one_line } else { VerdictReport::page };
         self.documents.report(&repo, config, &report, self.json, page)?;
         Ok(status.exit_code())

@@ -116,7 +116,7 @@ impl Args {
             None
         };
         let report =
-            VerdictReport { verdict, pack, stale: false, running: false, seal: own_seal(env) };
+            VerdictReport { verdict, pack, stale: false, running: false, seal: own_seal(env), is_fresh: true };
         self.documents.report(&repo, &config, &report, self.json, VerdictReport::page)?;
         Ok(report.verdict.status.exit_code())
     }
