@@ -1,7 +1,9 @@
 //! Keeps the cost of a replay from following the number and the size of the ignored files.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
 
+use super::sandbox::{Access, View};
 use crate::languages;
 
 /// A smaller file costs about as much to copy as to link.
@@ -31,6 +33,20 @@ impl Allowance {
         self.mounts += 1;
         self.mounts <= MAX_MOUNTS
     }
+}
+
+/// Shows the checkout at another path for the links to lead to, read-only and without its repository.
+pub(super) fn lend(checkout: &Path, scratch: &Path, view: &mut View) -> io::Result<PathBuf> {
+    let lent = scratch.join("lent");
+    if !view.has_rule(&lent) {
+        view.set(&lent, Access::Borrowed(checkout.to_owned()));
+        if checkout.join(".git").is_dir() {
+            // A back end tells a folder from a file by what is there on our side.
+            fs::create_dir_all(lent.join(".git"))?;
+            view.set(lent.join(".git"), Access::Hidden);
+        }
+    }
+    Ok(lent)
 }
 
 /// Code is never a link, since a loader would follow it and go on in the checkout.

@@ -10,7 +10,7 @@ use std::io;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
-use super::allowance::Allowance;
+use super::allowance::{self, Allowance};
 use super::clean_env::CleanEnv;
 use super::ignored_files::{copy, is_copied, is_left_behind, link_neighbours};
 use super::sandbox::{Access, Backend, Credentials, Job, Needs, Running, Sandbox, Scratch, View};
@@ -25,8 +25,6 @@ use crate::languages::checks::{Check, FileTime};
 
 /// In the scratch folder: where the repository's objects appear.
 const OBJECTS: &str = "objects";
-/// And where the checkout does, for the files that are too many to mount.
-const LENT: &str = "lent";
 const MAX_RECORDED_PATHS: usize = 50;
 
 pub(super) struct ReplayDir<'a> {
@@ -266,7 +264,8 @@ impl<'a> ReplayDir<'a> {
             return copy(&source, &target);
         }
         if self.sandbox.can_mount() && may_lend && !self.allowance.take_mount(&source) {
-            return symlink(self.lend_checkout()?.join(path), target);
+            let lent = allowance::lend(self.checkout, self.scratch.path(), &mut self.own_view)?;
+            return symlink(lent.join(path), target);
         }
         self.own_view.set(&source, Access::Throwaway);
         match (self.sandbox.can_mount(), source.is_dir()) {
@@ -277,20 +276,6 @@ impl<'a> ReplayDir<'a> {
             (true, true) => fs::create_dir(target),
             (true, false) => File::create(target).map(drop),
         }
-    }
-
-    /// Shows the checkout at another path, read-only and without its repository.
-    fn lend_checkout(&mut self) -> io::Result<PathBuf> {
-        let lent = self.scratch.path().join(LENT);
-        if !self.own_view.has_rule(&lent) {
-            self.own_view.set(&lent, Access::Borrowed(self.checkout.to_owned()));
-            if self.checkout.join(".git").is_dir() {
-                // A back end tells a folder from a file by what is there on our side.
-                fs::create_dir_all(lent.join(".git"))?;
-                self.own_view.set(lent.join(".git"), Access::Hidden);
-            }
-        }
-        Ok(lent)
     }
 
     /// The folders of packages that are mounted read-only, though a tool must write in them.

@@ -19,6 +19,11 @@ pub(super) fn prepare(
     overlays: bool,
 ) -> Result<(Command, SupervisorConfig)> {
     let program = env.which("bwrap").ok_or_else(|| Error::new("bwrap is not on PATH"))?;
+    // It would look for its child under the wrong id, and leave that waiting for ever.
+    #[cfg(target_os = "linux")]
+    if super::procfs::is_foreign() {
+        return Err(Error::new("a sandbox around git-vow shows it another namespace's /proc"));
+    }
     let empty = job.scratch.path().join("empty");
     std::fs::write(&empty, "").writing(&empty)?;
     let mut supervisor = env.executable.clone();

@@ -18,6 +18,8 @@ mod mirror;
 mod places;
 pub mod probe;
 #[cfg(target_os = "linux")]
+mod procfs;
+#[cfg(target_os = "linux")]
 mod reaper;
 mod relay;
 #[cfg(target_os = "linux")]

@@ -2,7 +2,6 @@
 //! process out of its reach.
 
 use std::os::unix::process::ExitStatusExt;
-use std::path::Path;
 use std::process::ExitStatus;
 use std::sync::mpsc;
 use std::time::Duration;
@@ -13,10 +12,10 @@ use rustix::process::{
     wait, waitid,
 };
 
-use super::restrict;
 use super::supervisor_config::SupervisorConfig;
+use super::{procfs, restrict};
 use crate::base::error::{Context, Result};
-use crate::base::{files, process};
+use crate::base::process;
 
 /// The exit code once nobody waits for one.
 const ABANDONED: i32 = 255;
@@ -58,17 +57,9 @@ pub(super) fn supervise(config: &SupervisorConfig) -> Result<i32> {
 fn end_descendants() {
     let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
     while waitid(WaitId::All, peek).is_ok() {
-        for child in files::children("/proc".as_ref()).iter().filter_map(|it| child_of_ours(it)) {
+        for child in procfs::our_children().filter_map(|id| Pid::from_raw(id.cast_signed())) {
             let _ = kill_process(child, Signal::KILL);
         }
         thread::sleep(Duration::from_millis(1));
     }
-}
-
-/// The process that a folder of `/proc` describes, if we are its parent.
-fn child_of_ours(folder: &Path) -> Option<Pid> {
-    let pid = Pid::from_raw(files::name(folder).parse().ok()?)?;
-    let stat = files::text_if_readable(&folder.join("stat"))?;
-    let parent = stat.rsplit_once(") ")?.1.split(' ').nth(1)?;
-    (Pid::from_raw(parent.parse().ok()?)? == getpid()).then_some(pid)
 }

@@ -16,7 +16,7 @@ const LOAD_PROFILE: &str = "sudo apt install apparmor-profiles && sudo install -
     /usr/share/apparmor/extra-profiles/bwrap-userns-restrict /etc/apparmor.d/ && \
     sudo apparmor_parser -r /etc/apparmor.d/bwrap-userns-restrict";
 const ALLOW_NAMESPACES: &str =
-    "let this user make user namespaces, which a container or another sandbox may forbid";
+    "run git-vow outside any container or sandbox that forbids new namespaces";
 
 /// For a bubblewrap that is installed, and that the probe refused.
 pub(super) fn of_bubblewrap(refusal: &Error) -> Error {

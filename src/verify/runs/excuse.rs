@@ -33,8 +33,8 @@ impl Circumstances<'_> {
             return Some(excuse);
         }
         if on_base == OnBase::Passes {
-            // The change may be the one that makes the project use a service.
-            return if saw_it_pass { limits.connection(output) } else { None };
+            // The change may be what first makes it need a service or a variable.
+            return if saw_it_pass { limits.likely(output, true) } else { None };
         }
         if let Some(excuse) = limits.likely(output, on_base == OnBase::Absent) {
             return Some(excuse);

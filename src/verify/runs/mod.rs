@@ -23,7 +23,7 @@ use crate::base::error::Error;
 use crate::git::Oid;
 use crate::languages::checks::{Check, Purpose};
 use crate::replay::sandbox::Sandbox;
-use crate::replay::{Conclusion, Replay, Replayer, Run};
+use crate::replay::{Conclusion, Replay, Replayer, Run, Symptom};
 pub use check_result::CheckResult;
 pub use test_index::TestIndex;
 
@@ -247,6 +247,9 @@ impl<'a> Runs<'a> {
 fn explain(error: Error) -> String {
     match &error.hint {
         Some(hint) => format!("{error}; {hint}"),
+        None if Symptom::FullDisk.shows_in(&error.to_string()) => {
+            format!("{error}; free some room, or point TMPDIR at a larger disk")
+        }
         None => error.to_string(),
     }
 }

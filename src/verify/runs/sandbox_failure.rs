@@ -62,10 +62,9 @@ impl<'a> SandboxLimits<'a> {
         )))
     }
 
-    /// What the output only points to.
-    pub fn likely(&self, output: &str, is_new_test: bool) -> Option<Excuse> {
-        // A new test may just as well be asserting about such words.
-        let is_telling = |line: &&str| !is_new_test || !line.to_lowercase().contains("assert");
+    /// What the output only points to. With `may_assert`, a test's own words about it do not count.
+    pub fn likely(&self, output: &str, may_assert: bool) -> Option<Excuse> {
+        let is_telling = |line: &&str| !may_assert || !line.to_lowercase().contains("assert");
         let telling = Vec::from_iter(output.lines().filter(is_telling)).join("\n");
 
         if let Some(name) = self.hidden_variable_in(output) {
@@ -93,7 +92,7 @@ impl<'a> SandboxLimits<'a> {
     }
 
     /// For a connection that did not come about.
-    pub fn connection(&self, output: &str) -> Option<Excuse> {
+    fn connection(&self, output: &str) -> Option<Excuse> {
         let is_denied = self.backend == Backend::Seatbelt && Symptom::Denied.shows_in(output);
         let port = local_port(output);
         if self.grants.network

@@ -34,6 +34,15 @@ fn inside_a_sandbox_like_claude_codes() {
 
 #[test]
 #[ignore = "needs bubblewrap"]
+fn in_a_pid_namespace_that_has_no_proc_of_its_own() {
+    let world = World::small();
+    world.write("check", "#!/bin/sh -e\nchmod 700 answer; setsid sleep 600 &\n");
+    let verify = "timeout 60 unshare -Urpf --kill-child git-vow verify --json";
+    assert_claim(&world.feed(verify, CLAIM).exits(0).json(), "supported", "");
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
 fn in_a_read_only_checkout() {
     let world = World::small();
     world.ok("git promise add 'The answer holds' --verify ./check --scope repo");

@@ -8,6 +8,8 @@ use std::path::PathBuf;
 
 use seccompy::{AddDescriptorOptions, SeccompNotif};
 
+use crate::replay::sandbox::procfs;
+
 pub(super) enum Answer {
     /// The kernel makes the call, under Landlock.
     GoOn,
@@ -24,7 +26,7 @@ pub(super) struct Caller<'a> {
 
 impl<'a> Caller<'a> {
     pub fn of(call: SeccompNotif, listener: &'a OwnedFd) -> Self {
-        Self { call, listener, folder: format!("/proc/{}", call.pid).into() }
+        Self { call, listener, folder: procfs::thread(call.pid) }
     }
 
     pub fn call(&self) -> i64 {
