@@ -64,6 +64,8 @@ impl<'a> CachedPass<'a> {
         let outcomes: Vec<_> = report.nodes.iter().flat_map(|node| &node.verifiers).collect();
         if report.summary.verdict != PromiseOutcome::Pass
             || !outcomes.iter().all(|outcome| outcome.is_reusable)
+            // No later run is in the same conditions.
+            || !self.grants.ports.is_empty()
             // Passes are not compared with the past then, and so hold only for now.
             || repo.is_bisecting()
             || repo.checkout_digest()?.as_ref() != Some(&self.checkout_digest)

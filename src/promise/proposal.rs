@@ -1,5 +1,6 @@
 //! A first tree of promises, made of the suites and checks that a project already has.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use super::edit::{self, Draft};
@@ -7,12 +8,13 @@ use super::{Promise, Promises};
 use crate::base::env::Env;
 use crate::base::error::Result;
 use crate::base::{files, text};
+use crate::code::{self, Role};
 use crate::config::Settings;
-use crate::git::{CheckoutState, Repo};
+use crate::git::{CheckoutState, Oid, Repo};
 use crate::languages::checks::{Check, Purpose};
-use crate::replay;
+use crate::{languages, replay};
 
-const PURPOSES: [Purpose; 4] = [Purpose::Test, Purpose::Types, Purpose::Lint, Purpose::Build];
+const PURPOSES: [Purpose; 4] = [Purpose::Test, Purpose::Build, Purpose::Types, Purpose::Lint];
 /// A whole suite gets as long as it does for a claim.
 const SUITE_SECONDS: u64 = 600;
 
@@ -20,7 +22,7 @@ const SUITE_SECONDS: u64 = 600;
 pub struct Proposal {
     /// A root, and one beneath it for each check. Empty if the project has no check.
     pub promises: Vec<Promise>,
-    /// Each is a command, and the program that it lacks. Its promise would fail from the start.
+    /// Each is a command, and why its promise might fail from the start.
     pub left_out: Vec<(String, String)>,
 }
 
@@ -38,13 +40,19 @@ impl Proposal {
         let title = format!("{} keeps working", files::name(main));
         let top = edit::new_promise(file, &title, None, Vec::new(), Draft::default())?;
         let mut proposal = Self::default();
+        let mut seen = HashSet::new();
         for purpose in PURPOSES {
-            let mut checks = checks_for(purpose, repo, checkout, settings)?;
-            checks.retain(|check| {
-                let missing = missing_program(check, root, env);
-                proposal.left_out.extend(missing.clone().map(|it| (check.as_typed(), it)));
-                missing.is_none()
-            });
+            let mut checks = Vec::new();
+            for check in checks_for(purpose, repo, checkout, settings)? {
+                // One command can serve two purposes, as a compiler does.
+                if !seen.insert(check.as_typed()) {
+                    continue;
+                }
+                match objection(&check, repo, checkout.tree)? {
+                    Some(why) => proposal.left_out.push((check.as_typed(), why)),
+                    None => checks.push(check),
+                }
+            }
             for check in &checks {
                 let draft = Draft {
                     run: Some(for_any_machine(&check.command, env)),
@@ -81,20 +89,38 @@ fn checks_for(
     Ok(checks)
 }
 
-fn missing_program(check: &Check, root: &Path, env: &Env) -> Option<String> {
-    let program = check.command.split(' ').find(|word| !word.contains('='))?;
+fn objection(check: &Check, repo: &Repo, tree: Oid) -> Result<Option<String>> {
+    let mut words = check.command.split(' ').skip_while(|word| word.contains('='));
+    let program = words.next().unwrap_or_default();
+    let verb = words.take_while(|word| word.starts_with(char::is_alphabetic)).last();
     let is_plain = program.chars().all(|c| c.is_alphanumeric() || "./_-".contains(c));
     let is_there = program == "cd"
-        || env.which(program).is_some()
-        || root.join(&check.folder).join(program).is_file();
-    (is_plain && !is_there).then(|| program.to_owned())
+        || repo.env().which(program).is_some()
+        || repo.work_tree()?.join(&check.folder).join(program).is_file();
+    if is_plain && !is_there {
+        return Ok(Some(format!("{} is not installed", files::name(Path::new(program)))));
+    }
+    // Any project can be given to its toolchain's linters, and many have never kept to them.
+    if matches!(check.purpose, Purpose::Lint | Purpose::Types)
+        && languages::is_listed(program, |it| it.toolchain.programs)
+        && let Some(verb) = verb
+    {
+        let mentions = repo.find_word(tree, verb)?;
+        if !mentions.iter().any(|(file, _)| matches!(code::role(file), Role::Ci | Role::Other)) {
+            return Ok(Some("nothing in the project runs it".into()));
+        }
+    }
+    Ok(None)
 }
 
-/// The file is for every clone, so a program that `PATH` finds is not named by its path.
+/// The file is for every clone, so a program that `PATH` finds is not named by its path. A replay
+/// has the project's environment first on `PATH`.
 fn for_any_machine(command: &str, env: &Env) -> String {
     let shortened = |word| {
-        let name = files::name(Path::new(word));
-        if env.which(name).is_some_and(|found| found == Path::new(word)) { name } else { word }
+        let (path, name) = (Path::new(word), files::name(Path::new(word)));
+        let is_found = env.which(name).is_some_and(|found| found == path)
+            || path.ancestors().nth(2).is_some_and(languages::is_environment);
+        if path.is_absolute() && is_found { name } else { word }
     };
     Vec::from_iter(command.split(' ').map(shortened)).join(" ")
 }
@@ -140,9 +166,10 @@ mod tests {
     }
 
     #[test]
-    fn a_program_on_the_path_loses_its_folder() {
-        let env = &Project::new("").env;
-        let command = format!("{} ./run /absent/sh", env.which("sh").unwrap().display());
-        assert_eq!(for_any_machine(&command, env), "sh ./run /absent/sh");
+    fn a_program_that_a_replay_finds_loses_its_folder() {
+        let env = &Project::new("mkdir ../env; touch ../env/pyvenv.cfg").env;
+        let (shell, home) = (env.which("sh").unwrap(), env.home.display());
+        let command = format!("{} {home}/env/bin/python ./run /absent/sh", shell.display());
+        assert_eq!(for_any_machine(&command, env), "sh python ./run /absent/sh");
     }
 }

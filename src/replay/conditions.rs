@@ -28,6 +28,10 @@ impl Conditions {
         site.add(sandbox.backend.name());
         site.add_list(repo.unfetched(checkout));
         site.add_list(preparation.map(Preparation::digest));
+        if !sandbox.grants.ports.is_empty() {
+            // We cannot tell that a service is as it was, so these conditions never come again.
+            site.add(uuid::Uuid::new_v4().to_string());
+        }
         let surroundings = Surroundings::of(repo, checkout, sandbox.grants)?;
         Ok(Self { surroundings, site: site.digest() })
     }
@@ -48,6 +52,7 @@ impl Conditions {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::config::Grants;
     use crate::testing::Project;
 
     fn digest(project: &Project, check: &Check) -> String {
@@ -65,6 +70,19 @@ mod tests {
         assert_eq!(digest(&project, &given("cargo test --no-fail-fast")), usual);
         assert_ne!(digest(&project, &given("cargo test --lib")), usual);
         assert_ne!(digest(&project, &given("cargo test").within("core".into())), usual);
+    }
+
+    #[test]
+    fn no_two_runs_beside_a_service_are_alike() {
+        let project = Project::new("");
+        let (repo, env) = (project.repo(), &project.env);
+        let grants = Grants { ports: vec![5432], ..Grants::default() };
+        let sandbox = Sandbox { grants: &grants, ..Sandbox::none(env) };
+        let digest = || {
+            let conditions = Conditions::of(&repo, &repo.snapshot().unwrap(), &sandbox, None);
+            conditions.unwrap().digest_for(&Check::given("true", env), env)
+        };
+        assert_ne!(digest(), digest());
     }
 
     #[test]

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::sandbox::{self, Needs};
-use super::{Fingerprint, Subject, contents, needs};
+use super::{Fingerprint, HandEdit, Subject, contents, needs};
 use crate::base::env::Env;
 use crate::base::error::Result;
 use crate::base::files;
@@ -50,10 +50,15 @@ impl Host {
         })
     }
 
-    fn digest_of_files(&self, root: &Path, env: &Env) -> String {
+    fn digest_of_files(&self, repo: &Repo, root: &Path) -> String {
+        let env = repo.env();
         let mut fingerprint = Fingerprint::default();
         let mut paths = self.outside.clone();
         add_ignored(root, &self.ignored_paths, env, &mut fingerprint, &mut paths);
+        // What an agent wrote by hand counts even in a cache.
+        let edited = HandEdit::all(repo).into_iter().map(|edit| edit.path);
+        let is_ignored = |path: &PathBuf| self.ignored_paths.iter().any(|it| path.starts_with(it));
+        fingerprint.add_files(edited.filter(is_ignored).map(|path| root.join(path)));
         paths.push(env.home.join(".tool-versions"));
         for Language { name, toolchain, installed, .. } in languages::all() {
             fingerprint.add_programs(toolchain.programs.iter(), env);
@@ -118,13 +123,13 @@ impl Surroundings {
     /// The files are looked at once for each snapshot, before anything runs on it.
     pub fn of(repo: &Repo, checkout: &CheckoutState, grants: &Grants) -> Result<Self> {
         let (host, root) = (Host::of(repo, checkout)?, repo.work_tree()?);
-        let files = checkout.files_around.get_or_init(|| host.digest_of_files(root, repo.env()));
+        let files = checkout.files_around.get_or_init(|| host.digest_of_files(repo, root));
         Ok(Self::with_files(host, files, root, repo.env(), grants))
     }
 
     pub fn now(host: Host, repo: &Repo, grants: &Grants) -> Result<Self> {
         let root = repo.work_tree()?;
-        let files = host.digest_of_files(root, repo.env());
+        let files = host.digest_of_files(repo, root);
         Ok(Self::with_files(host, &files, root, repo.env(), grants))
     }
 
@@ -147,7 +152,8 @@ impl Surroundings {
 
     /// The programs that a command names by their path, with the environments around them.
     pub fn tools_of(&self, check: &Check, env: &Env) -> Vec<PathBuf> {
-        let mut tools: Vec<_> = check.programs(env).map(PathBuf::from).collect();
+        let mut tools: Vec<_> =
+            check.programs(env).map(PathBuf::from).filter(|it| it.is_file()).collect();
         let bare = Needs { checkout: Some(self.root.clone()), ..Needs::default() };
         if let Some(needs) = needs::with_programs_of(check, &bare, &env.home) {
             tools.extend([needs.packages, needs.paths, needs.programs].concat());
@@ -176,25 +182,20 @@ fn add_search_path(fingerprint: &mut Fingerprint, env: &Env) {
         if !seen.insert(folder.clone()) {
             continue;
         }
-        let of_system = SYSTEM_PROGRAMS.matches(&folder).then(|| {
-            format!(
-                "{} {:?}",
-                folder.display(),
-                folder.metadata().and_then(|it| it.modified()).ok()
-            )
-        });
+        let of_all = SYSTEM_PROGRAMS.matches(&folder).then(|| stamp_of(&folder));
         for path in files::children(&folder) {
             let name = path.file_name().unwrap_or_default().to_owned();
-            programs.entry(name).or_insert_with(|| {
-                of_system.clone().unwrap_or_else(|| {
-                    let mut program = Fingerprint::default();
-                    program.add_files([path]);
-                    program.digest()
-                })
-            });
+            programs
+                .entry(name)
+                .or_insert_with(|| of_all.clone().unwrap_or_else(|| stamp_of(&path)));
         }
     }
     fingerprint.add_map(programs);
+}
+
+fn stamp_of(path: &Path) -> String {
+    let stamp = path.metadata().ok().map(|it| (it.len(), it.modified().ok()));
+    format!("{} {stamp:?}", path.display())
 }
 
 #[cfg(test)]

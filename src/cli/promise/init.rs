@@ -45,7 +45,7 @@ impl Args {
 
 fn nothing_in(proposed: &Proposal) -> Error {
     let why = match proposed.left_out.first() {
-        Some((command, program)) => format!("`{command}` needs {program}, which is not installed"),
+        Some((command, why)) => format!("`{command}` is left out, since {why}"),
         None => "no suite or check was found".to_owned(),
     };
     Error::new("there is nothing to propose")

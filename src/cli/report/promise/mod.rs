@@ -67,12 +67,8 @@ pub fn proposal(proposal: &Proposal, file: &str, is_written: bool) -> Page {
         }
     }
     page.gap();
-    for (command, program) in &proposal.left_out {
-        page.row(
-            Tone::Doubtful,
-            "left out",
-            format!("{command}, since {program} is not installed"),
-        );
+    for (command, why) in &proposal.left_out {
+        page.row(Tone::Doubtful, "left out", format!("`{command}`, since {why}"));
     }
     if is_written {
         page.fact("next", "None has been run yet. To see that they hold, run: git promise verify");
