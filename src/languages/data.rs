@@ -120,6 +120,8 @@ pub struct ProjectFiles {
     pub package_markers: Words,
     /// Those of them in which a test runner has a section.
     pub runner_manifests: Words,
+    /// Build scripts that also say which tests run, and cannot be parted from the code.
+    pub test_lists: Words,
     pub lock_files: Words,
     /// Lists of dependencies that we cannot read.
     pub unread_dependencies: Suffixes,
@@ -145,6 +147,7 @@ impl ProjectFiles {
         manifest_suffixes: Suffixes(""),
         package_markers: Words(""),
         runner_manifests: Words(""),
+        test_lists: Words(""),
         lock_files: Words(""),
         unread_dependencies: Suffixes(""),
         path_settings: Words(""),

@@ -3,6 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::build_system::BuildSystem;
 use super::imported::ImportedPackages;
 use crate::base::env::{Env, Vars};
 use crate::base::words::Words;
@@ -17,6 +18,8 @@ pub struct Installed {
     pub holds_reports: fn(&Path) -> bool,
     /// Whether a path is one that every replay must build afresh.
     pub is_rebuilt: fn(&Path) -> bool,
+    /// The tools whose folders a replay configures and builds again.
+    pub build_systems: &'static [BuildSystem],
     pub package_folder: Option<PackageFolder>,
     pub imported: Option<ImportedPackages>,
     /// Where its installed packages lie, given the checkout and its ignored paths.
@@ -31,6 +34,7 @@ impl Installed {
         writable_markers: Words(""),
         holds_reports: |_| false,
         is_rebuilt: |_| false,
+        build_systems: &[],
         package_folder: None,
         imported: None,
         packages: |_, _, _| Vec::new(),

@@ -1,5 +1,6 @@
 //! All that we know of each language, in a folder of its own, and the shapes that it fills in.
 
+mod build_system;
 pub mod checks;
 pub mod commands;
 mod data;
@@ -32,6 +33,7 @@ mod swift;
 use std::path::Path;
 
 use crate::base::words::Words;
+pub use build_system::{BuildFolder, BuildSystem};
 pub use data::{
     CodePattern, DocExamples, Generated, Installation, Outputs, ProjectFiles, Sources, TestNames,
     ToolHome, Toolchain, UserFolder,

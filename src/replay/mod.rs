@@ -6,6 +6,7 @@
 
 mod allowance;
 pub mod batch;
+mod build_folders;
 mod clean_env;
 mod clean_env_builder;
 mod clients;

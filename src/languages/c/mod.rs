@@ -1,15 +1,16 @@
 //! C and C++, which share their headers and their build tools.
 
+mod tools;
+
 use super::UserFolder::{Cache, Home};
-use super::checks::Tools;
-use super::commands::Programs;
-use super::{Generated, Language, Outputs, ProjectFiles, Toolchain};
+use super::{Generated, Installed, Language, Outputs, ProjectFiles, Toolchain};
 use crate::base::words::{Suffixes, Words};
 use crate::shell::wildcard::Patterns;
 
 pub static C: Language = Language {
     project: ProjectFiles {
-        manifests: Words("CMakeLists.txt"),
+        manifests: Words("CMakeLists.txt meson.build"),
+        test_lists: Words("CMakeLists.txt meson.build"),
         unread_dependencies: Suffixes("conanfile.txt conanfile.py vcpkg.json"),
         incremental_builds: Words("CMakeLists.txt build.ninja"),
         always_committed: Patterns("cmakelists.txt"),
@@ -28,20 +29,13 @@ pub static C: Language = Language {
         ..Generated::NONE
     },
     toolchain: Toolchain {
-        programs: Words("cc"),
-        caches: &[(Home, Words(".ccache")), (Cache, Words("ccache"))],
+        programs: Words("cc c++ cmake meson"),
+        folder_variables: Words("VCPKG_ROOT"),
+        caches: &[(Home, Words(".ccache .conan2/p")), (Cache, Words("ccache"))],
         cache_variables: Words("CCACHE_DIR"),
         ..Toolchain::NONE
     },
-    tools: &Tools {
-        programs: Programs {
-            test: Words("ctest"),
-            lint: Words("clang-format clang-tidy"),
-            build: Words("ninja"),
-            hosts: Words("cmake"),
-            ..Programs::NONE
-        },
-        ..Tools::NONE
-    },
+    installed: Installed { build_systems: &[tools::cmake::CMAKE, tools::meson::MESON], ..Installed::NONE },
+    tools: &tools::TOOLS,
     ..Language::named("C and C++", "c h cc cpp cxx hh hpp")
 };

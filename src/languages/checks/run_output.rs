@@ -1,5 +1,6 @@
 //! What a finished command left behind. It is untrusted, so only plain files are read.
 
+use std::collections::HashSet;
 use std::fs::{self, Metadata};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -8,13 +9,16 @@ use std::time::Duration;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::base::error::{Context, Result};
-use crate::base::files;
+use crate::base::{files, text};
 use crate::languages;
+use crate::languages::reports::{Results, journal, junit};
 
 /// File times advance in ticks of at most this.
 const CLOCK_TICK: Duration = Duration::from_millis(10);
 /// In the output folder: a folder for what tools keep while they work, which is not searched.
 pub const CACHES: &str = "vow-caches";
+/// In the output folder: copies of the reports that were written to an overlay.
+const RESCUED: &str = "rescued";
 const MAX_REPORT_BYTES: u64 = 256 << 20;
 
 #[derive(Clone)]
@@ -78,6 +82,48 @@ impl RunOutput<'_> {
             }
         }
         found
+    }
+
+    /// The JUnit XML that the run wrote, of which `is_wanted` is shown the path and the text.
+    pub fn junit(
+        &self,
+        is_wanted: impl Fn(&Path, &str) -> bool,
+        name: impl Fn(&str) -> String,
+    ) -> Option<Results> {
+        let mut reports = self.written(|name| name.ends_with(".xml"));
+        // A script may copy its report to the place that we name.
+        let mut seen = HashSet::new();
+        reports.retain(|(path, xml)| is_wanted(path, xml) && seen.insert(text::digest(xml)));
+        let paths: Vec<_> = reports.iter().map(|(path, _)| self.shown(path)).collect();
+        junit::read_all(paths.iter().zip(&reports).map(|(path, it)| (&**path, &*it.1)), name)
+    }
+
+    /// What a reporter of our own wrote in the output folder.
+    pub fn journals(&self, ending: &str) -> Option<Results> {
+        let read = |text: &String| journal::read(text, |name| self.portable(name));
+        self.reports(ending).iter().map(read).reduce(Results::merge).map(Results::renumbered)
+    }
+
+    /// A file that the run wrote, as a person would look for it.
+    pub fn shown(&self, path: &Path) -> String {
+        let folders = [self.export, &self.output_folder.join(RESCUED), &self.output_folder];
+        let inside = folders.iter().find_map(|folder| path.strip_prefix(folder).ok());
+        text::one_line(&inside.unwrap_or(path).to_string_lossy())
+    }
+
+    /// Shell text to put before a line. As the line ends, it saves the XML that was written to these
+    /// folders of the tree at `root`, whose overlays are about to be thrown away.
+    pub fn rescue(folders: &[&Path], root: &Path, output_folder: &Path) -> String {
+        let word = |path: &Path| text::shell_word(&path.to_string_lossy());
+        let folders: Vec<_> = folders.iter().map(|it| word(&Path::new(".").join(it))).collect();
+        let rescued = word(&output_folder.join(RESCUED));
+        let save = format!(
+            "cd {} && find {} -type f -name '*.xml' -cnewer {rescued}.since \
+            -exec cp --parents -t {rescued} {{}} + 2>/dev/null",
+            word(root),
+            folders.join(" ")
+        );
+        format!("mkdir {rescued} {rescued}.since; sleep 0.01; trap {} EXIT; ", text::shell_word(&save))
     }
 
     fn is_new_report(&self, file: &Metadata) -> bool {

@@ -35,6 +35,11 @@ pub trait Runner: std::fmt::Debug + Sync {
         false
     }
 
+    /// Whether it prints plain TAP, which it cannot tell from any other runner's and so does not read.
+    fn prints_tap(&self) -> bool {
+        false
+    }
+
     /// Whether its reports lie in the tree, where it cannot be told to put them elsewhere.
     fn reports_in_tree(&self) -> bool {
         false

@@ -1,13 +1,12 @@
 //! Around a run of a check: what makes its runners report, and what they then reported.
 
-use std::collections::HashSet;
 use std::path::Path;
 
 use super::recognise::all_runners;
 use super::{Check, Control, Launch, Purpose, RunOutput};
 use crate::base::env::Vars;
 use crate::base::text;
-use crate::languages::reports::{Results, junit, tap};
+use crate::languages::reports::{Results, tap};
 use crate::languages::{self, commands};
 use crate::shell::status::{PIPED_FILE, STATUS_FILE};
 
@@ -71,6 +70,7 @@ impl Check {
 
     fn read(&self, run_output: &RunOutput) -> Option<Results> {
         match self.reporting_runner() {
+            Some(runner) if runner.prints_tap() => of_tap(run_output),
             Some(runner) if !runner.is_replaceable() => runner.read(run_output),
             _ => of_known_runners(run_output).or_else(|| of_any_runner(run_output)),
         }
@@ -83,11 +83,9 @@ fn of_known_runners(run_output: &RunOutput) -> Option<Results> {
 
 /// Only in the absence of a runner that we know, which may write these as well.
 fn of_any_runner(run_output: &RunOutput) -> Option<Results> {
-    let mut reports = run_output.written(|name| name.ends_with(".xml"));
-    // A script may copy its report to the place that we name.
-    let mut seen = HashSet::new();
-    reports.retain(|(_, xml)| seen.insert(text::digest(xml)));
-    let reports = reports.iter().map(|(_, xml)| xml.as_str());
-    junit::read_all(reports, |name| run_output.portable(name))
-        .or_else(|| tap::read(&run_output.portable(run_output.output)))
+    run_output.junit(|_, _| true, |name| run_output.portable(name)).or_else(|| of_tap(run_output))
+}
+
+fn of_tap(run_output: &RunOutput) -> Option<Results> {
+    tap::read(&run_output.portable(run_output.output))
 }

@@ -2,10 +2,11 @@
 
 mod tools;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::UserFolder::{Home, Library};
 use super::{Generated, Installed, Language, Outputs, ProjectFiles, Sources, TestNames, Toolchain};
+use crate::base::env::Env;
 use crate::base::files;
 use crate::base::words::{Phrases, Prefixes, Suffixes, Words};
 use crate::shell::wildcard::Patterns;
@@ -23,6 +24,7 @@ pub static JAVA: Language = Language {
             "pom.xml build.gradle build.gradle.kts settings.gradle settings.gradle.kts",
         ),
         runner_manifests: Words("pom.xml"),
+        test_lists: Words("pom.xml build.gradle build.gradle.kts settings.gradle settings.gradle.kts"),
         unread_dependencies: Suffixes("pom.xml build.gradle build.gradle.kts libs.versions.toml"),
         archives: Suffixes(".jar"),
         incremental_builds: Words("pom.xml build.gradle build.gradle.kts"),
@@ -42,7 +44,7 @@ pub static JAVA: Language = Language {
         ..Generated::NONE
     },
     toolchain: Toolchain {
-        programs: Words("java mvn"),
+        programs: Words("java mvn gradle"),
         signs: Words("jmods"),
         folders: &[
             (Home, Words(".jenv .sdkman Android/Sdk")),
@@ -53,10 +55,11 @@ pub static JAVA: Language = Language {
         cache_variables: Words("GRADLE_USER_HOME"),
         downloads: Words(".gradle/caches"),
         credentials: Words(".gradle/gradle.properties .m2/settings.xml .m2/settings-security.xml"),
+        offline: &[("GIT_VOW_OFFLINE", "1")],
         inherited: Prefixes("JAVA_HOME MAVEN_HOME"),
         ..Toolchain::NONE
     },
-    installed: Installed { holds_reports: is_build_folder, is_rebuilt, ..Installed::NONE },
+    installed: Installed { holds_reports: is_build_folder, is_rebuilt, packages, ..Installed::NONE },
     tools: &tools::TOOLS,
     ..Language::named("Java", "java")
 };
@@ -73,8 +76,14 @@ fn is_build_folder(path: &Path) -> bool {
 
 fn is_rebuilt(path: &Path) -> bool {
     path.ancestors().any(|folder| {
-        REBUILT.contains(files::name(folder)) && folder.parent().is_some_and(is_build_folder)
+        tools::gradle::is_output(folder)
+            || (REBUILT.contains(files::name(folder)) && folder.parent().is_some_and(is_build_folder))
     })
+}
+
+fn packages(_: &Path, _: &[PathBuf], env: &Env) -> Vec<PathBuf> {
+    let gradle = env.folder("GRADLE_USER_HOME", ".gradle");
+    vec![env.home.join(".m2/repository"), gradle.join("caches/modules-2/files-2.1")]
 }
 
 #[cfg(test)]

@@ -1,9 +1,10 @@
 //! Kotlin. Java's tools build it and run its tests.
 
 use super::{Generated, Language, Outputs, Sources, TestNames};
+use crate::base::words::Words;
 
 pub static KOTLIN: Language = Language {
-    sources: Sources { test_names: TestNames::OF_CLASSES, ..Sources::NONE },
+    sources: Sources { test_names: TestNames::OF_CLASSES, test_folders: Words("commonTest jvmTest androidTest androidUnitTest"), ..Sources::NONE },
     generated: Generated { always: Outputs::folders(".kotlin"), ..Generated::NONE },
     ..Language::named("Kotlin", "kt kts")
 };

@@ -1,16 +1,15 @@
 //! PHP.
 
+mod tools;
+
 use super::UserFolder::Cache;
-use super::checks::Tools;
-use super::commands::Programs;
-use super::{Language, ProjectFiles, Sources, TestNames, Toolchain};
+use super::{Generated, Installed, Language, ProjectFiles, Sources, TestNames, Toolchain};
 use crate::base::words::{Prefixes, Suffixes, Words};
-use crate::shell::wildcard::Patterns;
 
 pub static PHP: Language = Language {
     sources: Sources {
         test_names: TestNames::OF_CLASSES,
-        harness_prefixes: Prefixes("phpunit.xml"),
+        harness_prefixes: Prefixes("phpunit.xml phpunit.dist.xml"),
         ..Sources::NONE
     },
     project: ProjectFiles {
@@ -19,18 +18,10 @@ pub static PHP: Language = Language {
         never_redacted: Words("composer.json"),
         ..ProjectFiles::NONE
     },
-    toolchain: Toolchain { caches: &[(Cache, Words("composer"))], ..Toolchain::NONE },
-    tools: &Tools {
-        test_files: Patterns("*Test.php"),
-        programs: Programs {
-            test: Words("phpunit"),
-            lint: Words("phpcs"),
-            types: Words("phpstan"),
-            package_managers: Words("composer"),
-            hosts: Words("php"),
-            ..Programs::NONE
-        },
-        ..Tools::NONE
-    },
+    generated: Generated { by_products: Prefixes(".phpunit."), ..Generated::NONE },
+    toolchain: Toolchain { programs: Words("php phpunit"), caches: &[(Cache, Words("composer"))], ..Toolchain::NONE },
+    // Its autoloader finds the project by its own real path, so a link would lead to the checkout.
+    installed: Installed { writable_markers: Words("composer/autoload_real.php"), ..Installed::NONE },
+    tools: &tools::TOOLS,
     ..Language::named("PHP", "php")
 };

@@ -1,10 +1,12 @@
 //! What test runners report, read into one shape.
 
 pub mod coverage;
+pub mod journal;
 pub mod junit;
 pub mod tap;
 #[cfg(test)]
 mod tests;
+pub mod xml;
 
 use std::collections::HashMap;
 
@@ -57,9 +59,22 @@ pub struct Results {
     /// A runner started and never reported its end.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub cut_short: bool,
+    /// The reports that could not be read, for which it counts as cut short. It is never stored.
+    #[serde(skip)]
+    pub unreadable: Vec<String>,
 }
 
 impl Results {
+    pub(super) fn unreadable(report: &str) -> Self {
+        Self { cut_short: true, unreadable: vec![report.to_owned()], ..Self::default() }
+    }
+
+    /// Numbers namesakes anew, after a merge or a change of names. Every test must have a name.
+    pub(super) fn renumbered(self) -> Self {
+        let Self { tests, cut_short, unreadable, .. } = self;
+        Self { cut_short, unreadable, ..tests.into_iter().collect() }
+    }
+
     pub fn add(&mut self, test: TestResult) {
         match test.outcome {
             Outcome::Passed => self.passed += 1,
@@ -75,6 +90,7 @@ impl Results {
         self.skipped += other.skipped;
         self.tests.extend(other.tests);
         self.cut_short |= other.cut_short;
+        self.unreadable.extend(other.unreadable);
         self
     }
 

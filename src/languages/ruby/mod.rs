@@ -3,8 +3,11 @@
 mod manifest;
 mod tools;
 
+use std::path::{Path, PathBuf};
+
 use super::UserFolder::{Data, Home};
-use super::{Generated, Language, Outputs, ProjectFiles, Sources, TestNames, Toolchain};
+use super::{Generated, Installed, Language, Outputs, ProjectFiles, Sources, TestNames, Toolchain};
+use crate::base::env::Env;
 use crate::base::words::{Phrases, Prefixes, Suffixes, Words};
 use crate::shell::wildcard::Patterns;
 
@@ -23,6 +26,7 @@ pub static RUBY: Language = Language {
     project: ProjectFiles {
         manifests: Words("Gemfile"),
         manifest_suffixes: Suffixes(".gemspec"),
+        test_lists: Words("Rakefile"),
         lock_files: Words("Gemfile.lock"),
         unread_dependencies: Suffixes(".gemspec"),
         looked_up: Words(".ruby-version"),
@@ -42,7 +46,16 @@ pub static RUBY: Language = Language {
         inherited: Prefixes("RBENV_"),
         ..Toolchain::NONE
     },
+    installed: Installed { packages, ..Installed::NONE },
     tools: &tools::TOOLS,
     manifests: Some(&manifest::Gemfile),
     ..Language::named("Ruby", "rb")
 };
+
+fn packages(_: &Path, _: &[PathBuf], env: &Env) -> Vec<PathBuf> {
+    let named = Words("GEM_HOME GEM_PATH BUNDLE_PATH").iter().filter_map(|it| env.var_os(it));
+    let ruby = env.which("ruby").and_then(|program| program.canonicalize().ok());
+    let bundled = ruby.and_then(|it| Some(it.ancestors().nth(2)?.join("lib/ruby/gems")));
+    let usual = [env.home.join(".gem"), env.home.join(".local/share/gem"), "/var/lib/gems".into()];
+    named.flat_map(std::env::split_paths).filter(|it| it.is_absolute()).chain(bundled).chain(usual).collect()
+}

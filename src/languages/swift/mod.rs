@@ -1,11 +1,13 @@
 //! Swift.
 
+mod tools;
+
+use std::path::Path;
+
 use super::UserFolder::{Home, Library};
-use super::checks::Tools;
-use super::commands::Programs;
-use super::{Generated, Language, Outputs, ProjectFiles, Sources, TestNames, Toolchain};
+use super::{Generated, Installed, Language, Outputs, ProjectFiles, Sources, TestNames, Toolchain};
+use crate::base::files;
 use crate::base::words::{Prefixes, Suffixes, Words};
-use crate::shell::wildcard::Patterns;
 
 pub static SWIFT: Language = Language {
     sources: Sources { test_names: TestNames::OF_CLASSES, ..Sources::NONE },
@@ -25,15 +27,18 @@ pub static SWIFT: Language = Language {
         inherited: Prefixes("SDKROOT DEVELOPER_DIR"),
         ..Toolchain::NONE
     },
-    tools: &Tools {
-        test_files: Patterns("*Tests.swift"),
-        programs: Programs {
-            lint: Words("swiftlint"),
-            build: Words("xcodebuild"),
-            package_managers: Words("swift"),
-            ..Programs::NONE
-        },
-        ..Tools::NONE
-    },
+    installed: Installed { holds_reports: is_build_folder, is_rebuilt, ..Installed::NONE },
+    tools: &tools::TOOLS,
     ..Language::named("Swift", "swift")
 };
+
+fn is_build_folder(path: &Path) -> bool {
+    path.ends_with(".build") && path.with_file_name("Package.swift").is_file()
+}
+
+/// All in `.build` but what was fetched.
+fn is_rebuilt(path: &Path) -> bool {
+    const FETCHED: Words = Words("artifacts checkouts repositories workspace-state.json");
+    path.ancestors()
+        .any(|it| it.parent().is_some_and(is_build_folder) && !FETCHED.contains(files::name(it)))
+}

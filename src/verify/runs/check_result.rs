@@ -20,12 +20,14 @@ impl CheckResult {
             Ok(run) => run,
             Err(why) => return Some(why.clone()),
         };
+        let unreadable = run.results.iter().flat_map(|results| &results.unreadable).next();
         let what = match run.conclusion {
             Conclusion::Passed | Conclusion::Failed => return None,
             Conclusion::NoTests => "ran no tests, which is not a pass".into(),
-            Conclusion::CutShort => {
-                "exited before its tests had finished, or hid their result".into()
-            }
+            Conclusion::CutShort => match unreadable {
+                Some(report) => format!("wrote a report that cannot be read: {report}"),
+                None => "exited before its tests had finished, or hid their result".into(),
+            },
             Conclusion::NotStarted => {
                 let last_line = run.output.trim_end().lines().last().unwrap_or_default();
                 format!("could not start ({})", text::one_line(last_line))

@@ -5,9 +5,11 @@ use std::collections::HashSet;
 use super::comparison::{Comparison, Head};
 use super::{red_tests, unheard_tests};
 use crate::base::error::Result;
+use crate::base::files;
 use crate::base::words::Phrases;
 use crate::code::{Role, TestChangeKind};
 use crate::git::Oid;
+use crate::languages;
 use crate::languages::checks::Check;
 use crate::languages::checks::test_names::leaf;
 use crate::languages::reports::Outcome;
@@ -119,7 +121,9 @@ fn may_hide_tests(diff: &Diff, head: &Head) -> bool {
         head.has_a_run_that(Conclusion::CutShort) || head.has_a_run_that(Conclusion::NoTests);
     let skips = head.tests.all.iter().any(|test| test.outcome == Outcome::Skipped)
         && diff.in_role(Role::Source).any(|path| diff.adds(path, SKIPPING));
-    ended_early || skips || diff.removed_tests().next().is_some()
+    let is_list = |path| languages::is_listed(files::name(path), |it| it.project.test_lists);
+    let edits_a_list = diff.paths.iter().any(|path| is_list(path));
+    ended_early || skips || edits_a_list || diff.removed_tests().next().is_some()
 }
 
 fn unfinished(run: &Run) -> Option<Signal> {

@@ -4,39 +4,31 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
+use super::names::{class_and_method, tidy_name};
 use crate::base::files;
 use crate::base::words::{Phrases, Prefixes, Words};
-use crate::languages::Language;
+use crate::languages::{Language, paths};
 use crate::languages::checks::{
-    Check, Launch, Operands, Project, Purpose, RunOutput, Runner, RunnerArguments,
+    Check, Launch, Operands, Project, RunOutput, Runner, RunnerArguments,
 };
 use crate::languages::java::JAVA;
-use crate::languages::reports::{IN_FILE, Results, TestResult, junit};
+use crate::languages::reports::{Results, TestResult};
 
 const TEST_GOALS: Words = Words("test verify integration-test surefire:test");
 const SKIPS: Words = Words("-DskipTests -DskipTests=true -Dmaven.test.skip -Dmaven.test.skip=true");
+const REPORT_FOLDERS: Words = Words("surefire-reports failsafe-reports");
 /// Surefire writes no report then.
 const RAN_NOTHING: Phrases = Phrases(&["Tests are skipped.", "No tests to run.", "Tests run: 0,"]);
 
-pub fn detect(project: &Project, purpose: Purpose) -> Vec<Check> {
-    let has_tests = project.files().any(is_test_source);
-    if purpose != Purpose::Test || !project.has("pom.xml") || !has_tests {
-        return Vec::new();
-    }
-    // It may run more than Maven, whose reports are read all the same.
-    if project.make_target(purpose).is_some() {
-        return Vec::new();
+pub fn detect(project: &Project) -> Option<Check> {
+    if !project.has("pom.xml") {
+        return None;
     }
     // The wrapper downloads a Maven unless it has done so before.
     let can_use_wrapper =
         project.env.home.join(".m2/wrapper").exists() || project.env.which("mvn").is_none();
     let program = if project.has("mvnw") && can_use_wrapper { "./mvnw" } else { "mvn" };
-    vec![Check::detected(&Maven, project.folder, format!("{program} test"))]
-}
-
-fn is_test_source(path: &Path) -> bool {
-    let is_source = path.extension().is_some_and(|it| it == "java" || it == "kt" || it == "groovy");
-    is_source && path.iter().any(|folder| folder == "test" || folder == "tests")
+    Some(Check::detected(&Maven, project.folder, format!("{program} test")))
 }
 
 /// A project inside another's folder is built with it only as one of its modules.
@@ -134,10 +126,12 @@ impl Runner for Maven {
     }
 
     fn read(&self, run_output: &RunOutput) -> Option<Results> {
-        let reports =
-            run_output.written(|name| name.starts_with("TEST-") && name.ends_with(".xml"));
-        let reports = reports.iter().map(|(_, xml)| xml.as_str());
-        let results = junit::read_all(reports.filter(|xml| xml.contains("surefire")), tidy_name);
+        let is_surefires = |path: &Path, xml: &str| {
+            let folder = files::name(paths::folder(path));
+            files::name(path).starts_with("TEST-")
+                && (REPORT_FOLDERS.contains(folder) || xml.contains("surefire"))
+        };
+        let results = run_output.junit(is_surefires, tidy_name);
         if results.is_none() && RAN_NOTHING.found_in(run_output.output) {
             return Some(Results::default());
         }
@@ -154,32 +148,12 @@ fn only(patterns: &str) -> Vec<String> {
     ]
 }
 
-/// Without the types of a test's parameters, which versions of Surefire print differently:
-/// `adds(int)[1]` and `adds{int}[1]` both become `adds[1]`.
-fn tidy_name(name: &str) -> String {
-    let Some((class, method)) = name.split_once(IN_FILE) else { return name.to_owned() };
-    let Some((own_name, rest)) = method.split_once(['(', '{']) else { return name.to_owned() };
-    match rest.split_once([')', '}']) {
-        Some((_, case)) if is_identifier(own_name) => format!("{class}{IN_FILE}{own_name}{case}"),
-        _ => name.to_owned(),
-    }
-}
-
-/// As `-Dtest` takes it. A test that reports a title in place of its method runs with its class.
+/// As `-Dtest` takes it.
 fn pattern(name: &str) -> Option<String> {
-    let (class, method) = name.split_once(IN_FILE)?;
-    if !class.split('.').all(is_identifier) {
-        return None;
-    }
-    let (method, cases) = match method.split_once('[') {
-        Some((method, _)) => (method, "*"),
-        None => (method, ""),
-    };
-    Some(if is_identifier(method) { format!("{class}#{method}{cases}") } else { class.to_owned() })
-}
-
-fn is_identifier(text: &str) -> bool {
-    !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '$')
+    Some(match class_and_method(name)? {
+        (class, Some(method)) => format!("{class}#{method}"),
+        (class, None) => class.to_owned(),
+    })
 }
 
 #[cfg(test)]

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use super::bun::Bun;
+use super::tap::{Ava, NodeTap};
 use super::package::PackageJson;
 use super::runners::{Jest, Mocha, NodeTest, TestScript, Vitest, is_test};
 use crate::base::words::Prefixes;
@@ -50,14 +52,21 @@ fn bare_runner(project: &Project, package: &PackageJson) -> Option<Check> {
     if tests.is_empty() || PackageJson::is_workspace(project) {
         return None;
     }
+    let imports =
+        |module| tests.iter().filter_map(|path| project.read(path)).any(|it| it.contains(module));
     let (runner, command): (&'static dyn Runner, _) = if package.depends_on("vitest") {
         (&Vitest, "npx --no-install vitest run")
     } else if package.depends_on("jest") {
         (&Jest, "npx --no-install jest")
     } else if package.depends_on("mocha") {
         (&Mocha, "npx --no-install mocha")
-    } else if tests.iter().filter_map(|path| project.read(path)).any(|it| it.contains("node:test"))
-    {
+    } else if package.depends_on("ava") {
+        (&Ava, "npx --no-install ava")
+    } else if package.depends_on("tap") {
+        (&NodeTap, "npx --no-install tap")
+    } else if imports("bun:test") {
+        (&Bun, "bun test")
+    } else if imports("node:test") {
         (&NodeTest, "node --test")
     } else {
         return None;

@@ -1,10 +1,12 @@
 //! The runners, linters and package managers of JavaScript and TypeScript.
 
+pub mod bun;
 mod detect;
 pub mod jest;
 pub mod node;
 mod package;
 mod runners;
+mod tap;
 
 use crate::base::words::{Phrases, Prefixes, Words};
 use crate::languages::checks::{ErrorSigns, Purpose, Tools};
@@ -20,7 +22,7 @@ pub static TOOLS: Tools = Tools {
         "*.test.js *.test.jsx *.test.ts *.test.tsx *.spec.js *.spec.jsx *.spec.ts *.spec.tsx \
         *.test.mjs *.test.cjs *.test.mts *.test.cts *.spec.mjs *.spec.cjs *.spec.mts *.spec.cts",
     ),
-    runners: &[&Jest, &Vitest, &Mocha, &NodeTest, &TestScript],
+    runners: &[&Jest, &Vitest, &Mocha, &NodeTest, &bun::Bun, &tap::Ava, &tap::NodeTap, &TestScript],
     prepare: |launch| launch.set("npm_config_update_notifier", "false"),
     programs: Programs {
         test: Words("jest vitest mocha ava playwright cypress"),

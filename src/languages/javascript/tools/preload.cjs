@@ -7,7 +7,7 @@ const path = require('path');
 const { env } = process;
 const stem = path.join(__dirname, `${Date.now()}-${process.pid}`);
 const lcov = `${stem}.coverage/lcov.info`;
-const UNWANTED = /^(-u|--(update|updateSnapshot|update-snapshot|test-update-snapshots|watch|watchAll|ui|ci|json|run)(=.*)?)$/;
+const UNWANTED = /^(-u|--(update|updateSnapshot|update-snapshots?|test-update-snapshots|watch|watchAll|ui|ci|json|run)(=.*)?)$/;
 
 // Tests may start runners of their own, which are no part of the suite.
 /** @type {() => void} */
@@ -94,6 +94,29 @@ function vitest(script) {
     options.push(`--coverage.provider=${provider}`, `--coverage.reportsDirectory=${path.dirname(lcov)}`);
   }
   setArguments(args, options);
+}
+
+// AVA has one reporter, which writes only to stdout.
+/** @type {() => void} */
+function ava() {
+  const args = without(process.argv.slice(2), /^--tap=/).filter((it) => !/^(-[tw]|--tap)$/.test(it));
+  if (['debug', 'reset-cache'].includes(args[0])) return;
+  const report = startReport('ava.tap');
+  process.stdout.write = new Proxy(process.stdout.write, {
+    apply(write, stream, given) {
+      fs.appendFileSync(report, given[0]);
+      return Reflect.apply(write, stream, given);
+    },
+  });
+  setArguments(args, ['--tap']);
+}
+
+/** @type {() => void} */
+function nodeTap() {
+  const args = without(process.argv.slice(2), /^(-o|--output-file)(=|$)/).filter((it) => it !== '--snapshot');
+  if (/^(build|config|list|plugin|repl|replay|report|versions)$/.test(args[0])) return;
+  delete env.TAP_SNAPSHOT;
+  setArguments(args, [`--output-file=${startReport('node.tap')}`]);
 }
 
 // Mocha has one reporter, which is the project's. So we listen to the run, and report as jest does.
@@ -208,6 +231,10 @@ if (require('worker_threads').isMainThread) {
     jest();
   } else if (script.endsWith('/vitest/vitest.mjs')) {
     vitest(script);
+  } else if (/\/ava\/(entrypoints\/)?cli\.m?js$/.test(script)) {
+    ava();
+  } else if (/\/tap\/(bin\/run\.js|dist\/esm\/run\.mjs)$/.test(script)) {
+    nodeTap();
   } else if (/\/mocha\/(bin\/_?mocha|lib\/cli\/cli)(\.js)?$/.test(script)) {
     mocha(script.slice(0, script.lastIndexOf('/mocha/') + '/mocha'.length));
   }

@@ -323,7 +323,7 @@ fn has_namesakes(part: &Part) -> bool {
 }
 
 /// npm keeps options to itself unless they follow `--`.
-fn passed_on(check: &Check, mut arguments: Vec<String>) -> Vec<String> {
+pub(super) fn passed_on(check: &Check, mut arguments: Vec<String>) -> Vec<String> {
     if check.command.starts_with("npm ") {
         arguments.insert(0, "--".into());
     }
@@ -332,7 +332,7 @@ fn passed_on(check: &Check, mut arguments: Vec<String>) -> Vec<String> {
 
 /// The files of these tests, after `option` with a pattern for their titles. A file that failed
 /// as a whole has no title, so then all of these files' tests are run.
-fn choose(tests: &[&TestResult], option: &str, pattern: fn(&str) -> String) -> Vec<String> {
+pub(super) fn choose(tests: &[&TestResult], option: &str, pattern: fn(&str) -> String) -> Vec<String> {
     let mut paths = BTreeSet::new();
     let mut patterns = BTreeSet::new();
     let mut all_have_titles = true;
@@ -354,7 +354,7 @@ fn choose(tests: &[&TestResult], option: &str, pattern: fn(&str) -> String) -> V
 }
 
 /// jest and vitest match the titles of a test's groups and its own, joined by spaces.
-fn full_title(title: &str) -> String {
+pub(super) fn full_title(title: &str) -> String {
     format!("{}$", escape(title).replace(IN_GROUP, " (> )?"))
 }
 

@@ -72,7 +72,7 @@ fn read_run(text: &str, Totals { ran, skipped }: Totals) -> Results {
     let failed = failures.count();
     // Nor is a subtest that was skipped.
     let passed = (ran + fixtures + subtests).saturating_sub(failed + skipped);
-    Results { passed, failed, skipped, tests: tests.list, cut_short: false }
+    Results { passed, failed, skipped, tests: tests.list, ..Results::default() }
 }
 
 /// The class or module, if a failure is in its set-up or tear-down.

@@ -1,20 +1,21 @@
-//! Ruby's tools. Only RSpec's tests are run and read.
+//! Ruby's tools.
 
+mod minitest;
 mod report;
 mod rspec;
 
 use crate::base::words::{Phrases, Prefixes, Words};
-use crate::languages::checks::{ErrorSigns, Tools};
+use crate::languages::checks::{Check, ErrorSigns, Project, Purpose, Tools};
 use crate::languages::commands::Programs;
 use crate::shell::wildcard::Patterns;
 
 pub static TOOLS: Tools = Tools {
     other_project_files: Words("gems.rb .rspec"),
-    // RSpec looks only in the `spec` folder of the project that it runs in.
+    // Each looks only in a folder of the project that it runs in.
     encloses: |_| false,
-    detect: rspec::detect,
+    detect,
     test_files: Patterns("*_spec.rb *_test.rb"),
-    runners: &[&rspec::RSpec],
+    runners: &[&rspec::RSpec, &minitest::Minitest],
     programs: Programs {
         test: Words("rspec minitest"),
         lint: Words("rubocop"),
@@ -40,3 +41,11 @@ pub static TOOLS: Tools = Tools {
     },
     ..Tools::NONE
 };
+
+fn detect(project: &Project, purpose: Purpose) -> Vec<Check> {
+    // A Makefile may run more than these, whose reports are read all the same.
+    if purpose != Purpose::Test || project.make_target(purpose).is_some() {
+        return Vec::new();
+    }
+    rspec::detect(project).into_iter().chain(minitest::detect(project)).collect()
+}

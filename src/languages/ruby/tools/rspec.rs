@@ -9,7 +9,7 @@ use crate::base::words::{Prefixes, Words};
 use crate::base::{files, text};
 use crate::languages::Language;
 use crate::languages::checks::{
-    Check, Launch, Part, Project, Purpose, RunOutput, Runner, RunnerArguments, operand,
+    Check, Launch, Part, Project, RunOutput, Runner, RunnerArguments, operand,
 };
 use crate::languages::reports::{IN_FILE, IN_GROUP, Results, TestResult};
 use crate::languages::ruby::RUBY;
@@ -35,13 +35,9 @@ if (part = ENV.delete("GIT_VOW_PART"))
 end
 "#;
 
-pub fn detect(project: &Project, purpose: Purpose) -> Vec<Check> {
-    if purpose != Purpose::Test || !project.files().any(is_spec) {
-        return Vec::new();
-    }
-    // It may run more than RSpec, whose report is read all the same.
-    if project.make_target(purpose).is_some() {
-        return Vec::new();
+pub fn detect(project: &Project) -> Option<Check> {
+    if !project.files().any(is_spec) {
+        return None;
     }
     // Minitest has specs too.
     let names_rspec =
@@ -50,11 +46,11 @@ pub fn detect(project: &Project, purpose: Purpose) -> Vec<Check> {
         path.starts_with("spec") || path.extension().is_some_and(|it| it == "gemspec")
     });
     if !project.has(".rspec") && !names_rspec("Gemfile".as_ref()) && !telling.any(names_rspec) {
-        return Vec::new();
+        return None;
     }
     let is_bundled = project.has("Gemfile") || project.has("gems.rb");
     let command = if is_bundled { "bundle exec rspec" } else { "rspec" };
-    vec![Check::detected(&RSpec, project.folder, command.into())]
+    Some(Check::detected(&RSpec, project.folder, command.into()))
 }
 
 fn is_spec(path: &Path) -> bool {
