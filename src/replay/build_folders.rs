@@ -6,10 +6,9 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::ignored_files::copy;
-use super::sandbox::View;
 use crate::base::env::Env;
 use crate::base::{files, text};
 use crate::languages::checks::{Check, Purpose};
@@ -26,10 +25,18 @@ pub(super) struct Layout<'a> {
     pub env: &'a Env,
 }
 
+#[derive(Default)]
+pub(super) struct Renewal {
+    /// Shell text to put before the check's line.
+    pub line: String,
+    /// The checkout's folders that the copy now stands in for.
+    pub unmounted: Vec<PathBuf>,
+}
+
 impl Layout<'_> {
-    /// Empties the build folders that a check may use, in the copy and in `view`. Returns the script
-    /// that fills them again, which is empty if there are none.
-    pub fn renew(&self, check: &Check, view: &mut View) -> io::Result<String> {
+    /// Empties the copy's build folders that a check may use, and says how to fill them again.
+    pub fn renew(&self, check: &Check, output_folder: &Path) -> io::Result<Renewal> {
+        let mut renewal = Renewal::default();
         let mut script = String::new();
         for system in languages::all().flat_map(|it| it.installed.build_systems) {
             if !self.may_use(check, system) {
@@ -41,14 +48,20 @@ impl Layout<'_> {
             let used = used_by(check, &folders);
             let is_stale = |it: &&BuildFolder| used.iter().any(|used| used.source == it.source);
             let stale: Vec<_> = folders.iter().filter(is_stale).collect();
-            self.empty(system, &stale, view)?;
+            renewal.unmounted.extend(self.empty(system, &stale)?);
             for command in used.iter().flat_map(|it| (system.rebuild)(it, self.root, &check.command))
             {
                 let words: Vec<_> = command.iter().map(|word| text::shell_word(word)).collect();
                 let _ = writeln!(script, "{}", words.join(" "));
             }
         }
-        Ok(script)
+        if !script.is_empty() {
+            // It may be longer than an argument can be.
+            let path = output_folder.join("rebuild.sh");
+            fs::write(&path, script)?;
+            renewal.line = format!("sh -e {} || exit; ", text::shell_word(&path.to_string_lossy()));
+        }
+        Ok(renewal)
     }
 
     /// A script or a Makefile may start its programs where we cannot see.
@@ -58,7 +71,8 @@ impl Layout<'_> {
             || check.programs(self.env).any(|program| system.programs.contains(&program))
     }
 
-    fn empty(&self, system: &BuildSystem, stale: &[&BuildFolder], view: &mut View) -> io::Result<()> {
+    /// Returns the paths that must not be mounted any more.
+    fn empty(&self, system: &BuildSystem, stale: &[&BuildFolder]) -> io::Result<Vec<PathBuf>> {
         let is_product = |path: &Path| {
             let mut around = stale.iter().filter(|it| path.starts_with(&it.folder) && path != it.folder);
             around.any(|it| {
@@ -69,13 +83,14 @@ impl Layout<'_> {
                 }
             })
         };
+        let mut unmounted = Vec::new();
         for added in self.added {
             if stale.iter().any(|it| it.folder.starts_with(added)) {
-                view.unset(&self.checkout.join(added));
+                unmounted.push(self.checkout.join(added));
                 remove(&self.export.join(added))?;
                 self.copy_but(added, stale, &is_product)?;
             } else if added.ancestors().any(is_product) {
-                view.unset(&self.checkout.join(added));
+                unmounted.push(self.checkout.join(added));
             }
         }
         for BuildFolder { folder, .. } in stale {
@@ -84,12 +99,12 @@ impl Layout<'_> {
             if !copy.canonicalize().is_ok_and(|real| real == copy) {
                 continue;
             }
-            let entries = WalkDir::new(&copy).into_iter().flatten().map(|it| it.into_path());
+            let entries = WalkDir::new(&copy).into_iter().flatten().map(DirEntry::into_path);
             let products: Vec<_> =
                 entries.filter(|it| it.strip_prefix(self.export).is_ok_and(is_product)).collect();
             products.iter().try_for_each(|product| remove(product))?;
         }
-        Ok(())
+        Ok(unmounted)
     }
 
     /// Copies a path of the checkout, without what was built in it.

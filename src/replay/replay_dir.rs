@@ -11,6 +11,7 @@ use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
 use super::allowance::{self, Allowance};
+use super::build_folders::Layout;
 use super::clean_env::CleanEnv;
 use super::ignored_files::{copy, is_copied, is_left_behind, link_neighbours};
 use super::sandbox::{Access, Backend, Credentials, Job, Needs, Running, Sandbox, Scratch, View};
@@ -21,7 +22,7 @@ use crate::base::process::RunOptions;
 use crate::git::Oid;
 use crate::languages;
 use crate::languages::Placement;
-use crate::languages::checks::{Check, FileTime};
+use crate::languages::checks::{Check, FileTime, RunOutput};
 
 /// In the scratch folder: where the repository's objects appear.
 const OBJECTS: &str = "objects";
@@ -90,11 +91,38 @@ impl<'a> ReplayDir<'a> {
             job::give_git_identity(&mut vars, &output_folder);
         }
         check.prepare(&mut vars, &output_folder, self.sandbox.overlays);
-        let mut job = self.job(&check.instrumented(&output_folder), &check.folder, vars, scratch);
+        let layout = self.layout();
+        let renewal = layout.renew(check, &output_folder).trying_to("empty a build folder")?;
+        let rescue = self.rescue(check, &output_folder);
+        let line = rescue + &renewal.line + &check.instrumented(&output_folder);
+        let mut job = self.job(&line, &check.folder, vars, scratch);
         if let Some(needs) = needs::with_programs_of(check, &self.needs, &self.sandbox.env.home) {
             job.view = self.own_view.over(self.sandbox.view(&needs));
         }
+        renewal.unmounted.iter().for_each(|path| job.view.unset(path));
         self.sandbox.start(job, terms)
+    }
+
+    fn layout(&self) -> Layout<'_> {
+        let (checkout, env) = (self.checkout, self.sandbox.env);
+        Layout { checkout, export: &self.export, root: self.root(), added: &self.added_paths, env }
+    }
+
+    /// A runner that we do not know may write its report to a large ignored folder.
+    fn rescue(&self, check: &Check, output_folder: &Path) -> String {
+        let is_overlaid = |path: &&Path| {
+            let source = self.checkout.join(path);
+            self.own_view.has_rule(&source)
+                && source.is_dir()
+                && languages::package_folder(path).is_none()
+                && !languages::is_environment(&source)
+        };
+        let folders: Vec<_> = self.added_paths.iter().map(PathBuf::as_path).filter(is_overlaid).collect();
+        let is_unknown = check.may_leave_reports() && !check.reports_tests();
+        if !self.sandbox.overlays || !is_unknown || folders.is_empty() {
+            return String::new();
+        }
+        RunOutput::rescue(&folders, self.root(), output_folder)
     }
 
     /// A shell line in a folder of the tree.

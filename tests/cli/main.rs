@@ -46,6 +46,7 @@ mod recaps;
 mod record;
 mod red_tests;
 mod replay;
+mod reports;
 mod rewrites;
 mod sandbox_view;
 mod seals;

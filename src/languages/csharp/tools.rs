@@ -106,7 +106,7 @@ impl Runner for DotnetTest {
     }
 }
 
-pub fn read(trx: &str) -> Option<Results> {
+fn read(trx: &str) -> Option<Results> {
     let trx = xml::repaired(trx);
     let document = xml::parse(&trx)?;
     let all = |tag: &'static str| document.descendants().filter(move |it| it.has_tag_name(tag));

@@ -6,7 +6,7 @@ use proptest::sample::{Index, select};
 use super::*;
 use crate::base::text;
 use crate::languages::go::tools::report as go;
-use crate::languages::javascript::tools::{jest, node};
+use crate::languages::javascript::tools::{bun, jest, node};
 use crate::languages::python::tools::{pytest, unittest};
 use crate::languages::rust::tools::{libtest, nextest};
 use crate::testing;
@@ -49,13 +49,16 @@ fn samples() -> Vec<(Reader, String)> {
 {"type":"fail","kind":"file","file":"b.js"}
 {"type":"end"}"#;
     let tap = "TAP version 13\n    ok 1 - t\nok 1 - g\nnot ok 2 - u\n  ---\n  no\n  ...\n1..2";
-    let samples: [(Reader, &str); 11] = [
+    let bun = "bun test v1\na.test.ts:\n(pass) t [1.00ms]\nno\n(fail) g > u\n\n1 tests failed:\n\
+        (fail) g > u\n\n 1 pass\n 1 fail\nRan 2 tests across 1 file.";
+    let samples: [(Reader, &str); 12] = [
         (unittest::read, &unittest),
         (libtest::read, libtest),
         (nextest::read, nextest),
         (go::read, go),
         (go::read, go_events),
         (tap::read, tap),
+        (bun::read, bun),
         (|it| Some(jest::read(it, str::to_owned)), jest),
         (|it| Some(node::read(it, str::to_owned)), node),
         (|it| junit::read(it, str::to_owned), JUNIT),

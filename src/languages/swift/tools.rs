@@ -95,7 +95,7 @@ impl Runner for SwiftTest {
     }
 }
 
-pub fn read_xctest(output: &str) -> Option<Results> {
+fn read_xctest(output: &str) -> Option<Results> {
     if !output.contains("Test Case '") {
         return None;
     }
@@ -118,4 +118,23 @@ pub fn read_xctest(output: &str) -> Option<Results> {
     }
     // A test that never ends has crashed or left the program.
     Some(Results { cut_short: running.is_some(), ..tests.into_iter().collect() })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::languages::reports::outline;
+
+    #[test]
+    fn xctest_is_read_on_both_systems() {
+        let output = "Test Case 'A.testOne' started at 2025-01-01 10:00:00.000
+Test Case 'A.testOne' passed (0.001 seconds)
+Test Case '-[Calc.A testTwo]' started.
+A.swift:9: error: -[Calc.A testTwo] : XCTAssertEqual failed
+Test Case '-[Calc.A testTwo]' failed (0.002 seconds).
+Test Case 'A.testThree' started at 2025-01-01 10:00:00.003";
+        let results = read_xctest(output).unwrap();
+        assert_eq!(outline(&results), ["Passed A::testOne", "Failed A::testTwo"]);
+        assert!(results.cut_short && results.tests[1].output.contains("XCTAssertEqual"));
+    }
 }

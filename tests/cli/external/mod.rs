@@ -2,9 +2,11 @@
 
 mod bubblewrap;
 mod budget;
+mod build_folders;
 mod chromium;
 mod clients;
 mod config_reads;
+mod ecosystems;
 mod faults;
 mod findings;
 mod gits;

@@ -44,9 +44,9 @@ impl Runner for CTest {
         for TestResult { name, .. } in tests {
             // Its own name may hold what we put between a program and a case.
             let name = name.rsplit_once(IN_FILE).map(|it| it.0).into_iter().chain([&**name]);
-            names.extend(name.flat_map(|it| [Some(it.to_owned()), googletest::unbracketed(it)]));
+            names.extend(name.flat_map(|it| [it.to_owned(), googletest::unbracketed(it)]));
         }
-        let names: Vec<_> = names.iter().flatten().map(|name| regex_lite::escape(name)).collect();
+        let names: Vec<_> = names.iter().map(|name| regex_lite::escape(name)).collect();
         Some(vec!["-R".into(), format!("^({})$", names.join("|"))])
     }
 
@@ -59,7 +59,7 @@ impl Runner for CTest {
     }
 }
 
-pub fn read(output: &str, log: &str) -> Option<Results> {
+fn read(output: &str, log: &str) -> Option<Results> {
     let outputs = outputs(log);
     let runs = output.split("Test project ").skip(1).map(|run| read_run(run, &outputs));
     runs.reduce(Results::merge).map(Results::renumbered)

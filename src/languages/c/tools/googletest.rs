@@ -7,7 +7,8 @@ pub fn with_cases(program: TestResult, output: &str) -> Vec<TestResult> {
     let mut cases = cases(output);
     let has_a_failure = cases.iter().any(|case| case.outcome == Outcome::Failed);
     // A build tool that lists the cases starts the program for each.
-    let is_one_case = cases.len() == 1 && output.contains("Google Test filter");
+    let is_one_case = matches!(&cases[..], [case]
+        if output.contains(&format!("filter = {}\n", unbracketed(&case.name))));
     if cases.is_empty() || is_one_case || (has_a_failure && program.outcome != Outcome::Failed) {
         return vec![program];
     }
@@ -30,8 +31,8 @@ pub fn bracketed(name: &str) -> String {
 }
 
 /// The reverse of `bracketed`.
-pub fn unbracketed(name: &str) -> Option<String> {
-    Some(name.strip_suffix(']')?.replacen('[', "/", 1))
+pub fn unbracketed(name: &str) -> String {
+    name.strip_suffix(']').map_or_else(|| name.to_owned(), |it| it.replacen('[', "/", 1))
 }
 
 fn cases(output: &str) -> Vec<TestResult> {

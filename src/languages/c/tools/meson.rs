@@ -118,7 +118,7 @@ struct Entry {
     stderr: Option<String>,
 }
 
-pub fn read(log: &str) -> Option<Results> {
+fn read(log: &str) -> Option<Results> {
     let mut entries: Vec<Entry> =
         log.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
     // They come as they end, and two suites may each have a test of one name.
@@ -142,4 +142,18 @@ pub fn read(log: &str) -> Option<Results> {
 /// at all depends on the other tests.
 fn own_name(name: &str) -> &str {
     name.split_once(" / ").or_else(|| name.rsplit_once(':')).map_or(name, |(_, own)| own)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::languages::reports::outline;
+
+    #[test]
+    fn a_test_has_one_name_in_every_version() {
+        let log = r#"{"name": "calc:unit / a", "result": "EXPECTEDFAIL"}
+{"name": "unit - calc:c", "result": "TIMEOUT", "stdout": "slow"}
+{"name": "d", "result": "SKIP", "stdout": null}"#;
+        assert_eq!(outline(&read(log).unwrap()), ["Passed a", "Skipped d", "Failed c"]);
+    }
 }

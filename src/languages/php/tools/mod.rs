@@ -1,6 +1,6 @@
 //! PHP's tools.
 
-pub mod phpunit;
+mod phpunit;
 
 use crate::base::words::{Phrases, Words};
 use crate::languages::checks::{ErrorSigns, Tools};

@@ -98,7 +98,7 @@ fn tidy_name(name: &str) -> String {
 }
 
 /// Where a script starts it, only failures have names.
-pub fn read_summary(output: &str) -> Option<Results> {
+fn read_summary(output: &str) -> Option<Results> {
     output.split(" by Sebastian Bergmann").skip(1).map(read_run).reduce(Results::merge)
 }
 
