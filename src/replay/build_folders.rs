@@ -49,7 +49,8 @@ impl Layout<'_> {
             let is_stale = |it: &&BuildFolder| used.iter().any(|used| used.source == it.source);
             let stale: Vec<_> = folders.iter().filter(is_stale).collect();
             renewal.unmounted.extend(self.empty(system, &stale)?);
-            for command in used.iter().flat_map(|it| (system.rebuild)(it, self.root, &check.command))
+            for command in
+                used.iter().flat_map(|it| (system.rebuild)(it, self.root, &check.command))
             {
                 let words: Vec<_> = command.iter().map(|word| text::shell_word(word)).collect();
                 let _ = writeln!(script, "{}", words.join(" "));
@@ -74,7 +75,8 @@ impl Layout<'_> {
     /// Returns the paths that must not be mounted any more.
     fn empty(&self, system: &BuildSystem, stale: &[&BuildFolder]) -> io::Result<Vec<PathBuf>> {
         let is_product = |path: &Path| {
-            let mut around = stale.iter().filter(|it| path.starts_with(&it.folder) && path != it.folder);
+            let mut around =
+                stale.iter().filter(|it| path.starts_with(&it.folder) && path != it.folder);
             around.any(|it| {
                 if it.folder == it.source {
                     system.products_among_sources.contains(files::name(path))
@@ -115,7 +117,8 @@ impl Layout<'_> {
         is_product: &dyn Fn(&Path) -> bool,
     ) -> io::Result<()> {
         let (source, target) = (self.checkout.join(path), self.export.join(path));
-        let overlaps = |it: &&BuildFolder| it.folder.starts_with(path) || path.starts_with(&it.folder);
+        let overlaps =
+            |it: &&BuildFolder| it.folder.starts_with(path) || path.starts_with(&it.folder);
         if !source.is_dir() || source.is_symlink() || !stale.iter().any(overlaps) {
             return copy(&source, &target);
         }

@@ -117,7 +117,8 @@ impl<'a> ReplayDir<'a> {
                 && languages::package_folder(path).is_none()
                 && !languages::is_environment(&source)
         };
-        let folders: Vec<_> = self.added_paths.iter().map(PathBuf::as_path).filter(is_overlaid).collect();
+        let folders: Vec<_> =
+            self.added_paths.iter().map(PathBuf::as_path).filter(is_overlaid).collect();
         let is_unknown = check.may_leave_reports() && !check.reports_tests();
         if !self.sandbox.overlays || !is_unknown || folders.is_empty() {
             return String::new();

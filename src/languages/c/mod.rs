@@ -35,7 +35,10 @@ pub static C: Language = Language {
         cache_variables: Words("CCACHE_DIR"),
         ..Toolchain::NONE
     },
-    installed: Installed { build_systems: &[tools::cmake::CMAKE, tools::meson::MESON], ..Installed::NONE },
+    installed: Installed {
+        build_systems: &[tools::cmake::CMAKE, tools::meson::MESON],
+        ..Installed::NONE
+    },
     tools: &tools::TOOLS,
     ..Language::named("C and C++", "c h cc cpp cxx hh hpp")
 };

@@ -123,7 +123,10 @@ impl RunOutput<'_> {
             word(root),
             folders.join(" ")
         );
-        format!("mkdir {rescued} {rescued}.since; sleep 0.01; trap {} EXIT; ", text::shell_word(&save))
+        format!(
+            "mkdir {rescued} {rescued}.since; sleep 0.01; trap {} EXIT; ",
+            text::shell_word(&save)
+        )
     }
 
     fn is_new_report(&self, file: &Metadata) -> bool {

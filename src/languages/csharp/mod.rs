@@ -29,7 +29,11 @@ pub static CSHARP: Language = Language {
         cache_variables: Words("NUGET_PACKAGES"),
         ..Toolchain::NONE
     },
-    installed: Installed { is_rebuilt, packages: |_, _, env| vec![env.folder("NUGET_PACKAGES", ".nuget/packages")], ..Installed::NONE },
+    installed: Installed {
+        is_rebuilt,
+        packages: |_, _, env| vec![env.folder("NUGET_PACKAGES", ".nuget/packages")],
+        ..Installed::NONE
+    },
     tools: &tools::TOOLS,
     ..Language::named("C#", "cs")
 };

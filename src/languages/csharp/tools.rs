@@ -139,7 +139,8 @@ fn result(node: Node, method: Option<&Node>) -> TestResult {
         Some("Failed" | "Error" | "Timeout") => Outcome::Failed,
         _ => Outcome::Skipped,
     };
-    let details = node.descendants().filter(|it| it.has_tag_name("Message") || it.has_tag_name("StackTrace"));
+    let details =
+        node.descendants().filter(|it| it.has_tag_name("Message") || it.has_tag_name("StackTrace"));
     let output: Vec<_> = details.filter_map(|it| it.text()).collect();
     TestResult::with_output(name, outcome, &output.join("\n"))
 }

@@ -24,7 +24,9 @@ pub static JAVA: Language = Language {
             "pom.xml build.gradle build.gradle.kts settings.gradle settings.gradle.kts",
         ),
         runner_manifests: Words("pom.xml"),
-        test_lists: Words("pom.xml build.gradle build.gradle.kts settings.gradle settings.gradle.kts"),
+        test_lists: Words(
+            "pom.xml build.gradle build.gradle.kts settings.gradle settings.gradle.kts",
+        ),
         unread_dependencies: Suffixes("pom.xml build.gradle build.gradle.kts libs.versions.toml"),
         archives: Suffixes(".jar"),
         incremental_builds: Words("pom.xml build.gradle build.gradle.kts"),
@@ -59,7 +61,12 @@ pub static JAVA: Language = Language {
         inherited: Prefixes("JAVA_HOME MAVEN_HOME"),
         ..Toolchain::NONE
     },
-    installed: Installed { holds_reports: is_build_folder, is_rebuilt, packages, ..Installed::NONE },
+    installed: Installed {
+        holds_reports: is_build_folder,
+        is_rebuilt,
+        packages,
+        ..Installed::NONE
+    },
     tools: &tools::TOOLS,
     ..Language::named("Java", "java")
 };
@@ -77,7 +84,8 @@ fn is_build_folder(path: &Path) -> bool {
 fn is_rebuilt(path: &Path) -> bool {
     path.ancestors().any(|folder| {
         tools::gradle::is_output(folder)
-            || (REBUILT.contains(files::name(folder)) && folder.parent().is_some_and(is_build_folder))
+            || (REBUILT.contains(files::name(folder))
+                && folder.parent().is_some_and(is_build_folder))
     })
 }
 

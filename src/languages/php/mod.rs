@@ -19,9 +19,16 @@ pub static PHP: Language = Language {
         ..ProjectFiles::NONE
     },
     generated: Generated { by_products: Prefixes(".phpunit."), ..Generated::NONE },
-    toolchain: Toolchain { programs: Words("php phpunit"), caches: &[(Cache, Words("composer"))], ..Toolchain::NONE },
+    toolchain: Toolchain {
+        programs: Words("php phpunit"),
+        caches: &[(Cache, Words("composer"))],
+        ..Toolchain::NONE
+    },
     // Its autoloader finds the project by its own real path, so a link would lead to the checkout.
-    installed: Installed { writable_markers: Words("composer/autoload_real.php"), ..Installed::NONE },
+    installed: Installed {
+        writable_markers: Words("composer/autoload_real.php"),
+        ..Installed::NONE
+    },
     tools: &tools::TOOLS,
     ..Language::named("PHP", "php")
 };

@@ -57,5 +57,10 @@ fn packages(_: &Path, _: &[PathBuf], env: &Env) -> Vec<PathBuf> {
     let ruby = env.which("ruby").and_then(|program| program.canonicalize().ok());
     let bundled = ruby.and_then(|it| Some(it.ancestors().nth(2)?.join("lib/ruby/gems")));
     let usual = [env.home.join(".gem"), env.home.join(".local/share/gem"), "/var/lib/gems".into()];
-    named.flat_map(std::env::split_paths).filter(|it| it.is_absolute()).chain(bundled).chain(usual).collect()
+    named
+        .flat_map(std::env::split_paths)
+        .filter(|it| it.is_absolute())
+        .chain(bundled)
+        .chain(usual)
+        .collect()
 }

@@ -43,7 +43,8 @@ fn detect(project: &Project, purpose: Purpose) -> Vec<Check> {
             && !paths::is_within(file, LIBRARIES)
     };
     let folders = project.files().filter(is_suite).filter_map(|it| paths::folder(it).to_str());
-    let folders: BTreeSet<_> = folders.map(|it| operand(if it.is_empty() { "." } else { it })).collect();
+    let folders: BTreeSet<_> =
+        folders.map(|it| operand(if it.is_empty() { "." } else { it })).collect();
     if folders.is_empty() {
         return Vec::new();
     }

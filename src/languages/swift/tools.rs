@@ -9,12 +9,12 @@ use regex_lite::Regex;
 use super::SWIFT;
 use crate::base::files;
 use crate::base::words::{Phrases, Words};
+use crate::languages::Language;
 use crate::languages::checks::{
     Check, ErrorSigns, Operands, Project, Purpose, RunOutput, Runner, RunnerArguments, Tools,
 };
 use crate::languages::commands::Programs;
 use crate::languages::reports::{IN_FILE, Outcome, Results, TestResult};
-use crate::languages::Language;
 use crate::shell::wildcard::Patterns;
 
 pub static TOOLS: Tools = Tools {

@@ -50,7 +50,8 @@ enable_testing()\nadd_executable(sums add.c tests/sums.c)\nadd_subdirectory(test
 fn meson() {
     let build = "project('calc', 'c')\nsums = executable('sums', 'add.c', 'tests/sums.c')\n\
         if get_option('checked')\nsubdir('tests')\nendif\n";
-    let tests = "test('zero', sums, args: ['0', '0', '0'])\ntest('adds', sums, args: ['2', '3', '5'])\n";
+    let tests =
+        "test('zero', sums, args: ['0', '0', '0'])\ntest('adds', sums, args: ['2', '3', '5'])\n";
     let options = "option('checked', type: 'boolean', value: false)\n";
     let mut world = Calc {
         source: SOURCE,
@@ -74,13 +75,19 @@ target_include_directories(sums PRIVATE ${two_SOURCE_DIR})
 target_link_libraries(sums gtest_main gtest pthread)\nadd_test(NAME sums COMMAND sums)\n";
     let tests = "#include <gtest/gtest.h>\n#include <two.h>\n\
         TEST(Sums, Zero) { EXPECT_EQ(0 + 0, 0); }\nTEST(Sums, Adds) { EXPECT_EQ(1 + 1, TWO); }\n";
-    let world =
-        World::with(&[("CMakeLists.txt", lists), ("sums_test.cc", tests), (".gitignore", "build\n")]);
+    let world = World::with(&[
+        ("CMakeLists.txt", lists),
+        ("sums_test.cc", tests),
+        (".gitignore", "build\n"),
+    ]);
     world.ok("cd ~; echo '#define TWO 2' > two.h; tar cf two.tar two.h");
     world.require("cmake -B build && rm ~/two.tar");
     assert_claim(&world.verify(CLAIM, ""), "supported", "2 tests passed");
 
-    world.write("CMakeLists.txt", &lists.replace("COMMAND sums", "COMMAND sums --gtest_filter=-*Adds:*None"));
+    world.write(
+        "CMakeLists.txt",
+        &lists.replace("COMMAND sums", "COMMAND sums --gtest_filter=-*Adds:*None"),
+    );
     let verdict = world.verify(CLAIM, "");
     assert_eq!(verdict["status"], "review_required", "{verdict:#}");
     assert!(verdict["signals"].to_string().contains("sums::Sums.Adds"), "{verdict:#}");

@@ -89,7 +89,8 @@ fn minitest() {
 class CalcTest < Minitest::Test\n  def test_zero = assert_equal(0, add(0, 0))\nend
 describe 'Calc' do\n  it(\"adds (it's 5)\") { _(add(2, 3)).must_equal 5 }\nend\n";
     let test = "Calc > adds (it's 5)";
-    let rakefile = "require 'rake/testtask'\nRake::TestTask.new { |t| t.pattern = 'test/*_test.rb' }";
+    let rakefile =
+        "require 'rake/testtask'\nRake::TestTask.new { |t| t.pattern = 'test/*_test.rb' }";
     for others in [&[("Rakefile", rakefile)][..], &[]] {
         let world = Calc {
             source: ("lib/calc.rb", "def add(a, b) = a + b\n"),
@@ -180,19 +181,30 @@ fn bats() {
 #[ignore = "needs bun, AVA, node-tap and bubblewrap"]
 fn bun_ava_and_tap() {
     for (script, import, equal, test) in [
-        ("bun test", "{ test, expect } from 'bun:test'", "expect(SUM).toBe(", "test/a.test.mjs::adds"),
+        (
+            "bun test",
+            "{ test, expect } from 'bun:test'",
+            "expect(SUM).toBe(",
+            "test/a.test.mjs::adds",
+        ),
         ("ava", "test from 'ava'", "t.is(SUM, ", "adds"),
         ("tap --disable-coverage", "{ test } from 'tap'", "t.equal(SUM, ", "test/a.test.mjs::adds"),
     ] {
         let case = |title, sum, expected| {
             let given = if script == "bun test" { "" } else { "t" };
-            format!("test('{title}', async ({given}) => {{ {}{expected}); }});\n", equal.replace("SUM", sum))
+            format!(
+                "test('{title}', async ({given}) => {{ {}{expected}); }});\n",
+                equal.replace("SUM", sum)
+            )
         };
         let (zero, adds) = (case("zero", "add(0, 0)", 0), case("adds", "add(2, 3)", 5));
         let program = script.split(' ').next().unwrap();
         Calc {
             source: ("add.mjs", "export default (a, b) => a + b;\n"),
-            tests: ("test/a.test.mjs", &format!("import {import};\nimport add from '../add.mjs';\n{zero}{adds}")),
+            tests: (
+                "test/a.test.mjs",
+                &format!("import {import};\nimport add from '../add.mjs';\n{zero}{adds}"),
+            ),
             others: &[
                 ("package.json", &serde_json::json!({"scripts": {"test": script}}).to_string()),
                 (".gitignore", "node_modules\n.tap\n"),
@@ -214,7 +226,8 @@ fn a_report_is_read_from_a_large_ignored_folder() {
     let script = "#!/bin/sh
         echo \"<testsuite><testcase name='a'/><testcase name='b'/></testsuite>\" > target/new.xml";
     let world = World::with(&[(".gitignore", "target\n"), ("check", script)]);
-    world.write("target/old.xml", "<testsuite><testcase name='c'><failure/></testcase></testsuite>");
+    world
+        .write("target/old.xml", "<testsuite><testcase name='c'><failure/></testcase></testsuite>");
     world.ok("head -c 5M /dev/zero > target/large");
     assert_claim(&world.verify(CLAIM, "--test-cmd ./check"), "supported", "2 tests passed");
     world.ok("! test -e target/new.xml");

@@ -26,8 +26,7 @@ const CONAN_FILES: Patterns =
     Patterns("conan* cmakedeps_* *-Target-*.cmake *-data.cmake *Targets.cmake *onfig*.cmake");
 const ENABLES_TESTS: Phrases = Phrases(&["enable_testing(", "include(ctest)"]);
 /// As in `option(CALC_BUILD_TESTS "…" OFF)`, but not `CALC_SLOW_TESTS`, which adds more of them.
-const TEST_OPTION: &str =
-    r"(?im)^\s*option\s*\(\s*((?:\w*(?:BUILD|ENABLE|WITH)_?(?:UNIT_?)?|[a-z0-9]+_)TEST(?:S|ING)?)\s[^\n]*?(\bON\s*\))?$";
+const TEST_OPTION: &str = r"(?im)^\s*option\s*\(\s*((?:\w*(?:BUILD|ENABLE|WITH)_?(?:UNIT_?)?|[a-z0-9]+_)TEST(?:S|ING)?)\s[^\n]*?(\bON\s*\))?$";
 
 pub fn detect(project: &Project, configured: &[BuildFolder]) -> Option<Check> {
     let lists = project.read(CMAKE.manifest)?;
@@ -36,10 +35,12 @@ pub fn detect(project: &Project, configured: &[BuildFolder]) -> Option<Check> {
         file.ends_with(CMAKE.manifest) || file.extension().is_some_and(|it| it == "cmake")
     };
     // CTest finds tests only if the top folder's own scripts turn them on.
-    let mut scripts = project.files().filter(is_script).filter(|file| {
-        !file.ends_with(CMAKE.manifest) || file.iter().count() == 1
-    });
-    let enables = |file| project.read(file).is_some_and(|it| ENABLES_TESTS.found_in(&squeezed(&it)));
+    let mut scripts = project
+        .files()
+        .filter(is_script)
+        .filter(|file| !file.ends_with(CMAKE.manifest) || file.iter().count() == 1);
+    let enables =
+        |file| project.read(file).is_some_and(|it| ENABLES_TESTS.found_in(&squeezed(&it)));
     if !squeezed(&lists).contains("project(") || !scripts.any(enables) {
         return None;
     }

@@ -45,7 +45,8 @@ fn cases(output: &str) -> Vec<TestResult> {
         let (name, rest) = text.split_once('\n').unwrap_or((text, ""));
         let end = |(mark, outcome)| Some((rest.find(&format!("{mark}{name}"))?, outcome));
         // One that never ends has crashed the program.
-        let (length, outcome) = ends.into_iter().find_map(end).unwrap_or((rest.len(), Outcome::Failed));
+        let (length, outcome) =
+            ends.into_iter().find_map(end).unwrap_or((rest.len(), Outcome::Failed));
         TestResult::with_output(bracketed(name), outcome, &rest[..length])
     };
     output.split("[ RUN      ] ").skip(1).map(case).collect()

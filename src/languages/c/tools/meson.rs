@@ -104,7 +104,8 @@ impl Runner for Meson {
     }
 
     fn read(&self, run_output: &RunOutput) -> Option<Results> {
-        let logs = run_output.written(|name| name.starts_with("testlog") && name.ends_with(".json"));
+        let logs =
+            run_output.written(|name| name.starts_with("testlog") && name.ends_with(".json"));
         let results = logs.iter().filter_map(|(_, log)| read(log)).reduce(Results::merge);
         results.or_else(|| run_output.output.contains("No tests defined.").then(Results::default))
     }

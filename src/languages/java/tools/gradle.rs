@@ -76,7 +76,9 @@ pub fn prepare(launch: &mut Launch) {
 /// The wrapper takes a lock beside each of them.
 fn link_distributions(home: &Path, writable: &Path) -> io::Result<()> {
     let children = |folder: PathBuf| files::children(&folder);
-    for entry in children(home.join("wrapper/dists")).into_iter().flat_map(children).flat_map(children) {
+    for entry in
+        children(home.join("wrapper/dists")).into_iter().flat_map(children).flat_map(children)
+    {
         if let Ok(inside) = entry.strip_prefix(home)
             && entry.extension().is_none_or(|it| it != "lck")
         {
@@ -99,7 +101,8 @@ impl Runner for Gradle {
     fn is_started_by(&self, words: &[&str]) -> bool {
         let is_test = |word: &str| {
             let task = word.rsplit(':').next().unwrap_or(word);
-            matches!(task, "test" | "check") || (task.ends_with("Test") && !task.starts_with("clean"))
+            matches!(task, "test" | "check")
+                || (task.ends_with("Test") && !task.starts_with("clean"))
         };
         let is_left_out = |pair: &[&str]| matches!(pair[0], "-x" | "--exclude-task");
         let skips_tests = words.windows(2).any(|pair| is_left_out(pair) && pair[1] == "test");
@@ -120,7 +123,8 @@ impl Runner for Gradle {
 
     /// Other source sets have tasks of their own.
     fn runs_file(&self, project: &Project, file: &Path) -> bool {
-        let has_build_file = |folder: &&Path| BUILD_FILES.iter().any(|it| project.has(folder.join(it)));
+        let has_build_file =
+            |folder: &&Path| BUILD_FILES.iter().any(|it| project.has(folder.join(it)));
         let name = file.ancestors().find(has_build_file).map_or("", files::name);
         let mut settings = SETTINGS.iter().filter_map(|file| project.read(file));
         file.iter().any(|folder| folder == "test" || folder == "tests")

@@ -7,12 +7,12 @@ use std::path::Path;
 use super::names::{class_and_method, tidy_name};
 use crate::base::files;
 use crate::base::words::{Phrases, Prefixes, Words};
-use crate::languages::{Language, paths};
 use crate::languages::checks::{
     Check, Launch, Operands, Project, RunOutput, Runner, RunnerArguments,
 };
 use crate::languages::java::JAVA;
 use crate::languages::reports::{Results, TestResult};
+use crate::languages::{Language, paths};
 
 const TEST_GOALS: Words = Words("test verify integration-test surefire:test");
 const SKIPS: Words = Words("-DskipTests -DskipTests=true -Dmaven.test.skip -Dmaven.test.skip=true");

@@ -49,7 +49,11 @@ pub static TOOLS: Tools = Tools {
         compiler_errors: Phrases(&[" symbol: "]),
         summaries: DOES_NOT_COMPILE,
         wrong_arguments: Phrases(&["cannot be applied to given types"]),
-        not_installed: Phrases(&["could not be resolved", "could not resolve dependencies", "no cached version"]),
+        not_installed: Phrases(&[
+            "could not be resolved",
+            "could not resolve dependencies",
+            "no cached version",
+        ]),
         ..ErrorSigns::NONE
     },
     ..Tools::NONE

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::bun::Bun;
-use super::tap::{Ava, NodeTap};
 use super::package::PackageJson;
 use super::runners::{Jest, Mocha, NodeTest, TestScript, Vitest, is_test};
+use super::tap::{Ava, NodeTap};
 use crate::base::words::Prefixes;
 use crate::languages::checks::{Check, Control, Project, Purpose, Runner, RunnerCall};
 use crate::languages::javascript::JAVASCRIPT;

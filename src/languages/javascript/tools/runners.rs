@@ -332,7 +332,11 @@ pub(super) fn passed_on(check: &Check, mut arguments: Vec<String>) -> Vec<String
 
 /// The files of these tests, after `option` with a pattern for their titles. A file that failed
 /// as a whole has no title, so then all of these files' tests are run.
-pub(super) fn choose(tests: &[&TestResult], option: &str, pattern: fn(&str) -> String) -> Vec<String> {
+pub(super) fn choose(
+    tests: &[&TestResult],
+    option: &str,
+    pattern: fn(&str) -> String,
+) -> Vec<String> {
     let mut paths = BTreeSet::new();
     let mut patterns = BTreeSet::new();
     let mut all_have_titles = true;

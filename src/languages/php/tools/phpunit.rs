@@ -92,7 +92,9 @@ fn tidy_name(name: &str) -> String {
     let Some((class, method)) = name.split_once(IN_FILE) else { return name.to_owned() };
     let class = class.replace('.', "\\");
     match method.split_once(" with data set ") {
-        Some((method, case)) => format!("{class}{IN_FILE}{method}[{}]", case.trim_matches(['#', '"'])),
+        Some((method, case)) => {
+            format!("{class}{IN_FILE}{method}[{}]", case.trim_matches(['#', '"']))
+        }
         None => format!("{class}{IN_FILE}{method}"),
     }
 }

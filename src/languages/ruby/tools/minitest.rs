@@ -85,7 +85,8 @@ impl Runner for Minitest {
     fn prepare(&self, launch: &mut Launch) {
         let path = launch.output_folder.join("minitest.rb");
         // Ruby splits its options at spaces.
-        if !path.to_string_lossy().contains(char::is_whitespace) && fs::write(&path, REPORTER).is_ok()
+        if !path.to_string_lossy().contains(char::is_whitespace)
+            && fs::write(&path, REPORTER).is_ok()
         {
             launch.append("RUBYOPT", &format!("-r{}", path.display()));
         }
