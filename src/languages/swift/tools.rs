@@ -90,13 +90,14 @@ impl Runner for SwiftTest {
 
     fn read(&self, run_output: &RunOutput) -> Option<Results> {
         let is_ours = |path: &Path, _: &str| files::name(path).starts_with(REPORT);
-        let reported = run_output.junit(is_ours, str::to_owned);
+        let reported =
+            RunOutput { since: None, ..run_output.clone() }.junit(is_ours, str::to_owned);
         read_xctest(run_output.output).into_iter().chain(reported).reduce(Results::merge)
     }
 }
 
 fn read_xctest(output: &str) -> Option<Results> {
-    if !output.contains("Test Case '") {
+    if !output.lines().any(|line| line.starts_with("Test Case '")) {
         return None;
     }
     let event = Regex::new(EVENT).expect("tested");

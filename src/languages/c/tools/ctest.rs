@@ -12,6 +12,8 @@ use crate::languages::checks::{Check, Operands, RunOutput, Runner, RunnerArgumen
 use crate::languages::reports::{IN_FILE, Outcome, Results, TestResult};
 
 const LISTS: Words = Words("-N --show-only --version --help --print-labels");
+/// Starts a line, and each run.
+const START: &str = "Test project /";
 const RESULT: &str = r"(?m)^\s*(?:\d+/\d+ +)?Test +#(\d+): (.+?) \.{2,}[ *]*(.*)$";
 
 #[derive(Debug)]
@@ -51,7 +53,7 @@ impl Runner for CTest {
     }
 
     fn read(&self, run_output: &RunOutput) -> Option<Results> {
-        if !run_output.output.contains("Test project ") {
+        if !run_output.output.contains(START) {
             return None;
         }
         let logs = run_output.written(|name| name == "LastTest.log");
@@ -61,7 +63,8 @@ impl Runner for CTest {
 
 fn read(output: &str, log: &str) -> Option<Results> {
     let outputs = outputs(log);
-    let runs = output.split("Test project ").skip(1).map(|run| read_run(run, &outputs));
+    let start = Regex::new(&format!("(?m)^{START}")).expect("tested");
+    let runs = start.split(output).skip(1).map(|run| read_run(run, &outputs));
     runs.reduce(Results::merge).map(Results::renumbered)
 }
 

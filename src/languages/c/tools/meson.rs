@@ -107,7 +107,8 @@ impl Runner for Meson {
         let logs =
             run_output.written(|name| name.starts_with("testlog") && name.ends_with(".json"));
         let results = logs.iter().filter_map(|(_, log)| read(log)).reduce(Results::merge);
-        results.or_else(|| run_output.output.contains("No tests defined.").then(Results::default))
+        let has_none = || run_output.output.lines().any(|line| line == "No tests defined.");
+        results.or_else(|| has_none().then(Results::default))
     }
 }
 

@@ -57,12 +57,13 @@ impl Runner for Bun {
     }
 
     fn read(&self, run_output: &RunOutput) -> Option<Results> {
-        read(run_output.output)
+        if run_output.output.contains("bun test v") { read(run_output.output) } else { None }
     }
 }
 
 pub fn read(output: &str) -> Option<Results> {
-    output.split("bun test v").skip(1).map(read_run).reduce(Results::merge)
+    let start = Regex::new(r"(?m)^bun test v\d").expect("tested");
+    start.split(output).skip(1).map(read_run).reduce(Results::merge)
 }
 
 fn read_run(run: &str) -> Results {
