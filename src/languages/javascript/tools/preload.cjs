@@ -96,27 +96,22 @@ function vitest(script) {
   setArguments(args, options);
 }
 
-// AVA has one reporter, which writes only to stdout.
+// These two print TAP, and their empty report says only that they ran.
 /** @type {() => void} */
 function ava() {
   const args = without(process.argv.slice(2), /^--tap=/).filter((it) => !/^(-[tw]|--tap)$/.test(it));
   if (['debug', 'reset-cache'].includes(args[0])) return;
-  const report = startReport('ava.tap');
-  process.stdout.write = new Proxy(process.stdout.write, {
-    apply(write, stream, given) {
-      fs.appendFileSync(report, given[0]);
-      return Reflect.apply(write, stream, given);
-    },
-  });
+  startReport('ava');
   setArguments(args, ['--tap']);
 }
 
 /** @type {() => void} */
 function nodeTap() {
-  const args = without(process.argv.slice(2), /^(-o|--output-file)(=|$)/).filter((it) => it !== '--snapshot');
+  const args = without(process.argv.slice(2), /^(-R|--reporter)(=|$)/).filter((it) => !/^(-R|--snapshot$)/.test(it));
   if (/^(build|config|list|plugin|repl|replay|report|versions)$/.test(args[0])) return;
   delete env.TAP_SNAPSHOT;
-  setArguments(args, [`--output-file=${startReport('node.tap')}`]);
+  startReport('node-tap');
+  setArguments(args, ['--reporter=tap']);
 }
 
 // Mocha has one reporter, which is the project's. So we listen to the run, and report as jest does.

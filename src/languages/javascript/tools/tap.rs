@@ -1,4 +1,4 @@
-//! AVA and node-tap, whose TAP `preload.cjs` has them write to a file.
+//! AVA and node-tap, which `preload.cjs` makes print TAP.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -44,7 +44,7 @@ impl Runner for Ava {
     }
 
     fn read(&self, run_output: &RunOutput) -> Option<Results> {
-        read_reports(run_output, ".ava.tap", by_title)
+        printed_by(run_output, ".ava").map(by_title)
     }
 }
 
@@ -81,14 +81,15 @@ impl Runner for NodeTap {
     }
 
     fn read(&self, run_output: &RunOutput) -> Option<Results> {
-        read_reports(run_output, ".node.tap", by_test)
+        printed_by(run_output, ".node-tap").map(by_test)
     }
 }
 
-fn read_reports(run: &RunOutput, ending: &str, named: fn(Results) -> Results) -> Option<Results> {
+/// `ending` is that of the file which shows that the runner started.
+fn printed_by(run_output: &RunOutput, ending: &str) -> Option<Results> {
+    run_output.reports(ending).first()?;
     let unfinished = || Results { cut_short: true, ..Results::default() };
-    let read = |report: &String| tap::read(&run.portable(report)).map_or_else(unfinished, named);
-    run.reports(ending).iter().map(read).reduce(Results::merge)
+    Some(tap::read(&run_output.portable(run_output.output)).unwrap_or_else(unfinished))
 }
 
 /// What AVA puts before a title depends on the other files. Files run side by side, so namesakes
