@@ -139,8 +139,10 @@ fn used_by<'f>(check: &Check, folders: &'f [BuildFolder]) -> Vec<&'f BuildFolder
     let words: Vec<_> = words.map(|word| word.trim_start_matches("./")).collect();
     let project = Path::new(&check.folder);
     let is_named = |folder: &Path| {
-        let names_it =
-            |word: &&str| project.join(word).starts_with(folder) || *word == files::name(folder);
+        let names_it = |word: &&str| {
+            project.join(word).starts_with(folder)
+                || (folder.starts_with(project) && *word == files::name(folder))
+        };
         !project.starts_with(folder) && words.iter().any(names_it)
     };
     let mut used: Vec<_> = folders.iter().filter(|it| is_named(&it.folder)).collect();

@@ -33,10 +33,14 @@ pub fn with_formatter(line: &str) -> String {
         return line.to_owned();
     }
     let (plain, rest) = line.split_at(line.find(['\'', '"', '`', '#']).unwrap_or(line.len()));
+    reporting(plain) + rest
+}
+
+fn reporting(line: &str) -> String {
     let start = Regex::new(r"(^|[\s;&|(])mix test($|[\s;&|)])").expect("tested");
-    let reporting = "${1}elixir -r \"$$GIT_VOW_EXUNIT\" -S mix test \
+    let formatted = "${1}elixir -r \"$$GIT_VOW_EXUNIT\" -S mix test \
         --formatter GitVowFormatter --formatter ExUnit.CLIFormatter${2}";
-    start.replace_all(plain, reporting).into_owned() + rest
+    start.replace_all(line, formatted).into_owned()
 }
 
 #[derive(Debug)]
@@ -72,7 +76,7 @@ impl Runner for ExUnit {
     }
 
     fn instrument(&self, check: &Check, _: &Path) -> String {
-        with_formatter(&check.command)
+        reporting(&check.command)
     }
 
     fn select(&self, _: &Check, tests: &[&TestResult]) -> Option<Vec<String>> {
