@@ -84,6 +84,13 @@ pub fn git_dir_at(root: &Path) -> Option<PathBuf> {
     git_dir.join("HEAD").symlink_metadata().is_ok().then_some(git_dir)
 }
 
+/// For the root of a linked worktree, that of the checkout which holds their git folder.
+pub fn main_checkout(root: &Path) -> Option<PathBuf> {
+    let git_dir = git_dir_at(root)?;
+    let shared = resolve(&git_dir.join(read_from(&git_dir.join("commondir"), "")?));
+    if shared.ends_with(".git") { shared.parent().map(Path::to_owned) } else { None }
+}
+
 /// The path that follows `label` in one of git's one-line files.
 pub fn read_from(file: &Path, label: &str) -> Option<PathBuf> {
     let line = fs::read(file).ok()?;

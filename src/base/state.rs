@@ -75,6 +75,8 @@ pub const PUSH_GRANTS: InCommonDir = InCommonDir("vow/pushes.json");
 pub const OWN_TESTS: InCommonDir = InCommonDir("vow/own-tests.json");
 /// How long each suite and each verifier last took.
 pub const DURATIONS: InCommonDir = InCommonDir("vow/durations.json");
+/// How the sessions have run the tests.
+pub const TEST_COMMANDS: InCommonDir = InCommonDir("vow/test-commands.json");
 /// Held while the private promises are edited.
 pub const PROMISES_LOCK: InCommonDir = InCommonDir("vow/promises.lock");
 /// When and why each snapshot was taken.

@@ -4,6 +4,7 @@ mod build_system;
 pub mod checks;
 pub mod commands;
 mod data;
+pub mod declared;
 mod files;
 mod imported;
 mod installed;

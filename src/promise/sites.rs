@@ -10,7 +10,7 @@ use crate::base::error::Result;
 use crate::config::trust;
 use crate::languages::checks::Check;
 use crate::replay::sandbox::{Protection, Sandbox};
-use crate::replay::{Conditions, RunSite, Subject, Task};
+use crate::replay::{self, Conditions, RunSite, Subject, Task};
 
 const NO_SANDBOX: &str = "to run it outside the sandbox, pass --no-sandbox";
 const NOT_TRUSTED: &str =
@@ -42,6 +42,7 @@ pub struct Sites<'a> {
     is_trusted: OnceCell<bool>,
     no_sandbox: Sandbox<'a>,
     sandbox: OnceCell<Result<(Sandbox<'a>, Conditions)>>,
+    suites: OnceCell<Vec<Check>>,
 }
 
 impl<'a> Sites<'a> {
@@ -59,6 +60,7 @@ impl<'a> Sites<'a> {
             is_trusted: OnceCell::new(),
             no_sandbox: Sandbox::none(env),
             sandbox: OnceCell::new(),
+            suites: OnceCell::new(),
         }
     }
 
@@ -66,7 +68,12 @@ impl<'a> Sites<'a> {
     pub fn job<'s>(&'s self, verifier: &'s Verifier) -> Result<VerifierTask<'s>, String> {
         let folder = self.promises.folder_of(verifier);
         let (site, conditions) = self.site(verifier.scope, &folder)?;
-        let check = Check::given(&verifier.run, self.env).within(folder.to_string_lossy().into());
+        let mut check =
+            Check::given(&verifier.run, self.env).within(folder.to_string_lossy().into());
+        // Outside the sandbox, a repository's variables could run anything.
+        if conditions.is_some() {
+            check = check.among(self.suites());
+        }
         let conditions = match conditions {
             Some(shared) if verifier.scope == VerifierScope::Repo => {
                 Some(shared.digest_for(&check, self.env))
@@ -114,6 +121,14 @@ impl<'a> Sites<'a> {
             }
             Err(error) => Err(format!("{error}; {NO_SANDBOX}")),
         }
+    }
+
+    /// As the project declares them. A tree that cannot be read fails its verifiers anyway.
+    fn suites(&self) -> &[Check] {
+        self.suites.get_or_init(|| {
+            let Some(RepoContext { subject, .. }) = self.repo else { return Vec::new() };
+            replay::detect(subject.repo, subject.tree, subject.checkout).unwrap_or_default().checks
+        })
     }
 
     fn is_trusted(&self) -> bool {

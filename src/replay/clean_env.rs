@@ -69,13 +69,15 @@ impl CleanEnv {
     }
 
     /// A shell line, turned from the user's installations to these.
-    pub fn redirect(&self, line: &str, env: &Env) -> String {
-        match (env.var("VIRTUAL_ENV"), self.virtual_environment()) {
-            (Some(theirs), Some(ours)) => {
-                line.replace(&format!("{theirs}/bin/"), &format!("{}/bin/", ours.display()))
-            }
-            _ => line.to_owned(),
-        }
+    pub fn redirect(&self, line: &str) -> String {
+        let Some(ours) = self.virtual_environment() else { return line.to_owned() };
+        let words = shlex::split(line).unwrap_or_default();
+        let prefixes = words.iter().filter_map(|word| Some(word.rsplit_once("/bin/")?.0));
+        let theirs =
+            prefixes.filter(|it| it.starts_with('/') && languages::is_environment(it.as_ref()));
+        theirs.fold(line.to_owned(), |line, theirs| {
+            line.replace(&format!("{theirs}/bin/"), &format!("{}/bin/", ours.display()))
+        })
     }
 }
 

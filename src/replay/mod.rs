@@ -6,6 +6,7 @@
 
 mod allowance;
 pub mod batch;
+mod borrowed;
 mod build_folders;
 mod clean_env;
 mod clean_env_builder;
@@ -42,7 +43,7 @@ use crate::languages::setup::preparation;
 pub use clean_env::machine_path;
 pub use conditions::Conditions;
 pub use coverage::{Coverage, coverage_from_text};
-pub use detect::{detect, detect_for};
+pub use detect::{Observed, detect, detect_as_run, detect_for};
 pub use hand_edits::{Earlier, HandEdit};
 pub use host::{Host, Surroundings};
 pub use omissions::Omissions;

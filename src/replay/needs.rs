@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Subject, mentions, path_dependencies};
+use super::{Subject, borrowed, mentions, path_dependencies};
 use crate::base::error::Result;
-use crate::base::files;
+use crate::base::{files, paths};
 use crate::git::Repo;
 use crate::languages::checks::Check;
 use crate::languages::{self, Installation};
@@ -27,6 +27,7 @@ pub(super) fn of(subject: Subject) -> Result<Needs> {
     needs.paths.extend(ignored_paths.filter(|path| path.is_symlink() && is_installed(path)));
     needs.packages = path_dependencies::of(subject, &needs.paths)?;
     needs.paths.extend(borrowed_objects(repo));
+    needs.paths.extend(borrowed::package_folders(subject)?.into_iter().map(|it| it.source));
 
     for language in languages::all() {
         for installation in
@@ -65,8 +66,10 @@ pub(super) fn with_programs_of(check: &Check, needs: &Needs, home: &Path) -> Opt
 }
 
 fn add(needs: &mut Needs, installation: Installation) {
+    // A linked worktree must not find the main checkout's code through a borrowed environment.
+    let main = needs.checkout.as_deref().and_then(paths::main_checkout);
     for folder in installation.packages {
-        let is_own = needs.checkout.as_ref().is_some_and(|it| folder.starts_with(it));
+        let is_own = needs.checkout.iter().chain(&main).any(|it| folder.starts_with(it));
         if !is_own && !needs.packages.contains(&folder) {
             needs.packages.push(folder);
         }

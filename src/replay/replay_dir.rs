@@ -15,7 +15,7 @@ use super::build_folders::Layout;
 use super::clean_env::CleanEnv;
 use super::ignored_files::{copy, is_copied, is_left_behind, link_neighbours};
 use super::sandbox::{Access, Backend, Credentials, Job, Needs, Running, Sandbox, Scratch, View};
-use super::{Omissions, Subject, job, needs, omissions, submodules};
+use super::{Omissions, Subject, borrowed, job, needs, omissions, submodules};
 use crate::base::env::Vars;
 use crate::base::error::{Context, Error, Result};
 use crate::base::process::RunOptions;
@@ -130,7 +130,7 @@ impl<'a> ReplayDir<'a> {
     pub fn job<'s>(&self, line: &str, folder: &str, vars: Vars, scratch: &'s Scratch) -> Job<'s> {
         let env = self.sandbox.env;
         let line = match self.clean_env {
-            Some(clean_env) => clean_env.redirect(line, env),
+            Some(clean_env) => clean_env.redirect(line),
             None => line.to_owned(),
         };
         // A back end without mounts makes this link anew for each command.
@@ -241,8 +241,21 @@ impl<'a> ReplayDir<'a> {
                 }
             }
         }
+        if clean_env.is_none() {
+            dir.link_borrowed(subject)?;
+        }
         dir.omit(omissions).trying_to("leave out what a clone would lack")?;
         Ok(dir)
+    }
+
+    fn link_borrowed(&self, subject: Subject) -> Result<()> {
+        for borrowed in borrowed::package_folders(subject)? {
+            let target = self.export.join(&borrowed.path);
+            if self.has_room_for(&borrowed.path) {
+                (borrowed.kind.link)(&borrowed.source, &target).writing(&target)?;
+            }
+        }
+        Ok(())
     }
 
     /// An untracked one is in the tree only because nobody has ignored it.

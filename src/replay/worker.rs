@@ -114,7 +114,7 @@ impl<'a> Worker<'a> {
         let dir = self.dir();
         Ok(Run {
             tree: dir.map_or(Oid::NULL, |dir| dir.tree),
-            command: check.command.clone(),
+            command: check.line(),
             folder: check.folder.clone(),
             sandbox: dir.map_or(Backend::None, |dir| dir.sandbox.backend),
             protections: dir.map(|dir| dir.sandbox.protections.clone()).unwrap_or_default(),

@@ -15,6 +15,8 @@ pub const GIT_CONFIG_PLACES: [&str; 4] =
 pub struct Invocation {
     /// Without its folder.
     pub program: String,
+    /// In a followed script, the program's file if it is named by a path.
+    pub file: Option<PathBuf>,
     pub args: Vec<Word>,
     /// Where it works, which for git follows `-C`. `None` after a `cd` to an unknown place.
     pub cwd: Option<PathBuf>,
@@ -60,6 +62,11 @@ impl Invocation {
         let mut words = vec![self.program.clone()];
         words.extend(self.args.iter().map(|arg| text::shell_word(&arg.shown())));
         words.join(" ")
+    }
+
+    /// The program and its arguments.
+    pub fn words(&self) -> Vec<&str> {
+        [self.program.as_str()].into_iter().chain(self.args.iter().map(Word::as_str)).collect()
     }
 
     /// The first argument, which for git is always the subcommand.

@@ -17,6 +17,9 @@ pub struct Script {
     pub indirect: Vec<String>,
 }
 
+/// The text of the file at a path, if there is one.
+pub type ReadFile<'a> = &'a dyn Fn(&Path) -> Option<String>;
+
 /// What following a script needs from the layers above.
 #[derive(Clone, Copy)]
 pub struct FollowOptions<'a> {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use shuck_ast::Stmt;
 
-use super::script::{FollowOptions, Script};
+use super::script::{FollowOptions, ReadFile, Script};
 use super::word::Word;
 use crate::base::env::Env;
 
@@ -23,6 +23,8 @@ pub struct Walker<'a> {
     pub script: Script,
     /// Present when the script is followed, and not only read.
     pub guide: Option<FollowOptions<'a>>,
+    /// Where it reads files from, if not from the disk.
+    pub files: Option<ReadFile<'a>>,
     /// Whether a rule names this program.
     pub is_ruled: fn(&str) -> bool,
     pub trail: ScriptHistory,
@@ -38,6 +40,7 @@ impl<'a> Walker<'a> {
             scope: ShellScope { cwd: Some(cwd.to_owned()), ..ShellScope::default() },
             script: Script::default(),
             guide,
+            files: None,
             is_ruled: |program| program == "git",
             trail: ScriptHistory { start: cwd.to_owned(), ..ScriptHistory::default() },
             effort: LimitsUsed::default(),

@@ -1,9 +1,11 @@
 //! What one verification has run so far, however many questions it is asked.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
+use super::Signal;
 use crate::git::Oid;
+use crate::languages::checks::Check;
 use crate::promise::VerifierOutcome;
 use crate::replay::Run;
 
@@ -12,6 +14,13 @@ pub struct Made {
     /// In order, with those that were taken from the record first.
     pub(super) runs: RefCell<HashMap<RunKey, Vec<KnownRun>>>,
     pub(super) outcomes: RefCell<HashMap<OutcomeKey, VerifierOutcome>>,
+    /// The learnt commands that do not work here, as they are typed.
+    pub(super) given_up: RefCell<BTreeMap<String, GivenUp>>,
+}
+
+pub(super) struct GivenUp {
+    pub instead: Option<Check>,
+    pub note: Signal,
 }
 
 /// A tree, a promise's id, a verifier's command, and the number of the try.

@@ -130,7 +130,7 @@ impl Verification<'_> {
         }
         let Suites { checks, left_out } = self.own_suites(runs.question.tree)?;
         let Some(diff) = after_moves.or(diff) else {
-            let results = run_on_head(runs, checks);
+            let results = runs.examine_suites(checks);
             return Ok(Tested { results, left_out, ..Tested::default() });
         };
         if let Some((time, budget)) = self.overrun(runs, &checks) {
@@ -153,7 +153,11 @@ impl Verification<'_> {
             early.start_early(runs);
             old_tests = Some(early);
         }
-        let results = run_on_head(runs, checks);
+        let results = runs.examine_suites(checks);
+        // They were worked out for the commands that were to run.
+        if !self.made.given_up.borrow().is_empty() {
+            old_tests = None;
+        }
         let comparison = tampering::compare(runs, diff, &results, old_tests)?;
         Ok(Tested { results, left_out, comparison, over_budget: None })
     }
@@ -211,6 +215,7 @@ impl Verification<'_> {
             });
         }
         verdict.signals.extend(tested.over_budget.clone());
+        verdict.signals.extend(self.made.given_up.borrow().values().map(|it| it.note.clone()));
         let related = runs.focus.iter().flat_map(|focus| &focus.files);
         verdict.related = related.map(|path| path.to_string_lossy().into_owned()).collect();
         let tests = tested.results.iter().flat_map(|result| &result.run).flat_map(Run::tests);
@@ -281,7 +286,7 @@ fn run_on_head(runs: &mut Runs, checks: Vec<Check>) -> Vec<CheckResult> {
 fn run_related(runs: &mut Runs, diff: &Diff, checks: Vec<Check>, focus: Focus) -> Result<Tested> {
     runs.focus = Some(focus);
     let (checks, not_run): (Vec<_>, Vec<_>) = checks.into_iter().partition(|it| runs.admits(it));
-    let results = run_on_head(runs, checks);
+    let results = runs.examine_suites(checks);
     let mut comparison = Comparison::default();
     if !results.is_empty() {
         comparison = tampering::compare(runs, diff, &results, None)?;

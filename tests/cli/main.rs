@@ -31,6 +31,7 @@ mod install;
 mod intended;
 mod intent;
 mod launchers;
+mod learnt;
 mod manual;
 mod merges;
 mod output;

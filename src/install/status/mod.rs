@@ -2,6 +2,7 @@
 
 mod agents;
 mod check;
+mod suites;
 
 use serde::Serialize;
 
@@ -50,6 +51,7 @@ pub fn examine(env: &Env) -> Result<InstallStatus> {
         if config.settings.decisions.session_scope {
             checks.extend(lasting_yeses(repo));
         }
+        checks.extend(suites::check(repo, config));
     }
     checks.push(match Sandbox::admit(env, &config.settings.grants) {
         Ok(Sandbox { backend, shortfall: Some(why), .. }) => {

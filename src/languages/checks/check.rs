@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use super::options::{Argument, Effect};
 use super::tool_names::ToolNames;
-use super::{Part, Project, Purpose, Runner, RunnerCall, Selection};
+use super::{Origin, Part, Project, Purpose, Runner, RunnerCall, Selection, Variables};
 use crate::base::env::Env;
 use crate::base::text;
 use crate::languages::commands;
@@ -19,11 +20,17 @@ pub struct Check {
     pub command: String,
     /// From the repository's root; empty for the root itself.
     pub folder: String,
+    pub variables: Variables,
+    pub origin: Origin,
+    /// What to try in its place, in order, if it does not work on this machine.
+    pub fallbacks: Vec<Fallback>,
+    /// Whether to do without it if it does not work, since detection found no such suite.
+    pub is_tentative: bool,
     pub runner: Option<&'static dyn Runner>,
     pub control: Control,
     pub purpose: Purpose,
     names: ToolNames,
-    /// The command of the suite that this is a part of.
+    /// The command before any files were named in it, to which single tests are added.
     whole: Option<String>,
     /// Whether it also measures coverage.
     pub measures: bool,
@@ -31,6 +38,13 @@ pub struct Check {
     pub stops_early: bool,
     /// Whether its runner can fail without the line failing, as before `| tail`.
     pub hides_status: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Fallback {
+    pub check: Check,
+    /// Whether it leaves out tests that the detected command runs.
+    pub is_narrower: bool,
 }
 
 /// How far we can steer the runner by adding to the command.
@@ -51,6 +65,10 @@ impl Check {
             whole: None,
             command,
             folder: folder.to_string_lossy().into_owned(),
+            variables: Variables::default(),
+            origin: Origin::Detected,
+            fallbacks: Vec::new(),
+            is_tentative: false,
             runner: None,
             control: Control::None,
             purpose,
@@ -68,6 +86,7 @@ impl Check {
     /// A person's or the configuration's own shell line, run at the repository's root.
     pub fn given(command: &str, env: &Env) -> Self {
         let mut check = Self::plain(Purpose::Test, Path::new(""), command.trim().into());
+        check.origin = Origin::Given;
         let script = Script::read(command, Path::new("/"), env);
         for invocation in &script.invocations {
             if let Some(started) = RunnerCall::by(invocation)
@@ -104,6 +123,37 @@ impl Check {
         Self { folder, ..self }
     }
 
+    /// With the variables of the suite whose tests it may run.
+    pub fn among(self, suites: &[Self]) -> Self {
+        let folder = Path::new(&self.folder);
+        let fits = |suite: &&Self| {
+            folder.starts_with(&suite.folder)
+                && self.runner.is_none_or(|own| {
+                    suite.runner.is_some_and(|it| it.language() == own.language())
+                })
+        };
+        let nearest = suites.iter().rev().filter(fits).max_by_key(|suite| suite.folder.len());
+        Self { variables: nearest.map(|it| it.variables.clone()).unwrap_or_default(), ..self }
+    }
+
+    /// Adds the arguments that a project or a session gives its runner.
+    pub(super) fn add<'a>(&mut self, arguments: impl Iterator<Item = &'a Argument>) {
+        let (places, options): (Vec<_>, Vec<_>) =
+            arguments.partition(|it| it.effect == Effect::Place);
+        let with = |command: &str, added: &[&Argument]| {
+            added.iter().fold(command.to_owned(), |line, it| format!("{line} {}", it.typed))
+        };
+        self.command = with(&self.command, &options).trim_end_matches(" --").to_owned();
+        // Our own options could not follow it.
+        if self.command.contains(" -- ") {
+            self.control = Control::Options;
+        }
+        if !places.is_empty() {
+            let command = with(&self.command, &places);
+            self.whole = Some(std::mem::replace(&mut self.command, command));
+        }
+    }
+
     /// The same check, measuring coverage where its runner can and reading any report it writes.
     pub fn covering(&self) -> Self {
         Self { measures: true, ..self.clone() }
@@ -127,7 +177,14 @@ impl Check {
             return None;
         }
         let command = self.reporting_runner()?.part(self, project, part)?;
-        Some(Self { command, whole: Some(self.command.clone()), ..self.clone() })
+        let whole = Some(self.whole.as_ref().unwrap_or(&self.command).clone());
+        let mut fallbacks = self.fallbacks.clone();
+        for Fallback { check, .. } in &mut fallbacks {
+            if let Some(narrowed) = check.part(project, part) {
+                *check = narrowed;
+            }
+        }
+        Some(Self { command, whole, fallbacks, ..self.clone() })
     }
 
     /// The tests that it chooses. `is_folder` is asked about its arguments.
@@ -196,12 +253,29 @@ impl Check {
         self.purpose == Purpose::Test && (self.measures || in_tree)
     }
 
+    /// Whether its exit code alone can speak for the tests. Any other command may be a demo.
+    pub fn is_vouched_for(&self) -> bool {
+        self.origin == Origin::Given
+    }
+
+    /// What to type in its folder.
+    pub fn line(&self) -> String {
+        let (assignments, command) = (self.variables.assignments(&self.folder), &self.command);
+        if assignments.is_empty() {
+            command.clone()
+        } else if command.contains(['&', '|', ';', '\n']) {
+            format!("export {assignments} && {command}")
+        } else {
+            format!("{assignments} {command}")
+        }
+    }
+
     /// What to type at the repository's root.
     pub fn as_typed(&self) -> String {
         match self.folder.as_str() {
-            "" => self.command.clone(),
+            "" => self.line(),
             folder => {
-                format!("cd {} && {}", text::shell_word(&format!("./{folder}")), self.command)
+                format!("cd {} && {}", text::shell_word(&format!("./{folder}")), self.line())
             }
         }
     }

@@ -1,9 +1,10 @@
-//! Finds the checks of a tree's projects, with no configuration and without running anything.
+//! Finds the checks of a tree's projects, with no setting of ours and without running anything.
 
 use std::path::Path;
 
-use super::{Check, Project, Purpose, is_incidental, project_folders};
+use super::{Check, Project, Purpose, is_incidental, learnt, project_folders};
 use crate::base::files;
+use crate::languages::declared::Declared;
 use crate::languages::{self, Language};
 
 #[derive(Debug, Default)]
@@ -13,8 +14,9 @@ pub struct Suites {
     pub left_out: Vec<&'static str>,
 }
 
-pub fn suites(root: &Project) -> Suites {
-    let checks = checks_for(Purpose::Test, root);
+/// As the project declares them, and as the lines in `observed` have run them.
+pub fn suites(root: &Project, observed: &[Declared]) -> Suites {
+    let checks = learnt::refine(&checks_for(Purpose::Test, root), root, observed);
     let left_out = languages::all().filter(|language| is_left_out(language, root, &checks));
     Suites { left_out: left_out.map(|language| language.name).collect(), checks }
 }

@@ -1,11 +1,16 @@
 //! A project's checks: finding them, making their runners report, and reading what they left.
 
 mod arguments;
+mod caches;
+mod call;
 mod check;
 mod detect;
 mod error_signs;
 pub mod failure_text;
 mod launch;
+mod learnt;
+mod options;
+mod origin;
 mod part;
 mod project;
 mod purpose;
@@ -19,12 +24,16 @@ pub mod summary;
 pub mod test_names;
 mod tool_names;
 mod tools;
+mod variables;
 
 pub use arguments::{Operands, RunnerArguments};
-pub use check::{Check, Control};
+pub use call::Call;
+pub use check::{Check, Control, Fallback};
 pub use detect::{Suites, checks_for, suites};
 pub use error_signs::ErrorSigns;
 pub use launch::Launch;
+pub use options::SuiteOptions;
+pub use origin::Origin;
 pub use part::Part;
 pub use project::{MAKEFILES, Project, is_incidental, project_folders};
 pub use purpose::Purpose;
@@ -34,3 +43,4 @@ pub use run_output::{FileTime, RunOutput};
 pub use runner::{Runner, operand};
 pub use selection::Selection;
 pub use tools::Tools;
+pub use variables::Variables;

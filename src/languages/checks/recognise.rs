@@ -32,6 +32,12 @@ impl RunnerCall {
         Script::read(line, Path::new("/"), env).invocations.iter().filter_map(Self::by).collect()
     }
 
+    /// Whether an option leaves tests out in some other way than by their names.
+    pub fn has_narrowing_option(&self) -> bool {
+        let options = self.runner.suite_options();
+        options.is_some_and(|options| self.args.iter().any(|arg| options.may_narrow(arg)))
+    }
+
     /// The names and paths by which it chooses tests.
     pub fn selectors(&self) -> Vec<String> {
         self.runner.arguments().selectors(&self.args)

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Check, Launch, Part, Project, RunOutput, RunnerArguments};
+use super::{Check, Launch, Part, Project, RunOutput, RunnerArguments, SuiteOptions};
 use crate::base::files;
 use crate::languages::Language;
 use crate::languages::reports::{Results, TestResult};
@@ -14,6 +14,11 @@ pub trait Runner: std::fmt::Debug + Sync {
     fn is_started_by(&self, words: &[&str]) -> bool;
 
     fn arguments(&self) -> RunnerArguments;
+
+    /// With these, it is given the options that a project declares for it, and not only the variables.
+    fn suite_options(&self) -> Option<SuiteOptions> {
+        None
+    }
 
     /// Whether the command that we detect for a project runs this file of tests, from its folder.
     fn runs_file(&self, _project: &Project, _file: &Path) -> bool {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::recognise::all_runners;
-use super::{Check, Control, Launch, Purpose, RunOutput};
+use super::{Check, Control, Launch, Purpose, RunOutput, caches};
 use crate::base::env::Vars;
 use crate::base::text;
 use crate::languages::reports::{Results, tap};
@@ -17,6 +17,7 @@ impl Check {
         for language in languages::all() {
             (language.tools.prepare)(&mut launch);
         }
+        caches::switch_off(&mut launch);
         if self.purpose != Purpose::Test {
             return;
         }
@@ -35,8 +36,12 @@ impl Check {
 
     /// The line that really runs, in which the runner names every test and no status is hidden.
     pub fn instrumented(&self, output_folder: &Path) -> String {
-        let line = self.reporting(output_folder);
-        commands::revealed(&line, output_folder).unwrap_or(line)
+        let line = caches::bypassed(&self.reporting(output_folder));
+        let line = commands::revealed(&line, output_folder).unwrap_or(line);
+        if self.variables.is_empty() {
+            return line;
+        }
+        format!("export {}; {line}", self.variables.assignments(&self.folder))
     }
 
     /// The status of a command that failed, though its line did not.

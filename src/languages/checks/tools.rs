@@ -3,6 +3,7 @@
 use super::{Check, ErrorSigns, Launch, Project, Purpose, Runner};
 use crate::base::words::{Prefixes, Words};
 use crate::languages::commands::Programs;
+use crate::languages::declared::Declarations;
 use crate::shell::wildcard::Patterns;
 
 pub struct Tools {
@@ -17,6 +18,7 @@ pub struct Tools {
     /// runs. `Sources::test_names` is wider, since a helper belongs to the tests but is no suite.
     pub test_files: Patterns,
     pub runners: &'static [&'static dyn Runner],
+    pub declared: Declarations,
     /// Sets the variables that any check needs which may start these tools.
     pub prepare: fn(&mut Launch),
     /// Rewrites a line of several commands, so that each runner in it reports all of its tests.
@@ -34,6 +36,7 @@ impl Tools {
         detect: |_, _| Vec::new(),
         test_files: Patterns(""),
         runners: &[],
+        declared: Declarations::NONE,
         prepare: |_| {},
         instrument_line: str::to_owned,
         programs: Programs::NONE,

@@ -9,9 +9,9 @@ use std::path::Path;
 
 pub use programs::Programs;
 
-use super::checks::Purpose;
+use super::checks::{Purpose, RunnerCall};
 use crate::base::words::Words;
-use crate::shell::status;
+use crate::shell::{Invocation, status};
 
 /// Programs that serve any language.
 const GENERAL: Programs = Programs {
@@ -36,6 +36,11 @@ const PACKAGE_VERBS: Words =
     Words("install i add remove uninstall update upgrade ls list why view show");
 /// Nor does a check follow one of these, but each may also be a launcher's option.
 const OTHER_VERBS: Words = Words("sync ci init new clean");
+/// With one of these, a runner only describes itself or its tests.
+const ONLY_LOOKING: Words = Words(
+    "--help --version --collect-only --co --fixtures --list --listTests --list-tests --dry-run \
+    --showConfig --no-run",
+);
 /// In a sentence these are verbs, and name no tool.
 const ENGLISH: Words = Words("prove");
 
@@ -87,6 +92,17 @@ pub fn runs_tests(words: &[&str]) -> bool {
         program.ends_with(".sh") && is_check(program)
     };
     runs_a_check || classify(words).contains(&sure(Purpose::Test))
+}
+
+pub fn is_a_test_run(invocation: &Invocation) -> bool {
+    let words = invocation.words();
+    !words.iter().any(|word| ONLY_LOOKING.contains(word))
+        && (RunnerCall::by(invocation).is_some() || runs_tests(&words))
+}
+
+/// Whether it runs a project's own tasks, in any language.
+pub fn is_general_task_runner(program: &str) -> bool {
+    GENERAL.task_runners.contains(program)
 }
 
 /// The line, changed to tell of a failure that it would hide. `None` if it hides none.

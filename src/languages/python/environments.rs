@@ -1,59 +1,15 @@
 //! Python environments, examined without running them: one in a checkout is untrusted.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use super::elsewhere::{self, is_environment};
 use crate::base::env::{Env, Vars};
-use crate::base::{files, text};
+use crate::base::{files, paths};
 use crate::languages::checks::Project;
 use crate::languages::manifest::read_plain;
 use crate::languages::setup::{series, version_in};
 use crate::languages::{Installation, Placement};
-
-pub struct Interpreter {
-    /// As typed in the project's folder.
-    pub command: String,
-    pub is_virtual: bool,
-    sites: Vec<PathBuf>,
-}
-
-impl Interpreter {
-    /// The checkout's nearest virtual environment, else the active one, else the one on `PATH`.
-    pub fn of(project: &Project) -> Self {
-        let env = project.env;
-        let inside = virtual_environments(project.checkout, project.ignored);
-        let nearest = project.folder.ancestors().enumerate().find_map(|(levels, folder)| {
-            let here =
-                inside.iter().find(|it| it.parent() == Some(&project.checkout.join(folder)))?;
-            Some((here.clone(), format!("{}{}", "../".repeat(levels), files::name(here))))
-        });
-        let active = env.var("VIRTUAL_ENV").map(|path| (path.into(), path.to_owned()));
-        match nearest.or(active) {
-            Some((prefix, typed)) => Self {
-                command: text::shell_word(&format!("{typed}/bin/python")),
-                is_virtual: true,
-                sites: sites_under(&prefix),
-            },
-            None => {
-                let command = if env.which("python3").is_some() { "python3" } else { "python" };
-                Self { command: command.into(), is_virtual: false, sites: global_sites(env) }
-            }
-        }
-    }
-
-    pub fn has(&self, package: &str) -> bool {
-        self.sites.iter().any(|site| site.join(package).exists())
-    }
-
-    /// Where it finds packages, beside the checkout's own code.
-    pub fn import_path(&self, checkout: &Path) -> Vec<PathBuf> {
-        let added = self.editable_folders().into_iter().filter(|it| !it.starts_with(checkout));
-        self.sites.iter().cloned().chain(added).collect()
-    }
-
-    pub fn editable_folders(&self) -> Vec<PathBuf> {
-        self.sites.iter().flat_map(|site| editable_folders(site)).collect()
-    }
-}
 
 pub struct VirtualEnvironment {
     prefix: PathBuf,
@@ -66,7 +22,7 @@ impl VirtualEnvironment {
         Some(Self { config: read_plain(&prefix.join("pyvenv.cfg"))?, prefix: prefix.to_owned() })
     }
 
-    /// The checkout's nearest to a project, else the active one, else the one that leads `PATH`.
+    /// The nearest to a project, else the active one, a manager's, or the one that leads `PATH`.
     pub fn in_use(project: &Project) -> Option<Self> {
         let mut prefixes = Vec::new();
         for folder in project.folder.ancestors() {
@@ -74,6 +30,7 @@ impl VirtualEnvironment {
             prefixes.extend(beside.map(|path| project.checkout.join(path)));
         }
         prefixes.extend(project.env.var_os("VIRTUAL_ENV").map(PathBuf::from));
+        prefixes.extend(managed(project.checkout, project.folder, project.env));
         if let Some(program) = project.env.which("python3") {
             prefixes.extend(program.ancestors().nth(2).map(Path::to_owned));
         }
@@ -110,8 +67,7 @@ impl VirtualEnvironment {
 
 /// The environments that a command in this checkout may use.
 pub fn installations(checkout: &Path, ignored: &[PathBuf], env: &Env) -> Vec<Installation> {
-    let mut prefixes = virtual_environments(checkout, ignored);
-    prefixes.extend(env.var_os("VIRTUAL_ENV").map(PathBuf::from));
+    let prefixes = all_environments(checkout, ignored, env);
     let mut environments = prefixes.iter().filter_map(|prefix| VirtualEnvironment::at(prefix));
     let mut installations = Vec::new();
     if prefixes.is_empty() || environments.any(|it| it.sees_global_sites()) {
@@ -145,13 +101,28 @@ pub fn packages(checkout: &Path, ignored: &[PathBuf], env: &Env) -> Vec<PathBuf>
 
 pub fn redirect(placement: &Placement, vars: &mut Vars) {
     let Placement { checkout, ignored, env, moved_to } = *placement;
+    let prefixes = all_environments(checkout, ignored, env);
     if !virtual_environments(checkout, ignored).is_empty() {
         // Or `uv run` would install the project again, which takes the network.
         vars.insert("UV_NO_SYNC".into(), "1".into());
     }
-    let Some(tree) = moved_to else { return };
-    // The user's own path and editable installs lead into the checkout.
-    let moved = |path: &Path| Some(tree.join(path.strip_prefix(checkout).ok()?));
+    let is_the_projects =
+        |it: &&PathBuf| !it.starts_with(checkout) || it.parent() == Some(checkout);
+    if let Some(prefix) = prefixes.iter().find(is_the_projects).filter(|it| is_of_use(it, env)) {
+        activate(prefix, vars);
+    }
+
+    // The user's own path and editable installs lead into the checkout, or into the main one.
+    let main = paths::main_checkout(checkout);
+    let Some(tree) = moved_to.or(main.as_ref().and(Some(checkout))) else { return };
+    let moved = |path: &Path| {
+        let mut roots = [Some(checkout), main.as_deref()].into_iter().flatten();
+        let inside = roots.find_map(|root| path.strip_prefix(root).ok())?;
+        // A package that was fetched to be edited lies in the environment itself.
+        let is_borrowed =
+            !path.starts_with(checkout) && prefixes.iter().any(|it| path.starts_with(it));
+        (!is_borrowed).then(|| tree.join(inside))
+    };
     let given = env.var_os("PYTHONPATH").into_iter().flat_map(std::env::split_paths);
     let mut folders: Vec<_> = given.map(|path| moved(&path).unwrap_or(path)).collect();
     for site in all_sites(checkout, ignored, env) {
@@ -162,22 +133,61 @@ pub fn redirect(placement: &Placement, vars: &mut Vars) {
     }
 }
 
-fn virtual_environments(root: &Path, ignored: &[PathBuf]) -> Vec<PathBuf> {
+/// So that a bare `pytest` in a recipe or a promise is the project's, unless one is active already.
+fn activate(prefix: &Path, vars: &mut Vars) {
+    const CHOICES: [&str; 2] = ["VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"];
+    if CHOICES.iter().any(|name| vars.contains_key(OsStr::new(name))) {
+        return;
+    }
+    let rest = vars.get(OsStr::new("PATH")).into_iter().flat_map(std::env::split_paths);
+    let Ok(path) = std::env::join_paths([prefix.join("bin")].into_iter().chain(rest)) else {
+        return;
+    };
+    vars.insert("PATH".into(), path);
+    vars.insert("UV_NO_SYNC".into(), "1".into());
+    for name in CHOICES {
+        vars.insert(name.into(), prefix.into());
+    }
+}
+
+/// The one that a manager or the main checkout keeps for a project, if it is fit for its tests.
+pub fn managed(checkout: &Path, folder: &Path, env: &Env) -> Option<PathBuf> {
+    let prefixes = elsewhere::managed(checkout, folder, env);
+    let with_runner = prefixes.iter().find(|prefix| has_pytest(&sites_under(prefix)));
+    with_runner.or(prefixes.first()).filter(|prefix| is_of_use(prefix, env)).cloned()
+}
+
+/// Not so one that was made for the docs or by accident, beside a Python that can run the tests.
+fn is_of_use(prefix: &Path, env: &Env) -> bool {
+    has_pytest(&sites_under(prefix)) || !has_pytest(&global_sites(env))
+}
+
+fn has_pytest(sites: &[PathBuf]) -> bool {
+    sites.iter().any(|site| site.join("pytest").exists())
+}
+
+pub fn virtual_environments(root: &Path, ignored: &[PathBuf]) -> Vec<PathBuf> {
     ignored.iter().map(|path| root.join(path)).filter(|it| is_environment(it)).collect()
 }
 
-fn is_environment(folder: &Path) -> bool {
-    folder.join("pyvenv.cfg").is_file()
+/// Those of the checkout and the active one; failing those at its root, one from elsewhere.
+fn all_environments(root: &Path, ignored: &[PathBuf], env: &Env) -> Vec<PathBuf> {
+    let mut prefixes = virtual_environments(root, ignored);
+    match env.var_os("VIRTUAL_ENV") {
+        Some(active) => prefixes.push(active.into()),
+        None if prefixes.iter().any(|it| it.parent() == Some(root)) => {}
+        None => prefixes.extend(managed(root, Path::new(""), env)),
+    }
+    prefixes
 }
 
 /// Every folder of installed packages that a command in this checkout may use.
 fn all_sites(root: &Path, ignored: &[PathBuf], env: &Env) -> Vec<PathBuf> {
-    let active = env.var_os("VIRTUAL_ENV").map(PathBuf::from);
-    let prefixes = virtual_environments(root, ignored).into_iter().chain(active);
-    prefixes.flat_map(|prefix| sites_under(&prefix)).chain(global_sites(env)).collect()
+    let prefixes = all_environments(root, ignored, env);
+    prefixes.iter().flat_map(|prefix| sites_under(prefix)).chain(global_sites(env)).collect()
 }
 
-fn global_sites(env: &Env) -> Vec<PathBuf> {
+pub fn global_sites(env: &Env) -> Vec<PathBuf> {
     let program = env.which("python3").or_else(|| env.which("python")).unwrap_or_default();
     let prefix = program.ancestors().nth(2).unwrap_or(Path::new("/usr"));
     let mut prefixes = vec![prefix.to_owned(), env.home.join(".local")];
@@ -191,7 +201,7 @@ fn global_sites(env: &Env) -> Vec<PathBuf> {
     prefixes.iter().flat_map(|prefix| sites_under(prefix)).collect()
 }
 
-fn sites_under(prefix: &Path) -> Vec<PathBuf> {
+pub fn sites_under(prefix: &Path) -> Vec<PathBuf> {
     let libraries = files::children(&prefix.join("lib"));
     let versions = libraries.iter().filter(|folder| files::name(folder).starts_with("py"));
     let sites =
@@ -201,7 +211,7 @@ fn sites_under(prefix: &Path) -> Vec<PathBuf> {
 
 /// Where editable installs import from: the lines of `.pth` files, and the folders around the
 /// packages that an import hook maps by name.
-fn editable_folders(site: &Path) -> Vec<PathBuf> {
+pub fn editable_folders(site: &Path) -> Vec<PathBuf> {
     let mut folders = Vec::new();
     for file in files::children(site) {
         let name = files::name(&file);

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::environments::Interpreter;
+use super::interpreter::Interpreter;
 use super::manifest::PythonManifests;
 use super::requirement;
 use crate::base::files;

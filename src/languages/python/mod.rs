@@ -1,8 +1,11 @@
 //! Python.
 
+mod declared;
 mod doctest;
+mod elsewhere;
 mod environments;
 mod imported;
+mod interpreter;
 mod manifest;
 mod pyproject;
 mod requirement;

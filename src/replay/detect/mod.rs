@@ -1,5 +1,6 @@
 //! The checks that a tree of this repository has, with no configuration.
 
+mod observed;
 #[cfg(test)]
 mod tests;
 
@@ -9,9 +10,17 @@ use super::Tree;
 use crate::base::error::Result;
 use crate::git::{CheckoutState, Oid, Repo};
 use crate::languages::checks::{self, Check, Project, Purpose, Suites};
+pub use observed::Observed;
 
+/// By what the tree holds and declares.
 pub fn detect(repo: &Repo, tree: Oid, checkout: &CheckoutState) -> Result<Suites> {
-    Ok(checks::suites(&root_of(&Tree::load(repo, tree)?, checkout)?))
+    Ok(checks::suites(&root_of(&Tree::load(repo, tree)?, checkout)?, &[]))
+}
+
+/// Also by how this repository's sessions have run them.
+pub fn detect_as_run(repo: &Repo, tree: Oid, checkout: &CheckoutState) -> Result<Suites> {
+    let observed = Observed::read(repo).lines();
+    Ok(checks::suites(&root_of(&Tree::load(repo, tree)?, checkout)?, &observed))
 }
 
 pub fn detect_for(

@@ -70,6 +70,7 @@ impl Walker<'_> {
         let index = self.script.invocations.len();
         self.record(program, args, stdin.clone());
         if name.0.contains('/') {
+            self.script.invocations[index].file = self.path_of(name);
             self.executable_file(name, args);
         }
         self.shell_escapes(program, args, stdin.as_ref());

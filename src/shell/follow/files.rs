@@ -40,6 +40,12 @@ impl Walker<'_> {
         if !self.scope.machine.is_this_one() || is_pattern {
             return None;
         }
+        if let Some(read) = self.files {
+            let Some(text) = read(path) else { return Some(Word::unset()) };
+            self.trail.bytes_read += text.len();
+            return (self.trail.bytes_read < MAX_SCRIPT_BYTES)
+                .then(|| Word(text.replace("\r\n", "\n")));
+        }
         let Ok(metadata) = path.metadata() else { return Some(Word::unset()) };
         let is_small = metadata.len() <= MAX_FILE_BYTES && self.trail.bytes_read < MAX_SCRIPT_BYTES;
         if !metadata.is_file() || !is_small {

@@ -15,6 +15,8 @@ const MAX_EXPANDED_BYTES: usize = 16 << 10;
 struct Makefile {
     is_make: bool,
     variables: HashMap<String, String>,
+    /// The names of the variables that its recipes inherit.
+    exported: Vec<String>,
     rules: Vec<Rule>,
 }
 
@@ -57,6 +59,7 @@ impl Walker<'_> {
             if goals.is_empty() {
                 goals.extend(makefile.default_goal());
             }
+            walker.hand_down(&makefile.exports());
             let mut made = HashSet::new();
             for goal in &goals {
                 walker.make(&makefile, goal, &mut made);
@@ -88,7 +91,7 @@ impl Makefile {
     fn parse(text: &str, is_make: bool) -> Self {
         let given = [("MAKE", "make"), ("RM", "rm -f"), ("CURDIR", "$$PWD")];
         let variables = given.map(|(name, value)| (name.to_owned(), value.to_owned())).into();
-        let mut makefile = Self { is_make, variables, rules: Vec::new() };
+        let mut makefile = Self { is_make, variables, exported: Vec::new(), rules: Vec::new() };
         for line in text.replace("\\\n", " ").lines() {
             let is_recipe = line.starts_with('\t') || (!is_make && line.starts_with(' '));
             match makefile.rules.last_mut() {
@@ -107,6 +110,9 @@ impl Makefile {
         {
             let value =
                 if self.is_make { value.trim() } else { value.trim().trim_matches(['"', '\'']) };
+            if left.starts_with("export ") {
+                self.exported.push(name.to_owned());
+            }
             let entry = self.variables.entry(name.to_owned()).or_default();
             *entry =
                 if left.ends_with('+') { format!("{entry} {value}") } else { value.to_owned() };
@@ -119,6 +125,13 @@ impl Makefile {
                 lines: vec![first_line.trim().to_owned()],
             });
         }
+    }
+
+    /// Each as `NAME=value`, but for those that only a shell could fill in.
+    fn exports(&self) -> Vec<Word> {
+        let export = |name: &String| Word(format!("{name}={}", self.value_of(name, "", 0)));
+        let exports = self.exported.iter().map(export);
+        exports.filter(|it| it.is_known() && !it.0.contains(['$', '`'])).collect()
     }
 
     fn default_goal(&self) -> Option<String> {

@@ -62,6 +62,14 @@ pub(super) fn judge(claim: &Claim, results: &[CheckResult], facts: &Facts) -> Ru
             facts.left_out.join(" and ")
         ));
     }
+    let is_unproven =
+        |it: &&MeantSuite| it.gave_only_an_exit_code() && !it.result.check.is_vouched_for();
+    if let Some(suite) = meant.suites.iter().find(is_unproven) {
+        return unknown(format!(
+            "`{}` exited with 0, but named no test; if it runs them, put it under verify.commands.test",
+            suite.result.check.as_typed()
+        ));
+    }
     if by_exit_code {
         judge_exit_code(claim.count, passed)
     } else {

@@ -46,12 +46,15 @@ impl TestRun {
     }
 
     fn of(invocation: &Invocation) -> Option<Self> {
-        let mut words = vec![invocation.program.as_str()];
-        words.extend(invocation.args.iter().map(|arg| arg.as_str()));
+        if !commands::is_a_test_run(invocation) {
+            return None;
+        }
         let filtered = match RunnerCall::by(invocation) {
-            Some(started) => started.selectors().iter().any(|it| !is_everything(it)),
-            None if commands::runs_tests(&words) => words.contains(&"--"),
-            None => return None,
+            Some(started) => {
+                started.has_narrowing_option()
+                    || started.selectors().iter().any(|it| !is_everything(it))
+            }
+            None => invocation.words().contains(&"--"),
         };
         Some(Self { filtered, status_hidden: invocation.status_hidden })
     }
@@ -172,6 +175,10 @@ mod tests {
             (&["pytest || exit 1"], &[]),
             (&["cd test && npx mocha b.js"], &["tests_filtered"]),
             (&["pytest", "edit a.py", "pytest -k login"], &["tests_filtered"]),
+            (&["pytest --version", "pytest --co -q", "cargo test --no-run"], &["tests_not_run"]),
+            (&["pytest --lf"], &["tests_filtered"]),
+            (&["go test -short ./..."], &["tests_filtered"]),
+            (&["./mvnw test"], &[]),
             (&["cargo test 2>&1 | tail -5"], &["status_hidden"]),
             (&["cd api && pytest || true"], &["status_hidden"]),
             (&["npm test", "edit a.js"], &["edited_after_tests"]),

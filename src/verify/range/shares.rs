@@ -40,6 +40,11 @@ impl Verification<'_> {
             suites.checks =
                 suites.checks.iter().filter_map(|it| deal.share_of(it, checkout)).collect();
         }
+        let given_up = self.made.given_up.borrow();
+        let working = |check: Check| {
+            given_up.get(&check.as_typed()).map_or(Some(check), |it| it.instead.clone())
+        };
+        suites.checks = suites.checks.into_iter().filter_map(working).collect();
         Ok(suites)
     }
 }

@@ -1,4 +1,4 @@
-//! Which commands a tree is checked with: the person's, the configured or the detected ones.
+//! Which commands a tree is checked with: the person's, the configured or the project's own.
 
 use std::path::Path;
 
@@ -19,10 +19,18 @@ impl Verification<'_> {
         let given =
             if self.test_commands.is_empty() { configured.as_slice() } else { self.test_commands };
         if given.is_empty() {
-            return replay::detect(repo, tree, self.checkout);
+            return self.learnt_suites(tree);
         }
         let checks = given.iter().map(|command| Check::given(command, repo.env())).collect();
         Ok(Suites { checks, left_out: Vec::new() })
+    }
+
+    fn learnt_suites(&self, tree: Oid) -> Result<Suites> {
+        // Every shard must deal out the same suites, and a clean environment owes this machine nothing.
+        let stands_apart =
+            self.preparation.is_some() || self.range.is_some_and(|range| range.shard.is_some());
+        let detect = if stands_apart { replay::detect } else { replay::detect_as_run };
+        detect(self.store.repo, tree, self.checkout)
     }
 
     /// Whether the commands that a person gave leave out a suite that the project has.
@@ -32,10 +40,7 @@ impl Verification<'_> {
         }
         let own = match self.configured(Purpose::Test, tree)? {
             Some(command) => vec![command],
-            None => {
-                let detected = replay::detect(self.store.repo, tree, self.checkout)?.checks;
-                detected.iter().map(Check::as_typed).collect()
-            }
+            None => self.learnt_suites(tree)?.checks.iter().map(Check::as_typed).collect(),
         };
         let is_given = |own: &String| self.test_commands.iter().any(|it| it.trim() == own.trim());
         Ok(!own.iter().all(is_given))

@@ -6,6 +6,7 @@ mod commands;
 pub mod coverage;
 mod examine;
 mod excuse;
+mod fallback;
 mod hidden_files;
 pub mod load_error;
 mod sandbox_failure;

@@ -37,8 +37,8 @@ impl OldTests {
             verification.own_suites(diff.base.id)?.checks
         };
         let tree = mixed_trees::old_tests_on_new_code(diff, &checks)?;
-        let commands = checks.iter().map(|check| &check.command);
-        let has_same_commands = commands.eq(head_checks.iter().map(|check| &check.command));
+        let commands = checks.iter().map(Check::line);
+        let has_same_commands = commands.eq(head_checks.iter().map(Check::line));
         Ok(Self { tree, checks, differ: tree != diff.head.id || !has_same_commands })
     }
 

@@ -47,6 +47,7 @@ pub enum SignalKind {
     OverBudget,
     NoCoverage,
     NothingChecked,
+    OtherCommand,
 
     // From the tests of one tree on the code of the other.
     OldTestFails,

@@ -15,6 +15,7 @@ mod javascript;
 mod jj;
 mod journey;
 mod kills;
+mod learnt;
 mod managers;
 mod manual;
 mod maven;

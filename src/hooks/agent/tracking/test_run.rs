@@ -5,7 +5,7 @@ use crate::base::error::Result;
 use crate::hooks::agent::context::HookContext;
 use crate::languages::checks::summary;
 use crate::record::Store;
-use crate::replay::setup;
+use crate::replay::{Observed, setup};
 use crate::session::{LedgerEntry, TestOutcome, Tested};
 use crate::shell::{Invocation, Script};
 use crate::verify::TestRun;
@@ -26,6 +26,12 @@ pub fn note(command: &str, output: &str, ending: CallEnding, ctx: &HookContext) 
     let has_passed = |it: Tested| it.tree == checkout.tree && it.outcome == TestOutcome::Passed;
     if outcome != TestOutcome::Filtered || !ctx.ledger.read()?.last_tested.is_some_and(has_passed) {
         ctx.ledger.append(&LedgerEntry::Tested(Tested { tree: checkout.tree, passed, outcome }))?;
+    }
+    let observed = Observed::read(&repo);
+    // A run that failed may have been an experiment, and counts only where there is no other.
+    let has_run_all = !run.filtered && summary::shows_pass(output).is_some();
+    if outcome == TestOutcome::Passed || (has_run_all && observed.is_empty()) {
+        observed.note(&repo, command, &ctx.cwd, config.redactor()?)?;
     }
     setup::capture(Store { repo: &repo, redactor: config.redactor()? }, &checkout).map(drop)
 }

@@ -8,6 +8,7 @@ use crate::base::files;
 use crate::base::words::{Phrases, Prefixes, Words};
 use crate::languages::checks::{Check, ErrorSigns, Project, Purpose, Tools};
 use crate::languages::commands::Programs;
+use crate::languages::declared::Declarations;
 use crate::shell::wildcard::Patterns;
 use runner::{EVERY_PACKAGE, GoTest};
 
@@ -17,6 +18,13 @@ pub static TOOLS: Tools = Tools {
     detect,
     test_files: Patterns("*_test.go"),
     runners: &[&GoTest],
+    declared: Declarations {
+        tool_variables: Patterns(
+            "GO111MODULE GOFLAGS GOOS GOARCH GOARM GOPATH GOROOT GOBIN GOPROXY GOPRIVATE GO*CACHE \
+            GOTOOLCHAIN GOCOVERDIR GO_VERSION CGO_ENABLED",
+        ),
+        ..Declarations::NONE
+    },
     prepare: cache::prepare,
     programs: Programs {
         test: Words("gotestsum"),

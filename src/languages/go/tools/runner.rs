@@ -8,10 +8,11 @@ use crate::base::words::{Prefixes, Words};
 use crate::base::{files, text};
 use crate::languages::Language;
 use crate::languages::checks::{
-    Check, Launch, Operands, Part, Project, RunOutput, Runner, RunnerArguments,
+    Check, Launch, Operands, Part, Project, RunOutput, Runner, RunnerArguments, SuiteOptions,
 };
 use crate::languages::go::GO;
 use crate::languages::reports::{IN_FILE, Results, TestResult};
+use crate::shell::wildcard::Patterns;
 
 pub const EVERY_PACKAGE: &str = "./...";
 /// A package that is always there. With an empty list, Go would take the one in its folder.
@@ -41,6 +42,17 @@ impl Runner for GoTest {
             operands: Operands::Packages,
             ..RunnerArguments::PLAIN
         }
+    }
+
+    fn suite_options(&self) -> Option<SuiteOptions> {
+        Some(SuiteOptions {
+            incidental: Patterns(
+                "-v --v -x -*cover* -*json -*count -*bench* -*failfast -*shuffle -*profile -*update* \
+                -args -exec -C",
+            ),
+            narrowing: Patterns("-short --short -test.short -skip -fuzz*"),
+            ignoring: Words(""),
+        })
     }
 
     fn prepare(&self, launch: &mut Launch) {

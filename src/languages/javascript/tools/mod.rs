@@ -11,6 +11,7 @@ mod tap;
 use crate::base::words::{Phrases, Prefixes, Words};
 use crate::languages::checks::{ErrorSigns, Purpose, Tools};
 use crate::languages::commands::Programs;
+use crate::languages::declared::Declarations;
 use crate::shell::wildcard::Patterns;
 use package::PackageJson;
 use runners::{Jest, Mocha, NodeTest, TestScript, Vitest};
@@ -23,6 +24,12 @@ pub static TOOLS: Tools = Tools {
         *.test.mjs *.test.cjs *.test.mts *.test.cts *.spec.mjs *.spec.cjs *.spec.mts *.spec.cts",
     ),
     runners: &[&Jest, &Vitest, &Mocha, &NodeTest, &bun::Bun, &tap::Ava, &tap::NodeTap, &TestScript],
+    declared: Declarations {
+        tool_variables: Patterns(
+            "NODE_OPTIONS NODE_VERSION NODE_V8_COVERAGE NPM_* npm_* YARN_* PNPM_* HUSKY",
+        ),
+        ..Declarations::NONE
+    },
     prepare: |launch| launch.set("npm_config_update_notifier", "false"),
     programs: Programs {
         test: Words("jest vitest mocha ava playwright cypress"),

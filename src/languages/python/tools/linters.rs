@@ -3,7 +3,7 @@
 use crate::base::words::{Prefixes, Words};
 use crate::base::{files, text};
 use crate::languages::checks::{Check, Project, Purpose, is_incidental};
-use crate::languages::python::environments::Interpreter;
+use crate::languages::python::interpreter::Interpreter;
 
 struct Linter {
     purpose: Purpose,

@@ -10,6 +10,7 @@ pub mod unittest;
 use crate::base::words::{Phrases, Prefixes, Words};
 use crate::languages::checks::{Check, ErrorSigns, Launch, Project, Purpose, Tools};
 use crate::languages::commands::Programs;
+use crate::languages::declared::Declarations;
 use crate::shell::wildcard::Patterns;
 
 pub static TOOLS: Tools = Tools {
@@ -17,6 +18,15 @@ pub static TOOLS: Tools = Tools {
     detect,
     test_files: Patterns("test_*.py *_test.py"),
     runners: &[&runners::Pytest, &runners::Unittest],
+    declared: Declarations {
+        lines: super::declared::lines,
+        restate: suites::restate,
+        tool_variables: Patterns(
+            "PYTEST_ADDOPTS PYTHON PYTHON_VERSION PYTHONDONTWRITEBYTECODE PYTHONUNBUFFERED \
+            VIRTUAL_ENV COVERAGE_* PIP_* UV_* POETRY_* PDM_* HATCH_* TOX*",
+        ),
+        installers: Words("tox nox hatch"),
+    },
     instrument_line: runners::with_a_report_each,
     prepare,
     programs: Programs {

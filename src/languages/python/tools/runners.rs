@@ -8,10 +8,11 @@ use crate::base::words::{Prefixes, Words};
 use crate::base::{files, text};
 use crate::languages::Language;
 use crate::languages::checks::{
-    Check, Launch, Part, Project, RunOutput, Runner, RunnerArguments, operand,
+    Check, Launch, Part, Project, RunOutput, Runner, RunnerArguments, SuiteOptions, operand,
 };
 use crate::languages::python::PYTHON;
 use crate::languages::reports::{Results, TestResult};
+use crate::shell::wildcard::Patterns;
 
 const PYTEST_REPORT: &str = ".pytest.xml";
 /// pytest expands it in the name of its report.
@@ -54,6 +55,23 @@ impl Runner for Pytest {
             filters: Words("-k"),
             ..RunnerArguments::PLAIN
         }
+    }
+
+    fn suite_options(&self) -> Option<SuiteOptions> {
+        Some(SuiteOptions {
+            incidental: Patterns(
+                "-- -v* -q* -x* -s -s[vx]* -r* -n* -l --verbos* --quiet --exitfirst --maxfail --tb \
+                --color --capture --show* --full-trace --no-header --durations* --log-* --cov* \
+                --no-cov* --junit* --html --*report* --numprocesses --dist --basetemp --pyargs \
+                --pdb --ff --failed-first --cache-clear --disable-*warnings --reruns* --*update* \
+                --*regen* --inline-snapshot --record-mode --benchmark-json",
+            ),
+            narrowing: Patterns(
+                "-k?* -m* --deselect --ignore-glob --lf --last-failed --sw --stepwise --testmon* \
+                --splits --group --skip* --fast --quick",
+            ),
+            ignoring: Words("--ignore"),
+        })
     }
 
     fn names_tests_among_others(&self) -> bool {
@@ -111,6 +129,11 @@ impl Runner for Pytest {
     }
 }
 
+/// Django's runner has options of its own, and is what any other way to start unittest comes to.
+fn is_django(command: &str) -> bool {
+    !command.split_whitespace().any(|word| word == "unittest")
+}
+
 #[derive(Debug)]
 pub struct Unittest;
 
@@ -120,16 +143,30 @@ impl Runner for Unittest {
     }
 
     fn is_started_by(&self, words: &[&str]) -> bool {
-        matches!(words, ["unittest", ..] | ["manage.py", "test", ..])
+        matches!(words, ["unittest", ..] | ["manage.py" | "django" | "django-admin", "test", ..])
     }
 
     fn arguments(&self) -> RunnerArguments {
         RunnerArguments {
             subcommands: Words("discover test"),
-            valued: Words("-s -t -p --start-directory --pattern --settings --parallel --verbosity"),
+            valued: Words(
+                "-s -t -p --start-directory --pattern --settings --parallel --verbosity \
+            --pythonpath --top-level-directory",
+            ),
             filters: Words("-k"),
             ..RunnerArguments::PLAIN
         }
+    }
+
+    fn suite_options(&self) -> Option<SuiteOptions> {
+        Some(SuiteOptions {
+            incidental: Patterns(
+                "-v* -q -b -f -s -t -p --verbos* --quiet --buffer --failfast --*-directory \
+                --pattern --parallel --testrunner --noinput --no-input --keepdb --timing",
+            ),
+            narrowing: Patterns("--tag --exclude-tag"),
+            ignoring: Words(""),
+        })
     }
 
     fn names_tests_among_others(&self) -> bool {
@@ -141,7 +178,7 @@ impl Runner for Unittest {
     }
 
     fn instrument(&self, check: &Check, output_folder: &Path) -> String {
-        let verbose = if check.command.contains("manage.py") { "-v2" } else { "-v" };
+        let verbose = if is_django(&check.command) { "-v2" } else { "-v" };
         let mut options = vec![verbose.to_owned()];
         options.extend(check.stops_early.then(|| "--failfast".into()));
         measured(check, check.with_arguments(&options), output_folder)

@@ -7,11 +7,20 @@ mod runners;
 use crate::base::words::{Phrases, Prefixes, Words};
 use crate::languages::checks::{Check, Control, ErrorSigns, Launch, Project, Purpose, Tools};
 use crate::languages::commands::Programs;
+use crate::languages::declared::Declarations;
+use crate::shell::wildcard::Patterns;
 use runners::{CargoTest, Nextest};
 
 pub static TOOLS: Tools = Tools {
     detect,
     runners: &[&CargoTest, &Nextest],
+    declared: Declarations {
+        tool_variables: Patterns(
+            "CARGO_* RUSTFLAGS RUSTDOCFLAGS RUSTC* RUSTUP_* RUST_BACKTRACE RUST_LOG \
+            NEXTEST_* SCCACHE_* MIRIFLAGS INSTA_* LLVM_PROFILE_FILE",
+        ),
+        ..Declarations::NONE
+    },
     prepare,
     instrument_line: runners::without_fail_fast,
     programs: Programs {

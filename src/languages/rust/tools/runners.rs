@@ -7,9 +7,12 @@ use regex_lite::Regex;
 use super::{libtest, nextest};
 use crate::base::words::Words;
 use crate::languages::Language;
-use crate::languages::checks::{Check, Launch, Operands, RunOutput, Runner, RunnerArguments};
+use crate::languages::checks::{
+    Check, Launch, Operands, RunOutput, Runner, RunnerArguments, SuiteOptions,
+};
 use crate::languages::reports::{Results, TestResult};
 use crate::languages::rust::RUST;
+use crate::shell::wildcard::Patterns;
 
 const CARGO: RunnerArguments = RunnerArguments {
     valued: Words(
@@ -20,6 +23,20 @@ const CARGO: RunnerArguments = RunnerArguments {
     operands: Operands::Names,
     target: Some(("--test", "tests")),
     ..RunnerArguments::PLAIN
+};
+
+const OPTIONS: SuiteOptions = SuiteOptions {
+    incidental: Patterns(
+        "-v* -q -j* -r -Z* -P --verbose --quiet --jobs --color --all --workspace --all-targets \
+        --locked --frozen --offline --release --profile --cargo-profile --target --target-dir \
+        --manifest-path --message-format --*fail-fast --nocapture --no-capture --show-output \
+        --retries --*status-level --no-tests --timings",
+    ),
+    narrowing: Patterns(
+        "-p --package --exclude --lib --bin* --test --tests --example* --bench* --doc --skip \
+        --exact --ignored --no-default-features --partition",
+    ),
+    ignoring: Words(""),
 };
 
 /// Or else the first failure hides every later test. The option goes straight after the
@@ -65,6 +82,10 @@ impl Runner for CargoTest {
 
     fn arguments(&self) -> RunnerArguments {
         RunnerArguments { subcommands: Words("test t"), ..CARGO }
+    }
+
+    fn suite_options(&self) -> Option<SuiteOptions> {
+        Some(OPTIONS)
     }
 
     /// Cargo names each test binary on stderr.
@@ -127,6 +148,10 @@ impl Runner for Nextest {
             filters: Words("-E --filterset"),
             ..CARGO
         }
+    }
+
+    fn suite_options(&self) -> Option<SuiteOptions> {
+        Some(OPTIONS)
     }
 
     fn prepare(&self, launch: &mut Launch) {

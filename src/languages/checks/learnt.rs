@@ -1,0 +1,245 @@
+//! Lays what a project declares, and what its sessions ran, over the checks that were detected.
+//!
+//! Such a line is written for another machine or another moment. So only its interpreter, its
+//! variables and the options that its tests need are taken, and the detected check stays behind it.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
+
+use super::options::{Argument, Effect};
+use super::{Call, Check, Control, Fallback, Origin, Project, RunnerCall, Variables};
+use crate::base::env::{Env, Vars};
+use crate::base::text::shell_word;
+use crate::languages::declared::{self, Declared, ROOT};
+use crate::languages::{self, commands, paths};
+use crate::shell::{Invocation, Script, Word};
+
+/// A line, followed through the tree's scripts and task files.
+struct Source {
+    origin: Origin,
+    script: Script,
+}
+
+impl Source {
+    fn all(lines: &[Declared], root: &Project) -> Vec<Self> {
+        // This machine's variables are none of the project's word.
+        let env = Env { vars: Vars::new(), ..root.env.clone() };
+        let read = |path: &Path| root.tree.read(path.strip_prefix(ROOT).ok()?);
+        let follow = |it: &Declared| Self {
+            origin: it.origin.clone(),
+            script: Script::follow_in(&it.line, &Path::new(ROOT).join(&it.folder), &env, &read),
+        };
+        lines.iter().map(follow).collect()
+    }
+}
+
+/// `observed` are the sessions' lines, the latest first.
+pub(super) fn refine(detected: &[Check], root: &Project, observed: &[Declared]) -> Vec<Check> {
+    let mut declared = BTreeMap::new();
+    for folder in detected.iter().map(|check| check.folder.as_str()).chain([""]) {
+        let project = Project { folder: Path::new(folder), ..*root };
+        declared
+            .entry(folder)
+            .or_insert_with(|| Source::all(&declared::in_project(&project), root));
+    }
+    let observed = Source::all(observed, root);
+    if detected.is_empty() {
+        let mut sources = declared[""].iter().chain(&observed);
+        return Vec::from_iter(sources.find_map(|source| undetected(source, root)));
+    }
+    let learn = |check: &Check| {
+        let project = Project { folder: Path::new(&check.folder), ..*root };
+        let is_beside =
+            |other: &&Check| other.folder == check.folder && language(other) == language(check);
+        let is_alone = detected.iter().filter(is_beside).count() == 1;
+        let suite = Suite { detected: check, project, is_alone };
+        let nearest_first = declared[check.folder.as_str()].iter().chain(&declared[""]);
+        let of_project = suite.calls(nearest_first).next();
+        let of_session = suite.calls(observed.iter()).find(|way| !way.has(Effect::Narrowing));
+        suite.learnt(of_project, of_session)
+    };
+    detected.iter().map(learn).collect()
+}
+
+fn language(check: &Check) -> Option<&'static str> {
+    check.runner.map(|runner| runner.language().name)
+}
+
+/// One way to run a suite.
+#[derive(Clone)]
+struct Way {
+    origin: Origin,
+    call: Call,
+    arguments: Vec<Argument>,
+}
+
+impl Way {
+    fn has(&self, effect: Effect) -> bool {
+        self.arguments.iter().any(|argument| argument.effect == effect)
+    }
+
+    /// A session's way, with all that the project's own asks for.
+    fn within(mut self, declared: Option<&Self>) -> Self {
+        // Its runner's settings may name more places than the session did.
+        for argument in self.arguments.iter_mut().filter(|it| it.effect == Effect::Place) {
+            argument.effect = Effect::Narrowing;
+        }
+        let Some(declared) = declared else { return self };
+        self.arguments.retain(|it| it.effect == Effect::Needed && !declared.arguments.contains(it));
+        if !self.call.starts(declared.call.runner) {
+            self.arguments.clear();
+        }
+        let variables = self.call.variables.and(&declared.call.variables);
+        let program = self.call.program.or(declared.call.program.clone());
+        Self {
+            origin: self.origin,
+            call: Call { program, variables, ..declared.call.clone() },
+            arguments: [self.arguments, declared.arguments.clone()].concat(),
+        }
+    }
+}
+
+struct Suite<'a> {
+    detected: &'a Check,
+    project: Project<'a>,
+    /// Where a project takes several commands, one line's arguments fit none of them for sure.
+    is_alone: bool,
+}
+
+impl Suite<'_> {
+    fn calls<'s>(&'s self, sources: impl Iterator<Item = &'s Source>) -> impl Iterator<Item = Way> {
+        sources.flat_map(move |source| {
+            let calls = Call::all_for(self.detected, &source.script, &self.project);
+            calls.into_iter().filter_map(move |call| {
+                let inner = call.folder.strip_prefix(self.project.folder).ok()?;
+                let is_in_place = inner.as_os_str().is_empty();
+                if !is_in_place && !inner.to_str().is_some_and(|it| paths::TESTS.contains(it)) {
+                    return None;
+                }
+                let arguments =
+                    if is_in_place { call.arguments(&self.project) } else { Vec::new() };
+                Some(Way { origin: source.origin.clone(), call, arguments })
+            })
+        })
+    }
+
+    /// The widest check first. The project's own narrower one comes last, for where no other works.
+    fn learnt(&self, of_project: Option<Way>, of_session: Option<Way>) -> Check {
+        let of_session = of_session.map(|way| way.within(of_project.as_ref()));
+        let mut ways = Vec::from_iter(of_session.clone());
+        if let Some(mut way) = of_project.clone() {
+            // Whatever else of a session's line is given up, the tests need its environment.
+            way.call.program = of_session.and_then(|it| it.call.program).or(way.call.program);
+            ways.push(way);
+        }
+        let (Some(first), Some(last)) = (ways.first(), ways.last()) else {
+            return self.detected.clone();
+        };
+        // An option may want a plug-in that is not installed, and a variable a service.
+        let optionless = Way { arguments: Vec::new(), ..last.clone() };
+        let mut bare = optionless.clone();
+        bare.call.variables = Variables::default();
+
+        let mut wide: Vec<_> =
+            ways.iter().chain([&optionless, &bare]).map(|it| self.check(it, false)).collect();
+        wide.push(self.detected.clone());
+        // Of several sources that come to the same command, the plainest is named.
+        let as_declared = of_project.map(|way| self.check(&way, true));
+        let origins: BTreeMap<_, _> =
+            wide.iter().chain(&as_declared).map(|it| (it.as_typed(), it.origin.clone())).collect();
+
+        let wide = wide.into_iter().map(|check| Fallback { check, is_narrower: false });
+        let narrow = Fallback { check: self.check(first, true), is_narrower: true };
+        let (mut all, mut seen) = (Vec::new(), HashSet::new());
+        for mut fallback in wide.chain([narrow]) {
+            let typed = fallback.check.as_typed();
+            if let Some(origin) = origins.get(&typed) {
+                fallback.check.origin = origin.clone();
+            }
+            if seen.insert(typed) {
+                all.push(fallback);
+            }
+        }
+        let mut check = all.remove(0).check;
+        check.fallbacks = all;
+        check
+    }
+
+    fn check(&self, way: &Way, may_narrow: bool) -> Check {
+        let restate = way.call.runner.language().tools.declared.restate;
+        let restated = if self.is_alone { restate(&self.project, &way.call) } else { None };
+        let mut check = restated.unwrap_or_else(|| self.detected.clone());
+        check.origin = way.origin.clone();
+        let variables = way.call.variables.clone();
+        check.variables = if may_narrow { variables } else { variables.widest() };
+        let takes_arguments = self.is_alone
+            && check.control == Control::Full
+            && check.runner.is_some_and(|runner| way.call.starts(runner));
+        if takes_arguments {
+            let wanted =
+                way.arguments.iter().filter(|it| may_narrow || it.effect != Effect::Narrowing);
+            check.add(wanted);
+        }
+        check
+    }
+}
+
+/// Where nothing was detected: a runner that we can start ourselves, or else a task or a script of
+/// the tree that stands for all the tests of its line.
+fn undetected(source: &Source, root: &Project) -> Option<Check> {
+    let invocations = &source.script.invocations;
+    let installs =
+        |it: &Invocation| languages::is_listed(&it.program, |it| it.tools.declared.installers);
+    if invocations.iter().any(installs) {
+        return None;
+    }
+    let mut tests = invocations.iter().filter(|it| commands::is_a_test_run(it));
+    let (invocation, mut check) = loop {
+        let invocation = tests.next()?;
+        match restated(invocation, source, root).or_else(|| as_written(invocation, source, root)) {
+            Some(check) => break (invocation, check),
+            None if invocation.starts_others => {}
+            None => return None,
+        }
+    };
+    check.origin = source.origin.clone();
+    check.is_tentative = true;
+    (invocation.starts_others || tests.next().is_none()).then_some(check)
+}
+
+fn restated(invocation: &Invocation, source: &Source, root: &Project) -> Option<Check> {
+    let call = Call::of(invocation, RunnerCall::by(invocation)?)?;
+    let is_at_root = call.folder.as_os_str().is_empty();
+    // A session may have run it on another branch.
+    if !is_at_root || source.origin == Origin::Session {
+        return None;
+    }
+    let mut check = (call.runner.language().tools.declared.restate)(root, &call)?;
+    check.add(call.arguments(root).iter());
+    check.variables = call.variables;
+    Some(check)
+}
+
+fn as_written(invocation: &Invocation, source: &Source, root: &Project) -> Option<Check> {
+    let folder = invocation.cwd.as_deref()?.strip_prefix(ROOT).ok()?;
+    let program = match &invocation.file {
+        Some(file) => {
+            let file = file.strip_prefix(ROOT).ok().filter(|it| root.has(it))?;
+            format!("./{}", file.strip_prefix(folder).ok()?.to_str()?)
+        }
+        None => {
+            let is_a_task = matches!(source.origin, Origin::Declared(_))
+                && commands::is_general_task_runner(&invocation.program)
+                && root.env.which(&invocation.program).is_some();
+            is_a_task.then(|| invocation.program.clone())?
+        }
+    };
+    if invocation.remote || !invocation.args.iter().all(Word::is_known) {
+        return None;
+    }
+    let words = [program.as_str()].into_iter().chain(invocation.args.iter().map(Word::as_str));
+    let line = Vec::from_iter(words.map(shell_word)).join(" ");
+    let mut check = Check::given(&line, root.env).within(folder.to_str()?.to_owned());
+    check.variables = Variables::of(&invocation.settings).widest();
+    Some(check)
+}

@@ -1,0 +1,94 @@
+//! The steps of GitHub Actions and of GitLab CI that could run on this machine as they stand.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::{Declared, ROOT, filled, items, scalars, yaml};
+use crate::base::files;
+use crate::base::text::shell_word;
+use crate::base::words::{Phrases, Suffixes, Words};
+use crate::languages::checks::Project;
+
+const WORKFLOWS: &str = ".github/workflows";
+const GITLAB: &str = ".gitlab-ci.yml";
+/// The events by which every change is tested, unlike a release or a nightly run.
+const ON_A_CHANGE: Words = Words("push pull_request merge_group workflow_call");
+/// The names of the job with the ordinary suite, the likeliest first.
+const USUAL_JOBS: Words = Words("test tests unit unit-tests unittest testing build ci");
+const OTHER_SYSTEMS: Phrases = Phrases(&["windows", "macos"]);
+
+struct Job {
+    name: String,
+    steps: Vec<Declared>,
+}
+
+pub fn lines(project: &Project) -> Vec<Declared> {
+    let mut jobs = gitlab(project);
+    for path in project.tree.under(&project.folder.join(WORKFLOWS)) {
+        if Suffixes(".yml .yaml").matches(files::name(path)) {
+            jobs.extend(github(project, &format!("{WORKFLOWS}/{}", files::name(path))));
+        }
+    }
+    jobs.sort_by_key(|job| {
+        let rank = USUAL_JOBS.iter().position(|name| name.eq_ignore_ascii_case(&job.name));
+        (rank.unwrap_or(usize::MAX), job.name.len())
+    });
+    jobs.into_iter().flat_map(|job| job.steps).collect()
+}
+
+fn github(project: &Project, file: &str) -> Vec<Job> {
+    let Some(workflow) = yaml(project, file).filter(runs_on_a_change) else { return Vec::new() };
+    let fill = |text: &str| {
+        filled(text, ("${{", "}}"), |name| (name == "github.workspace").then(|| ROOT.to_owned()))
+    };
+    let mut jobs = Vec::new();
+    for (name, job) in workflow["jobs"].as_object().into_iter().flatten() {
+        let system = job["runs-on"].to_string().to_lowercase();
+        let needs_more = has_any(job, "services container") || OTHER_SYSTEMS.found_in(&system);
+        if needs_more || job["continue-on-error"] == true {
+            continue;
+        }
+        let mut steps = Vec::new();
+        for step in items(&job["steps"]).iter().filter(|it| !has_any(it, "if continue-on-error")) {
+            let Some(line) = step["run"].as_str() else { continue };
+            let variables = [&workflow, job, step].map(|it| scalars(&it["env"])).concat();
+            let variables: Vec<_> = variables.into_iter().map(|it| (it.0, fill(&it.1))).collect();
+            let settings = [step, &job["defaults"]["run"], &workflow["defaults"]["run"]];
+            let folder = settings.into_iter().find_map(|it| it["working-directory"].as_str());
+            let line = format!("cd {}\n{}", shell_word(&fill(folder.unwrap_or("."))), fill(line));
+            steps.push(Declared::new(project, file, &variables, &line));
+        }
+        jobs.push(Job { name: name.clone(), steps });
+    }
+    jobs
+}
+
+fn runs_on_a_change(workflow: &Value) -> bool {
+    ON_A_CHANGE.iter().any(|event| {
+        workflow["on"].get(event).is_some() || items(&workflow["on"]).iter().any(|it| *it == event)
+    })
+}
+
+fn gitlab(project: &Project) -> Vec<Job> {
+    let Some(pipeline) = yaml(project, Path::new(GITLAB)) else { return Vec::new() };
+    if has_any(&pipeline, "services") || has_any(&pipeline["default"], "services") {
+        return Vec::new();
+    }
+    let mut jobs = Vec::new();
+    for (name, job) in pipeline.as_object().into_iter().flatten() {
+        if name.starts_with('.') || has_any(job, "services extends allow_failure when") {
+            continue;
+        }
+        let script = items(&job["before_script"]).iter().chain(items(&job["script"]));
+        let lines: Vec<_> = script.flat_map(items).filter_map(Value::as_str).collect();
+        let variables = [&pipeline, job].map(|it| scalars(&it["variables"])).concat();
+        let step = Declared::new(project, GITLAB, &variables, &lines.join("\n"));
+        jobs.push(Job { name: name.clone(), steps: vec![step] });
+    }
+    jobs
+}
+
+fn has_any(map: &Value, keys: &'static str) -> bool {
+    Words(keys).iter().any(|key| map.get(key).is_some())
+}

@@ -1,0 +1,71 @@
+//! The commands and variables of nox's test session, as far as its source spells them out.
+
+use std::path::Path;
+
+use crate::base::text::shell_word;
+use crate::base::words::Words;
+use crate::languages::checks::Project;
+use crate::languages::declared::{Declared, UNKNOWN, exports};
+use crate::languages::python::syntax::GRAMMAR;
+use crate::languages::syntax::{Node, Syntax};
+
+const FILE: &str = "noxfile.py";
+const TEST_SESSIONS: Words = Words("test tests pytest unit unit_tests run_tests");
+
+pub fn lines(project: &Project) -> Vec<Declared> {
+    let parsed = project.read(FILE).and_then(|text| Syntax::parse(&GRAMMAR, Path::new(FILE), text));
+    let Some(source) = parsed else { return Vec::new() };
+    let sessions = TEST_SESSIONS.iter().filter_map(|name| {
+        let mut nodes = source.root().descendants();
+        nodes.find(|node| node.kind() == "function_definition" && node.text_of("name") == name)
+    });
+    sessions.map(|session| Declared::new(project, FILE, &[], &script(session))).collect()
+}
+
+fn script(session: Node) -> String {
+    let mut lines = Vec::new();
+    for node in session.descendants() {
+        if node.kind() == "call" && node.text_of("function").ends_with(".run") {
+            lines.push(command(node, session));
+        } else if node.kind() == "assignment"
+            && let Some(target) =
+                node.field("left").filter(|it| it.text_of("value").ends_with(".env"))
+            && !node.ancestors().any(|it| it.kind() == "if_statement")
+        {
+            let variable = (literal(target.field("subscript")), literal(node.field("right")));
+            lines.push(exports(&[variable]));
+        }
+    }
+    lines.join("\n")
+}
+
+fn command(call: Node, session: Node) -> String {
+    let (mut variables, mut words) = (Vec::new(), Vec::new());
+    for argument in call.children_of("arguments") {
+        if argument.kind() != "keyword_argument" {
+            words.push(shell_word(&literal(Some(argument))));
+        } else if argument.text_of("name") == "env" {
+            let pairs = argument.field("value").map(|it| value_of(it, session)).into_iter();
+            for pair in pairs.flat_map(Node::children).filter(|it| it.kind() == "pair") {
+                variables.push((literal(pair.field("key")), literal(pair.field("value"))));
+            }
+        }
+    }
+    format!("({}{} )", exports(&variables), words.join(" "))
+}
+
+/// For a name, what the session first assigns to it.
+fn value_of<'a>(node: Node<'a>, session: Node<'a>) -> Node<'a> {
+    let mut assignments = session.descendants().filter(|it| it.kind() == "assignment");
+    let assignment = assignments.find(|it| it.text_of("left") == node.text());
+    assignment.and_then(|it| it.field("right")).unwrap_or(node)
+}
+
+fn literal(node: Option<Node>) -> String {
+    match node {
+        Some(node) if node.kind() == "string" && !node.has("interpolation") => {
+            node.child("string_content").map_or("", Node::text).to_owned()
+        }
+        _ => UNKNOWN.into(),
+    }
+}

@@ -1,0 +1,184 @@
+//! What a project declares and what its sessions ran, laid over detection.
+
+use super::*;
+use crate::redact::Redactor;
+
+const PYTEST: &str = ".venv/bin/python -m pytest";
+const GO: &str = "put go.mod; put a_test.go";
+
+fn python() -> String {
+    format!(
+        "{VENV}; put .venv/bin/python; put tests/unit/test_a.py; put tests/slow/test_b.py; put bench/a.py"
+    )
+}
+
+fn with_file(setup: &str, file: &str, text: &str) -> String {
+    format!("{setup}; put {file}; cat > {file} <<'END'\n{text}\nEND")
+}
+
+/// The one check, after these commands of a session.
+fn learnt(setup: &str, commands: &[&str]) -> Check {
+    let mut checks = examine(setup, |repo, tree, checkout| {
+        for command in commands {
+            Observed::read(repo).note(repo, command, repo.work_tree()?, &Redactor::default())?;
+        }
+        Ok(detect_as_run(repo, tree, checkout)?.checks)
+    });
+    assert_eq!(checks.len(), 1, "{setup}");
+    checks.remove(0)
+}
+
+#[test]
+fn each_kind_of_file_gives_its_variables_and_options() {
+    let cases = [
+        (
+            "tox.ini",
+            "[base]\nsetenv = A = 1\n[testenv]\nsetenv =\n  {[base]setenv}\n  pypy: B=2\n  \
+            C={envtmpdir}\ncommands =\n  lint: ruff .\n  !lint: coverage run -m pytest -v \\\n  \
+            --basetemp={envtmpdir} --cov a --slow {posargs}",
+        ),
+        (
+            "pyproject.toml",
+            "[tool.tox.env_run_base]\nset_env = { A = '1' }\n\
+            commands = [['pytest', '--slow', { replace = 'posargs', default = [] }]]",
+        ),
+        (
+            "noxfile.py",
+            "def lint(s):\n    s.run('pytest', '--no')\ndef tests(s):\n    s.install('pytest')\n    \
+            s.run('pytest', '--slow', *s.posargs, env={'A': '1', 'B': f'{s.name}'})",
+        ),
+        (
+            "hatch.toml",
+            "[envs.default]\nenv-vars = { A = '1' }\n\
+            scripts = { base = 'pytest -q', test = 'base --slow {args}' }",
+        ),
+        (
+            "pyproject.toml",
+            "[tool.pdm.scripts]\ntest = { cmd = ['pytest', '--slow'], env = { A = '1' } }",
+        ),
+        ("pyproject.toml", "[tool.poe]\nenv = { A = '1' }\ntasks = { test = 'pytest --slow' }"),
+        (
+            "justfile",
+            "export A := \"1\"\n@test *args:\n  uv run --with pytest pytest --slow {{args}}",
+        ),
+        ("Makefile", "test: lint\n\tA=1 poetry run pytest -n auto --slow $(ARGS)"),
+        (
+            "Taskfile.yml",
+            "vars: {FLAG: --slow}\ntasks:\n  test: [{task: unit}]\n  unit:\n    env: {A: 1}\n    \
+            cmds: ['pytest {{.FLAG}} {{.CLI_ARGS}}']",
+        ),
+        (
+            ".gitlab-ci.yml",
+            "test:\n  variables: {A: '1'}\n  script: [pip install ., pytest --slow]",
+        ),
+        (
+            ".github/workflows/ci.yml",
+            "on: [push]\nenv: {FORCE_COLOR: 1}\njobs:\n  db:\n    services: {pg: {image: pg}}\n    \
+            steps: [{run: DB=pg pytest}]\n  linux:\n    steps:\n    - run: pip install pytest\n    \
+            - {if: always(), run: pytest --no}\n    - env: {A: 1, KEY: '${{ secrets.KEY }}'}\n      \
+            run: python -m pytest --db=${{ matrix.db }} --slow",
+        ),
+    ];
+    for (file, text) in cases {
+        let check = learnt(&with_file(&python(), file, text), &[]);
+        assert_eq!(check.as_typed(), format!("A=1 {PYTEST} --slow"), "{text}");
+        assert_eq!(check.origin.to_string(), format!("from {file}"));
+        assert_eq!(check.fallbacks.last().unwrap().check.as_typed(), PYTEST);
+    }
+}
+
+#[test]
+fn what_would_narrow_the_suite_comes_last() {
+    let cases: [(&str, &[&str]); 6] = [
+        ("pytest tests --ignore bench", &[" --ignore bench tests", ""]),
+        ("pytest tests/unit", &["", " tests/unit"]),
+        ("pytest --ignore=tests/slow", &["", " --ignore=tests/slow"]),
+        ("pytest -m 'not db' -W error", &[" -W error", "", " -m 'not db' -W error"]),
+        ("pytest --snapshot-update -x", &[""]),
+        ("docker run app pytest --slow", &[""]),
+    ];
+    for (line, expected) in cases {
+        let check = learnt(&with_file(&python(), "Makefile", &format!("test:\n\t{line}")), &[]);
+        let all = [&check].into_iter().chain(check.fallbacks.iter().map(|it| &it.check));
+        let added: Vec<_> = all.map(|it| it.as_typed().replace(PYTEST, "")).collect();
+        assert_eq!(added, expected, "{line}");
+    }
+}
+
+#[test]
+fn every_language_gets_what_its_tests_need() {
+    let npm = r#"put package.json '{"scripts": {"test": "NODE_ENV=test jest"}}'"#;
+    let django = "put tests/test_a.py 'import unittest'";
+    for (setup, line, expected) in [
+        (GO, "GOOS=js DB=mem go test -v -tags db -cover .", "DB=mem go test ./... -tags db"),
+        (
+            "put Cargo.toml",
+            "RUSTFLAGS=-Dwarnings cargo +beta test --all-features -v -- --nocapture",
+            "cargo test --no-fail-fast --all-features",
+        ),
+        (npm, "TZ=UTC npm test", "TZ=UTC npm test"),
+        (npm, "npm test", "npm test"),
+        (GO, "DATA=$$PWD/data SKIP_DB=1 go test", "DATA=\"$PWD\"/data go test ./..."),
+        (django, "django-admin test --settings=a.b", "python3 -m django test --settings=a.b"),
+        (
+            &format!("{django}; put runtests.py django"),
+            "A=1 ./runtests.py",
+            "A=1 python3 runtests.py",
+        ),
+    ] {
+        let check = learnt(&with_file(setup, "Makefile", &format!("test:\n\t{line}")), &[]);
+        assert_eq!(check.as_typed(), expected);
+    }
+}
+
+#[test]
+fn a_task_is_a_suite_where_nothing_else_is() {
+    let setup = with_file("put t/run-tests.sh", "justfile", "test:\n  A=1 t/run-tests.sh all");
+    let check = learnt(&setup, &[]);
+    assert_eq!(check.as_typed(), "A=1 ./t/run-tests.sh all");
+    assert!(check.is_tentative && !check.is_vouched_for());
+    for line in ["tox", "npm test", "./a-test.sh; ./b-test.sh"] {
+        let setup =
+            with_file("put a-test.sh; put b-test.sh", "justfile", &format!("test:\n  {line}"));
+        assert!(examine(&setup, detect).checks.is_empty(), "{line}");
+    }
+}
+
+#[test]
+fn a_session_adds_to_what_is_declared_and_takes_nothing_from_it() {
+    let tox = with_file(&python(), "tox.ini", "[testenv]\nsetenv = A=1\ncommands = pytest --slow");
+    let cases: [(&[&str], &str); 6] = [
+        (&["A=0 B=2 pytest -q --db tests | tail"], "A=1 B=2 … --db --slow"),
+        (&["export B=2; cd tests/..; pytest", "pytest -k a"], "A=1 B=2 … --slow"),
+        (&["B=2 pytest", "pytest"], "A=1 … --slow"),
+        (&["B=2 pytest tests/unit"], "A=1 … --slow"),
+        (&["API_TOKEN=hunter2 SKIP_SLOW=1 PYTEST_ADDOPTS=-x pytest"], "A=1 … --slow"),
+        (&["cd /; B=2 pytest"], "A=1 … --slow"),
+    ];
+    for (commands, expected) in cases {
+        assert_eq!(
+            learnt(&tox, commands).as_typed().replace(PYTEST, "…"),
+            expected,
+            "{commands:?}"
+        );
+    }
+}
+
+#[test]
+fn an_environment_is_found_where_a_session_or_a_manager_keeps_it() {
+    let make = "env() { put $1/pyvenv.cfg; put $1/bin/python; put $1/lib/python3.9/site-packages/pytest/x; }
+        put test_a.py; put pyproject.toml; printf '.tox\\n.pdm-python' > .gitignore";
+    let mark = "$(printf %s \"$PWD\" | sha256sum | cut -c-12 | tr a-f A-F | basenc -d --base16 | basenc --base64url)";
+    let cases: [(String, &[&str], &str); 6] = [
+        ("env ~/a".into(), &["~/a/bin/python -m pytest"], "/a"),
+        ("env ~/a".into(), &["source ~/a/bin/activate && python -m pytest"], "/a"),
+        ("env ~/a; echo ~/a/bin/python > .pdm-python".into(), &[], "/a"),
+        (format!("env ~/.cache/pypoetry/virtualenvs/a-{mark}-py3.9"), &[], "-py3.9"),
+        (format!("env ~/.local/share/hatch/env/virtual/a/{mark}/test"), &[], "/test"),
+        ("env .tox/lint; env .tox/py39".into(), &[], "/.tox/py39"),
+    ];
+    for (setup, commands, ending) in cases {
+        let command = learnt(&format!("{make}\n{setup}"), commands).command;
+        assert!(command.ends_with(&format!("{ending}/bin/python -m pytest")), "{setup}: {command}");
+    }
+}

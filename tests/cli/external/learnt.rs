@@ -1,0 +1,90 @@
+//! Declared commands and borrowed environments, with real runners.
+
+use super::runners::{CLAIM, assert_caught};
+use crate::support::{World, assert_claim, assert_holds};
+
+const CODE: &str = "def add(a, b):\n    return a + b\n";
+const BUG: &str = "def add(a, b):\n    return a - b\n";
+const TESTS: &str = "import os, pytest\nfrom calc import add\n\n\
+    def test_zero():\n    assert add(0, 0) == 0\n\n\
+    @pytest.mark.skipif('DEEP' not in os.environ, reason='deep')\n\
+    def test_deep():\n    assert add(1, 2) == 3\n";
+
+fn with_tox(options: &str) -> World {
+    let tox = format!("[testenv]\nsetenv = DEEP = 1\ncommands = pytest {options} {{posargs}}\n");
+    let world = World::with(&[
+        (".gitignore", ".venv\n__pycache__\n"),
+        ("src/calc/__init__.py", CODE),
+        ("tests/test_calc.py", TESTS),
+        ("tox.ini", &tox),
+    ]);
+    world.require("pytest --version");
+    world
+}
+
+#[test]
+#[ignore = "needs pytest and bubblewrap"]
+fn a_variable_of_tox_turns_on_the_test_that_finds_a_bug() {
+    let mut world = with_tox("--cov=calc tests");
+    world.write("src/calc/__init__.py", BUG);
+    assert_caught(&mut world, "", "tests/test_calc.py::test_deep", "1 failed in");
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn a_declared_option_that_does_not_work_here_costs_nothing_else() {
+    let world = with_tox("--of-a-missing-plugin");
+    world.write("src/calc/__init__.py", &format!("{CODE}\nTWO = 2\n"));
+    world.write(
+        "tests/test_more.py",
+        "from calc import TWO\n\ndef test_two():\n    assert TWO == 2\n",
+    );
+    let verdict = world.verify(CLAIM, "");
+    assert_claim(&verdict, "supported", "3 tests passed");
+    assert_eq!(verdict["status"], "no_contradiction", "{verdict:#}");
+    assert_holds(&verdict["signals"], "--of-a-missing-plugin");
+}
+
+#[test]
+#[ignore = "needs pytest and bubblewrap"]
+fn a_linked_worktree_borrows_an_environment_and_tests_its_own_code() {
+    let mut world = with_tox("");
+    world.ok(
+        "python3 -m venv --without-pip --system-site-packages .venv
+        site=$(echo .venv/lib/python*/site-packages); echo $PWD/src > $site/calc.pth
+        touch $site/only_here.py; ln -s \"$(python3 -c 'import pytest; print(*pytest.__path__)')\" $site
+        echo 'import only_here' > tests/conftest.py; git add -A; git commit -qm More
+        git worktree add -q ../linked",
+    );
+    world.write("../linked/src/calc/__init__.py", BUG);
+    for backend in ["landlock", "bubblewrap"] {
+        world.set("GIT_VOW_SANDBOX", backend);
+        for options in ["", "--test-cmd 'DEEP=1 python -m pytest'"] {
+            let line = format!("cd ../linked; echo '{CLAIM}' | git vow verify --json {options}");
+            assert_claim(&world.run(&line).json(), "contradicted", "test_deep fails");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs node and bubblewrap"]
+fn a_linked_worktree_borrows_packages_and_tests_its_own_members() {
+    let test = "require('node:test')('adds', () => require('same')(require('calc')(1, 2), 3))";
+    let mut world = World::with(&[
+        (".gitignore", "node_modules\n"),
+        ("package.json", r#"{"workspaces": ["calc"], "scripts": {"test": "node --test"}}"#),
+        ("calc/index.js", "module.exports = (a, b) => a + b"),
+        ("a.test.js", test),
+    ]);
+    world.require("node --version");
+    world.write("node_modules/same/index.js", "module.exports = require('node:assert').equal");
+    world.ok("ln -s ../calc node_modules/calc; git worktree add -q ../linked");
+    world.write("../linked/calc/index.js", "module.exports = (a, b) => a - b");
+    for backend in ["landlock", "bubblewrap"] {
+        world.set("GIT_VOW_SANDBOX", backend);
+        let verdict =
+            world.run(&format!("cd ../linked; echo '{CLAIM}' | git vow verify --json")).json();
+        assert_claim(&verdict, "contradicted", "adds fails");
+        assert_eq!(verdict["failures"][0]["on_base"], "passes");
+    }
+}
