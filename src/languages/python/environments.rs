@@ -153,13 +153,13 @@ fn activate(prefix: &Path, vars: &mut Vars) {
 /// The one that a manager or the main checkout keeps for a project, if it is fit for its tests.
 pub fn managed(checkout: &Path, folder: &Path, env: &Env) -> Option<PathBuf> {
     let prefixes = elsewhere::managed(checkout, folder, env);
-    let with_runner = prefixes.iter().find(|prefix| has_pytest(&sites_under(prefix)));
+    let with_runner = prefixes.iter().find(|prefix| has_pytest(&sites_seen_by(prefix)));
     with_runner.or(prefixes.first()).filter(|prefix| is_of_use(prefix, env)).cloned()
 }
 
 /// Not so one that was made for the docs or by accident, beside a Python that can run the tests.
 fn is_of_use(prefix: &Path, env: &Env) -> bool {
-    has_pytest(&sites_under(prefix)) || !has_pytest(&global_sites(env))
+    has_pytest(&sites_seen_by(prefix)) || !has_pytest(&global_sites(env))
 }
 
 fn has_pytest(sites: &[PathBuf]) -> bool {
@@ -201,7 +201,12 @@ pub fn global_sites(env: &Env) -> Vec<PathBuf> {
     prefixes.iter().flat_map(|prefix| sites_under(prefix)).collect()
 }
 
-pub fn sites_under(prefix: &Path) -> Vec<PathBuf> {
+/// An environment's own, and those of its base if it sees them.
+pub fn sites_seen_by(prefix: &Path) -> Vec<PathBuf> {
+    VirtualEnvironment::at(prefix).map_or_else(|| sites_under(prefix), |it| it.import_path())
+}
+
+fn sites_under(prefix: &Path) -> Vec<PathBuf> {
     let libraries = files::children(&prefix.join("lib"));
     let versions = libraries.iter().filter(|folder| files::name(folder).starts_with("py"));
     let sites =

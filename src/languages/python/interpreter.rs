@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::elsewhere::{self, is_environment};
 use super::environments::{
-    editable_folders, global_sites, managed, sites_under, virtual_environments,
+    editable_folders, global_sites, managed, sites_seen_by, virtual_environments,
 };
 use crate::base::{paths, text};
 use crate::languages::checks::Project;
@@ -67,7 +67,7 @@ impl Interpreter {
             command: text::shell_word(&typed.join("bin/python").to_string_lossy()),
             is_virtual: true,
             is_own: !is_of_a_run && !is_borrowed,
-            sites: sites_under(prefix),
+            sites: sites_seen_by(prefix),
         }
     }
 

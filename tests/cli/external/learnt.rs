@@ -52,7 +52,7 @@ fn a_linked_worktree_borrows_an_environment_and_tests_its_own_code() {
     world.ok(
         "python3 -m venv --without-pip --system-site-packages .venv
         site=$(echo .venv/lib/python*/site-packages); echo $PWD/src > $site/calc.pth
-        touch $site/only_here.py; ln -s \"$(python3 -c 'import pytest; print(*pytest.__path__)')\" $site
+        touch $site/only_here.py
         echo 'import only_here' > tests/conftest.py; git add -A; git commit -qm More
         git worktree add -q ../linked",
     );
