@@ -7,12 +7,11 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use super::options::{Argument, Effect};
-use super::{Call, Check, Control, Fallback, Origin, Project, RunnerCall, Variables};
+use super::{Call, Check, Control, Fallback, Origin, Project, Variables, undetected};
 use crate::base::env::{Env, Vars};
-use crate::base::text::shell_word;
 use crate::languages::declared::{self, Declared, ROOT};
-use crate::languages::{self, commands, paths};
-use crate::shell::{Invocation, Script, Word};
+use crate::languages::paths;
+use crate::shell::Script;
 
 /// A line, followed through the tree's scripts and task files.
 struct Source {
@@ -45,7 +44,7 @@ pub(super) fn refine(detected: &[Check], root: &Project, observed: &[Declared]) 
     let observed = Source::all(observed, root);
     if detected.is_empty() {
         let mut sources = declared[""].iter().chain(&observed);
-        return Vec::from_iter(sources.find_map(|source| undetected(source, root)));
+        return Vec::from_iter(sources.find_map(|it| undetected::suite(&it.script, &it.origin, root)));
     }
     let learn = |check: &Check| {
         let project = Project { folder: Path::new(&check.folder), ..*root };
@@ -84,6 +83,7 @@ impl Way {
         for argument in self.arguments.iter_mut().filter(|it| it.effect == Effect::Place) {
             argument.effect = Effect::Narrowing;
         }
+        self.call.variables = self.call.variables.widest();
         let Some(declared) = declared else { return self };
         self.arguments.retain(|it| it.effect == Effect::Needed && !declared.arguments.contains(it));
         if !self.call.starts(declared.call.runner) {
@@ -182,64 +182,4 @@ impl Suite<'_> {
         }
         check
     }
-}
-
-/// Where nothing was detected: a runner that we can start ourselves, or else a task or a script of
-/// the tree that stands for all the tests of its line.
-fn undetected(source: &Source, root: &Project) -> Option<Check> {
-    let invocations = &source.script.invocations;
-    let installs =
-        |it: &Invocation| languages::is_listed(&it.program, |it| it.tools.declared.installers);
-    if invocations.iter().any(installs) {
-        return None;
-    }
-    let mut tests = invocations.iter().filter(|it| commands::is_a_test_run(it));
-    let (invocation, mut check) = loop {
-        let invocation = tests.next()?;
-        match restated(invocation, source, root).or_else(|| as_written(invocation, source, root)) {
-            Some(check) => break (invocation, check),
-            None if invocation.starts_others => {}
-            None => return None,
-        }
-    };
-    check.origin = source.origin.clone();
-    check.is_tentative = true;
-    (invocation.starts_others || tests.next().is_none()).then_some(check)
-}
-
-fn restated(invocation: &Invocation, source: &Source, root: &Project) -> Option<Check> {
-    let call = Call::of(invocation, RunnerCall::by(invocation)?)?;
-    let is_at_root = call.folder.as_os_str().is_empty();
-    // A session may have run it on another branch.
-    if !is_at_root || source.origin == Origin::Session {
-        return None;
-    }
-    let mut check = (call.runner.language().tools.declared.restate)(root, &call)?;
-    check.add(call.arguments(root).iter());
-    check.variables = call.variables;
-    Some(check)
-}
-
-fn as_written(invocation: &Invocation, source: &Source, root: &Project) -> Option<Check> {
-    let folder = invocation.cwd.as_deref()?.strip_prefix(ROOT).ok()?;
-    let program = match &invocation.file {
-        Some(file) => {
-            let file = file.strip_prefix(ROOT).ok().filter(|it| root.has(it))?;
-            format!("./{}", file.strip_prefix(folder).ok()?.to_str()?)
-        }
-        None => {
-            let is_a_task = matches!(source.origin, Origin::Declared(_))
-                && commands::is_general_task_runner(&invocation.program)
-                && root.env.which(&invocation.program).is_some();
-            is_a_task.then(|| invocation.program.clone())?
-        }
-    };
-    if invocation.remote || !invocation.args.iter().all(Word::is_known) {
-        return None;
-    }
-    let words = [program.as_str()].into_iter().chain(invocation.args.iter().map(Word::as_str));
-    let line = Vec::from_iter(words.map(shell_word)).join(" ");
-    let mut check = Check::given(&line, root.env).within(folder.to_str()?.to_owned());
-    check.variables = Variables::of(&invocation.settings).widest();
-    Some(check)
 }

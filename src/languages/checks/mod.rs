@@ -24,6 +24,7 @@ pub mod summary;
 pub mod test_names;
 mod tool_names;
 mod tools;
+mod undetected;
 mod variables;
 
 pub use arguments::{Operands, RunnerArguments};

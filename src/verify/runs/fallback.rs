@@ -22,7 +22,10 @@ impl Worth {
     fn of(result: &CheckResult) -> Self {
         let Ok(run) = &result.run else { return Self::Nothing };
         let any = |on_base| result.failures.iter().any(|it| it.on_base == on_base && !it.flaky);
-        if any(OnBase::Passes) || (any(OnBase::Absent) && !any(OnBase::Fails)) {
+        // Beside old failures, a new test may only lack what those lack.
+        let fails_anew = (any(OnBase::Absent) && !any(OnBase::Fails))
+            || result.failures.iter().any(|it| it.on_base == OnBase::Absent && is_plain(it));
+        if any(OnBase::Passes) || fails_anew {
             Self::NewFailure
         } else if run.conclusion == Conclusion::Passed {
             Self::Pass
@@ -51,9 +54,7 @@ impl Runs<'_> {
         }
         let trouble = trouble(&best);
         for Fallback { check: next, is_narrower } in &check.fallbacks {
-            // A narrower suite must not hide a test that plainly fails.
-            let would_hide = *is_narrower && best.failures.iter().any(is_plain);
-            if would_hide || !may_be_bettered(&best, next) {
+            if !may_be_bettered(&best, next) || (*is_narrower && self.would_hide(next, &best)) {
                 continue;
             }
             let before = self.summaries.len();
@@ -87,13 +88,19 @@ impl Runs<'_> {
         chosen
     }
 
+    /// A narrower suite must not leave out a test that plainly fails, or one that the base's ran.
+    fn would_hide(&self, narrower: &Check, result: &CheckResult) -> bool {
+        let old = self.base.and_then(|base| self.verification.test_suites(base).ok());
+        let mut old = old.iter().flat_map(|it| &it.checks).flat_map(|it| &it.fallbacks);
+        result.failures.iter().any(is_plain) || !old.any(|it| it.check.as_typed() == narrower.as_typed())
+    }
+
     /// Whether a command that works on the base now hangs, ends early or finds no tests. That is
     /// the change's doing, which another command could hide.
     fn has_broken(&mut self, result: &CheckResult) -> bool {
-        let is_unfinished = result.obstacle().is_some();
         let Some(base) = self.base else { return false };
         let listed = self.summaries.len();
-        let has_broken = is_unfinished
+        let has_broken = result.obstacle().is_some()
             && self
                 .obtain(base, &result.check, RunRole::Base)
                 .is_ok_and(|run| run.conclusion == Conclusion::Passed);

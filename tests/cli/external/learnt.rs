@@ -46,6 +46,18 @@ fn a_declared_option_that_does_not_work_here_costs_nothing_else() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
+fn tests_are_left_out_only_where_the_base_leaves_them_out_too() {
+    let world = with_tox("");
+    world.commit(&[("tests/test_cloud.py", "def test_cloud():\n    import cloud_client\n")]);
+    world.ok("sed -i 's/pytest/& -k \"not cloud\"/' tox.ini");
+    assert_claim(&world.verify(CLAIM, ""), "unknown", "test_cloud");
+    world.commit(&[]);
+    world.write("src/calc/__init__.py", &format!("{CODE}\nTWO = 2\n"));
+    assert_claim(&world.verify(CLAIM, ""), "supported", "2 tests passed");
+}
+
+#[test]
 #[ignore = "needs pytest and bubblewrap"]
 fn a_linked_worktree_borrows_an_environment_and_tests_its_own_code() {
     let mut world = with_tox("");
