@@ -1,5 +1,6 @@
 //! C and C++, which share their headers and their build tools.
 
+mod syntax;
 mod tools;
 
 use super::UserFolder::{Cache, Home};
@@ -40,5 +41,6 @@ pub static C: Language = Language {
         ..Installed::NONE
     },
     tools: &tools::TOOLS,
+    dialect: Some(&syntax::DIALECT),
     ..Language::named("C and C++", "c h cc cpp cxx hh hpp")
 };

@@ -1,5 +1,6 @@
 //! C#.
 
+mod syntax;
 mod tools;
 
 use std::path::Path;
@@ -35,6 +36,7 @@ pub static CSHARP: Language = Language {
         ..Installed::NONE
     },
     tools: &tools::TOOLS,
+    dialect: Some(&syntax::DIALECT),
     ..Language::named("C#", "cs")
 };
 

@@ -1,5 +1,6 @@
 //! Java, with Maven and Gradle.
 
+mod syntax;
 mod tools;
 
 use std::path::{Path, PathBuf};
@@ -68,6 +69,7 @@ pub static JAVA: Language = Language {
         ..Installed::NONE
     },
     tools: &tools::TOOLS,
+    dialect: Some(&syntax::DIALECT),
     ..Language::named("Java", "java")
 };
 

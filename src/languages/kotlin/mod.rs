@@ -1,5 +1,7 @@
 //! Kotlin. Java's tools build it and run its tests.
 
+mod syntax;
+
 use super::{Generated, Language, Outputs, Sources, TestNames};
 use crate::base::words::Words;
 
@@ -10,5 +12,6 @@ pub static KOTLIN: Language = Language {
         ..Sources::NONE
     },
     generated: Generated { always: Outputs::folders(".kotlin"), ..Generated::NONE },
+    dialect: Some(&syntax::DIALECT),
     ..Language::named("Kotlin", "kt kts")
 };

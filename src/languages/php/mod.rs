@@ -1,5 +1,6 @@
 //! PHP.
 
+mod syntax;
 mod tools;
 
 use super::UserFolder::Cache;
@@ -30,5 +31,6 @@ pub static PHP: Language = Language {
         ..Installed::NONE
     },
     tools: &tools::TOOLS,
+    dialect: Some(&syntax::DIALECT),
     ..Language::named("PHP", "php")
 };

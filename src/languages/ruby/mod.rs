@@ -1,6 +1,7 @@
 //! Ruby.
 
 mod manifest;
+mod syntax;
 mod tools;
 
 use std::path::{Path, PathBuf};
@@ -49,6 +50,7 @@ pub static RUBY: Language = Language {
     installed: Installed { packages, ..Installed::NONE },
     tools: &tools::TOOLS,
     manifests: Some(&manifest::Gemfile),
+    dialect: Some(&syntax::DIALECT),
     ..Language::named("Ruby", "rb")
 };
 

@@ -22,6 +22,11 @@ pub trait Dialect: Idioms + Layout + Probing + Testing + Sync {
     /// Whether `parent` tests its child for equality, or matches on it.
     fn compares(&self, parent: Node) -> bool;
 
+    /// The text in this very node that may name a definition, for reflection or in a macro.
+    fn quoted_code<'a>(&self, _node: Node<'a>) -> &'a str {
+        ""
+    }
+
     /// The method that is called by the name of its class.
     fn constructor(&self) -> Option<&'static str> {
         None

@@ -79,10 +79,14 @@ pub fn operands<'a>(
 
 /// The last name in what a call calls: `c` in `a.b.c()`. Empty if there is none.
 pub fn callee(call: Node<'_>) -> &str {
-    let Some(mut function) = call.field("function") else { return "" };
-    if function.kind() == "generic_function" {
-        function = function.field("function").unwrap_or(function);
+    let Some(function) = call.field("function").map(without_generics) else { return "" };
+    let mut last = without_generics(function.children().last().unwrap_or(function));
+    while let Some(member) = last.field("property") {
+        last = without_generics(member);
     }
-    let last = function.children().last().unwrap_or(function);
     if last.is_identifier() { last.text() } else { "" }
+}
+
+fn without_generics(name: Node<'_>) -> Node<'_> {
+    if name.kind() == "generic_function" { name.field("function").unwrap_or(name) } else { name }
 }

@@ -22,6 +22,11 @@ pub trait Layout {
     /// The modules through which outsiders may reach what `path` defines.
     fn entrances(&self, files: &dyn Files, path: &Path) -> Vec<PathBuf>;
 
+    /// Whether a name means the same whichever file defines it, and needs no import.
+    fn has_one_namespace(&self) -> bool {
+        false
+    }
+
     /// Files outside `module` that may add members to its types.
     fn extenders(&self, _files: &dyn Files, _module: &Path) -> Vec<PathBuf> {
         Vec::new()

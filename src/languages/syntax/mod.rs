@@ -6,6 +6,8 @@ mod idioms;
 mod layout;
 mod outline;
 mod probing;
+mod shape;
+pub mod tables;
 mod tree;
 
 pub use dialect::{Dialect, Mention, NodeKinds};
@@ -13,8 +15,9 @@ pub use frameworks::{FailurePoint, Test, Testing, callee, operands};
 pub use idioms::{Guard, Idioms, Vocabulary};
 pub use layout::{Layout, module_by_stem};
 pub use outline::{
-    Binding, EVERYTHING, Import, LOCAL, Meaning, Outline, Parameter, Passing, Signature, Type,
+    Binding, EVERYTHING, HIDDEN, Import, LOCAL, Meaning, Outline, Parameter, Passing, Signature, Type,
     Visibility, dotted,
 };
 pub use probing::{Probing, opening_with};
+pub use shape::{Draft, Shape};
 pub use tree::{Grammar, MAX_BYTES, Node, Syntax, spell};

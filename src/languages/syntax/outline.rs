@@ -7,6 +7,8 @@ use super::tree::Node;
 
 /// The name bound by an import of everything. Inheritance and embedding are such imports too.
 pub const EVERYTHING: &str = "*";
+/// The name bound by a macro or other code that may define names which we cannot see.
+pub const HIDDEN: &str = "<hidden>";
 /// The scope of imports that bind nothing outside a function.
 pub const LOCAL: &str = "<local>";
 
@@ -28,6 +30,8 @@ pub struct Binding {
     pub meaning: Meaning,
     /// Whoever implements or constructs the enclosing type has to supply this.
     pub required: bool,
+    /// It is used through its type, with no instance.
+    pub is_static: bool,
     /// For a type alias, the type that it stands for.
     pub stands_for: Option<Type>,
     /// The fingerprint of its code, for definitions that can be used by name.
@@ -127,6 +131,7 @@ impl Outline {
             visibility,
             meaning,
             required: false,
+            is_static: false,
             stands_for: None,
             code: None,
         })
@@ -161,6 +166,12 @@ impl Outline {
         import: Import,
     ) {
         self.bind(scope, name, node, visibility, Meaning::Import(import));
+    }
+
+    /// Records code that may define names which we cannot see.
+    pub fn hide(&mut self, scope: &str, node: Node, visibility: Visibility) {
+        let meaning = Meaning::Value(Type::from([node.spelling()]));
+        self.bind(scope, HIDDEN, node, visibility, meaning);
     }
 
     pub fn definitions(&self) -> impl Iterator<Item = &Binding> {

@@ -7,11 +7,12 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use super::shape::{Shape, UNPARSED};
 use crate::base::words::Words;
 
 pub const MAX_BYTES: usize = 1 << 20;
 /// Deeper files are left unread, which makes it safe to recurse over any tree.
-const MAX_DEPTH: usize = 400;
+pub(super) const MAX_DEPTH: usize = 400;
 /// The shape of the tree says all that these do, and formatters add and drop them.
 const GROUPING: &[&str] =
     &["(", ")", "parenthesized_expression", "formal_parameters", "required_parameter"];
@@ -23,6 +24,8 @@ pub struct Grammar {
     pub is_comment: fn(Node) -> bool,
     /// Puts valid syntax that the parser lacks another way, with every byte in its place.
     pub respell: Option<fn(&str) -> String>,
+    /// Without it, the tree stays as the parser gives it.
+    pub shape: Option<&'static Shape>,
 }
 
 pub struct Syntax {
@@ -34,17 +37,17 @@ pub struct Syntax {
     slots: Vec<Slot>,
 }
 
-struct Slot {
-    kind: &'static str,
-    field: &'static str,
-    named: bool,
+pub(super) struct Slot {
+    pub kind: &'static str,
+    pub field: &'static str,
+    pub named: bool,
     /// Spares a search through the many children of a block or a file.
-    has_fields: bool,
-    bytes: Range<usize>,
-    line: usize,
-    parent: Option<usize>,
+    pub has_fields: bool,
+    pub bytes: Range<usize>,
+    pub line: usize,
+    pub parent: Option<usize>,
     /// The first slot after this subtree.
-    end: usize,
+    pub end: usize,
 }
 
 impl Syntax {
@@ -55,15 +58,20 @@ impl Syntax {
         }
         let mut parser = tree_sitter::Parser::new();
         parser.set_language(&grammar.parser).ok()?;
-        let mut tree = parser.parse(&text, None)?;
+        let prepared = grammar.shape.and_then(|it| it.prepare).map(|prepare| prepare(&text));
+        let prepared = prepared.as_deref().unwrap_or(&text);
+        let mut tree = parser.parse(prepared, None)?;
         if tree.root_node().has_error()
             && let Some(respell) = grammar.respell
-            && let Some(respelled) = parser.parse(respell(&text), None)
+            && let Some(respelled) = parser.parse(respell(prepared), None)
             && !respelled.root_node().has_error()
         {
             tree = respelled;
         }
-        let slots = flatten(&tree, &grammar.parser)?;
+        let mut slots = flatten(&tree, &grammar.parser)?;
+        if let Some(shape) = grammar.shape {
+            slots = shape.applied_to(&slots, &text)?;
+        }
         let has_errors = tree.root_node().has_error();
         Some(Self {
             path: path.to_owned(),
@@ -294,7 +302,7 @@ impl<'a> Node<'a> {
         }
         if self.is(&["string_start", "string_end"]) {
             self.text().trim_matches(['"', '\'']).hash(hasher);
-        } else if self.is_token() && self.slot().named && !is_grouping {
+        } else if self.is_token() && (self.slot().named || self.is(&[UNPARSED])) && !is_grouping {
             for line in self.text().lines() {
                 line.hash(hasher);
             }

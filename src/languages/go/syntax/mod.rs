@@ -21,6 +21,7 @@ static GRAMMAR: Grammar = Grammar {
     // Directives look like comments, but change what is built.
     is_comment: |node| node.kind() == "comment" && !node.text().starts_with("//go:"),
     respell: None,
+    shape: None,
 };
 
 pub struct Go;

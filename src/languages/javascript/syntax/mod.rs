@@ -35,6 +35,7 @@ const fn grammar(extensions: &'static str, parser: fn() -> tree_sitter::Language
         parser: LazyLock::new(parser),
         is_comment: |node| node.kind().ends_with("comment"),
         respell: Some(respell),
+        shape: None,
     }
 }
 

@@ -22,6 +22,7 @@ pub static GRAMMAR: Grammar = Grammar {
     parser: LazyLock::new(|| tree_sitter_python::LANGUAGE.into()),
     is_comment,
     respell: None,
+    shape: None,
 };
 
 /// A docstring is one too.

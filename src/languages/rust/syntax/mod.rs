@@ -23,6 +23,7 @@ static GRAMMAR: Grammar = Grammar {
     parser: LazyLock::new(|| tree_sitter_rust::LANGUAGE.into()),
     is_comment: |node| node.kind().ends_with("comment"),
     respell: None,
+    shape: None,
 };
 
 pub struct Rust;
