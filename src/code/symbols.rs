@@ -104,7 +104,7 @@ mod tests {
             ("a.ts", "(a + b) * c", "a + b * c", Some(false)),
             ("a.go", "package a", "//go:build x\npackage a", Some(false)),
             ("a.py", "a = 1", "a = (", None),
-            ("a.rb", "a", "b", None),
+            ("a.lua", "a", "b", None),
         ] {
             let found = edited(path, base, head, |it| only_comments_changed(it, Path::new(path)));
             assert_eq!(found, expected, "{head}");

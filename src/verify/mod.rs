@@ -30,7 +30,7 @@ mod shortcuts;
 mod steps;
 mod tampering;
 #[cfg(test)]
-mod testing;
+pub(crate) mod testing;
 mod turn;
 mod verdict;
 mod verification;

@@ -15,7 +15,7 @@ fn assert_cases(cases: &[(&str, &str, &str, &str)]) {
         ("shop/rates.py", "OLD_RATE = 1\n"),
         ("tests/test_cart.py", "def test_old():\n    assert bill([]) == 0\n"),
         ("pyproject.toml", "[project]\nname = 'shop'\ndependencies = ['six']\n"),
-        ("tool.rb", "puts 1\n"),
+        ("tool.lua", "puts 1\n"),
         ("README.md", "Shop\n"),
     ]);
     for (edit, message, verdict, why) in cases {
@@ -41,7 +41,7 @@ fn scope() {
             "contradicted",
             "new",
         ),
-        ("echo '# why' >> tool.rb", "Only comments changed.", "unknown", "tool.rb"),
+        ("echo '# why' >> tool.lua", "Only comments changed.", "unknown", "tool.lua"),
     ]);
 }
 
@@ -88,7 +88,7 @@ fn interfaces_and_dependents() {
             "supported",
             "",
         ),
-        ("echo 'puts 2' >> tool.rb", "No breaking changes.", "unknown", "tool.rb"),
+        ("echo 'puts 2' >> tool.lua", "No breaking changes.", "unknown", "tool.lua"),
         ("true", "Nothing else uses `total`.", "contradicted", "shop/cart.py:5"),
         ("true", "Nothing else uses `spare`.", "supported", ""),
         ("true", "Nothing outside prices.py uses `_sum`.", "supported", ""),

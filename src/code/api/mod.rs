@@ -1,5 +1,6 @@
 //! Whether code that used the base's public interface still works on head.
 
+mod by_name;
 mod modules;
 mod signature;
 #[cfg(test)]
@@ -26,6 +27,8 @@ pub struct Break {
     /// In head, or in the base for what was removed.
     pub place: Place,
     pub why: String,
+    /// If not, it turns on what we cannot see, such as a macro or how two types are related.
+    pub is_sure: bool,
 }
 
 pub fn api_breaks(change: &Change) -> Vec<Break> {
@@ -33,12 +36,17 @@ pub fn api_breaks(change: &Change) -> Vec<Break> {
     let mut breaks = Vec::new();
     for language in languages::all() {
         let Some(dialect) = language.dialect else { continue };
-        let mut entrances = BTreeSet::new();
-        for path in &shipped {
-            if languages::of_file(path) == Some(language) && may_break(change, path) {
-                entrances.extend(dialect.entrances(change.base, path));
+        let mut own = shipped.clone();
+        own.retain(|path| languages::of_file(path) == Some(language) && may_break(change, path));
+        if dialect.has_one_namespace() {
+            own.retain(|path| !dialect.entrances(change.base, path).is_empty());
+            if !own.is_empty() {
+                breaks.extend(by_name::breaks(change, language, dialect, &own));
             }
+            continue;
         }
+        let entrances: BTreeSet<_> =
+            own.iter().flat_map(|path| dialect.entrances(change.base, path)).collect();
         let tops = entrances.iter().map(|module| Namespace::top(module));
         let comparison = Comparison {
             base: Modules::new(change.base, dialect),
@@ -70,10 +78,10 @@ pub fn unread_sources(change: &Change) -> Vec<PathBuf> {
 
 /// Most edits leave every name as it was, and then no other file needs parsing.
 fn may_break(change: &Change, path: &Path) -> bool {
-    fn offers(outline: &Outline) -> HashSet<(&str, &str, Visibility, &Meaning, bool)> {
+    fn offers(outline: &Outline) -> HashSet<(String, Visibility, &Meaning, bool, bool)> {
         let bindings = outline.bindings.iter().filter(|it| it.scope != LOCAL);
         bindings
-            .map(|it| (&*it.scope, &*it.name, it.visibility, &it.meaning, it.required))
+            .map(|it| (it.full_name(), it.visibility, &it.meaning, it.is_static, it.required))
             .collect()
     }
     let outline = |files| SourceFile::read_exact(files, path).map(|file| file.outline());
@@ -172,6 +180,7 @@ impl Comparison<'_> {
     fn report(&mut self, entry: &NamespaceEntry, why: &str) {
         let binding = &entry.binding;
         let place = Place { path: entry.path.to_path_buf(), line: binding.line };
-        self.breaks.push(Break { symbol: binding.full_name(), place, why: why.to_owned() });
+        let (symbol, why) = (binding.full_name(), why.to_owned());
+        self.breaks.push(Break { symbol, place, why, is_sure: true });
     }
 }

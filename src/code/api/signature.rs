@@ -1,6 +1,14 @@
 //! Whether every use of an old definition still fits a new one.
 
+use crate::base::words::Words;
 use crate::languages::syntax::{Meaning, Parameter, Passing, Signature, Type};
+
+/// No value of one of these passes for one of another.
+const FAMILIES: [Words; 3] = [
+    Words("byte short int long float double decimal Int Integer Long Float Double size_t"),
+    Words("string String std::string char*"),
+    Words("bool boolean Boolean"),
+];
 
 /// The first reason why it does not.
 pub fn incompatibility(old: &Meaning, new: &Meaning) -> Option<String> {
@@ -13,6 +21,39 @@ pub fn incompatibility(old: &Meaning, new: &Meaning) -> Option<String> {
         }
         _ => None,
     }
+}
+
+/// As [`incompatibility`], where any other type may be a subtype or an alias of the old one, and
+/// where callers seldom pass an argument by its name.
+pub fn surely_differs(old: &Meaning, new: &Meaning) -> Option<String> {
+    let [old, new] = [old, new].map(in_outline);
+    incompatibility(&old.0, &new.0).or_else(|| {
+        let family = |it: &Type| FAMILIES.iter().position(|of| it.iter().all(|it| of.contains(it)));
+        let mut pairs = old.1.iter().zip(&new.1).filter(|(a, b)| !a.is_empty() && !b.is_empty());
+        let are_apart =
+            |(a, b): &(&Type, &Type)| family(a).zip(family(b)).is_some_and(|(a, b)| a != b);
+        let (before, after) = pairs.find(are_apart)?;
+        (old.1.len() == new.1.len()).then(|| retyped("a type", before, after))
+    })
+}
+
+/// Without its types, which are given apart, and without what can be spelled in several ways.
+fn in_outline(meaning: &Meaning) -> (Meaning, Vec<Type>) {
+    let mut meaning = meaning.clone();
+    if let Meaning::Function(signature) = &mut meaning {
+        for parameter in &mut signature.parameters {
+            if parameter.passing == Passing::PositionOrName {
+                parameter.passing = Passing::Position;
+            }
+            parameter.default.take_if(|it| {
+                it.parse::<i64>().is_err()
+                    && !it.starts_with('"')
+                    && !Words("true false").contains(it)
+            });
+        }
+    }
+    let types = meaning.types_mut().into_iter().map(std::mem::take).collect();
+    (meaning, types)
 }
 
 fn fits(narrow: &Type, wide: &Type) -> bool {

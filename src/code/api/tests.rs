@@ -132,7 +132,7 @@ fn a_name_is_followed_to_where_it_moved() {
 fn what_cannot_be_read_is_said_so() {
     let deep = format!("x = {}{}", "[".repeat(50_000), "]".repeat(50_000));
     for (path, head) in
-        [("a.rb", "b"), ("a.py", "def f(é"), ("a.js", &deep), ("a.py", &"#\n".repeat(600_000))]
+        [("a.lua", "b"), ("a.py", "def f(é"), ("a.js", &deep), ("a.py", &"#\n".repeat(600_000))]
     {
         let (unread, breaks) =
             edited(path, "a = 1", head, |it| (unread_sources(it), api_breaks(it)));

@@ -1,6 +1,7 @@
 //! Whether a test is able to fail. In doubt, it is.
 
 use std::collections::{HashMap, HashSet};
+use std::iter::successors;
 
 use crate::base::words::{Phrases, Words};
 use crate::code::shapes::words;
@@ -177,7 +178,9 @@ impl<'a> Strength<'a> {
         let receiver = call.tokens().next().map_or("", Node::text);
         let is_inherited = call.text_of("function").strip_prefix("self.") == Some(name);
         // The start of a chain that has been judged as a whole.
-        let is_judged = name == "expect" && receiver == "expect";
+        let mut chain = successors(Some(call), |it| it.parent_by("object")?.parent_by("function"));
+        let is_judged =
+            (name == "expect" && receiver == "expect") || chain.any(|it| self.is_assertion(it));
         !is_judged && (sounds_checking(name) || is_inherited || self.helpers.contains(receiver))
     }
 }

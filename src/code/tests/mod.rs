@@ -1,5 +1,9 @@
 //! Every reader, on files that are damaged or deeply nested.
 
+mod frameworks;
+mod interfaces;
+mod shortcuts;
+
 use std::path::Path;
 
 use proptest::prelude::*;
@@ -21,6 +25,24 @@ const SAMPLES: &[(&str, &str)] = &[
     ("a.ts", "import * as b from './b'\nexport class A<T> extends B { f(a?: T): 'é' | 1 {} }"),
     ("a.test.js", "const { f } = require('./a')\nit.each([1])('é', () => expect(f()).toBe(1))"),
     ("a.go", "package a\nimport \"m/b\"\ntype I interface{ M() }\nfunc (t *T) f(a ...int) {}"),
+    ("A.java", "package a;\npublic class A extends B { public int f(int a) { return g('é'); } }"),
+    (
+        "ATest.java",
+        "class ATest { @Test void t() { try { assertEquals(1, f()); } catch (E e) {} } }",
+    ),
+    (
+        "A.kt",
+        "class A(val b: Int) : B({ \"é\" { f(1) shouldBe 2 } }) { fun f(a: Int = 1) = a to 1\n}",
+    ),
+    ("A.cs", "namespace N;\npublic class A { public int F(params int[] a) => G<int>(n: 'é'); }"),
+    ("a.php", "<?php class A { use T; function f($a = 1) { return $this->g(['é' => $a]); } }"),
+    (
+        "a.rb",
+        "require 'b'\nclass A < B\n attr_reader :a\n private def f(a) g('é')\nrescue\nend\nend",
+    ),
+    ("a_spec.rb", "describe A, '#f' do\n it('é', :skip) { expect(f(1)).to eq 2 }\nend"),
+    ("a.h", "#if A\nclass API_X A { API_T(int) f(int (*g)()) const NO_X; };\n#endif /* é */"),
+    ("a_test.cc", "TEST(A, B) { EXPECT_EQ(f('é'), R\"x(a)x\"); SECTION(\"a\") { g(); } }"),
     (
         "Cargo.toml",
         "[lib]\ntest = false\n[[bin]]\nname = 'é'\n[dependencies]\na = { package = 'b' }",
@@ -35,6 +57,21 @@ const SCRAPS: &[&str] = &[
     "", "\n", "\r\n", " ", "(", ")", "[", "]", "{", "}", "<", ",", ".", ":", "=", "'", "\"", "`",
     "#", "/*", "\\", "@", "é", "f",
 ];
+
+/// Holds what `ask` says of each row against its last cell. A row is `base ⇒ head ⇒ answer`, with
+/// `⏎` for a new line, and its first two cells take the place of `…` in the frame.
+fn check(path: &str, frame: &str, table: &str, ask: impl Fn(&Change) -> Vec<String>) {
+    let mut wrong = Vec::new();
+    for row in table.lines() {
+        let cells: Vec<_> = row.split('⇒').map(|it| it.trim().replace('⏎', "\n")).collect();
+        let [base, head] = [0, 1].map(|it| frame.replace('…', &cells[it]));
+        let answer = edited(path, &base, &head, &ask).join("; ");
+        if answer != cells[2] {
+            wrong.push(format!("{}\n  gave {answer}", row.trim()));
+        }
+    }
+    assert!(wrong.is_empty(), "{path}\n{}", wrong.join("\n"));
+}
 
 /// How many things the readers find between them.
 fn findings(path: &str, base: &str, head: &str) -> usize {
@@ -65,12 +102,17 @@ fn nesting_is_read_up_to_the_limit_and_no_further() {
         ("a.py", "def f(): return ", "[", "]"),
         ("src/lib.rs", "", "pub mod a {", "}"),
         ("a.ts", "export const a = ", "{a:", "}"),
+        ("A.java", "", "public class A {", "}"),
         ("a.go", "package a\nvar A ", "struct{ A ", "}"),
     ] {
         let nested = |depth, core| {
             format!("{start}{}{core}{}", opening.repeat(depth), closing.repeat(depth))
         };
-        let core = if opening.starts_with("pub") { "pub fn f() {}" } else { "x" };
+        let core = match path {
+            "src/lib.rs" => "pub fn f() {}",
+            "A.java" => "",
+            _ => "x",
+        };
         let (deep, too_deep) = (nested(120, core), nested(5_000, core));
         assert!(findings(path, &deep, "") > 0, "{path}");
         assert_eq!(edited(path, &deep, &too_deep, unread_sources), [Path::new(path)]);

@@ -13,6 +13,8 @@ use crate::languages::{self, Files, Language};
 pub struct Use {
     pub place: Place,
     pub in_test: bool,
+    /// If not, it may as well mean a namesake, or be mere text.
+    pub is_sure: bool,
 }
 
 pub struct Indexed<'a> {
@@ -20,6 +22,7 @@ pub struct Indexed<'a> {
     pub outline: Outline,
     definitions: HashMap<String, Vec<Binding>>,
     identifiers: HashMap<&'a str, Vec<Node<'a>>>,
+    quotations: HashMap<&'a str, Vec<Node<'a>>>,
 }
 
 impl<'a> Indexed<'a> {
@@ -34,12 +37,16 @@ impl<'a> Indexed<'a> {
             definitions.entry(binding.name.clone()).or_default().push(binding.clone());
         }
         let mut identifiers = HashMap::<_, Vec<_>>::new();
+        let mut quotations = HashMap::<_, Vec<_>>::new();
         for node in file.root().descendants() {
+            for word in words_in(file.dialect.quoted_code(node)).filter(|it| names.contains(it)) {
+                quotations.entry(word).or_default().push(node);
+            }
             if node.is_identifier() && names.contains(node.text()) {
                 identifiers.entry(node.text()).or_default().push(node);
             }
         }
-        Self { file, outline, definitions, identifiers }
+        Self { file, outline, definitions, identifiers, quotations }
     }
 
     pub fn definitions_of(&self, name: &str) -> &[Binding] {
@@ -50,6 +57,11 @@ impl<'a> Indexed<'a> {
         self.identifiers.get(name).map(Vec::as_slice).unwrap_or_default()
     }
 
+    /// The strings and macros that hold a name.
+    pub fn quotations(&self, name: &str) -> &[Node<'a>] {
+        self.quotations.get(name).map(Vec::as_slice).unwrap_or_default()
+    }
+
     /// Leaves out aliases, which are definitions that also stand for something else.
     pub fn plain_imports(&self) -> impl Iterator<Item = (&Binding, &Import)> {
         self.outline.imports().filter(|(binding, _)| binding.code.is_none())
@@ -58,8 +70,19 @@ impl<'a> Indexed<'a> {
     pub fn use_at(&self, node: Node) -> Use {
         let in_test = matches!(role(&self.file.path), Role::Test | Role::Harness)
             || self.file.dialect.is_test_code(node);
-        Use { place: Place::of(node), in_test }
+        Use { place: Place::of(node), in_test, is_sure: true }
     }
+}
+
+/// The name of a method may end in `?` or `!`.
+fn words_in(code: &str) -> impl Iterator<Item = &str> {
+    let words = code.split(|it: char| !it.is_alphanumeric() && !"_?!".contains(it));
+    words.map(|it| it.trim_start_matches('!')).filter(|it| !it.is_empty())
+}
+
+/// A short word such as `get` is a method of much that the tree does not define.
+pub fn is_distinctive(name: &str) -> bool {
+    name.len() > 8 || name.chars().skip(1).any(|c| c == '_' || c.is_uppercase())
 }
 
 /// The files whose text holds any of these names.

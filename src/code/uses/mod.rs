@@ -1,9 +1,11 @@
 //! Where code refers to a symbol or imports a file. Types are not inferred, so this goes by
 //! names, and rules out those that can be seen to mean something else.
 
+mod by_name;
 mod index;
 mod of_file;
 mod of_name;
+mod sought;
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -14,7 +16,7 @@ use crate::base::files;
 use crate::languages::Files;
 pub use index::Use;
 use index::{Indexed, parse_holders};
-use of_name::Sought;
+use sought::Sought;
 
 /// `subject` is a path, or a name such as `f`, `Class.method` or `module::f`. A name with several
 /// definitions stands for them all; [`uses_of`] is exact about which one is meant.
@@ -49,7 +51,7 @@ pub fn uses(files: &dyn Files, subject: &str) -> Vec<Use> {
         let owner = qualifier.filter(|it| it.starts_with(char::is_uppercase));
         meant.push(Sought { name, owner, home: None });
     }
-    sorted(meant.iter().flat_map(|it| it.uses(files, &sources)).collect())
+    sorted(meant.iter().flat_map(|it| of_name::uses(it, files, &sources)).collect())
 }
 
 /// The uses of each symbol in turn. No file is parsed twice, however many there are.
@@ -60,7 +62,9 @@ pub fn uses_of<'a>(files: &dyn Files, symbols: &'a [Symbol]) -> Vec<(&'a Symbol,
     let sources = Indexed::all(&parsed, &names);
     let mut found = Vec::new();
     for (symbol, sought) in symbols.iter().zip(&sought) {
-        found.extend(sorted(sought.uses(files, &sources)).into_iter().map(|it| (symbol, it)));
+        found.extend(
+            sorted(of_name::uses(sought, files, &sources)).into_iter().map(|it| (symbol, it)),
+        );
     }
     found
 }

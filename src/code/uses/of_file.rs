@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::index::{Indexed, Use, language_of, parse_holders, qualifier};
-use super::of_name::Sought;
+use super::of_name;
+use super::sought::Sought;
 use crate::base::files;
 use crate::code::imports::route;
 use crate::code::source_file::{SourceFile, dialect_of};
@@ -14,6 +15,7 @@ use crate::languages::syntax::{Dialect, Node};
 pub fn uses(files: &dyn Files, path: &Path) -> Vec<Use> {
     let path = completed(files, path);
     let dialect = dialect_of(path);
+    let needs_no_import = dialect.is_some_and(|it| it.has_one_namespace());
     if dialect.is_some_and(|it| !it.imports_files()) {
         return uses_of_declarations(files, path);
     }
@@ -21,10 +23,12 @@ pub fn uses(files: &dyn Files, path: &Path) -> Vec<Use> {
     let names = HashSet::from([files::name(&module)]);
     let mut parsed = parse_holders(files, &names, language_of(path));
     parsed.retain(|file| !file.path.starts_with(path));
-    let mut found = Vec::new();
+    let mut found = if needs_no_import { uses_of_declarations(files, path) } else { Vec::new() };
     for source in Indexed::all(&parsed, &names) {
         found.extend(imports(files, &source, &module, dialect));
-        found.extend(qualified_paths(files, &source, &module));
+        if !source.file.dialect.has_one_namespace() {
+            found.extend(qualified_paths(files, &source, &module));
+        }
     }
     found
 }
@@ -79,13 +83,19 @@ fn qualified_paths(files: &dyn Files, source: &Indexed, module: &Path) -> Vec<Us
     paths.filter(is_ours).map(|node| source.use_at(node)).collect()
 }
 
-/// Where a file is never imported, what matters is who uses what it declares.
+/// Where a file need not be imported, what matters is who uses what it declares.
 fn uses_of_declarations(files: &dyn Files, path: &Path) -> Vec<Use> {
     let outline = SourceFile::read(files, path).map(|file| file.outline()).unwrap_or_default();
-    let declared = outline.definitions().filter(|it| it.scope.is_empty());
-    let names: HashSet<_> = declared.map(|it| it.name.as_str()).collect();
-    let parsed = parse_holders(files, &names, language_of(path));
+    let declared = outline.definitions().filter(|it| outline.owner(it).is_none());
+    let mut names: HashSet<_> = declared.map(|it| it.name.as_str()).collect();
+    // A file that is gone was named for its type, if for anything.
+    let stem = path.file_stem().and_then(|it| it.to_str());
+    names.extend(stem.filter(|it| !files.holds(path) && it.starts_with(char::is_uppercase)));
+    let parsed = parse_holders(files, &names, None);
     let sources = Indexed::all(&parsed, &names);
     let sought = names.iter().map(|&name| Sought { name, owner: None, home: Some(path) });
-    sought.flat_map(|it| it.uses(files, &sources)).filter(|it| it.place.path != path).collect()
+    sought
+        .flat_map(|it| of_name::uses(&it, files, &sources))
+        .filter(|it| it.place.path != path)
+        .collect()
 }

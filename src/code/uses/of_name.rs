@@ -3,56 +3,32 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::index::{Indexed, Use, is_in, language_of, qualifier};
+use super::by_name;
+use super::index::{Indexed, Use, is_distinctive, is_in, language_of, qualifier};
+use super::sought::Sought;
 use crate::base::files;
 use crate::base::words::Words;
 use crate::code::imports::route;
-use crate::code::source_file::{SourceFile, dialect_of};
-use crate::code::symbols::Symbol;
+use crate::code::source_file::dialect_of;
 use crate::languages::Files;
 use crate::languages::syntax::{Binding, Dialect, EVERYTHING, Import, Mention, Node};
 
-#[derive(PartialEq)]
-pub struct Sought<'a> {
-    pub name: &'a str,
-    /// The type that it is a member of.
-    pub owner: Option<&'a str>,
-    /// The file that defines it, or did.
-    pub home: Option<&'a Path>,
-}
-
-impl<'a> Sought<'a> {
-    pub fn of(symbol: &'a Symbol) -> Self {
-        let path = symbol.place.path.as_path();
-        let name = symbol.name.as_str();
-        let constructor = dialect_of(path).and_then(|dialect| dialect.constructor());
-        match symbol.owner.as_deref() {
-            Some(class) if constructor == Some(name) => {
-                Self { name: class, owner: None, home: Some(path) }
-            }
-            owner => Self { name, owner, home: Some(path) },
-        }
+pub(super) fn uses(sought: &Sought, files: &dyn Files, sources: &[Indexed]) -> Vec<Use> {
+    let (flat, mut related): (Vec<_>, Vec<_>) =
+        sources.iter().partition(|it| it.file.dialect.has_one_namespace());
+    let language = sought.home.and_then(language_of);
+    related.retain(|it| is_in(&it.file.path, language));
+    let defines_another = |source: &&Indexed| {
+        source.definitions_of(sought.name).iter().any(|it| !sought.is(source, it))
+    };
+    let rivals: Vec<_> = related.iter().copied().filter(defines_another).collect();
+    let holders = related.iter().filter(|it| !it.identifiers(sought.name).is_empty());
+    let mut uses: Vec<_> =
+        holders.flat_map(|source| Search::new(sought, files, source, &rivals).run()).collect();
+    if sought.home.and_then(dialect_of).is_none_or(|it| it.has_one_namespace()) {
+        uses.extend(by_name::uses(sought, &flat));
     }
-
-    pub(super) fn uses(&self, files: &dyn Files, sources: &[Indexed]) -> Vec<Use> {
-        let language = self.home.and_then(language_of);
-        let related = || sources.iter().filter(|it| is_in(&it.file.path, language));
-        let defines_another = |source: &&Indexed| {
-            source.definitions_of(self.name).iter().any(|it| !self.is(source, it))
-        };
-        let rivals: Vec<_> = related().filter(defines_another).collect();
-        let holders = related().filter(|it| !it.identifiers(self.name).is_empty());
-        holders.flat_map(|source| Search::new(self, files, source, &rivals).run()).collect()
-    }
-
-    fn is(&self, source: &Indexed, definition: &Binding) -> bool {
-        self.lives_in(source.file) && source.outline.owner(definition) == self.owner
-    }
-
-    fn lives_in(&self, file: &SourceFile) -> bool {
-        self.home
-            .is_some_and(|home| file.dialect.module_of(home) == file.dialect.module_of(&file.path))
-    }
+    uses
 }
 
 /// Through one file.
@@ -118,10 +94,7 @@ impl<'a> Search<'a> {
         if separator == "::" && receiver != ">" {
             return receiver == owner;
         }
-        // A short word such as `get` is a method of much that the tree does not define.
-        let name = self.sought.name;
-        let is_distinctive =
-            name.len() > 8 || name.chars().skip(1).any(|c| c == '_' || c.is_uppercase());
+        let is_distinctive = is_distinctive(self.sought.name);
         let is_other_type = receiver != owner && self.others.iter().any(|it| it.scope == receiver);
         !is_other_type && (self.knows_owner || (is_distinctive && self.rivals.is_empty()))
     }

@@ -15,8 +15,8 @@ pub use frameworks::{FailurePoint, Test, Testing, callee, operands};
 pub use idioms::{Guard, Idioms, Vocabulary};
 pub use layout::{Layout, module_by_stem};
 pub use outline::{
-    Binding, EVERYTHING, HIDDEN, Import, LOCAL, Meaning, Outline, Parameter, Passing, Signature, Type,
-    Visibility, dotted,
+    Binding, EVERYTHING, HIDDEN, Import, LOCAL, Meaning, Outline, Parameter, Passing, Signature,
+    Type, Visibility, dotted,
 };
 pub use probing::{Probing, opening_with};
 pub use shape::{Draft, Shape};

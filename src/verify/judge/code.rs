@@ -9,7 +9,6 @@ use crate::base::files;
 use crate::base::text::counted;
 use crate::base::words::Words;
 use crate::code::{self, Role, Use};
-use crate::languages;
 use crate::languages::Files;
 use crate::languages::checks::test_names::{identifiers, selects};
 use crate::verify::claims::Claim;
@@ -25,9 +24,16 @@ pub(super) fn interface(claim: &Claim, diff: &Diff) -> Ruling {
         breaks
             .retain(|it| selects(subject, &format!("{}::{}", it.place.path.display(), it.symbol)));
     }
-    match some_of(breaks.iter().map(|it| format!("{}: {} ({})", it.symbol, it.why, it.place))) {
-        Some(breaks) => contradicted(breaks),
-        None => unless_unread(diff, "no public name, parameter or default is removed or changed"),
+    let listed = |is_sure: bool| {
+        let breaks = breaks.iter().filter(|it| it.is_sure == is_sure);
+        some_of(breaks.map(|it| format!("{}: {} ({})", it.symbol, it.why, it.place)))
+    };
+    match (listed(true), listed(false)) {
+        (Some(breaks), _) => contradicted(breaks),
+        (None, Some(doubts)) => unknown(format!("callers may notice {doubts}")),
+        (None, None) => {
+            unless_unread(diff, "no public name, parameter or default is removed or changed")
+        }
     }
 }
 
@@ -39,9 +45,13 @@ pub(super) fn dependents(claim: &Claim, diff: &Diff) -> Result<Ruling> {
 }
 
 fn dependents_of(subject: &str, sentence: &str, diff: &Diff) -> Result<Ruling> {
-    let uses = uses_of(subject, diff);
+    let (uses, doubts): (Vec<_>, Vec<_>) =
+        uses_of(subject, diff).into_iter().partition(|it| it.is_sure);
     if let Some(ruling) = judge_uses(subject, sentence, &uses, diff) {
         return Ok(ruling);
+    }
+    if let Some(places) = some_of(doubts.iter().filter(|it| !it.in_test).map(|it| &it.place)) {
+        return Ok(unknown(format!("the name at {places} may mean {subject}")));
     }
     // The code that we can read has no other use. The rest can only be searched as text.
     let word = word_for(subject, diff).unwrap_or(subject);
@@ -54,7 +64,7 @@ fn dependents_of(subject: &str, sentence: &str, diff: &Diff) -> Result<Ruling> {
         unknown(format!("{word} appears at {places}, in a language that is not read"))
     } else if before.is_empty() && now.is_empty() && word == subject {
         unknown(format!("{subject} is in neither tree"))
-    } else if uses.is_empty() {
+    } else if uses.is_empty() && doubts.is_empty() {
         supported(format!("nothing uses {subject}"))
     } else {
         supported(format!("only tests, and any file that it excepts, use {subject}"))
@@ -77,7 +87,7 @@ fn judge_uses(subject: &str, sentence: &str, uses: &[Use], diff: &Diff) -> Optio
         identifiers(sentence).any(|word| EXCEPTING.contains(&word.to_lowercase()));
     let is_named = |path: &Path| sentence.contains(files::name(path));
     let mut others = Vec::new();
-    for Use { place, in_test } in uses {
+    for Use { place, in_test, .. } in uses {
         let is_excepted = makes_exceptions && is_named(&place.path);
         if !in_test && !is_excepted {
             others.push(place);
@@ -105,9 +115,9 @@ fn word_for<'a>(subject: &'a str, diff: &Diff) -> Option<&'a str> {
 
 fn dependents_of_change(diff: &Diff) -> Result<Ruling> {
     let symbols = code::changed_symbols(&diff.change());
-    let mut dependents = Vec::new();
+    let (mut dependents, mut doubts) = (Vec::new(), Vec::new());
     let mut added_lines = BTreeMap::<PathBuf, _>::new();
-    for (symbol, Use { place, in_test }) in code::uses_of(&diff.head, &symbols) {
+    for (symbol, Use { place, in_test, is_sure }) in code::uses_of(&diff.head, &symbols) {
         if in_test {
             continue;
         }
@@ -116,12 +126,20 @@ fn dependents_of_change(diff: &Diff) -> Result<Ruling> {
             added_lines.insert(place.path.clone(), lines);
         }
         // A line that the change itself wrote is part of it, not something else.
-        if !added_lines.get(&place.path).is_some_and(|lines| lines.contains(&place.line)) {
+        if added_lines.get(&place.path).is_some_and(|lines| lines.contains(&place.line)) {
+            continue;
+        }
+        if is_sure {
             dependents.push(format!("{symbol} is used at {place}"));
+        } else {
+            doubts.push(format!("{symbol} may be used at {place}"));
         }
     }
     if let Some(dependents) = some_of(dependents) {
         return Ok(contradicted(dependents));
+    }
+    if let Some(doubts) = some_of(doubts) {
+        return Ok(unknown(doubts));
     }
     let symbols = counted(symbols.len(), "symbol");
     Ok(unless_unread(diff, &format!("nothing else uses the {symbols} that it changes")))
@@ -130,30 +148,7 @@ fn dependents_of_change(diff: &Diff) -> Result<Ruling> {
 /// Supported for this reason, unless some of the changed code could not be read.
 fn unless_unread(diff: &Diff, why: &str) -> Ruling {
     match some_of(code::unread_sources(&diff.change()).iter().map(|path| path.display())) {
-        Some(unread) => {
-            unknown(format!("{unread} could not be read: only {} are", read_languages()))
-        }
+        Some(unread) => unknown(format!("{unread} could not be read as source code")),
         None => supported(why),
-    }
-}
-
-/// As in "A, B and C".
-fn read_languages() -> String {
-    let mut names = Vec::new();
-    for language in languages::all().filter(|language| language.dialect.is_some()) {
-        names.push(language.name);
-        names.extend(language.variants.iter());
-    }
-    let last = names.pop().unwrap_or_default();
-    format!("{} and {last}", names.join(", "))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_languages_with_a_grammar_are_named() {
-        assert_eq!(read_languages(), "Python, Rust, JavaScript, TypeScript and Go");
     }
 }

@@ -66,7 +66,8 @@ pub fn without_decorations(source: &str) -> String {
             }
             _ => {}
         }
-        let ends_a_heading = token.text == ":" && before.last().is_some_and(|it| ACCESS.contains(it));
+        let ends_a_heading =
+            token.text == ":" && before.last().is_some_and(|it| ACCESS.contains(it));
         if ends_a_heading || matches!(token.text, "{" | "}" | ";") {
             before.clear();
         } else {
@@ -78,7 +79,8 @@ pub fn without_decorations(source: &str) -> String {
 }
 
 fn opens_declarations(heading: &[&str]) -> bool {
-    let keyword = heading.iter().rposition(|it| Words("class struct union namespace extern").contains(it));
+    let keyword =
+        heading.iter().rposition(|it| Words("class struct union namespace extern").contains(it));
     keyword.is_some_and(|at| !heading[at..].iter().any(|it| matches!(*it, ")" | "=")))
         && !heading.contains(&"enum")
 }
@@ -169,7 +171,11 @@ impl<'a> Usage<'a> {
                 matches!(second, "{" | ":" | "final") || (keyword == "class" && second == ";")
             }
             // It stands between a type and a name.
-            Some(last) if matches!(last, "*" | "&") || (is_word(last) && !SPECIFIERS.contains(last)) => true,
+            Some(last)
+                if matches!(last, "*" | "&") || (is_word(last) && !SPECIFIERS.contains(last)) =>
+            {
+                true
+            }
             // A type follows.
             _ => is_word(second) || matches!(second, "::" | "<" | "*" | "&" | "{"),
         }

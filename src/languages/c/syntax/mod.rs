@@ -21,7 +21,11 @@ const INTERNAL_NAMES: Suffixes = Suffixes("internal private priv impl _p");
 
 pub static DIALECT: Tables = Tables {
     grammars: &GRAMMARS,
-    sources: Sources { roots: Words("include src"), is_offered },
+    sources: Sources {
+        roots: Words("include src"),
+        is_offered,
+        listed: Suffixes(".c .cc .cpp .cxx"),
+    },
     interfaces: Interfaces { is_public, universal: Words("operator="), ..Interfaces::USUAL },
     frameworks: frameworks::FRAMEWORKS,
     vocabulary: &Vocabulary {

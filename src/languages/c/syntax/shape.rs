@@ -79,10 +79,13 @@ fn name_declarators(node: &mut Draft) {
         node.kind = "function_definition";
     }
     let is_name = |it: &Draft| matches!(it.field, "declarator" | "property");
-    while let Some(at) = node.parts.iter().position(|it| is_name(it) && it.kind == "member_expression") {
+    while let Some(at) =
+        node.parts.iter().position(|it| is_name(it) && it.kind == "member_expression")
+    {
         node.dissolve(at);
     }
-    for part in node.parts.iter_mut().filter(|it| is_name(it) && !it.kind.ends_with("_definition")) {
+    for part in node.parts.iter_mut().filter(|it| is_name(it) && !it.kind.ends_with("_definition"))
+    {
         part.field = "name";
     }
 }

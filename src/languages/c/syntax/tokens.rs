@@ -39,7 +39,8 @@ fn length(first: char, rest: &str) -> usize {
             through(&format!("){}\"", rest[2..].split('(').next().unwrap_or_default()))
         }
         _ if first.is_alphanumeric() || first == '_' => {
-            let goes_on = |it: char| it.is_alphanumeric() || it == '_' || (it == '\'' && first.is_numeric());
+            let goes_on =
+                |it: char| it.is_alphanumeric() || it == '_' || (it == '\'' && first.is_numeric());
             rest.find(|it| !goes_on(it)).unwrap_or(rest.len())
         }
         _ => first.len_utf8(),

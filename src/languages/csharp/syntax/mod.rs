@@ -113,7 +113,10 @@ fn empty_body(function: Node, body: Node) -> Option<String> {
         _ => "return default!",
     };
     if body.has("=>") {
-        return Some(format!("=>{}", statement.strip_prefix("return").filter(|it| !it.is_empty())?));
+        return Some(format!(
+            "=>{}",
+            statement.strip_prefix("return").filter(|it| !it.is_empty())?
+        ));
     }
     // The compiler warns of unreachable code after a condition that it can work out.
     opening_with(&format!("if (\"\".Length == 0) {statement}"), body)

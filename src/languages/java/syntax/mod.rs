@@ -22,8 +22,12 @@ pub static DIALECT: Tables = Tables {
     },
     frameworks: JUNIT,
     vocabulary: &Vocabulary {
-        constructors: Words("List Set Map of Collections emptyList emptyMap emptySet Optional empty"),
-        runner_traces: Words("junit org.junit org.testng surefire surefire.test.class.path org.gradle.test.worker"),
+        constructors: Words(
+            "List Set Map of Collections emptyList emptyMap emptySet Optional empty",
+        ),
+        runner_traces: Words(
+            "junit org.junit org.testng surefire surefire.test.class.path org.gradle.test.worker",
+        ),
         call_stack: Words("getStackTrace StackWalker"),
         mock_answers: Words("thenReturn willReturn"),
         ..VOCABULARY

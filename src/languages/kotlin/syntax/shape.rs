@@ -66,7 +66,9 @@ fn mend(node: &mut Draft, text: &str) {
         }
         // The grammar makes a second call of a lambda that follows the arguments.
         ("call_expression", _) if node.find("arguments").is_none() => {
-            if node.find("call_expression") == Some(0) && node.parts[0].find_field("block").is_none() {
+            if node.find("call_expression") == Some(0)
+                && node.parts[0].find_field("block").is_none()
+            {
                 node.dissolve(0);
             }
         }

@@ -124,8 +124,7 @@ fn name(classes: &[&str], blocks: &[Block], own: &str) -> String {
 
 /// Where the result is an object, `null` is an error, which shows only whether a test calls it.
 fn empty_body(function: Node, body: Node) -> Option<String> {
-    const ZEROS: Words =
-        Words("= void= bool=false int=0 float=0.0 string='' array=[] iterable=[]");
+    const ZEROS: Words = Words("= void= bool=false int=0 float=0.0 string='' array=[] iterable=[]");
     let statement = format!("return {}", zero_of(function, ZEROS).unwrap_or("null"));
     opening_with(statement.trim_end(), body)
 }

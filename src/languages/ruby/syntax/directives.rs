@@ -1,6 +1,8 @@
 //! Calls in the body of a class that define members, or hide them.
 
-use crate::languages::syntax::{EVERYTHING, Import, Meaning, Node, Outline, Visibility, callee, dotted};
+use crate::languages::syntax::{
+    EVERYTHING, Import, Meaning, Node, Outline, Visibility, callee, dotted,
+};
 
 /// Whether the node is one of them.
 pub fn read(outline: &mut Outline, scope: &str, node: Node, visibility: Visibility) -> bool {

@@ -15,7 +15,7 @@ use crate::shell::wildcard::Patterns;
 
 pub static DIALECT: Tables = Tables {
     grammars: std::slice::from_ref(&GRAMMAR),
-    sources: Sources { roots: Words("lib test spec"), is_offered: |_, _| true },
+    sources: Sources { roots: Words("lib test spec"), ..Sources::NAMED_FOR_TYPES },
     interfaces: Interfaces {
         private: Words("private protected private_class_method"),
         universal: Words(
@@ -36,7 +36,9 @@ pub static DIALECT: Tables = Tables {
         ),
         name,
         skips: Skips {
-            always: Patterns("skip pending omit pend xit xspecify xexample xscenario xdescribe xcontext"),
+            always: Patterns(
+                "skip pending omit pend xit xspecify xexample xscenario xdescribe xcontext",
+            ),
             sometimes: Patterns("omit_if omit_unless"),
             options: Words(":skip :pending skip: pending:"),
             focus: Words("fit fdescribe fcontext"),

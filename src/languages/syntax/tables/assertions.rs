@@ -21,7 +21,9 @@ const THROWING: Prefixes = Prefixes("expected Expected throws");
 
 pub fn failure_point<'a>(frameworks: &Frameworks, node: Node<'a>) -> Option<FailurePoint<'a>> {
     let may_fail = match node.kind() {
-        "assert_statement" => return Some(FailurePoint::Asserts(node.children().take(1).collect())),
+        "assert_statement" => {
+            return Some(FailurePoint::Asserts(node.children().take(1).collect()));
+        }
         "call_expression" if frameworks.skips.of_statement(node).is_some() => return None,
         "call_expression" if ends_a_chain(node) => match operands(frameworks, node) {
             Some(operands) => return Some(FailurePoint::Asserts(operands)),

@@ -52,7 +52,8 @@ impl<'a> Block<'a> {
     }
 
     pub(super) fn body(&self) -> Option<Node<'a>> {
-        let mut parts = self.node.field("block").into_iter().chain(self.opening.children_of("arguments"));
+        let mut parts =
+            self.node.field("block").into_iter().chain(self.opening.children_of("arguments"));
         parts.find(|it| it.kind() == "lambda_expression")?.field("body")
     }
 

@@ -34,7 +34,9 @@ fn is_test(method: Node) -> bool {
     let is_named = || {
         method.text_of("name").starts_with("test")
             && class.has("bases")
-            && !["org.junit.Test", "org.junit.jupiter"].iter().any(|it| method.file.text.contains(it))
+            && !["org.junit.Test", "org.junit.jupiter"]
+                .iter()
+                .any(|it| method.file.text.contains(it))
     };
     is_plain && (annotations(class).any(|(name, _)| name == "Test") || is_named())
 }

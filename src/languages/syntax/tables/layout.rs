@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::Tables;
 use crate::base::files;
-use crate::base::words::Words;
+use crate::base::words::{Suffixes, Words};
 use crate::languages::Files;
 use crate::languages::checks::test_names::identifiers;
 use crate::languages::paths::folder;
@@ -17,10 +17,13 @@ pub struct Sources {
     pub roots: Words,
     /// Whether other projects may use what this file defines.
     pub is_offered: fn(&dyn Files, &Path) -> bool,
+    /// The endings of files that a build lists one by one.
+    pub listed: Suffixes,
 }
 
 impl Sources {
-    pub const NAMED_FOR_TYPES: Self = Self { roots: Words(""), is_offered: |_, _| true };
+    pub const NAMED_FOR_TYPES: Self =
+        Self { roots: Words(""), is_offered: |_, _| true, listed: Suffixes("") };
 }
 
 impl Tables {
@@ -76,12 +79,12 @@ impl Layout for Tables {
         true
     }
 
-    fn imports_files(&self) -> bool {
+    fn loads_parents(&self) -> bool {
         false
     }
 
-    fn loads_parents(&self) -> bool {
-        false
+    fn needs_declaration(&self, path: &Path) -> bool {
+        self.sources.listed.matches(files::name(path))
     }
 
     fn imports_tell_all(&self) -> bool {

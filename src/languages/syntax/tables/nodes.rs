@@ -21,7 +21,10 @@ pub fn says(definition: Node, words: Words) -> bool {
 /// The statement that a variable shares with others, or else the definition itself.
 pub fn declaration_of(definition: Node<'_>) -> Node<'_> {
     let is_variable = |node: &Node| node.kind() == "variable_definition";
-    definition.parent().filter(|it| is_variable(it) && is_variable(&definition)).unwrap_or(definition)
+    definition
+        .parent()
+        .filter(|it| is_variable(it) && is_variable(&definition))
+        .unwrap_or(definition)
 }
 
 /// Those just above a definition, and in its heading.

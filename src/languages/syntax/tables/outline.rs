@@ -39,7 +39,9 @@ pub fn is_public_in_its_type(definition: Node) -> bool {
     let is_constant = definition.kind() == "variable_definition"
         && declaration_of(definition).field("type").is_none();
     is_constant
-        || classes_around(definition).next().is_some_and(|it| says(it, Words("interface @interface")))
+        || classes_around(definition)
+            .next()
+            .is_some_and(|it| says(it, Words("interface @interface")))
 }
 
 /// Where definitions stand.
@@ -111,9 +113,12 @@ impl Interfaces {
                 UNPARSED if is_a_macro_call(node) => outline.hide(&scope.name, node, scope.limit),
                 "annotation" | "arguments" | "parameters" => {}
                 _ if parent.kind() != "class_definition" && ACCESS.contains(node.text()) => {
-                    scope.section = Some(Visibility::public_if(!self.private.contains(node.text())));
+                    scope.section =
+                        Some(Visibility::public_if(!self.private.contains(node.text())));
                 }
-                kind if !kind.ends_with("_expression") => self.members(outline, scope.clone(), node),
+                kind if !kind.ends_with("_expression") => {
+                    self.members(outline, scope.clone(), node)
+                }
                 _ => {}
             }
         }
@@ -187,8 +192,10 @@ impl Interfaces {
     fn variable(&self, outline: &mut Outline, scope: &Scope, node: Node) {
         for name in node.fields("name").map(Node::spelling) {
             let (visibility, meaning) = (self.visibility(scope, node, None), type_of(node));
-            let binding = outline.define(&scope.name, &name, node, visibility, Meaning::Value(meaning));
-            binding.is_static = classes_around(node).next().is_some() && says(node, Words("static"));
+            let binding =
+                outline.define(&scope.name, &name, node, visibility, Meaning::Value(meaning));
+            binding.is_static =
+                classes_around(node).next().is_some() && says(node, Words("static"));
         }
         self.generated(outline, scope, node);
         for part in node.children() {

@@ -53,14 +53,18 @@ impl Skips {
     /// An argument that is no reason may be a condition.
     fn by_call<'a>(&self, name: &str, call: Node<'a>) -> Option<Skip<'a>> {
         let is_standing = self.by_name(name, call)?.is_standing;
-        Some(Skip { marker: call, is_standing: is_standing && call.children_of("arguments").all(is_string) })
+        Some(Skip {
+            marker: call,
+            is_standing: is_standing && call.children_of("arguments").all(is_string),
+        })
     }
 
     fn by_option<'a>(&self, holder: Node<'a>, title: Option<Node>) -> Option<Skip<'a>> {
         let marker = holder.child("arguments")?;
         let tokens = marker.tokens().filter(|&token| !title.is_some_and(|it| it.contains(token)));
         let text = spell(tokens.take_while(|it| it.kind() != "{").map(Node::text));
-        let (option, value) = self.options.iter().find_map(|it| Some((it, text.split_once(it)?.1)))?;
+        let (option, value) =
+            self.options.iter().find_map(|it| Some((it, text.split_once(it)?.1)))?;
         let is_standing = !option.ends_with(['=', ':', '('])
             || value.starts_with(['"', ')'])
             || value.starts_with("true");
@@ -74,7 +78,8 @@ impl Skips {
         for call in block.modifiers() {
             skips.extend(self.by_call(callee(call), call).or_else(|| self.by_option(call, None)));
         }
-        let mut names = block.opening.children_of("arguments").map(Node::text).chain([block.title()]);
+        let mut names =
+            block.opening.children_of("arguments").map(Node::text).chain([block.title()]);
         if names.any(|it| self.plain_title(it) != it) {
             skips.push(Skip { marker: title, is_standing: true });
         }

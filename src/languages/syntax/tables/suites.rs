@@ -117,7 +117,9 @@ impl Testing for Tables {
             }
             match node.kind() {
                 "function_definition" => tests.extend(frameworks.method(node)),
-                "call_expression" if !is_in_a_helper(node) => tests.extend(frameworks.example(node)),
+                "call_expression" if !is_in_a_helper(node) => {
+                    tests.extend(frameworks.example(node))
+                }
                 _ => {}
             }
         }
