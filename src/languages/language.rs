@@ -11,8 +11,6 @@ use crate::base::words::Words;
 pub struct Language {
     /// As people write it.
     pub name: &'static str,
-    /// The names of languages that count as this one.
-    pub variants: Words,
     /// Of its source files.
     pub extensions: Words,
     pub sources: Sources,
@@ -34,7 +32,6 @@ impl Language {
     pub const fn named(name: &'static str, extensions: &'static str) -> Self {
         Self {
             name,
-            variants: Words(""),
             extensions: Words(extensions),
             sources: Sources::NONE,
             project: ProjectFiles::NONE,

@@ -58,7 +58,14 @@ fn saying(text: &str) -> Value {
 
 fn report(verdict: Value) -> VerdictReport {
     let verdict = serde_json::from_value(verdict).unwrap();
-    VerdictReport { verdict, stale: false, running: false, pack: None, seal: Seal::Sealed, is_fresh: false }
+    VerdictReport {
+        verdict,
+        stale: false,
+        running: false,
+        pack: None,
+        seal: Seal::Sealed,
+        is_fresh: false,
+    }
 }
 
 /// A document's markup, its words outside code, and its code.

@@ -115,8 +115,14 @@ impl Args {
         } else {
             None
         };
-        let report =
-            VerdictReport { verdict, pack, stale: false, running: false, seal: own_seal(env), is_fresh: true };
+        let report = VerdictReport {
+            verdict,
+            pack,
+            stale: false,
+            running: false,
+            seal: own_seal(env),
+            is_fresh: true,
+        };
         self.documents.report(&repo, &config, &report, self.json, VerdictReport::page)?;
         Ok(report.verdict.status.exit_code())
     }

@@ -44,7 +44,9 @@ pub(super) fn refine(detected: &[Check], root: &Project, observed: &[Declared]) 
     let observed = Source::all(observed, root);
     if detected.is_empty() {
         let mut sources = declared[""].iter().chain(&observed);
-        return Vec::from_iter(sources.find_map(|it| undetected::suite(&it.script, &it.origin, root)));
+        return Vec::from_iter(
+            sources.find_map(|it| undetected::suite(&it.script, &it.origin, root)),
+        );
     }
     let learn = |check: &Check| {
         let project = Project { folder: Path::new(&check.folder), ..*root };

@@ -15,7 +15,6 @@ use crate::shell::wildcard::Patterns;
 const USER_SETTINGS: Words = Words(".npmrc .yarnrc.yml .config/pnpm/rc .config/pnpm/config.yaml");
 
 pub static JAVASCRIPT: Language = Language {
-    variants: Words("TypeScript"),
     sources: Sources {
         reserved_test_folders: Words("__tests__ __mocks__"),
         test_frameworks: Words("jest vi"),

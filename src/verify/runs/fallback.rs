@@ -92,7 +92,8 @@ impl Runs<'_> {
     fn would_hide(&self, narrower: &Check, result: &CheckResult) -> bool {
         let old = self.base.and_then(|base| self.verification.test_suites(base).ok());
         let mut old = old.iter().flat_map(|it| &it.checks).flat_map(|it| &it.fallbacks);
-        result.failures.iter().any(is_plain) || !old.any(|it| it.check.as_typed() == narrower.as_typed())
+        result.failures.iter().any(is_plain)
+            || !old.any(|it| it.check.as_typed() == narrower.as_typed())
     }
 
     /// Whether a command that works on the base now hangs, ends early or finds no tests. That is

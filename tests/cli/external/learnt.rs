@@ -61,13 +61,11 @@ fn tests_are_left_out_only_where_the_base_leaves_them_out_too() {
 #[ignore = "needs pytest and bubblewrap"]
 fn a_linked_worktree_borrows_an_environment_and_tests_its_own_code() {
     let mut world = with_tox("");
-    world.ok(
-        "python3 -m venv --without-pip --system-site-packages .venv
+    world.ok("python3 -m venv --without-pip --system-site-packages .venv
         site=$(echo .venv/lib/python*/site-packages); echo $PWD/src > $site/calc.pth
         touch $site/only_here.py
         echo 'import only_here' > tests/conftest.py; git add -A; git commit -qm More
-        git worktree add -q ../linked",
-    );
+        git worktree add -q ../linked");
     world.write("../linked/src/calc/__init__.py", BUG);
     for backend in ["landlock", "bubblewrap"] {
         world.set("GIT_VOW_SANDBOX", backend);

@@ -154,8 +154,9 @@ fn places(statement: &Statement, sentence: &Sentence) -> Vec<Claim> {
         let is_firm = matches!(verb, Verb::Add | Verb::Edit | Verb::Remove | Verb::Implement)
             && !may_be_elsewhere
             && place.skip(1).closes_noun();
-        let named =
-            phrases.into_iter().filter_map(|it| subjects::changed(Phrase::default(), it, Act::Changed));
+        let named = phrases
+            .into_iter()
+            .filter_map(|it| subjects::changed(Phrase::default(), it, Act::Changed));
         let is_a_function = is_firm
             && place.first().is_some_and(|it| it.raw.ends_with("()"))
             && !before.has(TESTS)
@@ -180,7 +181,11 @@ pub fn new_states(sentence: &Sentence) -> Vec<Claim> {
         }
         let (subject, predicate) = words.split("now no+longer")?;
         // Only its verb may show that a plain word is code.
-        let claim = if subject.len() == 1 { subjects::changed(Phrase::default(), words, Act::Changed) } else { named(subject, Act::Changed) };
+        let claim = if subject.len() == 1 {
+            subjects::changed(Phrase::default(), words, Act::Changed)
+        } else {
+            named(subject, Act::Changed)
+        };
         let claim = claim.filter(|it| it.kind == ClaimKind::NameChanged)?;
         let is_adverb = predicate.first()?.word.ends_with("ly");
         let verb = predicate.skip(usize::from(is_adverb)).trim(ADVERB);

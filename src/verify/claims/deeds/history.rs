@@ -34,7 +34,8 @@ pub fn read(sentence: &Sentence, setting: &Setting) -> Vec<Claim> {
             continue;
         }
         let may_lack_subject = matches!(clause.link, Link::Fresh | Link::Detail)
-            || (goes_on || words.len() == 1 && !setting.is_description && !setting.may_be_description)
+            || (goes_on
+                || words.len() == 1 && !setting.is_description && !setting.may_be_description)
                 && clause.link != Link::Subordinate;
         let id = id_near(sentence, at);
         let found = claims.len();

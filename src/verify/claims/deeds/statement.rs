@@ -57,7 +57,7 @@ pub fn all<'a>(sentence: &Sentence<'a>, setting: &Setting) -> Vec<Statement<'a>>
                 && (is_by_author || matches!(clause.link, Link::Fresh | Link::Detail))
                 || words.starts("saved+to written+to") && clause.link == Link::And;
             let describes = (setting.is_description
-|| setting.may_be_description
+                || setting.may_be_description
                 || is_by_author && tense == Tense::Present
                 || tense == Tense::Present && setting.lists_changes() && at == 0)
                 && setting.list != List::OtherMatters
