@@ -26,7 +26,12 @@ impl Source {
         let read = |path: &Path| root.tree.read(path.strip_prefix(ROOT).ok()?);
         let follow = |it: &Declared| Self {
             origin: it.origin.clone(),
-            script: Script::follow_in(&it.line, &Path::new(ROOT).join(&it.folder), &env, &read),
+            script: Script::follow_in(
+                &it.line,
+                Path::new(ROOT).join(&it.folder).components().as_path(),
+                &env,
+                &read,
+            ),
         };
         lines.iter().map(follow).collect()
     }

@@ -9,8 +9,8 @@ use crate::languages::javascript::JAVASCRIPT;
 use crate::languages::reports::{IN_FILE, Outcome, Results, TestResult, count};
 use crate::languages::{self, Language};
 
-/// With one of these set, it names only its failures.
-const AGENT_VARIABLES: Words = Words("CLAUDECODE AGENT REPL_ID");
+/// With one of these set, it names only its failures. No replay has those of the clients that we know.
+const AGENT_VARIABLES: Words = Words("AGENT REPL_ID");
 const RESULT: &str = r"^\((pass|fail|skip|todo)\) (.*?)(?: \[[\d.]+m?s\])?$";
 
 #[derive(Debug)]

@@ -4,6 +4,8 @@ mod shape;
 
 use std::sync::LazyLock;
 
+use regex_lite::Regex;
+
 use crate::base::words::Words;
 use crate::languages::syntax::tables::{
     Frameworks, Interfaces, JUNIT, Skips, Sources, Tables, VOCABULARY, is_comment, zero_of,
@@ -55,9 +57,15 @@ static GRAMMAR: Grammar = Grammar {
     extensions: Words("kt"),
     parser: LazyLock::new(|| tree_sitter_kotlin_ng::LANGUAGE.into()),
     is_comment,
-    respell: None,
+    respell: Some(respell),
     shape: Some(&shape::SHAPE),
 };
+
+/// The grammar wants a semicolon after a member that shares a line with its class's closing brace.
+fn respell(text: &str) -> String {
+    let closing = Regex::new(r"([^\s{;,]) \}").expect("tested");
+    closing.replace_all(text, "$1;}").into_owned()
+}
 
 /// A result that has no plain default is an error instead.
 fn empty_body(function: Node, body: Node) -> Option<String> {

@@ -101,7 +101,11 @@ impl Interfaces {
                     let inner = scope.inner(&path, self.visibility(&scope, node, Some(shown)));
                     match node.field("body") {
                         Some(body) => self.members(outline, inner, body),
-                        None => scope = inner,
+                        // It holds for the rest of the file, which some grammars put inside it.
+                        None => {
+                            scope = inner;
+                            self.members(outline, scope.clone(), node);
+                        }
                     }
                 }
                 "class_definition" => self.class(outline, &scope, node),

@@ -167,7 +167,7 @@ fn a_session_adds_to_what_is_declared_and_takes_nothing_from_it() {
 #[test]
 fn an_environment_is_found_where_a_session_or_a_manager_keeps_it() {
     let make = "env() { put $1/pyvenv.cfg; put $1/bin/python; put $1/lib/python3.9/site-packages/pytest/x; }
-        put test_a.py; put pyproject.toml; printf '.tox\\n.pdm-python' > .gitignore";
+        put test_a.py 'def test_a(): pass'; put pyproject.toml; printf '.tox\\n.pdm-python' > .gitignore";
     let mark = "$(printf %s \"$PWD\" | sha256sum | cut -c-12 | tr a-f A-F | basenc -d --base16 | basenc --base64url)";
     let cases: [(String, &[&str], &str); 6] = [
         ("env ~/a".into(), &["~/a/bin/python -m pytest"], "/a"),
