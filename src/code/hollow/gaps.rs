@@ -35,9 +35,7 @@ fn stand_in_by<'a>(file: &SourceFile, function: Function<'a>, comment: Node) -> 
     let mut tokens = function.body.tokens();
     let near = tokens
         .find(|it| it.line() == comment.line() || it.bytes().start > comment.bytes().start)?;
-    let Some(statement) = file.up_to_statement(near).last().filter(|it| it.text() != "}") else {
-        return None;
-    };
+    let statement = file.up_to_statement(near).last().filter(|it| it.text() != "}")?;
     let is_last = statement.parent()?.children().last() == Some(statement);
     (is_last && (file.is_constant(statement) || function.hands_back(statement)))
         .then_some(statement)

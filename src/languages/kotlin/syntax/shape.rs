@@ -65,12 +65,12 @@ fn mend(node: &mut Draft, text: &str) {
             node.wrap(start..start.max(node.parts.len() - 1), "block", "body");
         }
         // The grammar makes a second call of a lambda that follows the arguments.
-        ("call_expression", _) if node.find("arguments").is_none() => {
-            if node.find("call_expression") == Some(0)
-                && node.parts[0].find_field("block").is_none()
-            {
-                node.dissolve(0);
-            }
+        ("call_expression", _)
+            if node.find("arguments").is_none()
+                && node.find("call_expression") == Some(0)
+                && node.parts[0].find_field("block").is_none() =>
+        {
+            node.dissolve(0);
         }
         ("infix_expression", _) if node.parts.len() == 3 => infix(node, text),
         _ => {}

@@ -168,9 +168,12 @@ fn with_own_code(project: &Project, interpreter: &Interpreter, extends: bool) ->
 fn needs_src_on_path(project: &Project, interpreter: &Interpreter) -> bool {
     let sources = project.files().filter(|path| path.starts_with("src"));
     let names: Vec<_> = sources.map(files::name).collect();
+    let is_editable = || {
+        interpreter.is_own
+            && interpreter.editable_folders().iter().any(|it| it.starts_with(project.checkout))
+    };
     names.iter().any(|name| name.ends_with(".py"))
         && !names.iter().any(|name| COMPILED.matches(name))
         && !project.has("src/__init__.py")
-        && !(interpreter.is_own
-            && interpreter.editable_folders().iter().any(|it| it.starts_with(project.checkout)))
+        && !is_editable()
 }

@@ -47,12 +47,13 @@ fn mend(node: &mut Draft, text: &str) {
         }
         "block" | "try_statement" => gather_guarded(node),
         "class_definition" => class(node),
-        "assignment" if node.find("identifier") == Some(0) => {
-            if node.text(text).starts_with(char::is_uppercase) {
-                node.kind = "variable_definition";
-                node.assign("name", ".left");
-                node.assign("value", ".right");
-            }
+        "assignment"
+            if node.find("identifier") == Some(0)
+                && node.text(text).starts_with(char::is_uppercase) =>
+        {
+            node.kind = "variable_definition";
+            node.assign("name", ".left");
+            node.assign("value", ".right");
         }
         "call_expression" => call(node, text),
         _ => {}

@@ -46,12 +46,13 @@ pub fn closed_issue(sentence: &Sentence) -> Option<Claim> {
 
 fn work_done(statement: &Statement, sentence: &Sentence) -> Option<Claim> {
     let Statement { verb, object, rest, is_passive, .. } = *statement;
+    let is_of_a_trouble = object.has(TROUBLES)
+        || (!is_passive && object.take(4).has("# all"))
+        || (object.is_only("it this that both all") && rest.is_empty())
+        || object.first().is_some_and(|it| it.raw.starts_with('#'));
     // Names and paths are resolved too.
-    let is_other_sense = sentence.clause(statement.at).has("resolve resolves resolved")
-        && !object.has(TROUBLES)
-        && (is_passive || !object.take(4).has("# all"))
-        && !(object.is_only("it this that both all") && rest.is_empty())
-        && !object.first().is_some_and(|it| it.raw.starts_with('#'));
+    let is_other_sense =
+        sentence.clause(statement.at).has("resolve resolves resolved") && !is_of_a_trouble;
     // "Is implemented in `a.rs`" may only explain the code.
     let explains = is_passive && verb == Verb::Implement && rest.starts("as by via using with");
     let was_so = sentence.clause(statement.at).has("already");

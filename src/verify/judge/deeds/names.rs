@@ -72,7 +72,8 @@ pub fn judge(claim: &Claim, written: &str, work: &Work) -> Result<Ruling> {
         && place.is_none()
         && !is_of_prose
         && (is_function || is_flag && has_source);
-    if !is_new_code && !(is_behaviour && needs_code) && pages.iter().any(is_changed) {
+    let must_be_in_code = is_new_code || (is_behaviour && needs_code);
+    if !must_be_in_code && pages.iter().any(is_changed) {
         return Ok(unchecked("only docs that name it changed"));
     }
     if work.has_unread_code() {
