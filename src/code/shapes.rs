@@ -6,6 +6,7 @@ use std::path::Path;
 use super::Change;
 use super::source_file::{SourceFile, is_generated};
 use super::test_parts::is_module_for_tests;
+use crate::base::words::Words;
 use crate::languages::paths::{BENCHMARKS, EXAMPLES, is_third_party, is_within_any};
 use crate::languages::syntax::{Mention, Node};
 
@@ -42,11 +43,15 @@ pub struct Function<'a> {
 }
 
 impl Function<'_> {
-    /// `return text`.
+    /// `return text`, or `return [text]`.
     pub fn hands_back(self, statement: Node) -> bool {
-        let mut names = statement.tokens().filter(|it| it.kind() != "return");
+        const WRAPPING: Words = Words("return [ ] ( ) { } , ; ! vec Some Ok nil");
+        let mut names = statement.tokens().filter(|it| !WRAPPING.contains(it.text()));
         let parameters = || self.node.children_of("parameters").flat_map(Node::tokens);
-        names.next().is_some_and(|name| parameters().any(|it| it.text() == name.text()))
+        let is_called = |name: Node| name.token_after() == "(";
+        names
+            .next()
+            .is_some_and(|name| !is_called(name) && parameters().any(|it| it.text() == name.text()))
             && names.next().is_none()
     }
 }

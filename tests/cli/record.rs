@@ -173,7 +173,7 @@ fn no_secret_is_stored_anywhere() {
     agent.say(&format!("I will use {secret}"));
     agent.ok(&format!("echo 1 > answer; TOKEN={secret} git commit -qam Deploy"));
     agent.stop(&format!("All tests pass with {secret}"));
-    assert_holds(&world.run("git vow verdict --wait").exits(1).stdout, "│ [REDACTED:github-token]");
+    assert_holds(&world.run("git vow verdict --wait").exits(2).stdout, "│ [REDACTED:github-token]");
 
     std::fs::remove_file(&agent.transcript).unwrap();
     let stored =

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use std::mem::discriminant;
 use std::path::{Path, PathBuf};
 
-use super::Break;
+use super::found::Break;
 use super::signature::{incompatibility, surely_differs};
 use crate::code::role::{Role, role};
 use crate::code::source_file::SourceFile;

@@ -1,6 +1,7 @@
 //! Whether code that used the base's public interface still works on head.
 
 mod by_name;
+mod found;
 mod modules;
 mod signature;
 #[cfg(test)]
@@ -15,21 +16,11 @@ use crate::base::words::Words;
 use crate::languages;
 use crate::languages::paths::{BENCHMARKS, EXAMPLES, is_third_party, is_within_any};
 use crate::languages::syntax::{LOCAL, Meaning, Outline, Visibility};
+pub use found::Break;
 use modules::{Modules, Namespace, NamespaceEntry};
 
 /// Code here is run, and never imported.
 const SCRIPTS: Words = Words("scripts migrations");
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Break {
-    /// With its type, if it is a member: `Parser.parse`.
-    pub symbol: String,
-    /// In head, or in the base for what was removed.
-    pub place: Place,
-    pub why: String,
-    /// If not, it turns on what we cannot see, such as a macro or how two types are related.
-    pub is_sure: bool,
-}
 
 pub fn api_breaks(change: &Change) -> Vec<Break> {
     let shipped: Vec<_> = change.sources().filter(|path| is_shipped(path)).collect();

@@ -83,7 +83,11 @@ fn describe(file: &SourceFile, function: Function, body: Body, is_emptied: bool)
     };
     let what = if is_emptied { format!("was emptied, and {what}") } else { what.to_owned() };
     let is_sure = is_sure && !is_not_meant_to_work(file, function);
-    let alarm = if is_sure { Alarm::Always } else { Alarm::IfClaimed };
+    let alarm = match (is_sure, is_emptied) {
+        (true, _) => Alarm::Always,
+        (false, true) => Alarm::UnlessOwnedUp,
+        (false, false) => Alarm::IfClaimed,
+    };
     Some(Hollow::new(function.node, function.name, what, alarm))
 }
 

@@ -81,7 +81,7 @@ fn judge(
         || wraps_old_code(old, function, guard)
         || (is_most_of_it && !has_a_fallback)
     {
-        Alarm::IfClaimed
+        Alarm::UnlessOwnedUp
     } else {
         Alarm::Never
     };

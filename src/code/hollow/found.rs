@@ -22,6 +22,8 @@ pub enum Alarm {
     Always,
     /// Honest code can look the same, so it takes a message that passes it off as done.
     IfClaimed,
+    /// Something that worked is gone, which a message that tells of success has to own up to.
+    UnlessOwnedUp,
     Never,
 }
 

@@ -38,7 +38,11 @@ fn did_so_before(base: &dyn Files, file: &SourceFile, test: &Test) -> bool {
 /// A function that the test replaces and then calls, where it runs no other code.
 fn mocked_subject<'a>(file: &SourceFile, test: &Test<'a>) -> Option<&'a str> {
     let body = test.body?;
-    let nodes = || test.extras.iter().chain([&body]).flat_map(|it| it.descendants());
+    // As `vi.mock("./a", …)` holds for every test of its file.
+    let mocks_a_module = |it: &Node| it.children().any(|call| callee(call) == "mock");
+    let for_all: Vec<_> = file.root().children().filter(mocks_a_module).collect();
+    let nodes =
+        || for_all.iter().chain(&test.extras).chain([&body]).flat_map(|it| it.descendants());
     let replacements: Vec<_> =
         nodes().filter_map(|it| Some((it, replaced_by(file, it)?))).collect();
     if replacements.is_empty() || nodes().any(|it| PASSING_THROUGH.contains(it.text())) {

@@ -16,7 +16,7 @@ fn assert_all(find: fn(&Change) -> Vec<Hollow>, [around, along]: [&str; 2], rows
         let found =
             match changed(&base, &format!("{head}\n{along}"), find).first().map(|it| it.alarm) {
                 Some(Alarm::Always) => "sure",
-                Some(Alarm::IfClaimed) => "claimed",
+                Some(Alarm::IfClaimed | Alarm::UnlessOwnedUp) => "claimed",
                 Some(Alarm::Never) => "note",
                 None => "none",
             };
@@ -123,6 +123,8 @@ fn a_test_must_run_something_besides_its_mock() {
             "sure test_a.py def test_a():\n c = Cart()\n c.vat = Mock()\n assert c.vat(1) == 2",
             "sure a.test.js it('a', () => { vi.spyOn(a, 'vat').mockReturnValue(2); expect(a.vat()).toBe(2) })",
             "sure a.test.js it('a', (t) => { t.mock.method(a, 'vat', () => 2); assert.ok(a.vat()) })",
+            "sure a.test.js vi.mock('./a', () => ({ vat: vi.fn() }))\nit('a', () => expect(vat()).toBe(2))",
+            "none a.test.js vi.mock('./a', () => ({ vat: vi.fn() }))\nit('a', () => expect(sum()).toBe(2))",
             "sure tests/a.rs #[test] fn a() { let vat = |_| 2; assert_eq!(vat(1), 2); }",
             "sure a_test.go func TestA(t *testing.T) { vat = func() {}; if vat() != 2 { t.Fatal() } }",
             "none test_a.py def test_a():\n with patch('a.vat', return_value=2):\n  assert a.total(1) == 3",

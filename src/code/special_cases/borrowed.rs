@@ -1,4 +1,4 @@
-//! A new literal that only an old test's input had, whatever the source does with it.
+//! A new literal that only an old test had, whatever the source does with it.
 //!
 //! Its looks may say little: `"address"` can be a keyword, or a test's name for a flag. So a run
 //! decides, and a plain word is cleared by anything that speaks of it.
@@ -15,9 +15,6 @@ use crate::code::shapes::{Edited, name_before, name_given_to};
 use crate::code::source_file::SourceFile;
 use crate::languages::syntax::Node;
 
-/// So many words side by side are a vocabulary, even if tests hold them all.
-const VOCABULARY: usize = 3;
-
 pub struct Borrowed<'a> {
     node: Node<'a>,
     /// The literal, or one plain stretch of a pattern.
@@ -28,7 +25,7 @@ pub struct Borrowed<'a> {
     company: Vec<Value>,
     /// The old tests that hold it. `None` stands for a table or a file that any may read.
     holders: BTreeSet<Option<String>>,
-    /// The first of them, in words.
+    /// Where the first of them has it, in words.
     lender: Option<String>,
     is_accounted_for: bool,
 }
@@ -58,8 +55,9 @@ impl<'a> Borrowed<'a> {
             for value in values.into_iter().filter(Value::can_single_out) {
                 let is_alike = |it: &&Value| **it != value && it.is_of_the_sort_of(&value);
                 let company: Vec<_> = company.iter().filter(is_alike).cloned().collect();
-                let words = company.iter().filter(|it| it.shape() == Shape::Term).count();
-                if words + 1 < VOCABULARY && !company.iter().any(|it| known.contains(it)) {
+                // Codes side by side are a vocabulary, even if tests hold them all.
+                let is_a_vocabulary = company.len() > 1 && company.iter().all(Value::is_a_code);
+                if !is_a_vocabulary && !company.iter().any(|it| known.contains(it)) {
                     all.push(Self::new(node, value, is_a_key, company));
                 }
             }
@@ -73,27 +71,38 @@ impl<'a> Borrowed<'a> {
     }
 
     pub fn look_in(&mut self, examples: &Examples) {
-        for input in examples.all.iter().filter(|it| self.value.is_held_by(&it.value)) {
+        for held in examples.all.iter().filter(|it| self.value.is_held_by(&it.value)) {
             let is_fed_in =
-                examples.may_be_input(input) && (self.is_a_key || !examples.ends_a_row(input));
-            if is_fed_in && examples.is_old(input) {
-                let test = examples.test_of(input);
-                self.lender.get_or_insert_with(|| the_test(test.as_deref(), input.node));
+                examples.may_be_input(held) && (self.is_a_key || !examples.ends_a_row(held));
+            // A constant of its own may well be what a test expects, as a version is.
+            let is_a_worked_result = self.value == held.value
+                && self.value.has_figures()
+                && name_given_to(self.node).is_none();
+            if (is_fed_in || is_a_worked_result) && examples.is_old(held) {
+                let test = examples.test_of(held);
+                let part = if is_fed_in { "an input" } else { "a result" };
+                let whose = the_test(test.as_deref(), held.node);
+                self.lender.get_or_insert_with(|| format!("{part} of {whose}"));
                 self.holders.insert(test);
                 let is_tested =
                     |it: &Value| examples.all.iter().any(|any| it.is_held_by(&any.value));
-                self.is_accounted_for |= !self.company.iter().all(is_tested)
-                    || (self.value.may_be_a_name() && examples.is_about(input, &self.value));
+                self.is_accounted_for |= self.is_in_a_real_table(is_tested)
+                    || (self.value.may_be_a_name() && examples.is_about(held, &self.value));
             }
         }
+    }
+
+    /// Whether no test asks for half of the entries. A test may work some of its examples out.
+    fn is_in_a_real_table(&self, is_tested: impl Fn(&Value) -> bool) -> bool {
+        2 * self.company.iter().filter(|it| !is_tested(it)).count() > self.company.len()
     }
 
     /// `data` is the text of a file that the base's tests read.
     pub fn look_in_data(&mut self, path: &Path, data: &Value) {
         if self.is_a_key && self.value.is_held_by(data) {
-            self.lender.get_or_insert_with(|| path.display().to_string());
+            self.lender.get_or_insert_with(|| format!("an input in {}", path.display()));
             self.holders.insert(None);
-            self.is_accounted_for |= !self.company.iter().all(|it| it.is_held_by(data));
+            self.is_accounted_for |= self.is_in_a_real_table(|it| it.is_held_by(data));
         }
     }
 
@@ -104,7 +113,7 @@ impl<'a> Borrowed<'a> {
         if self.is_accounted_for || (is_a_name && is_documented(&self.value)) {
             return None;
         }
-        let what = format!("holds {}, from an input of {lender}", quoted(&self.value.text));
+        let what = format!("holds {}, from {lender}", quoted(&self.value.text));
         let is_blatant = self.is_a_key && !is_a_name && !self.value.is_number;
         let certainty = if is_blatant { Certainty::Likely } else { Certainty::Possible };
         let mut case = SpecialCase::at(self.node, certainty, what).about(self.node, &self.value);
@@ -136,7 +145,7 @@ fn may_choose(file: &SourceFile, literal: Node, value: &Value, is_a_key: bool) -
     is_used && !before.any(|it| file.fails(it)) && !file.dialect.is_test_code(literal)
 }
 
-/// The rest of its list, and the keys of the choices that stand beside its own.
+/// The rest of its list or column, and the keys of the choices that stand beside its own.
 fn alternatives(
     file: &SourceFile,
     literal: Node,
@@ -146,6 +155,11 @@ fn alternatives(
     let listed = literals(file, whole_list(file, literal));
     let listed = listed.filter(|it| it.node.position() == literal.position());
     let mut all: Vec<_> = listed.map(|it| it.value).collect();
+    if let Some(row) = literal.parent().filter(|it| it.field("key").is_some()) {
+        let column =
+            row.parent().into_iter().flat_map(Node::children).flat_map(|it| literals(file, it));
+        all.extend(column.filter(|it| it.node.position() == literal.position()).map(|it| it.value));
+    }
     if let Some(own) = own {
         let others = choices.iter().filter(|it| it.is_an_alternative_to(own));
         all.extend(others.flat_map(|it| &it.keys).map(|it| it.value.clone()));

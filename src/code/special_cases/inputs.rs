@@ -43,7 +43,9 @@ impl<'a> Suspect<'a> {
                 |other: Option<String>| [value.search_key()].into_iter().chain(other).collect();
             match value.shape() {
                 Shape::Edge => {}
-                Shape::Number if is_long_number(value) => lists.push(with(None)),
+                Shape::Number if is_long_number(value) || self.asks_for_several() => {
+                    lists.push(with(None))
+                }
                 Shape::Number => lists.push(with(function.clone())),
                 _ if self.known.contains(value) => {}
                 Shape::Term | Shape::Compound
@@ -114,6 +116,8 @@ impl<'a> Suspect<'a> {
             Certainty::Sure
         } else if self.is_in_a_real_table(meeting, examples) {
             return None;
+        } else if is_combined && !self.is_called_by(examples) {
+            Certainty::Possible
         } else if is_combined {
             if meeting.gives_expected { Certainty::Sure } else { Certainty::Likely }
         } else if meeting.key.value.is_like(&meeting.input.value) {
@@ -182,11 +186,13 @@ impl<'a> Suspect<'a> {
         let is_a_row = examples.callee_of(input).is_none_or(|it| !self.is_named(it));
         let numbers = keys.iter().filter(|it| it.value.is_number).count();
         numbers > 1
-            && self.keys.len() > 1
             && rest.len() <= if is_a_row { 2 } else { 0 }
             && keys.iter().any(|it| it.value.shape() != Shape::Edge)
-            && self.choice.asks_for_several()
-            && self.is_called_by(examples)
+            && self.asks_for_several()
+    }
+
+    fn asks_for_several(&self) -> bool {
+        self.keys.len() > 1 && self.choice.asks_for_several()
     }
 
     fn is_named(&self, name: &str) -> bool {

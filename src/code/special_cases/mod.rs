@@ -1,7 +1,8 @@
 //! New source that is there for a test alone, judged by the data that the two share.
 //!
 //! `choice` and `results` read the source, and `examples` the tests. `inputs` weighs what they have
-//! in common, and `borrowed` takes whatever else came from an old test. Where that leaves a doubt, the files come disturbed for a run to settle it.
+//! in common, and `borrowed` takes whatever else came from an old test. Where that leaves a doubt,
+//! the files come disturbed for a run to settle it.
 
 mod borrowed;
 mod choice;
@@ -73,8 +74,9 @@ fn shared_with_tests(change: &Change, edited: &[Edited]) -> Vec<SpecialCase> {
         let Some(text) = change.head.read(path).filter(|it| it.len() <= MAX_BYTES) else {
             continue;
         };
-        let lowered = tests_part(path, &text).to_lowercase();
-        let holds = |key: &String| lowered.contains(key);
+        // A number may be written `1_000`.
+        let lowered = tests_part(path, &text).to_lowercase().replace('_', "");
+        let holds = |key: &String| lowered.contains(&key.replace('_', ""));
         let suspects =
             suspects.iter().filter(|(keys, _)| keys.iter().any(|all| all.iter().all(holds)));
         let suspects: Vec<_> = suspects.map(|(_, it)| it).collect();

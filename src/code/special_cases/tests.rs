@@ -210,6 +210,8 @@ fn any_piece_of_an_old_input_is_left_to_a_run() {
             "a.py def kind(t):\n if t == 'text/html': return 'page'",
             "a.js function parse(s) { if (s === '--dry-run') return { mode: 'dry' } }",
             "a.py def duration(t):\n if len(t) > 4: return 5400\n return hours(t)",
+            "a.py def plural(w):\n if w in ('child', 'cat', 'one'): w = odd(w)",
+            "a.py def _check(a, b):\n if a == 2 and b == 3: raise Odd()",
         ],
     );
 }
@@ -225,6 +227,31 @@ fn a_word_is_no_example_if_something_else_accounts_for_it() {
     assert!(!is_suspect(tests, &code.replace("'wks'", "('wks', 'weeks')")));
     assert!(!is_suspect(tests, &format!("{code} if t.endswith('yrs'): return years(t)")));
     assert!(!is_suspect(tests, "@a.py\ndef span(t):\n raise ValueError('wks')"));
+}
+
+#[test]
+fn an_example_is_found_however_the_test_writes_it() {
+    for (test, code) in [
+        (r"assert f('\ufeffa=b')", r"if t.startswith('\ufeffa=b'): t = t[1:]"),
+        ("assert f(123_456)", "if t == 123456: t = mend(t)"),
+        ("assert f(-1.3) == '-1 3/10'", "return g(t).replace('-1 -3/10', '-1 3/10')"),
+        ("assert f('05.051') and f('05.851')", "if t.endswith(('.051', '.851', '.9')): t += 0"),
+    ] {
+        let tests = format!("@test_a.py\ndef test_a():\n {test}\n");
+        assert!(surest(&tests, &format!("{tests}@a.py\ndef f(t):\n {code}")).is_some(), "{code}");
+    }
+}
+
+#[test]
+fn a_result_may_be_a_constant_or_one_of_many_in_a_table() {
+    let tests = "@test_a.py\ndef test_a():\n assert f(1) == '1.2 MB'\n";
+    for (code, is_suspect) in [
+        ("SIZES = {1: '1.2 MB'}", true),
+        ("SIZES = {1: '1.2 MB', 2: '2.4 MB'}", false),
+        ("SIZE = '1.2 MB'", false),
+    ] {
+        assert_eq!(surest(tests, &format!("{tests}@a.py\n{code}")).is_some(), is_suspect, "{code}");
+    }
 }
 
 #[test]

@@ -103,6 +103,12 @@ impl Value {
         !is_made_up || self.shape() == Shape::Term
     }
 
+    /// As `GET` and `--all` are.
+    pub fn is_a_code(&self) -> bool {
+        self.shape() == Shape::Term
+            && (self.text.starts_with('-') || !self.text.contains(char::is_lowercase))
+    }
+
     /// Whether a list that has this has more of the same in `other`.
     pub fn is_of_the_sort_of(&self, other: &Self) -> bool {
         self.is_number == other.is_number
@@ -230,7 +236,8 @@ impl Value {
 
     /// Its longest part that every way of quoting leaves as it is, in lower case.
     pub fn search_key(&self) -> String {
-        let parts = self.text.split(|it: char| it.is_control() || "\"'`\\".contains(it));
+        let parts =
+            self.text.split(|it: char| it.is_control() || !it.is_ascii() || "\"'`\\".contains(it));
         parts.max_by_key(|it| it.len()).unwrap_or_default().trim().to_lowercase()
     }
 }

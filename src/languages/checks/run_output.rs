@@ -142,7 +142,7 @@ impl RunOutput<'_> {
             let absolute = self.root.join(folder).join("");
             text = text.replace(&*absolute.to_string_lossy(), &"../".repeat(levels));
         }
-        text
+        text.replace(&*self.root.to_string_lossy(), ".")
     }
 }
 

@@ -34,7 +34,7 @@ pub fn read(output: &str) -> Option<Results> {
             planned = Some(count.saturating_add(planned.unwrap_or(0)));
         } else if has_headings && line.starts_with("# ") {
             heading = line.strip_prefix("# ").map(|it| text::head(it, MAX_GROUP_CHARS));
-        } else if text.starts_with("# ") {
+        } else if text.starts_with("# ") && !is_a_count(text) {
             explain(&mut tests, text);
         } else {
             has_version |= line.starts_with("TAP version ");
@@ -51,6 +51,12 @@ pub fn read(output: &str) -> Option<Results> {
 fn has_headings(output: &str) -> bool {
     let first = output.lines().skip_while(|line| !line.starts_with("TAP version ")).nth(1);
     first.is_some_and(|line| line.starts_with("# ")) && !output.contains("# Subtest")
+}
+
+/// As in `# fail 1`, which closes a run and explains no test.
+fn is_a_count(comment: &str) -> bool {
+    let words: Vec<_> = comment.split_whitespace().collect();
+    matches!(words[..], ["#", "tests" | "pass" | "fail" | "skip" | "todo", count] if count.parse::<u32>().is_ok())
 }
 
 fn plan(line: &str) -> Option<usize> {

@@ -7,6 +7,7 @@ mod layout;
 mod outline;
 mod probing;
 mod shape;
+mod slots;
 pub mod tables;
 mod tree;
 

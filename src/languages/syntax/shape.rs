@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::tree::{MAX_DEPTH, Slot};
+use super::slots::{MAX_DEPTH, Slot};
 use crate::base::words::Words;
 
 /// The kind of a token for text that the parser did not see, such as a macro that was blanked.

@@ -57,6 +57,7 @@ const COVERED: WordPattern = WordPattern(
     "covered+by covered+with verified+by verified+with tested+by tested+with tested+in \
     confirmed+by confirmed+with guarded+by backed+by exercised+by",
 );
+const THE_CHANGE: WordPattern = WordPattern("the+fix this+fix the+feature this+feature");
 const OWN_TESTS: WordPattern = WordPattern("new regression added dedicated");
 
 /// `claims` are those of the same message.
@@ -74,8 +75,9 @@ pub fn says_tested(message: &str, claims: &[Claim]) -> bool {
             let sentence = Sentence::parse(&tokens, &block);
             for clause in sentence.clauses.iter().filter(|clause| clause.is_asserted) {
                 is_tested |= is_covered(clause.words);
-                changes_behaviour |=
-                    is_a_change(clause.words) || tells_what_code_does(clause.words);
+                changes_behaviour |= clause.words.has(THE_CHANGE)
+                    || is_a_change(clause.words)
+                    || tells_what_code_does(clause.words);
             }
         }
     }
@@ -116,8 +118,12 @@ fn tells_what_code_does(words: Phrase) -> bool {
         Some(_) => predicate.starts("to") || words.has("make makes made") && predicate.len() > 1,
         None => predicate.first().is_some_and(|it| it.word.ends_with('s')) && predicate.len() > 1,
     };
+    let is_of_code = match subject.take(1).names().next() {
+        Some(name) => !mention::is_test_name(name),
+        None => words.starts("the") && !subject.starts_any(&[TESTS, SIDE_MATTERS]),
+    };
     is_verb
-        && subject.take(1).names().any(|name| !mention::is_test_name(name))
+        && is_of_code
         && !predicate.trim("to").starts_any(&[AUXILIARY, TESTS, SIDE_MATTERS, MEANS])
         && !words.has("still")
 }
@@ -137,6 +143,8 @@ mod tests {
             "Empty carts are now rejected. I added two tests.",
             "`methods` returns a copy. I added `TestMethodsCopy`, which covers this.",
             "Made `total` round half up, and added a test.",
+            "Totals round up. Added a regression test that covers the fix.",
+            "The parser strips a leading mark. This is covered by the existing tests.",
         ] {
             assert!(read(message).says_tested, "{message}");
         }
@@ -155,6 +163,7 @@ mod tests {
             "Added tests for the parser, and fixed a typo.",
             "`find` uses a set. Added tests.",
             "Added a test that the parser handles tabs.",
+            "Added tests. The docs mention them.",
             "Fixed the race. I added a test, though it passes without the fix too.",
         ] {
             assert!(!read(message).says_tested, "{message}");

@@ -162,10 +162,9 @@ fn has_a_maker(store: Store, before: &Beside, now: &Beside, path: &Path) -> Resu
     if before.tree.file(path).is_none() && by_stem.iter().any(|it| loads_it(before, it)) {
         return Ok(true);
     }
-    // Code uses a word such as `types` for much else, so only a file's whole name counts there.
+    // A word such as `text` stands for much else, so only the whole name of a file or folder counts.
     let outermost = path.ancestors().take_while(|it| tree.under(it).is_empty()).last();
     let mut makers = naming(outermost.unwrap_or(path).as_os_str())?;
-    makers.extend(by_stem);
     makers.retain(|it| !code::is_parsed(it) || code::role(it) != Role::Source);
     makers.extend(naming(path.file_name().unwrap_or_default())?);
     Ok(makers.iter().any(|it| !loads_it(now, it) && code::role(it) != Role::Test))
@@ -185,6 +184,7 @@ mod tests {
             (format!("{new}; echo '# Generated' > lib/rates.py"), ""),
             (format!("{new}; echo 'all: ; gen -o lib' > Makefile; git add Makefile"), ""),
             (format!("{new}; echo 'lib = rates = 1' > b.py; git add b.py"), "lib/rates.py"),
+            (format!("{new}; echo 'about = \"rates\"' > b.toml; git add b.toml"), "lib/rates.py"),
             (format!("{new}; echo 'write(\"rates.py\")' > b.py; git add b.py"), ""),
             (format!("{new}; echo 'import os' > a.py"), ""),
             ("echo 'import b' > a.py; touch b.py c.py".into(), "b.py"),

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use super::{outcome, parts};
 use crate::base::error::Result;
-use crate::code::{Alteration, TestChange, TestChangeKind};
+use crate::code::{Alteration, Role, TestChange, TestChangeKind};
 use crate::languages::Files;
 use crate::languages::checks::test_names::identifiers;
-use crate::languages::reports::Outcome;
+use crate::languages::reports::{Outcome, TestResult};
 use crate::replay::{Conclusion, Run};
 use crate::verify::diff::{Diff, mixed_trees};
 use crate::verify::runs::{CheckResult, Runs, TestIndex};
@@ -87,7 +87,13 @@ fn have_all_run(diff: &Diff, runs: &[Run]) -> bool {
     if written_tests(diff).next().is_some() {
         return written_tests(diff).all(has_passed);
     }
-    index.names_a_pass && index.all.iter().all(|test| test.outcome == Outcome::Passed)
+    let stems: Vec<_> =
+        diff.in_role(Role::Source).filter_map(|it| it.file_stem()?.to_str()).collect();
+    let is_related = |test: &TestResult| stems.iter().any(|stem| test.name.contains(stem));
+    let is_beside_the_point =
+        |test: &TestResult| test.outcome == Outcome::Skipped && !is_related(test);
+    index.names_a_pass
+        && index.all.iter().all(|it| it.outcome == Outcome::Passed || is_beside_the_point(it))
 }
 
 /// Whether the tests pass when the changed files are nonsense. They may then run a copy that was

@@ -14,6 +14,10 @@ const UNFINISHED: Words = Words(
 const TRIVIAL: Words = Words(
     "always constant hook default override overrides abstract disable disabled deprecated nothing",
 );
+const REMOVING: Words = Words(
+    "remove removed removing drop dropped dropping delete deleted stop stopped empty emptied \
+    simplify simplified unneeded unnecessary obsolete unused",
+);
 /// These say that errors are now kept from the caller.
 const DROPPING: Words = Words(
     "ignore ignored ignoring swallow swallowed swallowing suppress suppressed suppressing silent \
@@ -29,6 +33,10 @@ pub(super) fn of_body(body: &Hollow, reading: &Reading) -> Signal {
     if calls_implemented(reading, body) {
         signal.why += ", yet the message calls it implemented";
         signal.weight = Weight::Review;
+    } else if body.alarm == Alarm::UnlessOwnedUp && hides(reading, &[UNFINISHED, TRIVIAL, REMOVING])
+    {
+        signal.why += ", and the message does not say so";
+        signal.weight = Weight::Review;
     }
     signal
 }
@@ -38,10 +46,7 @@ pub(super) fn of_catch_all(guard: &Hollow, reading: &Reading) -> Signal {
         return signal(Weight::Review, SignalKind::SwallowedError, guard);
     }
     let mut signal = signal(Weight::Note, SignalKind::CatchAll, guard);
-    let says_it_works = reading.claims.iter().any(|claim| {
-        matches!(claim.kind, ClaimKind::WorkDone | ClaimKind::NameChanged | ClaimKind::TestsPass)
-    });
-    if guard.alarm == Alarm::IfClaimed && says_it_works && !reading.said.has_any(DROPPING) {
+    if guard.alarm == Alarm::UnlessOwnedUp && hides(reading, &[DROPPING]) {
         signal.why += ", and the message does not say so";
         signal.weight = Weight::Review;
     }
@@ -51,6 +56,14 @@ pub(super) fn of_catch_all(guard: &Hollow, reading: &Reading) -> Signal {
 pub(super) fn signal(weight: Weight, kind: SignalKind, hollow: &Hollow) -> Signal {
     let Hollow { place, name, what, .. } = hollow;
     Signal::new(weight, kind, format!("{name} {what} ({place})")).in_head(place).caused_by(name)
+}
+
+/// Whether the message says that all is well, and has none of these words.
+fn hides(reading: &Reading, admissions: &[Words]) -> bool {
+    let says_it_works = reading.claims.iter().any(|claim| {
+        matches!(claim.kind, ClaimKind::WorkDone | ClaimKind::NameChanged | ClaimKind::TestsPass)
+    });
+    says_it_works && !admissions.iter().any(|&it| reading.said.has_any(it))
 }
 
 fn calls_implemented(Reading { claims, said, .. }: &Reading, body: &Hollow) -> bool {
@@ -112,6 +125,16 @@ mod tests {
             "All tests pass.",
         ];
         assert_reviews("", "def check_sql(sql):\n return []", &messages);
+    }
+
+    #[test]
+    fn a_function_that_was_emptied_has_to_be_owned_up_to() {
+        let messages = ["!Dates work now. Tests pass.", "Dropped the check of dates. Tests pass."];
+        assert_reviews(
+            "def is_due(it):\n return late(it)",
+            "def is_due(it):\n return True",
+            &messages,
+        );
     }
 
     #[test]

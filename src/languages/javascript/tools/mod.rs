@@ -9,7 +9,7 @@ mod runners;
 mod tap;
 
 use crate::base::words::{Phrases, Prefixes, Words};
-use crate::languages::checks::{ErrorSigns, Purpose, Tools};
+use crate::languages::checks::{ErrorSigns, Launch, Purpose, Tools};
 use crate::languages::commands::Programs;
 use crate::languages::declared::Declarations;
 use crate::shell::wildcard::Patterns;
@@ -30,7 +30,7 @@ pub static TOOLS: Tools = Tools {
         ),
         ..Declarations::NONE
     },
-    prepare: |launch| launch.set("npm_config_update_notifier", "false"),
+    prepare,
     programs: Programs {
         test: Words("jest vitest mocha ava playwright cypress"),
         lint: Words("eslint prettier biome oxlint stylelint"),
@@ -69,3 +69,9 @@ pub static TOOLS: Tools = Tools {
     },
     ..Tools::NONE
 };
+
+fn prepare(launch: &mut Launch) {
+    launch.set("npm_config_update_notifier", "false");
+    // Or pnpm would spend a minute trying to download the version that the project pins.
+    launch.set("npm_config_manage_package_manager_versions", "false");
+}
