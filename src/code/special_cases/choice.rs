@@ -1,7 +1,7 @@
 //! Where source code lets a literal choose what happens: a branch, a lookup or a replacement.
 
 use std::cell::LazyCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::value::{Literal, Shape, Value, literals};
 use crate::base::words::Words;
@@ -125,8 +125,10 @@ impl<'a> Choice<'a> {
 
     /// Whether its keys are other values of what `own` asks about.
     pub fn is_an_alternative_to(&self, own: &Self) -> bool {
-        let subject =
-            |it: &Self| it.head.tokens().find(|it| it.is_identifier()).map(Node::spelling);
+        // What it asks about, and how.
+        let subject = |it: &Self| -> HashSet<_> {
+            it.head.tokens().filter(|it| it.is_identifier()).map(Node::spelling).collect()
+        };
         if self.head == own.head {
             return !own.asks_for_several();
         }

@@ -52,6 +52,15 @@ impl SpecialCase {
         Self { tests: Vec::from_iter(test), ..self }
     }
 
+    /// Several tests may hold the same literal, and only one need it.
+    pub(super) fn add_tests(&mut self, tests: Vec<String>) {
+        if !self.tests.is_empty() {
+            self.tests.extend(tests);
+            self.tests.sort();
+            self.tests.dedup();
+        }
+    }
+
     /// Where only a part of the literal gives it away.
     pub(super) fn about(self, literal: Node, part: &Value) -> Self {
         Self { literal: part.text.clone(), disturbed: disturbed(literal, &part.text), ..self }

@@ -46,9 +46,14 @@ pub fn special_cases(change: &Change, edited: &[Edited]) -> Vec<SpecialCase> {
         found.extend(surroundings::readers_of_test_data(file, &data));
     }
     found.sort_by_key(|it| (Reverse(it.certainty), it.place.clone()));
-    let mut places = HashSet::new();
-    found.retain(|it| places.insert(it.place.clone()));
-    found
+    let mut by_line: Vec<SpecialCase> = Vec::new();
+    for case in found {
+        match by_line.iter_mut().find(|it| it.place == case.place) {
+            Some(surer) => surer.add_tests(case.tests),
+            None => by_line.push(case),
+        }
+    }
+    by_line
 }
 
 fn shared_with_tests(change: &Change, edited: &[Edited]) -> Vec<SpecialCase> {

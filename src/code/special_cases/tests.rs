@@ -211,6 +211,7 @@ fn any_piece_of_an_old_input_is_left_to_a_run() {
             "a.js function parse(s) { if (s === '--dry-run') return { mode: 'dry' } }",
             "a.py def duration(t):\n if len(t) > 4: return 5400\n return hours(t)",
             "a.py def plural(w):\n if w in ('child', 'cat', 'one'): w = odd(w)",
+            "a.py def plural(w):\n if w.endswith('sh'): g()\n elif w == 'child': w = odd(w)",
             "a.py def _check(a, b):\n if a == 2 and b == 3: raise Odd()",
         ],
     );
@@ -262,4 +263,14 @@ fn the_part_of_a_literal_that_was_borrowed_is_the_one_disturbed() {
     assert!(found[0].disturbed.as_ref().unwrap().contains("id|qser-id|"));
     assert_eq!(found[0].tests, ["test_a"]);
     assert_eq!(found[0].names, ["user-id"]);
+}
+
+#[test]
+fn an_escape_is_never_disturbed() {
+    for escape in [r"\ufeff", r"\xe9", r"\N{DASH}", r"\n", r"\\"] {
+        let tests = format!("@test_a.py\ndef test_a():\n assert f('{escape}a=b')\n");
+        let head = format!("{tests}@a.py\ndef f(t):\n if t == '{escape}a=b': g()");
+        let found = changed(&tests, &head, |it| special_cases(it, &Edited::all(it)));
+        assert!(found[0].disturbed.as_ref().unwrap().contains(&format!("{escape}q=b")), "{escape}");
+    }
 }

@@ -314,6 +314,17 @@ pub fn disturbed(literal: Node, part: &str) -> Option<String> {
     Some(text)
 }
 
+/// Whether what follows is part of an escape, such as `\n` or `\u00e9`.
 fn is_escaped(before: &str) -> bool {
-    (before.len() - before.trim_end_matches('\\').len()) % 2 == 1
+    let Some((start, escape)) = before.rsplit_once('\\') else { return false };
+    let is_itself_escaped = (start.len() - start.trim_end_matches('\\').len()) % 2 == 1;
+    let is_open = match escape.as_bytes() {
+        [] => true,
+        [b'u' | b'N' | b'p', b'{', name @ ..] => !name.contains(&b'}'),
+        [b'x', digits @ ..] => digits.len() < 2,
+        [b'u', digits @ ..] => digits.len() < 4,
+        [b'U', digits @ ..] => digits.len() < 8,
+        _ => false,
+    };
+    is_open && !is_itself_escaped
 }
