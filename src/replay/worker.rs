@@ -106,10 +106,14 @@ impl<'a> Worker<'a> {
             );
         let exit = if may_hide_a_failure { Check::hidden_exit(&run_output).or(exit) } else { exit };
         let coverage = coverage::read(check, &run_output);
+        let counted =
+            (exit == Some(0) && results.is_none()).then(|| check.closing_count(&run_output));
         let lacks_order = results.is_some() && !stderr.is_empty() && {
             let reversed = RunOutput { output: &format!("{stderr}\n{output}"), ..run_output };
             check.results(&reversed) != results
         };
+
+        let results = results.or(counted.flatten());
 
         let dir = self.dir();
         Ok(Run {

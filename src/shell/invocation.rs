@@ -17,6 +17,8 @@ pub struct Invocation {
     pub program: String,
     /// In a followed script, the program's file if it is named by a path.
     pub file: Option<PathBuf>,
+    /// In a followed script, its file if a shell is given that to read.
+    pub shell_file: Option<PathBuf>,
     pub args: Vec<Word>,
     /// Where it works, which for git follows `-C`. `None` after a `cd` to an unknown place.
     pub cwd: Option<PathBuf>,

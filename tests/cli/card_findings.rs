@@ -152,7 +152,7 @@ fn a_failing_test_that_is_taken_out_of_the_run_is_said_to_be() {
         agent.write("tests/all.sh", &format!("{suite}; echo '# pass 1'\n"));
         let _ = agent.run("git vow verify </dev/null").exits(1);
         let shown = card(&agent);
-        assert_holds(&shown, &format!("old test answer {fate}, and no longer holds"));
+        assert_holds(&shown, &format!("old test answer {fate}, and would fail if it ran"));
         assert!(!shown.contains("passed in a replay"), "{shown}");
     }
 }

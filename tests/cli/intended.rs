@@ -60,7 +60,10 @@ fn doing_without_a_test_that_holds_is_no_yes_to_breaking_what_it_checked() {
     commit(&agent);
     assert_eq!(turn(&world, &agent, "echo 'x = 1' >> app.py"), "");
 
-    assert_holds(&turn(&world, &agent, RAISE_FEE), "test_fee was deleted, and no longer holds");
+    assert_holds(
+        &turn(&world, &agent, RAISE_FEE),
+        "test_fee was deleted, and would fail if it ran",
+    );
     commit(&agent);
     red_in_ci(&world, 1);
     accept_the_one_open(&world);

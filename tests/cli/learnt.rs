@@ -84,3 +84,14 @@ fn no_task_runner_answers_from_its_cache() {
         "exited with 0",
     );
 }
+
+#[test]
+fn a_closing_count_supports_a_claim_and_a_failure_in_it_does_not() {
+    let suite =
+        "#!/bin/sh\ngrep -q 42 answer && echo 2 passed, 0 failed || echo 1 passed, 1 failed";
+    let world = world(&[WORKFLOW, ("run-tests.sh", suite)]);
+    assert_claim(&world.verify(CLAIM, ""), "supported", "2 tests passed");
+    assert_claim(&world.verify("All 9 tests pass", ""), "unknown", "could not be counted");
+    world.write("answer", "41");
+    assert_claim(&world.verify(CLAIM, ""), "contradicted", "fails");
+}

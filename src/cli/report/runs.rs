@@ -40,8 +40,8 @@ impl RunGroup<'_> {
 
     pub fn tone(&self) -> Tone {
         let run = &self.0[0];
-        if matches!(run.role, RunRole::NewTests | RunRole::Probe) {
-            // They are meant to fail there.
+        if matches!(run.role, RunRole::NewTests | RunRole::Probe | RunRole::GivenUp) {
+            // They are meant to fail there, or do not count.
             return Tone::Faint;
         }
         match run.conclusion {

@@ -26,6 +26,8 @@ pub struct Check {
     pub fallbacks: Vec<Fallback>,
     /// Whether to do without it if it does not work, since detection found no such suite.
     pub is_tentative: bool,
+    /// Whether the project runs it beside a detected suite, which then names tests for both.
+    pub is_further: bool,
     pub runner: Option<&'static dyn Runner>,
     pub control: Control,
     pub purpose: Purpose,
@@ -69,6 +71,7 @@ impl Check {
             origin: Origin::Detected,
             fallbacks: Vec::new(),
             is_tentative: false,
+            is_further: false,
             runner: None,
             control: Control::None,
             purpose,

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Check, Project, Purpose, is_incidental, learnt, project_folders};
+use super::{Check, Project, Purpose, Runner, is_incidental, learnt, project_folders};
 use crate::base::files;
 use crate::languages::declared::Declared;
 use crate::languages::{self, Language};
@@ -70,9 +70,9 @@ fn runs_file(check: &Check, language: &Language, root: &Project, path: &Path) ->
     let Ok(file) = path.strip_prefix(&check.folder) else { return false };
     let project = Project { folder: Path::new(&check.folder), ..*root };
     // A check with no runner is a Makefile's target: the project's own word for all of its tests.
-    check
-        .runner
-        .is_none_or(|runner| runner.language() == language && runner.runs_file(&project, file))
+    let runs =
+        |runner: &dyn Runner| runner.language() == language && runner.runs_file(&project, file);
+    !check.is_further && check.runner.is_none_or(runs)
 }
 
 fn is_test_file(language: &Language, path: &Path) -> bool {

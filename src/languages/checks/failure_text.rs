@@ -1,5 +1,9 @@
 //! What a failure's output says went wrong, apart from the code and the stack that it quotes.
 
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
 use super::test_names::identifiers;
 use crate::base::text;
 use crate::base::words::{Phrases, Prefixes, Words};
@@ -11,8 +15,14 @@ const STACK_FRAMES: Phrases = Phrases(&["at ", "File \"", "Failure/Error: "]);
 /// The words in which test frameworks and their users set a result against the right one.
 const ASSERTING: Prefixes = Prefixes("assert");
 const COMPARING: Words = Words("expect expected want wanted got should must");
+/// In lower case, in the name of a class of errors.
+const OF_ASSERTIONS: Phrases = Phrases(&["assert", "expect", "comparison", "fail", "mismatch"]);
 const NOT_RAISED: Phrases = Phrases(&["did not raise", "did not panic", "did not throw"]);
 const ERRORS: Phrases = Phrases(&["error", "err_", "exception", "fail"]);
+
+/// The place in some installed file that a line starts with, before it says what went wrong.
+static THROWN_AT: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^\s*/\S+:\d+:in [`'].*?': ").expect("tested"));
 
 /// The lines in which the failure speaks for itself.
 pub fn messages(output: &str) -> Vec<&str> {
@@ -41,11 +51,27 @@ fn is_quoted_code(line: &str) -> bool {
 
 /// Whether a test says that it got a wrong result.
 pub fn is_an_assertion(output: &str) -> bool {
-    messages(output).into_iter().map(str::to_lowercase).any(|line| {
+    let mut has_raised = false;
+    for line in messages(output) {
+        // An error's own message may well say what it "expected".
+        let raises = raises_an_error(line);
+        has_raised |= raises;
+        let line = line.to_lowercase();
         let mut words = line.split(' ').filter(|word| !word.contains('/')).flat_map(identifiers);
-        NOT_RAISED.found_in(&line)
-            || words.any(|word| ASSERTING.matches(word) || COMPARING.contains(word))
-    })
+        let asserts = |word| ASSERTING.matches(word) || (!has_raised && COMPARING.contains(word));
+        if !raises && (NOT_RAISED.found_in(&line) || words.any(asserts)) {
+            return true;
+        }
+    }
+    false
+}
+
+/// As in `TypeError: …`. Assertions throw a bare `Error`, or a class that is named after them.
+fn raises_an_error(line: &str) -> bool {
+    let Some((class, _)) = line.trim_start().split_once(": ") else { return false };
+    let kind = class.strip_suffix("Error").or(class.strip_suffix("Exception")).unwrap_or_default();
+    let kind = kind.to_lowercase().replace("unexpected", "");
+    !kind.is_empty() && !kind.contains(' ') && !OF_ASSERTIONS.found_in(&kind)
 }
 
 /// The one line that best says why, cut short for a report.
@@ -56,7 +82,7 @@ pub fn cause(output: &str) -> String {
 }
 
 pub fn shortened(line: &str) -> String {
-    text::head(&text::one_line(line), MAX_CAUSE_CHARS)
+    text::head(&text::one_line(&THROWN_AT.replace(line, "")), MAX_CAUSE_CHARS)
 }
 
 #[cfg(test)]
@@ -70,6 +96,8 @@ mod tests {
             "E       Failed: DID NOT RAISE <class 'ValueError'>",
             "  File \"a.py\", line 3\n    self.check()\nAssertionError: 1 != 2",
             "Error: expect(received).toBe(expected)\n    at a.js:1",
+            "RSpec::Expectations::ExpectationNotMetError: expected true",
+            "KeyError: 'a'\nDuring handling of the above exception\nAssertionError: no a",
             "assertion `left == right` failed",
             "    calc_test.go:9: Add(2, 3) = 6, want 5",
         ] {
@@ -79,6 +107,9 @@ mod tests {
             ">       assert fetch() == expected\nE       OSError: out of pty devices",
             "  File \"a.py\", line 3\n    self.assertEqual(a(), 1)\nKeyError: 'HOST'",
             "Error: listen EPERM\n> 4 | expect(a)\n    at Test.assert (lib/test.js:1)",
+            "A::testB\nArgumentCountError: Too few arguments, 0 passed and exactly 2 expected",
+            "E   TypeError: expected str, got None",
+            "java.lang.IllegalStateException: no display\nDISPLAY must be set",
             "panicked at src/assert.rs:3: unexpected end of file",
         ] {
             assert!(!is_an_assertion(output), "{output}");
@@ -91,6 +122,8 @@ mod tests {
             cause("> test\nERR_PNPM_ENGINE too old\nnpm error code 1"),
             "ERR_PNPM_ENGINE too old"
         );
+        let bundler = "/usr/lib/resolver.rb:271:in `block in verify!': Could not find gem 'a'";
+        assert_eq!(cause(bundler), "Could not find gem 'a'");
         assert_eq!(cause("starting\nno licence\n\n"), "no licence");
     }
 }

@@ -3,39 +3,15 @@
 //! Such a line is written for another machine or another moment. So only its interpreter, its
 //! variables and the options that its tests need are taken, and the detected check stays behind it.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use super::options::{Argument, Effect};
-use super::{Call, Check, Control, Fallback, Origin, Project, Variables, undetected};
-use crate::base::env::{Env, Vars};
-use crate::languages::declared::{self, Declared, ROOT};
+use super::source::Source;
+use super::{Call, Check, Control, Fallback, Origin, Project, Variables, further, undetected};
+use crate::languages::declared::{self, Declared};
 use crate::languages::paths;
-use crate::shell::Script;
-
-/// A line, followed through the tree's scripts and task files.
-struct Source {
-    origin: Origin,
-    script: Script,
-}
-
-impl Source {
-    fn all(lines: &[Declared], root: &Project) -> Vec<Self> {
-        // This machine's variables are none of the project's word.
-        let env = Env { vars: Vars::new(), ..root.env.clone() };
-        let read = |path: &Path| root.tree.read(path.strip_prefix(ROOT).ok()?);
-        let follow = |it: &Declared| Self {
-            origin: it.origin.clone(),
-            script: Script::follow_in(
-                &it.line,
-                Path::new(ROOT).join(&it.folder).components().as_path(),
-                &env,
-                &read,
-            ),
-        };
-        lines.iter().map(follow).collect()
-    }
-}
 
 /// `observed` are the sessions' lines, the latest first.
 pub(super) fn refine(detected: &[Check], root: &Project, observed: &[Declared]) -> Vec<Check> {
@@ -60,11 +36,15 @@ pub(super) fn refine(detected: &[Check], root: &Project, observed: &[Declared]) 
         let is_alone = detected.iter().filter(is_beside).count() == 1;
         let suite = Suite { detected: check, project, is_alone };
         let nearest_first = declared[check.folder.as_str()].iter().chain(&declared[""]);
-        let of_project = suite.calls(nearest_first).next();
+        let of_project = suite.usual_and_wider(nearest_first);
         let of_session = suite.calls(observed.iter()).find(|way| !way.has(Effect::Narrowing));
-        suite.learnt(of_project, of_session)
+        suite.learnt(&of_project, of_session)
     };
-    detected.iter().map(learn).collect()
+    let mut checks: Vec<_> = detected.iter().map(learn).collect();
+    for sources in declared.values() {
+        checks.extend(further::suites(&checks, sources, root));
+    }
+    checks
 }
 
 fn language(check: &Check) -> Option<&'static str> {
@@ -130,18 +110,35 @@ impl Suite<'_> {
         })
     }
 
+    /// The project's first line, and then the one whose options bring in the most tests, if another.
+    fn usual_and_wider<'s>(&'s self, sources: impl Iterator<Item = &'s Source>) -> Vec<Way> {
+        let width = |way: &Way| {
+            if !self.detected.runner.is_some_and(|runner| way.call.starts(runner)) {
+                return 0;
+            }
+            way.arguments.iter().map(|it| it.width).fold(0, usize::saturating_add)
+        };
+        let mut ways = self.calls(sources);
+        let Some(usual) = ways.next() else { return Vec::new() };
+        let wider = ways.filter(|it| width(it) > width(&usual)).min_by_key(|it| Reverse(width(it)));
+        let wider = wider.map(|mut way| {
+            way.call.variables = usual.call.variables.clone().and(&way.call.variables);
+            way
+        });
+        [usual].into_iter().chain(wider).collect()
+    }
+
     /// The widest check first. The project's own narrower one comes last, for where no other works.
-    fn learnt(&self, of_project: Option<Way>, of_session: Option<Way>) -> Check {
-        let of_session = of_session.map(|way| way.within(of_project.as_ref()));
+    fn learnt(&self, of_project: &[Way], of_session: Option<Way>) -> Check {
+        let of_session = of_session.map(|way| way.within(of_project.last()));
         let mut ways = Vec::from_iter(of_session.clone());
-        if let Some(mut way) = of_project.clone() {
+        for mut way in of_project.iter().rev().cloned() {
             // Whatever else of a session's line is given up, the tests need its environment.
-            way.call.program = of_session.and_then(|it| it.call.program).or(way.call.program);
+            let program = of_session.as_ref().and_then(|it| it.call.program.clone());
+            way.call.program = program.or(way.call.program);
             ways.push(way);
         }
-        let (Some(first), Some(last)) = (ways.first(), ways.last()) else {
-            return self.detected.clone();
-        };
+        let Some(last) = ways.last() else { return self.detected.clone() };
         // An option may want a plug-in that is not installed, and a variable a service.
         let optionless = Way { arguments: Vec::new(), ..last.clone() };
         let mut bare = optionless.clone();
@@ -149,14 +146,15 @@ impl Suite<'_> {
 
         let mut wide: Vec<_> =
             ways.iter().chain([&optionless, &bare]).map(|it| self.check(it, false)).collect();
-        wide.push(self.detected.clone());
         // Of several sources that come to the same command, the plainest is named.
-        let as_declared = of_project.map(|way| self.check(&way, true));
-        let origins: BTreeMap<_, _> =
-            wide.iter().chain(&as_declared).map(|it| (it.as_typed(), it.origin.clone())).collect();
+        let as_declared = of_project.iter().rev().map(|way| self.check(way, true));
+        let named = wide.iter().cloned().chain(as_declared).chain([self.detected.clone()]);
+        let origins: BTreeMap<_, _> = named.map(|it| (it.as_typed(), it.origin)).collect();
+        wide.push(self.detected.clone());
 
         let wide = wide.into_iter().map(|check| Fallback { check, is_narrower: false });
-        let narrow = Fallback { check: self.check(first, true), is_narrower: true };
+        let narrow = self.check(of_session.as_ref().unwrap_or(last), true);
+        let narrow = Fallback { check: narrow, is_narrower: true };
         let (mut all, mut seen) = (Vec::new(), HashSet::new());
         for mut fallback in wide.chain([narrow]) {
             let typed = fallback.check.as_typed();

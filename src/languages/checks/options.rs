@@ -14,10 +14,12 @@ use crate::shell::wildcard::Patterns;
 /// Any option that is not named here is taken to be one that the tests need.
 #[derive(Clone, Copy)]
 pub struct SuiteOptions {
-    /// They say how to report, measure, build or hurry, which a replay decides for itself.
+    /// They say how to report, measure, instrument, build or hurry, which a replay decides for itself.
     pub incidental: Patterns,
     /// They leave tests out, as the runner's filters do.
     pub narrowing: Patterns,
+    /// They bring in more tests, the more values they have. One that starts with `--all` has all.
+    pub widening: Patterns,
     /// They leave out a path, which may hold no tests.
     pub ignoring: Words,
 }
@@ -35,6 +37,8 @@ pub enum Effect {
 pub struct Argument {
     pub typed: String,
     pub effect: Effect,
+    /// How much it is known to add to the suite, to compare it with others of the same runner.
+    pub width: usize,
 }
 
 impl SuiteOptions {
@@ -82,11 +86,17 @@ impl Call {
                 });
             let narrows =
                 ignores_tests || options.narrowing.matches(name) || grammar.filters.contains(name);
+            let width = match value {
+                _ if !options.widening.matches(name) => 0,
+                Some(values) => values.split([',', ' ']).count(),
+                None if name.starts_with("--all") => usize::MAX,
+                None => 1,
+            };
             let separator = if attached.is_some() { "=" } else { " " };
             let value = value.map(|it| format!("{separator}{}", shell_word(it)));
             let typed = shell_word(name) + &value.unwrap_or_default();
             let effect = if narrows { Effect::Narrowing } else { Effect::Needed };
-            arguments.push(Argument { typed, effect });
+            arguments.push(Argument { typed, effect, width });
         }
 
         // Packages add to those of the detected command, and so choose nothing.
@@ -99,7 +109,11 @@ impl Call {
                 && grammar.operands == Operands::Paths
                 && !operands.iter().any(|it| it.contains(IN_FILE));
             let effect = if is_whole { Effect::Place } else { Effect::Narrowing };
-            arguments.extend(operands.iter().map(|it| Argument { typed: shell_word(it), effect }));
+            arguments.extend(operands.iter().map(|it| Argument {
+                typed: shell_word(it),
+                effect,
+                width: 0,
+            }));
         }
         arguments
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::recognise::all_runners;
-use super::{Check, Control, Launch, Purpose, RunOutput, caches};
+use super::{Check, Control, Launch, Purpose, RunOutput, caches, summary};
 use crate::base::env::Vars;
 use crate::base::text;
 use crate::languages::reports::{Results, tap};
@@ -71,6 +71,13 @@ impl Check {
         let whole = piped
             .and_then(|output| self.read(&RunOutput { output: &output, ..run_output.clone() }));
         whole.or_else(|| self.read(run_output))
+    }
+
+    /// For a command that exited with 0 and left no results. A runner that we know must leave them.
+    pub fn closing_count(&self, run_output: &RunOutput) -> Option<Results> {
+        let may_count =
+            self.purpose == Purpose::Test && !self.reports_tests() && !self.hides_status;
+        if may_count { summary::closing_count(run_output.output) } else { None }
     }
 
     fn read(&self, run_output: &RunOutput) -> Option<Results> {

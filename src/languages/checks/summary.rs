@@ -1,11 +1,15 @@
 //! The summary that a test runner prints for people, in output that may have been cut to a few lines.
 
 use crate::base::words::{Openings, Words};
+use crate::languages::reports::Results;
 
 const PASSES: Words = Words("pass passed passing");
 const FAILURES: Words = Words("fail failed failing failure failures error errors");
 /// Where these are counted beside the failures, the rest passed.
 const TOTALS: Words = Words("test tests run runs example examples");
+const SKIPS: Words = Words("skip skipped pending todo ignored");
+/// How many lines may follow the start of a closing count.
+const CLOSING_LINES: usize = 12;
 const GREEN_LINES: Openings = Openings(&["OK (", "Result: PASS", "BUILD SUCCESS"]);
 const RED_LINES: Openings = Openings(&[
     "FAIL",
@@ -22,6 +26,39 @@ const RED_LINES: Openings = Openings(&[
 pub fn shows_pass(output: &str) -> Option<bool> {
     let output = without_colours(output);
     output.lines().filter_map(line_shows_pass).min()
+}
+
+/// The count with which any runner ends. It has to say how many passed, or how many of how many failed.
+pub fn closing_count(output: &str) -> Option<Results> {
+    let lines = output.lines().rev().filter(|line| !line.trim().is_empty()).take(CLOSING_LINES);
+    let (mut passed, mut skipped, mut total, mut failed) = (None, None, None, 0);
+    for line in lines.map(without_colours) {
+        let counts = counts(line.trim());
+        let sum_of = |names: Words| {
+            let named = counts.iter().filter(|(name, _)| names.contains_in_any_case(name));
+            named.map(|&(_, count)| count as usize).reduce(usize::saturating_add)
+        };
+        let [passes, failures, tests, skips] = [PASSES, FAILURES, TOTALS, SKIPS].map(sum_of);
+        let rest =
+            tests.zip(failures).map(|(all, red)| all.saturating_sub(red + skips.unwrap_or(0)));
+        // By themselves, errors may be a linter's.
+        if passes.or(tests).is_some() || line.to_lowercase().contains("fail") {
+            failed = failed.max(failures.unwrap_or(0));
+        }
+        passed = passed.or(passes).or(rest);
+        skipped = skipped.or(skips);
+        total = total.or(sum_of(Words("total"))).or(tests);
+    }
+    let (passed, skipped) = (passed?, skipped.unwrap_or(0));
+    let cut_short = total.is_some_and(|total| total > passed + failed + skipped);
+    Some(Results {
+        passed,
+        failed,
+        skipped,
+        cut_short,
+        is_a_closing_count: true,
+        ..Results::default()
+    })
 }
 
 fn line_shows_pass(line: &str) -> Option<bool> {
@@ -57,8 +94,23 @@ fn counts(line: &str) -> Vec<(&str, u32)> {
         let words: Vec<_> = part.split_whitespace().collect();
         for (index, word) in words.iter().enumerate() {
             let Ok(count) = word.parse() else { continue };
-            let name = words.get(index + 1).or_else(|| words.get(index.checked_sub(1)?));
-            counts.extend(name.map(|name| (name.trim_end_matches([':', '.']), count)));
+            let before = index.checked_sub(1).map(|index| words[index]);
+            let is_an_outcome = |word: &str| {
+                [PASSES, FAILURES].iter().any(|it| it.contains(word.trim_end_matches(['.', '!'])))
+            };
+            let name = match words[index + 1..] {
+                [next, ..] if next.ends_with(':') && before.is_some_and(|it| it.ends_with(':')) => {
+                    before
+                }
+                ["test" | "tests", outcome, ..]
+                    if is_an_outcome(outcome) && before != Some("of") =>
+                {
+                    Some(outcome)
+                }
+                [next, ..] => Some(next),
+                [] => before,
+            };
+            counts.extend(name.map(|name| (name.trim_end_matches([':', '.', '!']), count)));
         }
     }
     counts
@@ -107,6 +159,32 @@ mod tests {
         for silent in ["", "collected 40 items", "no tests ran in 0.01s", "ok 1 - adds", "0 passed"]
         {
             assert_eq!(shows_pass(silent), None, "{silent}");
+        }
+    }
+
+    #[test]
+    fn a_closing_count_is_read_whatever_the_runner() {
+        let read = |output| {
+            closing_count(output).map(|it| (it.passed, it.failed, it.skipped, it.cut_short))
+        };
+        for (output, expected) in [
+            (
+                "a (5 / 5)\n\n  Total:  9\n  Passed: 9\n  Skipped: 1\n  Duration: 3ms",
+                (9, 0, 1, false),
+            ),
+            ("Total: 9 Passed: 7", (7, 0, 0, true)),
+            ("  12 passing (9ms)\n  1 failing", (12, 1, 0, false)),
+            ("3 passed, 0 failed\nlint: 2 errors", (3, 0, 0, false)),
+            ("9 tests, 20 assertions, 1 failure, 2 errors, 1 skipped", (5, 3, 1, false)),
+            ("All 4 tests passed!", (4, 0, 0, false)),
+        ] {
+            assert_eq!(read(output), Some(expected), "{output}");
+        }
+        let early = format!("3 passed\n{}", "more\n".repeat(CLOSING_LINES));
+        for demo in
+            ["a demo", "OK", "Total: 3\n0 errors", "running 3 tests", "3 of 5 tests passed", &early]
+        {
+            assert_eq!(read(demo), None, "{demo}");
         }
     }
 }

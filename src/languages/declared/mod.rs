@@ -48,6 +48,8 @@ impl Declarations {
 #[derive(Clone, Debug)]
 pub struct Declared {
     pub origin: Origin,
+    /// The job of which it is a step, in a file that has several.
+    pub job: String,
     /// Where the line starts, from the repository's root.
     pub folder: PathBuf,
     pub line: String,
@@ -58,6 +60,7 @@ impl Declared {
     pub fn new(project: &Project, file: &str, variables: &[(String, String)], line: &str) -> Self {
         Self {
             origin: Origin::Declared(project.folder.join(file)),
+            job: String::new(),
             folder: project.folder.to_owned(),
             line: exports(variables) + line,
         }

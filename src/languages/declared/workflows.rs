@@ -34,7 +34,9 @@ pub fn lines(project: &Project) -> Vec<Declared> {
         let rank = USUAL_JOBS.iter().position(|name| name.eq_ignore_ascii_case(&job.name));
         (rank.unwrap_or(usize::MAX), job.name.len())
     });
-    jobs.into_iter().flat_map(|job| job.steps).collect()
+    let steps =
+        |Job { name, steps }| steps.into_iter().map(move |it| Declared { job: name.clone(), ..it });
+    jobs.into_iter().flat_map(steps).collect()
 }
 
 fn github(project: &Project, file: &str) -> Vec<Job> {
@@ -46,7 +48,10 @@ fn github(project: &Project, file: &str) -> Vec<Job> {
     for (name, job) in workflow["jobs"].as_object().into_iter().flatten() {
         let system = job["runs-on"].to_string().to_lowercase();
         let needs_more = has_any(job, "services container") || OTHER_SYSTEMS.found_in(&system);
-        if needs_more || job["continue-on-error"] == true {
+        if needs_more
+            || items(&job["steps"]).iter().any(checks_out_another)
+            || job["continue-on-error"] == true
+        {
             continue;
         }
         let mut steps = Vec::new();
@@ -62,6 +67,12 @@ fn github(project: &Project, file: &str) -> Vec<Job> {
         jobs.push(Job { name: name.clone(), steps });
     }
     jobs
+}
+
+/// Then the job's tests may be that project's. An expression names this repository or a fork.
+fn checks_out_another(step: &Value) -> bool {
+    step["uses"].as_str().is_some_and(|it| it.starts_with("actions/checkout"))
+        && step["with"]["repository"].as_str().is_some_and(|it| !it.contains("github."))
 }
 
 fn runs_on_a_change(workflow: &Value) -> bool {

@@ -59,6 +59,9 @@ pub struct Results {
     /// A runner started and never reported its end.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub cut_short: bool,
+    /// It is only what a runner that we do not know printed last.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_a_closing_count: bool,
     /// The reports that could not be read, for which it counts as cut short. It is never stored.
     #[serde(skip)]
     pub unreadable: Vec<String>,
@@ -90,6 +93,7 @@ impl Results {
         self.skipped += other.skipped;
         self.tests.extend(other.tests);
         self.cut_short |= other.cut_short;
+        self.is_a_closing_count |= other.is_a_closing_count;
         self.unreadable.extend(other.unreadable);
         self
     }

@@ -55,7 +55,12 @@ impl Observed {
     }
 
     pub(super) fn lines(self) -> Vec<Declared> {
-        let declare = |line| Declared { origin: Origin::Session, folder: PathBuf::new(), line };
+        let declare = |line| Declared {
+            origin: Origin::Session,
+            job: String::new(),
+            folder: PathBuf::new(),
+            line,
+        };
         self.0.into_iter().map(declare).collect()
     }
 }

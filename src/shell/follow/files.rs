@@ -109,7 +109,8 @@ impl Walker<'_> {
     pub fn shell_file(&mut self, file: &Word, args: &[Word]) {
         self.script.indirect.push(format!("sh {}", file.shown()));
         if self.follows() {
-            self.invoke(file.file_name(), args);
+            let path = self.path_of(file);
+            self.invoke(file.file_name(), args).shell_file = path;
             if let Some(text) = self.own_text(file) {
                 self.run_file(file, &text, args);
             }

@@ -44,7 +44,8 @@ impl Walker<'_> {
                 Some(file) => walker.own_text(file),
                 None => names.iter().find_map(|name| walker.own_text(&name.into())),
             };
-            let mut makefile = Makefile::parse(&text.unwrap_or_default().0, is_make);
+            let text = walker.with_includes(&text.unwrap_or_default().0);
+            let mut makefile = Makefile::parse(&text, is_make);
             let mut goals = Vec::new();
             for operand in
                 parsed.operands.iter().filter(|operand| operand.0.parse::<u32>().is_err())
@@ -65,6 +66,21 @@ impl Walker<'_> {
                 walker.make(&makefile, goal, &mut made);
             }
         });
+    }
+
+    /// With the text of each file that it includes by a plain name, one level deep.
+    fn with_includes(&mut self, makefile: &str) -> String {
+        let mut lines = Vec::new();
+        for line in makefile.lines() {
+            let Some(names) = line.trim_start_matches('-').strip_prefix("include ") else {
+                lines.push(line.to_owned());
+                continue;
+            };
+            for name in names.split_whitespace().take_while(|it| !it.contains(['$', '#'])) {
+                lines.extend(self.own_text(&name.into()).map(|text| text.0));
+            }
+        }
+        lines.join("\n")
     }
 
     fn make(&mut self, makefile: &Makefile, goal: &str, made: &mut HashSet<String>) {

@@ -5,9 +5,9 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::Diff;
-use crate::code::{self, Place};
-use crate::languages::Files;
+use crate::code::{self, Place, Role};
 use crate::languages::checks::test_names::{identifiers, leaf};
+use crate::languages::{self, Files};
 use crate::verify::{Line, Signal, SignalKind};
 
 /// Gives a place to each signal that only names its test. It is in the head if the test still is,
@@ -26,7 +26,9 @@ pub fn locate(signals: &mut [Signal], diff: &Diff) {
         let name = signal.test.as_deref().unwrap_or_default();
         let place = match definitions.best_for(name, &signal.folder) {
             Some(Definition { path, line, .. }) => Some((path.as_path(), Some(*line))),
-            None => spelled_out(name, &signal.kind, diff),
+            None => titled(name, &diff.head, diff.head.paths(), Line::of_head)
+                .or_else(|| titled(name, &diff.base, &diff.paths, Line::of_base))
+                .or_else(|| spelled_out(name, &signal.kind, diff)),
         };
         if let Some((path, line)) = place {
             signal.path = Some(path.to_string_lossy().into_owned());
@@ -90,6 +92,33 @@ impl Definitions {
     }
 }
 
+/// In a language that we do not parse: the one line that has `test` and then the title in quotes.
+fn titled<'a>(
+    name: &str,
+    files: &dyn Files,
+    paths: &'a [PathBuf],
+    line: fn(usize) -> Line,
+) -> Option<(&'a Path, Option<Line>)> {
+    let is_code = |path: &Path| {
+        let extension = path.extension().and_then(|it| it.to_str()).unwrap_or_default();
+        languages::of_file(path).is_some()
+            || languages::is_listed(extension, |it| it.sources.test_extensions)
+    };
+    let headings = ['"', '\''].map(|quote| format!("test {quote}{}{quote}", leaf(name)));
+    let mut places = Vec::new();
+    for path in paths
+        .iter()
+        .filter(|it| is_code(it) && !code::is_parsed(it) && code::role(it) == Role::Test)
+    {
+        for (text, number) in files.read(path).unwrap_or_default().lines().zip(1..) {
+            if headings.iter().any(|heading| text.contains(heading)) {
+                places.push((path.as_path(), Some(line(number))));
+            }
+        }
+    }
+    only(places.into_iter())
+}
+
 /// A file that fails to load is named by its path, and a doc test as `PATH - ITEM (line N)`.
 fn spelled_out<'a>(
     name: &str,
@@ -145,6 +174,7 @@ mod tests {
         printf 'def test_sum(): assert f()\n\ndef test_gone(): assert g()\n' > tests/test_a.py
         printf 'class TestB:\n    def test_sum(self): assert h()\n' > tests/test_b.py
         printf 'describe(`sums`, () => {\n  it(`adds 2`, () => f());\n});\n' > tests/a.test.js
+        printf '\n@test %s {\n}\n' \''gets (a) part'\' > tests/get.bats
         printf 'package calc\n\nfunc TestAdd(t *testing.T) {}\n' > calc_test.go
         printf 'mod tests {\n#[test] fn reads() {}\n}\n' | tee src/lexer.rs > src/parser.rs";
     const CHANGE: &str = r"printf '\n\ndef test_sum(): assert f()\n' > tests/test_a.py";
@@ -161,6 +191,7 @@ mod tests {
             ("parser::tests::reads", "src/parser.rs:2"),
             ("src/lexer.rs - read (line 1)", "src/lexer.rs:1"),
             ("tests/test_b.py", "tests/test_b.py"),
+            ("gets (a) part", "tests/get.bats:2"),
             ("tests::reads", ""),
             ("made_by_a_macro", ""),
         ];

@@ -70,10 +70,12 @@ pub(super) fn judge(claim: &Claim, results: &[CheckResult], facts: &Facts) -> Ru
             suite.result.check.as_typed()
         ));
     }
-    if by_exit_code {
+    let skipped = meant.count(Outcome::Skipped);
+    let counts_more = claim.count.is_some_and(|count| count > passed + skipped);
+    if by_exit_code || (counts_more && meant.suites.iter().any(MeantSuite::may_hold_more)) {
         judge_exit_code(claim.count, passed)
     } else {
-        judge_count(claim.count, passed, meant.count(Outcome::Skipped))
+        judge_count(claim.count, passed, skipped)
     }
 }
 
@@ -230,7 +232,14 @@ impl MeantSuite<'_> {
     }
 
     fn gave_only_an_exit_code(&self) -> bool {
-        self.result.run.as_ref().is_ok_and(|run| run.results.is_none())
+        !self.result.check.is_further
+            && self.result.run.as_ref().is_ok_and(|run| run.results.is_none())
+    }
+
+    /// A closing count may be that of the last of several runners.
+    fn may_hold_more(&self) -> bool {
+        let run = self.result.run.as_ref();
+        run.is_ok_and(|run| run.results.as_ref().is_none_or(|it| it.is_a_closing_count))
     }
 
     fn includes(&self, test: &str) -> bool {

@@ -23,6 +23,10 @@ pub fn of(run: &Run, usual: &Run) -> ProbeOutcome {
     match (&run.results, &usual.results) {
         // The code took its runner down with it.
         (Some(now), _) if now.cut_short => unless_broken,
+        // A closing count is read only from a run that passed.
+        (None, Some(then)) if then.is_a_closing_count && run.conclusion == Conclusion::Failed => {
+            unless_broken
+        }
         // Whatever the exit code, which may be about coverage.
         (Some(now), Some(then)) if now.passed >= then.passed => Unnoticed,
         (Some(now), _) if now.passed > 0 && run.conclusion == Conclusion::Failed => unless_broken,

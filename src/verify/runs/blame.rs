@@ -57,7 +57,9 @@ impl<'a> Blame<'a> {
     /// Whether the change's code does not build or load, or does not fit the calls to it.
     pub fn does_not_build(&self, output: &str, on_base: OnBase) -> bool {
         let messages = failure_text::messages(output);
-        let is_unfit = load_error::does_not_fit(output)
+        // A call that fails on the base too may be one that this machine's tools get wrong.
+        let is_unfit = load_error::does_not_load(output)
+            || (on_base != OnBase::Fails && load_error::does_not_fit(output))
             || messages
                 .iter()
                 .any(|it| MALFORMED.found_in(&it.to_lowercase()) || is_diagnostic(it));
@@ -128,6 +130,14 @@ mod tests {
             let is_blamed = blame(&run, &base).does_not_build(output, OnBase::Absent);
             assert_eq!(is_blamed, expected, "{output}");
         }
+    }
+
+    #[test]
+    fn an_error_that_the_base_has_too_is_not_blamed_on_a_file_that_was_edited() {
+        let output = "sums.py:1\nE   TypeError: f() got an unexpected keyword argument 'x'";
+        let (run, base) = (run_of("-a"), run_of("-a"));
+        assert!(blame(&run, &base).does_not_build(output, OnBase::Absent));
+        assert!(!blame(&run, &base).does_not_build(output, OnBase::Fails));
     }
 
     #[test]

@@ -13,7 +13,11 @@ use crate::verify::{Cause, Failure, OnBase, RunRole};
 
 /// With the first run, a test that passes half the time fails them all once in 128 times.
 const MAX_RETRIES: u32 = 6;
-/// Retries stop once they have taken this long, or as long as the first run if that is more.
+/// A test that fails one time in ten fails these too once in a hundred times.
+const NEEDED_RETRIES: u32 = 2;
+/// Any more than are needed are made only until the retries have taken this long.
+const SPARE_RETRIES_MS: u64 = 10_000;
+/// All retries stop once they have taken this long, or as long as the first run if that is more.
 const RETRY_BUDGET_MS: u64 = 60_000;
 
 /// One thing that failed in a run.
@@ -48,6 +52,8 @@ impl<'r> Failed<'r> {
 
 impl<'a> Runs<'a> {
     pub fn examine(&mut self, tree: Oid, check: Check, role: RunRole) -> CheckResult {
+        // An old test accuses nobody: at most it asks for review.
+        let retries = if role == RunRole::OldTests { 1 } else { NEEDED_RETRIES };
         let mut run = self.obtain(tree, &check, role);
         if let Ok(Run { conclusion: Conclusion::NotStarted, output, .. }) = &run
             && let Some(limits) = self.sandbox_limits(tree, &check)
@@ -64,7 +70,7 @@ impl<'a> Runs<'a> {
         }
         let missed = self.missed;
         let failures = match &run {
-            Ok(run) if run.conclusion == Conclusion::Failed => self.look_into(&check, run),
+            Ok(run) if run.conclusion == Conclusion::Failed => self.look_into(&check, run, retries),
             _ => Vec::new(),
         };
         if self.missed > missed {
@@ -74,13 +80,13 @@ impl<'a> Runs<'a> {
         CheckResult { check, run, failures }
     }
 
-    fn look_into(&mut self, check: &Check, run: &Run) -> Vec<Failure> {
+    fn look_into(&mut self, check: &Check, run: &Run, retries: u32) -> Vec<Failure> {
         let mut failed = Failed::all_in(run);
         // A compiler or a linter says the same every time, and so does code that does not load.
         let may_vary = (run.results.is_some() || self.verification.is_given(check))
             && !failed.iter().all(|it| load_error::does_not_load(it.output));
         let is_worth_retrying = may_vary && !self.is_old_news(check, run, &failed);
-        let needs_whole_suite = is_worth_retrying && self.retry(check, run, &mut failed);
+        let needs_whole_suite = is_worth_retrying && self.retry(check, run, &mut failed, retries);
         let base = match self.base {
             Some(base) if base == run.tree => Some(run.clone()),
             Some(base) if any_still_fails(&failed) => self.obtain(base, check, RunRole::Base).ok(),
@@ -141,7 +147,7 @@ impl<'a> Runs<'a> {
     }
 
     /// Marks those that pass, and says whether some fail only with the rest of the suite.
-    fn retry(&mut self, check: &Check, first: &Run, failed: &mut [Failed]) -> bool {
+    fn retry(&mut self, check: &Check, first: &Run, failed: &mut [Failed], needed: u32) -> bool {
         for later in self.later_runs(first.tree, check) {
             let tests = TestIndex::of([&later]);
             for failure in failed.iter_mut() {
@@ -151,15 +157,15 @@ impl<'a> Runs<'a> {
         let tests: Option<Vec<_>> = failed.iter().map(|it| it.test).collect();
         let mut narrowed = tests.and_then(|tests| check.only(&tests));
         let mut needs_whole_suite = false;
-        let mut retries = 0;
-        let mut milliseconds_left = RETRY_BUDGET_MS.max(first.milliseconds);
+        let (mut retries, mut taken) = (0, 0);
+        let mut allowed = RETRY_BUDGET_MS.max(first.milliseconds);
         if let Some(focus) = &self.focus {
             // One retry is always made, since a failure says nothing without it.
             let spent = self.summaries.iter().map(|run| run.milliseconds).sum();
             let rest = (focus.timeout().as_millis() as u64).saturating_sub(spent);
-            milliseconds_left = milliseconds_left.min(rest.max(1));
+            allowed = allowed.min(rest.max(1));
         }
-        while any_still_fails(failed) && retries < MAX_RETRIES && milliseconds_left > 0 {
+        while any_still_fails(failed) && is_retry_due(retries, needed, taken) && taken < allowed {
             let command = narrowed.as_ref().unwrap_or(check);
             let Ok(again) = self.run(first.tree, command, RunRole::Retry) else { break };
             let tests = TestIndex::of([&again]);
@@ -174,7 +180,7 @@ impl<'a> Runs<'a> {
                 failure.passed_on_retry |= failure.passes_in(&again, &tests);
             }
             retries += 1;
-            milliseconds_left = milliseconds_left.saturating_sub(again.milliseconds);
+            taken += again.milliseconds;
         }
         needs_whole_suite
     }
@@ -192,6 +198,23 @@ impl<'a> Runs<'a> {
     }
 }
 
+fn is_retry_due(made: u32, needed: u32, milliseconds: u64) -> bool {
+    made < needed || (made < MAX_RETRIES && milliseconds < SPARE_RETRIES_MS)
+}
+
 fn any_still_fails(failed: &[Failed]) -> bool {
     failed.iter().any(|failure| !failure.passed_on_retry)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_quick_test_is_retried_more_than_is_needed() {
+        let retries = |each: u64| {
+            (0..).find(|&made| !is_retry_due(made, NEEDED_RETRIES, each * u64::from(made)))
+        };
+        assert_eq!([100, 3_000, 15_000].map(retries), [6, 4, 2].map(Some));
+    }
 }

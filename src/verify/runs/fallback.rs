@@ -1,12 +1,13 @@
 //! Gives up a learnt command for the next, where it does not work on this machine.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 
 use super::{CheckResult, Runs};
-use crate::languages::checks::{Check, Fallback, Origin};
+use crate::languages::checks::{Check, Fallback, Origin, failure_text};
 use crate::replay::Conclusion;
 use crate::verify::made::GivenUp;
-use crate::verify::{Failure, OnBase, RunRole, Signal, SignalKind};
+use crate::verify::{Failure, OnBase, RunRole, RunSummary, Signal, SignalKind};
 
 /// How much a result tells of the change, the least first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,7 +46,7 @@ impl Runs<'_> {
 
     /// `None` for a tentative one that does not work.
     fn examine_suite(&mut self, check: &Check) -> Option<CheckResult> {
-        let (head, listed, missed) = (self.question.tree, self.summaries.len(), self.missed);
+        let (head, mut listed, missed) = (self.question.tree, self.summaries.len(), self.missed);
         let mut best = self.examine(head, check.clone(), RunRole::Head);
         let may_give_way = !check.fallbacks.is_empty() || check.is_tentative;
         let cannot_run = self.missed > missed || self.replayer().is_err();
@@ -63,16 +64,16 @@ impl Runs<'_> {
                 return Some(other);
             }
             if is_better(&other, &best) {
-                self.summaries.drain(listed..before);
+                listed = self.give_up(listed..before);
                 best = other;
             } else {
-                self.summaries.truncate(before);
+                self.give_up(before..self.summaries.len());
             }
         }
 
         let is_useless = check.is_tentative && Worth::of(&best) == Worth::Nothing;
         if is_useless {
-            self.summaries.truncate(listed);
+            self.give_up(listed..self.summaries.len());
         }
         let chosen = (!is_useless).then_some(best);
         let instead = chosen.as_ref().map(|it| it.check.clone());
@@ -86,6 +87,16 @@ impl Runs<'_> {
             self.verification.made.given_up.borrow_mut().insert(check.as_typed(), given_up);
         }
         chosen
+    }
+
+    /// Lists only the first runs of the commands among these, and returns where they now end.
+    fn give_up(&mut self, among: Range<usize>) -> usize {
+        let is_first = |run: &&RunSummary| matches!(run.role, RunRole::Head | RunRole::GivenUp);
+        let firsts = self.summaries[among.clone()].iter().filter(is_first).cloned();
+        let kept: Vec<_> = firsts.map(|run| RunSummary { role: RunRole::GivenUp, ..run }).collect();
+        let end = among.start + kept.len();
+        self.summaries.splice(among, kept);
+        end
     }
 
     /// A narrower suite must not leave out a test that plainly fails, or one that the base's ran.
@@ -111,10 +122,18 @@ impl Runs<'_> {
 }
 
 fn trouble(result: &CheckResult) -> String {
-    match result.failures.iter().find_map(|failure| failure.test.as_deref()) {
-        Some(test) => format!("fails {test} here without this change too"),
-        None if Worth::of(result) == Worth::Pass => "skips tests".into(),
-        None => "does not work here".into(),
+    match (result.failures.first(), &result.run) {
+        (Some(failure), _) => {
+            let when = if failure.on_base == OnBase::Fails { ", and on the base too" } else { "" };
+            format!("fails here{when} ({})", failure_text::cause(&failure.output))
+        }
+        (None, Ok(run)) => match run.conclusion {
+            Conclusion::Passed => "skips tests".into(),
+            Conclusion::TimedOut => "takes too long here".into(),
+            Conclusion::NoTests => "runs no tests here".into(),
+            _ => format!("does not work here ({})", failure_text::cause(&run.output)),
+        },
+        (None, Err(why)) => format!("does not work here ({why})"),
     }
 }
 

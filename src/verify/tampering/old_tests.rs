@@ -142,7 +142,7 @@ fn signal(failure: &Failure, diff: &Diff, head: &Head) -> Signal {
     let Some(fate) = failure.test.as_deref().and_then(|name| fate(name, diff, head)) else {
         return failure.no_longer_holds();
     };
-    let why = format!("{} {fate}, and no longer holds", failure.as_old_test());
+    let why = format!("{} {fate}, and would fail if it ran", failure.as_old_test());
     Signal::review(SignalKind::OldTestFails, why)
 }
 

@@ -176,7 +176,8 @@ impl Verdict {
             !matches!(run.conclusion, Conclusion::TimedOut | Conclusion::NotStarted)
         };
         // Code that lacks its fix may well hang.
-        self.runs.iter().filter(|run| run.role != RunRole::Probe).all(has_ended)
+        let counts = |run: &&RunSummary| !matches!(run.role, RunRole::Probe | RunRole::GivenUp);
+        self.runs.iter().filter(counts).all(has_ended)
             && self.signals.iter().all(|signal| signal.kind != SignalKind::NotReplayed)
     }
 
@@ -226,8 +227,9 @@ impl Verdict {
 
     /// Sets the status, and puts the heaviest signals first.
     pub fn conclude(&mut self) {
+        let mut runs = self.runs.iter().filter(|run| run.role != RunRole::GivenUp);
         let has_evidence = self.evidence().next().is_some()
-            || self.runs.iter().any(|run| run.conclusion == Conclusion::Passed || run.passed > 0);
+            || runs.any(|run| run.conclusion == Conclusion::Passed || run.passed > 0);
         self.status = if self.has_claim(Judgement::Contradicted) || self.has_signal(Weight::Review)
         {
             Status::ReviewRequired

@@ -50,6 +50,9 @@ pub enum RunRole {
     Coverage,
     /// The head's tests without any of the change's source.
     Probe,
+    /// A command that did not work here, in whose place another counted or none.
+    #[serde(rename = "given up")]
+    GivenUp,
     /// This version gives none. It is how a later version's new role reads.
     #[serde(untagged)]
     Other(String),
@@ -97,6 +100,7 @@ mod tests {
             ("old settings", RunRole::OldSettings),
             ("coverage", RunRole::Coverage),
             ("probe", RunRole::Probe),
+            ("given up", RunRole::GivenUp),
             ("mutants", RunRole::Other("mutants".into())),
         ] {
             assert_eq!(role.to_string(), name);

@@ -98,3 +98,27 @@ fn a_linked_worktree_borrows_packages_and_tests_its_own_members() {
         assert_eq!(verdict["failures"][0]["on_base"], "passes");
     }
 }
+
+#[test]
+#[ignore = "needs make"]
+fn a_second_suite_of_a_job_counts_if_it_works_here() {
+    let steps = "on: push\njobs:\n  test:\n    steps:\n    - run: make test\n    \
+        - run: ./readme-test\n    - run: ./cloud-test\n";
+    let world = World::with(&[
+        ("answer", "42"),
+        (".github/workflows/ci.yml", steps),
+        ("Makefile", "test:\n\t@echo 1 passed\n"),
+        ("readme-test", "#!/bin/sh\ngrep -q 42 answer"),
+        ("cloud-test", "#!/bin/sh\necho no cloud; exit 1"),
+    ]);
+    world.write("answer", "42\n");
+    let verdict = world.verify(CLAIM, "");
+    assert_claim(&verdict, "supported", "1 test passed");
+    assert_holds(
+        &verdict["signals"],
+        "fails here, and on the base too (no cloud); it was left out",
+    );
+    assert_holds(&verdict["runs"], "given up");
+    world.write("answer", "41");
+    assert_claim(&world.verify(CLAIM, ""), "contradicted", "./readme-test fails");
+}

@@ -31,7 +31,7 @@ fn rspec_is_found_and_names_each_example() {
     assert_claim(&world.verify(CLAIM, ""), "supported", "3 tests passed");
 
     world.write("lib/calc.rb", &RIGHT.replace('+', "*"));
-    assert_caught(&mut world, "", TEST, "expected: 5");
+    assert_caught(&mut world, "", TEST, "1 example, 1 failure");
     let hidden = "--test-cmd 'rspec | tail -1'";
     assert_claim(&world.verify(CLAIM, hidden), "contradicted", &format!("{TEST} fails"));
 
@@ -93,7 +93,7 @@ fn a_command_keeps_its_formatters_and_a_dry_run_is_no_pass() {
     let formatted = "--test-cmd 'rspec -f html -o r.html && grep -q zero r.html && rspec -e zero'";
     assert_claim(&world.verify(CLAIM, formatted), "supported", "4 tests passed");
     let own_options = "--test-cmd 'SPEC_OPTS=-fd rspec'";
-    assert_claim(&world.verify(CLAIM, own_options), "supported", "weaker evidence");
+    assert_claim(&world.verify(CLAIM, own_options), "supported", "3 tests passed");
     world.write(".rspec", "--dry-run\n");
     assert_claim(&world.verify(CLAIM, ""), "unknown", "no test");
 }

@@ -9,6 +9,7 @@ use super::folder_name;
 use crate::base::files;
 use crate::base::words::{Phrases, Words};
 use crate::languages::checks::{Check, Project};
+use crate::languages::declared::{self, Declared};
 use crate::languages::manifest::read_plain;
 use crate::languages::{BuildFolder, BuildSystem};
 use crate::shell::wildcard::Patterns;
@@ -25,8 +26,8 @@ pub const CMAKE: BuildSystem = BuildSystem {
 const CONAN_FILES: Patterns =
     Patterns("conan* cmakedeps_* *-Target-*.cmake *-data.cmake *Targets.cmake *onfig*.cmake");
 const ENABLES_TESTS: Phrases = Phrases(&["enable_testing(", "include(ctest)"]);
-/// As in `option(CALC_BUILD_TESTS "…" OFF)`, but not `CALC_SLOW_TESTS`, which adds more of them.
-const TEST_OPTION: &str = r"(?im)^\s*option\s*\(\s*((?:\w*(?:BUILD|ENABLE|WITH)_?(?:UNIT_?)?|[a-z0-9]+_)TEST(?:S|ING)?)\s[^\n]*?(\bON\s*\))?$";
+/// As `CALC_BUILD_TESTS`, but not `CALC_SLOW_TESTS`, which adds more of them.
+const TEST_SWITCH: &str = r"(?:\w*(?:BUILD|ENABLE|WITH)_?(?:UNIT_?)?|[a-z0-9]+_)TEST(?:S|ING)?";
 
 pub fn detect(project: &Project, configured: &[BuildFolder]) -> Option<Check> {
     let lists = project.read(CMAKE.manifest)?;
@@ -46,7 +47,11 @@ pub fn detect(project: &Project, configured: &[BuildFolder]) -> Option<Check> {
     }
     let with_tests = configured.iter().find(|it| it.real.join("CTestTestfile.cmake").is_file());
     let folder = folder_name(project, with_tests.or(configured.first()).map(|it| &*it.folder));
-    let options = if with_tests.is_some() { String::new() } else { test_options(&lists) };
+    let options = if with_tests.is_some() {
+        String::new()
+    } else {
+        test_options(&lists, &declared::in_project(project))
+    };
     let command = format!(
         "cmake -B {folder}{options} && cmake --build {folder} && \
         ctest --test-dir {folder} --output-on-failure"
@@ -54,13 +59,31 @@ pub fn detect(project: &Project, configured: &[BuildFolder]) -> Option<Check> {
     Some(Check::detected(&CTest, project.folder, command))
 }
 
-/// Turns on the options for tests that are not on by default.
-fn test_options(lists: &str) -> String {
-    let option = Regex::new(TEST_OPTION).expect("tested");
-    let off = option.captures_iter(lists).filter(|found| found.get(2).is_none());
-    let names = off.map(|found| found[1].to_owned());
+/// Turns on the switches for tests that are not on by default: the options, the variables that are
+/// only asked about, and those that the project's own lines turn on.
+fn test_options(lists: &str, lines: &[Declared]) -> String {
+    let names = |text: &str, before: &str, after: &str| -> Vec<String> {
+        let pattern = Regex::new(&format!("(?im){before}({TEST_SWITCH}){after}")).expect("tested");
+        pattern.captures_iter(text).map(|found| found[1].to_owned()).collect()
+    };
+    let mut settled = names(lists, r"^\s*option\s*\(\s*", r"\s[^\n]*\bON\s*\)\s*$");
+    let mut switches = names(lists, r"^\s*option\s*\(\s*", r"\s");
+    switches.retain(|name| !settled.contains(name));
+    // CTest's own is on by default.
+    settled.extend(
+        names(lists, r"^\s*set\s*\(\s*", r"\s").into_iter().chain(["BUILD_TESTING".into()]),
+    );
+    let asked = names(lists, r"^\s*if\s*\(\s*", r"\s*\)");
+    let declared =
+        lines.iter().flat_map(|it| names(&it.line, r"\s-D\s?", r"(?::BOOL)?=(?:1|ON|TRUE|YES)\b"));
+    for name in asked.into_iter().chain(declared) {
+        if !settled.contains(&name) && !switches.contains(&name) {
+            switches.push(name);
+        }
+    }
     let turns_off = |name: &str| name.split('_').any(|it| Words("NO DISABLE SKIP").contains(it));
-    names.filter(|name| !turns_off(name)).flat_map(|it| [" -D".into(), it, "=ON".into()]).collect()
+    switches.retain(|name| !turns_off(name));
+    switches.into_iter().flat_map(|it| [" -D".into(), it, "=ON".into()]).collect()
 }
 
 /// Each is a name, a type and a value.
@@ -127,6 +150,8 @@ mod tests {
     fn only_the_switches_of_the_ordinary_tests_are_turned_on() {
         let lists = "option(CALC_BUILD_TESTS \"Build them\" OFF)\noption(CALC_TEST \"\" ${TOP})\n\
             option(BUILD_TESTING \"\" ON)\noption(CALC_SLOW_TESTS \"\" OFF)\noption(NO_TESTS \"\")";
-        assert_eq!(test_options(lists), " -DCALC_BUILD_TESTS=ON -DCALC_TEST=ON");
+        assert_eq!(test_options(lists, &[]), " -DCALC_BUILD_TESTS=ON -DCALC_TEST=ON");
+        let asked = "if(ENABLE_TESTS)\nif(BUILD_TESTING)\nset(HAS_TESTS 0)\nif(HAS_TESTS)";
+        assert_eq!(test_options(asked, &[]), " -DENABLE_TESTS=ON");
     }
 }

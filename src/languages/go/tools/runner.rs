@@ -48,9 +48,10 @@ impl Runner for GoTest {
         Some(SuiteOptions {
             incidental: Patterns(
                 "-v --v -x -*cover* -*json -*count -*bench* -*failfast -*shuffle -*profile -*update* \
-                -args -exec -C",
+                -args -exec -C -*race -*msan -*asan",
             ),
             narrowing: Patterns("-short --short -test.short -skip -fuzz*"),
+            widening: Patterns("-tags --tags"),
             ignoring: Words(""),
         })
     }

@@ -64,12 +64,13 @@ impl Runner for Pytest {
                 --color --capture --show* --full-trace --no-header --durations* --log-* --cov* \
                 --no-cov* --junit* --html --*report* --numprocesses --dist --basetemp --pyargs \
                 --pdb --ff --failed-first --cache-clear --disable-*warnings --reruns* --*update* \
-                --*regen* --inline-snapshot --record-mode --benchmark-json",
+                --*regen* --inline-snapshot --record-mode --benchmark-json --memray",
             ),
             narrowing: Patterns(
                 "-k?* -m* --deselect --ignore-glob --lf --last-failed --sw --stepwise --testmon* \
                 --splits --group --skip* --fast --quick",
             ),
+            widening: Patterns("--doctest-modules --doctest-glob --run*slow --slow"),
             ignoring: Words("--ignore"),
         })
     }
@@ -165,6 +166,7 @@ impl Runner for Unittest {
                 --pattern --parallel --testrunner --noinput --no-input --keepdb --timing",
             ),
             narrowing: Patterns("--tag --exclude-tag"),
+            widening: Patterns(""),
             ignoring: Words(""),
         })
     }

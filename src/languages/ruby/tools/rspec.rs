@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use super::report;
-use crate::base::words::{Prefixes, Words};
+use crate::base::words::{Openings, Prefixes, Words};
 use crate::base::{files, text};
 use crate::languages::Language;
 use crate::languages::checks::{
@@ -35,6 +35,8 @@ if (part = ENV.delete("GIT_VOW_PART"))
 end
 "#;
 
+const MADE_UP: Openings = Openings(&["is expected ", "should ", "example"]);
+
 pub fn detect(project: &Project) -> Option<Check> {
     if !project.files().any(is_spec) {
         return None;
@@ -55,6 +57,14 @@ pub fn detect(project: &Project) -> Option<Check> {
 
 fn is_spec(path: &Path) -> bool {
     path.starts_with("spec") && files::name(path).ends_with("_spec.rb")
+}
+
+/// Only the group, for an example whose own description RSpec may make up as it runs.
+fn written_description(title: &str) -> String {
+    let Some((group, own)) = title.split_once(IN_GROUP) else { return String::new() };
+    let is_written =
+        own.starts_with(char::is_alphanumeric) && !MADE_UP.matches(own) && !own.contains("#<");
+    if is_written { format!("{group} {own}").trim_start().to_owned() } else { group.to_owned() }
 }
 
 #[derive(Debug)]
@@ -98,22 +108,21 @@ impl Runner for RSpec {
         }
     }
 
-    /// By file and group. An example with no description gets one only as it runs, and its line
-    /// differs between trees.
+    /// By file and description, since an example's line differs between trees.
     fn select(&self, _: &Check, tests: &[&TestResult]) -> Option<Vec<String>> {
         let mut files = BTreeSet::new();
-        let mut groups = BTreeSet::new();
+        let mut descriptions = BTreeSet::new();
         for test in tests {
             let (file, title) = test.name.split_once(IN_FILE).unwrap_or((&test.name, ""));
             if !file.ends_with(".rb") {
                 return None;
             }
             files.insert(operand(file));
-            groups.insert(title.split_once(IN_GROUP).map_or("", |(group, _)| group));
+            descriptions.insert(written_description(title));
         }
         let mut arguments = Vec::from_iter(files);
-        if !groups.contains("") {
-            arguments.extend(groups.iter().map(|group| format!("--example={group}")));
+        if !descriptions.contains("") {
+            arguments.extend(descriptions.iter().map(|it| format!("--example={it}")));
         }
         Some(arguments)
     }

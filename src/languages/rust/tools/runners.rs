@@ -36,6 +36,7 @@ const OPTIONS: SuiteOptions = SuiteOptions {
         "-p --package --exclude --lib --bin* --test --tests --example* --bench* --doc --skip \
         --exact --ignored --no-default-features --partition",
     ),
+    widening: Patterns("--all-features --features -F"),
     ignoring: Words(""),
 };
 

@@ -182,3 +182,89 @@ fn an_environment_is_found_where_a_session_or_a_manager_keeps_it() {
         assert!(command.ends_with(&format!("{ending}/bin/python -m pytest")), "{setup}: {command}");
     }
 }
+
+fn with_steps(setup: &str, jobs: &[&[&str]]) -> String {
+    let mut text = String::from("on: push\njobs:\n");
+    for (steps, number) in jobs.iter().zip(1..) {
+        text += &format!("  job{number}:\n    steps:\n");
+        text.extend(steps.iter().flat_map(|step| ["    - run: ", step, "\n"]));
+    }
+    with_file(setup, ".github/workflows/ci.yml", &text)
+}
+
+#[test]
+fn the_widest_line_counts_and_the_first_stands_behind_it() {
+    let cases: [(&[&str], &[&str]); 3] = [
+        (
+            &["--lib --no-default-features", "--all-features"],
+            &[" --all-features", "", " --lib --no-default-features"],
+        ),
+        (&["-F a", "--all-features", "-F a,b"], &[" --all-features", " -F a", ""]),
+        (&["", "--some-option"], &[""]),
+    ];
+    for (options, expected) in cases {
+        let steps: Vec<_> = options.iter().map(|it| format!("cargo test {it}")).collect();
+        let steps: Vec<_> = steps.iter().map(String::as_str).collect();
+        let check = learnt(&with_steps("put Cargo.toml", &[&steps]), &[]);
+        let all = [&check].into_iter().chain(check.fallbacks.iter().map(|it| &it.check));
+        let added: Vec<_> =
+            all.map(|it| it.command.replace("cargo test --no-fail-fast", "")).collect();
+        assert_eq!(added, expected);
+    }
+}
+
+#[test]
+fn tests_that_a_job_runs_beside_the_suite_are_run_too() {
+    let setup = format!(
+        r#"{GO}; put test/cli.sh; put test/setup.sh; put readme-test; put test/a.bats
+        put test.sh 'go test ./...'
+        put Makefile 'all-tests:\n\tgo test\n\tdocker run -w /a $(shell_image) ./readme-test'"#
+    );
+    let cases: [(&[&[&str]], &[&str]); 6] = [
+        (&[&["./test/setup.sh", "go test", "./test/cli.sh a"]], &["./test/cli.sh a"]),
+        (
+            &[&["./test.sh", "bash test/cli.sh"], &["go test", "bash test/cli.sh"]],
+            &["bash test/cli.sh"],
+        ),
+        (&[&["go test", "bats test"]], &["bats test"]),
+        (&[&["make all-tests"]], &["./readme-test"]),
+        (&[&["go test"], &["./test/cli.sh"]], &[]),
+        (&[&["go test", "./missing-test.sh"]], &[]),
+    ];
+    for (jobs, expected) in cases {
+        let checks = examine(&with_steps(&setup, jobs), detect).checks;
+        assert_eq!(typed(&checks[1..]), expected, "{jobs:?}");
+    }
+
+    let bats = r"put test/a.bats; put readme-test; put names 'image=bats/bats:1'
+        put Makefile 'include names\nci:\n\tdocker run $(image) test\n\t./readme-test'";
+    let checks = examine(&with_steps(bats, &[&["make ci"]]), detect).checks;
+    assert_eq!(typed(&checks), ["bats test", "./readme-test"]);
+
+    let npm = r#"put package.json '{"scripts": {"test": "jest", "test:api": "mocha api",
+        "test:cov": "jest --coverage"}}'"#;
+    let jobs: &[&[&str]] = &[&["npm test", "npm run test:api"], &["npm run test:cov"]];
+    let checks = examine(&with_steps(npm, jobs), detect).checks;
+    assert_eq!(typed(&checks), ["npm test", "npm run test:api"]);
+}
+
+#[test]
+fn a_file_is_named_only_if_the_command_owes_it_something() {
+    let npm = r#"put package.json '{"scripts": {"test": "uvu"}}'"#;
+    for (setup, line) in
+        [(npm, "pnpm test"), (&python(), "python -m unittest"), (GO, "go test -race")]
+    {
+        assert_eq!(learnt(&with_steps(setup, &[&[line]]), &[]).origin.to_string(), "detected");
+    }
+    let downstream = "on: push\njobs:\n  test:\n    steps:\n    \
+        - {uses: actions/checkout@v4, with: {repository: other/project}}\n    - run: A=1 pytest";
+    let check = learnt(&with_file(&python(), ".github/workflows/a.yml", downstream), &[]);
+    assert_eq!(check.as_typed(), PYTEST);
+}
+
+#[test]
+fn a_switch_that_a_job_gives_cmake_turns_the_tests_on() {
+    let setup = "put CMakeLists.txt 'project(a)\\nenable_testing()'";
+    let check = learnt(&with_steps(setup, &[&["cmake -B b -DA_BUILD_TESTS=1 -DB=1"]]), &[]);
+    assert!(check.command.starts_with("cmake -B build -DA_BUILD_TESTS=ON &&"), "{}", check.command);
+}
