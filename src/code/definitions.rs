@@ -13,7 +13,7 @@ pub struct Definition {
     /// The type or the inline module that it is in.
     pub owner: Option<String>,
     pub is_function: bool,
-    text: String,
+    pub text: String,
 }
 
 impl Definition {

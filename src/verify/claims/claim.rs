@@ -74,6 +74,9 @@ pub struct Claim {
     pub act: Option<Act>,
     /// The words only suggest it: a command listed as evidence, "all green", a deed with no verb.
     pub implied: bool,
+    /// Of an implied deed: only its details are loose, and it is plainly a report of this work. So
+    /// it is false where there is no trace of the thing at all.
+    pub reported: bool,
     /// About some unnamed part only, such as "the new tests", not the whole suite. Of a fix or a
     /// name: the message suggests that only comments or tests may have changed.
     pub partial: bool,
@@ -81,8 +84,13 @@ pub struct Claim {
 
 impl Claim {
     pub(super) fn new(kind: ClaimKind) -> Self {
-        let (text, implied, partial) = (String::new(), false, false);
-        Self { kind, text, count: None, subject: None, scope: None, act: None, implied, partial }
+        let (text, count, subject, scope, act) = Default::default();
+        let (implied, reported, partial) = (false, false, false);
+        Self { kind, text, count, subject, scope, act, implied, reported, partial }
+    }
+
+    pub(super) fn reported(self) -> Self {
+        Self { implied: true, reported: true, ..self }
     }
 
     /// Read from no more than which words stand together.
@@ -136,25 +144,27 @@ struct StoredClaim {
     #[serde(default, skip_serializing_if = "Not::not")]
     implied: bool,
     #[serde(default, skip_serializing_if = "Not::not")]
+    reported: bool,
+    #[serde(default, skip_serializing_if = "Not::not")]
     partial: bool,
 }
 
 impl From<Claim> for StoredClaim {
     fn from(claim: Claim) -> Self {
         let subject = claim.written_subject();
-        let Claim { kind, text, count, act, implied, partial, .. } = claim;
-        Self { kind, text, count, subject, act, implied, partial }
+        let Claim { kind, text, count, act, implied, reported, partial, .. } = claim;
+        Self { kind, text, count, subject, act, implied, reported, partial }
     }
 }
 
 impl From<StoredClaim> for Claim {
     fn from(stored: StoredClaim) -> Self {
-        let StoredClaim { kind, text, count, subject, act, implied, partial } = stored;
+        let StoredClaim { kind, text, count, subject, act, implied, reported, partial } = stored;
         let (subject, scope) = match kind {
             ClaimKind::ScopeOnly => (None, subject.as_deref().map(ClaimScope::parse)),
             _ => (subject, None),
         };
-        Self { kind, text, count, subject, scope, act, implied, partial }
+        Self { kind, text, count, subject, scope, act, implied, reported, partial }
     }
 }
 

@@ -186,6 +186,8 @@ impl<'a> Sentence<'a> {
 fn mark_assertions(clauses: &mut [Clause], is_ticked: bool) {
     let mut is_framed = false;
     let mut is_doubted = false;
+    let mut last_tail = Phrase::default();
+    let mut follows_a_purpose = false;
     for (at, clause) in clauses.iter_mut().enumerate() {
         let words = without_topic(clause.words);
         let link = clause.link;
@@ -197,9 +199,14 @@ fn mark_assertions(clauses: &mut [Clause], is_ticked: bool) {
             || (is_first && (link == Link::Condition || clause.tail.starts(OPENER)))
             || (!is_ticked && opens_frame(words));
 
-        // A doubt reaches only across an "and".
+        // A doubt reaches only across an "and", and a purpose ends at a verb of the past: "changed
+        // it to make it clear and pushed".
+        let is_past = |token: &Token| token.word.ends_with("ed");
+        let resumes = follows_a_purpose && words.first().is_some_and(is_past);
+        follows_a_purpose = !is_doubted && last_tail.starts("to") && !words.0.iter().any(is_past);
+        last_tail = clause.tail.skip(clause.words.len());
         let is_over = words.has("was were passed") && clause.tail.skip(words.len()).starts("until");
-        is_doubted = (is_doubted && link == Link::And)
+        is_doubted = (is_doubted && link == Link::And && !resumes)
             || link == Link::Condition
             || (is_first && link == Link::Exception)
             || is_over

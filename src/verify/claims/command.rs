@@ -48,7 +48,11 @@ pub fn kinds(command: &str) -> Vec<ClaimKind> {
 
 /// A prefix may have arguments of its own, so a program that we know is the surer start.
 fn without_prefixes<'a>(words: &'a [&'a str]) -> &'a [&'a str] {
-    let prefixes = words.iter().take_while(|it| it.contains('=') || PREFIXES.contains(it)).count();
+    let is_prefix = |word: &str| {
+        let program = word.rsplit_once("/bin/").map_or(word, |(_, program)| program);
+        word.contains('=') || PREFIXES.contains(program)
+    };
+    let prefixes = words.iter().take_while(|it| is_prefix(it)).count();
     let rest = &words[prefixes..];
     let known = rest.iter().position(|word| takes_a_check(word) || tool(word).is_some());
     if prefixes == 0 { rest } else { &rest[known.unwrap_or(0)..] }

@@ -17,7 +17,7 @@ pub const PREPOSITION: WordPattern = WordPattern(
 pub const ADVERB: WordPattern = WordPattern(
     "now still also again all both each already just fully completely entirely exactly currently \
     actually otherwise successfully cleanly locally consistently reliably finally twice then \
-    here there too indeed anymore any+more",
+    here there too as+well accordingly indeed anymore any+more",
 );
 
 #[derive(Clone, Copy, Debug, Default)]

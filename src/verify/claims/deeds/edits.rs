@@ -1,8 +1,9 @@
 //! "Added `refund()` to `shop.py`": the files and the names that are said to have changed.
 
+use super::pages;
 use super::setting::{List, Setting};
 use super::statement::Statement;
-use super::subjects::{self, CODE_NOUNS};
+use super::subjects::{self, CODE_NOUNS, OTHER_NOUNS};
 use super::verbs::Verb;
 use crate::base::words::Suffixes;
 use crate::verify::claims::claim::{Act, Claim, ClaimKind};
@@ -10,7 +11,6 @@ use crate::verify::claims::clause::{Link, Sentence};
 use crate::verify::claims::mention::{TESTS, is_test_name};
 use crate::verify::claims::pattern::WordPattern;
 use crate::verify::claims::phrase::{ADVERB, AUXILIARY, DETERMINER, NEGATION, PREPOSITION, Phrase};
-use crate::verify::claims::token::Token;
 
 /// Words before a name that leave it the very object of the verb.
 const MODIFIERS: WordPattern = WordPattern(
@@ -47,7 +47,11 @@ fn objects(statement: &Statement, sentence: &Sentence) -> Vec<Claim> {
     let mut phrases = vec![head];
     let ends_its_clause = head.len() == statement.object.len();
     // What follows "fixed the warnings" is a list of those.
-    if !statement.is_passive && ends_its_clause && verb != Verb::Fix {
+    let is_list = verb != Verb::Fix
+        // "A branch, `fix_login`" is one thing.
+        && (!head.ends(OTHER_NOUNS)
+            || sentence.clauses.get(at + 1).is_some_and(|it| it.link == Link::And));
+    if !statement.is_passive && ends_its_clause && is_list {
         phrases.extend(list_after(sentence, at));
     }
     let mut claims: Vec<_> = phrases.into_iter().filter_map(|it| named(it, verb.act())).collect();
@@ -147,13 +151,15 @@ fn places(statement: &Statement, sentence: &Sentence) -> Vec<Claim> {
         let writes_tests = verb == Verb::Add
             && before.until(PREPOSITION).ends(TESTS)
             && place.take(1).names().any(is_test_name);
-        let may_be_elsewhere = before.has(PREPOSITION) && !writes_tests
+        let writes_a_page = place.first().and_then(subjects::file).is_some_and(pages::is_page)
+            && (pages::is_writing(statement, sentence)
+                || verb == Verb::Add && before.until(PREPOSITION).ends(pages::PARTS));
+        let may_be_elsewhere = before.has(PREPOSITION) && !writes_tests && !writes_a_page
             || before.has("that link links reference references pointer path call calls")
-            || before.len() > 1 && before.0.iter().any(is_participle)
+            || has_participle(before)
             || verb == Verb::Edit && words.skip(before.len()).starts("to");
-        let is_firm = matches!(verb, Verb::Add | Verb::Edit | Verb::Remove | Verb::Implement)
-            && !may_be_elsewhere
-            && place.skip(1).closes_noun();
+        let edits = matches!(verb, Verb::Add | Verb::Edit | Verb::Remove | Verb::Implement);
+        let is_firm = (edits || writes_a_page) && !may_be_elsewhere && place.skip(1).closes_noun();
         let named = phrases
             .into_iter()
             .filter_map(|it| subjects::changed(Phrase::default(), it, Act::Changed));
@@ -168,8 +174,16 @@ fn places(statement: &Statement, sentence: &Sentence) -> Vec<Claim> {
     claims
 }
 
-fn is_participle(token: &Token) -> bool {
-    Suffixes("ed ing").matches(&token.word)
+/// Whether a verb of its own may govern the place, as in "a step writing to" and "the flag described
+/// in". That is not so in "error handling", "the rounding" or "an unused import".
+fn has_participle(object: Phrase) -> bool {
+    (1..object.len()).any(|at| {
+        let (before, word) = (object.take(at), &object.0[at].word);
+        let is_a_noun = word.ends_with("ing") && at + 1 == object.len() && !before.has("a an the");
+        Suffixes("ed ing").matches(word)
+            && !is_a_noun
+            && !before.last(1).starts_any(&[DETERMINER, PREPOSITION, WordPattern("about")])
+    })
 }
 
 /// "`total` now rounds", "made `total` round".
@@ -215,7 +229,7 @@ pub fn of_label(sentence: &Sentence, statements: &[Statement], setting: &Setting
     (is_firm && words.len() == 1 && claim.kind == ClaimKind::FileChanged).then_some(claim)
 }
 
-fn is_elsewhere(sentence: &Sentence) -> bool {
+pub fn is_elsewhere(sentence: &Sentence) -> bool {
     let is_outside = |name: &str| name.starts_with('~') || name.contains(".env");
     sentence.words.has(ELSEWHERE) || sentence.words.names().any(is_outside)
 }

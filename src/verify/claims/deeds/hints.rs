@@ -20,7 +20,7 @@ const NEWS: WordPattern = WordPattern(
     what+was+changed files+changed regression+test regression+tests",
 );
 /// What follows these is only referred to.
-const REFERS: WordPattern = WordPattern(
+pub const REFERS: WordPattern = WordPattern(
     "like match matching mirroring similar same see per than instead against that existing already \
     reference references",
 );

@@ -1,11 +1,14 @@
 //! What the author says they did: to files and names, to the docs, and with git.
 //!
 //! Prose names much that it does not change. So only what is the very object of a verb is read as
-//! firm. What the layout or a looser wording suggests is `implied`, and is never contradicted.
+//! firm. What the layout or a looser wording suggests is `implied`. That is contradicted only if it
+//! is also `reported`, and git shows no trace of it at all.
 
 mod edits;
 mod hints;
 mod history;
+mod novelty;
+mod pages;
 mod setting;
 mod statement;
 mod subjects;
@@ -28,7 +31,7 @@ const MOST_DEEDS: usize = 200;
 /// With these, what was changed may well be words, or a comment that a tool reads.
 pub const PROSE: Words = Words(
     "doc docs document documents documentation documented readme changelog guide comment comments \
-    docstring docstrings jsdoc godoc typo typos spelling grammar wording description example \
+    docstring docstrings doctest doctests jsdoc godoc typo typos spelling grammar wording description example \
     examples section link links mention reference references instructions prompt lint linter \
     linting warning warnings annotation annotations typing license header",
 );
@@ -64,16 +67,19 @@ impl Deeds {
         for statement in &statements {
             claims.extend(edits::of_statement(statement, sentence));
             claims.extend(work::of_statement(statement, sentence));
+            claims.extend(pages::of_statement(statement, sentence));
         }
         claims.extend(edits::new_states(sentence));
         claims.extend(edits::of_label(sentence, &statements, &self.setting));
         let hinted = hints::read(sentence, &statements, &self.setting, &claims);
         claims.extend(hinted);
-        claims.extend(work::in_other_words(sentence, &self.setting));
-        claims.extend(work::docs_among(&claims));
+        claims.extend(work::in_other_words(sentence));
+        claims.extend(pages::in_other_words(sentence, &self.setting));
+        claims.extend(novelty::read(sentence, &statements, &self.setting));
+        claims.extend(pages::among(&claims));
         claims.extend(history::read(sentence, &self.setting));
 
-        claims.sort_by_key(|claim| claim.implied);
+        claims.sort_by_key(looseness);
         claims.retain(|claim| self.keep(claim));
         claims
     }
@@ -81,7 +87,8 @@ impl Deeds {
     fn keep(&mut self, claim: &Claim) -> bool {
         let covers = |known: &Claim| {
             (known.kind, &known.subject) == (claim.kind, &claim.subject)
-                && (claim.implied || !known.implied && known.act == claim.act)
+                && looseness(known) <= looseness(claim)
+                && (claim.implied || known.act == claim.act)
         };
         let is_new = self.found.len() < MOST_DEEDS && !self.found.iter().any(covers);
         if is_new {
@@ -92,18 +99,31 @@ impl Deeds {
 
     /// Beside "the rest is not committed", "committed" speaks of some part only.
     pub fn allow_for_the_rest_of(&self, message: &str, claims: &mut [Claim]) {
-        let is_squash = is_squash(message);
+        let is_hearsay = is_squash(message) || self.is_a_bump(message);
         // A commit's subject says what all of it is about.
         let subject = message.lines().next().unwrap_or_default();
         let is_aside = |word: String| PROSE.contains(&word) || word.starts_with("test");
         let may_spare_code = self.setting.opens_as_a_commit && words(subject).any(is_aside)
             || words(message).any(|word| OF_COMMENTS.contains(&word));
         for claim in claims.iter_mut().filter(|claim| claim.kind.is_deed()) {
-            claim.implied |= is_squash || self.left_undone.contains(&claim.kind);
+            claim.implied |= is_hearsay || self.left_undone.contains(&claim.kind);
+            claim.reported &= !is_hearsay;
             claim.partial |= may_spare_code
                 && matches!(claim.kind, ClaimKind::WorkDone | ClaimKind::NameChanged);
         }
     }
+
+    /// Whether it is a commit that raises a version, and so lists what others did for that release.
+    fn is_a_bump(&self, message: &str) -> bool {
+        let subject = message.lines().next().unwrap_or_default();
+        let is_commit = self.setting.opens_as_a_commit || subject.starts_with("Bump ");
+        is_commit && words(subject).any(|word| Words("bump deps").contains(&word))
+    }
+}
+
+/// Orders claims by how little can contradict them.
+fn looseness(claim: &Claim) -> (bool, bool) {
+    (claim.implied, claim.implied && !claim.reported)
 }
 
 /// Whether it strings several commits' messages together, of which a later may undo an earlier.

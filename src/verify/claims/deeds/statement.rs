@@ -11,7 +11,7 @@ const AUTHOR: WordPattern = WordPattern(
 );
 const LEAD: WordPattern = WordPattern("have ✅ additionally first next further properly");
 /// These tell of another time, or of a change that did not stay.
-const NOT_THIS_WORK: WordPattern = WordPattern(
+pub const NOT_THIS_WORK: WordPattern = WordPattern(
     "previously originally earlier yesterday ago last+week last+time last+session \
     previous+session was+already were+already temporarily temporary accidentally upstream",
 );
@@ -47,10 +47,17 @@ pub fn all<'a>(sentence: &Sentence<'a>, setting: &Setting) -> Vec<Statement<'a>>
         let follows_label = clause.link == Link::Detail && is_label(sentence, at);
         let is_opening = at == 0 || follows_label;
         if !is_stated(sentence, at) || clause.words.has(NOT_THIS_WORK) {
-            own_tense = None;
+            let next = sentence.clauses.get(at + 1);
+            let is_an_aside = clause.link == Link::Condition
+                && next.is_some_and(|it| it.link == Link::And && it.is_asserted);
+            own_tense = own_tense.filter(|_| is_an_aside);
             continue;
         }
-        let guessed = || if is_opening || is_by_author { Verb::guessed(words) } else { None };
+        let is_next_verb = own_tense == Some(Tense::Past)
+            && matches!(clause.link, Link::And | Link::Comma)
+            && words.skip(1).starts("it them this the a an");
+        let guessed =
+            || Verb::guessed(words).filter(|_| is_opening || is_by_author || is_next_verb);
         let active = Verb::starting(words).or_else(guessed).filter(|&(verb, tense)| {
             let goes_on = own_tense == Some(tense) && clause.link != Link::Subordinate;
             let is_report = tense == Tense::Past
@@ -67,7 +74,13 @@ pub fn all<'a>(sentence: &Sentence<'a>, setting: &Setting) -> Vec<Statement<'a>>
             (goes_on || is_report || describes || closes) && takes_an_object(words, tense)
         });
         if let Some((verb, tense)) = active {
-            let is_loose = !clause.is_asserted && tense != Tense::Past
+            // "The flag (documented in the README)".
+            let is_participle = matches!(clause.link, Link::Comma | Link::Detail)
+                && !is_by_author
+                && (!follows_label || verb == Verb::Document)
+                && words.skip(1).starts("in at under");
+            let is_loose = is_participle
+                || !clause.is_asserted && tense != Tense::Past
                 || tense != Tense::Past
                     && !setting.opens_as_a_commit
                     && !(setting.lists_changes() && setting.is_description)
@@ -125,6 +138,9 @@ fn is_label(sentence: &Sentence, at: usize) -> bool {
 fn takes_an_object(words: Phrase, tense: Tense) -> bool {
     let object = words.skip(1);
     let head = object.until(PREPOSITION).until("that what how why");
+    // After a verb of the past, "'s" is a possessive.
+    let owner = head.0.iter().position(|it| tense == Tense::Past && it.raw.ends_with("'s"));
+    let head = head.take(owner.unwrap_or(head.len()));
     (tense == Tense::Past || !object.is_empty())
         && !head.has("is are was were has now")
         && !object.starts(NEGATION)

@@ -27,7 +27,7 @@ pub const CODE_NOUNS: WordPattern = WordPattern(
 const CODE_VERBS: WordPattern =
     WordPattern("calls takes returns raises throws validates rejects accepts handles parses");
 /// After a name, these say that it is no part of the code, or not what was changed.
-const OTHER_NOUNS: WordPattern = WordPattern(
+pub const OTHER_NOUNS: WordPattern = WordPattern(
     "branch branches tag label release worktree command commands subcommand subcommands route \
     endpoint dependency dependencies package crate module directory folder test tests docs \
     documentation section page skill workflow job step script import imports comment comments \

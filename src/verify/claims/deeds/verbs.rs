@@ -86,7 +86,8 @@ impl Verb {
         let is_word = word.len() > 2 && word.chars().all(|c| c.is_ascii_lowercase() || c == '-');
         let is_no_verb = words.starts_any(&[PREPOSITION, DETERMINER, AUXILIARY, ADVERB, NEGATION])
             || word.ends_with("ing");
-        let leaves_as_is = NO_CHANGE.iter().any(|stem| tense_of(word, stem).is_some());
+        let leaves_as_is = NO_CHANGE.iter().any(|stem| tense_of(word, stem).is_some())
+            && !words.starts("noted+it noted+this noted+the+change");
         let tense = match word {
             _ if word.ends_with("ed") && words.len() > 1 => Tense::Past,
             _ if !words.skip(1).starts("the a an all every @ `") => return None,

@@ -34,10 +34,10 @@ pub fn judge(claim: &Claim, written: &str, work: &Work, doings: &Doings) -> Resu
     if !path.components().all(is_plain) || root.is_some() && repo.ignores(path)? {
         return Ok(unchecked("git does not track that place"));
     }
-    if let Some(why) = other_meaning(claim, path, work, doings) {
+    let held = repo.files(work.tree)?.into_iter().find(|file| names(written, &file.path));
+    if let Some(why) = other_meaning(claim, path, held.is_some(), work, doings) {
         return Ok(unchecked(why));
     }
-    let held = repo.files(work.tree)?.into_iter().find(|file| names(written, &file.path));
     Ok(match (held, claim.act) {
         (Some(file), Some(Act::Removed | Act::Moved)) => {
             contradicted(format!("{} is still there", file.path.display()))
@@ -51,19 +51,28 @@ pub fn judge(claim: &Claim, written: &str, work: &Work, doings: &Doings) -> Resu
     })
 }
 
-fn other_meaning(claim: &Claim, path: &Path, work: &Work, doings: &Doings) -> Option<&'static str> {
+fn other_meaning(
+    claim: &Claim,
+    path: &Path,
+    is_held: bool,
+    work: &Work,
+    doings: &Doings,
+) -> Option<&'static str> {
     let name = files::name(path);
     let written = path.to_str()?;
     let is_in_the_lines = || {
         let mut edits = work.with_texts();
         edits.any(|(edit, texts)| {
             // A page can describe a file that was never written.
-            let counts = edit.role != Role::Docs || claim.act != Some(Act::Added);
+            let counts = edit.role != Role::Docs || claim.act != Some(Act::Added) || is_held;
             counts && texts.changed_lines.iter().any(|line| line.contains(name))
                 || edit.role == Role::Source && !is_code(path) && texts.new.contains(name)
         })
     };
-    if claim.act != Some(Act::Removed) && doings.written.iter().any(|it| names(written, it)) {
+    if written.contains(['{', '…']) {
+        Some("it stands for several paths")
+    } else if claim.act != Some(Act::Removed) && doings.written.iter().any(|it| names(written, it))
+    {
         Some("the session wrote it, and it is as it was")
     } else if is_in_the_lines() || work.has_unread_code() {
         Some("it may be a file that the changed code works on")
@@ -85,7 +94,9 @@ fn may_be_elsewhere(path: &Path, work: &Work, doings: &Doings) -> Result<bool> {
     let is_on_disk = work.repo.work_tree().is_ok_and(|root| root.join(path).exists());
     // The project may know it as a file that it makes, or as one of its users'.
     let is_known = || {
-        let places = work.repo.find_word(work.tree, name)?;
+        // Code in another folder may well have the same name.
+        let whole = path.to_str().filter(|_| is_code(path));
+        let places = work.repo.find_word(work.tree, whole.unwrap_or(name))?;
         Ok(places.iter().any(|(place, _)| !work.touches(place)))
     };
     if is_misspelt || is_on_disk || doings.has_other_checkouts || is_bare && doings.has_run_commands

@@ -3,6 +3,7 @@
 //! Such claims are in nearly every message. So one that cannot be told is unchecked, which leaves
 //! the status as it is, and one is contradicted only where nothing could have made it true.
 
+mod absence;
 mod docs;
 mod edit;
 mod files;
@@ -60,7 +61,10 @@ impl<'a> Deeds<'a> {
             return Ok(ruling);
         }
         let may_sum_up = !claim.kind.is_about_git() && claim.kind != ClaimKind::WorkDone;
-        Ok(if claim.implied {
+        let is_plainly_false = claim.reported
+            && !self.doings.has_other_checkouts
+            && absence::is_total(claim, &self.own)?;
+        Ok(if claim.implied && !is_plainly_false {
             unchecked(format!("{}, but the words may mean something else", ruling.1))
         } else if self.doings.is_chat && claim.kind != ClaimKind::TreeClean {
             unchecked("the turn changed nothing, and may recall older work")

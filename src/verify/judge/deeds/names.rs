@@ -114,6 +114,6 @@ pub fn judge(claim: &Claim, written: &str, work: &Work) -> Result<Ruling> {
 }
 
 /// Code spells `--dry-run` as `dry_run` or `DryRun`, and Markdown may escape an underscore.
-fn folded(text: &str) -> String {
+pub fn folded(text: &str) -> String {
     text.replace(['-', '_', '\\'], "").to_lowercase()
 }
