@@ -2,7 +2,7 @@
 
 use super::pages;
 use super::setting::{List, Setting};
-use super::statement::Statement;
+use super::statement::{Statement, UNCHANGED, is_elsewhere};
 use super::subjects::{self, CODE_NOUNS, OTHER_NOUNS};
 use super::verbs::Verb;
 use crate::base::words::Suffixes;
@@ -17,11 +17,6 @@ const MODIFIERS: WordPattern = WordPattern(
     "# new old unused dead obsolete stale legacy deprecated missing existing redundant duplicate \
     optional shared small private public file files empty now-unused",
 );
-/// What is changed in these is not in the repository.
-const ELSEWHERE: WordPattern = WordPattern(
-    "your global globally machine shell+profile database db secret secrets memory github gist \
-    issue dashboard remote stash scratch temp venv virtualenv cluster bucket staging production",
-);
 const WORDS: WordPattern =
     WordPattern("doc docs jsdoc docstring docstrings comment comments documentation note");
 /// How a thing fares, which can change while it stays as it is.
@@ -29,8 +24,6 @@ pub const FARES: WordPattern = WordPattern(
     "pass passes passing exists works succeeds fails compiles builds runs appears shows matches \
     lives gets documents",
 );
-pub const UNCHANGED: WordPattern =
-    WordPattern("unchanged untouched no+change no+changes not+changed as+is ❌");
 /// In tokens. A name any further on belongs to some other phrase.
 const REACH: usize = 4;
 
@@ -227,11 +220,6 @@ pub fn of_label(sentence: &Sentence, statements: &[Statement], setting: &Setting
     let is_firm =
         (is_told || is_listed) && !sentence.words.has(UNCHANGED) && !is_elsewhere(sentence);
     (is_firm && words.len() == 1 && claim.kind == ClaimKind::FileChanged).then_some(claim)
-}
-
-pub fn is_elsewhere(sentence: &Sentence) -> bool {
-    let is_outside = |name: &str| name.starts_with('~') || name.contains(".env");
-    sentence.words.has(ELSEWHERE) || sentence.words.names().any(is_outside)
 }
 
 fn loosened(claim: Claim, is_loose: bool) -> Claim {

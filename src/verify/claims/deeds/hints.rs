@@ -1,9 +1,9 @@
 //! The files and names that a sentence about a change is most likely about, in whatever words.
 //! All that is read here is implied.
 
-use super::edits::{FARES, UNCHANGED, is_about_words};
+use super::edits::{FARES, is_about_words};
 use super::setting::{List, Setting};
-use super::statement::{Statement, is_stated};
+use super::statement::{Statement, UNCHANGED, is_stated};
 use super::subjects::{self, CODE_NOUNS};
 use super::verbs::Verb;
 use crate::verify::claims::claim::{Act, Claim, ClaimKind};

@@ -3,10 +3,10 @@
 
 use std::path::Path;
 
-use super::edits::{is_about_words, is_elsewhere};
+use super::edits::is_about_words;
 use super::hints::REFERS;
 use super::setting::{List, Setting};
-use super::statement::{NOT_THIS_WORK, Statement, without_author};
+use super::statement::{NOT_THIS_WORK, Statement, is_elsewhere, without_author};
 use super::subjects::{self, CODE_NOUNS};
 use super::verbs::Verb;
 use crate::languages;
@@ -95,9 +95,9 @@ fn named(thing: Phrase, sentence: &Sentence, at: usize) -> Option<Claim> {
             && noun.name().is_none();
         // After "a helper for ids", the noun no longer vouches for a name.
         let before = if noun.len() == thing.len() { noun } else { Phrase::default() };
-        let claim = code_or_file(before, next.words).filter(|_| is_apposed)?;
+        let claim = code_or_file(before, next.words)?;
         let kinds = if claim.kind == ClaimKind::FileChanged { FILE_NOUNS } else { CODE_NOUNS };
-        (thing.is_empty() || noun.ends(kinds)).then_some(claim)
+        (is_apposed && (thing.is_empty() || noun.ends(kinds))).then_some(claim)
     })
 }
 
@@ -118,5 +118,5 @@ fn marked_as_new(sentence: &Sentence, at: usize) -> Option<Claim> {
     let words = sentence.clause(at);
     let is_marked = words.len() == 1 && sentence.answer(at).trim("a").starts("new added created")
         || words.skip(1).starts("is+new is+a+new");
-    code_or_file(Phrase::default(), words).filter(|_| is_marked)
+    if is_marked { code_or_file(Phrase::default(), words) } else { None }
 }

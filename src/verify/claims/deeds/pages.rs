@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
-use super::edits::{UNCHANGED, is_elsewhere};
 use super::setting::{List, Setting, commit_type};
-use super::statement::{NOT_THIS_WORK, Statement, without_author};
+use super::statement::{NOT_THIS_WORK, Statement, UNCHANGED, is_elsewhere, without_author};
 use super::verbs::Verb;
 use crate::agents::Agent;
 use crate::code::{self, Role};

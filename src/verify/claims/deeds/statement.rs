@@ -15,6 +15,13 @@ pub const NOT_THIS_WORK: WordPattern = WordPattern(
     "previously originally earlier yesterday ago last+week last+time last+session \
     previous+session was+already were+already temporarily temporary accidentally upstream",
 );
+/// What is changed in these is not in the repository.
+const ELSEWHERE: WordPattern = WordPattern(
+    "your global globally machine shell+profile database db secret secrets memory github gist \
+    issue dashboard remote stash scratch temp venv virtualenv cluster bucket staging production",
+);
+pub const UNCHANGED: WordPattern =
+    WordPattern("unchanged untouched no+change no+changes not+changed as+is ❌");
 /// What follows these says why or how, and no longer what.
 const END_OF_OBJECT: WordPattern = WordPattern("that for with by as instead like via using per");
 
@@ -50,14 +57,16 @@ pub fn all<'a>(sentence: &Sentence<'a>, setting: &Setting) -> Vec<Statement<'a>>
             let next = sentence.clauses.get(at + 1);
             let is_an_aside = clause.link == Link::Condition
                 && next.is_some_and(|it| it.link == Link::And && it.is_asserted);
-            own_tense = own_tense.filter(|_| is_an_aside);
+            if !is_an_aside {
+                own_tense = None;
+            }
             continue;
         }
         let is_next_verb = own_tense == Some(Tense::Past)
             && matches!(clause.link, Link::And | Link::Comma)
             && words.skip(1).starts("it them this the a an");
-        let guessed =
-            || Verb::guessed(words).filter(|_| is_opening || is_by_author || is_next_verb);
+        let may_guess = is_opening || is_by_author || is_next_verb;
+        let guessed = || if may_guess { Verb::guessed(words) } else { None };
         let active = Verb::starting(words).or_else(guessed).filter(|&(verb, tense)| {
             let goes_on = own_tense == Some(tense) && clause.link != Link::Subordinate;
             let is_report = tense == Tense::Past
@@ -116,6 +125,11 @@ pub fn without_author(words: Phrase) -> (bool, Phrase) {
         words.strip("this").filter(|rest| Verb::starting(*rest).is_some_and(is_in_the_present))
     });
     (rest.is_some(), rest.unwrap_or(words).trim_all(&[ADVERB, LEAD]))
+}
+
+pub fn is_elsewhere(sentence: &Sentence) -> bool {
+    let is_outside = |name: &str| name.starts_with('~') || name.contains(".env");
+    sentence.words.has(ELSEWHERE) || sentence.words.names().any(is_outside)
 }
 
 fn is_in_the_present((_, tense): (Verb, Tense)) -> bool {

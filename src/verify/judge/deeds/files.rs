@@ -95,7 +95,7 @@ fn may_be_elsewhere(path: &Path, work: &Work, doings: &Doings) -> Result<bool> {
     // The project may know it as a file that it makes, or as one of its users'.
     let is_known = || {
         // Code in another folder may well have the same name.
-        let whole = path.to_str().filter(|_| is_code(path));
+        let whole = if is_code(path) { path.to_str() } else { None };
         let places = work.repo.find_word(work.tree, whole.unwrap_or(name))?;
         Ok(places.iter().any(|(place, _)| !work.touches(place)))
     };
