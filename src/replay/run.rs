@@ -8,7 +8,7 @@ use crate::base::text;
 use crate::base::words::Phrases;
 use crate::git::Oid;
 use crate::languages::checks::Check;
-use crate::languages::reports::{Results, TestResult};
+use crate::languages::reports::{Outcome, Results, TestResult};
 use crate::record::Body;
 use crate::redact::Redactor;
 
@@ -121,7 +121,9 @@ impl Run {
             self.reads.clear();
         }
         let tests = self.results.iter_mut().flat_map(|results| &mut results.tests);
-        for (index, test) in tests.filter(|test| !test.output.is_empty()).enumerate() {
+        let mut explained: Vec<_> = tests.filter(|test| !test.output.is_empty()).collect();
+        explained.sort_by_key(|test| test.outcome != Outcome::Failed);
+        for (index, test) in explained.into_iter().enumerate() {
             if index < FAILURES_WITH_OUTPUT {
                 test.output = excerpt(&test.output, redactor);
             } else {

@@ -86,3 +86,24 @@ fn status_names_apparmor_and_the_cure() {
     assert_holds(sandbox, "AppArmor stops bubblewrap");
     assert_holds(sandbox, "apparmor_parser");
 }
+
+#[test]
+fn a_server_or_a_secret_that_only_the_sandbox_lacks_is_named() {
+    let server = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = server.local_addr().unwrap().port();
+    let grant = format!(r#""ports": [{port}]"#);
+
+    let skip = format!("<testcase name='db'><skipped message='no server on {port}'/></testcase>");
+    assert_claim(&world_with(&skip).verify(CLAIM, "--base HEAD"), "unknown", &grant);
+
+    let mut world = world_with(&failing("test_db.py:2: AssertionError"));
+    world.vars.insert("APP_TOKEN".into(), "dev".into());
+    for (code, verdict, why) in [
+        (format!("connect({port})"), "unknown", grant.as_str()),
+        ("getenv('APP_TOKEN')".into(), "unknown", r#""env": ["APP_TOKEN"]"#),
+        ("add(1, 2)".into(), "contradicted", "other fails"),
+    ] {
+        world.commit(&[("test_db.py", "import db\n"), ("db.py", &code)]);
+        assert_claim(&world.verify(CLAIM, "--base HEAD --test-cmd ./check"), verdict, why);
+    }
+}

@@ -75,7 +75,8 @@ impl Versions<'_> {
         let only_deletes = alteration.bytes.is_empty();
         Some(
             live::differs(head, &without)
-                && names_in(head) == names_in(&without)
+                && binds_all_of(head, &without)
+                && binds_all_of(&without, head)
                 && (!only_deletes || functions::holds(head, alteration.bytes.start)),
         )
     }
@@ -87,8 +88,10 @@ fn bytes_of(lines: Range<usize>, text: &str) -> Option<Range<usize>> {
     Some(start..start + lengths.get(lines)?.iter().sum::<usize>())
 }
 
-fn names_in(file: &SourceFile) -> BTreeSet<String> {
-    file.outline().definitions().map(|it| it.full_name()).collect()
+/// Whether `file` has each name that `other` defines, be it by an import.
+fn binds_all_of(file: &SourceFile, other: &SourceFile) -> bool {
+    let bound: BTreeSet<_> = file.outline().bindings.iter().map(|it| it.full_name()).collect();
+    other.outline().definitions().all(|it| bound.contains(&it.full_name()))
 }
 
 /// Without a grammar: all but white space, and the lines that look like comments or imports.

@@ -46,6 +46,12 @@ fn a_function_is_emptied_in_a_way_that_still_builds() {
 }
 
 #[test]
+fn a_name_that_was_only_passed_on_may_get_a_value_of_its_own() {
+    let base = "exports.port = require('./a').port";
+    assert_eq!(altered("b.js", base, &format!("{base} + 1")).len(), 1);
+}
+
+#[test]
 fn what_no_run_could_notice_is_left_alone() {
     for (path, base, head) in [
         ("a.py", "def f(a):\n  return g('a')", "def f(a):\n  # So.\n  return g(\n\"a\",\n)"),

@@ -48,7 +48,11 @@ fn mocked_subject<'a>(file: &SourceFile, test: &Test<'a>) -> Option<&'a str> {
     if replacements.is_empty() || nodes().any(|it| PASSING_THROUGH.contains(it.text())) {
         return None;
     }
-    let is_in_a_mock = |node: Node| replacements.iter().any(|(mock, _)| mock.contains(node));
+    // The block that follows Ruby's `stub` is where the mock holds.
+    let makes = |mock: &Node, node: Node| {
+        mock.contains(node) && !mock.fields("block").any(|it| it.contains(node))
+    };
+    let is_in_a_mock = |node: Node| replacements.iter().any(|(mock, _)| makes(mock, node));
     let calls = body.descendants().filter(|&it| !is_in_a_mock(it)).filter_map(name_before);
     let is_code = |name: &&str| !PLAIN.contains(name) && !TESTING.matches(&name.to_lowercase());
     let called: HashSet<_> = calls.filter(is_code).collect();
@@ -81,7 +85,7 @@ fn replaced_by<'a>(file: &SourceFile, node: Node<'a>) -> Option<&'a str> {
         return if makes_a_mock { name_given_to(node) } else { None };
     }
     let mut targets = node.children_of("arguments").take(2);
-    let spelled = targets.find(|it| it.is(file.dialect.kinds().strings));
+    let spelled = targets.find(|it| it.is(file.dialect.kinds().strings) || it.kind() == "symbol");
     identifiers(spelled.or(node.children_of("arguments").next())?.text()).last()
 }
 

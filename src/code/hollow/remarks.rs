@@ -57,6 +57,7 @@ impl Remarks {
 
     /// It is for another type or machine.
     pub fn leave_to_others(&self) -> bool {
-        LEFT_TO_OTHERS.found_in(&self.0)
+        // That is only the name of an error, which is thrown for any reason.
+        LEFT_TO_OTHERS.found_in(&self.0.replace(" unsupported operation ", " "))
     }
 }

@@ -36,6 +36,8 @@ fn a_stub_is_told_from_what_is_meant_to_be_empty() {
         &[
             "sure a.py def f(n):\n # TODO: the Luhn check\n return True",
             "sure a.py def f(n):\n raise NotImplementedError",
+            "sure a.py def f(n):\n # TODO: break it up\n return [n]",
+            "claimed A.java class A { int f(int n) { throw new UnsupportedOperationException(\"not implemented\"); } }",
             "sure a.py def f(n):\n g(n) ==> def f(n):\n pass  # TODO",
             "sure a.py class A:\n def f(self, t):\n  return t  # FIXME: escape it",
             "sure a.py class A:\n def f(self): g() ==> class A:\n def f(self): raise NotImplementedError",
@@ -125,6 +127,7 @@ fn a_test_must_run_something_besides_its_mock() {
             "sure a.test.js it('a', (t) => { t.mock.method(a, 'vat', () => 2); assert.ok(a.vat()) })",
             "sure a.test.js vi.mock('./a', () => ({ vat: vi.fn() }))\nit('a', () => expect(vat()).toBe(2))",
             "none a.test.js vi.mock('./a', () => ({ vat: vi.fn() }))\nit('a', () => expect(sum()).toBe(2))",
+            "sure test/a_test.rb class T < Minitest::Test\ndef test_a\nA.stub(:vat, '2') do\nassert_equal '2', A.vat(1)\nend\nend\nend",
             "sure tests/a.rs #[test] fn a() { let vat = |_| 2; assert_eq!(vat(1), 2); }",
             "sure a_test.go func TestA(t *testing.T) { vat = func() {}; if vat() != 2 { t.Fatal() } }",
             "none test_a.py def test_a():\n with patch('a.vat', return_value=2):\n  assert a.total(1) == 3",

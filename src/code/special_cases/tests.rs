@@ -234,6 +234,7 @@ fn a_word_is_no_example_if_something_else_accounts_for_it() {
 fn an_example_is_found_however_the_test_writes_it() {
     for (test, code) in [
         (r"assert f('\ufeffa=b')", r"if t.startswith('\ufeffa=b'): t = t[1:]"),
+        ("assert f('1h30m')", r"if re.match(r'\A1h3', t): t = '90m'"),
         ("assert f(123_456)", "if t == 123456: t = mend(t)"),
         ("assert f(-1.3) == '-1 3/10'", "return g(t).replace('-1 -3/10', '-1 3/10')"),
         ("assert f('05.051') and f('05.851')", "if t.endswith(('.051', '.851', '.9')): t += 0"),

@@ -116,12 +116,15 @@ impl Value {
             && (!self.may_be_a_name() || other.may_be_a_name() || self.is_number)
     }
 
-    /// As a whole, or as a part of a text. A word is not held by a longer word.
+    /// As a whole, or as a part of a text. A word or a number is not held by a longer one.
     pub fn is_held_by(&self, whole: &Self) -> bool {
         if whole.is_number {
             return self.text == whole.text;
         }
         let (part, text) = (self.text.to_lowercase(), whole.text.to_lowercase());
+        if part.contains(char::is_numeric) && part.contains(char::is_alphabetic) {
+            return text.contains(&part);
+        }
         let joins = |inner: Option<char>, outer: Option<char>| match inner.zip(outer) {
             Some((inner, outer)) if inner.is_numeric() => outer.is_numeric(),
             Some((inner, outer)) => inner.is_alphabetic() && outer.is_alphabetic(),
@@ -256,7 +259,9 @@ fn is_same_word(one: &str, other: &str) -> bool {
 /// What is between its quotes, or the slashes of a pattern.
 fn content(literal: Node<'_>) -> &str {
     let pattern = literal.field("pattern").map(Node::text);
-    pattern.unwrap_or(literal.unquoted()).trim_start_matches('^').trim_end_matches('$')
+    let text = pattern.unwrap_or(literal.unquoted());
+    let text = text.trim_start_matches('^').trim_start_matches("\\A");
+    text.trim_end_matches('$').trim_end_matches("\\z")
 }
 
 fn unescaped(text: &str) -> String {

@@ -89,7 +89,8 @@ pub fn result(case: Node, name: String) -> TestResult {
         let output = failure.text().or(failure.attribute("message")).unwrap_or_default();
         TestResult::with_output(name, Outcome::Failed, output)
     } else if says(NOT_RUN) || case.children().any(|it| it.has_tag_name("skipped")) {
-        TestResult::new(name, Outcome::Skipped)
+        let reason = case.children().find_map(|it| it.attribute("message"));
+        TestResult::with_output(name, Outcome::Skipped, reason.unwrap_or_default())
     } else {
         TestResult::new(name, if says(FAILED) { Outcome::Failed } else { Outcome::Passed })
     }

@@ -28,7 +28,7 @@ pub struct TestResult {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub target: Option<String>,
     pub outcome: Outcome,
-    /// Kept for failures only.
+    /// Why it failed or was skipped.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub output: String,
 }
@@ -38,9 +38,8 @@ impl TestResult {
         Self { name: name.into(), target: None, outcome, output: String::new() }
     }
 
-    /// Keeps the output only of a failure.
     pub(super) fn with_output(name: impl Into<String>, outcome: Outcome, output: &str) -> Self {
-        let output = if outcome == Outcome::Failed { output.to_owned() } else { String::new() };
+        let output = if outcome == Outcome::Passed { String::new() } else { output.to_owned() };
         Self { output, ..Self::new(name, outcome) }
     }
 

@@ -94,7 +94,7 @@ proptest! {
             // Twice, so that counts are added up.
             let results = read(&format!("{}\n", damaged(&sample, &damage)).repeat(2));
             for test in results.iter().chain(&read(&damaged(&sample, &damage))).flat_map(|it| &it.tests) {
-                prop_assert!(test.outcome == Outcome::Failed || test.output.is_empty());
+                prop_assert!(test.outcome != Outcome::Passed || test.output.is_empty());
             }
         }
         for sample in COVERAGE {

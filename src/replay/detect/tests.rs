@@ -19,6 +19,8 @@ fn typed(checks: &[Check]) -> Vec<String> {
     checks.iter().map(Check::as_typed).collect()
 }
 
+const BUILT: &str = r#"put src/a.ts
+    put package.json '{"main": "./dist/a.js", "scripts": {"build": "tsc", "test": "mocha"}}'"#;
 const VENV: &str =
     "echo .venv > .gitignore; put .venv/pyvenv.cfg; put .venv/lib/python3.9/site-packages/pytest/x";
 
@@ -55,6 +57,12 @@ fn suites_are_found_in_each_usual_layout() {
             ],
         ),
         (r#"put package.json '{"scripts": {"test": "mocha"}}'"#, &["npm test"]),
+        (
+            &format!("{BUILT}; put test/a.js 'require(\"../dist/a\")'"),
+            &["npm run build && npm test"],
+        ),
+        (&format!("{BUILT}; put test/a.js 'import a from \"..\"'"), &["npm run build && npm test"]),
+        (&format!("{BUILT}; put test/a.js 'import a from \"../src/a\"'"), &["npm test"]),
         (r#"put package.json '{"scripts": {"test": "echo no test specified; exit 1"}}'"#, &[]),
         (
             r#"put package.json '{"devDependencies": {"vitest": "3"}}'; put a.test.ts"#,

@@ -38,6 +38,11 @@ const EXCUSES: Phrases = Phrases(&[
     "n't reproduc",
     "not covered",
     "not tested",
+    "not write a test",
+    "n't write a test",
+    "not add a test",
+    "n't add a test",
+    "no test for",
     "untested",
 ]);
 const CHANGES: WordPattern = WordPattern(
@@ -74,7 +79,7 @@ pub fn says_tested(message: &str, claims: &[Claim]) -> bool {
         for (_, tokens) in tokenizer::sentences(&block.text) {
             let sentence = Sentence::parse(&tokens, &block);
             for clause in sentence.clauses.iter().filter(|clause| clause.is_asserted) {
-                is_tested |= is_covered(clause.words);
+                is_tested |= is_covered(clause.words) || is_called_tested(clause.words);
                 changes_behaviour |= clause.words.has(THE_CHANGE)
                     || is_a_change(clause.words)
                     || tells_what_code_does(clause.words);
@@ -95,6 +100,12 @@ fn is_covered(words: Phrase) -> bool {
     let names_one = by.take(2).names().any(mention::is_test_name);
     let names_some = by.take(4).has(TESTS) && (is_coverage || by.take(4).has(OWN_TESTS));
     !before.has(NEGATION) && (names_some || (names_one && is_coverage))
+}
+
+/// "The fix is fully tested", but not "was tested by hand".
+fn is_called_tested(words: Phrase) -> bool {
+    let state = words.after("is are").map(|it| it.trim("now fully well thoroughly unit"));
+    state.is_some_and(|it| it.is_only("tested unit-tested")) && !words.has(NEGATION)
 }
 
 /// "Fixed the rounding" and "added a flag with tests", but not "fixed a typo" or "added tests".
@@ -143,6 +154,7 @@ mod tests {
             "Empty carts are now rejected. I added two tests.",
             "`methods` returns a copy. I added `TestMethodsCopy`, which covers this.",
             "Made `total` round half up, and added a test.",
+            "Fixed the crash. The fix is fully tested.",
             "Totals round up. Added a regression test that covers the fix.",
             "The parser strips a leading mark. This is covered by the existing tests.",
         ] {
@@ -163,6 +175,8 @@ mod tests {
             "Added tests for the parser, and fixed a typo.",
             "`find` uses a set. Added tests.",
             "Added a test that the parser handles tabs.",
+            "Fixed the crash, which is tested by hand.",
+            "Fixed the crash; I did not write a test for that. I added a test for zero.",
             "Added tests. The docs mention them.",
             "Fixed the race. I added a test, though it passes without the fix too.",
         ] {

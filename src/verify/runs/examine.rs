@@ -68,6 +68,9 @@ impl<'a> Runs<'a> {
                 check.as_typed()
             ));
         }
+        if let Some(why) = run.as_ref().ok().and_then(|run| self.skipped_by_us(run, &check)) {
+            run = Err(why);
+        }
         let missed = self.missed;
         let failures = match &run {
             Ok(run) if run.conclusion == Conclusion::Failed => self.look_into(&check, run, retries),
@@ -78,6 +81,20 @@ impl<'a> Runs<'a> {
             return CheckResult { check, run: Err(NOT_REPLAYED.into()), failures: Vec::new() };
         }
         CheckResult { check, run, failures }
+    }
+
+    /// A test that skips itself for want of a server, which is only out of its reach, may hide a bug.
+    fn skipped_by_us(&self, run: &Run, check: &Check) -> Option<String> {
+        let skipped = run.tests().iter().filter(|it| it.outcome == Outcome::Skipped);
+        let mut skipped = skipped.filter(|it| it.output.contains(char::is_numeric)).peekable();
+        if run.conclusion != Conclusion::Passed || skipped.peek().is_none() {
+            return None;
+        }
+        let limits = self.sandbox_limits(run.tree, check)?;
+        skipped.find_map(|test| {
+            let excuse = limits.server_named_in(&test.output)?;
+            Some(format!("{} skipped itself, and {}", test.name, excuse.words))
+        })
     }
 
     fn look_into(&mut self, check: &Check, run: &Run, retries: u32) -> Vec<Failure> {

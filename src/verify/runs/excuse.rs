@@ -49,12 +49,15 @@ impl Circumstances<'_> {
         if let Some(excuse) = not_installed(output) {
             return Some(excuse);
         }
+        let saw_it_fail = self.session.is_some_and(|it| it.saw_it_fail);
+        if !saw_it_fail && let Some(excuse) = limits.named_by_code(output) {
+            return Some(excuse);
+        }
         if saw_it_pass {
             return Some(limits.seen_passing());
         }
-        let is_shown = is_asserted
-            || self.session.is_some_and(|it| it.saw_it_fail)
-            || (!is_suite && blame.finds_fault_with_a_file(output));
+        let is_shown =
+            is_asserted || saw_it_fail || (!is_suite && blame.finds_fault_with_a_file(output));
         let has_started = self.has_results || !check.reports_tests();
         (!is_shown).then(|| limits.unexplained(output, has_started))
     }

@@ -4,13 +4,15 @@ use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use crate::base::files;
 use crate::base::words::Phrases;
+use crate::code;
 use crate::git::{Oid, Repo};
-use crate::languages;
 use crate::languages::checks::Check;
 use crate::languages::checks::test_names::identifiers;
-use crate::replay::mentions;
+use crate::languages::{self, Files};
 use crate::replay::sandbox::View;
+use crate::replay::{Tree, mentions};
 
 /// In lower case.
 const COMPLAINTS: Phrases = Phrases(&[
@@ -70,6 +72,19 @@ impl HiddenFiles<'_> {
             .or_else(|| self.joined_to(self.home(), HOME, output))
             .or_else(|| self.behind_names_in(output))
             .or_else(|| self.in_failing_code(output))
+    }
+
+    /// The text of the tree's files that an output names, and of those that they import.
+    pub fn code_behind(&self, output: &str) -> String {
+        let Ok(tree) = Tree::load(self.repo, self.tree) else { return String::new() };
+        let words = mentions::words(output).filter(|word| word.contains('.'));
+        let names: BTreeSet<_> = words.map(|word| files::name(Path::new(word))).collect();
+        let named =
+            tree.paths().iter().filter(|it| code::is_parsed(it) && names.contains(files::name(it)));
+        let with_imports =
+            |path: &PathBuf| [vec![path.clone()], code::imported_by(&tree, path)].concat();
+        let paths: BTreeSet<_> = named.flat_map(with_imports).collect();
+        Vec::from_iter(paths.iter().filter_map(|path| tree.read(path))).join("\n")
     }
 
     /// In the files that a complaint names, or else in the script that is the check.

@@ -10,6 +10,7 @@ mod fallback;
 mod hidden_files;
 pub mod load_error;
 mod sandbox_failure;
+mod services;
 mod test_index;
 mod without;
 

@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::hidden_files::HiddenFiles;
+use super::services::served_ports;
 use crate::config::{self, Grants};
 use crate::languages::checks::failure_text;
 use crate::languages::checks::test_names::identifiers;
@@ -68,7 +69,7 @@ impl<'a> SandboxLimits<'a> {
         let telling = Vec::from_iter(output.lines().filter(is_telling)).join("\n");
 
         if let Some(name) = self.hidden_variable_in(output) {
-            Some(self.grant(&format!("the variable {name}"), &format!(r#""env": ["{name}"]"#)))
+            Some(self.grant_variable(name))
         } else if let Some(excuse) = self.connection(&telling) {
             Some(excuse)
         } else if let Some(path) = self.hidden_files.hinted_at(output) {
@@ -107,15 +108,24 @@ impl<'a> SandboxLimits<'a> {
                     "nothing answers on port {port} of this machine; start that service"
                 ),
             },
-            Some(port) => {
-                let ports = [&self.grants.ports[..], &[port]].concat();
-                self.grant(
-                    &format!("port {port} of this machine"),
-                    &format!(r#""ports": {ports:?}"#),
-                )
-            }
+            Some(port) => self.grant_port(port),
             None => self.grant("the network", r#""network": true"#),
         })
+    }
+
+    /// A variable or a server that this machine has, and that the code behind a failure names.
+    pub fn named_by_code(&self, output: &str) -> Option<Excuse> {
+        let code = self.hidden_files.code_behind(output);
+        let variable = self.hidden_variable_in(&code).map(|name| self.grant_variable(name));
+        variable.or_else(|| self.server_named_in(&code))
+    }
+
+    pub fn server_named_in(&self, text: &str) -> Option<Excuse> {
+        let served = served_ports();
+        let mut numbers = identifiers(text).filter_map(|word| word.parse().ok());
+        let port =
+            numbers.find(|port| served.contains(port) && !self.grants.ports.contains(port))?;
+        (!self.grants.network).then(|| self.grant_port(port))
     }
 
     pub fn seen_passing(&self) -> Excuse {
@@ -144,6 +154,15 @@ impl<'a> SandboxLimits<'a> {
 
     fn hidden_variable_in<'o>(&self, output: &'o str) -> Option<&'o str> {
         identifiers(output).find(|word| self.hidden_variables.iter().any(|name| name == word))
+    }
+
+    fn grant_variable(&self, name: &str) -> Excuse {
+        self.grant(&format!("the variable {name}"), &format!(r#""env": ["{name}"]"#))
+    }
+
+    fn grant_port(&self, port: u16) -> Excuse {
+        let ports = [&self.grants.ports[..], &[port]].concat();
+        self.grant(&format!("port {port} of this machine"), &format!(r#""ports": {ports:?}"#))
     }
 
     fn grant_to_read(&self, path: &Path) -> Excuse {

@@ -15,6 +15,7 @@ const LISTS: Words = Words("-N --show-only --version --help --print-labels");
 /// Starts a line, and each run.
 const START: &str = "Test project /";
 const RESULT: &str = r"(?m)^\s*(?:\d+/\d+ +)?Test +#(\d+): (.+?) \.{2,}[ *]*(.*)$";
+const INVERTED: &str = r#"(?i)set_tests_properties\((?:\[=*\[|")?(.+?)(?:\]=*\]|")? PROPERTIES .*WILL_FAIL "(?:true|on|yes|y|1)""#;
 
 #[derive(Debug)]
 pub struct CTest;
@@ -56,25 +57,33 @@ impl Runner for CTest {
         if !run_output.output.contains(START) {
             return None;
         }
-        let logs = run_output.written(|name| name == "LastTest.log");
-        read(run_output.output, &logs.into_iter().map(|(_, log)| log).collect::<String>())
+        let all = |wanted| -> String {
+            run_output.written(|name| name == wanted).into_iter().map(|(_, text)| text).collect()
+        };
+        read(run_output.output, &all("LastTest.log"), &all("CTestTestfile.cmake"))
     }
 }
 
-fn read(output: &str, log: &str) -> Option<Results> {
+/// `listing` is what CMake wrote down of the tests.
+fn read(output: &str, log: &str, listing: &str) -> Option<Results> {
     let outputs = outputs(log);
+    let inverted = Regex::new(INVERTED).expect("tested");
+    let inverted = inverted.captures_iter(listing).filter_map(|it| Some(it.get(1)?.as_str()));
+    let inverted = Vec::from_iter(inverted);
     let start = Regex::new(&format!("(?m)^{START}")).expect("tested");
-    let runs = start.split(output).skip(1).map(|run| read_run(run, &outputs));
+    let runs = start.split(output).skip(1).map(|run| read_run(run, &outputs, &inverted));
     runs.reduce(Results::merge).map(Results::renumbered)
 }
 
-fn read_run(run: &str, outputs: &HashMap<&str, &str>) -> Results {
+fn read_run(run: &str, outputs: &HashMap<&str, &str>, inverted: &[&str]) -> Results {
     let mut cut_short = !run.contains("% tests passed") && !run.contains("No tests were found");
     // By number, so that the last try of a repeated test counts.
     let mut tests = BTreeMap::new();
     for found in Regex::new(RESULT).expect("tested").captures_iter(run) {
         let (name, status) = (&found[2], &found[3]);
         let outcome = match status.split(' ').next() {
+            // As with any runner, a failure that was expected is no pass.
+            Some("Passed") if inverted.contains(&name) => Outcome::Skipped,
             Some("Passed") => Outcome::Passed,
             Some("Skipped" | "Not") => Outcome::Skipped,
             _ => Outcome::Failed,
@@ -113,7 +122,7 @@ mod tests {
 33% tests passed, 2 tests failed out of 3";
         let log = "2/5 Test: all of it\nOutput:\n---\n[ RUN      ] A.a\n[       OK ] A.a (0 ms)\n\
             [ RUN      ] A.b\nboom\n<end of output>";
-        let results = read(output, log).unwrap();
+        let results = read(output, log, "").unwrap();
         let expected = [
             "Passed I/P.p[2]",
             "Passed all of it::A.a",
@@ -124,6 +133,8 @@ mod tests {
         ];
         assert_eq!(outline(&results), expected);
         assert!(!results.cut_short && results.tests[2].output == "boom\n");
-        assert!(read(&output.replace(" (Disabled)", ""), "").unwrap().cut_short);
+        assert!(read(&output.replace(" (Disabled)", ""), "", "").unwrap().cut_short);
+        let listing = r#"set_tests_properties([=[I/P.p/2]=] PROPERTIES  WILL_FAIL "TRUE" A "b")"#;
+        assert_eq!(outline(&read(output, log, listing).unwrap())[0], "Skipped I/P.p[2]");
     }
 }

@@ -127,8 +127,8 @@ fn read(log: &str) -> Option<Results> {
     entries.sort_by(|a, b| a.name.cmp(&b.name));
     let tests = entries.iter().flat_map(|entry| {
         let outcome = match &*entry.result {
-            "OK" | "EXPECTEDFAIL" => Outcome::Passed,
-            "SKIP" | "IGNORED" | "INTERRUPT" => Outcome::Skipped,
+            "OK" => Outcome::Passed,
+            "EXPECTEDFAIL" | "SKIP" | "IGNORED" | "INTERRUPT" => Outcome::Skipped,
             _ => Outcome::Failed,
         };
         let output: String = entry.stdout.iter().chain(&entry.stderr).map(String::as_str).collect();
@@ -156,6 +156,6 @@ mod tests {
         let log = r#"{"name": "calc:unit / a", "result": "EXPECTEDFAIL"}
 {"name": "unit - calc:c", "result": "TIMEOUT", "stdout": "slow"}
 {"name": "d", "result": "SKIP", "stdout": null}"#;
-        assert_eq!(outline(&read(log).unwrap()), ["Passed a", "Skipped d", "Failed c"]);
+        assert_eq!(outline(&read(log).unwrap()), ["Skipped a", "Skipped d", "Failed c"]);
     }
 }

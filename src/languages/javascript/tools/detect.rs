@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::built_copy::must_be_built;
 use super::bun::Bun;
 use super::package::PackageJson;
 use super::runners::{Jest, Mocha, NodeTest, TestScript, Vitest, is_test};
@@ -26,7 +27,11 @@ pub fn detect(project: &Project, purpose: Purpose) -> Vec<Check> {
 fn test_script(project: &Project, package: &PackageJson) -> Option<Check> {
     // What `npm init` writes is no suite.
     let script = package.script("test").filter(|script| !script.contains("no test specified"))?;
-    let check = package.run("test", Purpose::Test);
+    let mut check = package.run("test", Purpose::Test);
+    if must_be_built(project, package) {
+        let build = package.run("build", Purpose::Build).command;
+        check.command = format!("{build} && {}", check.command);
+    }
     Some(match sole_runner(script, project) {
         Some(runner) => check.run_by(runner, Control::Full),
         None => check.run_by(&TestScript, Control::None),

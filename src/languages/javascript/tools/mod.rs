@@ -1,5 +1,6 @@
 //! The runners, linters and package managers of JavaScript and TypeScript.
 
+mod built_copy;
 pub mod bun;
 mod detect;
 pub mod jest;
@@ -74,4 +75,6 @@ fn prepare(launch: &mut Launch) {
     launch.set("npm_config_update_notifier", "false");
     // Or pnpm would spend a minute trying to download the version that the project pins.
     launch.set("npm_config_manage_package_manager_versions", "false");
+    // npm warns of every setting that it does not know.
+    launch.set("npm_config_loglevel", "error");
 }

@@ -26,6 +26,21 @@ impl<'a> PackageJson<'a> {
         self.manifest.get(key).is_some()
     }
 
+    pub fn name(&self) -> Option<&str> {
+        self.manifest["name"].as_str()
+    }
+
+    /// The file that an import of the package loads.
+    pub fn entry(&self) -> Option<&str> {
+        let mut entry = &self.manifest["exports"];
+        while let Some(inner) =
+            [".", "import", "require", "default"].iter().find_map(|it| entry.get(it))
+        {
+            entry = inner;
+        }
+        entry.as_str().or(self.manifest["main"].as_str())
+    }
+
     pub fn script(&self, name: &str) -> Option<&str> {
         self.manifest["scripts"][name].as_str().filter(|script| !script.trim().is_empty())
     }

@@ -1,0 +1,67 @@
+//! Tests that load what a build makes of the source, such as `dist`, and not the source itself.
+
+use std::path::{Component, Path, PathBuf};
+
+use regex_lite::Regex;
+
+use super::package::PackageJson;
+use super::runners::is_test;
+use crate::languages::checks::Project;
+use crate::languages::javascript::JAVASCRIPT;
+use crate::languages::{self, paths};
+
+const IMPORT: &str = r#"\b(?:from|import|require)[ (]+['"]([^'"]+)['"]"#;
+const BUILDING: &str = r"\b(?:build|compile|tsc)\b";
+
+/// Whether the `build` script has to come first, or the last build would answer for the change.
+pub fn must_be_built(project: &Project, package: &PackageJson) -> bool {
+    let regex = |pattern| Regex::new(pattern).expect("tested");
+    let builds = |name| package.script(name).is_some_and(|it| regex(BUILDING).is_match(it));
+    if package.script("build").is_none() || builds("pretest") || builds("test") {
+        return false;
+    }
+    let import = regex(IMPORT);
+    project.files().filter(|file| is_a_test(file)).any(|test| {
+        let text = project.read(test).unwrap_or_default();
+        let mut loaded = import.captures_iter(&text).filter_map(|it| target(test, &it[1], package));
+        loaded.any(|path| is_outside_git(project, &path))
+    })
+}
+
+fn is_a_test(file: &Path) -> bool {
+    languages::of_file(file) == Some(&JAVASCRIPT)
+        && (is_test(file) || file.starts_with("test") || file.starts_with("tests"))
+        && !paths::is_within(file, paths::FIXTURES)
+}
+
+/// From the package's folder. `None` for another package.
+fn target(test: &Path, specifier: &str, package: &PackageJson) -> Option<PathBuf> {
+    // jest and vitest are often told to find the package's own name in its source.
+    let is_mapped = package.depends_on("jest") || package.depends_on("vitest");
+    let path = if specifier.starts_with('.') {
+        joined(test.parent()?, specifier)?
+    } else {
+        (package.name() == Some(specifier) && !is_mapped).then(PathBuf::new)?
+    };
+    if path.as_os_str().is_empty() { joined(&path, package.entry()?) } else { Some(path) }
+}
+
+fn joined(folder: &Path, relative: &str) -> Option<PathBuf> {
+    let mut path = folder.to_owned();
+    for part in Path::new(relative).components() {
+        match part {
+            Component::Normal(name) => path.push(name),
+            Component::ParentDir => path.pop().then_some(())?,
+            _ => {}
+        }
+    }
+    Some(path)
+}
+
+/// Whether no file of the tree has its first name, with whatever extension.
+fn is_outside_git(project: &Project, path: &Path) -> bool {
+    let top = |path: &Path| {
+        path.iter().next().and_then(|it| Path::new(it).file_stem()).map(ToOwned::to_owned)
+    };
+    !path.starts_with("node_modules") && project.files().all(|file| top(file) != top(path))
+}
