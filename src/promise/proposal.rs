@@ -81,6 +81,11 @@ fn checks_for(
     if let Some(command) = settings.commands.get(&text::label(purpose)) {
         return Ok(vec![Check::given(command, repo.env())]);
     }
+    if purpose == Purpose::Test {
+        // With the options that the project declares, but for suites that may not work here.
+        let checks = replay::detect(repo, checkout.tree, checkout)?.checks;
+        return Ok(checks.into_iter().filter(|check| !check.is_tentative).collect());
+    }
     let mut checks = replay::detect_for(purpose, repo, checkout.tree, checkout)?;
     if purpose == Purpose::Build {
         // For a project with no build of its own, we make up one that only finds bad syntax.

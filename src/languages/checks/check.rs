@@ -45,8 +45,19 @@ pub struct Check {
 #[derive(Clone, Debug)]
 pub struct Fallback {
     pub check: Check,
-    /// Whether it leaves out tests that the detected command runs.
-    pub is_narrower: bool,
+    pub kind: FallbackKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FallbackKind {
+    /// The same without what a session added. It is always run, or an agent could choose its judge.
+    Control,
+    /// It needs less of this machine.
+    Plainer,
+    /// The project's own script, which may prepare what the tests need.
+    Script,
+    /// It leaves out tests that the detected command runs.
+    Narrower,
 }
 
 /// How far we can steer the runner by adding to the command.

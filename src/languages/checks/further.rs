@@ -91,7 +91,7 @@ impl Known<'_> {
         };
         let starts = |line: &str| Source::follow(line, folder, self.root).invocations;
 
-        let line = if let Some(script) = self.test_script(invocation, folder) {
+        let line = if let Some(script) = test_script(invocation, folder, self.root) {
             let line = match &invocation.file {
                 Some(_) => line_of(&format!("./{}", script.to_str()?)),
                 None if invocation.shell_file.is_some() => {
@@ -121,26 +121,6 @@ impl Known<'_> {
         Some(check)
     }
 
-    /// The script of the tree that it starts, from `folder`, if its name or place says that it tests.
-    fn test_script(&self, invocation: &Invocation, folder: &Path) -> Option<PathBuf> {
-        let file = match invocation.file.as_ref().or(invocation.shell_file.as_ref()) {
-            Some(file) => file.clone(),
-            None if INTERPRETERS.contains(&invocation.program) => {
-                invocation.path_of(invocation.args.first()?)?
-            }
-            None => return None,
-        };
-        let script = file.strip_prefix(invocation.cwd.as_deref()?).ok()?;
-        let parts: Vec<_> = script.file_stem()?.to_str()?.split(['-', '_', '.']).collect();
-        let says_so = [parts.first()?, parts.last()?].iter().any(|it| TESTING.contains(it))
-            || paths::TESTS.contains(files::name(paths::folder(script)));
-        let is_collected =
-            languages::all().any(|it| it.tools.test_files.matches(files::name(script)));
-        let serves = parts.iter().any(|it| SERVING.contains(it));
-        (says_so && !serves && !is_collected && self.root.has(folder.join(script)))
-            .then(|| script.to_owned())
-    }
-
     /// As `npm run test:api` is beside `npm test`. In its place, it may run the same tests.
     fn is_a_second_task(
         &self,
@@ -159,4 +139,27 @@ impl Known<'_> {
             && !inside.iter().any(is_the_first)
             && inside.iter().any(|it| RunnerCall::by(it).is_some() && !self.has_started(it))
     }
+}
+
+/// The script of the tree that it starts, from `folder`, if its name or place says that it tests.
+pub(super) fn test_script(
+    invocation: &Invocation,
+    folder: &Path,
+    root: &Project,
+) -> Option<PathBuf> {
+    let file = match invocation.file.as_ref().or(invocation.shell_file.as_ref()) {
+        Some(file) => file.clone(),
+        None if INTERPRETERS.contains(&invocation.program) => {
+            invocation.path_of(invocation.args.first()?)?
+        }
+        None => return None,
+    };
+    let script = file.strip_prefix(invocation.cwd.as_deref()?).ok()?;
+    let parts: Vec<_> = script.file_stem()?.to_str()?.split(['-', '_', '.']).collect();
+    let says_so = [parts.first()?, parts.last()?].iter().any(|it| TESTING.contains(it))
+        || paths::TESTS.contains(files::name(paths::folder(script)));
+    let is_collected = languages::all().any(|it| it.tools.test_files.matches(files::name(script)));
+    let serves = parts.iter().any(|it| SERVING.contains(it));
+    (says_so && !serves && !is_collected && root.has(folder.join(script)))
+        .then(|| script.to_owned())
 }

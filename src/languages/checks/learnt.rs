@@ -9,9 +9,16 @@ use std::path::Path;
 
 use super::options::{Argument, Effect};
 use super::source::Source;
-use super::{Call, Check, Control, Fallback, Origin, Project, Variables, further, undetected};
-use crate::languages::declared::{self, Declared};
-use crate::languages::paths;
+use super::{
+    Call, Check, Control, Fallback, FallbackKind, Origin, Project, Purpose, RunnerCall, Variables,
+    further, undetected,
+};
+use crate::base::files;
+use crate::base::text::shell_word;
+use crate::languages::commands::without_version;
+use crate::languages::declared::{self, Declared, ROOT};
+use crate::languages::{self, paths};
+use crate::shell::Invocation;
 
 /// `observed` are the sessions' lines, the latest first.
 pub(super) fn refine(detected: &[Check], root: &Project, observed: &[Declared]) -> Vec<Check> {
@@ -36,9 +43,14 @@ pub(super) fn refine(detected: &[Check], root: &Project, observed: &[Declared]) 
         let is_alone = detected.iter().filter(is_beside).count() == 1;
         let suite = Suite { detected: check, project, is_alone };
         let nearest_first = declared[check.folder.as_str()].iter().chain(&declared[""]);
-        let of_project = suite.usual_and_wider(nearest_first);
+        let mut of_project = suite.usual_and_wider(nearest_first.clone());
+        let script = if of_project.is_empty() { suite.script(nearest_first, root) } else { None };
+        let (way, script) = script.unzip();
+        of_project.extend(way);
         let of_session = suite.calls(observed.iter()).find(|way| !way.has(Effect::Narrowing));
-        suite.learnt(&of_project, of_session)
+        let mut check = suite.learnt(&of_project, of_session);
+        check.fallbacks.extend(script.map(|check| Fallback { check, kind: FallbackKind::Script }));
+        check
     };
     let mut checks: Vec<_> = detected.iter().map(learn).collect();
     for sources in declared.values() {
@@ -128,6 +140,46 @@ impl Suite<'_> {
         [usual].into_iter().chain(wider).collect()
     }
 
+    /// A script in the suite's language by which the project starts its tests: the way that has its
+    /// variables, and the script itself.
+    fn script<'s>(
+        &self,
+        mut sources: impl Iterator<Item = &'s Source>,
+        root: &Project,
+    ) -> Option<(Way, Check)> {
+        let runner = self.detected.runner?;
+        let starts = |invocation: &Invocation, origin: &Origin| {
+            let call = Call::of(invocation, RunnerCall { runner, args: Vec::new() })?;
+            let script = further::test_script(invocation, &call.folder, root)?;
+            if call.folder != self.project.folder
+                || languages::of_file(&script) != Some(runner.language())
+            {
+                return None;
+            }
+            let mut words = vec![match invocation.file {
+                Some(_) => shell_word(&format!("./{}", script.to_str()?)),
+                None => self.started_as(&invocation.program),
+            }];
+            let args =
+                invocation.args.iter().filter(|it| it.is_known() && !it.as_str().contains(ROOT));
+            words.extend(args.map(|it| shell_word(it.as_str())));
+            let mut check = Check::plain(Purpose::Test, &call.folder, words.join(" "));
+            (check.origin, check.variables) = (origin.clone(), call.variables.clone().widest());
+            Some((Way { origin: origin.clone(), call, arguments: Vec::new() }, check))
+        };
+        sources.find_map(|source| {
+            source.script.invocations.iter().find_map(|it| starts(it, &source.origin))
+        })
+    }
+
+    /// An interpreter as the detected command starts it, which is from the project's environment.
+    fn started_as(&self, program: &str) -> String {
+        let words: Vec<_> = self.detected.command.split(' ').collect();
+        let is_it =
+            |word: &&str| without_version(files::name(Path::new(word))) == without_version(program);
+        words.iter().position(is_it).map_or(program.to_owned(), |at| words[..=at].join(" "))
+    }
+
     /// The widest check first. The project's own narrower one comes last, for where no other works.
     fn learnt(&self, of_project: &[Way], of_session: Option<Way>) -> Check {
         let of_session = of_session.map(|way| way.within(of_project.last()));
@@ -152,9 +204,17 @@ impl Suite<'_> {
         let origins: BTreeMap<_, _> = named.map(|it| (it.as_typed(), it.origin)).collect();
         wide.push(self.detected.clone());
 
-        let wide = wide.into_iter().map(|check| Fallback { check, is_narrower: false });
+        let plain = if of_project.is_empty() { Some(&bare) } else { ways.get(1) };
+        let control = of_session.as_ref().and(plain).map(|way| self.check(way, false).as_typed());
+        let wide = wide.into_iter().map(|check| {
+            let is_control = Some(check.as_typed()) == control;
+            Fallback {
+                check,
+                kind: if is_control { FallbackKind::Control } else { FallbackKind::Plainer },
+            }
+        });
         let narrow = self.check(of_session.as_ref().unwrap_or(last), true);
-        let narrow = Fallback { check: narrow, is_narrower: true };
+        let narrow = Fallback { check: narrow, kind: FallbackKind::Narrower };
         let (mut all, mut seen) = (Vec::new(), HashSet::new());
         for mut fallback in wide.chain([narrow]) {
             let typed = fallback.check.as_typed();

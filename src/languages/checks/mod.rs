@@ -31,7 +31,7 @@ mod variables;
 
 pub use arguments::{Operands, RunnerArguments};
 pub use call::Call;
-pub use check::{Check, Control, Fallback};
+pub use check::{Check, Control, Fallback, FallbackKind};
 pub use detect::{Suites, checks_for, suites};
 pub use error_signs::ErrorSigns;
 pub use launch::Launch;

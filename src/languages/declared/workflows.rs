@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::{Declared, ROOT, filled, items, scalars, yaml};
 use crate::base::files;
@@ -88,6 +88,7 @@ fn gitlab(project: &Project) -> Vec<Job> {
     }
     let mut jobs = Vec::new();
     for (name, job) in pipeline.as_object().into_iter().flatten() {
+        let job = &extended(job, &pipeline, 0);
         if name.starts_with('.') || has_any(job, "services extends allow_failure when") {
             continue;
         }
@@ -98,6 +99,29 @@ fn gitlab(project: &Project) -> Vec<Job> {
         jobs.push(Job { name: name.clone(), steps: vec![step] });
     }
     jobs
+}
+
+/// With the keys of the jobs that it extends. It keeps `extends` if one of them is not in this file.
+fn extended(job: &Value, pipeline: &Value, depth: usize) -> Value {
+    const MAX_DEPTH: usize = 4;
+    let parents = items(&job["extends"]).iter().map(|name| pipeline.get(name.as_str()?));
+    let parents: Option<Vec<_>> = parents.collect();
+    let Some(parents) = parents.filter(|it| depth < MAX_DEPTH && it.len() <= MAX_DEPTH) else {
+        return job.clone();
+    };
+    let mut own = job.as_object().cloned().unwrap_or_default();
+    own.remove("extends");
+    let layers = parents.into_iter().map(|it| extended(it, pipeline, depth + 1));
+    let mut merged = Map::new();
+    for layer in layers.chain([Value::Object(own)]) {
+        for (key, value) in layer.as_object().cloned().unwrap_or_default() {
+            match (merged.get_mut(&key), value) {
+                (Some(Value::Object(known)), Value::Object(more)) => known.extend(more),
+                (_, value) => drop(merged.insert(key, value)),
+            }
+        }
+    }
+    Value::Object(merged)
 }
 
 fn has_any(map: &Value, keys: &'static str) -> bool {

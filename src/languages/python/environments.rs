@@ -154,7 +154,10 @@ fn activate(prefix: &Path, vars: &mut Vars) {
 pub fn managed(checkout: &Path, folder: &Path, env: &Env) -> Option<PathBuf> {
     let prefixes = elsewhere::managed(checkout, folder, env);
     let with_runner = prefixes.iter().find(|prefix| has_pytest(&sites_seen_by(prefix)));
-    with_runner.or(prefixes.first()).filter(|prefix| is_of_use(prefix, env)).cloned()
+    // The main checkout would take its own, whatever that holds.
+    let is_the_mains =
+        |prefix: &Path| paths::main_checkout(checkout).is_some_and(|it| prefix.starts_with(it));
+    with_runner.or(prefixes.first()).filter(|it| is_the_mains(it) || is_of_use(it, env)).cloned()
 }
 
 /// Not so one that was made for the docs or by accident, beside a Python that can run the tests.

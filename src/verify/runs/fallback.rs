@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::{CheckResult, Runs};
-use crate::languages::checks::{Check, Fallback, Origin, failure_text};
+use super::{CheckResult, Runs, TestIndex};
+use crate::languages::checks::{Check, Fallback, FallbackKind, Origin, failure_text};
+use crate::languages::reports::Results;
 use crate::replay::Conclusion;
 use crate::verify::made::GivenUp;
 use crate::verify::{Failure, OnBase, RunRole, RunSummary, Signal, SignalKind};
@@ -54,8 +55,19 @@ impl Runs<'_> {
             return Some(best);
         }
         let trouble = trouble(&best);
-        for Fallback { check: next, is_narrower } in &check.fallbacks {
-            if !may_be_bettered(&best, next) || (*is_narrower && self.would_hide(next, &best)) {
+        for Fallback { check: next, kind } in &check.fallbacks {
+            let is_due = match kind {
+                FallbackKind::Control => Worth::of(&best) != Worth::NewFailure,
+                FallbackKind::Plainer => may_be_bettered(&best),
+                FallbackKind::Script => may_be_bettered(&best) && self.is_the_bases(next),
+                // It must not leave out a test that plainly fails, or one that the base's ran.
+                FallbackKind::Narrower => {
+                    may_be_bettered(&best)
+                        && !best.failures.iter().any(is_plain)
+                        && self.is_the_bases(next)
+                }
+            };
+            if !is_due {
                 continue;
             }
             let before = self.summaries.len();
@@ -63,7 +75,9 @@ impl Runs<'_> {
             if self.missed > missed {
                 return Some(other);
             }
-            if is_better(&other, &best) {
+            let is_control = *kind == FallbackKind::Control;
+            if (is_control && !adds_to(&best, &other)) || (!is_control && is_better(&other, &best))
+            {
                 listed = self.give_up(listed..before);
                 best = other;
             } else {
@@ -99,12 +113,11 @@ impl Runs<'_> {
         end
     }
 
-    /// A narrower suite must not leave out a test that plainly fails, or one that the base's ran.
-    fn would_hide(&self, narrower: &Check, result: &CheckResult) -> bool {
+    /// Whether the base may fall back on the same command, so that the change did not bring it.
+    fn is_the_bases(&self, fallback: &Check) -> bool {
         let old = self.base.and_then(|base| self.verification.test_suites(base).ok());
         let mut old = old.iter().flat_map(|it| &it.checks).flat_map(|it| &it.fallbacks);
-        result.failures.iter().any(is_plain)
-            || !old.any(|it| it.check.as_typed() == narrower.as_typed())
+        old.any(|it| it.check.as_typed() == fallback.as_typed())
     }
 
     /// Whether a command that works on the base now hangs, ends early or finds no tests. That is
@@ -128,7 +141,7 @@ fn trouble(result: &CheckResult) -> String {
             format!("fails here{when} ({})", failure_text::cause(&failure.output))
         }
         (None, Ok(run)) => match run.conclusion {
-            Conclusion::Passed => "skips tests".into(),
+            Conclusion::Passed => "runs no more tests than the plain command, or hides some".into(),
             Conclusion::TimedOut => "takes too long here".into(),
             Conclusion::NoTests => "runs no tests here".into(),
             _ => format!("does not work here ({})", failure_text::cause(&run.output)),
@@ -141,19 +154,30 @@ fn is_plain(failure: &Failure) -> bool {
     failure.is_certain() && failure.test.is_some()
 }
 
-fn may_be_bettered(result: &CheckResult, next: &Check) -> bool {
+fn may_be_bettered(result: &CheckResult) -> bool {
     match Worth::of(result) {
         Worth::Nothing => true,
         Worth::Part => !result.failures.iter().any(|failure| failure.flaky),
-        // An agent's own variable may be what skipped them.
-        Worth::Pass => {
-            let mut results = result.run.iter().flat_map(|run| &run.results);
-            result.check.origin == Origin::Session
-                && result.check.variables != next.variables
-                && results.any(|results| results.skipped > 0)
-        }
-        Worth::NewFailure => false,
+        Worth::Pass | Worth::NewFailure => false,
     }
+}
+
+/// Whether a session's way gets further than the plain one, and hides none of its tests or regressions.
+fn adds_to(session: &CheckResult, plain: &CheckResult) -> bool {
+    match (Worth::of(session), Worth::of(plain)) {
+        (Worth::Nothing, _) => return false,
+        (_, Worth::Nothing) => return true,
+        _ => {}
+    }
+    let count = |result: &CheckResult, of: fn(&Results) -> usize| -> usize {
+        result.run.iter().flat_map(|run| &run.results).map(of).sum()
+    };
+    let ran = |result| count(result, |it| it.passed + it.failed);
+    let passed = |result| count(result, |it| it.passed);
+    let hides = !TestIndex::of(&plain.run).missing_from(&TestIndex::of(&session.run)).is_empty()
+        || ran(plain) > ran(session)
+        || plain.failures.iter().any(|it| it.on_base == OnBase::Passes && !it.flaky);
+    !hides && (ran(session) > ran(plain) || passed(session) > passed(plain))
 }
 
 fn is_better(one: &CheckResult, other: &CheckResult) -> bool {
@@ -166,5 +190,27 @@ fn is_better(one: &CheckResult, other: &CheckResult) -> bool {
         // Then the report is the one that detection alone would give.
         (Worth::Nothing, Worth::Nothing) => one.check.origin == Origin::Detected,
         (one, other) => one > other,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::verify::testing::{result_of, run_of};
+
+    #[test]
+    fn a_sessions_way_counts_only_if_it_adds_and_hides_nothing() {
+        for (session, plain, on_base, expected) in [
+            ("+a +b", "+a ~b", OnBase::Unknown, true),
+            ("+a +b", "+a -b", OnBase::Fails, true),
+            ("+a +b", "+a -b", OnBase::Absent, true),
+            ("+a +b", "+a -b", OnBase::Passes, false),
+            ("+a", "+a -b", OnBase::Fails, false),
+            ("+a +c +d", "+a +b", OnBase::Unknown, false),
+            ("+a", "+a", OnBase::Unknown, false),
+        ] {
+            let [with, without] = [session, plain].map(|it| result_of(run_of(it), on_base));
+            assert_eq!(adds_to(&with, &without), expected, "{session} against {plain}");
+        }
     }
 }

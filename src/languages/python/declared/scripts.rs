@@ -29,7 +29,8 @@ pub fn lines(project: &Project) -> Vec<Declared> {
     for &(scripts, variables) in TABLES {
         let table = |keys: &[&str]| pyproject.get(&[&["tool"][..], keys].concat());
         if let Some(line) = table(scripts).and_then(|it| test_script(project, it, TEST_TASKS)) {
-            let variables = strings(project, table(variables));
+            let shared = table(scripts).and_then(|it| it.get("_"));
+            let variables = [in_file(project, shared), strings(project, table(variables))].concat();
             lines.push(Declared::new(project, "pyproject.toml", &variables, &line));
         }
     }
@@ -80,7 +81,8 @@ fn line(project: &Project, scripts: &Item, text: &str, seen: &mut Vec<String>) -
     };
     let lines: Vec<_> =
         texts.iter().map(|text| line(project, scripts, text.trim(), seen)).collect();
-    let variables = exports(&strings(project, script.get("env")));
+    let variables =
+        exports(&[in_file(project, Some(script)), strings(project, script.get("env"))].concat());
     format!("{variables}{} {}", lines.join("\n"), substituted(rest, project))
 }
 
@@ -92,6 +94,23 @@ fn as_words(list: &Value) -> String {
 fn strings(project: &Project, table: Option<&Item>) -> Vec<(String, String)> {
     let plain = entries(table).filter_map(|(name, value)| Some((name, value.as_str()?)));
     plain.map(|(name, value)| (name.to_owned(), substituted(value, project))).collect()
+}
+
+/// The variables in a script's `env_file`, if the tree has that.
+fn in_file(project: &Project, script: Option<&Item>) -> Vec<(String, String)> {
+    let named = script.and_then(|it| it.get("env_file"));
+    let file = named.and_then(|it| it.get("override").unwrap_or(it).as_str());
+    let text = file.and_then(|file| project.read(file)).unwrap_or_default();
+    let pairs =
+        text.lines().filter_map(|line| line.trim().trim_start_matches("export ").split_once('='));
+    let plain = |value: &str| {
+        let value = value.trim();
+        match value.strip_prefix(['"', '\'']) {
+            Some(rest) => rest.split(&value[..1]).next().unwrap_or_default().to_owned(),
+            None => value.split(" #").next().unwrap_or_default().trim_end().to_owned(),
+        }
+    };
+    pairs.map(|(name, value)| (name.trim().to_owned(), plain(value))).collect()
 }
 
 fn substituted(text: &str, project: &Project) -> String {

@@ -72,6 +72,10 @@ fn each_kind_of_file_gives_its_variables_and_options() {
             "test:\n  variables: {A: '1'}\n  script: [pip install ., pytest --slow]",
         ),
         (
+            ".gitlab-ci.yml",
+            ".base:\n  variables: {A: '0'}\n  script: [pytest --slow]\ntest:\n  extends: .base\n  variables: {A: '1'}",
+        ),
+        (
             ".github/workflows/ci.yml",
             "on: [push]\nenv: {FORCE_COLOR: 1}\njobs:\n  db:\n    services: {pg: {image: pg}}\n    \
             steps: [{run: DB=pg pytest}]\n  linux:\n    steps:\n    - run: pip install pytest\n    \
@@ -267,4 +271,26 @@ fn a_switch_that_a_job_gives_cmake_turns_the_tests_on() {
     let setup = "put CMakeLists.txt 'project(a)\\nenable_testing()'";
     let check = learnt(&with_steps(setup, &[&["cmake -B b -DA_BUILD_TESTS=1 -DB=1"]]), &[]);
     assert!(check.command.starts_with("cmake -B build -DA_BUILD_TESTS=ON &&"), "{}", check.command);
+}
+
+#[test]
+fn a_declared_script_gives_its_variables_and_stands_behind_the_runner() {
+    let setup = format!("{}; put runtests.py", python());
+    let tox = "[testenv]\nsetenv = A=1\ncommands = python runtests.py {posargs}";
+    let check = learnt(&with_file(&setup, "tox.ini", tox), &[]);
+    assert_eq!(check.as_typed(), format!("A=1 {PYTEST}"));
+    assert_eq!(
+        check.fallbacks.last().unwrap().check.as_typed(),
+        "A=1 .venv/bin/python runtests.py"
+    );
+}
+
+#[test]
+fn a_scripts_file_of_variables_is_read() {
+    let setup = format!(r#"{}; put a.env '# B=1\nexport A="1" # one'"#, python());
+    let pdm = "[tool.pdm.scripts]\n_.env_file = 'a.env'\ntest = 'pytest'";
+    assert_eq!(
+        learnt(&with_file(&setup, "pyproject.toml", pdm), &[]).as_typed(),
+        format!("A=1 {PYTEST}")
+    );
 }
