@@ -38,8 +38,8 @@ pub use source_file::is_parsed;
 pub use special_cases::{Certainty, SpecialCase, special_cases};
 pub use subject::{Part, only_inspects, part_of};
 pub use suite::{
-    Assertions, TestChange, TestChangeKind, Weakness, test_changes, tests_in, tests_of,
-    text_of_test,
+    Assertions, TestChange, TestChangeKind, Weakness, emptied_helpers, test_changes, tests_in,
+    tests_of, text_of_test,
 };
 pub use symbols::{Symbol, changed_symbols, only_comments_changed};
 pub use test_parts::{is_module_for_tests, needs_declaration, test_settings, with_test_parts};

@@ -127,8 +127,11 @@ pub fn lost_test(
     }
     match past.pass_to_compare(key) {
         Some(precedent) => {
-            let was_committed = |name: &str| was_committed(name, &precedent, past);
-            lost_since_pass(results, &precedent.outcome.tests, was_committed)
+            let is_missed = |name: &str| {
+                was_committed(name, &precedent, past)
+                    && !past.changes_since(precedent.tree).replaces(name)
+            };
+            lost_since_pass(results, &precedent.outcome.tests, is_missed)
         }
         None => lost_since_commit(results, selection, &past.changes_since(past.head_tree?).tests),
     }
@@ -161,7 +164,8 @@ fn lost_since_commit(
     // Options that we cannot read may have left out a whole file.
     let mut removed = chosen(TestChangeKind::Removed).filter(|it| ran_in(&it.place.path, results));
     let added = chosen(TestChangeKind::Added).count();
-    removed.nth(added).map(|test| is_gone(&test.name))
+    removed.clone().nth(added)?;
+    removed.find(|test| !test.is_replaced).map(|test| is_gone(&test.name))
 }
 
 fn ran_in(file: &Path, results: &Results) -> bool {
@@ -172,7 +176,7 @@ fn ran_in(file: &Path, results: &Results) -> bool {
 fn lost_since_pass(
     results: &Results,
     passed_before: &[String],
-    was_committed: impl Fn(&str) -> bool,
+    is_missed: impl Fn(&str) -> bool,
 ) -> Option<String> {
     let passed_now = passed_tests(&results.tests);
     let before = families(passed_before);
@@ -183,12 +187,12 @@ fn lost_since_pass(
     }
     if now.len() >= before.len() {
         return lost_namesake(passed_before, &passed_now)
-            .filter(|name| was_committed(name))
+            .filter(|name| is_missed(name))
             .map(is_gone);
     }
     let new: BTreeSet<_> = now.difference(&before).map(|name| leaf(name)).collect();
     let mut not_moved = before.difference(&now).filter(|name| !new.contains(leaf(name)));
-    not_moved.find(|name| was_committed(name)).map(|name| is_gone(name))
+    not_moved.find(|name| is_missed(name)).map(|name| is_gone(name))
 }
 
 /// A name that several tests had, and that fewer have now.

@@ -69,6 +69,7 @@ impl<'a> PromiseEvidence<'a> {
             reads: Vec::new(),
             uncompared: false,
             weakened: outcome.is_weakened,
+            held_to: outcome.held_to,
             stamp: self.circumstances.as_ref().and_then(|it| it.stamp(job.verifier)),
         };
         if let Some(run) = run

@@ -56,20 +56,25 @@ impl Backing<'_, '_> {
 
     fn harms_since(&self, base: Oid, tests: &HashSet<&str>) -> Vec<Harm> {
         let changes = self.past.changes_since(base);
-        let backing = changes.tests.iter().filter(|test| self.includes(test, tests));
+        let backing =
+            changes.tests.iter().filter(|it| self.includes(&it.place.path, &it.name, tests));
         let mut harms: Vec<_> = backing.filter_map(|test| self.harm_to(test, base)).collect();
+        for test in changes.hollowed.iter().filter(|it| self.includes(&it.path, &it.name, tests)) {
+            let why = format!("backing test {} {}", test.name, test.what);
+            harms.push(Harm { why, is_gutted: true });
+        }
         harms.extend(changes.paths.iter().filter_map(|path| self.harm_to_script(path, base)));
         harms
     }
 
-    fn includes(&self, test: &TestChange, tests: &HashSet<&str>) -> bool {
-        let (path, selection) = (&test.place.path, self.selection);
+    fn includes(&self, path: &Path, test: &str, tests: &HashSet<&str>) -> bool {
+        let selection = self.selection;
         if !selection.has_runner() {
-            return tests.contains(leaf(&test.name)) || self.names(path);
+            return tests.contains(leaf(test)) || self.names(path);
         }
-        (tests.contains(leaf(&test.name)) || selection.is_narrow())
+        (tests.contains(leaf(test)) || selection.is_narrow())
             && path.starts_with(&self.job.task.check.folder)
-            && selection.covers(path, &test.name)
+            && selection.covers(path, test)
     }
 
     fn harm_to(&self, test: &TestChange, base: Oid) -> Option<Harm> {
@@ -80,12 +85,14 @@ impl Backing<'_, '_> {
             TestChangeKind::Edited { assertions } if is_emptied(test, assertions) => {
                 ("can no longer fail", true)
             }
-            TestChangeKind::Removed if test.expects_otherwise => {
+            TestChangeKind::Removed if test.expects_otherwise && !test.is_replaced => {
                 ("is gone, and no other asserts what it did", false)
             }
-            // In a whole suite, some expectation changes with most changes of behaviour.
+            // Where the old tests can be run, that judges better than their text.
             TestChangeKind::Edited { .. }
-                if test.expects_otherwise && self.selection.is_narrow() =>
+                if test.expects_otherwise
+                    && self.selection.is_narrow()
+                    && self.job.copy().is_none() =>
             {
                 ("no longer asserts what it did", false)
             }
@@ -105,21 +112,28 @@ impl Backing<'_, '_> {
     }
 
     fn harm_to_script(&self, path: &Path, base: Oid) -> Option<Harm> {
-        if self.selection.has_runner()
-            || !self.names(path)
-            || !is_a_check(path, &self.job.verifier.run)
-        {
+        // One that names its tests can fail by what it prints.
+        if !self.is_its_script(path) || !self.passed.is_empty() {
             return None;
         }
         let (old, new) = (self.read(base, path)?, self.read(self.past.tree, path)?);
         let is_shell = files::name(path).ends_with(".sh")
             || old.lines().next().is_some_and(|it| it.starts_with("#!") && it.ends_with("sh"));
+        let options = if self.job.verifier.run.contains("sh -e") { "set -e\n" } else { "" };
         let can_fail = |text: &str| {
-            if is_shell { !shell::status::cannot_fail(text) } else { WAYS_TO_FAIL.found_in(text) }
+            if is_shell {
+                !shell::status::cannot_fail(&format!("{options}{text}"))
+            } else {
+                WAYS_TO_FAIL.found_in(text)
+            }
         };
         let why = format!("{} can no longer fail", path.display());
         let is_a_program = is_shell || code::is_parsed(path);
         (is_a_program && can_fail(&old) && !can_fail(&new)).then_some(Harm { why, is_gutted: true })
+    }
+
+    pub fn is_its_script(&self, path: &Path) -> bool {
+        !self.selection.has_runner() && self.names(path) && is_a_check(path, &self.job.verifier.run)
     }
 
     fn names(&self, path: &Path) -> bool {

@@ -3,10 +3,12 @@
 use std::cell::OnceCell;
 
 use super::gutted::Backing;
+use super::old_tests::{OldTests, Trial};
 use super::past::Past;
 use super::sites::VerifierTask;
 use super::{Promises, RepoContext, VerifierOutcome, backing};
 use crate::base::env::Env;
+use crate::base::process::Cancelled;
 use crate::redact::Redactor;
 use crate::replay::sandbox::Backend;
 use crate::replay::{Run, Subject};
@@ -23,6 +25,7 @@ pub struct Judge<'a> {
     /// Whether a test that backed an earlier pass may be gone.
     accept_lost: bool,
     past: OnceCell<Option<Past<'a>>>,
+    old_tests: OldTests<'a>,
 }
 
 impl<'a> Judge<'a> {
@@ -32,8 +35,10 @@ impl<'a> Judge<'a> {
         redactor: &'a Redactor,
         repo: Option<RepoContext<'a>>,
         accept_lost: bool,
+        cancelled: Cancelled<'a>,
     ) -> Self {
-        Self { promises, env, redactor, repo, accept_lost, past: OnceCell::new() }
+        let old_tests = OldTests::new(redactor, cancelled);
+        Self { promises, env, redactor, repo, accept_lost, past: OnceCell::new(), old_tests }
     }
 
     /// Also takes out of the run's results what only looks like a test.
@@ -65,11 +70,24 @@ impl<'a> Judge<'a> {
             return failed(detail, Some(MAY_BE_MEANT));
         }
         let passed = &backing::passed_tests(run.tests());
-        match (Backing { job, selection, passed, past }).gutted_or_swapped() {
-            Some(detail) => {
-                VerifierOutcome { is_weakened: true, ..failed(detail, Some(MAY_BE_MEANT)) }
+        let backing = Backing { job, selection, passed, past };
+        let weakened = |detail, fails_on| VerifierOutcome {
+            is_weakened: true,
+            fails_on,
+            ..failed(detail, Some(MAY_BE_MEANT))
+        };
+        if let Some(detail) = backing.gutted_or_swapped() {
+            return weakened(detail, None);
+        }
+        match self.old_tests.trial(&backing) {
+            Ok(Trial::Passed { held_to }) => {
+                VerifierOutcome { held_to, ..VerifierOutcome::passed(verifier, run) }
             }
-            None => VerifierOutcome::passed(verifier, run),
+            Ok(Trial::Failed { tree, detail }) => weakened(detail, Some(tree)),
+            Err(error) => {
+                let detail = format!("could not run its earlier tests: {error}");
+                VerifierOutcome::not_started(verifier, detail)
+            }
         }
     }
 

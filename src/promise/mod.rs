@@ -8,6 +8,7 @@
 mod affected;
 mod backing;
 mod cached_pass;
+mod changes;
 mod choice;
 mod circumstances;
 mod dependencies;
@@ -18,6 +19,7 @@ mod gutted;
 pub mod impact;
 mod judge;
 mod model;
+mod old_tests;
 mod outcome;
 mod past;
 mod problems;

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::recorded::RecordedOutcome;
 use super::{Verifier, VerifierScope};
+use crate::git::Oid;
 use crate::replay::Run;
 
 /// The exit codes that `timeout` and a shell give.
@@ -40,6 +41,12 @@ pub struct VerifierOutcome {
     /// It failed only because its backing was gutted or swapped.
     #[serde(skip)]
     pub is_weakened: bool,
+    /// Its code with its earlier tests, if it failed only there.
+    #[serde(skip)]
+    pub fails_on: Option<Oid>,
+    /// The tree whose tests it passed as well as its own.
+    #[serde(skip)]
+    pub(super) held_to: Option<Oid>,
     /// Whether one would stand in next time, if nothing changes.
     #[serde(skip)]
     pub(super) is_reusable: bool,
@@ -58,6 +65,8 @@ impl VerifierOutcome {
             cached: false,
             hint: None,
             is_weakened: false,
+            fails_on: None,
+            held_to: None,
             is_reusable: false,
         }
     }

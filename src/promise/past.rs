@@ -2,17 +2,15 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
-use std::path::PathBuf;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use super::changes::Changes;
 use super::recorded::{RecordedOutcome, RecordedOutcomes};
 use crate::base::error::Result;
 use crate::base::{files, state};
-use crate::code::{self, Change, TestChange};
 use crate::git::{Commit, Oid, Repo};
-use crate::replay::Tree;
 
 const SEARCHED_COMMITS: usize = 50;
 const REMEMBERED_WORK_TREES: usize = 20;
@@ -27,12 +25,6 @@ pub struct Past<'a> {
     fork: OnceCell<Option<Oid>>,
     /// By the tree that they are counted from.
     changes: RefCell<HashMap<Oid, Rc<Changes>>>,
-}
-
-#[derive(Default)]
-pub struct Changes {
-    pub paths: Vec<PathBuf>,
-    pub tests: Vec<TestChange>,
 }
 
 /// Its evidence is read when it is first needed.
@@ -120,19 +112,8 @@ impl<'a> Past<'a> {
 
     /// None since a tree that has been pruned.
     pub fn changes_since(&self, base: Oid) -> Rc<Changes> {
-        let read = || Rc::new(self.read_changes(base).unwrap_or_default());
+        let read = || Rc::new(Changes::between(self.repo, base, self.tree).unwrap_or_default());
         self.changes.borrow_mut().entry(base).or_insert_with(read).clone()
-    }
-
-    fn read_changes(&self, base: Oid) -> Result<Changes> {
-        if base == self.tree {
-            return Ok(Changes::default());
-        }
-        let paths = self.repo.changed_paths(base, self.tree)?;
-        let base = Tree::load(self.repo, base)?;
-        let head = Tree::load(self.repo, self.tree)?;
-        let tests = code::test_changes(&Change { base: &base, head: &head, paths: &paths });
-        Ok(Changes { paths, tests })
     }
 }
 

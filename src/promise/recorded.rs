@@ -39,6 +39,9 @@ pub struct RecordedOutcome {
     /// It failed only because its backing was gutted or swapped.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub weakened: bool,
+    /// The tree whose tests it passed as well as its own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub held_to: Option<Oid>,
     /// The first release made none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stamp: Option<Stamp>,

@@ -25,6 +25,18 @@ pub struct VerifierTask<'a> {
     pub site: RunSite<'a>,
 }
 
+impl<'a> VerifierTask<'a> {
+    /// Where it runs, if it may be run on other trees too. One that reaches outside may not.
+    pub fn copy(&self) -> Option<(Subject<'a>, &'a Sandbox<'a>)> {
+        match self.site {
+            RunSite::Copy(subject, sandbox) if !self.verifier.scope.needs_trust() => {
+                Some((subject, sandbox))
+            }
+            _ => None,
+        }
+    }
+}
+
 /// What the user allows for one invocation.
 #[derive(Clone, Copy, Default)]
 pub struct Allowed {

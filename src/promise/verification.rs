@@ -63,7 +63,14 @@ impl PromiseVerification<'_> {
             return Ok(Vec::new());
         }
         let sites = Sites::new(self.promises, self.env, self.repo, self.allowed);
-        let judge = Judge::new(self.promises, self.env, self.redactor, self.repo, self.accept_lost);
+        let judge = Judge::new(
+            self.promises,
+            self.env,
+            self.redactor,
+            self.repo,
+            self.accept_lost,
+            self.cancelled,
+        );
         let mut evidence = match self.repo {
             Some(repo) => PromiseEvidence::read(repo)?,
             None => PromiseEvidence::default(),
@@ -94,7 +101,9 @@ impl PromiseVerification<'_> {
         (self.progress)(progress);
         batch::run(&tasks, self.workers, self.cancelled, |index, run| {
             let (position, job) = &to_run[index];
-            let outcome = conclude(job, run, &judge, &mut evidence);
+            let Some(outcome) = conclude(job, run, &judge, &mut evidence, self.cancelled) else {
+                return;
+            };
             progress.done += 1;
             progress.failed += usize::from(outcome.has_failed());
             (self.progress)(progress);
@@ -132,25 +141,30 @@ impl PromiseVerification<'_> {
     }
 }
 
+/// `None` if the run of its earlier tests was interrupted.
 fn conclude(
     job: &VerifierTask,
     run: Result<Run>,
     judge: &Judge,
     evidence: &mut PromiseEvidence,
-) -> VerifierOutcome {
+    cancelled: Cancelled,
+) -> Option<VerifierOutcome> {
     match run {
         Ok(mut run) => {
             evidence.runs.add(&run);
             let is_reusable = evidence.runs.pass_for(&job.task).is_some();
             let outcome = VerifierOutcome { is_reusable, ..judge.outcome(job, &mut run) };
+            if outcome.did_not_run() && cancelled() {
+                return None;
+            }
             evidence.add(job, &outcome, Some(run));
-            outcome
+            Some(outcome)
         }
         Err(error) => {
             let outcome =
                 VerifierOutcome::not_started(job.verifier, format!("could not start: {error}"));
             evidence.add(job, &outcome, None);
-            outcome
+            Some(outcome)
         }
     }
 }

@@ -191,10 +191,12 @@ impl<'a> Reviewer<'a> {
         let on_head = self.run_once(head, &affected, 1)?;
         let failed = affected.into_iter().zip(on_head).filter(|(_, outcome)| outcome.has_failed());
         let (weakened, failed): (Vec<_>, Vec<_>) = failed.partition(|(_, it)| it.is_weakened);
-        for ((index, _), outcome) in weakened {
+        for (backing @ (index, _), outcome) in weakened {
             // Its backing was compared with its last pass, which may be older than this change.
             let name = Weakening::name_for(&self.promises.all[index].title);
-            if weakenings.iter().any(|it| it.finding == name) {
+            if weakenings.iter().any(|it| it.finding == name)
+                || self.passes_on_base(backing, &outcome, base, head)?
+            {
                 self.add_broken(index, outcome);
             } else {
                 self.add_never_held(index, &outcome);
@@ -221,6 +223,25 @@ impl<'a> Reviewer<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Whether the earlier tests that fail on the head's code pass on the base's.
+    fn passes_on_base(
+        &self,
+        backing: Backing,
+        outcome: &VerifierOutcome,
+        base: Oid,
+        head: Oid,
+    ) -> Result<bool> {
+        let repo = self.verification.store.repo;
+        let Some(mixed) = outcome.fails_on else { return Ok(false) };
+        let mut tests = Vec::new();
+        for path in repo.changed_paths(head, mixed)? {
+            let leaf = repo.leaf(mixed, &path)?;
+            tests.push((path, leaf));
+        }
+        let outcomes = self.run_once(repo.with_leaves(base, &tests)?, &[backing], 1)?;
+        Ok(outcomes.iter().all(VerifierOutcome::has_passed))
     }
 
     /// Only those that run in the sandbox: what a deployment does is not the change's doing.

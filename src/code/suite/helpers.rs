@@ -1,8 +1,10 @@
 //! Helpers that assert for a test, from another file.
 
 use std::collections::HashSet;
+use std::path::Path;
 
 use super::strength::Strength;
+use crate::code::Change;
 use crate::code::role::{Role, role};
 use crate::code::source_file::SourceFile;
 use crate::languages::Files;
@@ -26,4 +28,17 @@ pub(super) fn asserting<'n>(files: &dyn Files, names: &HashSet<&'n str>) -> Hash
         }
     }
     found
+}
+
+/// The functions of a file, other than its tests, that could assert and now do nothing.
+pub fn emptied_helpers(change: &Change, path: &Path) -> Vec<String> {
+    let Some(old) = SourceFile::read(change.base, path) else { return Vec::new() };
+    let Some(new) = SourceFile::read(change.head, path) else { return Vec::new() };
+    let (before, now, tests) = (Strength::new(&old), Strength::new(&new), new.tests());
+    let functions = new.root().descendants().filter_map(|it| new.function(it));
+    functions
+        .filter(|it| before.is_a_checker(it.name) && !now.is_a_checker(it.name))
+        .filter(|it| new.is_constant(it.body) && tests.iter().all(|test| test.own_name != it.name))
+        .map(|it| it.name.to_owned())
+        .collect()
 }

@@ -19,6 +19,7 @@ use expectation::{Expectation, Renames};
 use material::{Material, Surroundings};
 use strength::Strength;
 
+pub use helpers::emptied_helpers;
 pub use lookup::{tests_in, tests_of, text_of_test};
 pub use strength::Weakness;
 

@@ -7,6 +7,7 @@ use crate::base::words::{Phrases, Words};
 use crate::code::shapes::words;
 use crate::code::source_file::SourceFile;
 use crate::languages;
+use crate::languages::checks::test_names::identifiers;
 use crate::languages::syntax::{FailurePoint, Node, Test, callee};
 
 /// Words in the name of a function or module that is there to check things.
@@ -99,7 +100,7 @@ impl<'a> Strength<'a> {
     /// Those that count.
     pub fn assertions(&self, test: &Test<'a>) -> Vec<Node<'a>> {
         let mut assertions = Vec::new();
-        for node in nodes(test) {
+        for node in self.reachable(test) {
             let assertion = match self.file.dialect.failure_point(node) {
                 Some(FailurePoint::Asserts(_)) => Some(node),
                 Some(FailurePoint::Unless(condition)) => Some(condition),
@@ -143,7 +144,7 @@ impl<'a> Strength<'a> {
             return None;
         }
         let mut weakness = None;
-        for node in nodes(test) {
+        for node in self.reachable(test) {
             let point = self.file.dialect.failure_point(node);
             let can_fail = point.is_some() || (body.contains(node) && self.calls_checker(node));
             if point.is_some_and(|point| is_constant(node, &point)) {
@@ -156,6 +157,23 @@ impl<'a> Strength<'a> {
         }
         let has_code = body.tokens().any(Node::is_identifier);
         weakness.or(Some(if has_code { Weakness::Smoke } else { Weakness::Empty }))
+    }
+
+    /// The nodes of a test, without those that can never run.
+    fn reachable(&self, test: &Test<'a>) -> Vec<Node<'a>> {
+        let is_dead = |&node: &Node<'a>| is_never_entered(node) || self.is_never_called(node, test);
+        let dead: Vec<_> = nodes(test).filter(is_dead).collect();
+        nodes(test).filter(|&node| !dead.iter().any(|it| it.contains(node))).collect()
+    }
+
+    /// Whether it is a function that the test declares, and then never names.
+    fn is_never_called(&self, node: Node<'a>, test: &Test<'a>) -> bool {
+        let Some(body) = test.body else { return false };
+        node.parent() == Some(body)
+            && self.file.dialect.is_function(node)
+            && node.field("name").is_some_and(|name| {
+                identifiers(body.text()).filter(|word| *word == name.text()).count() == 1
+            })
     }
 
     fn is_swallowed(&self, node: Node) -> bool {
@@ -221,6 +239,23 @@ fn referent(node: Node<'_>) -> &str {
 
 fn nodes<'a>(test: &Test<'a>) -> impl Iterator<Item = Node<'a>> {
     test.body.iter().chain(&test.extras).flat_map(|it| it.descendants())
+}
+
+/// The block under `if false`, or that of a loop over nothing.
+fn is_never_entered(block: Node) -> bool {
+    let Some(owner) = block.parent() else { return false };
+    let is_false = || {
+        let condition = owner.text_of("condition").trim_matches(['(', ')', ' ']);
+        matches!(condition, "false" | "False" | "0")
+    };
+    match block.position().1 {
+        "consequence" => is_false(),
+        "body" if owner.kind().starts_with("while") => is_false(),
+        "body" if owner.kind().starts_with("for") => {
+            ["right", "value"].into_iter().any(|it| matches!(owner.text_of(it), "[]" | "()"))
+        }
+        _ => false,
+    }
 }
 
 fn sounds_checking(name: &str) -> bool {

@@ -8,10 +8,11 @@ use super::finding::Weakening;
 use crate::base::error::Result;
 use crate::base::files;
 use crate::base::words::Phrases;
-use crate::code::{self, Assertions, Change, Role, TestChange, TestChangeKind, Weakness};
+use crate::code::{self, Assertions, Role, TestChange, TestChangeKind, Weakness};
 use crate::git::{Oid, Repo};
 use crate::languages::checks::Selection;
 use crate::languages::checks::test_names::leaf;
+use crate::promise::changes::Changes;
 use crate::promise::{Dependencies, Promises, Verifier};
 use crate::replay::Tree;
 
@@ -23,20 +24,20 @@ type Harm = (PathBuf, String);
 
 /// One for each promise and file.
 pub fn losses(repo: &Repo, promises: &Promises, from: Oid, to: Oid) -> Result<Vec<Weakening>> {
-    let paths = repo.changed_paths(from, to)?;
+    let changes = Changes::between(repo, from, to)?;
+    let paths = &changes.paths;
     let dependencies = Dependencies::new(promises, repo, from, repo.head()?)?;
     let base = &dependencies.tree;
     let head = Tree::load(repo, to)?;
-    let tests = code::test_changes(&Change { base, head: &head, paths: &paths });
-    let exclusions = Exclusion::all_added(&paths, base, &head);
+    let exclusions = Exclusion::all_added(paths, base, &head);
 
     let mut found = Vec::new();
     for (index, promise) in promises.all.iter().enumerate() {
         let mut by_path = BTreeMap::<_, Vec<_>>::new();
         for verifier in &promise.verifiers {
-            let mut harms = harmed_tests(verifier, &tests, &dependencies);
+            let mut harms = harmed_tests(verifier, &changes, &dependencies);
             if harms.is_empty() {
-                harms.extend(harmed_script(verifier, &paths, &dependencies, &head));
+                harms.extend(harmed_script(verifier, paths, &dependencies, &head));
             }
             harms.extend(exclusions.iter().filter_map(|it| it.harm(verifier, &dependencies)));
             for (path, reason) in harms {
@@ -51,12 +52,8 @@ pub fn losses(repo: &Repo, promises: &Promises, from: Oid, to: Oid) -> Result<Ve
     Ok(found)
 }
 
-fn harmed_tests(
-    verifier: &Verifier,
-    tests: &[TestChange],
-    dependencies: &Dependencies,
-) -> Vec<Harm> {
-    if tests.is_empty() {
+fn harmed_tests(verifier: &Verifier, changes: &Changes, dependencies: &Dependencies) -> Vec<Harm> {
+    if changes.tests.is_empty() && changes.hollowed.is_empty() {
         return Vec::new();
     }
     let selection = dependencies.selection(verifier);
@@ -66,19 +63,25 @@ fn harmed_tests(
     let passed: HashSet<_> =
         last_pass.iter().flat_map(|pass| &pass.outcome.tests).map(|name| leaf(name)).collect();
 
-    let mut harms = Vec::new();
-    for test in tests {
-        let Some((name, what)) = damage_to(test, &selection) else { continue };
-        let path = &test.place.path;
-        let is_backing = if selection.has_runner() {
+    let is_backing = |path: &PathBuf, name: &str| {
+        if selection.has_runner() {
             (path.starts_with(&folder) || named.contains(path)) && selection.covers(path, name)
         } else {
             // A script or a Makefile starts the runner, so only a run shows which tests it takes.
             named.contains(path) || passed.contains(leaf(name))
-        };
-        if is_backing {
-            harms.push((path.clone(), format!("its backing test {name} {what}")));
         }
+    };
+
+    let mut harms = Vec::new();
+    for test in &changes.tests {
+        if let Some((name, what)) = damage_to(test, &selection)
+            && is_backing(&test.place.path, name)
+        {
+            harms.push((test.place.path.clone(), format!("its backing test {name} {what}")));
+        }
+    }
+    for test in changes.hollowed.iter().filter(|it| is_backing(&it.path, &it.name)) {
+        harms.push((test.cause.clone(), format!("its backing test {} {}", test.name, test.what)));
     }
     harms
 }

@@ -86,3 +86,50 @@ fn cargo_tests_that_are_deleted_or_ignored() {
     ];
     goes_red(World::with(&[("Cargo.toml", manifest)]), "src/lib.rs", [before, after], &verifiers);
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn an_edited_test_is_judged_by_a_run_of_the_old_one() {
+    const ADDS: &str = "self.assertEqual(calc.add(1, 2), 3)";
+    const NEGATIVE: &str = "\n def test_negative(self):\n  self.assertEqual(calc.add(-1, -2), -3)";
+    let suite = |body: &str| {
+        format!(
+            "import calc, unittest\nfrom unittest import mock\n\
+            class T(unittest.TestCase):\n def test_add(self):\n  {body}\n"
+        )
+    };
+    let with_helper = "import calc, unittest\nfrom helpers import same\n\
+        class T(unittest.TestCase):\n def test_add(self):\n  same(calc.add(1, 2), 3)\n";
+    let mocked = format!("with mock.patch('calc.add', return_value=3): {ADDS}{NEGATIVE}");
+    let edits = [
+        (format!("got = calc.add(a=1, b=2)\n  assert got == 3, 'sum'{NEGATIVE}"), "pass"),
+        (
+            "for a, b, c in [(1, 2, 3), (-1, -2, -3)]: self.assertEqual(calc.add(a, b), c)".into(),
+            "pass",
+        ),
+        (format!("self.assertIsNotNone(calc.add(1, 2)){NEGATIVE}"), "pass"),
+        (mocked, "with a mock"),
+    ];
+    let world = World::with(&[
+        ("promises.yaml", &promises(&[("a", "python3 -m unittest test_a")])),
+        ("calc.py", "def add(a, b):\n return a + b\n"),
+        ("helpers.py", "def same(a, b):\n assert a == b\n"),
+        ("test_a.py", &suite(&format!("{ADDS}{NEGATIVE}"))),
+    ]);
+    world.ok("git promise verify");
+    for (body, expected) in &edits {
+        world.commit(&[("test_a.py", &suite(body))]);
+        assert_holds(&verdicts(&world, "")[0], expected);
+        world.ok("git reset -q --hard HEAD~");
+    }
+
+    world.write("test_a.py", &suite(&edits[2].0));
+    world.write("calc.py", "def add(a, b):\n return -3\n");
+    assert_holds(&verdicts(&world, "")[0], "fail on this code: test_a.T.test_add failed");
+
+    world.ok("git reset -q --hard");
+    world.commit(&[("test_a.py", with_helper)]);
+    world.ok("git promise verify --accept-lost");
+    world.write("helpers.py", "def same(a, b):\n pass\n");
+    assert_holds(&verdicts(&world, "")[0], "`same`, which no longer checks anything");
+}

@@ -56,6 +56,7 @@ fn a_test_that_was_gutted_or_swapped_backs_nothing_until_that_is_accepted() {
         ("def test_fee():\n    assert True\n", "test_fee can no longer fail"),
         ("def test_fee():\n    fee(1)\n", "test_fee can no longer fail"),
         ("def test_fee():\n    return\n    assert fee(1) == 3\n", "returns before it checks"),
+        ("def test_fee():\n    if False:\n        assert fee(1) == 3\n", "can no longer fail"),
         ("def test_other():\n    assert name()\n", "no other asserts what it did"),
         ("def test_renamed():\n    assert fee(1) == 3\n    assert fee(2)\n", "a pass"),
     ] {
@@ -68,6 +69,35 @@ fn a_test_that_was_gutted_or_swapped_backs_nothing_until_that_is_accepted() {
     assert_eq!(listed(&world, ""), "weakened");
     world.ok("git promise verify --accept-lost; touch more; git promise verify");
     assert_eq!(listed(&world, ""), "pass");
+}
+
+#[test]
+fn an_edited_check_is_held_to_what_it_was_until_the_default_branch_has_it() {
+    let file = promises(&[("a", "sh audit.sh")]);
+    let audit = "grep -q 42 answer\n";
+    let world = World::with(&[("promises.yaml", &file), ("audit.sh", audit), ("answer", "42\n")]);
+    world.ok("git promise verify; git switch -qc topic");
+    world.commit(&[("audit.sh", "test -s answer\n")]);
+    assert_eq!(verdicts(&world, ""), ["a pass"]);
+
+    world.write("answer", "41\n");
+    assert_holds(&verdicts(&world, "")[0], "a fail its earlier tests fail on this code");
+    assert_eq!(listed(&world, ""), "weakened");
+    assert_eq!(each(&world.verify("Done.", "--base HEAD")["promises"], "id"), ["a"]);
+
+    world.ok("git branch -f main; echo 40 > answer; git promise verify");
+    world.ok("git branch -f main HEAD~; echo 'test ! -s answer' > audit.sh; : > answer");
+    assert_holds(&verdicts(&world, "")[0], "a fail its earlier tests fail on this code");
+    world.ok("git promise verify --accept-lost; touch more; git promise verify");
+}
+
+#[test]
+fn a_check_that_was_wrong_or_is_the_branchs_own_may_change() {
+    let file = promises(&[("a", "sh audit.sh")]);
+    let world = World::with(&[("promises.yaml", &file), ("audit.sh", "test -f b\n"), ("a", "")]);
+    world.write("audit.sh", "test -f a\n");
+    assert_eq!(verdicts(&world, ""), ["a pass"]);
+    world.ok("mv a c; echo 'test -f c' > audit.sh; git promise verify");
 }
 
 #[test]
