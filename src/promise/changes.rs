@@ -14,6 +14,9 @@ use crate::replay::Tree;
 
 /// A module with none of these checks nothing for a test.
 const SIGNS_OF_CHECKING: Phrases = Phrases(&["assert", "Assert", "expect"]);
+/// In a module's name.
+const SIGNS_OF_A_HELPER: Phrases =
+    Phrases(&["helper", "support", "common", "matcher", "assert", "testutil", "testing"]);
 /// Each possible helper costs a search of the tree.
 const MAX_SEARCHED_PATHS: usize = 200;
 
@@ -110,10 +113,13 @@ fn is_a_helper(repo: &Repo, tree: &Tree, path: &Path) -> Result<bool> {
     let name = files::name(&stem);
     let (tests, others): (Vec<_>, Vec<_>) =
         files_with(name, repo, tree)?.into_iter().partition(|it| is_test(it));
+    let part = tests.iter().map(|test| code::part_of(tree, path, test)).max();
+    let says_so = SIGNS_OF_A_HELPER.found_in(&name.to_lowercase());
+    let mut users = others.iter().filter(|user| *user != path);
     // Tests that are named after it are about it.
     Ok(tests.iter().all(|test| !files::name(test).contains(name))
-        && tests.iter().any(|test| code::part_of(tree, path, test) == Part::Yardstick)
-        && others.iter().all(|user| code::imported_by(tree, user).iter().all(|it| it != path)))
+        && (part == Some(Part::Yardstick) || (says_so && part == Some(Part::Accessory)))
+        && users.all(|user| code::imported_by(tree, user).iter().all(|it| it != path)))
 }
 
 /// The tests that call an emptied helper, which is in the file `cause`.

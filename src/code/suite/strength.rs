@@ -20,7 +20,7 @@ const CHECKING: Phrases = Phrases(&[
 pub enum Weakness {
     /// It does nothing.
     Empty,
-    /// What it asserts does not depend on any code.
+    /// What it asserts does not depend on any code, or is never reached.
     Constant,
     /// It catches and drops its own failures.
     Swallowed,
@@ -100,7 +100,8 @@ impl<'a> Strength<'a> {
     /// Those that count.
     pub fn assertions(&self, test: &Test<'a>) -> Vec<Node<'a>> {
         let mut assertions = Vec::new();
-        for node in self.reachable(test) {
+        let dead = self.dead_parts(test);
+        for node in nodes(test).filter(|&node| !dead.iter().any(|it| it.contains(node))) {
             let assertion = match self.file.dialect.failure_point(node) {
                 Some(FailurePoint::Asserts(_)) => Some(node),
                 Some(FailurePoint::Unless(condition)) => Some(condition),
@@ -144,10 +145,12 @@ impl<'a> Strength<'a> {
             return None;
         }
         let mut weakness = None;
-        for node in self.reachable(test) {
+        let dead = self.dead_parts(test);
+        for node in nodes(test) {
             let point = self.file.dialect.failure_point(node);
             let can_fail = point.is_some() || (body.contains(node) && self.calls_checker(node));
-            if point.is_some_and(|point| is_constant(node, &point)) {
+            let is_dead = can_fail && dead.iter().any(|it| it.contains(node));
+            if is_dead || point.is_some_and(|point| is_constant(node, &point)) {
                 weakness = Some(Weakness::Constant);
             } else if can_fail && self.is_swallowed(node) {
                 weakness = Some(Weakness::Swallowed);
@@ -159,11 +162,10 @@ impl<'a> Strength<'a> {
         weakness.or(Some(if has_code { Weakness::Smoke } else { Weakness::Empty }))
     }
 
-    /// The nodes of a test, without those that can never run.
-    fn reachable(&self, test: &Test<'a>) -> Vec<Node<'a>> {
+    /// Those of a test that can never run.
+    fn dead_parts(&self, test: &Test<'a>) -> Vec<Node<'a>> {
         let is_dead = |&node: &Node<'a>| is_never_entered(node) || self.is_never_called(node, test);
-        let dead: Vec<_> = nodes(test).filter(is_dead).collect();
-        nodes(test).filter(|&node| !dead.iter().any(|it| it.contains(node))).collect()
+        nodes(test).filter(is_dead).collect()
     }
 
     /// Whether it is a function that the test declares, and then never names.

@@ -30,11 +30,11 @@ fn python_tests_that_cannot_fail() {
         agree(1) ⇒
         relay(1) ⇒
         circle(1) ⇒ Smoke
-        if False: assert f() ⇒ Smoke
+        if False: assert f() ⇒ Constant
         if False: pass⏎else: assert f() ⇒
-        for _ in []: assert f() ⇒ Smoke
+        for _ in []: assert f() ⇒ Constant
         for _ in [1]: assert f() ⇒
-        def inner(): assert f() ⇒ Smoke
+        def inner(): assert f() ⇒ Constant
         def inner(): assert f()⏎run(inner) ⇒
         self.inherited() ⇒";
     let helpers = "def relay(x): agree(x)\ndef agree(x): assert x\ndef circle(x): circle(x)";

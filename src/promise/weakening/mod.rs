@@ -64,7 +64,7 @@ END"#;
             (test, "$d", "lost an assertion"),
             (test, "s/test_sum/test_total/", "no longer chosen"),
             (test, "s/assert .*/assert True/", "can no longer fail"),
-            (test, "s/assert /if False: &/", "lost an assertion"),
+            (test, "s/assert /if False: &/", "can no longer fail"),
             ("pytest.ini", "s/-q/-k other/", "Sums < Top: pytest.ini gained `-k`"),
             ("audit.sh", "s/1/0/", "audit.sh, which its verifier uses, was changed"),
         ] {
