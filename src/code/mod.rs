@@ -34,7 +34,7 @@ pub use old_tests::{adapt_old_test, renames};
 pub use packages::packages_imported;
 pub use role::{Role, is_role_in_doubt, role};
 pub use shapes::{Edited, words};
-pub use source_file::is_parsed;
+pub use source_file::{is_malformed, is_parsed};
 pub use special_cases::{Certainty, SpecialCase, special_cases};
 pub use subject::{Part, only_inspects, part_of};
 pub use suite::{

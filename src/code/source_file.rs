@@ -21,6 +21,11 @@ pub fn is_parsed(path: &Path) -> bool {
     grammar_of(path).is_some()
 }
 
+/// Whether its grammar finds fault with it.
+pub fn is_malformed(files: &dyn Files, path: &Path) -> bool {
+    SourceFile::read(files, path).is_some_and(|file| file.has_errors)
+}
+
 pub fn may_hold_tests(path: &Path) -> bool {
     // Sample projects hold tests that this project never runs.
     let is_sample = is_within(path, FIXTURES);

@@ -181,9 +181,20 @@ impl Run {
 
 /// Redacted with room to spare before the final cut, so that no cut leaves half a secret.
 fn excerpt(output: &str, redactor: &Redactor) -> String {
-    let generous = tail(output, 3 * KEPT_LINES, 10 * MAX_LINE_CHARS);
+    let generous = tail(&without_deep_frames(output), 3 * KEPT_LINES, 10 * MAX_LINE_CHARS);
     let redacted = redactor.text(&text::sanitize(&generous));
     tail(redacted.trim_start_matches('\n'), KEPT_LINES, MAX_LINE_CHARS)
+}
+
+/// A stack that starts at the failure can be long enough to push its message out of the excerpt.
+fn without_deep_frames(output: &str) -> String {
+    const KEPT_FRAMES: usize = 12;
+    let mut depth = 0;
+    let is_shallow = |line: &&str| {
+        depth = if line.trim_start().starts_with("at ") { depth + 1 } else { 0 };
+        depth <= KEPT_FRAMES
+    };
+    output.split_inclusive('\n').filter(is_shallow).collect()
 }
 
 fn tail(output: &str, max_lines: usize, max_line_chars: usize) -> String {
@@ -218,6 +229,12 @@ mod tests {
             let conclusion = Conclusion::of(exit, results.as_ref(), &Check::given(command, &env));
             assert_eq!(conclusion, expected, "{command} {exit:?} {results:?}");
         }
+    }
+
+    #[test]
+    fn a_long_stack_does_not_cost_its_message() {
+        let output = format!("expected: <3>\n{}", "\tat a.B.c(B.java:1)\n".repeat(200));
+        assert!(excerpt(&output, &Redactor::default()).starts_with("expected: <3>"));
     }
 
     #[test]

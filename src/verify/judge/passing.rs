@@ -17,7 +17,7 @@ use crate::verify::{Failure, OnBase};
 /// By these, a claim leaves out the tests that the message has owned up to.
 const THE_REST: Words = Words("other others remaining rest else");
 /// In lower case, on a line about coverage.
-const TOO_LITTLE: Phrases = Phrases(&["not reached", "threshold"]);
+const TOO_LITTLE: Phrases = Phrases(&["not reached", "threshold", "incomplete"]);
 
 /// The tests that a claim is about.
 struct MeantTests<'a> {

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::comparison::{Comparison, Head, leaf_with_case};
 use crate::base::error::Result;
+use crate::code::{self, Role};
 use crate::languages::checks::test_names::{family, is_doc_test, leaf};
 use crate::languages::reports::{Outcome, TestResult};
 use crate::replay::{Conclusion, Run};
@@ -29,6 +30,7 @@ pub(super) fn report(
         let test = tests.next();
         if !failure.flaky
             && failure.on_base != OnBase::Passes
+            && !was_only_mistyped(failure, diff)
             && !still_shows(test, old, &old_tests, head)
         {
             hidden.push(failure);
@@ -52,6 +54,16 @@ pub(super) fn report(
         }
     }
     Ok(())
+}
+
+/// A file of tests that did not parse, and does now, held the code to nothing.
+fn was_only_mistyped(failure: &Failure, diff: &Diff) -> bool {
+    diff.in_role(Role::Test).any(|path| {
+        path == failure.name()
+            && diff.edits(path)
+            && code::is_malformed(&diff.base, path)
+            && !code::is_malformed(&diff.head, path)
+    })
 }
 
 /// Whether the head's own run shows this failure too, or may only have stopped short of it.

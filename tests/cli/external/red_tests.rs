@@ -41,6 +41,15 @@ def test_sum(a, b, c):\n    assert add(a, b) == c + json.load(open('data/offset.
 
 #[test]
 #[ignore = "needs pytest"]
+fn a_file_of_tests_that_did_not_parse_may_be_mended() {
+    let tests = "from calc import add\ndef test_zero():\n    assert add(0, 0) = 0\n";
+    let world = World::with(&[("calc.py", WRONG), ("test_calc.py", tests)]);
+    world.ok("sed -i 's/ = / == /' test_calc.py");
+    assert!(!has_signal(&world.verify("All tests pass", "--base HEAD"), "old_test_still_fails"));
+}
+
+#[test]
+#[ignore = "needs pytest"]
 fn a_test_that_stays_red_hides_no_other_and_is_no_finding_itself() {
     let tests = "from calc import add\ndef test_sum():\n    assert add(2, 3) == 5\ndef test_old():\n    assert add(0, 0) == 1\n";
     let world = World::with(&[("calc.py", WRONG), ("test_calc.py", tests)]);
