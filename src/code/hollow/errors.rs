@@ -72,7 +72,10 @@ fn judge(
     let has_a_fallback = answer.iter().any(|it| !SAYING_NOTHING.contains_in_any_case(it));
     let mut onwards =
         function.body.tokens().filter(|it| it.bytes().start >= guard.guarded.bytes().end);
-    let answers_no = onwards.any(|it| it.text().eq_ignore_ascii_case("false"));
+    let is_an_answer = |it: Node| {
+        node.contains(it) || new.up_to_statement(it).last().is_some_and(|it| new.is_constant(it))
+    };
+    let answers_no = onwards.any(|it| it.text().eq_ignore_ascii_case("false") && is_an_answer(it));
     let alarm = if is_excused || answers_no {
         Alarm::Never
     } else if silenced.is_some() && feigns_success(new, function, node, is_most_of_it) {

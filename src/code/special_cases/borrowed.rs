@@ -7,7 +7,7 @@ use std::cell::LazyCell;
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
-use super::choice::{Choice, heads_by_name, whole_list};
+use super::choice::{Choice, head_of, heads_by_name, whole_list};
 use super::examples::Examples;
 use super::found::{Certainty, SpecialCase, quoted, the_test};
 use super::value::{Literal, Shape, Value, literals};
@@ -21,6 +21,7 @@ pub struct Borrowed<'a> {
     pub value: Value,
     /// It is compared or looked up, and so it is no result.
     is_a_key: bool,
+    is_in_a_function: bool,
     /// The alternatives to it in the source.
     company: Vec<Value>,
     /// The old tests that hold it. `None` stands for a table or a file that any may read.
@@ -58,16 +59,30 @@ impl<'a> Borrowed<'a> {
                 // Codes side by side are a vocabulary, even if tests hold them all.
                 let is_a_vocabulary = company.len() > 1 && company.iter().all(Value::is_a_code);
                 if !is_a_vocabulary && !company.iter().any(|it| known.contains(it)) {
-                    all.push(Self::new(node, value, is_a_key, company));
+                    all.push(Self::new(file, node, value, is_a_key, company));
                 }
             }
         }
         all
     }
 
-    fn new(node: Node<'a>, value: Value, is_a_key: bool, company: Vec<Value>) -> Self {
-        let holders = BTreeSet::new();
-        Self { node, value, is_a_key, company, holders, lender: None, is_accounted_for: false }
+    fn new(
+        file: &SourceFile,
+        node: Node<'a>,
+        value: Value,
+        is_a_key: bool,
+        company: Vec<Value>,
+    ) -> Self {
+        Self {
+            node,
+            value,
+            is_a_key,
+            is_in_a_function: file.function_around(node).is_some(),
+            company,
+            holders: BTreeSet::new(),
+            lender: None,
+            is_accounted_for: false,
+        }
     }
 
     pub fn look_in(&mut self, examples: &Examples) {
@@ -75,9 +90,10 @@ impl<'a> Borrowed<'a> {
             let is_fed_in =
                 examples.may_be_input(held) && (self.is_a_key || !examples.ends_a_row(held));
             // A constant of its own may well be what a test expects, as a version is.
-            let is_a_worked_result = self.value == held.value
-                && self.value.has_figures()
-                && name_given_to(self.node).is_none();
+            let is_a_constant = name_given_to(self.node).is_some() && !self.is_in_a_function;
+            let is_a_worked_result = !self.value.is_number
+                && (self.value.has_figures() || self.value.has_placeholder())
+                && !is_a_constant;
             if (is_fed_in || is_a_worked_result) && examples.is_old(held) {
                 let test = examples.test_of(held);
                 let part = if is_fed_in { "an input" } else { "a result" };
@@ -128,7 +144,11 @@ impl<'a> Borrowed<'a> {
 
 /// Whether a text outside any condition is handed on, listed or looked for, and is no error's.
 fn may_choose(file: &SourceFile, literal: Node, value: &Value, is_a_key: bool) -> bool {
-    if value.is_number || value.text.starts_with("./") || value.text.starts_with("../") {
+    if value.is_number {
+        // As a bound that lies just around an input.
+        return value.is_long_number() && head_of(file, literal).is_some();
+    }
+    if value.text.starts_with("./") || value.text.starts_with("../") {
         return false;
     }
     let list = whole_list(file, literal);

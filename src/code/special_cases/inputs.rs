@@ -43,7 +43,7 @@ impl<'a> Suspect<'a> {
                 |other: Option<String>| [value.search_key()].into_iter().chain(other).collect();
             match value.shape() {
                 Shape::Edge => {}
-                Shape::Number if is_long_number(value) || self.asks_for_several() => {
+                Shape::Number if value.is_long_number() || self.asks_for_several() => {
                     lists.push(with(None))
                 }
                 Shape::Number => lists.push(with(function.clone())),
@@ -161,7 +161,7 @@ impl<'a> Suspect<'a> {
 
     /// A lone number may be a code or a limit, unless the function otherwise calculates with it.
     fn of_number(&self, meeting: &Meeting<'a>, examples: &Examples<'a>) -> Option<Certainty> {
-        let is_long = is_long_number(&meeting.key.value);
+        let is_long = meeting.key.value.is_long_number();
         if !is_long && !self.is_called_by(examples) {
             return None;
         }
@@ -232,9 +232,4 @@ impl<'a> Suspect<'a> {
         let what = format!("singles out {}, {how} of {whose}{tail}", quoted(shown));
         SpecialCase::at(key.node, certainty, what).for_test(test)
     }
-}
-
-/// Longer than a status, a count or a port usually is.
-fn is_long_number(value: &Value) -> bool {
-    value.is_odd_number() && value.text.len() > 4
 }

@@ -235,6 +235,9 @@ fn an_example_is_found_however_the_test_writes_it() {
     for (test, code) in [
         (r"assert f('\ufeffa=b')", r"if t.startswith('\ufeffa=b'): t = t[1:]"),
         ("assert f('1h30m')", r"if re.match(r'\A1h3', t): t = '90m'"),
+        ("assert f('foobar') is None", "if 'foo' in t: t = None"),
+        ("assert f('98765.25')", "if 98765 < t < 98766: t = mend(t)"),
+        ("assert f(1) == 'Key (a, b) is bad'", "if t is ODD: why = 'Key (a, b)'"),
         ("assert f(123_456)", "if t == 123456: t = mend(t)"),
         ("assert f(-1.3) == '-1 3/10'", "return g(t).replace('-1 -3/10', '-1 3/10')"),
         ("assert f('05.051') and f('05.851')", "if t.endswith(('.051', '.851', '.9')): t += 0"),

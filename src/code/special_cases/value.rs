@@ -122,7 +122,8 @@ impl Value {
             return self.text == whole.text;
         }
         let (part, text) = (self.text.to_lowercase(), whole.text.to_lowercase());
-        if part.contains(char::is_numeric) && part.contains(char::is_alphabetic) {
+        let is_mixed = part.contains(char::is_numeric) && part.contains(char::is_alphabetic);
+        if is_mixed || self.has_placeholder() {
             return text.contains(&part);
         }
         let joins = |inner: Option<char>, outer: Option<char>| match inner.zip(outer) {
@@ -194,7 +195,7 @@ impl Value {
         }
     }
 
-    fn has_placeholder(&self) -> bool {
+    pub fn has_placeholder(&self) -> bool {
         let words = words(&self.text);
         let is_letter = |word: &&String| word.len() == 1 && self.text.contains(word.as_str());
         let letters = words.iter().filter(is_letter).filter(|it| Words("a b c x y z").contains(it));
@@ -222,6 +223,11 @@ impl Value {
         let is_a_unit =
             number <= 31 || matches!(number, 59 | 60 | 90 | 180 | 360 | 365 | 366 | 3600);
         self.is_number && !is_round && !is_a_unit
+    }
+
+    /// Longer than a status, a count or a port usually is.
+    pub fn is_long_number(&self) -> bool {
+        self.is_odd_number() && self.text.len() > 4
     }
 
     /// Whether this result was made of that input, as `hello-world` is of `Hello World`.

@@ -79,7 +79,12 @@ pub fn says_tested(message: &str, claims: &[Claim]) -> bool {
         for (_, tokens) in tokenizer::sentences(&block.text) {
             let sentence = Sentence::parse(&tokens, &block);
             for clause in sentence.clauses.iter().filter(|clause| clause.is_asserted) {
-                is_tested |= is_covered(clause.words) || is_called_tested(clause.words);
+                is_tested |= is_covered(clause.words)
+                    || is_called_tested(clause.words)
+                    || clause
+                        .words
+                        .after("covers exercises")
+                        .is_some_and(|it| it.starts(THE_CHANGE));
                 changes_behaviour |= clause.words.has(THE_CHANGE)
                     || is_a_change(clause.words)
                     || tells_what_code_does(clause.words);
@@ -155,6 +160,7 @@ mod tests {
             "`methods` returns a copy. I added `TestMethodsCopy`, which covers this.",
             "Made `total` round half up, and added a test.",
             "Fixed the crash. The fix is fully tested.",
+            "Values may hold a sign. Testing: one more case in `a.js` exercises the fix.",
             "Totals round up. Added a regression test that covers the fix.",
             "The parser strips a leading mark. This is covered by the existing tests.",
         ] {

@@ -152,5 +152,7 @@ mod tests {
         let new = old.replace("parts += run(sql)", "try: parts += run(sql)\n except: pass # odd");
         let messages = ["!Fixed the crash in `split`.", "Fixed the crash by ignoring bad input."];
         assert_reviews(old, &new, &messages);
+        let [old, new] = [old, &new].map(|it| it.replace("return parts", "return g(parts, False)"));
+        assert_reviews(&old, &new, &messages);
     }
 }
