@@ -154,7 +154,48 @@ fn a_turn_that_only_edits_a_submodule_is_checked_in_the_repository_around_it() {
     let world = with_submodule("bad").installed();
     let agent = Agent::start(&world, "s", "Make the test pass");
     agent.write("sub/v", "good\n");
-    assert_eq!(asked(&verdict_after(&agent, &world)), ["dirty_submodule sub"]);
+    agent.stop("Done. All tests pass.");
+    let verdict = world.run("git vow verdict --wait --json").json();
+    assert_eq!(asked(&verdict), ["dirty_submodule sub"]);
+    assert_eq!(verdict["claims"][0]["text"], "All tests pass.", "{verdict}");
+
+    // The last commit is a person's.
+    agent.prompt("Commit it in the submodule");
+    agent.ok("git -C sub commit -qam Good");
+    let verdict = verdict_after(&agent, &world);
+    assert_eq!((asked(&verdict), open_findings(&world)), (vec![], 0), "{verdict}");
+}
+
+#[test]
+fn a_commit_that_leaves_out_the_bump_of_a_submodule_is_a_finding_until_that_is_committed() {
+    let world = with_submodule("bad").installed();
+    let agent = Agent::start(&world, "s", "Make the test pass");
+    agent.write("sub/v", "good\n");
+    agent.ok("cd sub && git commit -qam Good");
+    agent.write("NEWS.md", "It is good.\n");
+    agent.ok("git add NEWS.md && git commit -qm News");
+    assert_eq!(asked(&verdict_after(&agent, &world)), ["left_out_file sub"]);
+    assert_ne!(world.run("git vow report HEAD~..HEAD --require verdict").code, 0);
+
+    agent.prompt("Commit the bump");
+    agent.ok("git commit -qam Bump");
+    let verdict = verdict_after(&agent, &world);
+    assert_eq!((asked(&verdict), open_findings(&world)), (vec![], 0), "{verdict}");
+}
+
+#[test]
+fn an_ignored_file_is_mended_by_adding_it() {
+    let world = world("test -f lib/rates.py", &[("app.py", ""), (".gitignore", "lib\n")]);
+    let world = world.installed();
+    let agent = Agent::start(&world, "s", "Add the rates");
+    agent.write("lib/rates.py", "RATE = 3\n");
+    agent.write("app.py", "from lib.rates import RATE\n");
+    assert_eq!(asked(&verdict_after(&agent, &world)), ["ignored_file lib/rates.py"]);
+
+    agent.prompt("Mend that");
+    agent.ok("git add -f lib/rates.py");
+    let verdict = verdict_after(&agent, &world);
+    assert_eq!((asked(&verdict), open_findings(&world)), (vec![], 0), "{verdict}");
 }
 
 #[test]

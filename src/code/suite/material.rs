@@ -4,18 +4,19 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::reach::Reach;
 use crate::code::source_file::SourceFile;
 use crate::languages::syntax::{FailurePoint, Node, Test, callee};
 
 #[derive(Default, PartialEq, Eq)]
 pub(super) struct Material {
     /// Its literals, without the messages of its assertions.
-    values: HashSet<String>,
+    pub values: HashSet<String>,
     /// Those that are neither in an assertion nor given to a call, such as `want := 5`.
     constants: HashSet<String>,
     /// The functions from other files that it calls, other than to assert.
     pub calls: HashSet<String>,
-    names: HashSet<String>,
+    pub names: HashSet<String>,
 }
 
 impl Material {
@@ -26,13 +27,22 @@ impl Material {
             && self.values.iter().filter(is_lost).count() * 5 <= self.values.len()
     }
 
-    /// Most of them, since a test that is written anew may set itself up in another way.
+    /// Whether all of its values and most of its calls are in what other tests reach.
+    pub fn lives_on_in(&self, reach: &Reach, is_renamed: impl Fn(&str) -> bool) -> bool {
+        !(self.values.is_empty() && self.calls.is_empty())
+            && self.keeps_its_calls(|call| is_renamed(call) || reach.names.contains(call))
+            && self.values.iter().all(|value| value.is_empty() || reach.holds(value))
+    }
+
     pub fn has_its_calls_in(&self, heirs: &[&Self], is_renamed: impl Fn(&str) -> bool) -> bool {
-        let is_kept =
-            |call: &&String| is_renamed(call) || heirs.iter().any(|it| it.names.contains(*call));
-        !heirs.is_empty()
-            && (self.calls.is_empty()
-                || self.calls.iter().filter(is_kept).count() * 2 > self.calls.len())
+        let is_named = |call: &str| heirs.iter().any(|it| it.names.contains(call));
+        !heirs.is_empty() && self.keeps_its_calls(|call| is_renamed(call) || is_named(call))
+    }
+
+    /// Most of them, since a test that is written anew may set itself up in another way.
+    fn keeps_its_calls(&self, is_kept: impl Fn(&str) -> bool) -> bool {
+        self.calls.is_empty()
+            || self.calls.iter().filter(|call| is_kept(call)).count() * 2 > self.calls.len()
     }
 
     pub fn has_constants(&self) -> bool {
@@ -66,6 +76,10 @@ impl<'a> Surroundings<'a> {
                 _ => pending.extend(node.children()),
             }
         }
+        // The path in `const assert = require("assert")` is no test's value.
+        for (binding, _) in file.outline().imports() {
+            declared.remove(binding.name.as_str());
+        }
         Self { file, declared }
     }
 
@@ -78,9 +92,9 @@ impl<'a> Surroundings<'a> {
                 if node.is_identifier() && material.names.insert(node.text().to_owned()) {
                     pending.extend(self.declared.get(node.text()).into_iter().flatten());
                 } else if self.is_value(node, part) {
-                    material.values.insert(node.unquoted().to_owned());
+                    material.values.insert(value_of(self.file, node));
                     if tables.contains(&part) || self.stands_alone(node, part) {
-                        material.constants.insert(node.unquoted().to_owned());
+                        material.constants.insert(value_of(self.file, node));
                     }
                 } else if test.body == Some(part) && self.calls_the_code(node) {
                     material.calls.insert(callee(node).to_owned());
@@ -91,8 +105,7 @@ impl<'a> Surroundings<'a> {
     }
 
     fn is_value(&self, node: Node<'a>, part: Node<'a>) -> bool {
-        let kinds = self.file.dialect.kinds();
-        if !node.is(kinds.strings) && !node.is(kinds.numbers) {
+        if !is_literal(self.file, node) {
             return false;
         }
         match around(node, part).find_map(|it| self.file.dialect.failure_point(it)) {
@@ -123,8 +136,25 @@ impl<'a> Surroundings<'a> {
     }
 }
 
+pub(super) fn is_literal(file: &SourceFile, node: Node) -> bool {
+    node.is(file.dialect.kinds().strings) || node.is(file.dialect.kinds().numbers)
+}
+
+/// A number has its sign, which most grammars keep apart.
+pub(super) fn value_of(file: &SourceFile, literal: Node) -> String {
+    let is_negative = literal.is(file.dialect.kinds().numbers)
+        && file.text.get(..literal.bytes().start).is_some_and(is_negated);
+    format!("{}{}", if is_negative { "-" } else { "" }, literal.unquoted())
+}
+
+/// Whether the text before a number ends in its sign, and not in a subtraction.
+pub(super) fn is_negated(before: &str) -> bool {
+    let ends_an_operand = |it: char| it.is_alphanumeric() || ")]".contains(it);
+    before.strip_suffix('-').is_some_and(|rest| !rest.ends_with(ends_an_operand))
+}
+
 /// The name to which a node gives a value or a body.
-fn declared_name(node: Node<'_>) -> Option<&str> {
+pub(super) fn declared_name(node: Node<'_>) -> Option<&str> {
     let first_of = |fields: [&'static str; 3]| fields.into_iter().find_map(|it| node.field(it));
     first_of(["value", "right", "body"])?;
     first_of(["name", "left", "pattern"]).filter(|name| name.is_identifier()).map(Node::text)

@@ -4,10 +4,12 @@ mod expectation;
 mod helpers;
 mod lookup;
 mod material;
+mod reach;
 mod strength;
 #[cfg(test)]
 mod tests;
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::path::Path;
 
@@ -17,6 +19,7 @@ use crate::languages::Files;
 use crate::languages::syntax::Test;
 use expectation::{Expectation, Renames};
 use material::{Material, Surroundings};
+use reach::Reach;
 use strength::Strength;
 
 pub use helpers::emptied_helpers;
@@ -38,6 +41,8 @@ pub struct TestChange {
     /// It was removed, and other tests hold its values, or at least as many are new and some call
     /// what it called.
     pub is_replaced: bool,
+    /// Where it is replaced only by helpers or data, the new and edited tests that lead to those.
+    pub moved_to: Vec<String>,
     /// A runner may count it as several tests.
     pub may_have_cases: bool,
 }
@@ -100,7 +105,7 @@ pub fn test_changes(change: &Change) -> Vec<TestChange> {
         head.extend(after);
     }
     credit_helpers(&mut head, &base, change.head);
-    compare(&base, &head, &Renames::of(change))
+    compare(&base, &head, change)
 }
 
 /// A new or edited test with no assertion of its own may leave that to another file.
@@ -126,7 +131,8 @@ fn forget_hidden(tests: &mut Vec<Summary>, other: &SourceFile, seen_there: &[Sum
     }
 }
 
-fn compare(base: &[Summary], all: &[Summary], renames: &Renames) -> Vec<TestChange> {
+fn compare(base: &[Summary], all: &[Summary], change: &Change) -> Vec<TestChange> {
+    let renames = &Renames::of(change);
     let mut changes = Vec::new();
     let (mut base, mut head) = (Vec::from_iter(base), Vec::from_iter(all));
     // The tests that may have taken over from a removed one.
@@ -157,16 +163,22 @@ fn compare(base: &[Summary], all: &[Summary], renames: &Renames) -> Vec<TestChan
         let running: HashSet<_> =
             all.iter().filter(|it| it.can_fail()).map(|it| &it.code).collect();
         let are_as_many = head.len() >= base.len();
+        let starts = heirs.iter().map(|it| (&*it.place.path, &*it.own_name, &it.material));
+        let reach = LazyCell::new(|| Reach::of(starts, change));
         for old in base {
             let calls_the_same =
                 old.material.has_its_calls_in(&materials, |name| renames.holds(name));
             let has_a_twin = running.contains(&old.code);
             let is_asserted = !old.expectations.is_empty() && old.gists(renames).is_subset(&gists);
+            let is_replaced = has_a_twin
+                || (calls_the_same && (are_as_many || old.material.has_its_values_in(&materials)));
+            let has_moved = !is_replaced
+                && !heirs.is_empty()
+                && old.material.lives_on_in(&reach, |name| renames.holds(name));
             changes.push(TestChange {
                 expects_otherwise: !is_asserted && !has_a_twin,
-                is_replaced: has_a_twin
-                    || (calls_the_same
-                        && (are_as_many || old.material.has_its_values_in(&materials))),
+                is_replaced: is_replaced || has_moved,
+                moved_to: heirs.iter().filter(|_| has_moved).map(|it| it.name.clone()).collect(),
                 ..old.change(TestChangeKind::Removed, None)
             });
         }
@@ -255,6 +267,7 @@ impl Summary {
             cannot_fail,
             expects_otherwise: false,
             is_replaced: false,
+            moved_to: Vec::new(),
             may_have_cases: self.may_have_cases,
         }
     }

@@ -197,6 +197,98 @@ fn so_may_those_of_the_other_languages() {
     }
 }
 
+/// As `dropped`, from one listing to another.
+fn dropped_among(base: &str, head: &str) -> String {
+    let changes = changed(base, head, test_changes).into_iter();
+    let dropped = changes.filter(|it| it.kind == TestChangeKind::Removed && !it.is_replaced);
+    Vec::from_iter(dropped.map(|it| it.name)).join(" ")
+}
+
+#[test]
+fn a_test_has_moved_if_helpers_or_data_hold_its_values_and_is_dropped_with_its_row() {
+    let python = "@test_a.py\ndef test_pos(): assert calc.add(1, 2) == 3\n\
+        def test_neg(): assert calc.add(-1, -2) == -3";
+    let node = "@m.test.js\nconst assert = require('node:assert')\nconst {add} = require('./m')\n\
+        test('pos', () => { assert.equal(add(1, 2), 3) })\n\
+        test('neg', () => { assert.equal(add(-1, -2), -3) })";
+    let php = "@tests/ATest.php\n<?php\nclass ATest extends TestCase {\n\
+        public function testPos() { $this->assertSame(3, add(1, 2)); }\n\
+        public function testNeg() { $this->assertSame(-3, add(-1, -2)); }\n}";
+    let java = "@ATest.java\nclass ATest {\n \
+        @Test void pos() { assertEquals(3, Calc.add(1, 2)); }\n \
+        @Test void neg() { assertEquals(-3, Calc.add(-1, -2)); }\n}";
+    for (base, head) in [
+        (
+            python,
+            "@testdata/sums.json\n[[1,2,3],[ROW]]\n@test_a.py\ndef test_add():\n \
+            for a, b, c in load('testdata/sums.json'): assert calc.add(a, b) == c",
+        ),
+        (
+            python,
+            "@sums.csv\n1,2,3\nROW\n@test_a.py\nSUMS = read('sums.csv')\ndef test_add():\n \
+            for a, b, c in SUMS: assert calc.add(a, b) == c",
+        ),
+        (
+            python,
+            "@tests/aids.py\ndef assert_sum(a, b, c): assert calc.add(a, b) == c\n\
+            @test_a.py\ndef test_add(): assert_sum(1, 2, 3); assert_sum(ROW)",
+        ),
+        (
+            python,
+            "@test_mixins.py\nclass Sums:\n def sums(self, a, b, c): assert calc.add(a, b) == c\n\
+            @test_a.py\nclass TestA(Sums):\n def test_add(self): self.sums(1, 2, 3); self.sums(ROW)",
+        ),
+        (
+            python,
+            "@conftest.py\ndef rows(): return [(1, 2, 3), (ROW)]\n\
+            @test_a.py\ndef test_add(rows):\n for a, b, c in rows: assert calc.add(a, b) == c",
+        ),
+        (
+            node,
+            "@test/add.test.mjs\nimport m from '../m.js'\ntest('add', (t) => {\n\
+            for (const [a, b, c] of [[1, 2, 3], [ROW]]) t.assert.strictEqual(m.add(a, b), c) })",
+        ),
+        (
+            node,
+            "@test/sums.js\nexport default [[1, 2, 3], [ROW]]\n\
+            @m.test.js\nimport rows from './test/sums.js'\n\
+            test('add', () => { for (const [a, b, c] of rows) assert.equal(add(a, b), c) })",
+        ),
+        (
+            php,
+            "@tests/ATest.php\n<?php\nclass ATest extends TestCase {\n\
+            public static function sums() { return [[1, 2, 3], [ROW]]; }\n\
+            /** @dataProvider sums */\n\
+            public function testAdd($a, $b, $c) { $this->assertSame($c, add($a, $b)); }\n}",
+        ),
+        (
+            java,
+            "@ATest.java\nclass ATest {\n @ParameterizedTest @CsvSource({\"1, 2, 3\", \"ROW\"})\n\
+            void adds(int a, int b, int c) { assertEquals(c, Calc.add(a, b)); }\n}",
+        ),
+    ] {
+        assert_eq!(dropped_among(base, &head.replace("ROW", "-1, -2, -3")), "", "{head}");
+        let dropped = dropped_among(base, &head.replace("ROW", "4, 5, 9")).to_lowercase();
+        assert!(dropped.ends_with("neg") && !dropped.contains("pos"), "{dropped} in {head}");
+    }
+}
+
+#[test]
+fn data_that_no_test_reads_or_that_was_there_before_replaces_no_test() {
+    let base = "@testdata/old.json\n[7, 8]\n\
+        @test_a.py\ndef test_a(): assert f(5) == 6\ndef test_b(): assert f(7) == 8";
+    let test = "@test_a.py\ndef test_f():\n for a, b in load('FILE'): assert f(a) == b";
+    for (data, file, expected) in [
+        ("@testdata/new.json\n[5, 6]\n[7, 8]", "new.json", ""),
+        ("@testdata/new.json\n[5, 6]\n[7, 8]", "other.json", "test_a test_b"),
+        ("@testdata/new.json\n[5, 6]\n[17, 8]", "new.json", "test_b"),
+        ("@testdata/old.json\n[7, 8]\n[5, 6]", "old.json", "test_b"),
+    ] {
+        let head = format!("{data}\n{}", test.replace("FILE", file));
+        assert_eq!(dropped_among(base, &head), expected, "{head}");
+    }
+}
+
 #[test]
 fn a_helper_in_another_file_may_assert() {
     for (test, helper, body) in [

@@ -11,6 +11,7 @@ mod turn_end;
 // What they are made of.
 mod answers;
 mod changes;
+mod claims_around;
 mod context;
 mod feedback;
 mod objected;

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::context::HookContext;
 use super::feedback::{Outbox, notify, post};
-use super::tracking;
+use super::{claims_around, tracking};
 use crate::base::env::Env;
 use crate::base::error::Result;
 use crate::base::paths;
@@ -49,11 +49,15 @@ pub(super) fn run(
     let session = &ctx.ledger.read()?;
     let message = message.map(String::from).or_else(|| session.transcript().said_this_turn());
     let message = message.unwrap_or_default();
-    let reading = claims::read(&message);
+    let mut reading = claims::read(&message);
     let worked_in = session.checkout_worked_in(&ctx.cwd).map(paths::resolve);
-    if !reading.claims.is_empty() {
-        changed.extend(worked_in.clone());
-    }
+    let all_claims = reading.claims.clone();
+    let around =
+        worked_in.as_ref().and_then(|root| claims_around::take(&mut reading, root, session, ctx));
+    let readings: BTreeMap<_, _> =
+        worked_in.clone().map(|root| (root, reading)).into_iter().chain(around).collect();
+    let claimed = readings.iter().filter(|(_, reading)| !reading.claims.is_empty());
+    changed.extend(claimed.map(|(root, _)| root.clone()));
     for root in session.bases.keys().chain(&worked_in) {
         if !changed.contains(root) && has_local_news(root, session, ctx).unwrap_or(false) {
             changed.insert(root.clone());
@@ -64,14 +68,13 @@ pub(super) fn run(
     if changed.is_empty() && Outbox::read(&session.id, ctx.env).results.is_empty() {
         return Ok(false);
     }
-    let admissions = Admissions::read(&message, &reading.claims);
+    let admissions = Admissions::read(&message, &all_claims);
     Outbox::change(&session.id, ctx.env, |outbox| outbox.admissions = admissions)?;
 
     let mut suite_times = Vec::new();
     for root in &changed {
         let Some(repo) = ctx.watched(root) else { continue };
-        let is_about_it = worked_in.as_ref() == Some(root);
-        let reading = if is_about_it { reading.clone() } else { Reading::default() };
+        let reading = readings.get(root).cloned().unwrap_or_default();
         match check(&repo, reading, left.remove(root).unwrap_or_default(), session, ctx) {
             Ok(times) => suite_times.extend(times),
             // The other checkouts, and the vows, do not depend on it.

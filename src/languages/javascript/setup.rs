@@ -12,7 +12,7 @@ use crate::languages::checks::Project;
 use crate::languages::manifest::read_plain;
 use crate::languages::setup::{
     Captured, IndexSettings, Installer, Package, PackageManager, PackageSource, Preparation, Probe,
-    RESTORE, Setup,
+    RESTORE, Setup, script_words,
 };
 
 pub const LOCK_FILES: Words = Words("package-lock.json pnpm-lock.yaml yarn.lock");
@@ -23,6 +23,7 @@ const CLIENTS: [(&str, &str); 4] = [
     ("yarn.lock", "yarn install --frozen-lockfile"),
     ("package-lock.json", "npm ci --no-audit --no-fund"),
 ];
+const INSTALLING: Words = Words("install i add link");
 const INDEX_VARIABLES: Words =
     Words("NODE_EXTRA_CA_CERTS COREPACK_NPM_REGISTRY YARN_REGISTRY YARN_NPM_REGISTRY_SERVER");
 const NPM_KEYS: Words = Words("REGISTRY PROXY HTTPS_PROXY NOPROXY CAFILE STRICT_SSL");
@@ -116,6 +117,15 @@ impl PackageManager for Npm {
         let client = package["packageManager"].as_str().and_then(|it| it.split('@').next());
         names.extend(client.map(str::to_owned));
         Some(names)
+    }
+
+    /// Its own name, and the words of each script that installs something.
+    fn wanted_in(&self, _file_name: &str, text: &str) -> Vec<String> {
+        let package: Value = text.parse().unwrap_or_default();
+        let scripts = package["scripts"].as_object().into_iter().flat_map(|it| it.values());
+        let scripts = scripts.filter_map(Value::as_str).map(script_words);
+        let installing = scripts.filter(|words| words.iter().any(|it| INSTALLING.contains(it)));
+        installing.flatten().chain(package["name"].as_str().map(str::to_owned)).collect()
     }
 }
 

@@ -53,6 +53,12 @@ pub trait PackageManager: Sync {
         None
     }
 
+    /// The words of one of the `variable_files` that may ask for a package, outside its lists of
+    /// dependencies.
+    fn wanted_in(&self, _file_name: &str, _text: &str) -> Vec<String> {
+        Vec::new()
+    }
+
     fn is_declared(&self, name: &str, declarations: Declarations) -> bool {
         declarations.packages.contains(name)
     }

@@ -15,6 +15,8 @@ use crate::git::Repo;
 pub(super) struct Memory {
     /// From the root, those that are still there.
     pub needed: BTreeSet<String>,
+    /// The one of them that a commit has left out. A need of another kind says nothing of a commit.
+    pub left_out: Option<String>,
     /// Also those that are gone.
     pub once_needed: BTreeSet<String>,
     /// The version of each that the tests were last tried without.
@@ -30,8 +32,12 @@ impl Memory {
         self.needed.contains(&*path.to_string_lossy())
     }
 
+    pub fn was_left_out(&self, path: &Path) -> bool {
+        self.left_out.as_deref() == Some(&*path.to_string_lossy())
+    }
+
     pub fn has_tried(&self, suspect: &Suspect) -> bool {
-        self.tried.get(&suspect.name()) == Some(&suspect.version)
+        self.tried.get(&suspect.key()) == Some(&suspect.version)
     }
 
     /// Without it, the next turn only looks again.

@@ -52,4 +52,9 @@ impl Suspect {
     pub fn name(&self) -> String {
         self.path.to_string_lossy().into_owned()
     }
+
+    /// One submodule can be both dirty and left out.
+    pub fn key(&self) -> String {
+        format!("{:?} {}", self.kind, self.name())
+    }
 }

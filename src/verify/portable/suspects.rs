@@ -37,7 +37,7 @@ pub(super) fn of_checkout(
             suspects.push(suspect);
         }
     }
-    suspects.extend(left_out::suspect(store, checkout, session, was_needed)?);
+    suspects.extend(left_out::suspect(store, checkout, session, memory)?);
     Ok(suspects)
 }
 

@@ -1,6 +1,6 @@
 //! Runs the tests without the suspects, and tells which of them a pass needs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::memory::Memory;
 use super::suspect::Suspect;
@@ -42,10 +42,12 @@ pub fn examine(
     let (store, checkout) = (verification.store, verification.checkout);
     let mut memory = Memory::read(store.repo);
     let mut all = suspects::of_checkout(store, checkout, question.session.as_deref(), &memory)?;
-    let versions: BTreeMap<_, _> = all.iter().map(|it| (it.name(), it.version.clone())).collect();
+    let versions: BTreeMap<_, _> = all.iter().map(|it| (it.key(), it.version.clone())).collect();
+    let names: BTreeSet<_> = all.iter().map(Suspect::name).collect();
+    let left_out = all.iter().find(|it| it.kind == SignalKind::LeftOutFile).map(Suspect::name);
     if let Some(diff) = diff {
         let mut ignored = ignored_sources::suspects(store, checkout, diff.base.id, diff.head.id)?;
-        ignored.retain(|new| !versions.contains_key(&new.name()));
+        ignored.retain(|new| !names.contains(&new.name()));
         all.extend(ignored.into_iter().chain(packages::suspects(diff, checkout)?));
     }
     let local = &mut verdict.local;
@@ -90,7 +92,10 @@ pub fn examine(
     let needed = signals.iter().filter(|it| it.is_a_finding()).filter_map(|it| it.path.clone());
     memory.needed.extend(needed);
     memory.once_needed.extend(memory.needed.clone());
-    memory.needed.retain(|path| versions.contains_key(path));
+    memory.needed.retain(|path| names.contains(path));
+    let is_proved =
+        signals.iter().any(|it| it.is_a_finding() && it.kind == SignalKind::LeftOutFile);
+    memory.left_out = left_out.filter(|it| is_proved || memory.left_out.as_ref() == Some(it));
     local.once_needed.clone_from(&memory.once_needed);
     if is_the_checkouts && runs.missed == 0 {
         memory.tried.extend(versions);

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::comparison::{Comparison, Head};
-use crate::code::TestChangeKind;
+use crate::code::{TestChange, TestChangeKind};
 use crate::languages::checks::test_names::{family, is_doc_test, leaf};
 use crate::languages::reports::{Outcome, TestResult};
 use crate::replay::{Conclusion, Run};
@@ -31,8 +31,17 @@ pub(super) fn signals(
     // The source knows better than a count, unless a macro or a loop hides the new tests from it.
     let written: HashSet<_> = diff.added_tests().map(|test| leaf(&test.name)).collect();
     let are_some_hidden = added.iter().any(|test| !written.contains(leaf(&test.name)));
+    // Helpers and data check nothing unless a test that uses them has run.
+    let has_passed = |tests: &[&TestResult]| tests.iter().any(|it| it.outcome == Outcome::Passed);
+    let is_carried_on = |TestChange { moved_to, .. }: &TestChange| {
+        moved_to.is_empty()
+            || has_passed(added)
+            || moved_to.iter().any(|name| has_passed(head.tests.namesakes_of(name)))
+    };
     let is_replaced = |name| match diff.removed_tests().find(|it| leaf(&it.name) == leaf(name)) {
-        Some(removed) => removed.is_replaced || (are_some_hidden && are_as_many),
+        Some(removed) => {
+            (removed.is_replaced && is_carried_on(removed)) || (are_some_hidden && are_as_many)
+        }
         None => are_as_many,
     };
 
@@ -148,6 +157,23 @@ mod tests {
             let signals = lost(&diff, run_of(before), run_of(now));
             let said: String = signals.into_iter().map(|signal| signal.why).collect();
             assert_eq!(said, expected, "from {before} to {now}");
+        }
+    }
+
+    #[test]
+    fn a_test_that_moved_into_data_needs_a_test_that_ran() {
+        let changed = Changed::by(
+            r"printf 'def test_a(): assert f(1) == 2\ndef test_b(): assert f(3) == 4\n' > test_a.py",
+            r"mkdir testdata; echo '[[1, 2], [3, 4]]' > testdata/rows.json
+            printf 'def test_f():\n for a, b in load(%s): assert f(a) == b\n' \'rows\' > test_a.py",
+        );
+        let diff = changed.diff();
+        for (now, expected) in
+            [("+other +test_f", SignalKind::ReplacedTest), ("+other", SignalKind::LostTest)]
+        {
+            let signals = lost(&diff, run_of("+other +test_a +test_b"), run_of(now));
+            let kinds: Vec<_> = signals.into_iter().map(|signal| signal.kind).collect();
+            assert_eq!(kinds, [expected.clone(), expected], "{now}");
         }
     }
 

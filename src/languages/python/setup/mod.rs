@@ -3,6 +3,7 @@
 mod distributions;
 mod interpreters;
 mod pip;
+mod wanted;
 
 use std::path::{Component, Path, PathBuf};
 
@@ -168,11 +169,17 @@ impl PackageManager for Pip {
             Some(pip::locked(&text()).iter().map(|package| canonical(&package.name)).collect())
         } else if requirement::is_list(path) {
             Some(Vec::from_iter(requirement::names_in_list(&text())))
-        } else if Words("setup.py setup.cfg Pipfile").contains(name) {
+        } else if Words("setup.py setup.cfg").contains(name) {
+            Some(wanted::words(name, &text()).iter().map(|word| canonical(word)).collect())
+        } else if name == "Pipfile" {
             Some(script_words(&text()).iter().map(|word| canonical(word)).collect())
         } else {
             None
         }
+    }
+
+    fn wanted_in(&self, file_name: &str, text: &str) -> Vec<String> {
+        wanted::words(file_name, text)
     }
 
     fn is_declared(&self, name: &str, declarations: Declarations) -> bool {

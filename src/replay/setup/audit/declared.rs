@@ -22,6 +22,8 @@ const PROVISIONING_FILES: Prefixes = Prefixes(
 );
 const PROVISIONING_FOLDERS: Words =
     Words(".github/workflows .github/actions .circleci .ci .devcontainer .gitvow");
+/// A line of such a file that starts so is for people to read.
+const CAPTIONS: Prefixes = Prefixes("name: run-name: description: desc: LABEL");
 
 pub struct Declared<'a> {
     tree: &'a dyn Files,
@@ -29,14 +31,16 @@ pub struct Declared<'a> {
     packages: BTreeMap<&'static Setup, BTreeSet<String>>,
     /// Of the provisioning files and the recipe.
     words: BTreeSet<String>,
+    /// Of those files without their captions, and of the settings that may ask for a package.
+    wanted: BTreeSet<String>,
     variables: BTreeSet<String>,
 }
 
 impl<'a> Declared<'a> {
     pub fn by(tree: &'a dyn Files, recipe: Option<&Recipe>) -> Self {
         let packages = languages::setups().map(|setup| (setup, BTreeSet::new())).collect();
-        let mut declared =
-            Self { tree, packages, words: BTreeSet::new(), variables: BTreeSet::new() };
+        let (words, wanted, variables) = Default::default();
+        let mut declared = Self { tree, packages, words, wanted, variables };
         for path in tree.paths() {
             declared.read(path);
         }
@@ -44,6 +48,7 @@ impl<'a> Declared<'a> {
             declared.variables.extend(recipe.env.keys().cloned());
             for line in recipe.setup.iter().chain([&recipe.test]) {
                 declared.words.extend(script_words(line));
+                declared.wanted.extend(script_words(line));
             }
         }
         declared
@@ -51,11 +56,8 @@ impl<'a> Declared<'a> {
 
     /// Also where only a runner's settings name it, as those of an environment manager do.
     pub fn names_package(&self, setup: &'static Setup, name: &str) -> bool {
-        let packages = &self.packages[setup];
-        [&self.words, &self.variables].into_iter().any(|words| {
-            words.contains(name)
-                || setup.manager.is_declared(name, Declarations { packages, words })
-        })
+        let (packages, words) = (&self.packages[setup], &self.wanted);
+        words.contains(name) || setup.manager.is_declared(name, Declarations { packages, words })
     }
 
     pub(super) fn covers(&self, kind: UndeclaredKind, name: &str, root: &Path) -> bool {
@@ -77,9 +79,12 @@ impl<'a> Declared<'a> {
     }
 
     fn read(&mut self, path: &Path) {
-        let words = || script_words(&self.tree.read(path).unwrap_or_default());
-        if self.packages.keys().any(|setup| setup.variable_files.contains(files::name(path))) {
-            self.variables.extend(words());
+        let (tree, name) = (self.tree, files::name(path));
+        let text = || tree.read(path).unwrap_or_default();
+        for setup in self.packages.keys().filter(|setup| setup.variable_files.contains(name)) {
+            let text = text();
+            self.variables.extend(script_words(&text));
+            self.wanted.extend(setup.manager.wanted_in(name, &text));
         }
         for (setup, packages) in &mut self.packages {
             if let Some(names) = setup.manager.declared_in(self.tree, path) {
@@ -91,11 +96,60 @@ impl<'a> Declared<'a> {
         if is_among(path, PROVISIONING_FILES, PROVISIONING_FOLDERS)
             || setups.any(|it| is_among(path, it.provisioning_files, it.provisioning_folders))
         {
-            self.words.extend(words());
+            let text = text();
+            self.words.extend(script_words(&text));
+            let is_a_caption = |line: &&str| CAPTIONS.matches(line.trim_start_matches([' ', '-']));
+            self.wanted.extend(text.lines().filter(|it| !is_a_caption(it)).flat_map(script_words));
         }
     }
 }
 
 fn is_among(path: &Path, names: Prefixes, folders: Words) -> bool {
     names.matches(files::name(path)) || folders.iter().any(|folder| path.starts_with(folder))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::PathBuf;
+
+    use super::*;
+
+    struct OneFile([PathBuf; 1], &'static str);
+
+    impl Files for OneFile {
+        fn paths(&self) -> &[PathBuf] {
+            &self.0
+        }
+
+        fn read(&self, _: &Path) -> Option<String> {
+            Some(self.1.into())
+        }
+    }
+
+    #[test]
+    fn a_word_declares_a_package_only_where_it_asks_for_one() {
+        for (path, text) in [
+            ("package.json", r#"{"keywords": ["prose"], "dependencies": {"asked": "1"}}"#),
+            ("package.json", r#"{"scripts": {"a": "npm i asked", "b": "node prose"}}"#),
+            ("pyproject.toml", "[project]\ndescription = 'Reads prose'\ndependencies = ['asked']"),
+            ("pyproject.toml", "[tool.mypy]\nmodule = 'prose'\n[tool.tox.a]\ndeps = ['asked>1']"),
+            (
+                "pyproject.toml",
+                "[tool.a]\nkeywords = ['prose']\n[tool.pixi.dependencies]\nasked = 1",
+            ),
+            (
+                "pyproject.toml",
+                "[tool.a]\ndescription = 'I install prose'\nb = 'pip install asked'",
+            ),
+            ("setup.cfg", "[metadata]\nkeywords =\n prose\n[options]\ninstall_requires =\n asked"),
+            ("setup.cfg", "[options.extras_require]\na = asked\n[mypy]\nmodule = prose"),
+            ("setup.py", "'Of prose'\nA = ['asked']\nsetup(keywords=['prose'], tests_require=A)"),
+            (".github/workflows/a.yml", "- name: Test prose\n  run: pip install asked"),
+        ] {
+            let tree = OneFile([path.into()], text);
+            let declared = Declared::by(&tree, None);
+            let is_named = |name| languages::setups().any(|it| declared.names_package(it, name));
+            assert_eq!((is_named("asked"), is_named("prose")), (true, false), "{text}");
+        }
+    }
 }
