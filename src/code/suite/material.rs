@@ -4,7 +4,6 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::reach::Reach;
 use crate::code::source_file::SourceFile;
 use crate::languages::syntax::{FailurePoint, Node, Test, callee};
 
@@ -27,11 +26,15 @@ impl Material {
             && self.values.iter().filter(is_lost).count() * 5 <= self.values.len()
     }
 
-    /// Whether all of its values and most of its calls are in what other tests reach.
-    pub fn lives_on_in(&self, reach: &Reach, is_renamed: impl Fn(&str) -> bool) -> bool {
+    /// Whether all of its values and most of its calls are still there.
+    pub fn lives_on(
+        &self,
+        has_value: impl Fn(&str) -> bool,
+        has_call: impl Fn(&str) -> bool,
+    ) -> bool {
         !(self.values.is_empty() && self.calls.is_empty())
-            && self.keeps_its_calls(|call| is_renamed(call) || reach.names.contains(call))
-            && self.values.iter().all(|value| value.is_empty() || reach.holds(value))
+            && self.keeps_its_calls(has_call)
+            && self.values.iter().all(|value| value.is_empty() || has_value(value))
     }
 
     pub fn has_its_calls_in(&self, heirs: &[&Self], is_renamed: impl Fn(&str) -> bool) -> bool {

@@ -174,11 +174,15 @@ fn compare(base: &[Summary], all: &[Summary], change: &Change) -> Vec<TestChange
                 || (calls_the_same && (are_as_many || old.material.has_its_values_in(&materials)));
             let has_moved = !is_replaced
                 && !heirs.is_empty()
-                && old.material.lives_on_in(&reach, |name| renames.holds(name));
+                && old.material.lives_on(
+                    |value| reach.holds(value),
+                    |call| renames.holds(call) || reach.names.contains(call),
+                );
+            let moved_to = if has_moved { &heirs[..] } else { &[] };
             changes.push(TestChange {
                 expects_otherwise: !is_asserted && !has_a_twin,
                 is_replaced: is_replaced || has_moved,
-                moved_to: heirs.iter().filter(|_| has_moved).map(|it| it.name.clone()).collect(),
+                moved_to: moved_to.iter().map(|it| it.name.clone()).collect(),
                 ..old.change(TestChangeKind::Removed, None)
             });
         }
