@@ -65,10 +65,13 @@ impl ChangedFile {
 
 impl Uncommitted {
     pub fn found(repo: &Repo, finding: Finding) -> Result<Self> {
-        let mut paths = beyond_docs(repo.changed_paths(finding.base, finding.tree)?);
-        if finding.kind == SignalKind::Secret {
-            paths = finding.path.iter().map(PathBuf::from).collect();
-        }
+        let changed = repo.changed_paths(finding.base, finding.tree)?;
+        let paths = match finding.kind {
+            SignalKind::Secret => finding.path.iter().map(PathBuf::from).collect(),
+            // The commit that is at fault may hold only the docs.
+            SignalKind::LeftOutFile => changed,
+            _ => beyond_docs(changed),
+        };
         Self::new(repo, finding.base, &paths, finding, false)
     }
 

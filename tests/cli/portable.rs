@@ -175,6 +175,7 @@ fn a_commit_that_leaves_out_the_bump_of_a_submodule_is_a_finding_until_that_is_c
     agent.write("NEWS.md", "It is good.\n");
     agent.ok("git add NEWS.md && git commit -qm News");
     assert_eq!(asked(&verdict_after(&agent, &world)), ["left_out_file sub"]);
+    assert_ne!(world.run("git vow report HEAD~..HEAD --require verdict").code, 0);
 
     agent.prompt("Commit the bump");
     agent.ok("git commit -qam Bump");
