@@ -191,7 +191,9 @@ impl<'a> Code<'a> {
             let holds_no_test = || !tests.iter().any(|test| node.contains(test.node));
             if of_tests.contains(&node) {
                 continue;
-            } else if let Some(name) = self.name_of(node).filter(|_| holds_no_test()) {
+            } else if let Some(name) = self.name_of(node)
+                && holds_no_test()
+            {
                 if !file.serves_tests(node) {
                     continue;
                 }
@@ -219,8 +221,11 @@ impl<'a> Code<'a> {
 
     /// That of a function or a variable. A class is taken member by member.
     fn name_of(&self, node: Node<'a>) -> Option<&'a str> {
-        let function = self.file.function(node).map(|it| it.name);
-        function.or_else(|| declared_name(node).filter(|_| node.field("body").is_none()))
+        match self.file.function(node) {
+            Some(function) => Some(function.name),
+            None if node.field("body").is_none() => declared_name(node),
+            None => None,
+        }
     }
 
     fn note(&self, node: Node, into: &mut Reach) {
