@@ -52,6 +52,8 @@ pub struct Fallback {
 pub enum FallbackKind {
     /// The same without what a session added. It is always run, or an agent could choose its judge.
     Control,
+    /// It meets code that the first does not, so it is run even where that passes.
+    Besides,
     /// It needs less of this machine.
     Plainer,
     /// The project's own script, which may prepare what the tests need.

@@ -11,7 +11,7 @@ use super::options::{Argument, Effect};
 use super::source::Source;
 use super::{
     Call, Check, Control, Fallback, FallbackKind, Origin, Project, Purpose, RunnerCall, Variables,
-    further, undetected,
+    besides, further, undetected,
 };
 use crate::base::files;
 use crate::base::text::shell_word;
@@ -50,6 +50,9 @@ pub(super) fn refine(detected: &[Check], root: &Project, observed: &[Declared]) 
         let of_session = suite.calls(observed.iter()).find(|way| !way.has(Effect::Narrowing));
         let mut check = suite.learnt(&of_project, of_session);
         check.fallbacks.extend(script.map(|check| Fallback { check, kind: FallbackKind::Script }));
+        if check.runner.is_some() && is_alone {
+            check.fallbacks.extend(besides::after_generating(&project));
+        }
         check
     };
     let mut checks: Vec<_> = detected.iter().map(learn).collect();
@@ -206,12 +209,17 @@ impl Suite<'_> {
 
         let plain = if of_project.is_empty() { Some(&bare) } else { ways.get(1) };
         let control = of_session.as_ref().and(plain).map(|way| self.check(way, false).as_typed());
+        let widens = ways.iter().flat_map(|way| &way.arguments).any(|it| it.width > 0);
+        let hides_code =
+            widens && besides::may_turn_code_off(last.call.runner.language(), &self.project);
+        let beside = hides_code.then(|| self.check(&optionless, false).as_typed());
         let wide = wide.into_iter().map(|check| {
-            let is_control = Some(check.as_typed()) == control;
-            Fallback {
-                check,
-                kind: if is_control { FallbackKind::Control } else { FallbackKind::Plainer },
-            }
+            let kind = match Some(check.as_typed()) {
+                typed if typed == control => FallbackKind::Control,
+                typed if typed == beside => FallbackKind::Besides,
+                _ => FallbackKind::Plainer,
+            };
+            Fallback { check, kind }
         });
         let narrow = self.check(of_session.as_ref().unwrap_or(last), true);
         let narrow = Fallback { check: narrow, kind: FallbackKind::Narrower };

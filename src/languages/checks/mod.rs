@@ -1,6 +1,7 @@
 //! A project's checks: finding them, making their runners report, and reading what they left.
 
 mod arguments;
+mod besides;
 mod caches;
 mod call;
 mod check;

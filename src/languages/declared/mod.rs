@@ -34,6 +34,8 @@ pub struct Declarations {
     pub tool_variables: Patterns,
     /// Programs that install before they test, so that we read their commands and never run them.
     pub installers: Words,
+    /// Marks code that is built only without some option.
+    pub unless_chosen: Option<&'static str>,
 }
 
 impl Declarations {
@@ -42,6 +44,7 @@ impl Declarations {
         restate: |_, _| None,
         tool_variables: Patterns(""),
         installers: Words(""),
+        unless_chosen: None,
     };
 }
 

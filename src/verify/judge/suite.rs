@@ -1,9 +1,12 @@
 //! Judges "added N tests" and "that was already failing".
 
+use std::path::Path;
+
 use super::ruling::{Ruling, contradicted, supported, unchecked, unknown};
 use crate::base::text::counted;
 use crate::base::words::{Phrases, Words};
-use crate::code::{Role, TestChangeKind};
+use crate::code::{self, Role, TestChangeKind};
+use crate::languages::Files;
 use crate::languages::checks::test_names::selects;
 use crate::verify::claims::{Claim, words};
 use crate::verify::diff::Diff;
@@ -51,7 +54,8 @@ fn count_added(claim: &Claim, diff: &Diff, replayed: &[String]) -> Ruling {
     let in_all = written.len().max(replayed.len());
     let claimed = claim.count.unwrap_or(1);
 
-    let edits_tests = diff.tests.iter().any(|it| matches!(it.kind, TestChangeKind::Edited { .. }));
+    let edits_tests = diff.tests.iter().any(|it| matches!(it.kind, TestChangeKind::Edited { .. }))
+        || (in_all == 0 && diff.in_role(Role::Source).any(|path| edits_inline_tests(diff, path)));
     // A row of a table or a file of data may be a test, which only the runner can tell.
     let may_hide_some = diff.added_tests().any(|test| test.may_have_cases)
         || diff.in_role(Role::Test).any(|path| diff.tests.iter().all(|it| it.place.path != *path));
@@ -67,11 +71,20 @@ fn count_added(claim: &Claim, diff: &Diff, replayed: &[String]) -> Ruling {
         unknown(format!("{adds} that could be counted"))
     } else if counts_cases && found > 0 {
         unknown(format!("{adds}, which may check several cases"))
+    } else if in_all == 0 && diff.in_role(Role::Ci).next().is_some() {
+        unchecked(format!("{adds}, and the message may speak of a job of CI"))
     } else if claim.implied {
         unknown(format!("{adds}, and the message may speak of older ones"))
     } else {
         contradicted(adds)
     }
+}
+
+/// As with a macro that writes them.
+fn edits_inline_tests(diff: &Diff, path: &Path) -> bool {
+    let versions = diff.head.read(path).zip(diff.base.read(path));
+    code::is_parsed(path)
+        && versions.is_some_and(|(new, old)| code::with_test_parts(path, &new, &old).is_some())
 }
 
 pub(super) fn already_failing(claim: &Claim, results: &[CheckResult]) -> Ruling {

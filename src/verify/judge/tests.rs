@@ -198,6 +198,20 @@ fn new_tests_are_counted_in_the_source_or_in_the_replay() {
 }
 
 #[test]
+fn a_test_may_be_a_job_of_ci_or_a_line_in_a_macro() {
+    let base = "echo '#[cfg(test)] mod tests { macro_rules! t { () => { one() } } }' > a.rs";
+    for (change, expected) in [
+        ("sed -i 's/one()/one(); two()/' a.rs", "unknown"),
+        ("echo 'test: {script: make}' > .gitlab-ci.yml", "unchecked"),
+        ("echo 'fn f() {}' >> a.rs", "contradicted"),
+    ] {
+        let ruling =
+            Given::change(&Changed::by(base, change)).judge(json!({"kind": "tests_added"}));
+        assert!(ruling.starts_with(expected), "{change}: {ruling}");
+    }
+}
+
+#[test]
 fn a_use_contradicts_no_dependents_unless_the_sentence_excepts_its_file() {
     let changed = Changed::by(
         r"echo 'def add(a): return a' > calc.py; printf 'from calc import add\nadd(1)\n' > app.py",

@@ -57,7 +57,9 @@ impl Runs<'_> {
         let trouble = trouble(&best);
         for Fallback { check: next, kind } in &check.fallbacks {
             let is_due = match kind {
-                FallbackKind::Control => Worth::of(&best) != Worth::NewFailure,
+                FallbackKind::Control | FallbackKind::Besides => {
+                    Worth::of(&best) != Worth::NewFailure
+                }
                 FallbackKind::Plainer => may_be_bettered(&best),
                 FallbackKind::Script => may_be_bettered(&best) && self.is_the_bases(next),
                 // It must not leave out a test that plainly fails, or one that the base's ran.

@@ -122,3 +122,34 @@ fn a_second_suite_of_a_job_counts_if_it_works_here() {
     world.write("answer", "41");
     assert_claim(&world.verify(CLAIM, ""), "contradicted", "./readme-test fails");
 }
+
+#[test]
+#[ignore = "needs pytest and make"]
+fn source_that_make_generates_is_made_anew() {
+    let world = World::with(&[
+        (".gitignore", "calc.py\n__pycache__\n"),
+        ("calc.in", CODE),
+        ("test_calc.py", "import calc\ndef test_add():\n    assert calc.add(1, 2) == 3\n"),
+        ("Makefile", "test: calc.py\n\tpytest\ncalc.py: calc.in\n\tcp calc.in calc.py\n"),
+    ]);
+    world.ok("make test; touch -d yesterday calc.py");
+    world.write("calc.in", BUG);
+    assert_claim(&world.verify(CLAIM, ""), "contradicted", "test_add");
+}
+
+#[test]
+#[ignore = "needs cargo"]
+fn code_that_a_feature_turns_off_is_tested_too() {
+    let library = "#[cfg(feature = \"fast\")] pub fn two() -> u8 { 2 }\n\
+        #[cfg(not(feature = \"fast\"))] pub fn two() -> u8 { 1 + 1 }\n\
+        #[test] fn is_two() { assert_eq!(two(), 2) }\n";
+    let manifest = "[package]\nname = 'calc'\nversion = '0.1.0'\n[features]\nfast = []\n";
+    let world = World::with(&[
+        (".gitignore", "target\nCargo.lock\n"),
+        ("Cargo.toml", manifest),
+        ("src/lib.rs", library),
+        ("Makefile", "test:\n\tcargo test --all-features\n"),
+    ]);
+    world.write("src/lib.rs", &library.replace("1 + 1", "1 + 2"));
+    assert_claim(&world.verify(CLAIM, ""), "contradicted", "is_two");
+}

@@ -23,6 +23,7 @@ pub static TOOLS: Tools = Tools {
             "GO111MODULE GOFLAGS GOOS GOARCH GOARM GOPATH GOROOT GOBIN GOPROXY GOPRIVATE GO*CACHE \
             GOTOOLCHAIN GOCOVERDIR GO_VERSION CGO_ENABLED",
         ),
+        unless_chosen: Some("//go:build !"),
         ..Declarations::NONE
     },
     prepare: cache::prepare,

@@ -26,6 +26,7 @@ pub static TOOLS: Tools = Tools {
             VIRTUAL_ENV COVERAGE_* PIP_* UV_* POETRY_* PDM_* HATCH_* TOX*",
         ),
         installers: Words("tox nox hatch"),
+        ..Declarations::NONE
     },
     instrument_line: runners::with_a_report_each,
     prepare,

@@ -19,6 +19,7 @@ pub static TOOLS: Tools = Tools {
             "CARGO_* RUSTFLAGS RUSTDOCFLAGS RUSTC* RUSTUP_* RUST_BACKTRACE RUST_LOG \
             NEXTEST_* SCCACHE_* MIRIFLAGS INSTA_* LLVM_PROFILE_FILE",
         ),
+        unless_chosen: Some("not(feature"),
         ..Declarations::NONE
     },
     prepare,

@@ -130,5 +130,5 @@ fn looseness(claim: &Claim) -> (bool, bool) {
 fn is_squash(message: &str) -> bool {
     let subject = message.lines().next().unwrap_or_default();
     subject.starts_with("Squashed commit")
-        || subject.ends_with(')') && message.matches("\n\n* ").count() > 1
+        || subject.ends_with(')') && message.replace('\r', "").matches("\n\n* ").count() > 1
 }

@@ -94,3 +94,10 @@ fn git_docs_and_fixes_are_read() {
         ("Refunds are fully implemented in `refund`.", "work_done:refund"),
     ]);
 }
+
+#[test]
+fn a_squash_is_told_whatever_its_line_endings() {
+    let message = "feat: add a flag (#42)\n\n* Added `force()`\r\n\r\n* Fix a typo\r\n";
+    let claims = read(message).claims;
+    assert!(!claims.is_empty() && claims.iter().all(|it| it.implied && !it.reported));
+}
