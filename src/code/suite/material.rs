@@ -108,7 +108,9 @@ impl<'a> Surroundings<'a> {
     }
 
     fn is_value(&self, node: Node<'a>, part: Node<'a>) -> bool {
-        if !is_literal(self.file, node) {
+        // As in `t.plan(2)`, which changes when tests are merged.
+        let counts_assertions = |call| matches!(callee(call), "plan" | "assertions");
+        if !is_literal(self.file, node) || node.ancestors().take(2).any(counts_assertions) {
             return false;
         }
         match around(node, part).find_map(|it| self.file.dialect.failure_point(it)) {

@@ -180,6 +180,11 @@ fn so_may_those_of_the_other_languages() {
             "for (const [a, b] of [['x', 1], ['y', 2]]) it(a, () => expect(f(a)).toEqual(b))",
         ),
         (
+            "a.test.js",
+            "test('a', t => { t.plan(1); t.equal(f('x'), 3) }); test('b', t => t.equal(f('y'), 4))",
+            "test('c', t => { t.plan(2); t.equal(f('x'), 3); t.equal(f('y'), 4) })",
+        ),
+        (
             "a_test.go",
             "package a\nfunc TestA(t *testing.T) { if F(\"x\") != 1 { t.Error(\"no x\") } }\n\
             func TestB(t *testing.T) { if F(\"y\") != 2 { t.Error(\"no y\") } }",
