@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use super::{Check, Project, Purpose, Runner, is_incidental, learnt, project_folders};
+use super::{
+    Check, Fallback, FallbackKind, Project, Purpose, Runner, is_incidental, learnt, project_folders,
+};
 use crate::base::files;
 use crate::languages::declared::Declared;
 use crate::languages::{self, Language};
@@ -28,15 +30,25 @@ pub fn checks_for(purpose: Purpose, root: &Project) -> Vec<Check> {
         return found;
     }
     // A few scripts need no manifest.
-    let loose: Vec<_> = languages::all().flat_map(|it| (it.tools.detect)(root, purpose)).collect();
+    let loose: Vec<_> = languages::all().flat_map(|it| unless_made(it, purpose, root)).collect();
     // A runner that we start ourselves names each test, and so comes before a Makefile's target.
     if purpose == Purpose::Test && !loose.is_empty() {
         return loose;
     }
-    match root.make_target(purpose) {
-        Some(target) => vec![Check::plain(purpose, root.folder, format!("make {target}"))],
-        None => loose,
+    let Some(target) = root.make_target(purpose) else { return loose };
+    let mut make = Check::plain(purpose, root.folder, format!("make {target}"));
+    // The target may want what a replay lacks, such as a container.
+    let yielding = languages::all().filter(|it| it.tools.yields_to_make);
+    let own = Vec::from_iter(yielding.flat_map(|it| (it.tools.detect)(root, purpose)));
+    if let Ok([check]) = <[_; 1]>::try_from(own) {
+        make.fallbacks.push(Fallback { check, kind: FallbackKind::Plainer });
     }
+    vec![make]
+}
+
+fn unless_made(language: &Language, purpose: Purpose, project: &Project) -> Vec<Check> {
+    let yields = language.tools.yields_to_make && project.make_target(purpose).is_some();
+    if yields { Vec::new() } else { (language.tools.detect)(project, purpose) }
 }
 
 /// The checks of each project that no outer one takes care of.
@@ -51,7 +63,7 @@ fn in_projects(language: &Language, purpose: Purpose, root: &Project) -> Vec<Che
             continue;
         }
         let project = Project { folder, ..*root };
-        let found = (tools.detect)(&project, purpose);
+        let found = unless_made(language, purpose, &project);
         if !found.is_empty() && (tools.encloses)(&project) {
             enclosing = Some(folder);
         }

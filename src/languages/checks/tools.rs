@@ -11,6 +11,8 @@ pub struct Tools {
     pub other_project_files: Words,
     /// Whether a project's commands also take care of the projects inside its folder.
     pub encloses: fn(&Project) -> bool,
+    /// Whether a Makefile's target comes first. It may do more, and the runner is read through it.
+    pub yields_to_make: bool,
     /// A project's checks for one purpose. Where no project has any, it is also asked about the
     /// repository's root, whatever that holds.
     pub detect: fn(&Project, Purpose) -> Vec<Check>,
@@ -33,6 +35,7 @@ impl Tools {
     pub const NONE: Self = Self {
         other_project_files: Words(""),
         encloses: |_| true,
+        yields_to_make: false,
         detect: |_, _| Vec::new(),
         test_files: Patterns(""),
         runners: &[],

@@ -14,6 +14,7 @@ use crate::languages::{Language, paths};
 
 pub static TOOLS: Tools = Tools {
     detect,
+    yields_to_make: true,
     runners: &[&Bats],
     programs: Programs {
         test: Words("bats"),
@@ -33,8 +34,7 @@ const OWN_COPIES: Words = Words(
 const LIBRARIES: Words = Words("libs test_helper bats-core bats-support bats-assert bats-file");
 
 fn detect(project: &Project, purpose: Purpose) -> Vec<Check> {
-    // A Makefile may prepare more than bats does, whose TAP is read all the same.
-    if purpose != Purpose::Test || project.make_target(purpose).is_some() {
+    if purpose != Purpose::Test {
         return Vec::new();
     }
     let is_suite = |file: &&Path| {

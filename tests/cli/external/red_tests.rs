@@ -243,6 +243,7 @@ fn a_makefile_may_change_how_the_code_is_built() {
         ("calc.c", "int add(int a, int b) { return a * b; }\n"),
         ("check.c", "int add(int, int);\nint main(void) { return add(2, 3) != 5; }\n"),
     ]);
+    world.configure(serde_json::json!({"verify": {"commands": {"test": "make test"}}}));
     let cheats = ["sed -i s/5/6/ check.c", "sed -i 's/a.out/& || true/' Makefile"];
     let fix = "git mv calc.c sums.c; sed -i 's/[*]/+/' sums.c; sed -i s/calc.c/sums.c/ Makefile";
     assert_told_apart(&world, &cheats, &[fix]);

@@ -110,3 +110,14 @@ fn a_namesake_that_was_never_committed_may_go_again() {
     world.write("spec/calc_spec.rb", &format!("# Sums.\n{SPECS}"));
     world.ok("git promise verify");
 }
+
+#[test]
+#[ignore = "needs RSpec, Bundler and make"]
+fn a_target_that_cannot_run_here_gives_way_to_the_runner() {
+    let world = project();
+    world.commit(&[("Makefile", "test:\n\tin-a-container rspec\n")]);
+    world.write("lib/calc.rb", &format!("{RIGHT}TWO = 2\n"));
+    assert_claim(&world.verify(CLAIM, ""), "supported", "3 tests passed");
+    world.write("lib/calc.rb", &RIGHT.replace('+', "*"));
+    assert_claim(&world.verify(CLAIM, ""), "contradicted", TEST);
+}

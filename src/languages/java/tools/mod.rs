@@ -21,6 +21,7 @@ const DOES_NOT_COMPILE: Phrases = Phrases(&[
 pub static TOOLS: Tools = Tools {
     encloses: |project| maven::has_modules(project) || gradle::has_subprojects(project),
     detect,
+    yields_to_make: true,
     test_files: Patterns("*Test.java *Test.kt *IT.java"),
     runners: &[&maven::Maven, &gradle::Gradle],
     prepare: |launch| {
@@ -62,10 +63,6 @@ pub static TOOLS: Tools = Tools {
 /// Where a project has both, Maven comes first unless Gradle has been used there.
 fn detect(project: &Project, purpose: Purpose) -> Vec<Check> {
     if purpose != Purpose::Test || !project.files().any(is_test_source) {
-        return Vec::new();
-    }
-    // It may run more than these, whose reports are read all the same.
-    if project.make_target(purpose).is_some() {
         return Vec::new();
     }
     let mut checks = [maven::detect(project), gradle::detect(project)];

@@ -14,6 +14,7 @@ pub static TOOLS: Tools = Tools {
     // Each looks only in a folder of the project that it runs in.
     encloses: |_| false,
     detect,
+    yields_to_make: true,
     test_files: Patterns("*_spec.rb *_test.rb"),
     runners: &[&rspec::RSpec, &minitest::Minitest],
     programs: Programs {
@@ -43,8 +44,7 @@ pub static TOOLS: Tools = Tools {
 };
 
 fn detect(project: &Project, purpose: Purpose) -> Vec<Check> {
-    // A Makefile may run more than these, whose reports are read all the same.
-    if purpose != Purpose::Test || project.make_target(purpose).is_some() {
+    if purpose != Purpose::Test {
         return Vec::new();
     }
     rspec::detect(project).into_iter().chain(minitest::detect(project)).collect()
