@@ -51,9 +51,10 @@ pub(super) fn refine(detected: &[Check], root: &Project, observed: &[Declared]) 
         let mut check = suite.learnt(&of_project, of_session);
         check.fallbacks.extend(script.map(|check| Fallback { check, kind: FallbackKind::Script }));
         if check.runner.is_some() && is_alone {
-            check.fallbacks.extend(besides::after_generating(&project));
+            besides::behind_make(check, &project)
+        } else {
+            check
         }
-        check
     };
     let mut checks: Vec<_> = detected.iter().map(learn).collect();
     for sources in declared.values() {

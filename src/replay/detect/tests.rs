@@ -63,6 +63,10 @@ fn suites_are_found_in_each_usual_layout() {
         ),
         (&format!("{BUILT}; put test/a.js 'import a from \"..\"'"), &["npm run build && npm test"]),
         (&format!("{BUILT}; put test/a.js 'import a from \"../src/a\"'"), &["npm test"]),
+        (
+            &format!("{}; put test/a.js 'require(\"..\")'", BUILT.replace("build", "compile")),
+            &["npm run compile && npm test"],
+        ),
         (r#"put package.json '{"scripts": {"test": "echo no test specified; exit 1"}}'"#, &[]),
         (
             r#"put package.json '{"devDependencies": {"vitest": "3"}}'; put a.test.ts"#,

@@ -126,15 +126,21 @@ fn a_second_suite_of_a_job_counts_if_it_works_here() {
 #[test]
 #[ignore = "needs pytest and make"]
 fn source_that_make_generates_is_made_anew() {
-    let world = World::with(&[
-        (".gitignore", "calc.py\n__pycache__\n"),
-        ("calc.in", CODE),
-        ("test_calc.py", "import calc\ndef test_add():\n    assert calc.add(1, 2) == 3\n"),
-        ("Makefile", "test: calc.py\n\tpytest\ncalc.py: calc.in\n\tcp calc.in calc.py\n"),
-    ]);
-    world.ok("make test; touch -d yesterday calc.py");
-    world.write("calc.in", BUG);
-    assert_claim(&world.verify(CLAIM, ""), "contradicted", "test_add");
+    for (goal, rule) in [("calc.py", "calc.py: calc.in"), ("generate", "generate:")] {
+        let world = World::with(&[
+            (".gitignore", "calc.py\n__pycache__\n"),
+            ("calc.in", CODE),
+            ("test_calc.py", "import calc\ndef test_add():\n    assert calc.add(1, 2) == 3\n"),
+            ("Makefile", &format!("test: {goal}\n\tpytest\n{rule}\n\tcp calc.in calc.py\n")),
+        ]);
+        world.ok("make test; touch -d yesterday calc.py");
+        world.write("calc.in", BUG);
+        assert_claim(&world.verify(CLAIM, ""), "contradicted", "test_add");
+
+        world.write("calc.in", &format!("{CODE}TWO = 2\n"));
+        world.write("test_two.py", "import calc\ndef test_two():\n    assert calc.TWO == 2\n");
+        assert_claim(&world.verify(CLAIM, ""), "supported", "2 tests passed");
+    }
 }
 
 #[test]

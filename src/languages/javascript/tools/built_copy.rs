@@ -13,19 +13,21 @@ use crate::languages::{self, paths};
 const IMPORT: &str = r#"\b(?:from|import|require)[ (]+['"]([^'"]+)['"]"#;
 const BUILDING: &str = r"\b(?:build|compile|tsc)\b";
 
-/// Whether the `build` script has to come first, or the last build would answer for the change.
-pub fn must_be_built(project: &Project, package: &PackageJson) -> bool {
+/// The script that has to come first, or the last build would answer for the change.
+pub fn needed_build(project: &Project, package: &PackageJson) -> Option<&'static str> {
+    let script = ["build", "compile"].into_iter().find(|name| package.script(name).is_some())?;
     let regex = |pattern| Regex::new(pattern).expect("tested");
     let builds = |name| package.script(name).is_some_and(|it| regex(BUILDING).is_match(it));
-    if package.script("build").is_none() || builds("pretest") || builds("test") {
-        return false;
+    if builds("pretest") || builds("test") {
+        return None;
     }
     let import = regex(IMPORT);
-    project.files().filter(|file| is_a_test(file)).any(|test| {
+    let is_needed = project.files().filter(|file| is_a_test(file)).any(|test| {
         let text = project.read(test).unwrap_or_default();
         let mut loaded = import.captures_iter(&text).filter_map(|it| target(test, &it[1], package));
         loaded.any(|path| is_outside_git(project, &path))
-    })
+    });
+    is_needed.then_some(script)
 }
 
 fn is_a_test(file: &Path) -> bool {

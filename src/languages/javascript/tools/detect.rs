@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::built_copy::must_be_built;
+use super::built_copy::needed_build;
 use super::bun::Bun;
 use super::package::PackageJson;
 use super::runners::{Jest, Mocha, NodeTest, TestScript, Vitest, is_test};
@@ -28,8 +28,8 @@ fn test_script(project: &Project, package: &PackageJson) -> Option<Check> {
     // What `npm init` writes is no suite.
     let script = package.script("test").filter(|script| !script.contains("no test specified"))?;
     let mut check = package.run("test", Purpose::Test);
-    if must_be_built(project, package) {
-        let build = package.run("build", Purpose::Build).command;
+    if let Some(script) = needed_build(project, package) {
+        let build = package.run(script, Purpose::Build).command;
         check.command = format!("{build} && {}", check.command);
     }
     Some(match sole_runner(script, project) {
