@@ -5,6 +5,7 @@
 
 pub mod decision;
 mod forgotten;
+pub mod git_ai;
 mod key;
 mod line;
 mod merkle;

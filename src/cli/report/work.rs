@@ -6,7 +6,8 @@ use time::OffsetDateTime;
 
 use super::{Page, Tone};
 use crate::base::{env, text};
-use crate::session::authorship::{Blame, BlamedLine};
+use crate::record::git_ai;
+use crate::session::authorship::{Blame, BlameSource, BlamedLine};
 use crate::session::snapshots::Snapshot;
 use crate::session::{Author, IntentSource, SessionAccount, SessionOutline, ShortIds};
 
@@ -15,21 +16,34 @@ const LISTED_PATHS: usize = 20;
 pub fn blame(blame: &Blame, lacks_records: bool, ids: &ShortIds) -> Page {
     let mut page = Page::default();
     let width = blame.lines.len().to_string().len();
-    for line in &blame.lines {
+    let labels = padded(blame.lines.iter().map(|line| author_label(line, blame)));
+    for (line, label) in blame.lines.iter().zip(labels) {
         let commit = line.commit.map(|it| it.short()).unwrap_or_default();
         let tone = match line.author {
             Author::Agent => Tone::Doubtful,
             Author::Human => Tone::Good,
             Author::Unknown => Tone::Faint,
         };
-        let margin = format!("{commit:10} {:8} {:width$} │ ", author_label(line, blame), line.line);
+        let margin = format!("{commit:10} {label:8} {:width$} │ ", line.line);
         page.margin(tone, margin, &line.text);
     }
     page.gap();
     for (session, number) in blame.sessions.iter().zip(1..) {
         let intent = session.intent.as_ref().map(|it| format!(": {it}")).unwrap_or_default();
         let words = format!("{} session {}{intent}", session.agent, ids.of(&session.id));
-        page.row(Tone::Doubtful, &format!("agent {number}"), text::one_line(&words));
+        let label = format!("agent {number}{}", mark_of(session.source));
+        page.row(Tone::Doubtful, &label, text::one_line(&words));
+    }
+    let borrowed = blame.lines.iter().filter(|it| it.source.is_some()).count();
+    if borrowed > 0 {
+        let lines = text::counted(borrowed, "line");
+        let mark = mark_of(Some(BlameSource::GitAi));
+        page.fact(mark, format!("{lines} by the word of git-ai's notes, in {}", git_ai::NOTES));
+    }
+    if let Some(first) = blame.unread_notes.first() {
+        let commits = text::counted(blame.unread_notes.len(), "commit");
+        let why = format!("git-ai's note on {commits}, such as {}, cannot be read", first.short());
+        page.row(Tone::Doubtful, "warning", why);
     }
     let count = |author| blame.lines.iter().filter(|it| it.author == author).count();
     let agent = count(Author::Agent);
@@ -44,10 +58,18 @@ pub fn blame(blame: &Blame, lacks_records: bool, ids: &ShortIds) -> Page {
 
 /// An agent's line has the number under which its session is listed below.
 fn author_label(line: &BlamedLine, blame: &Blame) -> String {
-    let index = blame.sessions.iter().position(|session| {
-        Some(&session.id) == line.session.as_ref() && session.intent == line.intent
-    });
-    index.map_or_else(|| text::label(line.author), |index| format!("agent {}", index + 1))
+    let author = match blame.session_of(line) {
+        Some(index) => format!("agent {}", index + 1),
+        None => text::label(line.author),
+    };
+    author + mark_of(line.source)
+}
+
+fn mark_of(source: Option<BlameSource>) -> &'static str {
+    match source {
+        Some(BlameSource::GitAi) => "*",
+        None => "",
+    }
 }
 
 pub fn snapshots(snapshots: &[Snapshot], checkout: &Path, ids: &ShortIds) -> Page {

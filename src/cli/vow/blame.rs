@@ -13,6 +13,8 @@ use crate::session::authorship::Blame;
 use crate::session::{Author, ShortIds};
 
 /// Show who wrote each line of a file: an agent, with its session and intent, or a person
+///
+/// Where git-vow does not know, git-ai's notes are read, and their answer is marked with *.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  git vow blame src/cache.py")]
 pub struct Args {

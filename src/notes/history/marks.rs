@@ -1,17 +1,12 @@
 //! The marks that agents, and tools that watch them, leave on commits.
 
-use bstr::ByteSlice;
 use serde::Serialize;
 
 use crate::agents::{Agent, CommitMarks};
 use crate::base::words::Words;
-use crate::git::{Oid, Repo};
 use crate::record::trailers::SESSION;
 
 pub const UNNAMED: &str = "unnamed";
-pub const GIT_AI_NOTES: &str = "refs/notes/ai";
-/// A longer note holds agents' prompts, and reading those takes longer than all the rest.
-const LONGEST_NOTE_READ: u64 = 8 << 10;
 
 /// The agents that are no clients of ours.
 const OTHER_AGENTS: &[(&str, CommitMarks)] = &[
@@ -107,20 +102,6 @@ fn agent_with(has_mark: impl Fn(&CommitMarks) -> bool) -> Option<&'static str> {
     OTHER_AGENTS.iter().find(|(_, marks)| has_mark(marks)).map(|(name, _)| *name)
 }
 
-/// git-ai notes every commit, a person's too. `None` if this clone lacks the note.
-pub fn git_ai_names_agent(repo: &Repo, note: Oid) -> Option<bool> {
-    Some(
-        repo.stored_size(note)? > LONGEST_NOTE_READ
-            || gives_lines_to_agent(&repo.stored_blob(note)?),
-    )
-}
-
-/// Above `---`, an indented line gives some lines of a file to an agent, or with `h_` to a person.
-fn gives_lines_to_agent(note: &[u8]) -> bool {
-    let mut attestations = note.lines().take_while(|line| *line != b"---");
-    attestations.any(|line| line.starts_with(b"  ") && !line.starts_with(b"  h_"))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -162,11 +143,5 @@ mod tests {
         }
         let quoting = "Drop the Generated with Claude Code footer\n\n    Gitvow-Session: s\n";
         assert!(agents(PERSON, quoting).is_empty());
-    }
-
-    #[test]
-    fn a_git_ai_note_counts_only_if_it_gives_lines_to_an_agent() {
-        assert!(gives_lines_to_agent(b"a.rs\n  h_12 1\n  s_34::t_56 2-9\n---\n{}"));
-        assert!(!gives_lines_to_agent(b"a.rs\n  h_12 1\n---\n{\n  \"prompts\": {}\n}"));
     }
 }

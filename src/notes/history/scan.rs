@@ -15,7 +15,7 @@ use crate::gate::Policy;
 use crate::git::log::Logged;
 use crate::git::{Commit, Oid, Repo};
 use crate::record::decision::{Answer, Decision};
-use crate::record::trailers;
+use crate::record::{git_ai, trailers};
 
 const LISTED_PATHS: usize = 10;
 
@@ -145,7 +145,7 @@ impl<'a> AllNotes<'a> {
     fn open(repo: &'a Repo) -> Self {
         let reader = Reader::open(repo).ok();
         let recorded = reader.as_ref().and_then(|it| it.annotated().ok()).unwrap_or_default();
-        let git_ai = repo.notes(marks::GIT_AI_NOTES).open().and_then(|notes| notes.blobs());
+        let git_ai = repo.notes(git_ai::NOTES).open().and_then(|notes| notes.blobs());
         let git_ai = git_ai.unwrap_or_default();
         Self { repo, reader, recorded, git_ai, unread: BTreeSet::new(), agents: HashMap::new() }
     }
@@ -172,7 +172,7 @@ impl<'a> AllNotes<'a> {
     }
 
     fn git_ai_on(&mut self, commit: &Commit) -> Option<Mark> {
-        let has_agent = marks::git_ai_names_agent(self.repo, *self.git_ai.get(&commit.id)?);
+        let has_agent = git_ai::names_an_agent(self.repo, *self.git_ai.get(&commit.id)?);
         if has_agent.is_none() {
             self.unread.insert(commit.id);
         }

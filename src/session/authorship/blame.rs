@@ -1,7 +1,7 @@
-//! Who wrote each line of a file: by the records of the commits that brought it, and else by what
-//! was seen in this checkout.
+//! Who wrote each line of a file: by the records of the commits that brought it, else by what
+//! was seen in this checkout, and else by git-ai's notes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use super::Tracker;
 use super::align::{align, lines, weight};
+use super::by_git_ai::ByGitAi;
 use super::changer::LineOrigin;
 use super::lineage::Lineage;
 use super::recorded::{self, Credit};
@@ -17,6 +18,7 @@ use crate::base::text;
 use crate::config::Settings;
 use crate::git::{Leaf, MAX_TEXT_BYTES, Oid, Place, Repo};
 use crate::record::Note;
+use crate::record::git_ai::Writer;
 use crate::session::{Author, Journal, Ledger, SessionRecord, Turns};
 
 #[derive(Debug, Serialize)]
@@ -24,12 +26,24 @@ pub struct Blame {
     pub path: String,
     pub lines: Vec<BlamedLine>,
     pub sessions: Vec<BlamedSession>,
+    /// The commits whose note by git-ai could not be read.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub unread_notes: BTreeSet<Oid>,
+}
+
+/// Whose word an author is, where it is not ours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum BlameSource {
+    GitAi,
 }
 
 #[derive(Debug, Serialize)]
 pub struct BlamedLine {
     pub line: usize,
     pub author: Author,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<BlameSource>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub session: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -45,6 +59,8 @@ pub struct BlamedSession {
     pub id: String,
     pub agent: String,
     pub intent: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<BlameSource>,
 }
 
 /// Lines of the file, each with its index in an earlier version.
@@ -57,6 +73,7 @@ impl Blame {
         let line = |(text, line): (&str, usize)| BlamedLine {
             line,
             author: Author::Unknown,
+            source: None,
             session: None,
             intent: None,
             commit: None,
@@ -66,7 +83,9 @@ impl Blame {
             path: path.to_string_lossy().into_owned(),
             lines: text.lines().zip(1..).map(line).collect(),
             sessions: Vec::new(),
+            unread_notes: BTreeSet::new(),
         };
+        let mut git_ai = ByGitAi::open(repo);
         if let Some(head) = repo.head()? {
             let place = Place { commit: head.id, path: path.to_owned() };
             let committed = content(repo, &place)?.map(|(_, text)| text);
@@ -74,10 +93,11 @@ impl Blame {
             let wanted = sources.into_iter().enumerate().filter_map(|(at, it)| Some((at, it?)));
             let mut pending = BTreeMap::from([(place, wanted.collect())]);
             while let Some((place, wanted)) = pending.pop_first() {
-                blame.trace(repo, &place, wanted, &mut pending)?;
+                blame.trace(repo, &place, wanted, &mut pending, &mut git_ai)?;
             }
         }
         blame.add_what_was_seen(repo, settings, path)?;
+        blame.fill_in_from(git_ai);
         Ok(blame)
     }
 
@@ -88,6 +108,7 @@ impl Blame {
         place: &Place,
         wanted: Wanted,
         pending: &mut BTreeMap<Place, Wanted>,
+        git_ai: &mut ByGitAi,
     ) -> Result<()> {
         let numbers = || wanted.iter().map(|&(_, line)| line);
         let Some((first, last)) = numbers().min().zip(numbers().max()) else { return Ok(()) };
@@ -111,15 +132,21 @@ impl Blame {
             let note = Note::of_commit(repo, place.commit)?;
             let records: Vec<SessionRecord> = note.bodies().map(|(_, record)| record).collect();
             let credits = recorded::credits(&records, &place.path, blob, &new, &added);
+            let mut uncredited = Vec::new();
             for (at, line) in brought {
                 self.lines[at].commit = Some(place.commit);
                 if let Some(Credit { author, record }) = credit_for(line, &new, &credits) {
                     self.lines[at].author = author;
                     self.name_session(at, &BlamedSession::of_record(record));
-                } else if let (Some(&Some(source)), Some(previous)) = (sources.get(line), previous)
-                {
+                    continue;
+                }
+                uncredited.push((at, line));
+                if let (Some(&Some(source)), Some(previous)) = (sources.get(line), previous) {
                     pending.entry(previous.clone()).or_default().push((at, source));
                 }
+            }
+            if !uncredited.is_empty() {
+                git_ai.ask(place, &uncredited);
             }
         }
         Ok(())
@@ -161,15 +188,44 @@ impl Blame {
         Ok(())
     }
 
+    fn fill_in_from(&mut self, git_ai: ByGitAi) {
+        self.unread_notes = git_ai.unread;
+        for (at, (commit, writer)) in git_ai.writers {
+            let line = &mut self.lines[at];
+            if line.author != Author::Unknown {
+                continue;
+            }
+            let source = Some(BlameSource::GitAi);
+            line.source = source;
+            line.commit = Some(commit);
+            match writer {
+                Writer::Person => line.author = Author::Human,
+                Writer::Agent { name, session: id } => {
+                    line.author = Author::Agent;
+                    let agent = name.unwrap_or_else(|| "unnamed".into());
+                    self.name_session(at, &BlamedSession { id, agent, intent: None, source });
+                }
+            }
+        }
+    }
+
     fn name_session(&mut self, at: usize, session: &BlamedSession) {
         let line = &mut self.lines[at];
         if line.author == Author::Agent {
             line.session = Some(session.id.clone());
             line.intent.clone_from(&session.intent);
-            if !self.sessions.contains(session) {
+            if self.session_of(&self.lines[at]).is_none() {
                 self.sessions.push(session.clone());
             }
         }
+    }
+
+    /// The index of a line's session in `sessions`.
+    pub fn session_of(&self, line: &BlamedLine) -> Option<usize> {
+        let id = line.session.as_ref()?;
+        let is_its =
+            |it: &BlamedSession| (&it.id, &it.intent, it.source) == (id, &line.intent, line.source);
+        self.sessions.iter().position(is_its)
     }
 }
 
@@ -179,6 +235,7 @@ impl BlamedSession {
             id: record.session.clone(),
             agent: record.agent.clone(),
             intent: record.intent.clone(),
+            source: None,
         }
     }
 
@@ -189,7 +246,7 @@ impl BlamedSession {
             Some((stated, _)) => Some(stated),
             None => Turns::of(&session, repo)?.last_prompt_behind(Path::new(file)).map(Into::into),
         };
-        Ok(Self { id: id.to_owned(), agent: session.agent_name().to_owned(), intent })
+        Ok(Self { id: id.to_owned(), agent: session.agent_name().to_owned(), intent, source: None })
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod align;
 mod blame;
+mod by_git_ai;
 mod by_hand;
 mod calls;
 mod changer;
@@ -17,7 +18,7 @@ mod turn_log;
 mod uncommitted;
 mod words;
 
-pub use blame::{Blame, BlamedLine};
+pub use blame::{Blame, BlameSource, BlamedLine};
 pub use by_hand::PersonsEdit;
 pub use calls::{OpenCall, Reach};
 pub use commit_authors::CommitAuthors;

@@ -1,6 +1,7 @@
-//! Reading the record: ours, an earlier version's and gitvow's.
+//! Reading the record: ours, an earlier version's, gitvow's and git-ai's.
 
 mod format_1;
+mod git_ai;
 mod gitvow;
 mod report;
 mod require;

@@ -100,6 +100,6 @@ export interface PromiseRun {
 }
 
 export interface Blame {
-  lines: { line: number; author: string; session?: string; intent?: string }[];
+  lines: { line: number; author: string; source?: string; session?: string; intent?: string }[];
   sessions: { id: string; agent: string }[];
 }

@@ -24,9 +24,10 @@ export function unnoticedMarks(verdict: Verdict | undefined, path: string): Mark
 /** One for each run of lines that share an agent and an intent. */
 export function agentMarks({ lines, sessions }: Blame): Mark[] {
   const marks: Mark[] = [];
-  for (const { line, session, intent } of lines.filter((it) => it.author === 'agent')) {
+  for (const { line, source, session, intent } of lines.filter((it) => it.author === 'agent')) {
     const agent = sessions.find((it) => it.id === session)?.agent ?? 'an agent';
-    const note = intent === undefined ? `Written by ${agent}` : `Written by ${agent}: ${intent}`;
+    const who = source === 'git_ai' ? `Written by ${agent}, by git-ai's notes` : `Written by ${agent}`;
+    const note = intent === undefined ? who : `${who}: ${intent}`;
     const previous = marks.at(-1);
     if (previous?.note === note && previous.last === line - 2) previous.last += 1;
     else marks.push({ first: line - 1, last: line - 1, note });

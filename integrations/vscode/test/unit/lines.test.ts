@@ -47,3 +47,9 @@ test("an agent's lines are one mark until a person's line or another intent", ()
     { first: 4, last: 4, note: 'Written by codex: Tax' },
   ]);
 });
+
+test("a line says when its author is git-ai's word", () => {
+  const lines = [{ line: 1, author: 'agent', source: 'git_ai', session: 's' }];
+  const [mark] = agentMarks({ lines, sessions: [{ id: 's', agent: 'cursor' }] });
+  assert.equal(mark?.note, "Written by cursor, by git-ai's notes");
+});
