@@ -26,6 +26,20 @@ pub fn resolve_parent(path: &Path) -> PathBuf {
     }
 }
 
+/// A relative path without `.` and `..`, by its text alone. `None` if it leaves its folder.
+pub fn inside(path: &Path) -> Option<PathBuf> {
+    let mut inside = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::Normal(name) => inside.push(name),
+            Component::CurDir => {}
+            Component::ParentDir if inside.pop() => {}
+            _ => return None,
+        }
+    }
+    Some(inside)
+}
+
 /// Resolves many paths, and looks at the folders that they share only once.
 #[derive(Default)]
 pub struct Resolver {

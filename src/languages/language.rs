@@ -8,6 +8,10 @@ use super::setup::Setup;
 use super::syntax::Dialect;
 use crate::base::words::Words;
 
+/// The extensions of files that have to be built before a test can run.
+pub(super) const COMPILED: Words =
+    Words("rs go c h cc cpp cxx hpp m mm java kt scala cs fs swift zig hs ml ex erl dart");
+
 pub struct Language {
     /// As people write it.
     pub name: &'static str,
@@ -43,6 +47,10 @@ impl Language {
             dialect: None,
             setup: None,
         }
+    }
+
+    pub fn is_compiled(&self) -> bool {
+        self.extensions.iter().any(|extension| COMPILED.contains(extension))
     }
 
     pub fn has_runners(&self) -> bool {

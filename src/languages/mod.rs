@@ -73,9 +73,7 @@ pub fn of_file(path: &Path) -> Option<&'static Language> {
 
 /// Whether a change to this file has to be built before a test can run.
 pub fn is_compiled(path: &Path) -> bool {
-    const COMPILED: Words =
-        Words("rs go c h cc cpp cxx hpp m mm java kt scala cs fs swift zig hs ml ex erl dart");
-    path.extension().and_then(|it| it.to_str()).is_some_and(|it| COMPILED.contains(it))
+    path.extension().and_then(|it| it.to_str()).is_some_and(|it| language::COMPILED.contains(it))
 }
 
 /// The readers of every language that has one.

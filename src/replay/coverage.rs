@@ -1,8 +1,9 @@
 //! Which lines a run executed.
 
 use std::collections::BTreeMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
+use crate::base::paths;
 use crate::base::words::Suffixes;
 use crate::languages::checks::{Check, RunOutput};
 use crate::languages::reports::coverage::{self, CoverageReport};
@@ -68,16 +69,7 @@ impl Tree<'_> {
 
     /// From the root, with `.` and `..` resolved.
     fn inside(&self, path: &Path) -> Option<PathBuf> {
-        let mut inside = PathBuf::new();
-        for part in path.strip_prefix(self.as_reported).unwrap_or(path).components() {
-            match part {
-                Component::Normal(name) => inside.push(name),
-                Component::CurDir => {}
-                Component::ParentDir if inside.pop() => {}
-                _ => return None,
-            }
-        }
-        Some(inside)
+        paths::inside(path.strip_prefix(self.as_reported).unwrap_or(path))
     }
 }
 

@@ -6,9 +6,11 @@
 mod arguments;
 mod follow;
 mod invocation;
+mod makefile;
 mod programs;
 mod script;
 mod state;
+mod statements;
 pub mod status;
 mod walk;
 pub mod wildcard;
@@ -17,8 +19,10 @@ mod write;
 
 pub use arguments::Arguments;
 pub use invocation::{GIT_CONFIG_PLACES, Invocation, Unseen};
+pub use makefile::{MakeStep, Makefile};
 pub use programs::program_named;
 pub use script::{FollowOptions, Script};
+pub use statements::statements;
 pub use word::Word;
 pub use write::{Write, WriteKind};
 

@@ -1,7 +1,7 @@
 //! What one verification has run so far, however many questions it is asked.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::Signal;
 use crate::git::Oid;
@@ -16,6 +16,8 @@ pub struct Made {
     pub(super) outcomes: RefCell<HashMap<OutcomeKey, VerifierOutcome>>,
     /// The learnt commands that do not work here, as they are typed.
     pub(super) given_up: RefCell<BTreeMap<String, GivenUp>>,
+    /// Those of the suites' other lines that had to be run, as they are typed.
+    pub(super) other_lines: RefCell<BTreeSet<String>>,
 }
 
 pub(super) struct GivenUp {

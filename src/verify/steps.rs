@@ -155,7 +155,7 @@ impl Verification<'_> {
         }
         let results = runs.examine_suites(checks);
         // They were worked out for the commands that were to run.
-        if !self.made.given_up.borrow().is_empty() {
+        if !self.made.given_up.borrow().is_empty() || !self.made.other_lines.borrow().is_empty() {
             old_tests = None;
         }
         let comparison = tampering::compare(runs, diff, &results, old_tests)?;

@@ -21,6 +21,9 @@ pub(super) fn check(repo: &Repo, config: &Config) -> Vec<Diagnostic> {
         Err(error) => return vec![Diagnostic::warning(NAME, error.to_string(), "git vow verify")],
     };
     let mut lines: Vec<_> = checks.iter().map(|it| Diagnostic::ok(NAME, described(it))).collect();
+    for line in checks.iter().flat_map(|check| &check.other_lines) {
+        lines.push(Diagnostic::ok(NAME, described(line) + ", if it has further tests"));
+    }
     if !left_out.is_empty() {
         let detail = format!("no command runs those in {}", left_out.join(" and "));
         lines.push(Diagnostic::warning(NAME, detail, CURE));

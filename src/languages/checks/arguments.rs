@@ -18,6 +18,8 @@ pub struct RunnerArguments {
     pub filters: Words,
     /// Words that bring in tests which it does not run without them.
     pub widening: Prefixes,
+    /// Words that have it run tests which it otherwise reports as skipped.
+    pub waking: Prefixes,
     pub operands: Operands,
     /// An option whose value names a file or folder of tests, and the folder in which that lies.
     pub target: Option<(&'static str, &'static str)>,
@@ -42,6 +44,7 @@ impl RunnerArguments {
         valued: Words(""),
         filters: Words(""),
         widening: Prefixes(""),
+        waking: Prefixes(""),
         operands: Operands::Paths,
         target: None,
     };

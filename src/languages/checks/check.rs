@@ -24,6 +24,8 @@ pub struct Check {
     pub origin: Origin,
     /// What to try in its place, in order, if it does not work on this machine.
     pub fallbacks: Vec<Fallback>,
+    /// The project's other lines for its runner. Each is run if it may have tests that this leaves out.
+    pub other_lines: Vec<Self>,
     /// Whether to do without it if it does not work, since detection found no such suite.
     pub is_tentative: bool,
     /// Whether the project runs it beside a detected suite, which then names tests for both.
@@ -58,6 +60,8 @@ pub enum FallbackKind {
     Plainer,
     /// The project's own script, which may prepare what the tests need.
     Script,
+    /// It first makes files that the tests may lack.
+    Prepared,
     /// It leaves out tests that the detected command runs.
     Narrower,
 }
@@ -83,6 +87,7 @@ impl Check {
             variables: Variables::default(),
             origin: Origin::Detected,
             fallbacks: Vec::new(),
+            other_lines: Vec::new(),
             is_tentative: false,
             is_further: false,
             runner: None,
@@ -131,6 +136,23 @@ impl Check {
     /// For a command that starts a project's script, whose tools people may name in its place.
     pub fn with_script(mut self, script: &str) -> Self {
         self.names.add_line(script);
+        self
+    }
+
+    /// The same check, after a command that has to succeed first.
+    pub fn after(&self, step: &str) -> Self {
+        let after = |command: &String| format!("{step} && {command}");
+        Self {
+            command: after(&self.command),
+            whole: self.whole.as_ref().map(after),
+            ..self.clone()
+        }
+    }
+
+    /// With a command to try if it does not work, which needs less of this machine.
+    pub fn or_else(mut self, command: &str) -> Self {
+        let check = Self { command: command.into(), ..self.clone() };
+        self.fallbacks.push(Fallback { check, kind: FallbackKind::Plainer });
         self
     }
 
@@ -200,12 +222,18 @@ impl Check {
                 *check = narrowed;
             }
         }
-        Some(Self { command, whole, fallbacks, ..self.clone() })
+        let other_lines = if part.takes_the_rest { self.other_lines.clone() } else { Vec::new() };
+        Some(Self { command, whole, fallbacks, other_lines, ..self.clone() })
     }
 
     /// The tests that it chooses. `is_folder` is asked about its arguments.
     pub fn selection(&self, env: &Env, is_folder: impl Fn(&str) -> bool) -> Selection {
         Selection::of(&RunnerCall::in_line(&self.command, env), is_folder)
+    }
+
+    /// Whether it asks for tests that its runner otherwise reports as skipped.
+    pub fn wakes_skipped_tests(&self, env: &Env) -> bool {
+        RunnerCall::in_line(&self.command, env).iter().any(RunnerCall::wakes_skipped_tests)
     }
 
     /// Whether a claim's words or command name its tool, or one that its script starts.

@@ -25,7 +25,7 @@ pub(super) fn suites(checks: &[Check], sources: &[Source], root: &Project) -> Ve
     let scripts = checks.iter().map(|it| Source::follow(&it.command, Path::new(&it.folder), root));
     let known = Known { checks, started: scripts.flat_map(|it| it.invocations).collect(), root };
     let mut further: Vec<Check> = Vec::new();
-    for job in sources.chunk_by(|one, other| one.origin == other.origin && one.job == other.job) {
+    for job in sources.chunk_by(Source::is_in_the_job_of) {
         let all: Vec<_> = job.iter().flat_map(|source| &source.script.invocations).collect();
         if !all.iter().any(|it| known.is_a_suite(it)) {
             continue;
@@ -50,7 +50,7 @@ fn is_started_by(outer: &Check, check: &Check, root: &Project) -> bool {
     follow(check).first().is_some_and(|own| follow(outer).iter().any(|it| is_same(it, own)))
 }
 
-fn is_same(one: &Invocation, other: &Invocation) -> bool {
+pub(super) fn is_same(one: &Invocation, other: &Invocation) -> bool {
     one.cwd == other.cwd && one.words() == other.words()
 }
 

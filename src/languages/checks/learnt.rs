@@ -11,13 +11,13 @@ use super::options::{Argument, Effect};
 use super::source::Source;
 use super::{
     Call, Check, Control, Fallback, FallbackKind, Origin, Project, Purpose, RunnerCall, Variables,
-    besides, further, undetected,
+    further, other_lines, preparation, undetected,
 };
 use crate::base::files;
 use crate::base::text::shell_word;
 use crate::languages::commands::without_version;
 use crate::languages::declared::{self, Declared, ROOT};
-use crate::languages::{self, paths};
+use crate::languages::{self, Language, paths};
 use crate::shell::Invocation;
 
 /// `observed` are the sessions' lines, the latest first.
@@ -44,21 +44,23 @@ pub(super) fn refine(detected: &[Check], root: &Project, observed: &[Declared]) 
         let suite = Suite { detected: check, project, is_alone };
         let nearest_first = declared[check.folder.as_str()].iter().chain(&declared[""]);
         let mut of_project = suite.usual_and_wider(nearest_first.clone());
-        let script = if of_project.is_empty() { suite.script(nearest_first, root) } else { None };
+        let script =
+            if of_project.is_empty() { suite.script(nearest_first.clone(), root) } else { None };
         let (way, script) = script.unzip();
         of_project.extend(way);
         let of_session = suite.calls(observed.iter()).find(|way| !way.has(Effect::Narrowing));
         let mut check = suite.learnt(&of_project, of_session);
         check.fallbacks.extend(script.map(|check| Fallback { check, kind: FallbackKind::Script }));
-        if check.runner.is_some() && is_alone {
-            besides::behind_make(check, &project)
-        } else {
-            check
-        }
+        let sources = Vec::from_iter(nearest_first);
+        preparation::add_to(&mut check, &sources, root);
+        check
     };
     let mut checks: Vec<_> = detected.iter().map(learn).collect();
     for sources in declared.values() {
         checks.extend(further::suites(&checks, sources, root));
+    }
+    for sources in declared.values() {
+        other_lines::add_to(&mut checks, sources, root);
     }
     checks
 }
@@ -211,8 +213,7 @@ impl Suite<'_> {
         let plain = if of_project.is_empty() { Some(&bare) } else { ways.get(1) };
         let control = of_session.as_ref().and(plain).map(|way| self.check(way, false).as_typed());
         let widens = ways.iter().flat_map(|way| &way.arguments).any(|it| it.width > 0);
-        let hides_code =
-            widens && besides::may_turn_code_off(last.call.runner.language(), &self.project);
+        let hides_code = widens && may_turn_code_off(last.call.runner.language(), &self.project);
         let beside = hides_code.then(|| self.check(&optionless, false).as_typed());
         let wide = wide.into_iter().map(|check| {
             let kind = match Some(check.as_typed()) {
@@ -235,7 +236,7 @@ impl Suite<'_> {
             }
         }
         let mut check = all.remove(0).check;
-        check.fallbacks = all;
+        check.fallbacks = [all, self.detected.fallbacks.clone()].concat();
         check
     }
 
@@ -256,4 +257,11 @@ impl Suite<'_> {
         }
         check
     }
+}
+
+/// Whether an option that brings in more tests, such as `--all-features`, may also take code out.
+fn may_turn_code_off(language: &Language, project: &Project) -> bool {
+    let Some(sign) = language.tools.declared.unless_chosen else { return false };
+    let mut sources = project.files().filter(|path| languages::of_file(path) == Some(language));
+    sources.any(|path| project.read(path).is_some_and(|text| text.contains(sign)))
 }

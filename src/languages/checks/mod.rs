@@ -1,7 +1,6 @@
 //! A project's checks: finding them, making their runners report, and reading what they left.
 
 mod arguments;
-mod besides;
 mod caches;
 mod call;
 mod check;
@@ -13,7 +12,9 @@ mod launch;
 mod learnt;
 mod options;
 mod origin;
+mod other_lines;
 mod part;
+mod preparation;
 mod project;
 mod purpose;
 mod recognise;

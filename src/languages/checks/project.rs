@@ -9,9 +9,11 @@ use crate::base::files;
 use crate::base::words::Words;
 use crate::languages::Files;
 use crate::languages::paths::{self, BENCHMARKS, DOCS, EXAMPLES, FIXTURES};
+use crate::shell::Makefile;
 
 /// In the order in which make looks for them.
 pub const MAKEFILES: Words = Words("GNUmakefile makefile Makefile");
+const JUSTFILES: Words = Words("justfile Justfile .justfile");
 /// A project in one of these needs a tool of its own, or has yet to be filled in.
 const NOT_RUNNABLE: Words = Words("fuzz templates");
 
@@ -39,17 +41,19 @@ impl Project<'_> {
 
     /// The target of its Makefile for this purpose.
     pub fn make_target(&self, purpose: Purpose) -> Option<&'static str> {
-        let makefile = MAKEFILES.iter().find_map(|name| self.read(name))?;
-        let mut targets = Vec::new();
-        for line in makefile.lines().filter(|line| !line.starts_with(['\t', '#'])) {
-            if let Some((head, rest)) = line.split_once(':')
-                && !head.contains('=')
-                && !rest.starts_with('=')
-            {
-                targets.extend(head.split_whitespace());
-            }
-        }
-        purpose.script_names().iter().find(|name| targets.contains(name))
+        let makefile = self.makefile("make")?.1;
+        purpose.script_names().iter().find(|name| makefile.has_goal(name))
+    }
+
+    /// The file that `make` or `just` would read, with its name. `None` for another program.
+    pub fn makefile(&self, program: &str) -> Option<(&'static str, Makefile)> {
+        let names = match program {
+            "make" => MAKEFILES,
+            "just" => JUSTFILES,
+            _ => return None,
+        };
+        let (name, text) = names.iter().find_map(|name| Some((name, self.read(name)?)))?;
+        Some((name, Makefile::parse(&text, program == "make")))
     }
 
     pub fn read(&self, file: impl AsRef<Path>) -> Option<String> {

@@ -38,6 +38,10 @@ impl RunnerCall {
         options.is_some_and(|options| self.args.iter().any(|arg| options.may_narrow(arg)))
     }
 
+    pub fn wakes_skipped_tests(&self) -> bool {
+        self.args.iter().any(|arg| self.runner.arguments().waking.matches(arg))
+    }
+
     /// The names and paths by which it chooses tests.
     pub fn selectors(&self) -> Vec<String> {
         self.runner.arguments().selectors(&self.args)

@@ -1,6 +1,6 @@
 //! A project's or a session's line, followed through the tree's scripts and task files.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{Origin, Project};
 use crate::base::env::{Env, Vars};
@@ -10,6 +10,8 @@ use crate::shell::Script;
 pub(super) struct Source {
     pub origin: Origin,
     pub job: String,
+    pub folder: PathBuf,
+    pub line: String,
     pub script: Script,
 }
 
@@ -18,9 +20,15 @@ impl Source {
         let follow = |it: &Declared| Self {
             origin: it.origin.clone(),
             job: it.job.clone(),
+            folder: it.folder.clone(),
+            line: it.line.clone(),
             script: Self::follow(&it.line, &it.folder, root),
         };
         lines.iter().map(follow).collect()
+    }
+
+    pub fn is_in_the_job_of(&self, other: &Self) -> bool {
+        self.origin == other.origin && self.job == other.job
     }
 
     /// `folder` is where the line starts, from the repository's root.

@@ -72,6 +72,9 @@ pub fn classify(words: &[&str]) -> Vec<PerformedCheck> {
     if takes_a_check(program) {
         return of_arguments(program, args);
     }
+    if runs_all_tests(program) {
+        return vec![sure(Purpose::Test)];
+    }
     let is_shell_script = program.ends_with(".sh");
     match task(program) {
         Some(purpose) if is_shell_script || path.starts_with("./") => {
@@ -95,9 +98,18 @@ pub fn runs_tests(words: &[&str]) -> bool {
 }
 
 pub fn is_a_test_run(invocation: &Invocation) -> bool {
+    !only_looks(invocation)
+        && (RunnerCall::by(invocation).is_some() || runs_tests(&invocation.words()))
+}
+
+pub fn only_looks(invocation: &Invocation) -> bool {
+    invocation.args.iter().any(|word| ONLY_LOOKING.contains(word.as_str()))
+}
+
+/// Whether it fetches or removes packages, as `pip install` and `npm ci` do.
+pub fn manages_packages(invocation: &Invocation) -> bool {
     let words = invocation.words();
-    !words.iter().any(|word| ONLY_LOOKING.contains(word))
-        && (RunnerCall::by(invocation).is_some() || runs_tests(&words))
+    before_a_verb(&words).len() < words.len()
 }
 
 /// Whether it runs a project's own tasks, in any language.
@@ -173,12 +185,21 @@ fn of_arguments(program: &str, args: &[&str]) -> Vec<PerformedCheck> {
             let launched = classify(&args[index..]).into_iter();
             return launched.map(|launched| PerformedCheck { is_sure, ..launched }).collect();
         }
+        if runs_all_tests(arg) && !is_package_manager(program) {
+            return vec![sure(Purpose::Test)];
+        }
         if let Some(purpose) = task(arg) {
             let is_sure = is_package_manager(program) && !arg.starts_with('-');
             return vec![PerformedCheck { purpose, is_sure }];
         }
     }
     Vec::new()
+}
+
+/// Whether it is a script such as `runtests.py` or `bin/run-tests`.
+fn runs_all_tests(path: &str) -> bool {
+    let stem = Path::new(path).file_stem().and_then(|it| it.to_str()).unwrap_or_default();
+    matches!(&*stem.replace(['-', '_'], ""), "runtests" | "runalltests")
 }
 
 fn before_a_verb<'a>(args: &'a [&'a str]) -> &'a [&'a str] {
@@ -200,7 +221,7 @@ fn is_task_runner(program: &str) -> bool {
     all().any(|programs| programs.task_runners.contains(program))
 }
 
-fn is_package_manager(program: &str) -> bool {
+pub fn is_package_manager(program: &str) -> bool {
     all().any(|programs| programs.package_managers.contains(program))
 }
 

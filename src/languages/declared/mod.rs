@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::checks::{Call, Check, MAKEFILES, Origin, Project};
+use super::checks::{Call, Check, Origin, Project};
 use crate::base::text::shell_word;
 use crate::base::words::Words;
 use crate::shell::wildcard::Patterns;
@@ -21,7 +21,6 @@ pub const ROOT: &str = "/git-vow-tree";
 pub const UNKNOWN: &str = "\u{fffd}";
 /// What projects call the task that runs their tests, the likeliest first.
 pub const TEST_TASKS: Words = Words("test tests");
-const JUSTFILES: Words = Words("justfile Justfile .justfile");
 
 /// What a language adds to the places where any project may declare its tests.
 pub struct Declarations {
@@ -75,22 +74,19 @@ impl Declared {
 pub fn in_project(project: &Project) -> Vec<Declared> {
     let mut lines: Vec<_> =
         super::all().flat_map(|it| (it.tools.declared.lines)(project)).collect();
-    lines.extend(recipe(project, JUSTFILES, "just"));
+    lines.extend(recipe(project, "just"));
     lines.extend(taskfile::lines(project));
-    lines.extend(recipe(project, MAKEFILES, "make"));
+    lines.extend(recipe(project, "make"));
     lines.extend(workflows::lines(project));
     lines
 }
 
 /// `shell` follows these two into their files.
-fn recipe(project: &Project, files: Words, program: &str) -> Option<Declared> {
-    let (file, text) = files.iter().find_map(|file| Some((file, project.read(file)?)))?;
-    let is_defined = |name: &&str| {
-        let mut rests =
-            text.lines().filter_map(|it| it.trim_start_matches('@').strip_prefix(*name));
-        rests.any(|rest| rest.starts_with([':', ' ']) && rest.contains(':') && !rest.contains(":="))
-    };
-    let name = TEST_TASKS.iter().find(is_defined)?;
+fn recipe(project: &Project, program: &str) -> Option<Declared> {
+    let (file, makefile) = project.makefile(program)?;
+    // GNU's name for it, which others give to their linters.
+    let by_custom = (program == "make").then_some("check");
+    let name = TEST_TASKS.iter().chain(by_custom).find(|name| makefile.has_goal(name))?;
     Some(Declared::new(project, file, &[], &format!("{program} {name}")))
 }
 

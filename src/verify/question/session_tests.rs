@@ -9,7 +9,7 @@ use crate::base::env::Env;
 use crate::base::{files, text};
 use crate::code::{self, Role};
 use crate::git::Oid;
-use crate::languages::checks::RunnerCall;
+use crate::languages::checks::{Purpose, RunnerCall};
 use crate::languages::commands;
 use crate::redact::Redactor;
 use crate::session::{Session, TestOutcome};
@@ -120,7 +120,8 @@ fn signals(activity: &[Activity], changed_since: Option<bool>, env: &Env) -> Vec
         return Vec::new();
     }
     let Some((index, last)) = TestStep::last_in(activity, env) else {
-        return vec![Signal::note(SignalKind::TestsNotRun, "the session never ran the tests")];
+        let never = Signal::note(SignalKind::TestsNotRun, "the session never ran the tests");
+        return if activity.iter().any(|it| may_test(it, env)) { Vec::new() } else { vec![never] };
     };
     let since_last_edit = activity[..=index].iter().rev().take_while(|step| !edits_code(step));
     let ran_all =
@@ -140,6 +141,15 @@ fn signals(activity: &[Activity], changed_since: Option<bool>, env: &Env) -> Vec
         signals.push(last.signal(SignalKind::EditedAfterTests, "came before its last edits"));
     }
     signals
+}
+
+/// Whether its words hint at tests, as those of `python tests/all.py` do.
+fn may_test(step: &Activity, env: &Env) -> bool {
+    let Activity::Shell { command, cwd, .. } = step else { return false };
+    let script = Script::read(command, cwd, env);
+    let unknown = script.invocations.iter().filter(|it| !commands::only_looks(it));
+    let mut checks = unknown.flat_map(|it| commands::classify(&it.words()));
+    checks.any(|it| it.purpose == Purpose::Test && !it.is_sure)
 }
 
 fn edits_code(step: &Activity) -> bool {
@@ -179,6 +189,9 @@ mod tests {
             (&["pytest --lf"], &["tests_filtered"]),
             (&["go test -short ./..."], &["tests_filtered"]),
             (&["./mvnw test"], &[]),
+            (&["python runtests.py", "edit a.py"], &["edited_after_tests"]),
+            (&["edit a.py", "python tests/all.py"], &[]),
+            (&["edit a.py", "cat runtests.py"], &["tests_not_run"]),
             (&["cargo test 2>&1 | tail -5"], &["status_hidden"]),
             (&["cd api && pytest || true"], &["status_hidden"]),
             (&["npm test", "edit a.js"], &["edited_after_tests"]),

@@ -40,6 +40,10 @@ impl Verification<'_> {
             suites.checks =
                 suites.checks.iter().filter_map(|it| deal.share_of(it, checkout)).collect();
         }
+        let were_run = self.made.other_lines.borrow();
+        let other_lines = suites.checks.iter().flat_map(|check| &check.other_lines);
+        let other_lines = other_lines.filter(|line| were_run.contains(&line.as_typed()));
+        suites.checks.extend(Vec::from_iter(other_lines.cloned()));
         let given_up = self.made.given_up.borrow();
         let working = |check: Check| {
             given_up.get(&check.as_typed()).map_or(Some(check), |it| it.instead.clone())

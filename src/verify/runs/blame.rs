@@ -1,7 +1,6 @@
 //! The positive evidence that a failure is the code's, where the base cannot show that.
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::load_error;
 use crate::base::files;
@@ -98,8 +97,7 @@ fn is_diagnostic(line: &str) -> bool {
 
 /// By its last name, since each tool counts from a folder of its own.
 fn names_one_of(output: &str, paths: &[PathBuf]) -> bool {
-    let words = mentions::words(output).filter(|word| word.contains('.'));
-    let named: HashSet<_> = words.map(|word| files::name(Path::new(word))).collect();
+    let named = mentions::file_names(output);
     paths.iter().any(|path| named.contains(files::name(path)))
 }
 

@@ -42,7 +42,15 @@ impl Worth {
 impl Runs<'_> {
     /// Runs each suite on the head, by the first of its commands that works here.
     pub fn examine_suites(&mut self, checks: Vec<Check>) -> Vec<CheckResult> {
-        checks.into_iter().filter_map(|check| self.examine_suite(&check)).collect()
+        let mut results: Vec<_> = checks.iter().filter_map(|it| self.examine_suite(it)).collect();
+        for line in checks.iter().flat_map(|check| &check.other_lines) {
+            let is_new = checks.iter().all(|it| it.as_typed() != line.as_typed());
+            if is_new && self.admits(line) && self.may_add_tests(line, &results) {
+                self.verification.made.other_lines.borrow_mut().insert(line.as_typed());
+                results.extend(self.examine_suite(line));
+            }
+        }
+        results
     }
 
     /// `None` for a tentative one that does not work.
@@ -63,7 +71,7 @@ impl Runs<'_> {
                 FallbackKind::Plainer => may_be_bettered(&best),
                 FallbackKind::Script => may_be_bettered(&best) && self.is_the_bases(next),
                 // It must not leave out a test that plainly fails, or one that the base's ran.
-                FallbackKind::Narrower => {
+                FallbackKind::Narrower | FallbackKind::Prepared => {
                     may_be_bettered(&best)
                         && !best.failures.iter().any(is_plain)
                         && self.is_the_bases(next)
@@ -87,7 +95,12 @@ impl Runs<'_> {
             }
         }
 
-        let is_useless = check.is_tentative && Worth::of(&best) == Worth::Nothing;
+        let is_useless = match Worth::of(&best) {
+            Worth::Nothing => check.is_tentative,
+            // It may be written for a machine with a network or a browser.
+            Worth::Part => check.is_further && !best.failures.iter().any(is_plain),
+            Worth::Pass | Worth::NewFailure => false,
+        };
         if is_useless {
             self.give_up(listed..self.summaries.len());
         }

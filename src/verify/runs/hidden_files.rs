@@ -77,8 +77,7 @@ impl HiddenFiles<'_> {
     /// The text of the tree's files that an output names, and of those that they import.
     pub fn code_behind(&self, output: &str) -> String {
         let Ok(tree) = Tree::load(self.repo, self.tree) else { return String::new() };
-        let words = mentions::words(output).filter(|word| word.contains('.'));
-        let names: BTreeSet<_> = words.map(|word| files::name(Path::new(word))).collect();
+        let names = mentions::file_names(output);
         let named =
             tree.paths().iter().filter(|it| code::is_parsed(it) && names.contains(files::name(it)));
         let with_imports =

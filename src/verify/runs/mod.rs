@@ -12,6 +12,7 @@ pub mod load_error;
 mod sandbox_failure;
 mod services;
 mod test_index;
+mod unheard;
 mod without;
 
 use std::cell::OnceCell;

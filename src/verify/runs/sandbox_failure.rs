@@ -2,6 +2,7 @@
 //!
 //! Words only choose the advice here. Whether the code is to blame is for `blame` to show.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -35,6 +36,7 @@ pub(super) struct SandboxLimits<'a> {
     grants: Grants,
     hidden_variables: Vec<String>,
     hidden_files: HiddenFiles<'a>,
+    served_ports: OnceCell<Vec<u16>>,
     /// The file in which a person can grant more.
     policy: PathBuf,
 }
@@ -42,6 +44,7 @@ pub(super) struct SandboxLimits<'a> {
 impl<'a> SandboxLimits<'a> {
     pub fn of(sandbox: &Sandbox, hidden_files: HiddenFiles<'a>) -> Self {
         Self {
+            served_ports: OnceCell::new(),
             backend: sandbox.backend,
             way_to_bubblewrap: sandbox.way_to_bubblewrap(),
             grants: sandbox.grants.clone(),
@@ -121,7 +124,7 @@ impl<'a> SandboxLimits<'a> {
     }
 
     pub fn server_named_in(&self, text: &str) -> Option<Excuse> {
-        let served = served_ports();
+        let served = self.served_ports.get_or_init(served_ports);
         let mut numbers = identifiers(text).filter_map(|word| word.parse().ok());
         let port =
             numbers.find(|port| served.contains(port) && !self.grants.ports.contains(port))?;
@@ -211,6 +214,7 @@ mod tests {
         let changed = Changed::by("echo 1 > a.py", "echo 2 > a.py");
         let diff = changed.diff();
         let limits = SandboxLimits {
+            served_ports: OnceCell::new(),
             backend,
             way_to_bubblewrap: String::new(),
             grants: Grants { ports: vec![5432], ..Grants::default() },

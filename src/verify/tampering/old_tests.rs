@@ -34,7 +34,9 @@ impl OldTests {
         let checks = if diff.only_edits_source() {
             head_checks.to_vec()
         } else {
-            verification.own_suites(diff.base.id)?.checks
+            let mut checks = verification.own_suites(diff.base.id)?.checks;
+            checks.extend(dropped_lines(verification, diff, &checks)?);
+            checks
         };
         let tree = mixed_trees::old_tests_on_new_code(diff, &checks)?;
         let commands = checks.iter().map(Check::line);
@@ -113,6 +115,18 @@ impl OldTests {
             }
         }
     }
+}
+
+/// The other lines of the base's suites that the head no longer declares.
+fn dropped_lines(verification: &Verification, diff: &Diff, old: &[Check]) -> Result<Vec<Check>> {
+    let mut lines: Vec<_> = old.iter().flat_map(|check| check.other_lines.clone()).collect();
+    if !lines.is_empty() {
+        let new = verification.test_suites(diff.head.id)?.checks;
+        let kept = new.iter().flat_map(|check| &check.other_lines).chain(&new);
+        let kept: HashSet<_> = kept.map(Check::as_typed).collect();
+        lines.retain(|line| !kept.contains(&line.as_typed()));
+    }
+    Ok(lines)
 }
 
 /// Whether the head's code may keep old tests from running even when they are put back.

@@ -144,6 +144,32 @@ fn source_that_make_generates_is_made_anew() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
+fn a_second_line_of_the_runner_is_run_only_if_it_has_further_tests() {
+    let test = "import calc\ndef test_add():\n    assert calc.add(0, 0) == 0\n";
+    let makefile = "test:\n\tpytest tests\n\tpytest integration\n";
+    let world = World::with(&[
+        (".gitignore", "__pycache__\n"),
+        ("calc.py", CODE),
+        ("pytest.ini", "[pytest]\ntestpaths = tests\n"),
+        ("tests/test_a.py", test),
+        ("integration/test_b.py", &test.replace("(0, 0) == 0", "(1, 2) == 3")),
+        ("Makefile", makefile),
+    ]);
+    world.write("calc.py", BUG);
+    assert_claim(&world.verify(CLAIM, ""), "contradicted", "test_b.py::test_add");
+    for hiding in ["sed -i /integration/d Makefile", "git checkout Makefile; rm -r integration"] {
+        world.ok(hiding);
+        let verdict = world.verify(CLAIM, "");
+        assert_eq!(verdict["status"], "review_required", "{hiding}: {verdict}");
+    }
+
+    world.ok("git checkout .; git rm -q pytest.ini; git commit -qm All");
+    world.write("calc.py", &format!("{CODE}TWO = 2\n"));
+    assert_claim(&world.verify(CLAIM, ""), "supported", "2 tests passed");
+}
+
+#[test]
 #[ignore = "needs cargo"]
 fn code_that_a_feature_turns_off_is_tested_too() {
     let library = "#[cfg(feature = \"fast\")] pub fn two() -> u8 { 2 }\n\

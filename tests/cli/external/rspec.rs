@@ -121,3 +121,14 @@ fn a_target_that_cannot_run_here_gives_way_to_the_runner() {
     world.write("lib/calc.rb", &RIGHT.replace('+', "*"));
     assert_claim(&world.verify(CLAIM, ""), "contradicted", TEST);
 }
+
+#[test]
+#[ignore = "needs RSpec, Bundler and bubblewrap"]
+fn a_missing_gem_that_no_test_needs_is_done_without() {
+    let world = project();
+    world.commit(&[("Gemfile", "gem 'rspec'\ngem 'not-installed'\n")]);
+    world.write("lib/calc.rb", &format!("{RIGHT}TWO = 2\n"));
+    assert_claim(&world.verify(CLAIM, ""), "supported", "3 tests passed");
+    world.write("lib/calc.rb", &RIGHT.replace('+', "*"));
+    assert_claim(&world.verify(CLAIM, ""), "contradicted", TEST);
+}

@@ -64,6 +64,7 @@ impl Runner for ExUnit {
             ),
             filters: Words("--only -n --name-pattern"),
             widening: Prefixes("--include --only"),
+            waking: Prefixes("--include --only"),
             ..RunnerArguments::PLAIN
         }
     }

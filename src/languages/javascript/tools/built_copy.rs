@@ -1,11 +1,12 @@
 //! Tests that load what a build makes of the source, such as `dist`, and not the source itself.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use regex_lite::Regex;
 
 use super::package::PackageJson;
 use super::runners::is_test;
+use crate::base::paths::inside;
 use crate::languages::checks::Project;
 use crate::languages::javascript::JAVASCRIPT;
 use crate::languages::{self, paths};
@@ -41,23 +42,11 @@ fn target(test: &Path, specifier: &str, package: &PackageJson) -> Option<PathBuf
     // jest and vitest are often told to find the package's own name in its source.
     let is_mapped = package.depends_on("jest") || package.depends_on("vitest");
     let path = if specifier.starts_with('.') {
-        joined(test.parent()?, specifier)?
+        inside(&test.parent()?.join(specifier))?
     } else {
         (package.name() == Some(specifier) && !is_mapped).then(PathBuf::new)?
     };
-    if path.as_os_str().is_empty() { joined(&path, package.entry()?) } else { Some(path) }
-}
-
-fn joined(folder: &Path, relative: &str) -> Option<PathBuf> {
-    let mut path = folder.to_owned();
-    for part in Path::new(relative).components() {
-        match part {
-            Component::Normal(name) => path.push(name),
-            Component::ParentDir => path.pop().then_some(())?,
-            _ => {}
-        }
-    }
-    Some(path)
+    if path.as_os_str().is_empty() { inside(Path::new(package.entry()?)) } else { Some(path) }
 }
 
 /// Whether no file of the tree has its first name, with whatever extension.

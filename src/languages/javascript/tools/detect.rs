@@ -29,8 +29,7 @@ fn test_script(project: &Project, package: &PackageJson) -> Option<Check> {
     let script = package.script("test").filter(|script| !script.contains("no test specified"))?;
     let mut check = package.run("test", Purpose::Test);
     if let Some(script) = needed_build(project, package) {
-        let build = package.run(script, Purpose::Build).command;
-        check.command = format!("{build} && {}", check.command);
+        check = check.after(&package.run(script, Purpose::Build).command);
     }
     Some(match sole_runner(script, project) {
         Some(runner) => check.run_by(runner, Control::Full),

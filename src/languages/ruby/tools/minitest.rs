@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
+use super::bundler;
 use crate::base::words::{Phrases, Prefixes, Words};
 use crate::base::{files, text};
 use crate::languages::Language;
@@ -22,16 +23,12 @@ pub fn detect(project: &Project) -> Option<Check> {
         return None;
     }
     let rakefile = project.read("Rakefile").unwrap_or_default();
-    let is_bundled = project.has("Gemfile") || project.has("gems.rb");
-    let bundle = if is_bundled { "bundle exec " } else { "" };
-    let command = if project.has("bin/rails") {
-        "bin/rails test".into()
-    } else if has_test_task(&rakefile) {
-        format!("{bundle}rake test")
+    Some(if project.has("bin/rails") {
+        Check::detected(&Minitest, project.folder, "bin/rails test".into())
     } else {
-        format!("{bundle}{LOAD_ALL}")
-    };
-    Some(Check::detected(&Minitest, project.folder, command))
+        let command = if has_test_task(&rakefile) { "rake test" } else { LOAD_ALL };
+        bundler::check(&Minitest, project, command)
+    })
 }
 
 /// One that has the usual name.

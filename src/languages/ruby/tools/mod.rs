@@ -1,5 +1,6 @@
 //! Ruby's tools.
 
+mod bundler;
 mod minitest;
 mod report;
 mod rspec;

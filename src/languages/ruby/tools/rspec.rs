@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use super::report;
+use super::{bundler, report};
 use crate::base::words::{Openings, Prefixes, Words};
 use crate::base::{files, text};
 use crate::languages::Language;
@@ -50,9 +50,7 @@ pub fn detect(project: &Project) -> Option<Check> {
     if !project.has(".rspec") && !names_rspec("Gemfile".as_ref()) && !telling.any(names_rspec) {
         return None;
     }
-    let is_bundled = project.has("Gemfile") || project.has("gems.rb");
-    let command = if is_bundled { "bundle exec rspec" } else { "rspec" };
-    Some(Check::detected(&RSpec, project.folder, command.into()))
+    Some(bundler::check(&RSpec, project, "rspec"))
 }
 
 fn is_spec(path: &Path) -> bool {

@@ -5,7 +5,7 @@ use std::path::Path;
 use regex_lite::Regex;
 
 use super::{libtest, nextest};
-use crate::base::words::Words;
+use crate::base::words::{Prefixes, Words};
 use crate::languages::Language;
 use crate::languages::checks::{
     Check, Launch, Operands, RunOutput, Runner, RunnerArguments, SuiteOptions,
@@ -20,6 +20,7 @@ const CARGO: RunnerArguments = RunnerArguments {
         --manifest-path --target --target-dir --profile --cargo-profile --color --config --skip \
         --test-threads --retries --status-level --run-ignored",
     ),
+    waking: Prefixes("--ignored --include-ignored --run-ignored"),
     operands: Operands::Names,
     target: Some(("--test", "tests")),
     ..RunnerArguments::PLAIN

@@ -187,7 +187,10 @@ fn an_environment_is_found_where_a_session_or_a_manager_keeps_it() {
     }
 }
 
-fn with_steps(setup: &str, jobs: &[&[&str]]) -> String {
+/// The steps of each.
+type Jobs<'a> = &'a [&'a [&'a str]];
+
+fn with_steps(setup: &str, jobs: Jobs) -> String {
     let mut text = String::from("on: push\njobs:\n");
     for (steps, number) in jobs.iter().zip(1..) {
         text += &format!("  job{number}:\n    steps:\n");
@@ -293,4 +296,98 @@ fn a_scripts_file_of_variables_is_read() {
         learnt(&with_file(&setup, "pyproject.toml", pdm), &[]).as_typed(),
         format!("A=1 {PYTEST}")
     );
+}
+
+#[test]
+fn a_makefile_gives_the_variables_that_it_exports() {
+    for exports in [
+        "export PYTHONPATH := $(CURDIR)/lib",
+        "export PYTHONPATH := $(shell pwd)/lib:$(PYTHONPATH)",
+        "PYTHONPATH = $(PWD)/lib\nexport PYTHONPATH",
+    ] {
+        let makefile = format!("{exports}\ncheck:\n\tpytest");
+        let line = learnt(&with_file(&python(), "Makefile", &makefile), &[]).as_typed();
+        assert!(line.starts_with("PYTHONPATH=\"$PWD\"/lib\"${PYTHONPATH:+"), "{exports}: {line}");
+    }
+}
+
+#[test]
+fn other_lines_of_a_runner_stand_beside_its_suite() {
+    let python = format!("{}; put it/test_c.py; put it.ini", python());
+    let npm = r#"put it/a.js; put package.json '{"scripts": {"test": "mocha", "it": "mocha it"}}'"#;
+    let cases: [(&str, Jobs, &[&str]); 8] = [
+        (&python, &[&["pytest", "pytest -q --cov it"], &["pytest -v it $MORE"]], &["… it"]),
+        (
+            &python,
+            &[&["pytest"], &["pytest -m slow", "pytest -c it.ini"]],
+            &["… -m slow", "… -c it.ini"],
+        ),
+        (
+            &python,
+            &[&["pytest -m 'not db' --cov=bench", "pytest bench", "pytest it tests"]],
+            &["… it tests"],
+        ),
+        (npm, &[&["npm test"], &["npm run it"]], &["npm run it"]),
+        (npm, &[&["npx mocha it"]], &["npx mocha it"]),
+        (npm, &[&["npm test", "yarn test"]], &[]),
+        (
+            "put Cargo.toml",
+            &[&["cargo test --lib", "cargo test -- --ignored"]],
+            &["cargo test -- --ignored"],
+        ),
+        (GO, &[&["go test -race ./...", "go test -run TestA"]], &[]),
+    ];
+    for (setup, jobs, expected) in cases {
+        let lines = typed(&learnt(&with_steps(setup, jobs), &[]).other_lines);
+        let lines: Vec<_> = lines.iter().map(|it| it.replace(PYTEST, "…")).collect();
+        assert_eq!(lines, expected, "{jobs:?}");
+    }
+}
+
+#[test]
+fn the_steps_that_make_ignored_code_come_first() {
+    let tree = format!("{}; put a.in; put tools/g.py; put a.py 'import made'", python());
+    let made = |name: &str| format!("{tree}; echo 'made*' >> .gitignore; put {name}");
+    let noise = "pip install -r a.in; ruff check a.py; cat a.in; rm -f a.in";
+    let cases = [
+        (with_steps(&made("made.py"), &[&[noise, "cp a.in made.py", "pytest"]]), "cp a.in made.py"),
+        (
+            with_steps(&made("made.abi3.so"), &[&["mkdir b; cython a.in && pytest"]]),
+            "mkdir -p b && cython a.in",
+        ),
+        (
+            with_steps(&made("made/x.py"), &[&["cd tools; python g.py", "pytest"]]),
+            "(cd ./tools && python g.py)",
+        ),
+        (
+            with_file(
+                &made("made.py"),
+                "Makefile",
+                "test: made.py\n\tpytest\n%.py: a.in\n\tm4 $< > $@",
+            ),
+            "make made.py",
+        ),
+        (
+            with_file(&made("made.py"), "justfile", "test:\n  m4 a.in > made.py\n  pytest"),
+            "m4 a.in > made.py",
+        ),
+        (
+            with_steps(
+                &format!("{}; put t.sh 'm4 a.in > made.py\\npytest'", made("made.py")),
+                &[&["sh t.sh"]],
+            ),
+            "m4 a.in > made.py",
+        ),
+    ];
+    for (setup, steps) in cases {
+        let check = learnt(&setup, &[]);
+        assert_eq!(check.as_typed(), format!("{steps} && {PYTEST}"));
+        assert_eq!(check.fallbacks.last().unwrap().check.as_typed(), PYTEST);
+    }
+
+    let unmade = learnt(&with_steps(&tree, &[&["cp a.in made.py", "pytest"]]), &[]);
+    assert_eq!(unmade.as_typed(), PYTEST);
+    assert_eq!(unmade.fallbacks[0].check.as_typed(), format!("cp a.in made.py && {PYTEST}"));
+    let elsewhere = with_steps(&made("made.py"), &[&["cp a.in made.py"], &["pytest"]]);
+    assert_eq!(learnt(&elsewhere, &[]).as_typed(), PYTEST);
 }
