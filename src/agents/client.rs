@@ -46,6 +46,10 @@ pub struct HookSettings {
     pub tolerance: Option<Tolerance>,
     pub off_switches: &'static [OffSwitch],
     pub approval: Option<HookTrust>,
+    /// Whether they take Claude Code's `statusLine`.
+    pub has_status_line: bool,
+    /// The key under which they turn plugins on, if we have one for it.
+    pub plugins_key: Option<&'static str>,
 }
 
 pub enum SettingsLayout {

@@ -24,6 +24,7 @@ mod obstacle;
 mod patch;
 mod payload;
 mod places;
+mod plugin;
 mod script;
 mod send_back;
 mod settings;

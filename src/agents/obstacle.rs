@@ -76,7 +76,7 @@ fn is_set(switch: &OffSwitch, settings: &Value) -> bool {
     *switch.key.split('.').fold(settings, |value, key| &value[key]) == switch.value
 }
 
-fn settings(content: &[u8], tolerance: Option<Tolerance>) -> Result<Value, String> {
+pub(super) fn settings(content: &[u8], tolerance: Option<Tolerance>) -> Result<Value, String> {
     let options = ParseOptions {
         allow_comments: tolerance.is_none_or(|it| it.comments),
         allow_trailing_commas: tolerance.is_none(),

@@ -9,12 +9,13 @@ use super::agent::Agent;
 use super::client::{SettingsLayout, WAITER_EVENT};
 use super::declaration::{Declaration, SettingsScope};
 use super::event::Moment;
+use super::plugin;
 use super::waiter::{DECLARED_VARIABLE, TIMEOUT_SECONDS, WAKE};
 use crate::base::env::Env;
 use crate::base::error::Result;
 use crate::base::text::{self, shell_word};
 
-/// Set by a hook in a repository's settings, so that it can give way to the user's own.
+/// Set by a hook in a repository's settings or in our plugin, so that it can give way to another.
 const SCOPE_VARIABLE: &str = "GIT_VOW_SCOPE";
 
 impl Agent {
@@ -56,6 +57,10 @@ impl Agent {
     /// Whether its settings file is a program, and wholly ours.
     pub fn takes_a_plugin(self) -> bool {
         matches!(self.client().settings.layout, SettingsLayout::Plugin(_))
+    }
+
+    pub fn has_status_line(self) -> bool {
+        matches!(self, Self::BuiltIn(client) if client.settings.has_status_line)
     }
 
     pub fn declaration(
@@ -135,7 +140,7 @@ impl Agent {
     }
 
     /// Whether `sender`, which called this agent's hook, is sure to call another of ours as well.
-    /// A repository's file can silence only a hook that the repository declares too.
+    /// A repository's file can silence only a hook that the repository declares too, or the plugin's.
     pub(super) fn is_heard_elsewhere(self, sender: Self, env: &Env) -> bool {
         let scope = env.var(SCOPE_VARIABLE);
         if scope.is_none() && sender == self {
@@ -143,6 +148,11 @@ impl Agent {
         }
         let root = self.client().hooks.project_variable.and_then(|name| env.var_os(name));
         let root = root.map(Path::new);
+        if scope == Some(plugin::SCOPE) && sender == self {
+            return plugin::is_redundant(root, env, |scope| {
+                self.settings_file(scope, env).is_ok_and(|file| self.is_told_to_call_us(&file, env))
+            });
+        }
         let in_repository = match scope {
             Some(_) if sender != self => root.map(SettingsScope::Project),
             Some("project") if self.has_local_file() => root.map(SettingsScope::Local),

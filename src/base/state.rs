@@ -40,6 +40,8 @@ pub const TRUST: InDataDir = InDataDir("trust");
 pub const SEAL_KEY: InDataDir = InDataDir("seal.key");
 /// The git hooks of the user's installation. Its other files are named in `install`.
 pub const USER_HOOKS: InDataDir = InDataDir("hooks");
+/// The executables that the hooks start, if the installed ones lie in a place that may vanish.
+pub const PROGRAM_COPY: InDataDir = InDataDir("bin");
 /// The repositories that have an installation of their own.
 pub const INSTALLATIONS: InDataDir = InDataDir("installations");
 

@@ -14,7 +14,7 @@ const GROUPS: [(&str, &str); 7] = [
     ("Say what agents may do", "rules check trust revoke"),
     ("Read the record", "show blame sessions intent scan redact"),
     ("Go back", "snapshots restore"),
-    ("Set up", "status demo selftest agent-instructions uninstall"),
+    ("Set up", "status status-line demo selftest agent-instructions uninstall"),
 ];
 
 /// Each heading, with its commands. None for a program that has few.

@@ -114,7 +114,7 @@ impl<'a> SettingsFile<'a> {
         Ok(root.to_string())
     }
 
-    fn parse(&self, text: &str) -> Result<CstRootNode> {
+    pub fn parse(&self, text: &str) -> Result<CstRootNode> {
         let options = ParseOptions {
             allow_loose_object_property_names: false,
             allow_missing_commas: false,

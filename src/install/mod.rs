@@ -11,6 +11,7 @@ mod manuals;
 mod names;
 mod plan;
 mod predecessors;
+mod program;
 mod receipt;
 mod removal;
 mod repository;
@@ -21,17 +22,19 @@ pub mod selftest;
 mod sharing;
 mod site;
 pub mod status;
+mod status_line;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::agents::{Agent, Obstacle, SettingsScope};
-use crate::base::env::Env;
 use crate::base::error::{Error, Result};
 use crate::git::config::{HOOKS_PATH, runs_config_hooks};
 use crate::git::{GlobalConfig, Repo};
 use agent_settings::SettingsFile;
 pub use manuals::Manual;
 pub use plan::{Plan, PlannedChange};
+pub use program::follow_upgrade;
+use program::lasting_executable;
 pub use receipt::HookMode;
 use receipt::Receipt;
 pub use removal::{plan_unhooking, plan_uninstall};
@@ -52,6 +55,8 @@ pub struct InstallRequest<'a> {
     pub takes_over: bool,
     /// `None` if the person was not asked.
     pub shares_intents: Option<bool>,
+    /// `None` keeps the choice of an earlier installation, and without one means yes.
+    pub wants_status_line: Option<bool>,
     pub manuals: &'a [Manual],
 }
 
@@ -59,7 +64,10 @@ pub struct InstallRequest<'a> {
 pub fn plan_install(site: &Site, request: &InstallRequest) -> Result<Plan> {
     let mut receipt = Receipt::read(site)?;
     let mut plan = Plan::default();
-    let executable = lasting_executable(site.env);
+    let executable = program::place(site.env, &mut receipt, &mut plan)?;
+    if let Some(is_wanted) = request.wants_status_line {
+        receipt.declined_status_line = !is_wanted;
+    }
     if request.takes_over {
         retire_predecessors(site, &mut receipt, &mut plan)?;
     }
@@ -77,6 +85,9 @@ pub fn plan_install(site: &Site, request: &InstallRequest) -> Result<Plan> {
     receipt.has_always_placed_lfs |= site.is_for_user() && !site.has_traces();
     installations::add(site, &mut plan)?;
     receipt.executable = Some(executable);
+    if !request.skips_git_hooks {
+        program::release_if_unnamed(site, &mut receipt, &mut plan)?;
+    }
     receipt.created.extend(missing_paths(site, &plan));
     removal::keep_originals(site, &plan, &mut receipt)?;
     receipt.write(site, &mut plan)?;
@@ -177,6 +188,9 @@ fn add_agent_hooks(
     }
     let purpose = format!("the hooks for {}", agent.title());
     plan.edit_text(&file.path, &purpose, |text| file.with_hooks(text, &executable))?;
+    if site.is_for_user() && agent.has_status_line() {
+        set_status_line(&file, &executable, receipt, plan)?;
+    }
     let content = plan.content(&file.path)?;
     let obstacle =
         agent.flaw(&file.path, &content).or_else(|| agent.off_switch(&file.path, &content));
@@ -190,6 +204,22 @@ fn add_agent_hooks(
     Ok(())
 }
 
+fn set_status_line(
+    file: &SettingsFile,
+    executable: &Path,
+    receipt: &mut Receipt,
+    plan: &mut Plan,
+) -> Result<()> {
+    let purpose = format!("the hooks and the status line for {}", file.agent.title());
+    plan.edit_text(&file.path, &purpose, |text| {
+        if receipt.declined_status_line {
+            status_line::remove(file, text, receipt.added_status_interval)
+        } else {
+            status_line::add(file, text, executable, &mut receipt.added_status_interval)
+        }
+    })
+}
+
 /// For a user also in the repository at hand, since vow lives nowhere else.
 fn retire_predecessors(site: &Site, receipt: &mut Receipt, plan: &mut Plan) -> Result<()> {
     if site.is_for_user() {
@@ -199,10 +229,4 @@ fn retire_predecessors(site: &Site, receipt: &mut Receipt, plan: &mut Plan) -> R
         Ok(repo) if repo.work_tree().is_ok() => predecessors::retire_in(&repo, plan),
         _ => Ok(()),
     }
-}
-
-/// A link on `PATH` outlives an upgrade, which the file behind it may not.
-fn lasting_executable(env: &Env) -> PathBuf {
-    let is_us = |path: &PathBuf| path.canonicalize().is_ok_and(|it| it == env.executable);
-    env.which("git-vow").filter(is_us).unwrap_or_else(|| env.executable.clone())
 }

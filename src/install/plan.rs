@@ -100,7 +100,11 @@ impl Plan {
         mode: u32,
         purpose: &str,
     ) -> Result<()> {
-        self.set(path.into(), Some(File { content: text.into(), mode }), purpose, true)
+        self.place_file(path, File { content: text.into(), mode }, purpose)
+    }
+
+    pub(super) fn place_file(&mut self, path: &Path, file: File, purpose: &str) -> Result<()> {
+        self.set(path.into(), Some(file), purpose, true)
     }
 
     /// Saves someone's file under another name, before ours takes its place.

@@ -36,6 +36,15 @@ pub struct Receipt {
     pub has_always_placed_lfs: bool,
     /// The program that the hooks start.
     pub executable: Option<PathBuf>,
+    /// The folder of our copy of it, while any of the hooks start that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub copy: Option<PathBuf>,
+    /// Whether the person has said that they want no status line of ours.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub declined_status_line: bool,
+    /// Whether we gave the person's own status line its interval.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub added_status_interval: bool,
     /// The value of `core.hooksPath` that ours replaced, as it was written.
     pub replaced_hooks_path: Option<String>,
     /// The hooks path that was in force, from any config file.
@@ -80,6 +89,7 @@ impl Receipt {
 
     fn with_paths(mut self, map: impl Fn(&Path) -> PathBuf) -> Self {
         self.created = self.created.iter().map(|path| map(path)).collect();
+        self.copy = self.copy.map(|path| map(&path));
         self.manuals = self.manuals.iter().map(|path| map(path)).collect();
         for pairs in [&mut self.settings_files, &mut self.lines] {
             *pairs = take(pairs).into_iter().map(|(text, path)| (text, map(&path))).collect();

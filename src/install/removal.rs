@@ -10,7 +10,7 @@ use super::names::RECEIPT;
 use super::plan::{Plan, real_path};
 use super::receipt::{Original, Receipt};
 use super::site::Site;
-use super::{global, installations, lfs, manuals, repository, scripts};
+use super::{global, installations, lfs, manuals, program, repository, scripts, status_line};
 use crate::agents::{Agent, SettingsScope};
 use crate::base::env::Env;
 use crate::base::error::{Context, Result};
@@ -22,6 +22,7 @@ const RESTORED: &str = "as it was before";
 /// Empty if nothing is installed. Records and the ledger stay.
 pub fn plan_uninstall(site: &Site) -> Result<Plan> {
     let mut plan = plan_undoing(site)?;
+    program::release(site, &Receipt::read(site)?, &mut plan)?;
     let checkouts = installations::known_checkouts(site.env);
     if !plan.changes().is_empty() {
         let users_receipt = Receipt::read(&Site::user(site.env)?)?;
@@ -135,6 +136,10 @@ fn unhook(agent: Agent, site: &Site, receipt: &Receipt, plan: &mut Plan) -> Resu
         if plan.content(&file.path)?.contains_str("vow") {
             let purpose = format!("without the hooks for {}", agent.title());
             plan.edit_text(&file.path, &purpose, |text| file.without_hooks(text))?;
+            if site.is_for_user() && agent.has_status_line() {
+                let added = receipt.added_status_interval;
+                plan.edit_text(&file.path, &purpose, |it| status_line::remove(&file, it, added))?;
+            }
         }
     }
     Ok(())

@@ -2,7 +2,7 @@
 
 use crate::support::{World, assert_holds};
 
-const HOME_STATE: &str =
+pub const HOME_STATE: &str =
     "cd ~; find . | sort; find . -type f | sort | tr '\\n' '\\0' | xargs -0 cksum";
 
 #[test]

@@ -18,6 +18,7 @@ pub const CLIENT: Client = Client {
     places: Places {
         home: ".claude",
         home_variable: Some(Moved::to("CLAUDE_CONFIG_DIR")),
+        guarded: Words(".claude/plugins/cache/git-vow"),
         logins: Words(".claude/.credentials.json"),
         private_in_home: Words(".claude.json"),
         private_in_project: Words(".claude .claude.json *.local.md"),
@@ -29,6 +30,8 @@ pub const CLIENT: Client = Client {
         local_file: Some(".claude/settings.local.json"),
         tolerance: Some(Tolerance { byte_order_mark: true, comments: false }),
         off_switches: &[OffSwitch { key: "disableAllHooks", value: true }],
+        has_status_line: true,
+        plugins_key: Some("enabledPlugins"),
         ..ALIKE_SETTINGS
     },
     shell: Shell {
@@ -88,6 +91,8 @@ pub const ALIKE_SETTINGS: HookSettings = HookSettings {
     tolerance: None,
     off_switches: &[],
     approval: None,
+    has_status_line: false,
+    plugins_key: None,
 };
 
 pub fn hook_group(command: &str, timeout: u32) -> Value {

@@ -18,6 +18,7 @@ pub mod promise;
 pub mod pull_request;
 mod runs;
 pub mod status;
+pub mod status_line;
 #[cfg(test)]
 mod tests;
 pub mod undo;

@@ -42,17 +42,18 @@ impl VerdictReport {
         !self.is_fresh && !self.seal.is_verified()
     }
 
+    /// Each after a space, and in brackets.
+    pub(super) fn reservations(&self) -> String {
+        let all = [
+            (self.is_in_doubt(), " (unverified)"),
+            (self.stale, " (stale)"),
+            (self.running, " (replay running)"),
+        ];
+        all.into_iter().filter(|(holds, _)| *holds).map(|(_, words)| words).collect()
+    }
+
     pub fn one_line(&self) -> Page {
-        let mut line = self.verdict.headline();
-        if self.is_in_doubt() {
-            line += " (unverified)";
-        }
-        if self.stale {
-            line += " (stale)";
-        }
-        if self.running {
-            line += " (replay running)";
-        }
+        let mut line = self.verdict.headline() + &self.reservations();
         if let Some(command) = finding::accepting_all(&self.verdict) {
             line += &format!("; to accept: {command}");
         }

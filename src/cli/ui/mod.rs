@@ -17,6 +17,14 @@ pub fn show(page: &Page) -> Result<()> {
     quiet_if_closed(write_page(&mut anstream::stdout().lock(), page))
 }
 
+/// For a program that takes it through a pipe, and draws it on a terminal.
+pub fn show_for_a_terminal(page: &Page, has_colour: bool) -> Result<()> {
+    if !has_colour {
+        return show(page);
+    }
+    quiet_if_closed(write_page(&mut io::stdout().lock(), page))
+}
+
 pub fn say(line: impl AsRef<str>) -> Result<()> {
     show(&Page::of(Tone::Plain, line))
 }

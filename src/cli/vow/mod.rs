@@ -28,6 +28,7 @@ mod sessions;
 mod show;
 mod snapshots;
 mod status;
+mod status_line;
 mod trust;
 mod undo;
 mod uninstall;
@@ -37,6 +38,7 @@ mod verify;
 use crate::base::env::Env;
 use crate::base::error::Result;
 use crate::card::{Decide, Revisit};
+use crate::cli::ui;
 
 /// Know from git alone what a coding agent did, and whether what it says is true
 #[derive(clap::Parser)]
@@ -72,14 +74,27 @@ pub enum Cli {
     Uninstall(uninstall::Args),
     #[command(visible_alias = "doctor")]
     Status(status::Args),
+    StatusLine(status_line::Args),
     Demo(demo::Args),
     Selftest(selftest::Args),
     AgentInstructions(agent_instructions::Args),
 }
 
 impl Cli {
+    /// The others plan their own changes, keep to a throwaway home, or are not run by a person.
+    fn follows_an_upgrade(&self) -> bool {
+        use Cli::{Demo, Install, Selftest, StatusLine, Uninstall};
+        !matches!(self, Install(_) | Uninstall(_) | Demo(_) | Selftest(_) | StatusLine(_))
+    }
+
     /// Returns the exit code, which is 0 for a command that gives no verdict.
     pub fn run(self, env: &Env) -> Result<u8> {
+        if self.follows_an_upgrade() {
+            match crate::install::follow_upgrade(env) {
+                Ok(line) => line.iter().for_each(|line| ui::aside(line)),
+                Err(error) => ui::warning(&error),
+            }
+        }
         match self {
             Self::Inbox(args) => args.run(env),
             Self::Verify(args) => args.run(env),
@@ -110,6 +125,7 @@ impl Cli {
             Self::Install(args) => args.run(env),
             Self::Uninstall(args) => args.run(env).map(|()| 0),
             Self::Status(args) => args.run(env),
+            Self::StatusLine(args) => args.run(env).map(|()| 0),
             Self::Demo(args) => args.run(env).map(|()| 0),
             Self::Selftest(args) => args.run(env),
             Self::AgentInstructions(args) => args.run(env).map(|()| 0),

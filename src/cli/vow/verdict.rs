@@ -38,23 +38,28 @@ impl Args {
             }
             background::wait(&repo)?;
         }
-        let running = background::is_running(&repo);
-        let (verdict, seal) = Verdict::latest(&repo)?.ok_or_else(|| {
+        let configs = &Configs::new(env);
+        let report = latest_report(&repo, configs)?.ok_or_else(|| {
             Error::new("there is no verdict yet")
                 .because("no agent has ended a turn here with a claim")
                 .hint("check one by hand with: echo \"All tests pass\" | git vow verify")
         })?;
-        let configs = &Configs::new(env);
-        let config = configs.of_repo(&repo);
-        let verdict = Search { repo: &repo, configs }.with_answers(verdict)?;
-        let checkout = repo.snapshot_without(&config.settings.exclusions())?;
-        let store = Store { repo: &repo, redactor: config.lenient_redactor()? };
-        let stale =
-            checkout.tree != verdict.tree || portable::is_outdated(&verdict, store, &checkout)?;
-        let status = if seal.is_verified() { verdict.status } else { Status::InsufficientEvidence };
-        let report = VerdictReport { verdict, pack: None, stale, running, seal, is_fresh: false };
         let page = if self.short { VerdictReport::one_line } else { VerdictReport::page };
-        self.documents.report(&repo, config, &report, self.json, page)?;
+        self.documents.report(&repo, configs.of_repo(&repo), &report, self.json, page)?;
+        let is_verified = report.seal.is_verified();
+        let status = if is_verified { report.verdict.status } else { Status::InsufficientEvidence };
         Ok(status.exit_code())
     }
+}
+
+/// The worktree's last verdict, and how it stands now.
+pub(super) fn latest_report(repo: &Repo, configs: &Configs) -> Result<Option<VerdictReport>> {
+    let running = background::is_running(repo);
+    let Some((verdict, seal)) = Verdict::latest(repo)? else { return Ok(None) };
+    let config = configs.of_repo(repo);
+    let verdict = Search { repo, configs }.with_answers(verdict)?;
+    let checkout = repo.snapshot_without(&config.settings.exclusions())?;
+    let store = Store { repo, redactor: config.lenient_redactor()? };
+    let stale = checkout.tree != verdict.tree || portable::is_outdated(&verdict, store, &checkout)?;
+    Ok(Some(VerdictReport { verdict, pack: None, stale, running, seal, is_fresh: false }))
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::part::Part;
 use super::places::{self, Guarded, VOWS};
+use crate::agents;
 use crate::base::words::{Prefixes, Words};
 use crate::config::{Action, REPOSITORY_POLICY};
 use crate::gate::objection::Objection;
@@ -16,6 +17,8 @@ const OUR_KEYS: Patterns = Patterns(
     "vow.* core.hookspath hook.* include.path includeif.* notes.rewrite* remote.*.vowpush alias.vow*",
 );
 const OUR_SECTIONS: Words = Words("vow core hook include includeif notes");
+const INSTALLERS: Words = Words("brew bun cargo npm pip pipx pnpm python uv yarn");
+const REMOVING: Words = Words("uninstall remove rm un r unlink disable");
 const UNINSTALLS: &str = "removes git-vow's hooks, and so the gate";
 const OUR_REFS: Prefixes = Prefixes("refs/notes/vow refs/notes/gitvow/ refs/vow/");
 
@@ -106,12 +109,20 @@ fn reason_against(invocation: &Invocation, text: &str) -> Option<&'static str> {
         ("git", "notes") => changes_notes(args, text).then_some(Part::Record),
         ("git", "update-ref" | "symbolic-ref") => changes_ref(args, text).then_some(Part::Record),
         ("git", "fetch" | "pull" | "push") => overwrites_ref(args).then_some(Part::Record),
-        ("cargo" | "brew", "uninstall" | "remove" | "rm") => {
-            args.iter().any(|arg| arg.as_str() == "git-vow").then_some(Part::Program)
-        }
-        _ => None,
+        _ => removes_our_package(invocation).then_some(Part::Program),
     };
     part.map(Part::reason)
+}
+
+/// The program, or our plugin for an agent, which is named `git-vow@MARKETPLACE`.
+fn removes_our_package(invocation: &Invocation) -> bool {
+    let is_ours = |word: &str| word.split('@').next() == Some("git-vow");
+    let mut words = invocation.args.iter().map(Word::as_str);
+    // The same program may have a version in its name, as `pip3.12` has.
+    let program = invocation.program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+    (INSTALLERS.contains(program) || agents::is_client(program))
+        && words.any(|word| REMOVING.contains(word))
+        && words.any(is_ours)
 }
 
 fn reason_against_ours(program: &str, args: &[Word]) -> Option<&'static str> {

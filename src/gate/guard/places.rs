@@ -251,7 +251,10 @@ mod tests {
     #[test]
     fn a_settings_file_is_guarded_without_being_listed_and_only_once() {
         for (agent, expected) in [
-            ("claude", ".claude/settings.json .claude/settings.local.json"),
+            (
+                "claude",
+                ".claude/settings.json .claude/settings.local.json .claude/plugins/cache/git-vow",
+            ),
             ("codex", ".codex/hooks.json .codex/config.toml"),
             ("copilot", ".copilot/hooks .copilot/config.json .copilot/settings.json .github/hooks"),
             ("factory", ".factory/hooks.json .factory/settings.json .factory/settings.local.json"),

@@ -64,7 +64,7 @@ fn agent_hooks(agent: Agent, scopes: &[(&Site, SettingsScope)]) -> Result<Option
     }
     let Some(ours) = all.iter().find(|it| it.file.has_hooks(&it.text())) else {
         let unreadable = all.iter().find_map(|it| it.file.without_hooks(&it.text()).err());
-        return unreadable.map_or(Ok(None), Err);
+        return unreadable.map_or_else(|| Ok(through_plugin(agent, &all)), Err);
     };
     let obstacle = agent
         .obstacle(&ours.file.path, &ours.content, ours.site.env)
@@ -73,6 +73,18 @@ fn agent_hooks(agent: Agent, scopes: &[(&Site, SettingsScope)]) -> Result<Option
         Some(Obstacle { why, mend }) => Ok(Some(Diagnostic::failed(agent.name(), why, mend))),
         None => ours.freshness().map(Some),
     }
+}
+
+/// `None` unless the agent's settings turn our plugin on. Those of a repository have the last word.
+fn through_plugin(agent: Agent, all: &[Settings]) -> Option<Diagnostic> {
+    let (users, repositorys): (Vec<_>, Vec<_>) =
+        all.iter().partition(|it| it.file.scope == SettingsScope::User);
+    let says = |it: &Settings| Some((agent.enables_our_plugin(&it.content)?, it.file.path.clone()));
+    let (true, path) = repositorys.into_iter().chain(users).find_map(says)? else { return None };
+    Some(match all.iter().find_map(|it| agent.off_switch(&it.file.path, &it.content)) {
+        Some(Obstacle { why, mend }) => Diagnostic::failed(agent.name(), why, mend),
+        None => Diagnostic::ok(agent.name(), format!("our plugin is on in {}", path.display())),
+    })
 }
 
 impl Settings<'_> {

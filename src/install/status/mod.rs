@@ -7,9 +7,9 @@ mod suites;
 use serde::Serialize;
 
 use super::names::NOTES_SETTINGS;
-use super::predecessors_found;
 use super::routes::{Fault, Routes};
 use super::site::Site;
+use super::{predecessors_found, program};
 use crate::base::env::Env;
 use crate::base::error::Result;
 use crate::base::text::{counted, shell_word};
@@ -43,6 +43,9 @@ pub fn examine(env: &Env) -> Result<InstallStatus> {
             checks.extend(notes(&routes.settings, &routes.reinstall()?));
         }
         Err(error) => checks.push(Diagnostic::of_error("repository", error)),
+    }
+    if let Some(Fault { why, mend }) = program::why_not_on_path(env) {
+        checks.push(Diagnostic::warning("program", why, mend));
     }
     checks.extend(agents::check(&user, repo.as_ref().ok())?);
     checks.extend(policy_files(config, &Policy::new(&configs, &env.cwd)));

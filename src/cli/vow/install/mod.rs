@@ -37,6 +37,9 @@ pub struct Args {
     /// Change nothing, and exit with 1 if installing would change something
     #[arg(long)]
     check: bool,
+    /// Show the verdict in Claude Code's status line, for a user [default: as before, else true]
+    #[arg(long, value_name = "BOOL", conflicts_with_all = ["repo", "worktree", "scope"])]
+    status_line: Option<bool>,
     #[command(flatten)]
     parts: Parts,
     /// The same as `git vow uninstall`
@@ -97,6 +100,7 @@ impl Args {
             mode: self.hooks,
             takes_over: self.force || (asks && wizard::wants_to_take_over(&predecessors)?),
             shares_intents: asks_about_intents.then(wizard::wants_to_share_intents),
+            wants_status_line: self.status_line,
             manuals: &manual::all(),
         };
         let mut plan = install::plan_install(&site, &request)?;

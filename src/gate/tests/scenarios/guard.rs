@@ -145,6 +145,12 @@ fn commands_that_switch_it_off_or_rewrite_its_record_ask() {
         git vow hook claude PostToolUse --help
         git vow-notes forget a
         cargo uninstall git-vow
+        uv tool uninstall git-vow
+        pipx uninstall git-vow
+        python3 -m pip uninstall -y git-vow
+        npm -g rm git-vow
+        claude plugin disable git-vow@git-vow
+        claude plugin marketplace remove git-vow
         git config vow.enabled false
         git init; git config vow.enabled false
         git init new; cd new; git config --global vow.enabled false
@@ -175,6 +181,7 @@ fn commands_that_switch_it_off_or_rewrite_its_record_ask() {
         git update-ref refs/heads/copy refs/notes/vow; git log refs/notes/vow
         git fetch origin '+refs/heads/*:refs/remotes/origin/*'; git push origin refs/notes/vow
         echo git vow uninstall
+        npm ls git-vow; pip uninstall -y vow; claude plugin disable other; git vow status-line
     ",
     );
 }
