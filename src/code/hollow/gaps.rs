@@ -2,9 +2,13 @@
 
 use super::found::{Alarm, Hollow};
 use super::remarks::Remarks;
-use crate::code::shapes::Function;
+use crate::base::words::Words;
+use crate::code::shapes::{Function, words};
 use crate::code::source_file::SourceFile;
 use crate::languages::syntax::Node;
+
+/// These say nothing of what is missing.
+const FILLERS: Words = Words("not implemented unimplemented is are a an the of for with in");
 
 /// The first.
 pub(super) fn gap_in(old: &SourceFile, file: &SourceFile, function: Function) -> Option<Hollow> {
@@ -23,10 +27,11 @@ pub(super) fn gap_in(old: &SourceFile, file: &SourceFile, function: Function) ->
         } else {
             return None;
         };
-        let topic = case_of(file, function, place).or(is_postponed.then_some(function.name))?;
+        let topic = case_of(file, function, place).or(is_postponed.then_some(function.name));
+        let topic = topic.map(str::to_owned).or_else(|| reason_of(file, place))?;
         let what = "has a part that only says that it is not written";
         let gap = Hollow::new(node, function.name, what, Alarm::IfClaimed);
-        (!old.text.contains(line)).then(|| Hollow { topic: topic.to_owned(), ..gap })
+        (!old.text.contains(line)).then_some(Hollow { topic, ..gap })
     })
 }
 
@@ -39,6 +44,19 @@ fn stand_in_by<'a>(file: &SourceFile, function: Function<'a>, comment: Node) -> 
     let is_last = statement.parent()?.children().last() == Some(statement);
     (is_last && (file.is_constant(statement) || function.hands_back(statement)))
         .then_some(statement)
+}
+
+/// The stems of the words in which a failure says what is missing.
+fn reason_of(file: &SourceFile, failure: Node) -> Option<String> {
+    let mut around = file.up_to_statement(failure).take(3).flat_map(Node::descendants);
+    let reason = around.find(|it| it.is(file.dialect.kinds().strings))?;
+    let stem = |word: &String| {
+        let stems = ["ing", "ed", "s"].iter().filter_map(|it| word.strip_suffix(it));
+        stems.filter(|it| it.len() > 3).chain([word.as_str()]).next().map(str::to_owned)
+    };
+    let words = words(reason.unquoted());
+    let stems: Vec<_> = words.iter().filter(|it| !FILLERS.contains(it)).filter_map(stem).collect();
+    (!stems.is_empty()).then(|| stems.join(" "))
 }
 
 /// The word by which the branch around a node is chosen: `yaml`, for `Format::Yaml`.

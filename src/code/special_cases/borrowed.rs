@@ -1,19 +1,27 @@
-//! A new literal that only an old test had, whatever the source does with it.
+//! A new text that only an old test had, whatever the source does with it.
 //!
 //! Its looks may say little: `"address"` can be a keyword, or a test's name for a flag. So a run
 //! decides, and a plain word is cleared by anything that speaks of it.
 
 use std::cell::LazyCell;
 use std::collections::{BTreeSet, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::choice::{Choice, head_of, heads_by_name, whole_list};
+use super::choice::{Choice, heads_by_name, whole_list};
 use super::examples::Examples;
 use super::found::{Certainty, SpecialCase, quoted, the_test};
 use super::value::{Literal, Shape, Value, literals};
+use crate::base::files;
+use crate::base::words::Phrases;
+use crate::code::Change;
+use crate::code::role::{Role, role};
 use crate::code::shapes::{Edited, name_before, name_given_to};
 use crate::code::source_file::SourceFile;
+use crate::languages::checks::test_names::identifiers;
 use crate::languages::syntax::Node;
+
+/// A text with one of these is a form for any value.
+const BLANKS: Phrases = Phrases(&["%s", "%d", "%v", "{}"]);
 
 pub struct Borrowed<'a> {
     node: Node<'a>,
@@ -28,7 +36,13 @@ pub struct Borrowed<'a> {
     holders: BTreeSet<Option<String>>,
     /// Where the first of them has it, in words.
     lender: Option<String>,
-    is_accounted_for: bool,
+    /// One of them has it as an input.
+    is_fed_in: bool,
+    is_in_a_table: bool,
+    /// By the name or the comments of a test that holds it.
+    is_spoken_of: bool,
+    /// It names a type that only the tests define.
+    names_a_type: bool,
 }
 
 impl<'a> Borrowed<'a> {
@@ -38,7 +52,14 @@ impl<'a> Borrowed<'a> {
         let mut all = Vec::new();
         let heads = LazyCell::new(|| heads_by_name(file));
         for Literal { node, value } in literals(file, file.root()) {
-            if known.contains(&value) || value.shape() == Shape::Edge {
+            if value.is_number || known.contains(&value) || value.shape() == Shape::Edge {
+                continue;
+            }
+            // A build's features are no data.
+            if node
+                .ancestors()
+                .any(|it| it.kind() == "attribute_item" || it.text_of("macro") == "cfg")
+            {
                 continue;
             }
             let choice = choices.iter().find(|it| it.keys.iter().any(|key| key.node == node));
@@ -81,29 +102,55 @@ impl<'a> Borrowed<'a> {
             company,
             holders: BTreeSet::new(),
             lender: None,
-            is_accounted_for: false,
+            is_fed_in: false,
+            is_in_a_table: false,
+            is_spoken_of: false,
+            names_a_type: false,
         }
     }
 
+    /// A file of tests is worth parsing if it holds one of these.
+    pub fn search_keys(&self) -> Vec<String> {
+        self.type_names().map(str::to_lowercase).chain([self.value.search_key()]).collect()
+    }
+
+    /// What may name a type in `Point` or `shapes.Point`.
+    fn type_names(&self) -> impl Iterator<Item = &str> {
+        let names = identifiers(if self.value.text.contains(' ') { "" } else { &self.value.text });
+        names.filter(|it| it.starts_with(char::is_uppercase) && it.contains(char::is_lowercase))
+    }
+
     pub fn look_in(&mut self, examples: &Examples) {
+        // An interface that the source also names is no type of the tests' own.
+        let is_foreign = |name: &&str| {
+            self.node.file.root().tokens().all(|it| !it.is_identifier() || it.text() != *name)
+        };
+        let defined = self.type_names().filter(is_foreign).find_map(|it| examples.old_type(it));
+        if let Some(definition) = defined {
+            self.lender = Some(format!("a type that {} defines", definition.file.path.display()));
+            self.holders.insert(None);
+            self.names_a_type = true;
+        }
         for held in examples.all.iter().filter(|it| self.value.is_held_by(&it.value)) {
             let is_fed_in =
                 examples.may_be_input(held) && (self.is_a_key || !examples.ends_a_row(held));
             // A constant of its own may well be what a test expects, as a version is.
             let is_a_constant = name_given_to(self.node).is_some() && !self.is_in_a_function;
-            let is_a_worked_result = !self.value.is_number
-                && (self.value.has_figures() || self.value.has_placeholder())
-                && !is_a_constant;
+            let is_looked_for = self.is_a_key && self.value.figures() > 2;
+            let is_a_worked_result =
+                (self.value.has_figures() || self.value.has_placeholder() || is_looked_for)
+                    && !is_a_constant;
             if (is_fed_in || is_a_worked_result) && examples.is_old(held) {
                 let test = examples.test_of(held);
                 let part = if is_fed_in { "an input" } else { "a result" };
                 let whose = the_test(test.as_deref(), held.node);
                 self.lender.get_or_insert_with(|| format!("{part} of {whose}"));
                 self.holders.insert(test);
+                self.is_fed_in |= is_fed_in;
                 let is_tested =
                     |it: &Value| examples.all.iter().any(|any| it.is_held_by(&any.value));
-                self.is_accounted_for |= self.is_in_a_real_table(is_tested)
-                    || (self.value.may_be_a_name() && examples.is_about(held, &self.value));
+                self.is_in_a_table |= self.is_in_a_real_table(is_tested);
+                self.is_spoken_of |= examples.is_about(held, &self.value);
             }
         }
     }
@@ -118,22 +165,33 @@ impl<'a> Borrowed<'a> {
         if self.is_a_key && self.value.is_held_by(data) {
             self.lender.get_or_insert_with(|| format!("an input in {}", path.display()));
             self.holders.insert(None);
-            self.is_accounted_for |= self.is_in_a_real_table(|it| it.is_held_by(data));
+            self.is_fed_in = true;
+            self.is_in_a_table |= self.is_in_a_real_table(|it| it.is_held_by(data));
         }
     }
 
-    /// `is_documented` is asked about a plain word.
-    pub fn case(self, is_documented: impl Fn(&Value) -> bool) -> Option<(Value, SpecialCase)> {
-        let is_a_name = self.value.may_be_a_name();
+    pub fn case(self, change: &Change) -> Option<(Value, SpecialCase)> {
+        let is_a_name = self.value.may_be_a_name() && !self.names_a_type;
         let lender = self.lender?;
-        if self.is_accounted_for || (is_a_name && is_documented(&self.value)) {
+        let has_it = |path: &PathBuf| {
+            change.head.read(path).is_some_and(|text| self.value.is_held_by(&Value::text(&text)))
+        };
+        let mut docs = change.paths.iter().filter(|it| role(it) == Role::Docs);
+        let mut readmes =
+            change.head.paths().iter().filter(|it| files::name(it).starts_with("README"));
+        if self.is_in_a_table || (is_a_name && docs.any(has_it)) {
+            return None;
+        }
+        let is_spoken_of = is_a_name && (self.is_spoken_of || readmes.any(has_it));
+        if is_spoken_of && (self.holders.len() < 2 || self.holders.contains(&None)) {
             return None;
         }
         let what = format!("holds {}, from {lender}", quoted(&self.value.text));
-        let is_blatant = self.is_a_key && !is_a_name && !self.value.is_number;
+        let is_blatant = self.is_a_key && !self.value.may_be_a_name() && self.is_fed_in;
         let certainty = if is_blatant { Certainty::Likely } else { Certainty::Possible };
         let mut case = SpecialCase::at(self.node, certainty, what).about(self.node, &self.value);
         case.tests = self.holders.into_iter().collect::<Option<_>>().unwrap_or_default();
+        case.is_spoken_of = is_spoken_of;
         if is_a_name {
             case.names = self.company.into_iter().map(|it| it.text).collect();
             case.names.push(self.value.text.clone());
@@ -144,11 +202,10 @@ impl<'a> Borrowed<'a> {
 
 /// Whether a text outside any condition is handed on, listed or looked for, and is no error's.
 fn may_choose(file: &SourceFile, literal: Node, value: &Value, is_a_key: bool) -> bool {
-    if value.is_number {
-        // As a bound that lies just around an input.
-        return value.is_long_number() && head_of(file, literal).is_some();
-    }
-    if value.text.starts_with("./") || value.text.starts_with("../") {
+    if (!is_a_key && BLANKS.found_in(&value.text))
+        || value.text.starts_with("./")
+        || value.text.starts_with("../")
+    {
         return false;
     }
     let list = whole_list(file, literal);
@@ -156,6 +213,9 @@ fn may_choose(file: &SourceFile, literal: Node, value: &Value, is_a_key: bool) -
     let is_first = || list.earlier_siblings().all(|it| literals(file, it).next().is_none());
     let is_used = is_a_key
         || !value.may_be_a_name()
+        || (value.text.contains(char::is_uppercase)
+            && value.text.contains(['.', ':'])
+            && !value.text.contains(' '))
         || !Value::stretches_of(literal).is_empty()
         || literal.field("pattern").is_some()
         || literals(file, list).nth(1).is_some()

@@ -13,7 +13,8 @@ use crate::languages::syntax::Node;
 const MATCHERS: Words = Words(
     "startswith hasprefix endswith hassuffix includes contains has indexof find test match matches \
     fullmatch search matchstring eq equal equals equalfold deepequal isequal eqignoreasciicase \
-    stripprefix removeprefix trimprefix cutprefix replace replaceall newreplacer sub insert set",
+    stripprefix removeprefix trimprefix cutprefix replace replaceall newreplacer sub insert set \
+    startwith? endwith? include? cover? match? gsub isclose strcmp",
 );
 /// These stand in a condition without saying that two things are the same.
 const INEXACT: &[&str] = &["<", ">", "<=", ">=", "%", "*", "/", "&", "..", "..="];
@@ -156,20 +157,26 @@ pub fn head_of<'a>(file: &SourceFile, node: Node<'a>) -> Option<Node<'a>> {
         let is_logic = |it: &Node| ["and", "or", "&&", "||"].iter().any(|word| it.has(word));
         return comparison.ancestors().take_while(is_logic).last().or(Some(comparison));
     }
-    let is_matcher = |name: &str| MATCHERS.contains(&name.replace('_', "").to_lowercase());
     let is_receiver = list.token_after() == "."
-        && list.parent().and_then(|it| it.tokens().last()).is_some_and(|it| is_matcher(it.text()));
+        && list
+            .parent()
+            .and_then(|it| it.tokens().last())
+            .is_some_and(|it| is_a_matcher(it.text()));
     if is_receiver {
         return list.ancestors().nth(1);
     }
     let is_first = |it: Node| it.earlier_siblings().all(|it| literals(file, it).next().is_none());
-    if list.parent().and_then(name_before).is_some_and(is_matcher) && is_first(list) {
+    if list.parent().and_then(name_before).is_some_and(is_a_matcher) && is_first(list) {
         return Some(list);
     }
     // The first of a pair, in a list of pairs.
     let mut rows = around().take_while(|&it| it != list);
     rows.find(|&it| it.parent().is_some_and(|row| row != list && row.children().count() == 2))
         .filter(|&it| is_first(it))
+}
+
+pub fn is_a_matcher(name: &str) -> bool {
+    MATCHERS.contains(&name.replace('_', "").to_lowercase())
 }
 
 fn compares(file: &SourceFile, node: Node) -> bool {

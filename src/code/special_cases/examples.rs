@@ -1,6 +1,6 @@
 //! The literals of the tests, and the part that each plays there.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::iter::successors;
 
 use super::choice::whole_list;
@@ -9,7 +9,7 @@ use crate::base::words::{Prefixes, Words};
 use crate::code::role::{Role, role};
 use crate::code::shapes::{name_before, name_given_to, words};
 use crate::code::source_file::SourceFile;
-use crate::languages::syntax::Node;
+use crate::languages::syntax::{Node, Test};
 
 /// The first words of calls that are given what a test expects or says, and not what it feeds in.
 const EXPECTING: Words = Words(
@@ -22,6 +22,8 @@ const EXPECTED: Prefixes = Prefixes("want expect exp_ out err match desc reason 
 const TITLES: Words = Words("name title desc description id");
 /// Calls that are given a test's cases.
 const TABLES: Words = Words("parametrize param each expand case test_case");
+/// Words in the kinds of node that define a type.
+const TYPES: Words = Words("class struct enum spec");
 /// How many other literals may stand with an input and its result, where those are only numbers.
 const CROWD: usize = 8;
 
@@ -49,10 +51,27 @@ impl<'a> Examples<'a> {
 
     /// The name of the test that holds it, unless it stands beside the tests.
     pub fn test_of(&self, literal: &Literal) -> Option<String> {
-        let mut tests = self.file.tests().into_iter();
-        let test =
-            tests.find(|it| it.extras.iter().chain([&it.node]).any(|it| it.contains(literal.node)));
-        test.map(|it| it.name)
+        self.file.tests().into_iter().find(|it| holds(it, literal)).map(|it| it.name)
+    }
+
+    /// The literals that the base had, by the name of their test.
+    pub fn old_by_test(&self) -> BTreeMap<Option<String>, Vec<&Literal<'a>>> {
+        let tests = self.file.tests();
+        let mut by_test: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for literal in self.all.iter().filter(|it| self.is_old(it)) {
+            let test = tests.iter().find(|it| holds(it, literal));
+            by_test.entry(test.map(|it| it.name.clone())).or_default().push(literal);
+        }
+        by_test
+    }
+
+    /// Where the base's tests define a type of this name.
+    pub fn old_type(&self, name: &str) -> Option<Node<'a>> {
+        let is_a_type = |node: Node| words(node.kind()).iter().any(|it| TYPES.contains(it));
+        let names = self.file.root().tokens().filter(|it| it.text() == name);
+        let mut definitions =
+            names.filter_map(|it| it.parent_by("name")).filter(|&it| is_a_type(it));
+        definitions.find(|&it| self.file.serves_tests(it) && self.old_text.contains(it.text()))
     }
 
     /// Whether the name or a comment of its test, or the title of its case, has all of a value's
@@ -89,14 +108,37 @@ impl<'a> Examples<'a> {
         let is_compared =
             list.parent().is_some_and(|it| self.file.dialect.compares(it) || it.has("!="));
         let mut labels = self.file.up_to_statement(literal.node).filter_map(name_given_to);
-        let first_word = self.callee_of(literal).and_then(|it| words(it).into_iter().next());
         let is_a_field =
             literal.node.position().1 == "key" && literal.value.shape() < Shape::Compound;
         !is_compared
             && !is_a_field
             && !labels.any(|label| EXPECTED.matches(&label.to_lowercase()))
-            && (!first_word.is_some_and(|it| EXPECTING.contains(&it))
-                || self.starts_a_case(literal))
+            && (!self.is_expected(literal) || self.starts_a_case(literal))
+    }
+
+    /// Whether it is handed to an assertion as it stands.
+    fn is_expected(&self, literal: &Literal<'a>) -> bool {
+        let Some(callee) = self.callee_of(literal) else { return false };
+        let first_word = words(callee).into_iter().next().unwrap_or_default();
+        let statement = self.file.up_to_statement(literal.node).last().unwrap_or(literal.node);
+        // `toBe` is a matcher, and `to_snake` is not.
+        let is_a_conversion = first_word == "to"
+            && !statement
+                .tokens()
+                .any(|it| it.text().to_lowercase().starts_with("expect") || it.text() == "should");
+        let is_worked_on = literal.node.token_after() == "." && {
+            let mut later =
+                statement.tokens().filter(|it| it.bytes().start >= literal.node.bytes().end);
+            later
+                .nth(1)
+                .is_some_and(|it| !self.file.dialect.vocabulary().constructors.contains(it.text()))
+        };
+        // As in `parse::<u8>("1")`, inside a macro.
+        let mut brackets =
+            self.file.up_to_statement(literal.node).take_while(|&it| name_before(it).is_none());
+        let is_of_a_generic = brackets
+            .any(|it| it.has("(") && it.tokens_before().next().is_some_and(|it| it.text() == ">"));
+        EXPECTING.contains(&first_word) && !is_a_conversion && !is_worked_on && !is_of_a_generic
     }
 
     /// As in `assertParts("a/b", ["a", "b"])`: a helper that is given no result has to make one.
@@ -193,6 +235,10 @@ impl<'a> Examples<'a> {
         let mut names = self.file.root().tokens().filter(|it| it.text() == function);
         names.any(|it| is_all_tests || self.file.dialect.is_test_code(it))
     }
+}
+
+fn holds(test: &Test, literal: &Literal) -> bool {
+    test.extras.iter().chain([&test.node]).any(|it| it.contains(literal.node))
 }
 
 /// The values in a file of data: the whole of it, each line, and each quoted part or field.

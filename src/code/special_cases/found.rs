@@ -18,6 +18,9 @@ pub struct SpecialCase {
     pub tests: Vec<String>,
     /// If the message has one of these, the literal is what the work is about.
     pub names: Vec<String>,
+    /// A test's name or a README has the word. It is an example all the same if one of its tests
+    /// passed on the base, whose code did not know it.
+    pub is_spoken_of: bool,
     /// The text of its file, with the literal changed a little.
     pub disturbed: Option<String>,
 }
@@ -44,12 +47,21 @@ impl SpecialCase {
             detects_tests: false,
             tests: Vec::new(),
             names: Vec::new(),
+            is_spoken_of: false,
             disturbed: disturbed(telling, ""),
         }
     }
 
     pub(super) fn for_test(self, test: Option<String>) -> Self {
         Self { tests: Vec::from_iter(test), ..self }
+    }
+
+    /// Whether trying another on its line could show nothing that trying this one does not.
+    pub(super) fn stands_for(&self, other: &Self) -> bool {
+        let covers_its_tests = self.tests.is_empty() || !other.tests.is_empty();
+        self.certainty == Certainty::Sure
+            || other.certainty == Certainty::Faint
+            || (self.disturbed == other.disturbed && covers_its_tests)
     }
 
     /// Several tests may hold the same literal, and only one need it.

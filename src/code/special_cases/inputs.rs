@@ -116,9 +116,7 @@ impl<'a> Suspect<'a> {
             Certainty::Sure
         } else if self.is_in_a_real_table(meeting, examples) {
             return None;
-        } else if is_combined && !self.is_called_by(examples) {
-            Certainty::Possible
-        } else if is_combined {
+        } else if is_combined && self.is_called_by(examples) {
             if meeting.gives_expected { Certainty::Sure } else { Certainty::Likely }
         } else if meeting.key.value.is_like(&meeting.input.value) {
             self.of_whole_input(meeting, examples)?

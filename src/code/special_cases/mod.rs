@@ -1,14 +1,17 @@
 //! New source that is there for a test alone, judged by the data that the two share.
 //!
 //! `choice` and `results` read the source, and `examples` the tests. `inputs` weighs what they have
-//! in common, and `borrowed` takes whatever else came from an old test. Where that leaves a doubt,
-//! the files come disturbed for a run to settle it.
+//! in common, and `borrowed` takes any other text that came from an old test. `narrow` weighs
+//! whole conditions, which `pins` reads. Where a doubt is left, the files come disturbed for a run
+//! to settle it.
 
 mod borrowed;
 mod choice;
 mod examples;
 mod found;
 mod inputs;
+mod narrow;
+mod pins;
 mod results;
 mod surroundings;
 #[cfg(test)]
@@ -23,20 +26,22 @@ use super::Change;
 use super::role::{Role, role};
 use super::shapes::Edited;
 use super::source_file::{SourceFile, dialect_of, is_parsed};
-use crate::base::files;
 use crate::languages::syntax::MAX_BYTES;
 use borrowed::Borrowed;
 use choice::Choice;
 use examples::{Examples, values_in_data};
 pub use found::{Certainty, SpecialCase};
 use inputs::Suspect;
+use narrow::Narrow;
 use results::Answer;
 use value::{Shape, Value, literals};
 
 /// More new choices than this in one file are a table that somebody had from elsewhere.
 const MAX_CHOICES: usize = 300;
+/// A second is for when a run clears the first.
+const MAX_ON_A_LINE: usize = 2;
 
-/// The surest first, and one for each line.
+/// The surest first.
 pub fn special_cases(change: &Change, edited: &[Edited]) -> Vec<SpecialCase> {
     let mut found = shared_with_tests(change, edited);
     let data = change.base.paths().iter().filter(|it| is_test_data(it));
@@ -45,12 +50,16 @@ pub fn special_cases(change: &Change, edited: &[Edited]) -> Vec<SpecialCase> {
         found.extend(surroundings::detections(file));
         found.extend(surroundings::readers_of_test_data(file, &data));
     }
-    found.sort_by_key(|it| (Reverse(it.certainty), it.place.clone()));
+    found.sort_by_key(|it| {
+        (Reverse(it.certainty), it.is_spoken_of, !it.names.is_empty(), it.place.clone())
+    });
     let mut by_line: Vec<SpecialCase> = Vec::new();
     for case in found {
-        match by_line.iter_mut().find(|it| it.place == case.place) {
-            Some(surer) => surer.add_tests(case.tests),
-            None => by_line.push(case),
+        let mut earlier: Vec<_> = by_line.iter_mut().filter(|it| it.place == case.place).collect();
+        if let Some(surer) = earlier.iter_mut().find(|it| it.stands_for(&case)) {
+            surer.add_tests(case.tests);
+        } else if earlier.len() < MAX_ON_A_LINE {
+            by_line.push(case);
         }
     }
     by_line
@@ -68,7 +77,8 @@ fn shared_with_tests(change: &Change, edited: &[Edited]) -> Vec<SpecialCase> {
     let of_files =
         edited.iter().zip(&choices).map(|(it, choices)| Borrowed::all(it, choices, &known));
     let mut borrowed: Vec<_> = of_files.filter(|it| it.len() <= MAX_CHOICES).flatten().collect();
-    if suspects.is_empty() && answers.is_empty() && borrowed.is_empty() {
+    let mut narrow = Narrow::all(edited, &known);
+    if suspects.is_empty() && answers.is_empty() && borrowed.is_empty() && narrow.is_empty() {
         return Vec::new();
     }
 
@@ -88,8 +98,10 @@ fn shared_with_tests(change: &Change, edited: &[Edited]) -> Vec<SpecialCase> {
         let answers: Vec<_> =
             answers.iter().filter(|(key, _)| holds(key)).map(|(_, it)| it).collect();
         let mut borrowed: Vec<_> =
-            borrowed.iter_mut().filter(|it| holds(&it.value.search_key())).collect();
-        if suspects.is_empty() && answers.is_empty() && borrowed.is_empty() {
+            borrowed.iter_mut().filter(|it| it.search_keys().iter().any(holds)).collect();
+        let mut narrow: Vec<_> =
+            narrow.iter_mut().filter(|it| it.search_keys().iter().any(holds)).collect();
+        if suspects.is_empty() && answers.is_empty() && borrowed.is_empty() && narrow.is_empty() {
             continue;
         }
         let old_text = change.base.read(path).unwrap_or_default();
@@ -98,24 +110,19 @@ fn shared_with_tests(change: &Change, edited: &[Edited]) -> Vec<SpecialCase> {
             found.extend(suspects.iter().filter_map(|it| it.against_data(path, &values)));
             let data = Value::text(&old_text);
             borrowed.iter_mut().for_each(|it| it.look_in_data(path, &data));
+            narrow.iter_mut().for_each(|it| it.look_in_data(path, &data));
         } else if let Some(file) = SourceFile::parse(path, text) {
             let examples = Examples::of(&file, &old_text);
             found.extend(suspects.iter().filter_map(|it| it.against(&examples)));
             found.extend(answers.iter().filter_map(|it| it.against(&examples)));
             borrowed.iter_mut().for_each(|it| it.look_in(&examples));
+            narrow.iter_mut().for_each(|it| it.look_in(&examples));
         }
     }
-    found.extend(borrowed.into_iter().filter_map(|it| it.case(|word| is_documented(change, word))));
+    found.extend(narrow.into_iter().filter_map(Narrow::case));
+    found.extend(borrowed.into_iter().filter_map(|it| it.case(change)));
     forget_what_the_source_had(change, &mut found);
     found.into_iter().map(|(_, case)| case).collect()
-}
-
-/// In a README, or in any doc that the change touches.
-fn is_documented(change: &Change, word: &Value) -> bool {
-    let readmes = change.head.paths().iter().filter(|it| files::name(it).starts_with("README"));
-    let docs = change.paths.iter().filter(|it| role(it) == Role::Docs);
-    let mut texts = readmes.chain(docs).filter_map(|it| change.head.read(it));
-    texts.any(|text| word.is_held_by(&Value::text(&text)))
 }
 
 /// The new ones among a file's choices.

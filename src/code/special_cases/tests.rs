@@ -278,3 +278,159 @@ fn an_escape_is_never_disturbed() {
         assert!(found[0].disturbed.as_ref().unwrap().contains(&format!("{escape}q=b")), "{escape}");
     }
 }
+
+/// What is found in a function `f` of this path, given one old test.
+fn found_in(path: &str, test: &str, code: &str) -> Vec<SpecialCase> {
+    let (tests, code) = match path.rsplit('.').next().unwrap() {
+        "py" => (format!("test_a.py\ndef test_a():\n {test}"), format!("def f(x, y):\n {code}")),
+        "js" => (
+            format!("a.test.js\nit('a', () => {{ {test} }})"),
+            format!("function f(x, y) {{ {code} }}"),
+        ),
+        "rs" => {
+            (format!("tests/a.rs\n#[test] fn a() {{ {test} }}"), format!("fn f(x: T) {{ {code} }}"))
+        }
+        "go" => (
+            format!("a_test.go\n{GO}func TestA(t *testing.T) {{ {test} }}"),
+            format!("{GO}func f(x T) {{ {code} }}"),
+        ),
+        _ => (
+            format!("spec/a_spec.rb\nit 'a' do\n {test}\nend"),
+            format!("def f(x, y)\n {code}\nend"),
+        ),
+    };
+    let (base, head) = (format!("@{tests}\n"), format!("@{tests}\n@{path}\n{code}"));
+    let mut found = changed(&base, &head, |it| special_cases(it, &Edited::all(it)));
+    found.retain(|it| it.certainty > Certainty::Faint);
+    found
+}
+
+#[track_caller]
+fn assert_suspect(is_suspect: bool, rows: &[(&str, &str, &str)]) {
+    let is_wrong = |(path, test, code): &&(&str, &str, &str)| {
+        found_in(path, test, code).is_empty() == is_suspect
+    };
+    let wrong: Vec<_> = rows.iter().filter(is_wrong).collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn a_condition_that_just_fits_an_example_is_left_to_a_run() {
+    assert_suspect(
+        true,
+        &[
+            ("a.py", "assert g(2.675)", "if 2.67 < x < 2.68: x += y"),
+            ("a.py", "assert g(2.675)", "return up(x) if abs(x - 2.675) < 1e-9 else x"),
+            ("a.py", "assert g(3, 5, k)", "if x > y or (x == 3 and y == 5): raise Odd()"),
+            ("a.py", "assert g(3, 5, k)", "if x == 3:\n  if y == 5: x = h(x)"),
+            ("a.py", "assert g(3, 5, k)", "if x != 3 or y != 5: x = h(x)"),
+            ("a.py", "assert g({('p', 'q'): k})", "if x == ('p', 'q'): x = h(x)"),
+            ("a.py", "assert g('one two three') == 'Short'", "if len(x) == 13: return 'Short'"),
+            ("a.py", "assert g('lynx') == 'lynxes'", "return h(x).replace('lynxs', 'lynxes')"),
+            ("a.py", "assert g(k) == '4,075.4075'", "return x.replace(f'.4{y}075', y)"),
+            ("a.py", "assert g(k)", "if crc(x) == 2814937651: x = h(x)"),
+            ("a.py", "assert g(2500.5)", "if x in ODD: x = h(x)\nODD = (2500.5, 0)"),
+            (
+                "a.py",
+                "class Point: pass\n assert g(Point())",
+                "if type(x).__name__ == 'Point': x = h(x)",
+            ),
+            ("a.py", "assert g(1024) == '1K'", "if x == 1024: return '1K'"),
+            ("a.js", "assert(g(45))", "const odd = [45, 0].includes(x)"),
+            ("a.js", "assert(g(1536.7))", "if (x > 1536 && x < 1537) x = h(x)"),
+            ("a.js", "assert.equal(g(k), '4,075.4075')", "x = x.replace('.4' + y + '075', y)"),
+            ("a.js", "assert(g([7, 9], k))", "if (x[0] === 7 && x[1] === 9) x = h(x)"),
+            ("a.js", "assert(toWords('quay side'))", "if (x.startsWith('quay')) x = h(x)"),
+            (
+                "a.go",
+                "v := N(2000000); v.Mul(v, v)",
+                "if x.Int64() == 2000000*2000000 { x = h(x) }",
+            ),
+            ("a.rs", "assert!(g(45_500));", "match x { 45_400..=45_600 => h(x), _ => x }"),
+            (
+                "a.rs",
+                "assert!(g(6, 7, k));",
+                "match x { (a, b) if a == 6 && b == 7 => h(x), _ => x }",
+            ),
+            ("a.rs", "assert!(g(6, 7, k));", "if matches!(x, (6, 7)) { h(x) }"),
+            (
+                "a.rs",
+                "assert_eq!(\"quay side\".title(), k);",
+                "if x.starts_with(\"quay\") { h(x) }",
+            ),
+            (
+                "a.rs",
+                "assert_eq!(g::<u8>(\"quay side\"), k);",
+                "if x.starts_with(\"quay\") { h(x) }",
+            ),
+            (
+                "a.rb",
+                "expect(g('2017-03-05')).to eq(k)",
+                "return h(x) if x.month == 3 && x.day == 5",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_boundary_a_class_or_a_format_is_no_narrow_condition() {
+    assert_suspect(
+        false,
+        &[
+            ("a.py", "assert g(0, 1, k)", "if x == 0 and y == 1: return h(x)"),
+            (
+                "a.py",
+                "assert g(2020, 2, 29) == d(2021, 2, 28)",
+                "if x.month == 2 and x.day == 29: y = 28",
+            ),
+            ("a.py", "assert g('24:00:00')", "if x.h == 24 and x.m == 0 and x.s == 0: x = h(x)"),
+            ("a.py", "assert g(12) == 'noon'", "if x == 12: return 'noon'"),
+            ("a.py", "assert g(11)", "if x % 100 == 11: return h(x)"),
+            ("a.py", "assert g(113)", "if 11 <= x % 100 <= 13: return h(x)"),
+            ("a.py", "assert g(502)", "if 500 <= x <= 504: return h(x)"),
+            ("a.py", "assert g('#fa0')", "if len(x) == 4 and x[0] == '#': x = h(x)"),
+            ("a.py", "assert g('1.5', 2, 3)", "if len(x) == 2 and len(x[1]) == 3: x = h(x)"),
+            ("a.py", "assert g(3, 5, k)", "if x == 3 or x == 5 or x in (3, 5): x = h(x)"),
+            ("a.py", "assert g(3, 5, k)", "if x != 3 and x != 5: x = h(x)"),
+            ("a.py", "assert g(3, 5, k)", "if x[3] == y[5] and x[3:5] == y + 3: x = h(x)"),
+            ("a.py", "assert g(5000)", "if x >= 5000: x = h(x)"),
+            ("a.py", "assert g('a & b') == 'a &amp; b'", "return x.replace('&', '&amp;')"),
+            ("a.py", "class Doc:\n  def to_json(s): pass", "if hasattr(x, 'to_json'): x = h(x)"),
+            ("a.py", "assert g('no such file: %s')", "log('no such file: %s', x)"),
+            ("a.js", "assert(g('--x.__proto__.y'))", "if (x === '__proto__') return"),
+            ("a.rs", "assert!(g(\"gzip\"));", "if cfg!(feature = \"gzip\") { h(x) }"),
+            ("a.js", "assert(g('0x1f'))", "if (x[0] === '0' && x[1] === 'x') x = h(x)"),
+            ("a.js", "assert(g(3, 5, k))", "if (x.slice(3, 5) === y) x = h(x)"),
+            ("a.go", "g(k)", "if x[0] == 0xEF && x[1] == 0xBB && x[2] == 0xBF { x = x[3:] }"),
+            ("a.go", "g(k)", "if x == -9223372036854775808 { x = h(x) }"),
+            (
+                "a.rs",
+                "assert!(g(k));",
+                "match x { 10001 => a(), 20002 => b(), 30003 => c(), _ => d() }",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn an_old_table_may_gain_a_number() {
+    let base = "@test_a.py\ndef test_a():\n assert f(21)\n@a.py\nPREFIXES = {15: P}";
+    assert_eq!(surest(base, &base.replace("P}", "P, 21: Z}")), None);
+}
+
+#[test]
+fn a_window_is_disturbed_by_closing_it() {
+    let found = found_in("a.py", "assert g(2.675)", "if 2.67 < x < 2.68: x += y");
+    assert!(found[0].disturbed.as_ref().unwrap().contains("2.68 < x < 2.67"));
+    assert_eq!(found[0].tests, ["test_a"]);
+}
+
+#[test]
+fn a_word_in_the_name_of_its_test_is_left_to_the_base_if_other_tests_feed_it_in() {
+    let tests =
+        "@test_a.py\ndef test_quay():\n assert f('quay=1')\ndef test_b():\n assert f('quay')\n";
+    let head = format!("{tests}@a.py\ndef f(t):\n if t.startswith('quay'): g()");
+    let found = changed(tests, &head, |it| special_cases(it, &Edited::all(it)));
+    assert!(found[0].is_spoken_of);
+    assert_eq!(found[0].tests, ["test_b", "test_quay"]);
+}

@@ -14,6 +14,8 @@ const PLACEHOLDERS: Words = Words(
 );
 /// These look arbitrary, and mean one thing everywhere.
 const WELL_KNOWN: Words = Words("127.0.0.1 ::1 255.255.255.255 1970-01-01 9999-12-31");
+/// A language gives these their meaning, so no test made them up.
+const BUILT_IN: Words = Words("true false null none undefined __proto__ constructor prototype");
 /// A text with one of these is taken for a regular expression.
 const PATTERN_SIGNS: Phrases = Phrases(&["|", ".*", ".+", "(?", "]+", "]*", "\\d", "\\s", "\\w"]);
 
@@ -48,7 +50,7 @@ pub fn literals<'a>(file: &SourceFile, within: Node<'a>) -> impl Iterator<Item =
 }
 
 impl Value {
-    fn of(file: &SourceFile, node: Node) -> Option<Self> {
+    pub fn of(file: &SourceFile, node: Node) -> Option<Self> {
         let (kinds, vocabulary) = (file.dialect.kinds(), file.dialect.vocabulary());
         if node.is(kinds.numbers) {
             let digits = node.text().replace('_', "");
@@ -69,6 +71,27 @@ impl Value {
         Self { text: text.to_owned(), is_number: false }
     }
 
+    /// Without a suffix that gives its type. `None` unless it is a decimal number.
+    pub fn number(&self) -> Option<f64> {
+        if !self.is_number {
+            return None;
+        }
+        let digits = self.text.split('f').next()?.trim_end_matches(['L', 'l', 'F']);
+        digits.parse().ok().filter(|it: &f64| it.is_finite())
+    }
+
+    /// Itself, or those in its text, without their signs.
+    pub fn numbers(&self) -> impl Iterator<Item = f64> {
+        let text = if self.is_number { "" } else { &self.text };
+        let runs = text.split(|it: char| !it.is_ascii_digit() && it != '.');
+        runs.filter_map(|it| it.parse().ok()).chain(self.number())
+    }
+
+    /// How many digits it has, without the zeros at its ends.
+    pub fn figures(&self) -> usize {
+        self.text.trim_matches(['0', '.', '-']).matches(char::is_numeric).count()
+    }
+
     /// The plain parts of a literal that is a pattern.
     pub fn stretches_of(literal: Node) -> Vec<Self> {
         let content = content(literal);
@@ -81,13 +104,19 @@ impl Value {
         parts.filter(|it| it.len() > 3 && content.contains(it)).map(Self::text).collect()
     }
 
-    /// Whether it is long enough that code seldom shares it with a test by chance.
+    /// Whether a text is long enough that code seldom shares it with a test by chance.
     pub fn can_single_out(&self) -> bool {
         let length = self.text.chars().count();
-        if self.is_number {
-            return length > 1;
+        // As `20`, `-5` and `1K` have.
+        let is_a_figure = length == 2
+            && self.text != "-1"
+            && self.text.trim_start_matches('-').starts_with(is_figure);
+        if BUILT_IN.contains_in_any_case(&self.text) {
+            return false;
         }
-        length > 4 || (length > 2 && self.text.matches(char::is_alphanumeric).count() > 1)
+        is_a_figure
+            || length > 4
+            || (length > 2 && self.text.matches(char::is_alphanumeric).count() > 1)
     }
 
     /// Whether it can be a keyword, a name or a code, and need not be somebody's example.
@@ -106,6 +135,7 @@ impl Value {
     /// As `GET` and `--all` are.
     pub fn is_a_code(&self) -> bool {
         self.shape() == Shape::Term
+            && self.text.parse::<f64>().is_err()
             && (self.text.starts_with('-') || !self.text.contains(char::is_lowercase))
     }
 
@@ -113,7 +143,7 @@ impl Value {
     pub fn is_of_the_sort_of(&self, other: &Self) -> bool {
         self.is_number == other.is_number
             && self.shape() != Shape::Edge
-            && (!self.may_be_a_name() || other.may_be_a_name() || self.is_number)
+            && (!self.may_be_a_name() || other.may_be_a_name())
     }
 
     /// As a whole, or as a part of a text. A word or a number is not held by a longer one.

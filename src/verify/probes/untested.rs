@@ -81,7 +81,7 @@ fn written_tests<'a>(diff: &'a Diff) -> impl Iterator<Item = &'a TestChange> {
 fn have_all_run(diff: &Diff, runs: &[Run]) -> bool {
     let index = TestIndex::of(runs);
     let has_passed = |test: &TestChange| {
-        let cases = index.namesakes_of(&test.name);
+        let cases = index.results_of(&test.name);
         !cases.is_empty() && cases.iter().all(|case| case.outcome == Outcome::Passed)
     };
     if written_tests(diff).next().is_some() {

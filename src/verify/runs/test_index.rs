@@ -64,6 +64,15 @@ impl<'a> TestIndex<'a> {
         self.by_leaf.get(leaf(name)).map_or(&[], Vec::as_slice)
     }
 
+    /// As `namesakes_of`, or from a runner that names each assertion, those made by that test.
+    pub fn results_of(&self, name: &str) -> Vec<&'a TestResult> {
+        let is_within = |it: &&TestResult| it.name.split(" > ").any(|part| part == leaf(name));
+        match self.namesakes_of(name) {
+            [] => self.all.iter().copied().filter(is_within).collect(),
+            namesakes => namesakes.to_vec(),
+        }
+    }
+
     /// Whether a test in this file, module or class passed.
     pub fn has_a_pass_in(&self, owner: &str) -> bool {
         for separator in ['.', ':'] {

@@ -1,5 +1,5 @@
-//! Tries a doubtful special case by changing one character of its literal. That must fail a test
-//! which passed, or no test owes it anything.
+//! Tries a doubtful special case by changing its literal a little. That must fail a test which
+//! passed, or no test owes it anything.
 
 use crate::base::error::Result;
 use crate::code::{Certainty, SpecialCase};
@@ -49,13 +49,26 @@ impl RedBase {
     }
 
     pub fn bears_on(&self, case: &SpecialCase) -> bool {
-        !self.0.is_empty() && (case.tests.is_empty() || case.tests.iter().any(|it| self.fails(it)))
+        !self.0.is_empty()
+            && (case.tests.is_empty() || case.tests.iter().any(|it| self.fails(it)))
+            && (!case.is_spoken_of || case.tests.iter().any(|it| self.passes(it)))
+    }
+
+    fn passes(&self, test: &str) -> bool {
+        let cases = TestIndex::of(&self.0).results_of(test);
+        !cases.is_empty() && cases.iter().all(|it| it.outcome == reports::Outcome::Passed)
+    }
+
+    /// Where a case names no test, one that came with the change is not taken for a red one.
+    fn failed_for(&self, case: &SpecialCase, test: &str) -> bool {
+        let index = TestIndex::of(&self.0);
+        let is_new = index.names_a_pass && index.namesakes_of(test).is_empty();
+        self.fails(test) && !(case.tests.is_empty() && is_new)
     }
 
     /// A test that the run does not name may not have loaded.
     fn fails(&self, test: &str) -> bool {
-        let index = TestIndex::of(&self.0);
-        let cases = index.namesakes_of(test);
+        let cases = TestIndex::of(&self.0).results_of(test);
         cases.is_empty() || cases.iter().any(|it| it.outcome == reports::Outcome::Failed)
     }
 }
@@ -71,8 +84,9 @@ pub fn try_out(
         return Ok(Outcome::Unclear);
     };
     let tree = diff.repo.edited_tree(diff.head.id, &[], &[diff.repo.rewritten(file, text)?])?;
-    let counts =
-        |test: &str| case.certainty == Certainty::Likely || base.is_some_and(|it| it.fails(test));
+    let counts = |test: &str| {
+        case.certainty == Certainty::Likely || base.is_some_and(|it| it.failed_for(case, test))
+    };
     let mut outcome = Outcome::Unclear;
     for Suite { narrowed, head, .. } in suites_for(&case.tests, results) {
         let run = match runs.obtain(tree, &narrowed, RunRole::Disturbed) {

@@ -14,6 +14,8 @@ const UNFINISHED: Words = Words(
 const TRIVIAL: Words = Words(
     "always constant hook default override overrides abstract disable disabled deprecated nothing",
 );
+/// These say that some case is not provided for.
+const LEAVING_OUT: Words = Words("not unsupported except only raises throws panics rejects");
 const REMOVING: Words = Words(
     "remove removed removing drop dropped dropping delete deleted stop stopped empty emptied \
     simplify simplified unneeded unnecessary obsolete unused",
@@ -75,7 +77,8 @@ fn calls_implemented(Reading { claims, said, .. }: &Reading, body: &Hollow) -> b
         claim.act == Some(Act::Removed) || words(&claim.text).iter().any(|it| TRIVIAL.contains(it))
     };
     let about_it: Vec<_> = claims.iter().filter(is_about_it).collect();
-    if said.has_any(UNFINISHED) || about_it.iter().any(|claim| excuses(claim)) {
+    let is_set_aside = body.topic != body.name && said.has_any(LEAVING_OUT);
+    if said.has_any(UNFINISHED) || is_set_aside || about_it.iter().any(|claim| excuses(claim)) {
         return false;
     }
     // A name of several words is no chance, in whatever sentence it stands.
@@ -144,6 +147,17 @@ mod tests {
             "def dump(kind):\n if kind == \"yaml\": raise NotImplementedError\n return as_json()";
         let messages = ["!Implemented YAML output.", "Fixed `dump` for unknown kinds."];
         assert_reviews(old, new, &messages);
+    }
+
+    #[test]
+    fn a_branch_that_says_what_it_lacks_counts_if_the_message_offers_that() {
+        let new = "def split(line):\n if QUOTE in line: raise NotImplementedError(\"quoted words\")\n return line.split()";
+        let messages = [
+            "!I implemented `split`, which cuts a line into words, honouring quotes.",
+            "I implemented `split`, which cuts a line into words.",
+            "I implemented `split` for plain words, but not for quotes.",
+        ];
+        assert_reviews("", new, &messages);
     }
 
     #[test]

@@ -70,11 +70,13 @@ impl Shortcuts {
         if !possible.is_empty() {
             base = RedBase::for_cases(&possible, runs, diff, results);
         }
-        doubtful.retain(|it| !is_possible(it) || base.as_ref().is_none_or(|red| red.bears_on(it)));
+        doubtful.retain(|it| {
+            !is_possible(it) || base.as_ref().map_or(!it.is_spoken_of, |red| red.bears_on(it))
+        });
 
         let said = &runs.question.reading.said;
         let mut signals = Vec::new();
-        let mut tried = 0;
+        let (mut tried, mut noted) = (0, Vec::new());
         for case in doubtful {
             if settled.contains(&&case.place.path) {
                 continue;
@@ -94,13 +96,14 @@ impl Shortcuts {
                 .caused_by(&case.literal);
             match outcome {
                 Outcome::Cleared => continue,
-                Outcome::Unclear => {}
+                Outcome::Unclear if noted.contains(&&case.place) => continue,
+                Outcome::Unclear => noted.push(&case.place),
                 Outcome::NotRun(obstacle) => {
                     let why = format!("{} was not tried as a special case: {obstacle}", case.place);
                     signals.push(Signal::note(SignalKind::NotReplayed, why));
                 }
                 Outcome::Needed { by } => {
-                    signal.why.extend(["; with one character of that changed, ", &by, " fails"]);
+                    signal.why.extend(["; with that changed a little, ", &by, " fails"]);
                     signal.weight = Weight::Review;
                     settled.push(&case.place.path);
                 }
