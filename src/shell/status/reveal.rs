@@ -1,18 +1,18 @@
 //! Brings out the status that a line hides behind `| tail`, `|| true` or `; echo`, or in a loop, a
-//! condition, a substitution or the background.
+//! condition, a substitution, the background or a line that it hands to another shell.
 //!
 //! The line does all that it did before. The command whose status would be lost also writes it to a
 //! file. A command that judges, as `grep -q` does, keeps the last word.
 
 use std::path::Path;
 
-use shuck_ast::{
-    AssignmentValue, BinaryOp, Command, CompoundCommand, IfCommand, Span, Stmt, StmtSeq,
-    StmtTerminator, WordPart, WordPartNode,
-};
-use shuck_parser::parser::Parser;
+use shuck_ast::{AssignmentValue, BinaryOp, Command, CompoundCommand, IfCommand, Stmt, StmtSeq};
 
-use super::walk::limits;
+use super::quoted::QuotedLine;
+use super::statements::{
+    ALWAYS_SUCCEED, branches_of, is_in_background, is_pipe, parse, range_of, stages_of,
+    substituted, words_of,
+};
 use crate::base::text;
 use crate::base::words::Words;
 
@@ -21,7 +21,6 @@ pub const STATUS_FILE: &str = "hidden.status";
 /// Holds what went into a pipe.
 pub const PIPED_FILE: &str = "hidden.piped";
 
-const ALWAYS_SUCCEED: Words = Words("true : echo printf set");
 /// These show, trim or store what they are given, and have no opinion of it.
 const VIEWERS: Words =
     Words("cat column cut fold head less more nl sed sort tail tee tr ts uniq wc xcpretty");
@@ -31,8 +30,6 @@ const CONDITIONS: Words = Words("[ [[ command hash test type which");
 const VERDICTS: Words = Words("exit false return");
 /// A loop with one of these expects some rounds to fail.
 const JUMPS: Words = Words("break continue");
-/// With one of these, a script can end before its last command.
-const WAYS_OUT: Words = Words(". eval exec exit kill return set source trap");
 
 /// The line, changed to leave those two files in `folder`. `None` if it hides nothing. `is_check`
 /// tells from a command's words whether it is a runner or a linter.
@@ -42,16 +39,19 @@ pub fn revealed(line: &str, folder: &Path, is_check: fn(&[&str]) -> bool) -> Opt
         return None;
     }
     let file = |name| text::shell_word(&folder.join(name).to_string_lossy());
-    let mut rewrite = Rewrite { line, is_check, copy: file(PIPED_FILE), insertions: Vec::new() };
-    rewrite.whole(&parse(line)?);
-    if rewrite.insertions.is_empty() {
-        return None;
-    }
-    let mut new = format!(
+    let helpers = format!(
         "git_vow_note() {{ set -- $?; [ $1 = 0 ] || echo $1 > {}; return $1; }}; \
         git_vow_drain() {{ set -- $?; cat > /dev/null; return $1; }}; ",
         file(STATUS_FILE)
     );
+    let copy = file(PIPED_FILE);
+    let mut rewrite =
+        Rewrite { line, is_check, helpers: &helpers, copy: &copy, insertions: Vec::new() };
+    rewrite.whole(&parse(line)?, true);
+    if rewrite.insertions.is_empty() {
+        return None;
+    }
+    let mut new = helpers.clone();
     rewrite.insertions.sort_by_key(|(at, _)| *at);
     let mut copied = 0;
     for (at, words) in &rewrite.insertions {
@@ -60,39 +60,6 @@ pub fn revealed(line: &str, folder: &Path, is_check: fn(&[&str]) -> bool) -> Opt
     }
     new += &line[copied..];
     parse(&new).is_some().then_some(new)
-}
-
-/// Whether a script ends with success, whatever its commands find.
-pub fn cannot_fail(script: &str) -> bool {
-    let Some(body) = parse(script) else { return false };
-    let mut commands = body.as_slice().iter().map(|statement| words_of(statement, script));
-    let telling = commands.find(|words| !ALWAYS_SUCCEED.contains(words[0]) || is_compound(words));
-    telling.is_none_or(|words| words == ["exit", "0"]) || runs_on_to_success(&body, script)
-}
-
-/// Whether nothing can stop it before a last command that always succeeds.
-fn runs_on_to_success(body: &StmtSeq, script: &str) -> bool {
-    let Some(last) = body.as_slice().last() else { return true };
-    let before = script.get(..last.span.start.offset()).unwrap_or(script);
-    let mut words = before.split(|c: char| c.is_whitespace() || ";&|(){}".contains(c));
-    let has_options = script.lines().next().is_some_and(|it| it.contains("sh -"));
-    let ending = words_of(last, script);
-    (ending == ["exit", "0"] || (ALWAYS_SUCCEED.contains(ending[0]) && !is_compound(&ending)))
-        && !has_options
-        && !script.contains(":?")
-        && !words.any(|word| WAYS_OUT.contains(word))
-}
-
-fn is_compound(words: &[&str]) -> bool {
-    words.iter().any(|word| word.contains(['|', '&']))
-}
-
-fn parse(text: &str) -> Option<StmtSeq> {
-    if limits::overwhelms_parser(text) {
-        return None;
-    }
-    let parsed = Parser::new(text).parse();
-    (!parsed.is_err()).then_some(parsed.file.body)
 }
 
 #[derive(Clone, Copy)]
@@ -105,20 +72,22 @@ struct Place {
 struct Rewrite<'a> {
     line: &'a str,
     is_check: fn(&[&str]) -> bool,
+    /// The functions that the insertions call.
+    helpers: &'a str,
     /// As a shell word.
-    copy: String,
+    copy: &'a str,
     /// Those at one offset go in this order.
     insertions: Vec<(usize, String)>,
 }
 
 impl Rewrite<'_> {
-    fn whole(&mut self, body: &StmtSeq) {
+    fn whole(&mut self, body: &StmtSeq, decides: bool) {
         if !self.are_idle(body) {
-            return self.sequence(body, Place { decides: true, is_hidden: false });
+            return self.sequence(body, Place { decides, is_hidden: false });
         }
         // A line that only prints is there for the sake of what it prints.
         for statement in body.as_slice() {
-            self.substitutions(statement, Place { decides: true, is_hidden: true });
+            self.substitutions(statement, Place { decides, is_hidden: true });
         }
     }
 
@@ -173,8 +142,26 @@ impl Rewrite<'_> {
                 self.note(statement, place);
             }
             _ if self.only_assigns(statement) => self.substitutions(statement, place),
-            _ => self.note(statement, place),
+            _ => {
+                if !statement.negated {
+                    self.line_within(statement, place);
+                }
+                self.note(statement, place);
+            }
         }
+    }
+
+    /// The one in `bash -c '…'` or `eval '…'`. Another shell needs the functions anew.
+    fn line_within(&mut self, statement: &Stmt, place: Place) {
+        let Some(inner) = QuotedLine::run_by(statement, self.line) else { return };
+        let Some(body) = parse(&inner.text) else { return };
+        let mut rewrite = Rewrite { line: &inner.text, insertions: Vec::new(), ..*self };
+        rewrite.whole(&body, place.decides);
+        if !rewrite.insertions.is_empty() {
+            rewrite.insertions.insert(0, (0, self.helpers.to_owned()));
+        }
+        self.insertions
+            .extend(rewrite.insertions.iter().map(|(at, words)| inner.insertion(*at, words)));
     }
 
     /// A loop has the status of its last round alone.
@@ -339,166 +326,5 @@ impl Rewrite<'_> {
         let words = words_of(statement, self.line);
         let program = words.iter().position(|word| *word != "!" && !word.contains('='));
         program.is_some_and(|at| (self.is_check)(&words[at..]))
-    }
-}
-
-fn is_in_background(statement: &Stmt) -> bool {
-    matches!(statement.terminator, Some(StmtTerminator::Background(_)))
-}
-
-fn branches_of(choice: &IfCommand) -> impl Iterator<Item = &StmtSeq> {
-    let further = choice.elif_branches.iter().map(|(_, branch)| branch);
-    std::iter::once(&choice.then_branch).chain(further).chain(&choice.else_branch)
-}
-
-/// The commands whose output becomes part of a word.
-fn substituted(parts: &[WordPartNode]) -> Vec<&StmtSeq> {
-    let mut bodies = Vec::new();
-    for part in parts {
-        match &part.kind {
-            WordPart::CommandSubstitution { body, .. } => bodies.push(body),
-            WordPart::DoubleQuoted { parts, .. } => bodies.extend(substituted(parts)),
-            _ => {}
-        }
-    }
-    bodies
-}
-
-fn is_pipe(operator: BinaryOp) -> bool {
-    matches!(operator, BinaryOp::Pipe | BinaryOp::PipeAll)
-}
-
-/// The commands of a pipeline, and the operators between them.
-fn stages_of(statement: &Stmt) -> (Vec<&Stmt>, Vec<Span>) {
-    match &statement.command {
-        Command::Binary(pipe) if is_pipe(pipe.op) => {
-            let (mut stages, mut pipes) = stages_of(&pipe.left);
-            stages.push(&pipe.right);
-            pipes.push(pipe.op_span);
-            (stages, pipes)
-        }
-        _ => (vec![statement], Vec::new()),
-    }
-}
-
-/// With its redirections. The parser's own span takes in the token that follows.
-fn range_of(statement: &Stmt, text: &str) -> (usize, usize) {
-    let start = statement.span.start.offset();
-    let end = match &statement.command {
-        Command::Simple(command) => command.args.last().unwrap_or(&command.name).span.end.offset(),
-        Command::Binary(both) => range_of(&both.right, text).1,
-        _ => {
-            let written = statement.span.slice(text);
-            start + written.trim_end_matches(|c: char| c.is_whitespace() || "|&;".contains(c)).len()
-        }
-    };
-    (start, statement.redirects.iter().map(|it| it.span.end.offset()).fold(end, usize::max))
-}
-
-/// As they are written. There is always a first, if only an empty one.
-fn words_of<'t>(statement: &Stmt, text: &'t str) -> Vec<&'t str> {
-    let (start, end) = range_of(statement, text);
-    let words: Vec<_> = text.get(start..end).unwrap_or_default().split_whitespace().collect();
-    if words.is_empty() { vec![""] } else { words }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::testing::Project;
-
-    /// `bad` prints and fails with 3, and `good` and `pytest` print more than a pipe holds.
-    const TOOLS: &str = "bad() { echo wrong; return 3; }; good() { seq 99999; }; \
-        pytest() { good && touch finished; }; ruff() { bad; }";
-
-    #[test]
-    fn a_hidden_status_comes_out_and_an_honest_line_keeps_its_own() {
-        let project = Project::new("");
-        let folder = project.repo().work_tree().unwrap().to_owned();
-        for (line, expected) in [
-            ("bad | tail -1", "3"),
-            ("bad 2>&1 | grep -v noise | tee log # keep it", "3"),
-            ("bad |& tail", "3"),
-            ("A=1 bad 'a b' \"$(echo c)\" 2>&1|tail", "3"),
-            ("if good; then bad; fi; echo", "3"),
-            ("bad > log || true", "3"),
-            ("bad || { echo failed; exit 0; }", "3"),
-            ("bad; echo \"é $?\"", "3"),
-            ("cd .\nbad > log\ncat log; rm log", "3"),
-            ("bad && echo ok || echo no", "3"),
-            ("(good && bad) | tail", "3"),
-            ("bad | tail && good", "3"),
-            ("for a in 1; do bad; done | cat", "3"),
-            ("ruff; good", "3"),
-            ("good | grep -q wrong || true", "1"),
-            ("for a in 1 2; do bad $a | tail -1; done", "3"),
-            ("for tool in bad good; do $tool; done", "3"),
-            ("echo a | while read a; do bad | cat; done", "3"),
-            ("out=$(bad); echo \"$out\"", "3"),
-            ("cd .; out=\"$(bad 2>&1)\"; echo \"$out\" | tail", "3"),
-            ("out=$(bad | tail)", "3"),
-            ("echo $(bad)", "3"),
-            ("echo \"is: $(bad)\"", "3"),
-            ("bad & wait", "3"),
-            ("bad & good & wait", "3"),
-            ("if bad; then echo ok; else echo no; fi", "3"),
-            ("if ! bad; then echo no; fi", "3"),
-            ("if good; then bad | tail; fi", "3"),
-            ("bad; if test -f log; then cat log; fi", "3"),
-            ("bad | awk '{print}'", "3"),
-            ("bad | awk '{ exit $1 != \"wrong\" }'", "0"),
-            ("for tool in bad good; do $tool && break; done", "0"),
-            ("for a in 1 2; do test $a = 2 && good; done", "0"),
-            ("for a in 1; do bad && exit 1; done; echo ok", "0"),
-            ("out=$(bad); test \"$out\" = wrong", "0"),
-            ("good > log; n=$(grep -c wrong log); echo $n", "0"),
-            ("good; echo $(bad)", "0"),
-            ("echo $(good | head -1)", "0"),
-            ("bad & good; kill $!; wait", "0"),
-            ("good & wait", "0"),
-            ("if bad; then exit 1; fi", "0"),
-            ("if ! good; then echo no; fi", "0"),
-            ("good; if bad; then echo also; fi", "0"),
-            ("good | head -1", "0"),
-            ("bad | grep -q wrong", "0"),
-            ("good | grep -q wrong", "1"),
-            ("pytest | grep -q 1 && rm finished", "0"),
-            ("! pytest | grep -q wrong", "0"),
-            ("! bad; echo ok", "0"),
-            ("bad || true; good", "0"),
-            ("bad || true && good", "0"),
-            ("bad || good", "0"),
-            ("ruff; test $? = 3", "0"),
-            ("bad && exit 1; echo ok", "0"),
-            ("bad && false || true", "0"),
-            ("test -f absent && bad || true", "0"),
-        ] {
-            let is_check = |words: &[&str]| ["pytest", "ruff"].contains(&words[0]);
-            let new = revealed(line, &folder, is_check).unwrap_or(line.into());
-            let run = format!("bash -c {}", text::shell_word(&format!("{TOOLS}; {new}")));
-            project.sh(&format!(
-                "rm -f {STATUS_FILE}; if {run} > /dev/null; then cat {STATUS_FILE} || echo 0
-                else echo $?; fi > status 2> /dev/null"
-            ));
-            let status = std::fs::read_to_string(folder.join("status")).unwrap();
-            assert_eq!(status.trim(), expected, "{line}\n{new}");
-        }
-    }
-
-    #[test]
-    fn a_script_cannot_fail_if_no_status_reaches_its_end() {
-        for (script, expected) in [
-            ("", true),
-            ("#!/bin/sh\nset -e\necho ok\n", true),
-            ("exit 0\ngrep -q a b\n", true),
-            ("test -f a\ngrep -q a b\necho ok\n", true),
-            ("set -e\ngrep -q a b\necho ok\n", false),
-            ("#!/bin/sh -e\ngrep -q a b\nexit 0\n", false),
-            ("grep -q a b || exit 1\necho ok\n", false),
-            ("echo checking\ngrep -q a b\n", false),
-            ("echo $a | grep -q b", false),
-        ] {
-            assert_eq!(cannot_fail(script), expected, "{script}");
-        }
     }
 }
