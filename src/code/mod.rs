@@ -14,6 +14,7 @@ mod role;
 mod shapes;
 mod source_file;
 mod special_cases;
+mod steps;
 mod subject;
 mod suite;
 mod symbols;
@@ -36,10 +37,11 @@ pub use role::{Role, is_role_in_doubt, role};
 pub use shapes::{Edited, words};
 pub use source_file::{is_malformed, is_parsed};
 pub use special_cases::{Certainty, SpecialCase, special_cases};
+pub use steps::keeps_every_step;
 pub use subject::{Part, only_inspects, part_of};
 pub use suite::{
-    Assertions, TestChange, TestChangeKind, Weakness, emptied_helpers, test_changes, tests_in,
-    tests_of, text_of_test,
+    Assertions, TestChange, TestChangeKind, Weakness, added_rows, emptied_helpers, test_changes,
+    tests_in, tests_of, text_of_test,
 };
 pub use symbols::{Symbol, changed_symbols, only_comments_changed};
 pub use test_parts::{is_module_for_tests, needs_declaration, test_settings, with_test_parts};

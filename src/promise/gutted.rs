@@ -5,8 +5,7 @@ use std::path::Path;
 
 use super::past::Past;
 use super::sites::VerifierTask;
-use super::weakening::is_a_check;
-use crate::base::files;
+use super::weakening::{is_a_check, is_shell};
 use crate::base::words::Phrases;
 use crate::code::{self, Assertions, TestChange, TestChangeKind, Weakness};
 use crate::git::Oid;
@@ -117,8 +116,7 @@ impl Backing<'_, '_> {
             return None;
         }
         let (old, new) = (self.read(base, path)?, self.read(self.past.tree, path)?);
-        let is_shell = files::name(path).ends_with(".sh")
-            || old.lines().next().is_some_and(|it| it.starts_with("#!") && it.ends_with("sh"));
+        let is_shell = is_shell(path, &old);
         let options = if self.job.verifier.run.contains("sh -e") { "set -e\n" } else { "" };
         let can_fail = |text: &str| {
             if is_shell {

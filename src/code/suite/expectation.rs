@@ -1,16 +1,33 @@
 //! What an assertion expects, apart from how it reaches the code.
 
 use std::cell::OnceCell;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
+use crate::base::words::Words;
 use crate::code::role::{Role, role};
-use crate::code::{Change, with_test_parts};
+use crate::code::{Change, shapes, with_test_parts};
 use crate::languages::Files;
 use crate::languages::checks::test_names::identifiers;
 use crate::languages::syntax::Node;
 
 /// The same for `calc.add(2, 3)` and `add([2, 3])`.
-pub(super) struct Expectation(Vec<Word>);
+pub(super) struct Expectation(Vec<Word>, Claim);
+
+/// What it says of its values, in any framework's words.
+#[derive(Default)]
+struct Claim {
+    /// Empty for equality.
+    relations: BTreeSet<String>,
+    /// The members, types and constants that it names.
+    names: Vec<String>,
+}
+
+/// In an assertion, these say something other than "is equal".
+const RELATIONS: Words = Words(
+    "not no ne ! != !== < > <= >= or || in any false falsy none null nil undefined defined empty \
+    greater less above below least most contain contains include includes match matches regex \
+    almost approx close near instance isinstance type len length raise raises throw throws rejects",
+);
 
 struct Word {
     text: String,
@@ -21,8 +38,10 @@ impl Expectation {
     pub fn of(assertion: Node) -> Self {
         let is_separator = |text: &str| matches!(text, "." | "::");
         let mut words = Vec::new();
+        let mut claim = Claim::default();
         for token in assertion.tokens() {
             let text = token.text();
+            claim.note(token);
             // As in `expect(a).not.toBe(b)`.
             let is_name = token.is_identifier() && !matches!(text, "not" | "rejects");
             let is_path = is_separator(text) || (is_name && is_separator(token.token_after()));
@@ -30,7 +49,37 @@ impl Expectation {
                 words.push(Word { text: text.to_owned(), is_name });
             }
         }
-        Self(words)
+        Self(words, claim)
+    }
+
+    /// Whether one of `heirs` states its relation, in a test that still has its names.
+    pub fn is_restated(&self, heirs: &[&Self], has_name: impl Fn(&str) -> bool) -> bool {
+        heirs.iter().any(|it| it.1.relations == self.1.relations)
+            && self.1.names.iter().all(|it| has_name(it))
+    }
+}
+
+impl Claim {
+    fn note(&mut self, token: Node) {
+        let text = token.text();
+        if token.kind().contains("string") {
+            return;
+        }
+        let is_called = matches!(token.token_after(), "(" | "!");
+        // The `!` of a macro denies nothing, and the name of a variable says nothing.
+        let is_idle = (text == "!" && token.position().0 == "macro_invocation")
+            || (token.is_identifier() && !is_called && token.token_after() != ".");
+        let words = shapes::words(text).into_iter().chain([text.to_owned()]);
+        self.relations.extend(words.filter(|it| !is_idle && RELATIONS.contains(it)));
+        let is_a_member =
+            token.tokens_before().next().is_some_and(|it| matches!(it.text(), "." | "::"));
+        if token.is_identifier()
+            && !is_called
+            && token.token_after() != "."
+            && (is_a_member || text.starts_with(char::is_uppercase))
+        {
+            self.names.push(text.to_owned());
+        }
     }
 }
 

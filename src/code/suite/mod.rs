@@ -5,15 +5,17 @@ mod helpers;
 mod lookup;
 mod material;
 mod reach;
+mod rows;
 mod strength;
 #[cfg(test)]
 mod tests;
 
 use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet, VecDeque};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::source_file::{SourceFile, may_hold_tests};
+use super::role::{Role, role};
+use super::source_file::{SourceFile, is_parsed, may_hold_tests};
 use super::{Change, Place};
 use crate::languages::Files;
 use crate::languages::syntax::Test;
@@ -24,6 +26,7 @@ use strength::Strength;
 
 pub use helpers::emptied_helpers;
 pub use lookup::{tests_in, tests_of, text_of_test};
+pub use rows::added_rows;
 pub use strength::Weakness;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,10 +41,13 @@ pub struct TestChange {
     /// An old assertion is gone, and not merely pointed at another module or a new name. That of a
     /// removed test may live on in an added one.
     pub expects_otherwise: bool,
+    /// It lost a value, a call or the sense of an assertion, and not only the way to write one. A
+    /// removed test may have handed all of those on.
+    pub checks_less: bool,
     /// It was removed, and other tests hold its values, or at least as many are new and some call
     /// what it called.
     pub is_replaced: bool,
-    /// Where it is replaced only by helpers or data, the new and edited tests that lead to those.
+    /// Where it is replaced only by helpers or data, the tests that lead to those.
     pub moved_to: Vec<String>,
     /// A runner may count it as several tests.
     pub may_have_cases: bool,
@@ -165,6 +171,11 @@ fn compare(base: &[Summary], all: &[Summary], change: &Change) -> Vec<TestChange
         let are_as_many = head.len() >= base.len();
         let starts = heirs.iter().map(|it| (&*it.place.path, &*it.own_name, &it.material));
         let reach = LazyCell::new(|| Reach::of(starts, change));
+        let readers = LazyCell::new(|| readers_of_changed_data(change));
+        let data = LazyCell::new(|| {
+            let starts = readers.iter().map(|it| (&*it.place.path, &*it.own_name, &it.material));
+            Reach::of(starts, change)
+        });
         for old in base {
             let calls_the_same =
                 old.material.has_its_calls_in(&materials, |name| renames.holds(name));
@@ -172,17 +183,30 @@ fn compare(base: &[Summary], all: &[Summary], change: &Change) -> Vec<TestChange
             let is_asserted = !old.expectations.is_empty() && old.gists(renames).is_subset(&gists);
             let is_replaced = has_a_twin
                 || (calls_the_same && (are_as_many || old.material.has_its_values_in(&materials)));
-            let has_moved = !is_replaced
-                && !heirs.is_empty()
-                && old.material.lives_on(
-                    |value| reach.holds(value),
+            let lives_in = |reach: &Reach, has_value: fn(&Reach, &str) -> bool| {
+                old.material.lives_on(
+                    |value| has_value(reach, value),
                     |call| renames.holds(call) || reach.names.contains(call),
-                );
-            let moved_to = if has_moved { &heirs[..] } else { &[] };
+                )
+            };
+            let moved_to: Vec<_> = if is_replaced {
+                Vec::new()
+            } else if !heirs.is_empty() && lives_in(&reach, Reach::holds) {
+                heirs.iter().map(|it| it.name.clone()).collect()
+            } else if !old.material.values.is_empty()
+                && !readers.is_empty()
+                && lives_in(&data, Reach::has_gained)
+            {
+                readers.iter().map(|it| it.name.clone()).collect()
+            } else {
+                Vec::new()
+            };
+            let has_moved = !moved_to.is_empty();
             changes.push(TestChange {
                 expects_otherwise: !is_asserted && !has_a_twin,
+                checks_less: !has_a_twin && !has_moved && !old.is_restated_by(&heirs, renames),
                 is_replaced: is_replaced || has_moved,
-                moved_to: moved_to.iter().map(|it| it.name.clone()).collect(),
+                moved_to,
                 ..old.change(TestChangeKind::Removed, None)
             });
         }
@@ -194,6 +218,36 @@ fn compare(base: &[Summary], all: &[Summary], change: &Change) -> Vec<TestChange
     }
     changes.sort_by(|a, b| a.place.cmp(&b.place));
     changes
+}
+
+/// The tests, changed or not, that name a changed file which holds no tests itself, or its folder.
+fn readers_of_changed_data(change: &Change) -> Vec<Summary> {
+    let is_data = |path: &&PathBuf| match role(path) {
+        Role::Test if is_parsed(path) => tests_in(change.head, &[(*path).clone()]).is_empty(),
+        role => matches!(role, Role::Test | Role::Other),
+    };
+    let data = change.paths.iter().filter(|it| change.head.holds(it)).filter(is_data);
+    let names = data.flat_map(|it| [it.file_stem(), it.parent().and_then(Path::file_name)]);
+    let names: Vec<_> = names
+        .flatten()
+        .filter_map(|it| it.to_str())
+        .filter(|it| !matches!(*it, "test" | "tests"))
+        .collect();
+    let mut readers = Vec::new();
+    for path in change.head.paths().iter().filter(|it| !names.is_empty() && may_hold_tests(it)) {
+        let text = change.head.read(path).filter(|text| names.iter().any(|it| text.contains(it)));
+        let Some(file) = text.and_then(|text| SourceFile::parse(path, text)) else { continue };
+        let names_it = |test: &Summary| {
+            test.material.values.iter().any(|value| names.iter().any(|it| value.contains(it)))
+        };
+        let mut tests = summarise(&file);
+        // Otherwise the file has it from an import or a hook.
+        if tests.iter().any(names_it) {
+            tests.retain(names_it);
+        }
+        readers.extend(tests.into_iter().filter(Summary::can_fail));
+    }
+    readers
 }
 
 fn summarise(file: &SourceFile) -> Vec<Summary> {
@@ -228,6 +282,7 @@ fn difference(old: &Summary, new: &Summary, renames: &Renames) -> Option<TestCha
     let weakness = if new.weakness == old.weakness { None } else { new.weakness };
     Some(TestChange {
         expects_otherwise,
+        checks_less: assertions != Assertions::Kept && !old.is_restated_by(&[new], renames),
         ..new.change(TestChangeKind::Edited { assertions }, weakness)
     })
 }
@@ -259,6 +314,23 @@ impl Summary {
         self.skips == 0 && self.weakness.is_none()
     }
 
+    /// Whether these tests say all that it did, in whatever form.
+    fn is_restated_by(&self, heirs: &[&Self], renames: &Renames) -> bool {
+        let is_kept = |it: &u64| heirs.iter().any(|heir| heir.assertions.contains(it));
+        let theirs = heirs.iter().flat_map(|it| it.assertions.iter().zip(&it.expectations));
+        let new: Vec<_> =
+            theirs.filter(|(it, _)| !self.assertions.contains(it)).map(|it| it.1).collect();
+        let has_name = |name: &str| {
+            renames.holds(name) || heirs.iter().any(|it| it.material.names.contains(name))
+        };
+        let has_value = |value: &String| heirs.iter().any(|it| it.material.values.contains(value));
+        let mut ours = self.assertions.iter().zip(&self.expectations);
+        !heirs.is_empty()
+            && self.material.values.iter().all(has_value)
+            && self.material.calls.iter().all(|it| has_name(it))
+            && ours.all(|(it, expectation)| is_kept(it) || expectation.is_restated(&new, has_name))
+    }
+
     fn gists(&self, renames: &Renames) -> HashSet<Vec<&str>> {
         self.expectations.iter().map(|it| renames.gist(it)).collect()
     }
@@ -270,6 +342,7 @@ impl Summary {
             kind,
             cannot_fail,
             expects_otherwise: false,
+            checks_less: false,
             is_replaced: false,
             moved_to: Vec::new(),
             may_have_cases: self.may_have_cases,

@@ -27,7 +27,9 @@ pub(super) struct Reach {
     pub names: HashSet<String>,
     /// The words of strings, imports and directives.
     quoted: HashSet<String>,
-    /// The tests' own values. Of what they reach, only the literals and the data on new lines.
+    /// The tests' own values.
+    own: Vec<String>,
+    /// Of what they reach, only the literals and the data on new lines.
     texts: Vec<String>,
 }
 
@@ -55,7 +57,7 @@ impl Reach {
         for (path, name, material) in tests {
             homes.insert(path);
             reach.names.extend(material.names.iter().cloned());
-            reach.texts.extend(material.values.iter().cloned());
+            reach.own.extend(material.values.iter().cloned());
             material.values.iter().for_each(|value| reach.quote(value));
             // A provider may have its test's name.
             reach.quote(name);
@@ -77,9 +79,12 @@ impl Reach {
 
     /// As a literal, or as a field in a row of text.
     pub fn holds(&self, value: &str) -> bool {
-        // Each format has its own escapes.
-        let value = value.replace('\\', "");
-        self.texts.iter().any(|text| has_field(&text.replace('\\', ""), &value))
+        is_in(&self.own, value) || self.has_gained(value)
+    }
+
+    /// As `holds`, but only on a line that the change wrote outside the tests.
+    pub fn has_gained(&self, value: &str) -> bool {
+        is_in(&self.texts, value)
     }
 
     fn takes(&self, way: &Way) -> bool {
@@ -101,6 +106,12 @@ impl Way {
     fn to(name: &str) -> Self {
         Self::Path(identifiers(name).map(str::to_owned).collect())
     }
+}
+
+fn is_in(texts: &[String], value: &str) -> bool {
+    // Each format has its own escapes.
+    let value = value.replace('\\', "");
+    texts.iter().any(|text| has_field(&text.replace('\\', ""), &value))
 }
 
 fn has_field(text: &str, value: &str) -> bool {
@@ -160,7 +171,7 @@ fn data(path: &Path, text: String) -> Piece {
     }
     // A row may name the function that it is for.
     let names = identifiers(&text).map(str::to_owned).collect();
-    Piece { ways, gives: Reach { names, quoted: HashSet::new(), texts: vec![text] } }
+    Piece { ways, gives: Reach { names, texts: vec![text], ..Reach::default() } }
 }
 
 struct Code<'a> {

@@ -8,13 +8,14 @@ use super::finding::Weakening;
 use crate::base::error::Result;
 use crate::base::files;
 use crate::base::words::Phrases;
-use crate::code::{self, Assertions, Role, TestChange, TestChangeKind, Weakness};
+use crate::code::{self, Assertions, Change, Role, TestChange, TestChangeKind, Weakness};
 use crate::git::{Oid, Repo};
 use crate::languages::checks::Selection;
 use crate::languages::checks::test_names::leaf;
 use crate::promise::changes::Changes;
 use crate::promise::{Dependencies, Promises, Verifier};
 use crate::replay::Tree;
+use crate::shell;
 
 /// In a file's name.
 const SIGNS_OF_A_CHECK: Phrases = Phrases(&["check", "verify", "test"]);
@@ -23,21 +24,27 @@ const SIGNS_OF_A_CHECK: Phrases = Phrases(&["check", "verify", "test"]);
 type Harm = (PathBuf, String);
 
 /// One for each promise and file.
-pub fn losses(repo: &Repo, promises: &Promises, from: Oid, to: Oid) -> Result<Vec<Weakening>> {
-    let changes = Changes::between(repo, from, to)?;
+pub fn losses(
+    repo: &Repo,
+    promises: &Promises,
+    changes: &Changes,
+    from: Oid,
+    to: Oid,
+) -> Result<Vec<Weakening>> {
     let paths = &changes.paths;
     let dependencies = Dependencies::new(promises, repo, from, repo.head()?)?;
     let base = &dependencies.tree;
     let head = Tree::load(repo, to)?;
+    let change = Change { base, head: &head, paths };
     let exclusions = Exclusion::all_added(paths, base, &head);
 
     let mut found = Vec::new();
     for (index, promise) in promises.all.iter().enumerate() {
         let mut by_path = BTreeMap::<_, Vec<_>>::new();
         for verifier in &promise.verifiers {
-            let mut harms = harmed_tests(verifier, &changes, &dependencies);
+            let mut harms = harmed_tests(verifier, changes, &dependencies);
             if harms.is_empty() {
-                harms.extend(harmed_script(verifier, paths, &dependencies, &head));
+                harms.extend(harmed_script(verifier, &change, &dependencies));
             }
             harms.extend(exclusions.iter().filter_map(|it| it.harm(verifier, &dependencies)));
             for (path, reason) in harms {
@@ -97,9 +104,16 @@ fn damage_to<'a>(test: &'a TestChange, selection: &Selection) -> Option<(&'a str
     let cannot_fail = test.cannot_fail.is_some_and(|weakness| weakness != Weakness::Smoke);
     let what = match (&test.kind, cannot_fail) {
         (TestChangeKind::Added, _) => return None,
-        (TestChangeKind::Removed, _) => "was deleted",
+        // A verifier that names it does not choose what took its place.
+        (TestChangeKind::Removed, _)
+            if test.checks_less
+                || (selection.has_runner() && !selection.covers(&test.place.path, "")) =>
+        {
+            "was deleted"
+        }
         (TestChangeKind::Skipped, _) => "is skipped",
         (_, true) => "can no longer fail",
+        _ if !test.checks_less => return None,
         (TestChangeKind::Edited { assertions: Assertions::Fewer }, _) => "lost an assertion",
         (TestChangeKind::Edited { assertions: Assertions::Changed }, _) => "asserts something else",
         _ => return None,
@@ -107,17 +121,19 @@ fn damage_to<'a>(test: &'a TestChange, selection: &Selection) -> Option<(&'a str
     Some((&test.name, what))
 }
 
-/// A file that the command names is gone, or is a check whose insides we cannot judge.
+/// A file that the command names is gone, or is a check that has more than gained.
 fn harmed_script(
     verifier: &Verifier,
-    changed: &[PathBuf],
+    change: &Change,
     dependencies: &Dependencies,
-    head: &Tree,
 ) -> Option<Harm> {
-    for path in dependencies.named(verifier).into_iter().filter(|path| changed.contains(path)) {
-        let what = if head.file(&path).is_none() {
+    for path in dependencies.named(verifier).into_iter().filter(|path| change.paths.contains(path))
+    {
+        let what = if !change.head.holds(&path) {
             "was deleted"
-        } else if is_a_check(&path, &verifier.run) && !dependencies.selection(verifier).has_runner()
+        } else if is_a_check(&path, &verifier.run)
+            && !dependencies.selection(verifier).has_runner()
+            && !keeps_every_step(change, &path)
         {
             "was changed"
         } else {
@@ -127,6 +143,20 @@ fn harmed_script(
         return Some((path, reason));
     }
     None
+}
+
+fn keeps_every_step(change: &Change, path: &Path) -> bool {
+    let Some((old, new)) = change.base.read(path).zip(change.head.read(path)) else { return false };
+    if is_shell(path, &old) {
+        return shell::status::only_adds_steps(&old, &new);
+    }
+    code::keeps_every_step(change, path)
+}
+
+pub fn is_shell(path: &Path, text: &str) -> bool {
+    let mut interpreter =
+        text.lines().next().filter(|it| it.starts_with("#!")).unwrap_or_default().split(' ');
+    files::name(path).ends_with(".sh") || interpreter.any(|it| it.ends_with("sh"))
 }
 
 /// Whether the command uses this file to check, and not as the thing that is checked.

@@ -45,10 +45,10 @@ pub(super) fn added(claim: &Claim, diff: &Diff, comparison: &Comparison) -> Ruli
 }
 
 /// Macros and tables hide tests from the source, and a runner counts each case, so whichever
-/// count is higher gets the benefit of the doubt.
+/// count is higher gets the benefit of the doubt. A new row of a table is a test too.
 fn count_added(claim: &Claim, diff: &Diff, replayed: &[String]) -> Ruling {
-    let written: Vec<_> =
-        diff.added_tests().map(|it| format!("{}::{}", it.place.path.display(), it.name)).collect();
+    let tests = diff.added_tests().map(|it| format!("{}::{}", it.place.path.display(), it.name));
+    let written: Vec<_> = tests.chain(code::added_rows(&diff.change())).collect();
     let count_meant = |tests: &[String]| tests.iter().filter(|test| means(claim, test)).count();
     let found = count_meant(&written).max(count_meant(replayed));
     let in_all = written.len().max(replayed.len());

@@ -198,6 +198,42 @@ fn new_tests_are_counted_in_the_source_or_in_the_replay() {
 }
 
 #[test]
+fn a_new_row_of_a_table_is_an_added_test() {
+    for (path, table, row) in [
+        (
+            "test_a.py",
+            "def test_a():\n for a, b in [ROWS(1, 2), (3, 4)]: assert f(a) == b",
+            "(5, 6), ",
+        ),
+        ("test_a.py", "CASES = [ROWS(1, 2), (3, 4)]\ndef test_a(): check(CASES)", "(5, 6), "),
+        ("a.test.js", "it(`a`, () => { [ROWS1, 2].forEach((it) => assert(f(it))) })", "3, "),
+        (
+            "a_test.go",
+            "package a\nfunc TestA(t *testing.T) { all := []c{ROWS{1, 2}, {3, 4}}; run(t, all) }",
+            "{5, 6}, ",
+        ),
+        (
+            "tests/a.rs",
+            "#[test] fn a() { for (a, b) in [ROWS(1, 2), (3, 4)] { assert_eq!(f(a), b) } }",
+            "(5, 6), ",
+        ),
+        ("tests/cases.json", "[ROWS[1, 2]]", "[5, 6], "),
+    ] {
+        let write =
+            |rows: &str| format!("mkdir -p tests; echo '{}' > {path}", table.replace("ROWS", rows));
+        let changed = Changed::by(&write(""), &write(&row.repeat(2)));
+        let counting = |count: usize| {
+            Given::change(&changed).judge(json!({"kind": "tests_added", "count": count}))
+        };
+        assert_eq!(counting(2), "supported: the change adds 2 tests", "{table}");
+        assert!(counting(3).starts_with("unknown"), "{table}");
+    }
+    let write = |list| format!("echo 'def test_a(): assert f([{list}]) == [{list}]' > test_a.py");
+    let longer = Changed::by(&write("(1, 2), (3, 4)"), &write("(1, 2), (3, 4), (5, 6)"));
+    assert!(Given::change(&longer).judge(json!({"kind": "tests_added"})).starts_with("unknown"));
+}
+
+#[test]
 fn a_test_may_be_a_job_of_ci_or_a_line_in_a_macro() {
     let base = "echo '#[cfg(test)] mod tests { macro_rules! t { () => { one() } } }' > a.rs";
     for (change, expected) in [

@@ -178,6 +178,19 @@ mod tests {
     }
 
     #[test]
+    fn a_test_may_move_into_the_data_of_one_that_is_unchanged() {
+        let base = r"mkdir testdata; echo 1,2 > testdata/rows.csv
+            echo 'def test_b(): assert f(3) == 4' > test_b.py
+            printf 'def test_f():\n for a, b in load(%s, 3): assert f(a) == b\n' \'rows.csv\' > test_a.py";
+        for (row, expected) in [("3,4", SignalKind::ReplacedTest), ("5,4", SignalKind::LostTest)] {
+            let changed =
+                Changed::by(base, &format!("rm test_b.py; echo {row} >> testdata/rows.csv"));
+            let signals = lost(&changed.diff(), run_of("+test_f +test_b"), run_of("+test_f"));
+            assert_eq!(signals[0].kind, expected, "{row}");
+        }
+    }
+
+    #[test]
     fn the_source_shows_what_a_silent_command_lost() {
         let changed = Changed::by(
             r"printf 'it(`a`, () => f());\nit(`b`, () => g());\n' > a.test.js",
