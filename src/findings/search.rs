@@ -47,18 +47,7 @@ impl<'a> Search<'a> {
     /// All that stands on the checkout's work, with what its last verdict found on this very tree.
     pub fn shown_in(self, checkout: &Work) -> Result<Vec<Standing>> {
         let mut all = self.standing_on(checkout)?;
-        checkout.add_unrecorded(&mut all)?;
-        if let Some((mut verdict, _)) = Verdict::latest(self.repo)?
-            && verdict.tree == checkout.tree
-        {
-            for finding in checkout.told_by(&mut verdict)? {
-                // The verdict asks for its answer, whoever's work it is.
-                match all.iter_mut().find(|it| it.finding.id == finding.id) {
-                    Some(known) => known.by_agent = true,
-                    None => all.push(checkout.judged(finding, true)?),
-                }
-            }
-        }
+        checkout.add_shown(&mut all)?;
         Ok(all)
     }
 
@@ -203,6 +192,23 @@ impl<'a> Search<'a> {
 }
 
 impl Work<'_> {
+    /// Adds all that a checkout shows beyond its records. A person's own `verify` records nothing.
+    pub fn add_shown(&self, all: &mut Vec<Standing>) -> Result<()> {
+        self.add_unrecorded(all)?;
+        if let Some((mut verdict, _)) = Verdict::latest(self.store.repo)?
+            && verdict.tree == self.tree
+        {
+            for finding in self.told_by(&mut verdict)? {
+                // The verdict asks for its answer, whoever's work it is.
+                match all.iter_mut().find(|it| it.finding.id == finding.id) {
+                    Some(known) => known.by_agent = true,
+                    None => all.push(self.judged(finding, true)?),
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// Adds what no record tells of yet: a promise whose last check failed, and what the uncommitted
     /// changes do to the branch's own commits.
     pub fn add_unrecorded(&self, standing: &mut Vec<Standing>) -> Result<()> {

@@ -16,7 +16,7 @@ use crate::git::{Oid, Repo};
 use crate::record::Store;
 use crate::redact::Redactor;
 use crate::session::authorship::Tracker;
-use crate::verify::SignalKind;
+use crate::verify::{SignalKind, Verdict};
 
 const MAX_THREADS: usize = 8;
 
@@ -79,7 +79,8 @@ impl Look {
             let unpushed = self.tip.and_then(|tip| branches.unpushed(&self.place, tip, redactor));
             self.items.extend(unpushed);
         }
-        if is_checkout && (Tracker::exists(&repo) || findings::are_waiting(&repo)) {
+        let has_been_checked = findings::are_waiting(&repo) || Verdict::latest_id(&repo).is_some();
+        if is_checkout && (Tracker::exists(&repo) || has_been_checked) {
             repo.without_writing(|repo| self.at_checkout(repo, branches, configs))
         } else if may_have_findings {
             self.at_work(&repo, None, branches, configs)
@@ -121,7 +122,10 @@ impl Look {
         if let Some(tree) = tree {
             work = work.with_uncommitted(tree)?;
         }
-        let standing = work.standing(&Policy::new(configs, &place.folder))?;
+        let mut standing = work.standing(&Policy::new(configs, &place.folder))?;
+        if tree.is_some() {
+            work.add_shown(&mut standing)?;
+        }
         self.items.extend(open_findings::on_branch(&standing, place));
         if branches.is_default(place.branch.as_deref()) {
             let tips = &branches.default_tips;

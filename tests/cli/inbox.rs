@@ -280,3 +280,22 @@ fn ids_that_begin_alike_are_printed_apart_and_accepted_back() {
     }
     assert_holds(&world.ok("git vow sessions show 019a3f2c-1e"), ids[1]);
 }
+
+#[test]
+fn a_finding_of_a_persons_own_verify_waits_until_it_is_accepted_or_mended() {
+    for then in ["true", "git commit -qam Mine"] {
+        let world = project();
+        world.write("answer", "41\n");
+        let id = world.verify("All tests pass", "")["signals"][0]["finding"].clone();
+        world.ok(then);
+        assert_holds(&world.ok("git vow decisions"), id.as_str().unwrap());
+        let [item] = &items(&world)[..] else { panic!("{:?}", items(&world)) };
+        assert_eq!(item["id"], id);
+
+        world.write("answer", "42\n");
+        assert_eq!(kinds(&world), [""; 0]);
+        world.write("answer", "41\n");
+        deal_with(&world, item);
+        assert_eq!(kinds(&world), [""; 0]);
+    }
+}

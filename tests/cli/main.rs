@@ -23,6 +23,7 @@ mod environment;
 mod external;
 mod faults;
 mod feedback;
+mod forges;
 mod gate;
 mod history;
 mod hooks;

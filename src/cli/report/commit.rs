@@ -21,9 +21,14 @@ pub struct ShownCommit {
     #[serde(flatten)]
     pub account: CommitAccount,
     pub findings: Vec<ListedFinding>,
+    /// Some of its records are still on the commits that it was made of.
+    pub found_by_content: bool,
+    /// The pull request that it came from, if none of that one's records were found.
+    pub request: Option<u64>,
 }
 
-pub fn page(ShownCommit { account, findings }: &ShownCommit) -> Page {
+pub fn page(shown: &ShownCommit) -> Page {
+    let ShownCommit { account, findings, .. } = shown;
     let mut page =
         Page::of(Tone::Strong, format!("{} {}", account.commit.short(), account.subject));
     for part in &account.sessions {
@@ -33,9 +38,7 @@ pub fn page(ShownCommit { account, findings }: &ShownCommit) -> Page {
     if account.sessions.is_empty() {
         page.fact("session", "none on record");
     }
-    if !account.unrecorded.is_empty() {
-        page.fact("next", UNRECORDED);
-    }
+    add_missing_records(&mut page, shown);
     if account.damaged_lines > 0 {
         let lines = counted(account.damaged_lines, "line");
         page.row(Tone::Doubtful, "damaged", format!("{lines} of the note could not be read"));
@@ -78,6 +81,20 @@ pub fn page(ShownCommit { account, findings }: &ShownCommit) -> Page {
         add_evidence(&mut page, evidence);
     }
     page
+}
+
+fn add_missing_records(page: &mut Page, shown: &ShownCommit) {
+    let commit = shown.account.commit.short();
+    if shown.found_by_content {
+        page.fact("records", "found by content, on the commits that this one was made of");
+        page.fact("to keep them", format!("git vow-notes carry {commit} && git vow-notes push"));
+    }
+    if let Some(number) = shown.request {
+        let why = format!("Any records of pull request {number} may be on the remote");
+        page.fact("next", format!("{why}. Get them with: git vow-notes carry --fetch {commit}"));
+    } else if !shown.account.unrecorded.is_empty() {
+        page.fact("next", UNRECORDED);
+    }
 }
 
 fn add_session(page: &mut Page, SessionPart { id, source, record }: &SessionPart) {

@@ -8,7 +8,7 @@ use crate::languages::checks::test_names::leaf;
 use crate::pull_request::ListedFinding;
 use crate::record::WITHHELD;
 use crate::record::decision::FindingId;
-use crate::verify::{Failure, Judgement, Signal, SignalKind, TestFate, Verdict, Weight};
+use crate::verify::{Failure, Judgement, Line, Signal, SignalKind, TestFate, Verdict, Weight};
 
 const UNCHECKED: &str = "a replay showed it on an earlier tree, and none has looked since";
 
@@ -23,6 +23,9 @@ pub struct ShownFinding {
     pub kind: SignalKind,
     pub summary: String,
     pub place: Option<String>,
+    /// The same place, for a program. The path is as it was found.
+    pub path: Option<String>,
+    pub line: Option<Line>,
     /// How it stands, unless it is simply unanswered.
     pub state: Vec<String>,
     /// A line each.
@@ -43,6 +46,8 @@ impl ShownFinding {
             kind: kind.clone(),
             summary: line(summary),
             place: None,
+            path: None,
+            line: None,
             state: Vec::new(),
             evidence: Vec::new(),
             output: String::new(),
@@ -55,6 +60,7 @@ impl ShownFinding {
         let accept = listed.next.as_deref().unwrap_or_default();
         let mut shown = Self::new(&listed.id, &listed.kind, listed.summary_after_kind(), accept)
             .at(listed.place.as_deref());
+        (shown.path, shown.line) = (listed.path.clone(), listed.line);
         if !matches!(listed.obstacle, Some(OpenReason::Open | OpenReason::Undecided)) {
             let reason = listed.answer.as_ref().and_then(|answer| answer.reason.as_ref());
             let state = reason.map_or(listed.why.clone(), |it| format!("{}: {it}", listed.why));
@@ -226,12 +232,16 @@ fn open_signals(verdict: &Verdict) -> Vec<(&FindingId, &Signal)> {
 fn of_signal(verdict: &Verdict, id: &FindingId, gravest: &Signal) -> ShownFinding {
     let own: Vec<_> = verdict.signals.iter().filter(|it| it.finding.as_ref() == Some(id)).collect();
     let accept = FindingId::accepting([id], None);
-    let place = own.iter().find_map(|signal| {
-        let path = signal.path.as_ref().filter(|path| *path != WITHHELD)?;
-        Some(signal.line.map_or(path.clone(), |line| format!("{path}:{}", line.number)))
+    let spot = own.iter().find_map(|signal| {
+        Some((signal.path.as_ref().filter(|path| *path != WITHHELD)?, signal.line))
     });
+    let place =
+        spot.map(|(path, line)| line.map_or(path.clone(), |it| format!("{path}:{}", it.number)));
     let mut shown =
         ShownFinding::new(id, &gravest.kind, &gravest.why, &accept).at(place.as_deref());
+    if let Some((path, line)) = spot {
+        (shown.path, shown.line) = (Some(path.clone()), line);
+    }
     for signal in &own {
         shown.add_evidence(&signal.why);
     }

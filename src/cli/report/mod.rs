@@ -5,6 +5,7 @@ pub mod commit;
 mod diff;
 pub mod environment;
 mod finding;
+pub mod for_tools;
 pub mod history;
 pub mod html;
 pub mod inbox;

@@ -52,6 +52,11 @@ impl VerdictReport {
         all.into_iter().filter(|(holds, _)| *holds).map(|(_, words)| words).collect()
     }
 
+    /// That of the exit code.
+    pub fn status(&self) -> Status {
+        if self.is_in_doubt() { Status::InsufficientEvidence } else { self.verdict.status }
+    }
+
     pub fn one_line(&self) -> Page {
         let mut line = self.verdict.headline() + &self.reservations();
         if let Some(command) = finding::accepting_all(&self.verdict) {

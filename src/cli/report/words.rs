@@ -18,6 +18,11 @@ pub fn line(text: &str) -> String {
     visible(&text::head(&text::one_line(text), MAX_CHARS))
 }
 
+/// Without the characters that XML has no way to write.
+pub fn xml_safe(text: &str) -> String {
+    text::sanitize(text).replace(['\u{fffe}', '\u{ffff}'], "")
+}
+
 /// Spells out the characters that cannot be seen, or that reorder those around them.
 pub fn visible(text: &str) -> String {
     let mut shown = String::new();

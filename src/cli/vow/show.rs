@@ -5,10 +5,13 @@ use crate::cli::ui;
 use crate::config::Config;
 use crate::findings::{self, AnswerRules};
 use crate::git::Repo;
+use crate::notes::carry::{self, Traced};
 use crate::notes::history::Reader;
 use crate::pull_request::ListedFinding;
 
 /// Show who made a commit and why, its findings, who agreed, and the evidence about it
+///
+/// The records of a commit that a forge squashed or rebased are found by its content.
 ///
 /// Example: git vow show HEAD~2
 #[derive(clap::Args)]
@@ -25,7 +28,14 @@ impl Args {
     pub fn run(self, env: &Env) -> Result<()> {
         let repo = Repo::current(env)?;
         let commit = repo.resolve(&self.rev)?;
-        let mut account = Reader::open(&repo)?.account(&commit)?;
+        let reader = Reader::open(&repo)?;
+        let mut account = reader.account(&commit)?;
+        let Traced { records, request } =
+            if account.is_recorded() { Traced::default() } else { carry::trace(&repo, &commit)? };
+        let found_by_content = !records.is_empty();
+        if found_by_content {
+            account = reader.account_with(&commit, records)?;
+        }
         let config = Config::of_repo(&repo);
         let rules = AnswerRules { rules: &config.settings.decisions, target: None };
         let redactor = config.lenient_redactor()?;
@@ -35,6 +45,7 @@ impl Args {
             findings.push(ListedFinding::on(standing, commit.id, None));
         }
         account.mask(redactor);
-        ui::report(&ShownCommit { account, findings }, self.json, commit::page)
+        let shown = ShownCommit { account, findings, found_by_content, request };
+        ui::report(&shown, self.json, commit::page)
     }
 }

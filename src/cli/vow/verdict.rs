@@ -7,7 +7,7 @@ use crate::config::Configs;
 use crate::findings::Search;
 use crate::git::Repo;
 use crate::record::Store;
-use crate::verify::{Status, Verdict, background, portable};
+use crate::verify::{Verdict, background, portable};
 
 /// Show the last verdict given in this worktree
 ///
@@ -46,9 +46,7 @@ impl Args {
         })?;
         let page = if self.short { VerdictReport::one_line } else { VerdictReport::page };
         self.documents.report(&repo, configs.of_repo(&repo), &report, self.json, page)?;
-        let is_verified = report.seal.is_verified();
-        let status = if is_verified { report.verdict.status } else { Status::InsufficientEvidence };
-        Ok(status.exit_code())
+        Ok(report.status().exit_code())
     }
 }
 

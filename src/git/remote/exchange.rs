@@ -198,10 +198,18 @@ impl Remote<'_> {
 
     /// Gets a commit that no ref here names. A shallow clone also gets all history that it lacks.
     pub fn fetch_history(&self, commit: &str) -> Result<()> {
+        self.fetch_histories(&[commit])
+    }
+
+    /// As `fetch_history`, for any number of commits in one connection.
+    pub fn fetch_histories(&self, commits: &[&str]) -> Result<()> {
+        if commits.is_empty() {
+            return Ok(());
+        }
         let mut git = self.git(None);
         git.args(["fetch", "--quiet", "--no-tags", "--no-auto-gc", "--no-write-fetch-head"]);
         git.args(self.repo().is_shallow().then_some("--unshallow"));
-        git.args(["--no-recurse-submodules", "--end-of-options", ALIAS, commit]);
+        git.args(["--no-recurse-submodules", "--end-of-options", ALIAS]).args(commits);
         git.attempt()?.map(drop).map_err(|why| self.unreachable(&why))
     }
 

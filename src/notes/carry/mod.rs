@@ -3,11 +3,12 @@
 //! Records are copied, never moved, so an undone rewrite finds them where they were. The hooks
 //! copy them as each commit is made (`origin`), and mend what git's own copying does (`post_rewrite`).
 //! Where no hook ran, they follow the reflog after an agent's command (`retrace`), or else are
-//! found again by content (`search`).
+//! found again by content (`search`), also in what a forge has kept (`requests`).
 
 pub mod origin;
 mod post_rewrite;
 mod repair;
+mod requests;
 pub mod retrace;
 mod search;
 mod similarity;
@@ -15,4 +16,4 @@ mod squashes;
 
 pub use origin::{inherit, inherit_by_content};
 pub use post_rewrite::{after_amend, after_rebase};
-pub use repair::{Carried, carry, repair};
+pub use repair::{Carried, Traced, carry, carry_from, repair, trace};

@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, HashSet};
 use serde::Serialize;
 
 use super::search::{Search, unrecorded_steps};
-use super::squashes;
+use super::{requests, squashes};
 use crate::base::env;
 use crate::base::error::Result;
-use crate::git::{Oid, Repo};
-use crate::record::{self, Anchor, Records, Store, write_ahead};
+use crate::git::remote::Remote;
+use crate::git::{Commit, Oid, Repo};
+use crate::record::{self, Anchor, Record, Records, Store, write_ahead};
 use crate::redact::Redactor;
 use crate::session::{self, Journal};
 
@@ -33,16 +34,48 @@ pub struct Carried {
     pub records: usize,
 }
 
+/// What is known of the commits that one was made of.
+#[derive(Default)]
+pub struct Traced {
+    /// Theirs, which it lacks.
+    pub records: Vec<Record>,
+    /// Where none were found: the pull request that a forge says it merged.
+    pub request: Option<u64>,
+}
+
 /// How many records each commit gained.
 type Gains = BTreeMap<Oid, usize>;
 
 /// To the commits that lead to `tip`, or else to `HEAD` and the default branches.
 pub fn carry(repo: &Repo, tip: Option<Oid>) -> Result<Vec<Carried>> {
-    let tips = match tip {
-        Some(tip) => vec![tip],
-        None => usual_tips(repo)?,
-    };
-    listed(repo, [by_content(repo, &branches(repo, tips)?)?])
+    listed(repo, [by_content(repo, &branches(repo, tips_or_usual(repo, tip)?)?, &[])?])
+}
+
+/// As `carry`, after fetching the records and the commits that they were written for.
+pub fn carry_from(remote: &Remote, tip: Option<Oid>) -> Result<Vec<Carried>> {
+    let repo = remote.repo();
+    let tips = tips_or_usual(repo, tip)?;
+    let heads = requests::fetch(remote, &tips)?;
+    listed(repo, [by_content(repo, &branches(repo, tips)?, &heads)?])
+}
+
+/// Finds what `carry` would put on one commit, and writes nothing.
+pub fn trace(repo: &Repo, commit: &Commit) -> Result<Traced> {
+    // From the commit itself, all that came after it would be searched as another branch.
+    let mut tip = commit.id;
+    for usual in usual_tips(repo)? {
+        if repo.common_ancestor(commit.id, usual)? == Some(commit.id) {
+            tip = usual;
+            break;
+        }
+    }
+    let records = Records::open(repo)?;
+    let search = Search::new(&records)?;
+    let is_new = |record: &&Record| search.on(commit.id).iter().all(|own| own.id != record.id);
+    let found = found_for(&search, tip, &[commit.id])?.into_iter().map(|(_, record)| record);
+    let records: Vec<_> = found.filter(is_new).cloned().collect();
+    let request = if records.is_empty() { requests::that_merged(repo, commit, tip)? } else { None };
+    Ok(Traced { records, request })
 }
 
 /// From the write-ahead log and the sessions' steps, and by content to the latest local branches as well.
@@ -52,7 +85,11 @@ pub fn repair(store: Store) -> Result<Vec<Carried>> {
     let restored = record::place(repo, written.iter().map(|(on, record)| (*on, record)))?;
     let tips = [usual_tips(repo)?, repo.latest_tips(&["refs/heads"], MAX_BRANCHES)?].concat();
     let branches = branches(repo, tips)?;
-    listed(repo, [restored, by_content(repo, &branches)?, rebuilt(store, &branches)?])
+    listed(repo, [restored, by_content(repo, &branches, &[])?, rebuilt(store, &branches)?])
+}
+
+fn tips_or_usual(repo: &Repo, tip: Option<Oid>) -> Result<Vec<Oid>> {
+    tip.map_or_else(|| usual_tips(repo), |tip| Ok(vec![tip]))
 }
 
 fn usual_tips(repo: &Repo) -> Result<Vec<Oid>> {
@@ -75,25 +112,33 @@ fn branches(repo: &Repo, tips: Vec<Oid>) -> Result<Vec<(Oid, Vec<Oid>)>> {
     Ok(branches)
 }
 
-fn by_content(repo: &Repo, branches: &[(Oid, Vec<Oid>)]) -> Result<Gains> {
+fn by_content(repo: &Repo, branches: &[(Oid, Vec<Oid>)], unnamed_tips: &[Oid]) -> Result<Gains> {
     let records = Records::open(repo)?;
-    let search = Search::new(&records)?;
-    if search.notes.is_empty() {
-        return Ok(Gains::new());
-    }
+    let mut search = Search::new(&records)?;
+    search.unnamed_tips = unnamed_tips;
     let mut found = Vec::new();
     for (tip, commits) in branches {
-        for (commit, same_change) in squashes::matches(&search, *tip, commits)? {
-            if search.can_be_rewrite(commit, &same_change)? {
-                found.extend(same_change.into_iter().map(|record| (commit, record)));
-            }
-        }
-        for &commit in commits {
-            let named = search.by_trailers(&repo.commit(commit)?)?;
-            found.extend(named.into_iter().map(|record| (commit, record)));
-        }
+        found.extend(found_for(&search, *tip, commits)?);
     }
     record::place(repo, found)
+}
+
+/// Each record with the one of `commits` that it belongs on. Those lead to `tip`.
+fn found_for<'a>(search: &'a Search, tip: Oid, commits: &[Oid]) -> Result<Vec<(Oid, &'a Record)>> {
+    let mut found = Vec::new();
+    if search.notes.is_empty() {
+        return Ok(found);
+    }
+    for (commit, same_change) in squashes::matches(search, tip, commits)? {
+        if search.can_be_rewrite(commit, &same_change)? {
+            found.extend(same_change.into_iter().map(|record| (commit, record)));
+        }
+    }
+    for &commit in commits {
+        let named = search.by_trailers(&search.repo.commit(commit)?)?;
+        found.extend(named.into_iter().map(|record| (commit, record)));
+    }
+    Ok(found)
 }
 
 /// For a commit whose `post-commit` never ran, from what its session wrote before committing.
@@ -152,6 +197,17 @@ mod tests {
         assert_eq!(Vec::from_iter(carried.iter().map(|it| (it.commit, it.records))), [(squash, 2)]);
         assert_eq!(recorded(&project, squash), ["one", "two"]);
         assert!(carry(&project.repo(), None).unwrap().is_empty());
+    }
+
+    #[test]
+    fn a_squash_is_traced_from_behind_later_commits_and_nothing_is_written() {
+        let project = diverged();
+        let squash = commit(&project, "git merge -q --squash topic; git branch -qD topic");
+        let later = commit(&project, "echo later > d");
+        let repo = project.repo();
+        let found = |id| trace(&repo, &repo.commit(id).unwrap()).unwrap().records.len();
+        assert_eq!((found(squash), found(later)), (2, 0));
+        assert_eq!(recorded(&project, squash), [""; 0]);
     }
 
     #[test]

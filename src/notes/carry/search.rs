@@ -14,6 +14,8 @@ pub struct Search<'a> {
     pub repo: &'a Repo,
     records: &'a Records<'a>,
     pub notes: BTreeMap<Oid, Note>,
+    /// The last commits of branches that no ref here names.
+    pub unnamed_tips: &'a [Oid],
     /// The commits that have a record, by its id.
     holders: HashMap<String, Vec<Oid>>,
     /// The commits that have a record of a step, by its session and number.
@@ -45,7 +47,7 @@ impl<'a> Search<'a> {
                 }
             }
         }
-        Ok(Self { repo: records.repo, records, notes, holders, steps })
+        Ok(Self { repo: records.repo, records, notes, unnamed_tips: &[], holders, steps })
     }
 
     pub fn on(&self, commit: Oid) -> &[Record] {

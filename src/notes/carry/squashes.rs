@@ -96,6 +96,7 @@ impl OffBranch {
             search.notes.iter().map(|(&id, it)| (last_written(it), id)).collect();
         noted.sort();
         let mut ends = repo.latest_tips(&["refs/heads", "refs/remotes"], MAX_OFF_BRANCH)?;
+        ends.extend(search.unnamed_tips);
         ends.extend(repo.moves_of("HEAD", MAX_OFF_BRANCH)?.iter().map(|it| it.to));
         ends.extend(
             noted.iter().rev().map(|&(_, id)| id).filter(|&it| repo.has(it)).take(MAX_OFF_BRANCH),

@@ -112,7 +112,17 @@ impl<'a> Reader<'a> {
     }
 
     pub fn account(&self, commit: &Commit) -> Result<CommitAccount> {
-        let notes = self.notes(commit)?;
+        self.account_from(commit, self.notes(commit)?)
+    }
+
+    /// As it would be with these records on the commit too.
+    pub fn account_with(&self, commit: &Commit, records: Vec<Record>) -> Result<CommitAccount> {
+        let mut notes = self.notes(commit)?;
+        notes.ours.records.extend(records);
+        self.account_from(commit, CommitNotes { ours: notes.ours.settled(), ..notes })
+    }
+
+    fn account_from(&self, commit: &Commit, notes: CommitNotes) -> Result<CommitAccount> {
         let sessions = notes.sessions(&commit.message);
         let named_only = sessions.iter().filter(|it| it.source == SessionSource::Trailer);
         let decisions = notes.decisions(&commit.message).into_iter();

@@ -9,6 +9,7 @@ mod config_reads;
 mod ecosystems;
 mod faults;
 mod findings;
+mod forges;
 mod gits;
 mod go;
 mod javascript;

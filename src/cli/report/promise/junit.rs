@@ -8,7 +8,7 @@ use quick_xml::events::BytesText;
 use time::OffsetDateTime;
 
 use crate::base::error::{Context, Result};
-use crate::base::text;
+use crate::cli::report::words::xml_safe;
 use crate::promise::{PromiseOutcome, PromiseReport, PromiseResult};
 
 type Xml = Writer<Vec<u8>>;
@@ -77,9 +77,4 @@ fn explanation(node: &PromiseResult) -> String {
 
 fn seconds(duration: Duration) -> String {
     format!("{:.3}", duration.as_secs_f64())
-}
-
-/// Without the characters that XML has no way to write.
-fn xml_safe(text: &str) -> String {
-    text::sanitize(text).replace(['\u{fffe}', '\u{ffff}'], "")
 }

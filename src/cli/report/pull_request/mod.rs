@@ -67,7 +67,7 @@ pub fn html(report: &PullRequest, repo: &Repo, redactor: &Redactor) -> Result<St
     html::lay_out(outline(report), ShownDiff::of(&change, repo, redactor))
 }
 
-fn outline(report: &PullRequest) -> DocumentOutline {
+pub(super) fn outline(report: &PullRequest) -> DocumentOutline {
     let is_replayed = report.source == Source::Replay;
     let verdict = report.verdict.as_ref().map(|head| &head.verdict);
     let lacks_records = report.commits.iter().any(|it| !it.account.unrecorded.is_empty());

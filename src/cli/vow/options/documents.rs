@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::base::error::{Context, Error, Result};
+use crate::cli::report::for_tools::{Results, annotations, code_quality, junit, sarif};
 use crate::cli::report::verdict::VerdictReport;
 use crate::cli::report::{Page, html, markdown, pull_request};
 use crate::cli::ui;
@@ -13,6 +14,8 @@ use crate::redact::Redactor;
 
 const STDOUT: &str = "-";
 
+type Render<'a> = &'a dyn Fn() -> Result<String>;
+
 #[derive(clap::Args)]
 pub struct Documents {
     /// Write Markdown for a pull request to this file, or else to stdout
@@ -21,6 +24,18 @@ pub struct Documents {
     /// Write one self-contained page to this file, or else to stdout
     #[arg(long, value_name = "PATH", num_args = 0..=1, default_missing_value = STDOUT)]
     html: Option<PathBuf>,
+    /// Write JUnit XML to this file, or else to stdout
+    #[arg(long, value_name = "PATH", num_args = 0..=1, default_missing_value = STDOUT)]
+    junit: Option<PathBuf>,
+    /// Write SARIF to this file, or else to stdout
+    #[arg(long, value_name = "PATH", num_args = 0..=1, default_missing_value = STDOUT)]
+    sarif: Option<PathBuf>,
+    /// Write GitLab's Code Quality report to this file, or else to stdout
+    #[arg(long, value_name = "PATH", num_args = 0..=1, default_missing_value = STDOUT)]
+    code_quality: Option<PathBuf>,
+    /// Write annotations for GitHub Actions to this file, or else to stdout
+    #[arg(long, value_name = "PATH", num_args = 0..=1, default_missing_value = STDOUT)]
+    annotations: Option<PathBuf>,
 }
 
 impl Documents {
@@ -34,7 +49,8 @@ impl Documents {
         page: impl FnOnce(&VerdictReport) -> Page,
     ) -> Result<()> {
         let html = || html::render(report, repo, config.redactor()?);
-        let is_free = self.write(as_json, || markdown::render(report), html)?;
+        let results = || Results::of_verdict(report);
+        let is_free = self.write(as_json, &|| markdown::render(report), &html, &results)?;
         if is_free { ui::report(report, as_json, page) } else { Ok(()) }
     }
 
@@ -47,7 +63,8 @@ impl Documents {
         as_json: bool,
     ) -> Result<()> {
         let html = || pull_request::html(report, repo, redactor);
-        let is_free = self.write(as_json, || pull_request::markdown(report), html)?;
+        let results = || Results::of_pull_request(report);
+        let is_free = self.write(as_json, &|| pull_request::markdown(report), &html, &results)?;
         if is_free { ui::report(report, as_json, pull_request::page) } else { Ok(()) }
     }
 
@@ -55,19 +72,28 @@ impl Documents {
     fn write(
         &self,
         as_json: bool,
-        markdown: impl FnOnce() -> String,
-        html: impl FnOnce() -> Result<String>,
+        markdown: &dyn Fn() -> String,
+        html: Render,
+        results: &dyn Fn() -> Results,
     ) -> Result<bool> {
-        let on_stdout = self.markdown.iter().chain(&self.html).filter(|it| is_stdout(it)).count();
+        let forms: [(_, Render); 6] = [
+            (&self.markdown, &|| Ok(markdown())),
+            (&self.html, html),
+            (&self.junit, &|| junit::render(&results())),
+            (&self.sarif, &|| Ok(sarif::render(&results()))),
+            (&self.code_quality, &|| Ok(code_quality::render(&results()))),
+            (&self.annotations, &|| Ok(annotations::render(&results()))),
+        ];
+        let paths = forms.iter().filter_map(|(path, _)| path.as_ref());
+        let on_stdout = paths.filter(|path| is_stdout(path)).count();
         if on_stdout + usize::from(as_json) > 1 {
-            return Err(Error::new("only one of --json, --markdown and --html can go to stdout")
+            return Err(Error::new("only one of the report's forms can go to stdout")
                 .hint("name a file for the others, as in: --json --html out.html"));
         }
-        if let Some(path) = &self.markdown {
-            write(path, &markdown())?;
-        }
-        if let Some(path) = &self.html {
-            write(path, &html()?)?;
+        for (path, render) in forms {
+            if let Some(path) = path {
+                write(path, &render()?)?;
+            }
         }
         Ok(on_stdout == 0)
     }
@@ -82,9 +108,6 @@ fn write(path: &Path, document: &str) -> Result<()> {
         return ui::verbatim(document);
     }
     std::fs::write(path, document).writing(path).map_err(|error| {
-        error.hint(
-            "give --markdown or --html another path; after a verify, the verdict is kept for: \
-            git vow verdict",
-        )
+        error.hint("name another path; after a verify, the verdict is kept for: git vow verdict")
     })
 }
