@@ -12,6 +12,7 @@ pub const COMMIT: &str = "git add -A && git commit -qm Work";
 #[track_caller]
 pub fn assert_recorded(world: &World, revision: &str, session: &str) {
     let shown = world.run(&format!("git vow show --json {revision}")).json();
+    assert_eq!(shown["found_by_content"], false, "the records are not on the commit itself");
     let first = &shown["sessions"][0];
     assert_eq!([&first["id"], &first["source"]], [session, "record"], "{shown:#}");
     world.ok("git fsck --no-dangling");

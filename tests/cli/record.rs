@@ -10,7 +10,9 @@ pub fn trailers(world: &World) -> String {
 }
 
 fn sessions(world: &World, rev: &str) -> Vec<Value> {
-    world.run(&format!("git vow show --json {rev}")).json()["sessions"].as_array().unwrap().clone()
+    let shown = world.run(&format!("git vow show --json {rev}")).json();
+    assert_eq!(shown["found_by_content"], false, "the records are not on the commit itself");
+    shown["sessions"].as_array().unwrap().clone()
 }
 
 #[track_caller]

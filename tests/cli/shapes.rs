@@ -32,6 +32,7 @@ pub fn whole_path(make: &str) {
 
     world.ok("git commit -q --amend -m Amended");
     let shown = world.run("git vow show --json").json();
+    assert_eq!(shown["found_by_content"], false, "the records are not on the commit itself");
     assert_eq!(shown["sessions"][0]["files"][0], "answer");
     assert_eq!(shown["evidence"][0]["stale"], false);
     let kinds = r#"git notes --ref vow show | cut -d '"' -f 10 | sort"#;

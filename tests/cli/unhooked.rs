@@ -28,7 +28,9 @@ pub fn commit_past_card(world: &World, agent: &Agent, command: &str) {
 }
 
 pub fn shown(world: &World, revision: &str) -> Value {
-    world.run(&format!("git vow show --json {revision}")).json()
+    let shown = world.run(&format!("git vow show --json {revision}")).json();
+    assert_eq!(shown["found_by_content"], false, "the records are not on the commit itself");
+    shown
 }
 
 /// That it is the session's own, with the answer and the review of its very content.
