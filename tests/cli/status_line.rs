@@ -25,13 +25,29 @@ fn it_follows_the_verdict_and_runs_no_test() {
     world.verify("All tests pass", "");
     assert!(lines(&world).starts_with("git-vow: no contradiction found: "));
     world.write("answer", "41\n");
-    let records = "git for-each-ref; ls -R .git/vow/queue 2>&1 || true; cksum .git/index";
+    let records = "git for-each-ref; find .git -type f | sort; cksum .git/index";
     let before = world.ok(records);
     assert!(lines(&world).starts_with("git-vow: no contradiction found (stale): "));
     assert_eq!(world.ok(records), before);
     world.verify("All tests pass", "");
     assert!(lines(&world).starts_with("git-vow: review required: "));
     assert_holds(&world.ok("git vow status-line"), "\u{1b}[31mgit-vow: review required");
+}
+
+#[test]
+fn a_replay_under_way_hides_a_pass_but_no_finding() {
+    let world = World::small().installed();
+    // As a worker holds its question.
+    let question = ".git/vow/queue/1.json";
+    world.write(question, "{}");
+    let worker = std::fs::File::open(world.project.join(question)).unwrap();
+    worker.lock().unwrap();
+    assert_eq!(lines(&world), "git-vow: replaying the tests");
+    world.verify("All tests pass", "");
+    assert_eq!(lines(&world), "git-vow: replaying the tests");
+    world.write("answer", "41\n");
+    world.verify("All tests pass", "");
+    assert!(lines(&world).starts_with("git-vow: review required (replay running): "));
 }
 
 #[test]

@@ -42,7 +42,8 @@ fn page(env: &Env) -> Result<Page> {
     }
     // The client stops a line that it no longer needs, which would leave a temporary index behind.
     let _ = process::interruption()?;
-    let report = latest_report(&repo, &Configs::new(env))?;
+    // It is drawn every few seconds, and would store each passing state of the files.
+    let report = repo.without_writing(|repo| latest_report(repo, &Configs::new(env)))?;
     Ok(status_line::page(report.as_ref(), background::is_running(&repo)))
 }
 
