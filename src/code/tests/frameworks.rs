@@ -108,6 +108,8 @@ fn kotlin_test_and_kotest() {
         @Test fun a() { f() shouldBe 2 } ⇒ @Test fun a() { 2 shouldBe 2 } ⇒ Changed Constant
         ⇒ @Test fun a() { assertTrue(true) } ⇒ Added Constant
         ⇒ @Test fun a() { "1h" shouldParseAs 3600 } ⇒ Added
+        ⇒ @Test fun a() { assertThrows<ArithmeticException> { divide(1, 0) } } ⇒ Added
+        ⇒ @Test fun a() { shouldThrow<a.E> { divide(1, 0) } } ⇒ Added
         ⇒ @Test fun a() = runTest { assertFailsWith<E> { f() } } ⇒ Added
         init { test("a") { f() shouldBe 2 } } ⇒ init { xtest("a") { f() shouldBe 2 } } ⇒ Skipped
         init { "a" { f() shouldBe 2 } } ⇒ init { "a".config(enabled = false) { f() shouldBe 2 } } ⇒ Skipped"#;

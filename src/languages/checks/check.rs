@@ -30,6 +30,8 @@ pub struct Check {
     pub is_tentative: bool,
     /// Whether the project runs it beside a detected suite, which then names tests for both.
     pub is_further: bool,
+    /// Whether it gives its tests other variables than the suite does, which may take them other ways.
+    pub is_a_variant: bool,
     pub runner: Option<&'static dyn Runner>,
     pub control: Control,
     pub purpose: Purpose,
@@ -90,6 +92,7 @@ impl Check {
             other_lines: Vec::new(),
             is_tentative: false,
             is_further: false,
+            is_a_variant: false,
             runner: None,
             control: Control::None,
             purpose,
@@ -137,6 +140,11 @@ impl Check {
     pub fn with_script(mut self, script: &str) -> Self {
         self.names.add_line(script);
         self
+    }
+
+    /// Without the checks that stand behind it or beside it.
+    pub(super) fn alone(&self) -> Self {
+        Self { fallbacks: Vec::new(), other_lines: Vec::new(), ..self.clone() }
     }
 
     /// The same check, after a command that has to succeed first.

@@ -6,11 +6,12 @@ use std::path::Path;
 use super::further::is_same;
 use super::options::Effect;
 use super::source::Source;
+use super::test_names::identifiers;
 use super::{Call, Check, Operands, Project, RunnerCall, is_incidental};
 use crate::base::files;
 use crate::base::text::shell_word;
-use crate::languages::commands;
 use crate::languages::declared::ROOT;
+use crate::languages::{self, commands};
 use crate::shell::{Invocation, Word};
 
 pub(super) fn add_to(checks: &mut [Check], sources: &[Source], root: &Project) {
@@ -27,20 +28,24 @@ pub(super) fn add_to(checks: &mut [Check], sources: &[Source], root: &Project) {
             let suites = checks.iter_mut().filter(|check| is_a_line_of(&call, check));
             let Some(suite) = suites.max_by_key(|check| check.folder.len()) else { continue };
             let project = Project { folder: Path::new(&suite.folder), ..*root };
-            if !commands::is_a_test_run(invocation)
-                || started.iter().any(|it| is_same(it, invocation))
-                || !chooses_tests(&call, suite, &project)
-            {
-                continue;
-            }
-            let line =
-                restated(&call, &project).or_else(|| as_written(&invocations[..=index], root));
+            let is_started = started.iter().any(|it| is_same(it, invocation));
+            let chooses = !is_started && chooses_tests(&call, suite, &project);
+            let varies = changes_a_variable(&call, suite, &project);
+            let line = match (chooses, varies) {
+                _ if !commands::is_a_test_run(invocation) => None,
+                (true, _) => {
+                    restated(&call, &project).or_else(|| as_written(&invocations[..=index], root))
+                }
+                (false, true) => Some(suite.alone()),
+                (false, false) => None,
+            };
             let Some(mut line) = line else { continue };
             line.origin = source.origin.clone();
-            line.variables = suite.variables.clone().and(&call.variables);
-            (line.is_tentative, line.is_further) = (true, true);
-            let is_known = suite.command.starts_with(&line.command)
-                || suite.other_lines.iter().any(|it| it.command == line.command);
+            line.variables = suite.variables.clone().and(&call.variables.widest());
+            (line.is_tentative, line.is_further, line.is_a_variant) = (true, true, varies);
+            let is_known =
+                (!varies && suite.folder == line.folder && suite.command.contains(&line.command))
+                    || suite.other_lines.iter().any(|it| it.as_typed() == line.as_typed());
             if !is_known {
                 started.extend(follow(&line));
                 suite.other_lines.push(line);
@@ -54,6 +59,15 @@ fn is_a_line_of(call: &Call, check: &Check) -> bool {
         && check.runner.is_some_and(|it| it.language() == call.runner.language())
         && call.folder.starts_with(&check.folder)
         && !is_incidental(&call.folder.join("_"))
+}
+
+/// Whether it sets a variable that the project's code names, and that the suite has not so.
+fn changes_a_variable(call: &Call, suite: &Check, project: &Project) -> bool {
+    let variables = call.variables.clone().widest();
+    let names: Vec<_> = variables.unlike(&suite.variables).collect();
+    let is_code = |file: &&Path| languages::of_file(file) == Some(call.runner.language());
+    let mut code = project.files().filter(is_code).filter_map(|file| project.read(file));
+    !names.is_empty() && code.any(|text| identifiers(&text).any(|word| names.contains(&word)))
 }
 
 /// Whether an argument that the suite lacks names tests or settings, or turns tests on.
@@ -76,7 +90,9 @@ fn chooses_tests(call: &Call, suite: &Check, project: &Project) -> bool {
         && !call.args.iter().any(|arg| arg.starts_with("not "));
     let own: Vec<_> = suite.command.split(' ').collect();
     let mut added = call.args.iter().filter(|arg| !own.contains(&arg.as_str()));
+    let is_elsewhere = grammar.operands == Operands::Paths && call.folder != project.folder;
     is_marked
+        || is_elsewhere
         || started.wakes_skipped_tests()
         || added.any(|arg| grammar.widening.matches(arg) || names_tests(arg))
 }

@@ -138,11 +138,13 @@ impl Search<'_> {
                 || own.iter().any(|own| is_same(own, it))
         };
         let is_plain = ![ROOT, UNKNOWN, "<<"].iter().any(|it| step.text.contains(it));
-        let asks_for_a_file =
-            step.goal().is_some_and(|it| it.contains('.') && !self.root.has(step.folder.join(it)));
+        // Its rules may be more than we can follow.
+        let is_a_task = invocations.first().is_some_and(|it| {
+            Project { folder: &step.folder, ..*self.root }.makefile(&it.program).is_some()
+        });
         is_plain
             && !invocations.iter().any(is_for_more)
-            && (asks_for_a_file || invocations.iter().any(|it| self.may_write(it)))
+            && (is_a_task || invocations.iter().any(|it| self.may_write(it)))
     }
 
     fn may_write(&self, invocation: &Invocation) -> bool {
@@ -162,7 +164,7 @@ impl Search<'_> {
         writes || (!reads && (works_on_the_tree || builds || generates))
     }
 
-    /// Whether an ignored path is source, or has a name that the project's code imports.
+    /// Whether an ignored path is source, or has a name that the project's code imports or opens.
     fn loads_ignored_files(&self) -> bool {
         let is_installed = |path: &Path| {
             languages::package_folder(path).is_some()
@@ -172,23 +174,26 @@ impl Search<'_> {
         let ignored = self.root.ignored.iter().filter(|it| it.starts_with(self.project.folder));
         let ignored: Vec<_> =
             ignored.filter(|path| !bare_name(path).is_empty() && !is_installed(path)).collect();
-        let imports_one = |text: String| {
-            let lines = text.lines().filter(|line| may_import(line));
-            lines.flat_map(identifiers).any(|word| ignored.iter().any(|it| bare_name(it) == word))
+        let is_loaded_by = |file: &Path| {
+            let text = self.project.read(file).unwrap_or_default();
+            let mut imported = text.lines().filter(|line| may_import(line)).flat_map(identifiers);
+            let mut named = text.split(['"', '\'', '/']);
+            // Settings name every folder of output, so only a test's word counts for one.
+            let is_a_test = paths::is_among_tests(file)
+                || languages::all().any(|it| it.tools.test_files.matches(files::name(file)));
+            imported.any(|word| ignored.iter().any(|it| bare_name(it) == word))
+                || named.any(|name| {
+                    (is_a_test || name.contains('.'))
+                        && ignored.iter().any(|it| files::name(it) == name)
+                })
         };
-        let code = self.project.files().filter(|file| languages::of_file(file).is_some());
+        let mut code = self.project.files().filter(|file| languages::of_file(file).is_some());
         ignored.iter().any(|path| languages::of_file(path).is_some())
-            || (!ignored.is_empty() && code.filter_map(|it| self.project.read(it)).any(imports_one))
+            || (!ignored.is_empty() && code.any(is_loaded_by))
     }
 }
 
 impl Step {
-    /// What it asks of make.
-    fn goal(&self) -> Option<&str> {
-        let first = self.script.invocations.first()?;
-        commands::is_general_task_runner(&first.program).then(|| first.subcommand())
-    }
-
     fn makes_a_folder(&self) -> bool {
         self.text.starts_with("mkdir ")
     }

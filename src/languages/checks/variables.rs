@@ -58,6 +58,12 @@ impl Variables {
         self.0.contains_key(name)
     }
 
+    /// The names of those that `other` lacks, or has with another value.
+    pub(super) fn unlike(&self, other: &Self) -> impl Iterator<Item = &str> {
+        let unlike = self.0.iter().filter(|(name, value)| other.0.get(*name) != Some(value));
+        unlike.map(|(name, _)| name.as_str())
+    }
+
     /// Where both have one, that of `other` counts.
     pub(super) fn and(mut self, other: &Self) -> Self {
         self.0.extend(other.0.clone());

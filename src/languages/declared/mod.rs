@@ -14,6 +14,7 @@ use super::checks::{Call, Check, Origin, Project};
 use crate::base::text::shell_word;
 use crate::base::words::Words;
 use crate::shell::wildcard::Patterns;
+pub use workflows::is_named_by_ci;
 
 /// Where a tree is taken to lie while its lines are read, wherever it is run later.
 pub const ROOT: &str = "/git-vow-tree";

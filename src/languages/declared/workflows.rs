@@ -25,11 +25,7 @@ struct Job {
 
 pub fn lines(project: &Project) -> Vec<Declared> {
     let mut jobs = gitlab(project);
-    for path in project.tree.under(&project.folder.join(WORKFLOWS)) {
-        if Suffixes(".yml .yaml").matches(files::name(path)) {
-            jobs.extend(github(project, &format!("{WORKFLOWS}/{}", files::name(path))));
-        }
-    }
+    jobs.extend(workflow_files(project).flat_map(|file| github(project, &file)));
     jobs.sort_by_key(|job| {
         let rank = USUAL_JOBS.iter().position(|name| name.eq_ignore_ascii_case(&job.name));
         (rank.unwrap_or(usize::MAX), job.name.len())
@@ -37,6 +33,22 @@ pub fn lines(project: &Project) -> Vec<Declared> {
     let steps =
         |Job { name, steps }| steps.into_iter().map(move |it| Declared { job: name.clone(), ..it });
     jobs.into_iter().flat_map(steps).collect()
+}
+
+/// Whether a task's name is a word of a job that is run for every change, as in `tox -e db`.
+pub fn is_named_by_ci(project: &Project, task: &str) -> bool {
+    let workflows = workflow_files(project).filter_map(|file| yaml(project, file));
+    let jobs = workflows.filter(runs_on_a_change).map(|it| it["jobs"].to_string());
+    let mut texts = jobs.map(|it| it.replace("\\n", " ")).chain(project.read(GITLAB));
+    texts.any(|text| {
+        text.split(|c: char| c.is_whitespace() || "\"',=[]".contains(c)).any(|it| it == task)
+    })
+}
+
+fn workflow_files(project: &Project) -> impl Iterator<Item = String> {
+    let names =
+        project.tree.under(&project.folder.join(WORKFLOWS)).iter().map(|it| files::name(it));
+    names.filter(|it| Suffixes(".yml .yaml").matches(it)).map(|name| format!("{WORKFLOWS}/{name}"))
 }
 
 fn github(project: &Project, file: &str) -> Vec<Job> {

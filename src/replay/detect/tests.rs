@@ -35,6 +35,7 @@ fn suites_are_found_in_each_usual_layout() {
             "put src/a.py; put tests/test_a.py 'import pytest'",
             &["PYTHONPATH=src python3 -m pytest"],
         ),
+        ("put test/test_a.rb Test::Unit; put Rakefile 'TestTask.new'", &["rake test"]),
         ("put manage.py; put app/tests.py", &["python3 manage.py test"]),
         (&format!("{VENV}; put test_a.py"), &[".venv/bin/python -m pytest"]),
         (
@@ -87,7 +88,6 @@ fn suites_are_found_in_each_usual_layout() {
         ("put .rspec; put spec/a_spec.rb; put Makefile test:", &["make test"]),
         ("put Gemfile minitest; put spec/a_spec.rb", &[]),
         ("put Gemfile; put bin/rails; put test/a_test.rb rails/test_help", &["bin/rails test"]),
-        ("put Gemfile; put test/a_test.rb test/unit", &[]),
         ("put pom.xml; put build.gradle; put src/test/java/ATest.java", &["mvn test"]),
         (
             "put settings.gradle; put gradlew; put a/build.gradle; put a/src/test/ATest.kt",

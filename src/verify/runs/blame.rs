@@ -7,6 +7,7 @@ use crate::base::files;
 use crate::base::words::Phrases;
 use crate::code::{self, Role};
 use crate::git::Repo;
+use crate::languages;
 use crate::languages::checks::failure_text;
 use crate::languages::reports::{Results, TestResult};
 use crate::replay::{Run, Symptom, mentions};
@@ -24,6 +25,7 @@ pub(super) struct Blame<'a> {
     code: Vec<PathBuf>,
     /// Those that the change touched, or all of them where there is no change.
     changed: Vec<PathBuf>,
+    pub changes_a_manifest: bool,
 }
 
 impl<'a> Blame<'a> {
@@ -37,8 +39,11 @@ impl<'a> Blame<'a> {
             }
             _ => code.clone(),
         };
+        let is_manifest =
+            |path: &PathBuf| languages::all().any(|it| it.project.is_manifest(files::name(path)));
+        let changes_a_manifest = changed.iter().any(is_manifest);
         changed.retain(is_code);
-        Self { run, base, code, changed }
+        Self { run, base, code, changed, changes_a_manifest }
     }
 
     /// A test that only says "not ok" has made its own check. One whose output was dropped, as
@@ -108,7 +113,7 @@ mod tests {
 
     fn blame<'a>(run: &'a Run, base: &'a Run) -> Blame<'a> {
         let changed = vec!["src/calc/sums.py".into(), "a.c".into(), "a.js".into()];
-        Blame { run, base: Some(base), code: Vec::new(), changed }
+        Blame { run, base: Some(base), code: Vec::new(), changed, changes_a_manifest: false }
     }
 
     #[test]

@@ -32,6 +32,13 @@ impl Circumstances<'_> {
         if let Some(excuse) = limits.proven(output) {
             return Some(excuse);
         }
+        // A launcher may refuse to start until what the change declares is installed.
+        if blame.changes_a_manifest
+            && !self.has_results
+            && let Some(excuse) = not_installed(output)
+        {
+            return Some(excuse);
+        }
         if on_base == OnBase::Passes {
             // The change may be what first makes it need a service or a variable.
             return if saw_it_pass { limits.likely(output, true) } else { None };

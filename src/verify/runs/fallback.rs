@@ -10,6 +10,8 @@ use crate::replay::Conclusion;
 use crate::verify::made::GivenUp;
 use crate::verify::{Failure, OnBase, RunRole, RunSummary, Signal, SignalKind};
 
+const ITS_JOB: &str = "so it does on the base, and its job may set up what this machine lacks";
+
 /// How much a result tells of the change, the least first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Worth {
@@ -45,7 +47,10 @@ impl Runs<'_> {
         let mut results: Vec<_> = checks.iter().filter_map(|it| self.examine_suite(it)).collect();
         for line in checks.iter().flat_map(|check| &check.other_lines) {
             let is_new = checks.iter().all(|it| it.as_typed() != line.as_typed());
-            if is_new && self.admits(line) && self.may_add_tests(line, &results) {
+            if is_new
+                && self.admits(line)
+                && (line.is_a_variant || self.may_add_tests(line, &results))
+            {
                 self.verification.made.other_lines.borrow_mut().insert(line.as_typed());
                 results.extend(self.examine_suite(line));
             }
@@ -96,11 +101,15 @@ impl Runs<'_> {
         }
 
         let is_useless = match Worth::of(&best) {
-            Worth::Nothing => check.is_tentative,
+            Worth::Nothing => check.is_tentative && !has_an_unreadable_report(&best),
             // It may be written for a machine with a network or a browser.
             Worth::Part => check.is_further && !best.failures.iter().any(is_plain),
             Worth::Pass | Worth::NewFailure => false,
         };
+        if check.is_further && !self.question.session_tests.saw_it_fail {
+            let old = best.failures.iter_mut().filter(|it| it.on_base == OnBase::Fails);
+            old.for_each(|failure| _ = failure.excuse.get_or_insert_with(|| ITS_JOB.into()));
+        }
         if is_useless {
             self.give_up(listed..self.summaries.len());
         }
@@ -163,6 +172,10 @@ fn trouble(result: &CheckResult) -> String {
         },
         (None, Err(why)) => format!("does not work here ({why})"),
     }
+}
+
+fn has_an_unreadable_report(result: &CheckResult) -> bool {
+    result.run.iter().flat_map(|run| &run.results).any(|it| !it.unreadable.is_empty())
 }
 
 fn is_plain(failure: &Failure) -> bool {

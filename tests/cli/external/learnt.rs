@@ -164,7 +164,12 @@ fn a_second_line_of_the_runner_is_run_only_if_it_has_further_tests() {
         assert_eq!(verdict["status"], "review_required", "{hiding}: {verdict}");
     }
 
-    world.ok("git checkout .; git rm -q pytest.ini; git commit -qm All");
+    world.ok("git checkout .");
+    world.commit(&[("integration/test_c.py", "def test_installed():\n    assert 1 == 2\n")]);
+    world.write("calc.py", &format!("{CODE}ONE = 1\n"));
+    assert_claim(&world.verify(CLAIM, ""), "unknown", "its job may set up");
+
+    world.ok("git rm -q pytest.ini integration/test_c.py; git commit -qm All");
     world.write("calc.py", &format!("{CODE}TWO = 2\n"));
     assert_claim(&world.verify(CLAIM, ""), "supported", "2 tests passed");
 }

@@ -126,7 +126,10 @@ fn a_target_that_cannot_run_here_gives_way_to_the_runner() {
 #[ignore = "needs RSpec, Bundler and bubblewrap"]
 fn a_missing_gem_that_no_test_needs_is_done_without() {
     let world = project();
-    world.commit(&[("Gemfile", "gem 'rspec'\ngem 'not-installed'\n")]);
+    let gemfile = "gem 'rspec'\ngem 'not-installed'\n";
+    world.write("Gemfile", gemfile);
+    assert_claim(&world.verify(CLAIM, ""), "unknown", "not-installed");
+    world.commit(&[("Gemfile", gemfile)]);
     world.write("lib/calc.rb", &format!("{RIGHT}TWO = 2\n"));
     assert_claim(&world.verify(CLAIM, ""), "supported", "3 tests passed");
     world.write("lib/calc.rb", &RIGHT.replace('+', "*"));

@@ -7,18 +7,21 @@ use regex_lite::Regex;
 use super::package::PackageJson;
 use super::runners::is_test;
 use crate::base::paths::inside;
+use crate::base::words::Words;
 use crate::languages::checks::Project;
 use crate::languages::javascript::JAVASCRIPT;
 use crate::languages::{self, paths};
 
 const IMPORT: &str = r#"\b(?:from|import|require)[ (]+['"]([^'"]+)['"]"#;
-const BUILDING: &str = r"\b(?:build|compile|tsc)\b";
+const BUILDING: &str = r"\b(?:build|compile|tsc|tsup|rollup|esbuild|babel)\b";
+const BEFORE_PACKING: Words = Words("prepare prepack prepublishOnly");
 
 /// The script that has to come first, or the last build would answer for the change.
 pub fn needed_build(project: &Project, package: &PackageJson) -> Option<&'static str> {
-    let script = ["build", "compile"].into_iter().find(|name| package.script(name).is_some())?;
     let regex = |pattern| Regex::new(pattern).expect("tested");
     let builds = |name| package.script(name).is_some_and(|it| regex(BUILDING).is_match(it));
+    let named = ["build", "compile"].into_iter().find(|name| package.script(name).is_some());
+    let script = named.or_else(|| BEFORE_PACKING.iter().find(|name| builds(name)))?;
     if builds("pretest") || builds("test") {
         return None;
     }

@@ -1,10 +1,12 @@
 //! From Kotlin's grammar, which names few fields, to the common shape.
 
+use regex_lite::Regex;
+
 use crate::base::words::Words;
 use crate::languages::syntax::{Draft, Shape};
 
 pub static SHAPE: Shape = Shape {
-    prepare: None,
+    prepare: Some(as_plain_calls),
     kinds: "
         program: source_file
         namespace_definition: package_header
@@ -51,6 +53,12 @@ pub static SHAPE: Shape = Shape {
     ),
     mend,
 };
+
+/// The grammar takes `f<T> { }` for a comparison, and so is shown `f(T) { }`.
+fn as_plain_calls(text: &str) -> String {
+    let generic = Regex::new(r"(\b[a-z]\w*)<([\w.]+)>( *\{)").expect("tested");
+    generic.replace_all(text, "$1($2)$3").into_owned()
+}
 
 fn mend(node: &mut Draft, text: &str) {
     match (node.kind, node.text(text)) {

@@ -1,11 +1,11 @@
-//! The commands and variables of nox's test session, as far as its source spells them out.
+//! The commands and variables of nox's test sessions, as far as its source spells them out.
 
 use std::path::Path;
 
 use crate::base::text::shell_word;
 use crate::base::words::Words;
 use crate::languages::checks::Project;
-use crate::languages::declared::{Declared, UNKNOWN, exports};
+use crate::languages::declared::{Declared, UNKNOWN, exports, is_named_by_ci};
 use crate::languages::python::syntax::GRAMMAR;
 use crate::languages::syntax::{Node, Syntax};
 
@@ -15,11 +15,16 @@ const TEST_SESSIONS: Words = Words("test tests pytest unit unit_tests run_tests"
 pub fn lines(project: &Project) -> Vec<Declared> {
     let parsed = project.read(FILE).and_then(|text| Syntax::parse(&GRAMMAR, Path::new(FILE), text));
     let Some(source) = parsed else { return Vec::new() };
-    let sessions = TEST_SESSIONS.iter().filter_map(|name| {
-        let mut nodes = source.root().descendants();
-        nodes.find(|node| node.kind() == "function_definition" && node.text_of("name") == name)
-    });
-    sessions.map(|session| Declared::new(project, FILE, &[], &script(session))).collect()
+    let functions = source.root().descendants().filter(|it| it.kind() == "function_definition");
+    let mut sessions: Vec<_> = functions.map(|it| (it.text_of("name"), it)).collect();
+    let rank = |name: &str| TEST_SESSIONS.iter().position(|it| it == name);
+    sessions.retain(|(name, _)| rank(name).is_some() || is_named_by_ci(project, name));
+    sessions.sort_by_key(|(name, _)| rank(name).unwrap_or(usize::MAX));
+    let declare = |(name, session): (&str, Node)| Declared {
+        job: name.into(),
+        ..Declared::new(project, FILE, &[], &script(session))
+    };
+    sessions.into_iter().map(declare).collect()
 }
 
 fn script(session: Node) -> String {

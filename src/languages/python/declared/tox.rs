@@ -1,13 +1,14 @@
-//! The commands and variables of tox's test environment, in INI or in TOML.
+//! The commands and variables of tox's test environments, in INI or in TOML.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use toml_edit::{Item, Value};
 
 use crate::base::text::shell_word;
 use crate::base::words::Words;
 use crate::languages::checks::Project;
-use crate::languages::declared::{Declared, UNKNOWN, filled, folder_of};
+use crate::languages::checks::test_names::identifiers;
+use crate::languages::declared::{Declared, UNKNOWN, filled, folder_of, is_named_by_ci};
 use crate::languages::python::pyproject::Pyproject;
 use crate::languages::toml::entries;
 
@@ -34,11 +35,11 @@ pub fn lines(project: &Project) -> Vec<Declared> {
 }
 
 /// Values by their section and key, each with all of its lines.
-struct Ini(HashMap<(String, String), String>);
+struct Ini(BTreeMap<(String, String), String>);
 
 impl Ini {
     fn parse(text: &str) -> Self {
-        let mut values = HashMap::<_, String>::new();
+        let mut values = BTreeMap::<_, String>::new();
         let (mut section, mut key) = (String::new(), String::new());
         for line in text.replace("\r\n", "\n").replace("\\\n", " ").lines() {
             let mut content = line.split(" #").next().unwrap_or_default().trim();
@@ -84,6 +85,15 @@ fn of_ini(project: &Project, file: &str, text: &str) -> Vec<Declared> {
     let mut sections: Vec<_> = TEST_ENVIRONMENTS.iter().map(|it| format!("testenv:{it}")).collect();
     sections.retain(|section| ini.0.keys().any(|(known, _)| known == section));
     sections.push("testenv".into());
+    let usual = sections.len();
+    let listed =
+        ini.get("tox", "envlist").or(ini.get("tox:tox", "envlist")).map_or("", String::as_str);
+    for (section, _) in ini.0.keys() {
+        let is_run = |name| is_listed(name, listed) || is_named_by_ci(project, name);
+        if !sections.contains(section) && section.strip_prefix("testenv:").is_some_and(is_run) {
+            sections.push(section.clone());
+        }
+    }
     let declare = |section: &String| {
         let settings = ini.lines(project, section, "setenv");
         let settings = settings.iter().filter_map(|line| line.split_once('='));
@@ -94,7 +104,14 @@ fn of_ini(project: &Project, file: &str, text: &str) -> Vec<Declared> {
             commands.iter().map(|it| it.trim_start_matches(['-', ' '])).collect();
         Declared::new(project, file, &variables, &commands.join("\n"))
     };
-    sections.iter().map(declare).collect()
+    let (usual, others) = sections.split_at(usual);
+    let others = others.iter().map(|it| Declared { job: it.clone(), ..declare(it) });
+    usual.iter().map(declare).chain(others).collect()
+}
+
+/// A name such as `{py312,py313}-db` is listed if its last factor is.
+fn is_listed(environment: &str, list: &str) -> bool {
+    identifiers(environment).last().is_some_and(|factor| identifiers(list).any(|it| it == factor))
 }
 
 /// The rest of a line such as `!lint: pytest`, if its condition holds for an ordinary run. A command
@@ -140,7 +157,12 @@ fn of_toml(project: &Project, file: &str, tox: &Item) -> Vec<Declared> {
         let lines: Vec<_> = commands.map(|command| words(command, project)).collect();
         Declared::new(project, file, &variables, &lines.join("\n"))
     };
-    named.chain(base).map(declare).collect()
+    let listed = tox.get("env_list").map(Item::to_string).unwrap_or_default();
+    let is_run = |name: &str| is_listed(name, &listed) || is_named_by_ci(project, name);
+    let others =
+        entries(tox.get("env")).filter(|it| !TEST_ENVIRONMENTS.contains(it.0) && is_run(it.0));
+    let others = others.map(|(name, it)| Declared { job: name.into(), ..declare(it) });
+    named.chain(base).map(declare).chain(others).collect()
 }
 
 /// A command is a list of words, among which a table stands for words that tox fills in.

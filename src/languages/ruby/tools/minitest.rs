@@ -14,12 +14,17 @@ use crate::languages::ruby::RUBY;
 
 const REPORTER: &str = include_str!("minitest.rb");
 const FRAMEWORK: Phrases = Phrases(&["minitest", "rails/test_help"]);
+/// It is started in the same ways, and only its closing count is read.
+const TEST_UNIT: Phrases = Phrases(&["test/unit", "Test::Unit"]);
 const LOAD_ALL: &str = r#"ruby -Ilib -Itest -e 'Dir["./test/**/{test_*,*_test}.rb"].sort.each { |file| require file }' --"#;
 
 pub fn detect(project: &Project) -> Option<Check> {
-    let names_it = |file| project.read(file).is_some_and(|text| FRAMEWORK.found_in(&text));
-    let mut telling = project.files().filter(|file| file.starts_with("test"));
-    if !project.files().any(is_test) || !telling.any(names_it) {
+    let uses = |framework: Phrases| {
+        let mut telling = project.files().filter(|file| file.starts_with("test"));
+        telling.any(|file| project.read(file).is_some_and(|text| framework.found_in(&text)))
+    };
+    let is_minitest = uses(FRAMEWORK);
+    if !project.files().any(is_test) || !(is_minitest || uses(TEST_UNIT)) {
         return None;
     }
     let rakefile = project.read("Rakefile").unwrap_or_default();
@@ -27,7 +32,7 @@ pub fn detect(project: &Project) -> Option<Check> {
         Check::detected(&Minitest, project.folder, "bin/rails test".into())
     } else {
         let command = if has_test_task(&rakefile) { "rake test" } else { LOAD_ALL };
-        bundler::check(&Minitest, project, command)
+        bundler::check(is_minitest.then_some(&Minitest), project, command)
     })
 }
 

@@ -50,7 +50,7 @@ pub fn detect(project: &Project) -> Option<Check> {
     if !project.has(".rspec") && !names_rspec("Gemfile".as_ref()) && !telling.any(names_rspec) {
         return None;
     }
-    Some(bundler::check(&RSpec, project, "rspec"))
+    Some(bundler::check(Some(&RSpec), project, "rspec"))
 }
 
 fn is_spec(path: &Path) -> bool {

@@ -13,7 +13,7 @@ fn python() -> String {
 }
 
 fn with_file(setup: &str, file: &str, text: &str) -> String {
-    format!("{setup}; put {file}; cat > {file} <<'END'\n{text}\nEND")
+    format!("{setup}; put {file}; cat > {file} <<'END'\n{text}\nEND\n:")
 }
 
 /// The one check, after these commands of a session.
@@ -390,4 +390,43 @@ fn the_steps_that_make_ignored_code_come_first() {
     assert_eq!(unmade.fallbacks[0].check.as_typed(), format!("cp a.in made.py && {PYTEST}"));
     let elsewhere = with_steps(&made("made.py"), &[&["cp a.in made.py"], &["pytest"]]);
     assert_eq!(learnt(&elsewhere, &[]).as_typed(), PYTEST);
+}
+
+#[test]
+fn a_line_counts_for_its_variable_its_folder_or_its_environment() {
+    let tree = format!("{}; put it/test_c.py; put a.py 'environ.get(\"PURE\")'", python());
+    let steps = |steps: &[&str]| with_steps(&tree, &[steps]);
+    let tox = "[testenv]\ncommands = pytest\n[testenv:db]\ncommands = pytest {posargs:it}\n";
+    let nox = "def db(s):\n    s.run('pytest', 'it')\ndef tests(s):\n    s.run('pytest')";
+    let cases: [(String, &[&str]); 8] = [
+        (steps(&["pytest", "PURE=1 pytest", "UNREAD=1 pytest"]), &["PURE=1 …"]),
+        (steps(&["pytest", "PURE=1 pytest it"]), &["PURE=1 … it"]),
+        (steps(&["PURE=1 pytest"]), &[]),
+        (steps(&["pytest", "cd it && pytest"]), &["cd ./it && pytest"]),
+        (with_file(&tree, "tox.ini", &format!("{tox}[tox]\nenvlist = py312, db")), &["… it"]),
+        (with_file(&steps(&["tox -e db"]), "tox.ini", tox), &["… it"]),
+        (with_file(&tree, "tox.ini", tox), &[]),
+        (with_file(&steps(&["nox -s tests db"]), "noxfile.py", nox), &["… it"]),
+    ];
+    for (setup, expected) in cases {
+        let lines = typed(&learnt(&setup, &[]).other_lines);
+        let lines: Vec<_> = lines.iter().map(|it| it.replace(PYTEST, "…")).collect();
+        assert_eq!(lines, expected, "{setup}");
+    }
+}
+
+#[test]
+fn a_program_or_a_library_that_the_tests_open_is_built_first() {
+    let tree = format!("{}; printf 'build\\n*.so' >> .gitignore; put a.c", python());
+    let makefile = "all: liba.so\nbuild/a liba.so: a.c\n\t$(CC) -o $@ $<\n";
+    let program = format!("{tree}; put build/a; put test_c.py 'run(\"build/a\")'");
+    let program = with_file(&program, "Makefile", &format!("{makefile}test: build/a\n\tpytest"));
+    assert_eq!(learnt(&program, &[]).as_typed(), format!("make build/a && {PYTEST}"));
+    let library = format!("{tree}; put liba.so; put a.py 'CDLL(\"./liba.so\")'");
+    let library = with_steps(&with_file(&library, "Makefile", makefile), &[&["make", "pytest"]]);
+    assert_eq!(learnt(&library, &[]).as_typed(), format!("make && {PYTEST}"));
+
+    let package = r#"put test/a.js 'require("..")'
+        put package.json '{"main": "lib/a.js", "scripts": {"prepare": "tsc", "test": "mocha"}}'"#;
+    assert_eq!(learnt(package, &[]).as_typed(), "npm run prepare && npm test");
 }
