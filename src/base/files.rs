@@ -14,6 +14,8 @@ use crate::base::env::Env;
 use crate::base::error::{Context, Error, Result};
 use crate::base::text;
 
+const MAX_TEXT_MIB: u64 = 64;
+
 /// `None` when there is no such file.
 pub fn open(path: &Path) -> Result<Option<File>> {
     match File::open(path) {
@@ -25,10 +27,24 @@ pub fn open(path: &Path) -> Result<Option<File>> {
 }
 
 pub fn read_text(path: &Path) -> Result<Option<String>> {
-    let Some(mut file) = open(path)? else { return Ok(None) };
-    let mut bytes = Vec::new();
-    file.read_to_end(&mut bytes).reading(path)?;
-    Ok(Some(text::decode(&bytes)))
+    read_text_within(path, MAX_TEXT_MIB)
+}
+
+pub fn read_text_within(path: &Path, limit_mib: u64) -> Result<Option<String>> {
+    Ok(read_within(path, limit_mib)?.map(|bytes| text::decode(&bytes)))
+}
+
+/// A file that is too long is refused unread. A pipe or a device shows that only as it is read.
+pub fn read_within(path: &Path, limit_mib: u64) -> Result<Option<Vec<u8>>> {
+    let Some(file) = open(path)? else { return Ok(None) };
+    let (limit, length) = (limit_mib << 20, file.metadata().reading(path)?.len());
+    if length <= limit {
+        let mut bytes = Vec::with_capacity(length as usize);
+        if file.take(limit + 1).read_to_end(&mut bytes).reading(path)? as u64 <= limit {
+            return Ok(Some(bytes));
+        }
+    }
+    Err(format!("it is larger than the limit of {limit_mib} MiB")).reading(path)
 }
 
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
@@ -181,6 +197,18 @@ mod tests {
         overwrite_json(&path, &[1, 2, 3]).unwrap();
         overwrite_json(&path, &[4]).unwrap();
         assert_eq!(read_json(&path).unwrap(), Some([4]));
+    }
+
+    #[test]
+    fn a_file_past_its_limit_is_refused_and_so_is_one_that_never_ends() {
+        let file = NamedTempFile::new().unwrap();
+        file.as_file().set_len(1 << 20).unwrap();
+        assert_eq!(read_within(file.path(), 1).unwrap().unwrap().len(), 1 << 20);
+        file.as_file().set_len(1 << 40).unwrap();
+        for path in [file.path(), Path::new("/dev/zero")] {
+            let why = read_within(path, 1).unwrap_err().why.unwrap();
+            assert_eq!(why, "it is larger than the limit of 1 MiB");
+        }
     }
 
     #[test]

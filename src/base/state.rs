@@ -105,6 +105,8 @@ pub const FINDINGS: InGitDir = InGitDir("vow/findings.json");
 pub const EXPECTED_COMMITS: InGitDir = InGitDir("vow/expected");
 /// The commits that the commit under way is made from.
 pub const COMMIT_ORIGIN: InGitDir = InGitDir("vow/origin.json");
+/// The fixups whose records wait for the last of their run.
+pub const HELD_FOLDS: InGitDir = InGitDir("vow/folds.json");
 /// The checkout as it was last seen, from which authorship is followed.
 pub const AUTHORSHIP: InGitDir = InGitDir("vow/watch.json");
 pub const AUTHORSHIP_LOCK: InGitDir = InGitDir("vow/watch.lock");

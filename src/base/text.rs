@@ -20,11 +20,19 @@ pub fn check_decoded(text: &str) -> Result<(), String> {
 /// Drops whatever could move a terminal's cursor or reorder what it shows.
 pub fn sanitize(text: &str) -> String {
     let reorders = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let lines = text.split('\n').map(|line| {
-        let plain = strip_ansi_escapes::strip_str(line.replace('\t', "    "));
-        plain.chars().filter(|&c| !c.is_control() && !reorders(c)).collect::<String>()
-    });
-    lines.collect::<Vec<_>>().join("\n")
+    let is_shown = |c: &char| !c.is_control() && !reorders(*c);
+    let mut clean = String::with_capacity(text.len() + 1);
+    for line in text.split('\n') {
+        if line.chars().all(|c| is_shown(&c)) {
+            clean.push_str(line);
+        } else {
+            let plain = strip_ansi_escapes::strip_str(line.replace('\t', "    "));
+            clean.extend(plain.chars().filter(is_shown));
+        }
+        clean.push('\n');
+    }
+    clean.pop();
+    clean
 }
 
 /// Sanitized and on one line, so that it cannot start a trailer or a row of its own.

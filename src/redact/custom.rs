@@ -13,6 +13,8 @@ use crate::base::error::{Context, Error, Result};
 use crate::base::python_regex::{self, RequiredLiterals};
 use crate::base::{files, text};
 
+const MAX_MIB: u64 = 1;
+
 const MAX_RULES: usize = 1000;
 const MAX_RULE_BYTES: usize = 16 << 10;
 
@@ -46,7 +48,7 @@ impl RedactionRule {
     }
 
     fn read(path: &Path) -> Result<Vec<Self>> {
-        Self::parse(&files::read_text(path)?.unwrap_or_default(), path)
+        Self::parse(&files::read_text_within(path, MAX_MIB)?.unwrap_or_default(), path)
     }
 
     pub fn parse(text: &str, path: &Path) -> Result<Vec<Self>> {

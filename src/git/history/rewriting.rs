@@ -62,6 +62,13 @@ impl Repo {
         Ok(step.map(|step| RewriteSource::Picked(step.commit)))
     }
 
+    /// Whether the step that a rebase is at, and its next, are both a `fixup` or a `squash`.
+    pub fn is_amid_folds(&self) -> Result<bool> {
+        let todo = self.own_file("rebase-merge/git-rebase-todo")?.unwrap_or_default();
+        let next = todo.lines().next().and_then(RebaseStep::parse);
+        Ok([self.rebase_step()?, next].iter().all(|step| step.as_ref().is_some_and(|it| it.folds)))
+    }
+
     fn rebase_step(&self) -> Result<Option<RebaseStep>> {
         let done = self.own_file("rebase-merge/done")?.unwrap_or_default();
         Ok(done.lines().last().and_then(RebaseStep::parse))

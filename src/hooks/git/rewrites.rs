@@ -29,7 +29,10 @@ pub fn after_rewrite(ctx: &GitContext) -> Result<()> {
     }
     let pairs = rewriting::rewritten(ctx.hook.input);
     match ctx.argument(0) {
-        "rebase" => carry::after_rebase(ctx.repo, &pairs),
+        "rebase" => {
+            carry::after_rebase(ctx.repo, &pairs)?;
+            origin::release_held(ctx.repo)
+        }
         _ => carry::after_amend(ctx.repo, &pairs),
     }
 }

@@ -19,7 +19,7 @@ const CLOCK_TICK: Duration = Duration::from_millis(10);
 pub const CACHES: &str = "vow-caches";
 /// In the output folder: copies of the reports that were written to an overlay.
 const RESCUED: &str = "rescued";
-const MAX_REPORT_BYTES: u64 = 256 << 20;
+const MAX_REPORT_MIB: u64 = 256;
 
 #[derive(Clone)]
 pub struct RunOutput<'a> {
@@ -60,7 +60,10 @@ impl RunOutput<'_> {
         let mut paths = files::children(&self.output_folder);
         paths.retain(|path| files::name(path).ends_with(ending));
         paths.retain(|path| path.symlink_metadata().is_ok_and(|file| file.is_file()));
-        paths.iter().filter_map(|path| files::read_text(path).ok()?).collect()
+        paths
+            .iter()
+            .filter_map(|path| files::read_text_within(path, MAX_REPORT_MIB).ok()?)
+            .collect()
     }
 
     /// The wanted files that the run wrote in the output folder or the tree, with their text.
@@ -75,7 +78,7 @@ impl RunOutput<'_> {
             for entry in entries.into_iter().filter_entry(may_hold_reports).flatten() {
                 if is_wanted(files::name(entry.path()))
                     && entry.metadata().is_ok_and(|file| self.is_new_report(&file))
-                    && let Ok(Some(text)) = files::read_text(entry.path())
+                    && let Ok(Some(text)) = files::read_text_within(entry.path(), MAX_REPORT_MIB)
                 {
                     found.push((entry.into_path(), text));
                 }
@@ -131,7 +134,7 @@ impl RunOutput<'_> {
 
     fn is_new_report(&self, file: &Metadata) -> bool {
         let is_new = self.since.is_none_or(|since| FileTime::of_change(file) > since);
-        file.is_file() && is_new && file.len() <= MAX_REPORT_BYTES
+        file.is_file() && is_new && file.len() <= MAX_REPORT_MIB << 20
     }
 
     /// With the tree's paths counted from where the command ran, as they are on any machine.

@@ -5,6 +5,7 @@
 //! Where no hook ran, they follow the reflog after an agent's command (`retrace`), or else are
 //! found again by content (`search`), also in what a forge has kept (`requests`).
 
+mod folds;
 pub mod origin;
 mod post_rewrite;
 mod repair;

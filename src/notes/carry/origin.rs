@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::folds::Held;
 use super::post_rewrite::after_amend;
 use super::search::{Search, unrecorded_steps};
 use super::similarity::contributors;
@@ -29,6 +30,11 @@ enum Pending {
 
 /// `prepare-commit-msg`, which runs for every commit, so no earlier one's answer is left over.
 pub fn before_commit(repo: &Repo) -> Result<()> {
+    if let Some(held) = Held::read(repo)
+        && !(repo.is_amid_folds()? && held.on == repo.resolve("HEAD")?.id)
+    {
+        release_held(repo)?;
+    }
     let pending = match repo.source_of_commit()? {
         None => return take_pending(repo).map(drop),
         Some(RewriteSource::Picked(commit)) => Pending::Surely(commit),
@@ -47,7 +53,12 @@ pub fn after_commit(records: &Records) -> Result<()> {
     let repo = records.repo;
     let head = repo.resolve("HEAD")?;
     if let Some(pending) = take_pending(repo)? {
-        return copy(records, &sources(records, pending, &head)?, head.id);
+        let mut sources = sources(records, pending, &head)?;
+        if !repo.is_amid_folds()? {
+            return copy(records, &sources, head.id);
+        }
+        sources.extend(Held::read(repo).into_iter().flat_map(|held| held.sources));
+        return Held { on: head.id, sources }.keep(repo);
     }
     let moves = moves_up_to(repo, &head)?;
     copy(records, &sources(records, left_by_resets(repo, &moves, &head)?, &head)?, head.id)?;
@@ -56,6 +67,15 @@ pub fn after_commit(records: &Records) -> Result<()> {
         // Opened again, to see what was just copied.
         _ => by_trailers(&Records::open(repo)?, &head),
     }
+}
+
+/// Gives the last commit of a run of fixups what was held back for it.
+pub fn release_held(repo: &Repo) -> Result<()> {
+    let Some(Held { on, sources }) = Held::read(repo) else { return Ok(()) };
+    if repo.has(on) {
+        inherit(repo, &sources, on)?;
+    }
+    Held::clear(repo)
 }
 
 /// The records that `after_commit` is about to copy.

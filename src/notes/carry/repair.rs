@@ -81,6 +81,7 @@ pub fn trace(repo: &Repo, commit: &Commit) -> Result<Traced> {
 /// From the write-ahead log and the sessions' steps, and by content to the latest local branches as well.
 pub fn repair(store: Store) -> Result<Vec<Carried>> {
     let repo = store.repo;
+    super::origin::release_held(repo)?;
     let written = write_ahead::read(repo)?;
     let restored = record::place(repo, written.iter().map(|(on, record)| (*on, record)))?;
     let tips = [usual_tips(repo)?, repo.latest_tips(&["refs/heads"], MAX_BRANCHES)?].concat();

@@ -57,7 +57,7 @@ pub fn is_certificate(file: &Path) -> bool {
     if file.extension().is_none_or(|it| it != "pem") {
         return false;
     }
-    let text = fs::read_to_string(file).unwrap_or_default();
+    let text = files::text_if_readable(file).unwrap_or_default();
     let mut blocks = text.lines().filter(|line| line.starts_with("-----BEGIN ")).peekable();
     let is_public = |line: &str| line.contains("CERTIFICATE") || line.contains("PUBLIC KEY");
     blocks.peek().is_some() && blocks.all(is_public)

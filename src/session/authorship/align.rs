@@ -1,11 +1,9 @@
 //! Which line of an earlier text each line of a later one came from, looking through what
 //! formatters do: spacing, quotes, trailing commas, wrapping and reordering.
 
-use std::collections::HashMap;
-use std::hash::Hash;
+use std::collections::{BTreeSet, HashMap};
 
-use imara_diff::{Algorithm, Diff, InternedInput};
-
+use super::common::common;
 use crate::base::words::Words;
 
 /// How many earlier lines that start alike are tried for one that moved or was wrapped anew.
@@ -31,20 +29,6 @@ pub fn align(old: &[&str], new: &[&str]) -> Vec<Option<usize>> {
     let mut sources: Vec<_> = (0..head).map(Some).chain(middle).chain(ends).collect();
     adopt_spacing(new, &mut sources);
     sources
-}
-
-/// For each item of `new`, the equal one in `old` that a diff keeps.
-pub fn common<T: Eq + Hash + Default>(
-    old: impl Iterator<Item = T>,
-    new: impl Iterator<Item = T>,
-) -> Vec<Option<usize>> {
-    let mut input = InternedInput::default();
-    input.update_before(old);
-    input.update_after(new);
-    let diff = Diff::compute(Algorithm::Histogram, &input);
-    let mut kept = (0..input.before.len()).filter(|&index| !diff.is_removed(index as u32));
-    let source = |index| if diff.is_added(index as u32) { None } else { kept.next() };
-    (0..input.after.len()).map(source).collect()
 }
 
 /// 32-bit FNV-1a of a line's key. Records hold it, so it can never change.
@@ -90,9 +74,9 @@ fn find_rearranged(old: &[&str], new: &[&str], sources: &mut [Option<usize>]) {
     for &kept in sources.iter().flatten() {
         is_free[kept] = false;
     }
-    let mut starts: HashMap<_, Vec<_>> = HashMap::new();
+    let mut starts: HashMap<_, BTreeSet<_>> = HashMap::new();
     for index in (0..old.len()).filter(|&index| is_free[index]) {
-        starts.entry(first_word(old[index])).or_default().push(index);
+        starts.entry(first_word(old[index])).or_default().insert(index);
     }
     for at in 0..new.len() {
         if sources[at].is_some() {
@@ -100,11 +84,13 @@ fn find_rearranged(old: &[&str], new: &[&str], sources: &mut [Option<usize>]) {
         }
         let Some(word) = first_word(new[at]) else { continue };
         let Some(candidates) = starts.get(&Some(word)) else { continue };
-        let mut candidates = candidates.iter().filter(|&&it| is_free[it]).take(MAX_CANDIDATES);
+        let mut candidates = candidates.iter().take(MAX_CANDIDATES);
         let found = candidates.find_map(|&from| Some((from, same_run(&old[from..], &new[at..])?)));
         let Some((from, offsets)) = found else { continue };
         let last = from + offsets.last().unwrap_or(&0);
-        is_free[from..=last].fill(false);
+        for (index, line) in (from..).zip(&old[from..=last]) {
+            starts.entry(first_word(line)).or_default().remove(&index);
+        }
         for (source, offset) in sources[at..].iter_mut().zip(&offsets) {
             *source = Some(from + offset);
         }

@@ -8,6 +8,7 @@ mod calls;
 mod changer;
 mod clock;
 mod commit_authors;
+mod common;
 mod lineage;
 mod recorded;
 mod renames;

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::align::{common, mark, weight};
+use super::align::{mark, weight};
 use super::changer::LineOrigin;
+use super::common::common;
 use crate::git::Oid;
 use crate::session::{AttributedFile, Author, SessionRecord};
 

@@ -37,7 +37,10 @@ pub fn of_change(
 }
 
 fn read_report(path: &Path, root: &Path) -> Result<Coverage> {
-    let text = files::read_text(path)?.ok_or("there is no such file").reading(path)?;
+    const MAX_REPORT_MIB: u64 = 256;
+    let text = files::read_text_within(path, MAX_REPORT_MIB)?
+        .ok_or("there is no such file")
+        .reading(path)?;
     replay::coverage_from_text(&text, root).ok_or("it is neither lcov nor Cobertura").reading(path)
 }
 

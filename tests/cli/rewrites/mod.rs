@@ -19,6 +19,22 @@ fn each_rewrite_leaves_the_records_where_they_belong() {
 }
 
 #[test]
+fn a_run_of_fixups_writes_each_record_down_only_a_few_times() {
+    const COMMITS: usize = 12;
+    let world = World::small().installed();
+    let agent = Agent::start(&world, "s", "Write the notes down");
+    for number in 0..COMMITS {
+        agent.ok(&format!("echo {number} > f{number}; git add -A; git commit -qm F{number}"));
+    }
+    let logged = || world.ok("cat .git/vow/records.jsonl").lines().count();
+    let before = logged();
+    let editor = "GIT_SEQUENCE_EDITOR=\"sed -i '1!s/^pick/fixup/'\"";
+    world.ok(&format!("{editor} git rebase -qi HEAD~{COMMITS}"));
+    assert_eq!(stored_steps(&world, "HEAD").len(), COMMITS);
+    assert!(logged() <= 5 * before, "{before} lines grew to {}", logged());
+}
+
+#[test]
 fn three_amends_leave_one_record_and_kinds_that_we_do_not_know() {
     let world = World::small().installed();
     let agent = Agent::start(&world, "s", "Write the notes down");

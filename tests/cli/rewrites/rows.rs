@@ -46,6 +46,7 @@ const WITH_HOOKS: &[Row] = &[
     ("fixup -C", "todo '3s/pick/fixup -C/' main", "U A=1 C=2,3"),
     ("autosquash", "git commit -q --amend -m 'fixup! A'; todo '' --autosquash main", "U A=1,3 B=2"),
     ("fixup with a conflict", "stops todo 2s/pick/fixup/ clash_b; resolve; git rebase --continue", "X A=1,2 C=3"),
+    ("last of two fixups dropped at its conflict", "stops todo 2,3s/pick/fixup/ clash_c; git reset -q --hard; git rebase --continue", "X A=1,2"),
     ("fixup skipped", "stops todo 2s/pick/fixup/ clash_b; git rebase --skip", "X A=1 C=3"),
     ("last of two fixups skipped", "stops todo 2,3s/pick/squash/ clash_c; git rebase --skip", "X A=1,2"),
     ("drop", "todo 2d main", "U A=1 C=3"),
