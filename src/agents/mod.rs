@@ -45,7 +45,7 @@ pub use mcp::FileChange;
 pub use obstacle::Obstacle;
 pub use script::ScriptedTool;
 pub use tool::{ToolAction, ToolCall};
-pub use transcript::{Activity, Tokens, Transcript, Usage};
+pub use transcript::{Activity, Lot, Tokens, Transcript, Usage};
 
 /// In the order in which they are shown.
 const CLIENTS: &[client::Client] = &[

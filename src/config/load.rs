@@ -165,6 +165,7 @@ impl Config {
         let Ok(settings) = self.checked_settings() else { return BTreeMap::new() };
         let BuiltIn { pricing } = serde_json::from_str(BUILT_IN_POLICY).expect("a test reads it");
         let mut prices = pricing.0;
+        prices.values_mut().for_each(|price| price.is_built_in = true);
         prices.extend(settings.pricing.clone());
         prices
     }

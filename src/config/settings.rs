@@ -84,6 +84,22 @@ pub struct Price {
     pub output: f64,
     pub cache_read: f64,
     pub cache_write: f64,
+    /// Of what is kept for an hour. Without it, `cache_write` holds.
+    pub cache_write_1h: Option<f64>,
+    pub long_prompt: Option<LongPrompt>,
+    #[serde(skip)]
+    pub is_built_in: bool,
+}
+
+/// What a whole request costs when its prompt is long. Without both factors, it has no price.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct LongPrompt {
+    /// Tokens, the cache's included. Prompts are measured in steps of 4,000.
+    pub above: u64,
+    /// Also for the cache.
+    pub input_times: Option<f64>,
+    pub output_times: Option<f64>,
 }
 
 impl Default for Settings {

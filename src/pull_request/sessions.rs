@@ -59,10 +59,6 @@ impl SessionSummary {
                 Some(attribution.agent.saturating_add(self.agent_lines.unwrap_or(0)));
         }
         // Each is a running total, and a rebase can put a later one first.
-        self.usage = self.usage.take().into_iter().chain(usage.clone()).max_by_key(output_tokens);
+        self.usage = self.usage.take().into_iter().chain(usage.clone()).max_by_key(Spending::output_tokens);
     }
-}
-
-fn output_tokens(spending: &Spending) -> u128 {
-    spending.by_model.values().map(|tokens| u128::from(tokens.output)).sum()
 }

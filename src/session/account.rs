@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use time::OffsetDateTime;
 
-use super::{Journal, Ledger, Permit, Refusal, Session, Spending};
+use super::{Charge, Costs, Journal, Ledger, Permit, Refusal, Session, Spending};
 
 use crate::base::error::Result;
-use crate::config::Configs;
+use crate::config::{Configs, Price};
 use crate::git::Oid;
 
 #[derive(Debug, Serialize)]
@@ -23,6 +23,21 @@ pub struct SessionOutline {
     pub turns: usize,
     pub tools: BTreeMap<String, usize>,
     pub checkouts: Vec<String>,
+}
+
+/// Every session on this machine, the last active first.
+#[derive(Debug, Default, Serialize)]
+pub struct SessionList {
+    pub sessions: Vec<ListedSession>,
+    pub cost: Costs,
+}
+
+#[derive(Debug, Serialize)]
+pub struct ListedSession {
+    #[serde(flatten)]
+    pub outline: SessionOutline,
+    #[serde(flatten)]
+    pub charge: Charge,
 }
 
 #[derive(Debug, Serialize)]
@@ -60,8 +75,27 @@ impl SessionOutline {
     }
 }
 
+impl SessionList {
+    pub fn new(configs: &Configs) -> Self {
+        let mut list = Self::default();
+        for (_, session) in Ledger::sessions(configs.env()) {
+            let days = Spending::by_day(&session, &prices_for(&session, configs), configs.env());
+            if !session.is_idle() {
+                list.cost.add_session(session.agent_name(), &days);
+            }
+            let charge = Charge::sum(days.iter().map(|(_, charge)| charge));
+            list.sessions.push(ListedSession { outline: SessionOutline::of(&session), charge });
+        }
+        list
+    }
+}
+
+/// Those of the first checkout that it worked in.
+fn prices_for(session: &Session, configs: &Configs) -> BTreeMap<String, Price> {
+    configs.of(session.checkouts().first().copied()).prices()
+}
+
 impl SessionAccount {
-    /// Its tokens have the prices of the first checkout that it worked in.
     pub fn new(session: &Session, configs: &Configs) -> Result<Self> {
         let env = configs.env();
         let mut commits = BTreeMap::new();
@@ -75,10 +109,9 @@ impl SessionAccount {
                 commits.insert(step.number, made);
             }
         }
-        let prices = configs.of(session.checkouts().first().copied()).prices();
         Ok(Self {
             outline: SessionOutline::of(session),
-            usage: Spending::of(session, &prices, env),
+            usage: Spending::of(session, &prices_for(session, configs), env),
             commits: commits.into_values().collect(),
             permits: Permit::all_of(session, env)?,
             refusals: Refusal::all_of(&Ledger::of(&session.id, env), session)?,

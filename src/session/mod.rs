@@ -2,6 +2,7 @@
 
 mod account;
 pub mod authorship;
+mod costs;
 mod entry;
 mod intent;
 
@@ -9,6 +10,7 @@ mod journal;
 mod ledger;
 mod link;
 mod permit;
+mod prices;
 pub mod questions;
 mod record;
 mod refusal;
@@ -20,7 +22,8 @@ mod turns;
 
 use crate::base::env::Env;
 use crate::base::files;
-pub use account::{SessionAccount, SessionOutline};
+pub use account::{SessionAccount, SessionList, SessionOutline};
+pub use costs::{Charge, Costs, Total};
 pub use entry::{Call, Dated, LedgerEntry, Objected, Ruling, TestOutcome, Tested};
 pub use intent::{IntentSource, Statement, as_intent, intent_of};
 pub use journal::{Journal, Step};

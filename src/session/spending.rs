@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use time::Date;
 
-use super::{Ledger, Session};
+use super::{Charge, Ledger, Session, prices};
 use crate::agents::{Tokens, Usage};
-use crate::base::env::Env;
+use crate::base::env::{self, Env};
 use crate::base::files;
 use crate::config::Price;
-
-const MILLION: f64 = 1e6;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Spending {
@@ -24,7 +23,7 @@ impl Spending {
     /// So far. `None` if the transcript says nothing of it.
     pub fn of(session: &Session, prices: &BTreeMap<String, Price>, env: &Env) -> Option<Self> {
         let usage = Self::count_tokens(session, env)?;
-        (!usage.by_model.is_empty()).then(|| Self::priced(usage.by_model, prices))
+        (!usage.by_model.is_empty()).then(|| Self::priced(usage, prices))
     }
 
     /// Reads what is new in the transcript, and saves the sum for the next count.
@@ -41,16 +40,31 @@ impl Spending {
         Some(usage)
     }
 
-    fn priced(by_model: BTreeMap<String, Tokens>, prices: &BTreeMap<String, Price>) -> Self {
-        let mut spending = Self::default();
-        for (model, tokens) in &by_model {
-            match price_of(model, prices) {
-                Some(price) => *spending.cost_usd.get_or_insert(0.0) += cost(tokens, price),
-                None => spending.unpriced.push(model.clone()),
-            }
+    /// What it has spent on each day. Tokens with no date count for the day it was last active.
+    pub(super) fn by_day(
+        session: &Session,
+        prices: &BTreeMap<String, Price>,
+        env: &Env,
+    ) -> Vec<(Date, Charge)> {
+        let last_day = session.last_active.unwrap_or_else(env::now).date();
+        let usage = Self::count_tokens(session, env).unwrap_or_default();
+        let mut days: Vec<_> =
+            charges(&usage, prices).map(|(day, it)| (day.unwrap_or(last_day), it)).collect();
+        if days.is_empty() {
+            days.push((last_day, Charge::default()));
         }
-        let cost_usd = spending.cost_usd.map(|cost| (cost * MILLION).round() / MILLION);
-        Self { by_model, cost_usd, ..spending }
+        days
+    }
+
+    fn priced(usage: Usage, prices: &BTreeMap<String, Price>) -> Self {
+        let charges: Vec<_> = charges(&usage, prices).map(|(_, charge)| charge).collect();
+        let Charge { cost_usd, unpriced } = Charge::sum(&charges);
+        Self { by_model: usage.by_model, cost_usd, unpriced: unpriced.into_iter().collect() }
+    }
+
+    /// Tells which of a session's running totals is the later.
+    pub fn output_tokens(&self) -> u128 {
+        self.by_model.values().map(|tokens| u128::from(tokens.output)).sum()
     }
 
     pub fn summary(&self) -> String {
@@ -68,39 +82,13 @@ impl Spending {
     }
 }
 
-/// By the longest start of the model's name, but never by an earlier version's: `m-5` prices
-/// `m-5-20260101` and `m-5[1m]`, not `m-5-1`.
-fn price_of<'a>(model: &str, prices: &'a BTreeMap<String, Price>) -> Option<&'a Price> {
-    let is_digit = |c: char| c.is_ascii_digit();
-    let fits = |name: &str| {
-        model.strip_prefix(name).is_some_and(|rest| {
-            let digits = rest.trim_start_matches(['-', '.']).chars().take_while(|&c| is_digit(c));
-            !(name.ends_with(is_digit) && matches!(digits.count(), 1 | 2))
-        })
-    };
-    prices.iter().rfind(|(name, _)| fits(name)).map(|(_, price)| price)
-}
-
-fn cost(tokens: &Tokens, price: &Price) -> f64 {
-    let parts = [
-        (tokens.input, price.input),
-        (tokens.output, price.output),
-        (tokens.cache_read, price.cache_read),
-        (tokens.cache_write, price.cache_write),
-    ];
-    parts.iter().map(|&(count, price)| count as f64 * price / MILLION).sum()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_model_has_the_price_of_its_longest_name_and_a_later_version_has_none() {
-        let price = |input| Price { input, ..Price::default() };
-        let prices = [("m-5".into(), price(1.0)), ("m-5-1".into(), price(2.0))].into();
-        let models = ["m-5", "m-5-20260101", "m-5[1m]", "m-5-1-x", "m-5-2", "m-5.5", "m-51", "n"];
-        let found = models.map(|model| price_of(model, &prices).map_or(0, |it| it.input as u8));
-        assert_eq!(found, [1, 1, 1, 2, 0, 0, 0, 0]);
-    }
+fn charges(
+    usage: &Usage,
+    prices: &BTreeMap<String, Price>,
+) -> impl Iterator<Item = (Option<Date>, Charge)> {
+    usage.lots().into_iter().map(|(lot, tokens)| {
+        let cost_usd = prices::cost(&lot, &tokens, prices);
+        let unpriced = cost_usd.is_none().then_some(lot.model).into_iter().collect();
+        (lot.day, Charge { cost_usd, unpriced })
+    })
 }

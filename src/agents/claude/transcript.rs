@@ -68,6 +68,7 @@ fn request(line: &Value) -> Option<ModelRequest> {
         output: count(&usage["output_tokens"]),
         cache_read: count(&usage["cache_read_input_tokens"]),
         cache_write: count(&usage["cache_creation_input_tokens"]),
+        cache_write_1h: count(&usage["cache_creation"]["ephemeral_1h_input_tokens"]),
         reasoning: count(&usage["output_tokens_details"]["thinking_tokens"]),
         ..Tokens::default()
     };

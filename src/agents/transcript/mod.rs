@@ -17,7 +17,7 @@ pub use fact::{Fact, text_of};
 pub use format::Format;
 pub use lines::Lines;
 pub use tokens::{ModelRequest, Tokens, count};
-pub use usage::Usage;
+pub use usage::{Lot, Usage};
 
 /// How much of the end is read: a little, and more if that does not hold the answer.
 pub const TAILS: [u64; 2] = [1 << 20, 16 << 20];

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use time::Date;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -12,6 +13,9 @@ pub struct Tokens {
     pub output: u64,
     pub cache_read: u64,
     pub cache_write: u64,
+    /// The part of `cache_write` that is kept for an hour.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub cache_write_1h: u64,
     /// The part of `output` that was thought.
     pub reasoning: u64,
 }
@@ -21,6 +25,8 @@ pub struct ModelRequest {
     pub(super) id: String,
     pub(super) model: String,
     pub(super) tokens: Tokens,
+    #[serde(default)]
+    pub(super) day: Option<Date>,
 }
 
 impl ModelRequest {
@@ -29,6 +35,7 @@ impl ModelRequest {
             id: id.as_str().unwrap_or_default().to_owned(),
             model: model.as_str().unwrap_or("unknown").to_owned(),
             tokens: Tokens { requests: 1, ..tokens },
+            day: None,
         }
     }
 }
@@ -37,7 +44,16 @@ pub fn count(number: &Value) -> u64 {
     number.as_u64().unwrap_or_default()
 }
 
+fn is_zero(count: &u64) -> bool {
+    *count == 0
+}
+
 impl Tokens {
+    /// All that was sent, whether or not the cache had it.
+    pub(super) fn prompt(&self) -> u64 {
+        self.input.saturating_add(self.cache_read).saturating_add(self.cache_write)
+    }
+
     /// For the clients whose count of input includes the cache's.
     pub(in crate::agents) fn without_cached_input(self) -> Self {
         let cached = self.cache_read.saturating_add(self.cache_write);
@@ -51,6 +67,7 @@ impl Tokens {
             output: with(self.output, other.output),
             cache_read: with(self.cache_read, other.cache_read),
             cache_write: with(self.cache_write, other.cache_write),
+            cache_write_1h: with(self.cache_write_1h, other.cache_write_1h),
             reasoning: with(self.reasoning, other.reasoning),
         }
     }

@@ -4,12 +4,13 @@ use std::path::Path;
 
 use time::OffsetDateTime;
 
+use super::history::costs;
 use super::{Page, Tone};
 use crate::base::{env, text};
 use crate::record::git_ai;
 use crate::session::authorship::{Blame, BlameSource, BlamedLine};
 use crate::session::snapshots::Snapshot;
-use crate::session::{Author, IntentSource, SessionAccount, SessionOutline, ShortIds};
+use crate::session::{Author, IntentSource, SessionAccount, SessionList, ShortIds};
 
 const LISTED_PATHS: usize = 20;
 
@@ -91,6 +92,7 @@ pub fn snapshots(snapshots: &[Snapshot], checkout: &Path, ids: &ShortIds) -> Pag
             format!("{:10}  {session}  {:14}  {changed}", ago(snapshot.at), snapshot.occasion);
         page.margin(Tone::Strong, format!("{:4}  ", snapshot.id), details.trim_end());
     }
+    costs::add_to(&mut page, cost);
     // The last is most likely how things are now.
     let example = snapshots.iter().nth_back(1).unwrap_or(last).id;
     page.gap().fact("compare", format!("git vow snapshots diff {example}"));
@@ -115,18 +117,21 @@ pub fn patch(patch: &str) -> Page {
     page
 }
 
-pub fn sessions(sessions: &[SessionOutline]) -> Page {
+pub fn sessions(SessionList { sessions, cost }: &SessionList) -> Page {
     if sessions.is_empty() {
         return Page::of(Tone::Plain, "No sessions yet. To check the hooks, run: git vow status");
     }
     let mut page = Page::default();
-    let ids = ShortIds::default().and(sessions.iter().map(|it| &it.id));
-    for (session, id) in sessions.iter().zip(padded(sessions.iter().map(|it| ids.of(&it.id)))) {
+    let ids = ShortIds::default().and(sessions.iter().map(|it| &it.outline.id));
+    let ids = padded(sessions.iter().map(|it| ids.of(&it.outline.id)));
+    for (listed, id) in sessions.iter().zip(ids) {
+        let session = &listed.outline;
+        let spent = listed.charge.cost_usd.map(|cost| format!("${cost:.2}")).unwrap_or_default();
         let when = session.last_active.map(ago).unwrap_or_default();
         let project =
             session.checkouts.first().and_then(|root| root.rsplit('/').next()).unwrap_or_default();
         let intent = session.intent.as_deref().unwrap_or_default();
-        let details = format!("{when:10}  {:8}  {project:16}  {intent}", session.agent);
+        let details = format!("{when:10}  {:8}  {spent:>7}  {project:16}  {intent}", session.agent);
         page.margin(Tone::Strong, format!("{id}  "), details.trim_end());
     }
     page

@@ -9,7 +9,7 @@ use crate::base::error::{Context, Error, Result};
 use crate::base::text;
 use crate::cli::{report, ui};
 use crate::config::Configs;
-use crate::session::{self, Ledger, Refusal, Session, SessionAccount, SessionOutline};
+use crate::session::{self, Ledger, Refusal, Session, SessionAccount, SessionList};
 
 /// List agents' sessions on this machine, show one, or export it with its transcript
 #[derive(clap::Args)]
@@ -26,7 +26,7 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Action {
-    /// List them, the last active first (the default)
+    /// List them, the last active first, and total their cost by agent and by week (the default)
     List,
     /// Show a session's intent, tools, cost, commits and refused commands
     Show(Choice),
@@ -47,9 +47,7 @@ impl Args {
         }
         match self.action.unwrap_or(Action::List) {
             Action::List => {
-                let all: Vec<_> =
-                    Ledger::sessions(env).map(|(_, it)| SessionOutline::of(&it)).collect();
-                ui::list("sessions", &all, self.json, report::work::sessions)
+                ui::report(&SessionList::new(&Configs::new(env)), self.json, report::work::sessions)
             }
             Action::Show(choice) => {
                 let (ledger, session) = choice.find(env)?;

@@ -2,6 +2,7 @@
 
 mod account;
 mod change;
+mod costs;
 mod evidence;
 pub mod gitvow;
 mod marks;
@@ -10,5 +11,6 @@ mod timeline;
 
 pub use account::{Answered, CommitAccount, Reader, SessionPart, SessionSource};
 pub use change::{CommitChange, is_marked_as_agents};
+pub use costs::recorded_costs;
 pub use evidence::Evidence;
 pub use scan::{Counts, Scan};

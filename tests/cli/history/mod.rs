@@ -1,5 +1,6 @@
 //! Reading the record: ours, an earlier version's, gitvow's and git-ai's.
 
+mod costs;
 mod format_1;
 mod git_ai;
 mod gitvow;

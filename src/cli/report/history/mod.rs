@@ -1,5 +1,6 @@
 //! Many commits: a history as a chart, and an import.
 
+pub mod costs;
 pub mod scan;
 
 use super::{Page, Tone};

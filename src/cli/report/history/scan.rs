@@ -1,14 +1,16 @@
 //! A scan, for a terminal.
 
+use super::costs;
 use crate::base::text::{self, counted};
 use crate::cli::report::{Page, Tone};
 use crate::notes::history::{Counts, Scan};
+use crate::session::Costs;
 
 const BAR_WIDTH: usize = 40;
 const AGENT: &str = "█";
 const OTHER: &str = "░";
 
-pub fn page(scan: &Scan) -> Page {
+pub fn page(scan: &Scan, cost: &Costs) -> Page {
     let Counts { commits, agent_commits, consequential, with_decision, .. } = scan.counts;
     let mut page = Page::of(Tone::Strong, counted(commits, "commit"));
     if commits == 0 {
@@ -31,6 +33,7 @@ pub fn page(scan: &Scan) -> Page {
     let paths = scan.paths.iter().map(|it| format!("{} ×{}", text::one_line(&it.path), it.commits));
     page.fact("paths", paths.collect::<Vec<_>>().join("\n")).gap();
     add_chart(&mut page, scan);
+    costs::add_to(&mut page, cost);
     add_limits(page.gap(), scan);
     page
 }
