@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::event::{CallEnding, Moment, Reply};
+use super::event::{CallEnding, EventKind, Missed, Moment, Reply};
 use super::payload::Payload;
 use super::places::Places;
 use super::script::ScriptedClient;
@@ -154,6 +154,16 @@ pub struct Hooks {
     /// Whether `was_sent_back` can be false after all, so that we have to remember.
     pub forgets_send_back: bool,
     pub answer: fn(event: &str, &Reply) -> Option<Value>,
+    /// Whether it passes on the words in an answer at that moment. If not, they wait for another.
+    pub tells_at: fn(Moment) -> bool,
+    /// What to print before the answer, if that is how the person gets to see a line.
+    pub line_for_person: fn(line: &str, &Payload) -> Option<Value>,
+    /// The exit code that leaves a call to the client, when there is no answer.
+    pub abstention: u8,
+    /// Reads from the transcript what may have had no event.
+    pub missed: fn(Moment, &Payload) -> Vec<Missed>,
+    /// For one that keeps no transcript: what we add to the one that we keep for it.
+    pub transcript_lines: fn(&EventKind, cwd: &Path, &Payload) -> Vec<Value>,
     pub transcript_path: fn(&Payload) -> Option<PathBuf>,
     /// Returns once the transcript holds all that came before this event.
     pub await_transcript: fn(&Payload),

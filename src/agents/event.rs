@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use serde_json::Value;
+
 use super::tool::ToolCall;
 
 #[derive(Debug)]
@@ -12,7 +14,24 @@ pub struct Event {
     pub transcript: Option<PathBuf>,
     /// Whether an ask is certain to reach a person as a dialog.
     pub has_dialog: bool,
+    /// Whether the client passes on what the answer tells the person or the agent.
+    pub can_tell: bool,
     pub kind: EventKind,
+    /// What came before it, and may have had no event.
+    pub missed: Vec<Missed>,
+    /// To be added to the transcript, for a client that keeps none.
+    pub transcript_lines: Vec<Value>,
+}
+
+/// What only a client's transcript may show.
+#[derive(Debug, PartialEq)]
+pub enum Missed {
+    /// The one that has just begun a turn.
+    Prompt(String),
+    /// The session's first, however long ago.
+    FirstPrompt(String),
+    Failure(ToolCall),
+    TurnEnd(TurnEnd),
 }
 
 #[derive(Debug, PartialEq)]
@@ -32,6 +51,8 @@ pub enum EventKind {
     TurnEnd(TurnEnd),
     /// The same end of a turn, for the hook that the client runs in the background.
     Waiter(TurnEnd),
+    /// After a turn, the client waits in the background for a line to show the person.
+    Verdict,
     SessionEnd,
 }
 
@@ -56,6 +77,7 @@ pub enum Moment {
     FailedTool,
     TurnEnd,
     Waiter,
+    Verdict,
     SessionEnd,
 }
 
@@ -121,7 +143,7 @@ impl Reply {
     }
 
     /// For the person, and for the agent.
-    fn words(&self) -> Option<(&str, &str)> {
+    pub(super) fn words(&self) -> Option<(&str, &str)> {
         match self {
             Self::Silent => Some(("", "")),
             Self::Notice(line) => Some((line, "")),

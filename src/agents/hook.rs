@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use serde_json::Value;
+
 use super::adapter::Adapter;
 use super::agent::Agent;
 use super::event::{CallEnding, Event, EventKind, Moment, Reply, Response, TurnEnd};
@@ -11,19 +13,30 @@ use super::tool::{self, ToolAction, ToolCall};
 use super::{json, waiter};
 use crate::base::env::Env;
 use crate::base::error::{Context, Error, Result};
-use crate::base::text;
 
-impl Agent {
+pub struct HookCall<'a> {
+    /// Whose hook it is.
+    agent: Agent,
+    event: &'a str,
+    /// Who has called it, and so has to understand the answer.
+    sender: Agent,
+    payload: Payload<'a>,
+}
+
+impl<'a> HookCall<'a> {
+    pub fn new(agent: Agent, event: &'a str, env: &'a Env) -> Self {
+        Self { agent, event, sender: agent, payload: Payload { json: Value::Null, env } }
+    }
+
     /// Gives `handle` each event in a payload, with the agent that it really comes from.
     pub fn serve(
-        self,
-        event: &str,
+        &mut self,
         payload: &str,
-        env: &Env,
         handle: impl Fn(Agent, Event) -> Result<Reply>,
     ) -> Result<Reply> {
         let mut gravest = Reply::Silent;
-        for (sender, event) in self.read_events(event, payload, env)? {
+        for event in self.read_events(payload)? {
+            let (sender, env) = (self.sender, self.payload.env);
             let forgets = sender.client().hooks.forgets_send_back;
             let reply = send_back::at_most_once(event, forgets, env, |it| handle(sender, it))?;
             gravest = gravest.and(reply);
@@ -31,6 +44,53 @@ impl Agent {
         Ok(gravest)
     }
 
+    pub fn respond(&self, reply: &Reply) -> Response {
+        if let Agent::External(name) = self.agent {
+            return Adapter::respond(name, reply, self.payload.env);
+        }
+        let hooks = &self.sender.client().hooks;
+        let answer = match reply {
+            Reply::SendBack(words) if hooks.moment(self.event) == Some(Moment::Waiter) => {
+                return waiter::waking(words);
+            }
+            Reply::Ask(why) if !hooks.honours_ask => {
+                (hooks.answer)(self.event, &Reply::Deny(why.clone()))
+            }
+            _ => (hooks.answer)(self.event, reply),
+        };
+        let abstains = answer.is_none() && self.agent.is_gated(self.event);
+        let line = reply.words().map(|(line, _)| line).filter(|it| !it.is_empty());
+        let first = line.and_then(|line| (hooks.line_for_person)(line, &self.payload));
+        Response {
+            stdout: first.iter().chain(&answer).map(|it| format!("{it}\n")).collect(),
+            exit_code: if abstains { hooks.abstention } else { 0 },
+            ..Response::default()
+        }
+    }
+
+    /// Empty for an event that we have no use for, or that another of our hooks is told of too.
+    fn read_events(&mut self, payload: &str) -> Result<Vec<Event>> {
+        let (agent, event, env) = (self.agent, self.event, self.payload.env);
+        let action = format!("read {}'s {event} payload", agent.title());
+        let json = json::parse(payload).trying_to(&action)?;
+        let calls = match agent {
+            Agent::BuiltIn(client) => vec![(client.hooks.translate)(event, json)],
+            Agent::External(name) => Adapter::find(name, env)?.normalize(event, json)?,
+        };
+        let mut events = Vec::new();
+        for (name, json) in calls {
+            self.payload.json = json;
+            let Some(moment) = agent.client().hooks.moment(&name) else { continue };
+            self.sender = agent.sender_of(&self.payload);
+            if !agent.is_heard_elsewhere(self.sender, env) {
+                events.extend(self.sender.event_in(moment, &self.payload).trying_to(&action)?);
+            }
+        }
+        Ok(events)
+    }
+}
+
+impl Agent {
     /// The client's name for a moment.
     pub fn event_at(self, moment: Moment) -> Option<&'static str> {
         self.client().hooks.events.iter().rfind(|(_, it)| *it == moment).map(|(name, _)| *name)
@@ -42,45 +102,6 @@ impl Agent {
             Self::BuiltIn(client) => client.hooks.moment(event) == Some(Moment::BeforeTool),
             Self::External(_) => Adapter::may_precede_a_tool(event),
         }
-    }
-
-    pub fn respond(self, event: &str, reply: &Reply, env: &Env) -> Response {
-        if let Self::External(name) = self {
-            return Adapter::respond(name, reply, env);
-        }
-        let hooks = &self.client().hooks;
-        let answer = match reply {
-            Reply::SendBack(words) if hooks.moment(event) == Some(Moment::Waiter) => {
-                return waiter::waking(words);
-            }
-            Reply::Ask(why) if !hooks.honours_ask => {
-                (hooks.answer)(event, &Reply::Deny(why.clone()))
-            }
-            _ => (hooks.answer)(event, reply),
-        };
-        let stdout = answer.map(|answer| format!("{answer}\n"));
-        Response { stdout: stdout.unwrap_or_default(), ..Response::default() }
-    }
-
-    /// Empty for an event that we have no use for, or that another of our hooks is told of too.
-    fn read_events(self, event: &str, payload: &str, env: &Env) -> Result<Vec<(Agent, Event)>> {
-        let action = format!("read {}'s {event} payload", self.title());
-        let json = json::parse(payload).trying_to(&action)?;
-        let calls = match self {
-            Self::BuiltIn(client) => vec![(client.hooks.translate)(event, json)],
-            Self::External(name) => Adapter::find(name, env)?.normalize(event, json)?,
-        };
-        let mut events = Vec::new();
-        for (name, json) in calls {
-            let payload = Payload { json, env };
-            let Some(moment) = self.client().hooks.moment(&name) else { continue };
-            let sender = self.sender_of(&payload);
-            if !self.is_heard_elsewhere(sender, env) {
-                let event = sender.event_in(moment, &payload).trying_to(&action)?;
-                events.extend(event.map(|event| (sender, event)));
-            }
-        }
-        Ok(events)
     }
 
     /// The agent whose payload has reached this agent's hook.
@@ -111,6 +132,7 @@ impl Agent {
             // Another client that runs this one's hooks would wait for it.
             Moment::Waiter if hooks.waiter.is_none() => return Ok(None),
             Moment::Waiter => EventKind::Waiter(self.turn_end_in(payload)),
+            Moment::Verdict => EventKind::Verdict,
             Moment::SessionEnd => EventKind::SessionEnd,
         };
         if let EventKind::BeforeTool(call) | EventKind::AfterTool { call, .. } = &kind
@@ -122,9 +144,16 @@ impl Agent {
                 (hooks.await_transcript)(payload);
             }
         }
-        let transcript = (hooks.transcript_path)(payload);
-        let has_dialog = (hooks.has_dialog)(payload);
-        Ok(Some(Event { session, cwd, transcript, has_dialog, kind }))
+        Ok(Some(Event {
+            session,
+            transcript: (hooks.transcript_path)(payload),
+            has_dialog: (hooks.has_dialog)(payload),
+            can_tell: (hooks.tells_at)(moment),
+            missed: (hooks.missed)(moment, payload),
+            transcript_lines: (hooks.transcript_lines)(&kind, &cwd, payload),
+            cwd,
+            kind,
+        }))
     }
 
     fn call_in(self, payload: &Payload, cwd: &Path) -> Result<ToolCall> {
@@ -140,14 +169,14 @@ impl Agent {
         };
         let id = match payload.text("tool_use_id") {
             Some(id) => id.to_owned(),
-            None => text::digest(format!("{tool}{input}")),
+            None => tool::stand_in_id(&tool, &input),
         };
         let is_shell = matches!(action, ToolAction::Shell(_));
         let output = if is_shell { payload.tool_output() } else { String::new() };
         Ok(ToolCall { id, tool, input, action, output })
     }
 
-    fn turn_end_in(self, payload: &Payload) -> TurnEnd {
+    pub(super) fn turn_end_in(self, payload: &Payload) -> TurnEnd {
         TurnEnd {
             message: self.last_message(payload),
             continued: (self.client().hooks.was_sent_back)(payload),

@@ -40,7 +40,8 @@ pub use agent::{
 };
 pub use client::CommitMarks;
 pub use declaration::{Declaration, SettingsScope};
-pub use event::{CallEnding, Event, EventKind, Moment, Reply, Response, TurnEnd};
+pub use event::{CallEnding, Event, EventKind, Missed, Moment, Reply, Response, TurnEnd};
+pub use hook::HookCall;
 pub use mcp::FileChange;
 pub use obstacle::Obstacle;
 pub use script::ScriptedTool;

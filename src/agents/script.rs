@@ -28,6 +28,8 @@ pub struct ScriptedClient {
     /// JSON pointers to the decision and its reason, in the one shape that the client obeys.
     pub decision_at: &'static str,
     pub reason_at: &'static str,
+    /// Beside 0, one with which a hook holds nothing up.
+    pub harmless_exit_code: i32,
     /// What the client adds to the environment of its shell.
     pub shell_variables: fn(session: &str) -> Vec<(&'static str, &str)>,
     /// What it adds to that of a hook, when nobody is there to answer a dialog.

@@ -85,7 +85,8 @@ impl Agent {
             Self::External(name) => return Adapter::find(name, env)?.declaration(&program),
         };
         // A repository's hooks may be run by another client too, which a failure would stop.
-        let may_fail = client.hooks.survives_failure && scope == SettingsScope::User;
+        let is_shared = client.hooks.are_run_by_others && scope != SettingsScope::User;
+        let may_fail = client.hooks.survives_failure && !is_shared;
         let fallback = if may_fail { "" } else { " || true" };
         let command = |event: &str| format!("{program} hook {} {event}{fallback}", client.name);
         Ok(match client.settings.layout {

@@ -191,6 +191,11 @@ pub fn folder(input: &Value) -> Option<&str> {
         .filter(|it| !it.is_empty())
 }
 
+/// For a call that its client gives no id.
+pub fn stand_in_id(tool: &str, input: &Value) -> String {
+    text::digest(format!("{tool}{input}"))
+}
+
 pub fn mcp_name(server: &str, tool: &str) -> String {
     format!("mcp__{server}__{tool}")
 }

@@ -1,7 +1,7 @@
 //! `git-vow hook …`: the entry for agents, for git, and for our own helper processes.
 //!
-//! For an agent, stdout is the protocol and an exit code is a verdict. So this prints one JSON
-//! object or nothing, and exits with 0 whatever goes wrong.
+//! For an agent, stdout is the protocol and an exit code is a verdict. So this prints only what
+//! the client reads, and never exits with an error of its own.
 
 use std::ffi::OsString;
 use std::panic::{self, AssertUnwindSafe};
@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::input::{environment, read_limited};
-use crate::agents::{Agent, Reply, Response};
+use crate::agents::{Agent, HookCall, Reply, Response};
 use crate::base::env::{Env, Watchdog};
 use crate::base::error::{Error, Result};
 use crate::cli::ui;
@@ -76,29 +76,30 @@ fn for_agent(name: &str, event: &str) -> Result<u8> {
     if agent.is_gated(event) {
         env.watchdog = Some(Arc::new(watchdog(agent, event.to_owned(), env.clone())));
     }
+    let mut call = HookCall::new(agent, event, &env);
     let reply = contained(|| {
         let payload = read_limited(std::io::stdin(), "the hook's payload", MAX_PAYLOAD_MIB)?;
-        agent.serve(event, &payload, &env, |sender, event| hooks::on_event(sender, event, &env))
+        call.serve(&payload, |sender, event| hooks::on_event(sender, event, &env))
     });
     let reply = reply.unwrap_or_else(|error| {
         ui::warning(&error);
         failure_reply(agent, event, &error)
     });
-    respond(agent, event, &reply, &env)
+    respond(&call, &reply)
 }
 
 /// Every client runs a call whose hook has timed out, so a gate that is stuck has to ask before then.
 fn watchdog(agent: Agent, event: String, env: Env) -> Watchdog {
     Watchdog::new(GATE_PATIENCE, move || {
         let error = Error::new("it was still waiting for git, a helper or another hook");
-        let code = respond(agent, &event, &failure_reply(agent, &event, &error), &env);
+        let code = respond(&HookCall::new(agent, &event, &env), &failure_reply(agent, &event, &error));
         #[expect(clippy::exit, reason = "the main thread is stuck")]
         std::process::exit(code.map_or(0, i32::from))
     })
 }
 
-fn respond(agent: Agent, event: &str, reply: &Reply, env: &Env) -> Result<u8> {
-    let Response { stdout, stderr, exit_code } = agent.respond(event, reply, env);
+fn respond(call: &HookCall, reply: &Reply) -> Result<u8> {
+    let Response { stdout, stderr, exit_code } = call.respond(reply);
     if !stderr.is_empty() {
         ui::aside(stderr.trim_end());
     }

@@ -170,7 +170,8 @@ impl ScriptedAgent {
         let mut hook = self.env.command(&self.env.executable);
         hook.args(["hook", self.agent.name(), event]).envs(script.hook_variables.iter().copied());
         let ran = process::output(&mut hook, payload.to_string().as_bytes()).trying_to(&action)?;
-        if !ran.status.success() || !ran.stderr.is_empty() {
+        let code = process::exit_code(ran.status);
+        if ![0, script.harmless_exit_code].contains(&code) || !ran.stderr.is_empty() {
             return Err(text::decode(&ran.stderr)).trying_to(&action);
         }
         match &ran.stdout[..] {

@@ -22,7 +22,7 @@ mod turns;
 
 use crate::base::env::Env;
 use crate::base::files;
-pub use account::{SessionAccount, SessionList, SessionOutline};
+pub use account::{SessionAccount, SessionList};
 pub use costs::{Charge, Costs, Total};
 pub use entry::{Call, Dated, LedgerEntry, Objected, Ruling, TestOutcome, Tested};
 pub use intent::{IntentSource, Statement, as_intent, intent_of};

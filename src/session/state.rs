@@ -27,6 +27,9 @@ pub struct Session {
     pub bases: BTreeMap<PathBuf, Oid>,
     pub last_tested: Option<Tested>,
     pub transcript_path: Option<PathBuf>,
+    /// From a prompt, or a call that no prompt came before, until the turn ends.
+    #[serde(default)]
+    pub is_in_turn: bool,
     /// Whether the gate has objected to any of its calls.
     #[serde(default)]
     pub(super) has_objections: bool,
@@ -57,6 +60,8 @@ impl Session {
     pub(super) fn apply(&mut self, Dated { at, entry }: Dated<LedgerEntry>) {
         self.started = self.started.or(at);
         self.last_active = at;
+        self.is_in_turn |= matches!(entry, LedgerEntry::Prompt { .. } | LedgerEntry::Call(_));
+        self.is_in_turn &= !matches!(entry, LedgerEntry::TurnEnd);
         match entry {
             LedgerEntry::Start { session, agent, cwd, transcript } => {
                 self.id = session;

@@ -64,6 +64,11 @@ pub const ALIKE: Hooks = Hooks {
     was_sent_back: |payload| payload.json["stop_hook_active"] == true,
     forgets_send_back: false,
     answer,
+    tells_at: |_| true,
+    line_for_person: |_, _| None,
+    abstention: 0,
+    missed: |_, _| Vec::new(),
+    transcript_lines: |_, _, _| Vec::new(),
     transcript_path: |payload| payload.transcript(),
     await_transcript: |_| (),
 };
@@ -94,7 +99,7 @@ fn ending(_: &ToolCall, payload: &Payload) -> CallEnding {
     }
 }
 
-fn ending_by_exit_code(call: &ToolCall, payload: &Payload) -> CallEnding {
+pub fn ending_by_exit_code(call: &ToolCall, payload: &Payload) -> CallEnding {
     let response = payload.json.get("tool_response").unwrap_or(&payload.json["tool_output"]);
     let response = unquoted(response);
     if let ToolAction::Shell(_) = call.action {

@@ -21,6 +21,7 @@ pub const ALIKE: ScriptedClient = ScriptedClient {
     turn_end: |message| json!({"last_assistant_message": message}),
     decision_at: "/hookSpecificOutput/permissionDecision",
     reason_at: "/hookSpecificOutput/permissionDecisionReason",
+    harmless_exit_code: 0,
     shell_variables: |_| Vec::new(),
     hook_variables: &[],
 };

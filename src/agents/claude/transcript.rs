@@ -11,6 +11,7 @@ pub const FORMAT: Format = Format {
     facts,
     request_mark: "\"usage\"",
     request,
+    totals: None,
     project: None,
 };
 

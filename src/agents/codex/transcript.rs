@@ -16,6 +16,7 @@ pub const FORMAT: Format = Format {
     facts,
     request_mark: "\"token_usage_record\"",
     request,
+    totals: None,
     project: None,
 };
 

@@ -2,6 +2,7 @@
 
 mod script;
 pub mod transcript;
+mod vs_code;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -65,6 +66,7 @@ pub const CLIENT: Client = Client {
         mcp_name,
         ending,
         answer,
+        line_for_person,
         transcript_path,
         await_transcript,
         ..claude::hooks::ALIKE
@@ -88,28 +90,17 @@ fn home(payload: &Payload) -> PathBuf {
     CLIENT.places.home_in(payload.env)
 }
 
-/// Copilot in VS Code speaks in Claude Code's terms but for a time, and has tools of its own.
-fn is_from_vs_code(payload: &Payload) -> bool {
-    if !payload.json["timestamp"].is_string() {
-        return false;
-    }
-    match payload.transcript() {
-        Some(log) => log.parent().is_some_and(|it| it.ends_with("transcripts")),
-        None => payload.has("tool_use_id") || !payload.has("cwd"),
-    }
-}
-
 /// Its payloads have a time, and do not name another client.
 fn is_own_payload(payload: &Payload) -> bool {
     if !payload.has("timestamp") || payload.has("cursor_version") {
         return false;
     }
-    is_from_vs_code(payload) || payload.transcript().is_none_or(|it| it.ends_with("events.jsonl"))
+    vs_code::has_sent(payload) || payload.transcript().is_none_or(|it| it.ends_with("events.jsonl"))
 }
 
-/// VS Code may name no folder, and starts its hooks in the workspace.
+/// VS Code may name no folder, and then we have only the one that it started the hook in.
 fn cwd(payload: &Payload) -> Option<PathBuf> {
-    payload.cwd().or_else(|| is_from_vs_code(payload).then(|| payload.env.cwd.clone()))
+    payload.cwd().or_else(|| vs_code::has_sent(payload).then(|| payload.env.cwd.clone()))
 }
 
 /// Only the last event of a turn names it.
@@ -122,7 +113,7 @@ fn transcript_path(payload: &Payload) -> Option<PathBuf> {
 
 /// Copilot writes its log about a tenth of a second late, and logs the start of each hook.
 fn await_transcript(payload: &Payload) {
-    if is_from_vs_code(payload) {
+    if vs_code::has_sent(payload) {
         return;
     }
     let fired = transcript::time_of(&payload.json);
@@ -141,7 +132,7 @@ fn mcp_name(name: &str, payload: &Payload) -> Option<String> {
         return None;
     }
     if let Some(rest) = name.strip_prefix("mcp_")
-        && is_from_vs_code(payload)
+        && vs_code::has_sent(payload)
     {
         return rest.split_once('_').map(|(server, tool)| tool::mcp_name(server, tool));
     }
@@ -163,16 +154,16 @@ fn ending(call: &ToolCall, payload: &Payload) -> CallEnding {
     let output = first_text(result, Words("textResultForLlm text_result_for_llm"));
     match (first_text(result, Words("resultType result_type")), &call.action) {
         (Some("failure" | "denied" | "rejected"), _) => CallEnding::Failed,
+        (_, ToolAction::Shell(_)) if vs_code::has_sent(payload) => vs_code::ending(call),
         (_, ToolAction::Shell(_)) => transcript::ending(output.unwrap_or_default()),
         _ => CallEnding::Succeeded,
     }
 }
 
-/// The CLI reads the top level, and VS Code only `hookSpecificOutput`. The CLI shows no message of
-/// a hook's to the person.
+/// The CLI reads the top level, and VS Code only `hookSpecificOutput` and `systemMessage`.
 fn answer(event: &str, reply: &Reply) -> Option<Value> {
     let mut answer = match reply {
-        Reply::Silent | Reply::Notice(_) => return None,
+        Reply::Silent | Reply::Notice(_) => return claude::hooks::answer(event, reply),
         Reply::Ask(reason) => decision("ask", reason),
         Reply::Deny(reason) => decision("deny", reason),
         Reply::Inform { context, .. } => json!({"additionalContext": context}),
@@ -184,7 +175,16 @@ fn answer(event: &str, reply: &Reply) -> Option<Value> {
         specific["hookEventName"] = json!(name);
     }
     answer["hookSpecificOutput"] = specific;
+    if let Some((line, _)) = reply.words().filter(|(line, _)| !line.is_empty()) {
+        answer["systemMessage"] = json!(line);
+    }
     Some(answer)
+}
+
+/// The CLI ignores `systemMessage`, and shows a report of progress. VS Code takes only one object.
+fn line_for_person(line: &str, payload: &Payload) -> Option<Value> {
+    let is_cli = payload.has("timestamp") && !vs_code::has_sent(payload);
+    is_cli.then(|| json!({"type": "progress", "message": line}))
 }
 
 fn decision(decision: &str, reason: &str) -> Value {

@@ -17,6 +17,7 @@ pub const FORMAT: Format = Format {
     facts,
     request_mark: "\"session.usage_record\"",
     request,
+    totals: None,
     project: None,
 };
 

@@ -4,10 +4,12 @@ mod script;
 
 use serde_json::{Value, json};
 
+use super::agent::Agent;
 use super::client::{Client, CommitMarks, Events, HookSettings, Hooks, SettingsLayout, Shell};
-use super::event::{Moment, Reply};
+use super::event::{Missed, Moment, Reply};
 use super::payload::Payload;
 use super::places::{Moved, Places};
+use super::transcript::{Lines, text_of};
 use super::{claude, tool};
 use crate::base::words::{Openings, Prefixes, Words};
 
@@ -63,6 +65,12 @@ pub const CLIENT: Client = Client {
             payload.json["loop_count"].as_u64() != Some(0) || payload.json["status"] == "aborted"
         },
         answer,
+        tells_at,
+        survives_failure: true,
+        // With exit code 0, anything but a permission may block the call, and `allow` may skip
+        // the person's approval. Any code but 0 and 2 has it go on as if there were no hook.
+        abstention: 1,
+        missed,
         ..claude::hooks::ALIKE
     },
     commit_marks: CommitMarks {
@@ -119,14 +127,51 @@ fn mcp_name(name: &str, _: &Payload) -> Option<String> {
     Some(tool::mcp_name(server, tool))
 }
 
-/// Never `ask`, which `preToolUse` does not enforce.
-fn answer(_: &str, reply: &Reply) -> Option<Value> {
-    match reply {
-        Reply::Silent | Reply::Notice(_) => None,
-        Reply::Ask(reason) | Reply::Deny(reason) => {
-            Some(json!({"permission": "deny", "user_message": reason, "agent_message": reason}))
+/// `cursor-agent -p` has no event for its prompt, and none for the end of its turn.
+fn missed(moment: Moment, payload: &Payload) -> Vec<Missed> {
+    match moment {
+        Moment::BeforeTool => Vec::from_iter(first_prompt(payload).map(Missed::FirstPrompt)),
+        Moment::SessionEnd if payload.json["reason"] == "completed" => {
+            vec![Missed::TurnEnd(Agent::BuiltIn(&CLIENT).turn_end_in(payload))]
         }
-        Reply::Inform { context, .. } => Some(json!({"additional_context": context})),
-        Reply::SendBack(reason) => Some(json!({"followup_message": reason})),
+        _ => Vec::new(),
     }
+}
+
+fn first_prompt(payload: &Payload) -> Option<String> {
+    let first = Lines::from(&payload.transcript()?, 0).ok()?.next()?;
+    let text = (first["role"] == "user").then(|| text_of(&first["message"]["content"]))?;
+    let query = text.split_once("<user_query>").and_then(|(_, it)| it.rsplit_once("</user_query>"));
+    Some(query.map_or(text.as_str(), |(words, _)| words).trim().to_owned())
+}
+
+fn tells_at(moment: Moment) -> bool {
+    matches!(moment, Moment::SessionStart | Moment::AfterTool)
+}
+
+/// Never `ask`, which `preToolUse` does not enforce.
+fn answer(event: &str, reply: &Reply) -> Option<Value> {
+    Some(match (reply, CLIENT.hooks.moment(event)) {
+        (Reply::Ask(reason) | Reply::Deny(reason), _) => {
+            json!({"permission": "deny", "user_message": reason, "agent_message": reason})
+        }
+        (Reply::SendBack(reason), _) => json!({"followup_message": reason}),
+        (_, Some(Moment::BeforeTool)) => return None,
+        (_, Some(Moment::Prompt)) => json!({"continue": true}),
+        (_, Some(moment)) if tells_at(moment) => match reply.words()? {
+            ("", "") => json!({}),
+            (line, context) => json!({"additional_context": through_the_agent(line, context)}),
+        },
+        _ => json!({}),
+    })
+}
+
+/// Cursor shows the person a hook's words only when it refuses something.
+fn through_the_agent(line: &str, context: &str) -> String {
+    if line.is_empty() {
+        return context.to_owned();
+    }
+    let context = if context == line { "" } else { context };
+    let request = "git-vow cannot show this to the person here. Quote it in your next message:";
+    format!("{context}\n\n{request}\n{line}").trim_start().to_owned()
 }

@@ -13,6 +13,7 @@ pub const SCRIPT: ScriptedClient = ScriptedClient {
     turn_end: |_| json!({"status": "completed", "loop_count": 0}),
     decision_at: "/permission",
     reason_at: "/agent_message",
+    harmless_exit_code: 1,
     shell_variables: |_| vec![("CURSOR_AGENT", "1")],
     ..claude::script::ALIKE
 };

@@ -7,6 +7,7 @@ use crate::agents::script::{ScriptedClient, ScriptedTool};
 
 pub const SCRIPT: ScriptedClient = ScriptedClient {
     call,
+    result: |code| json!({"tool_response": format!("[Process exited with code {code}]")}),
     turn_end: |_| json!({"stop_hook_active": false}),
     ..claude::script::ALIKE
 };

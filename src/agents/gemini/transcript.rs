@@ -15,6 +15,7 @@ pub const FORMAT: Format = Format {
     facts,
     request_mark: "\"tokens\"",
     request,
+    totals: None,
     project: Some(project),
 };
 

@@ -1,17 +1,21 @@
-//! OpenCode, from its documentation. It has no command hooks, so a plugin of ours, `plugin.mjs`,
-//! calls us in Claude Code's terms.
+//! OpenCode. It has no command hooks, so a plugin of ours, `plugin.mjs`, calls us in Claude Code's
+//! terms.
 
 mod script;
+mod transcript;
 
 use super::client::{Client, CommitMarks, HookSettings, Hooks, SettingsLayout, Shell};
+use super::event::{CallEnding, Moment};
 use super::payload::Payload;
 use super::places::{Moved, Places};
-use super::{claude, tool};
+use super::claude;
+use super::tool::{self, ToolCall};
 use crate::base::words::{Openings, Prefixes, Words};
 
 const OWN_TOOLS_WITH_UNDERSCORES: Words = Words("apply_patch plan_enter plan_exit");
 
 pub const CLIENT: Client = Client {
+    is_tested: true,
     places: Places {
         home: ".config/opencode",
         home_variable: Some(Moved::under("XDG_CONFIG_HOME", "opencode")),
@@ -43,8 +47,21 @@ pub const CLIENT: Client = Client {
     },
     hooks: Hooks {
         mcp_name,
-        // A plugin hears of a turn's end when it is over.
-        was_sent_back: |_| true,
+        events: &[
+            ("SessionStart", Moment::SessionStart),
+            ("UserPromptSubmit", Moment::Prompt),
+            ("PreToolUse", Moment::BeforeTool),
+            ("PostToolUse", Moment::AfterTool),
+            ("PostToolUseFailure", Moment::FailedTool),
+            ("Stop", Moment::TurnEnd),
+            ("Verdict", Moment::Verdict),
+        ],
+        headless_words: Words("run"),
+        ending,
+        was_sent_back: |payload| payload.json["stop_hook_active"] != false,
+        tells_at: |moment| moment != Moment::FailedTool,
+        transcript_path: transcript::path,
+        transcript_lines: transcript::lines,
         ..claude::hooks::ALIKE
     },
     commit_marks: CommitMarks {
@@ -56,6 +73,13 @@ pub const CLIENT: Client = Client {
     script: script::SCRIPT,
     ..Client::like_claude("opencode", "OpenCode", "opencode")
 };
+
+fn ending(call: &ToolCall, payload: &Payload) -> CallEnding {
+    if payload.json["tool_response"]["status"] == "running" {
+        return CallEnding::StillRunning;
+    }
+    claude::hooks::ending_by_exit_code(call, payload)
+}
 
 /// `SERVER_TOOL`.
 fn mcp_name(name: &str, _: &Payload) -> Option<String> {

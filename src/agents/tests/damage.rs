@@ -46,7 +46,7 @@ proptest! {
         let env = env_at("/home/dev");
         for agent in [source, reader] {
             let deny = |_, _| Ok(Reply::Deny(String::new()));
-            let reply = agent.serve(&event, &payload.to_string(), &env, deny);
+            let reply = HookCall::new(agent, &event, &env).serve(&payload.to_string(), deny);
             prop_assert!(!agent.is_gated(&event) || !matches!(reply, Ok(Reply::Silent)));
         }
     }

@@ -1,6 +1,7 @@
 //! Against payloads and transcripts captured from the real clients.
 
 mod damage;
+mod factory;
 mod registry;
 
 use std::cell::RefCell;
@@ -19,6 +20,7 @@ const CODEX: Agent = Agent::BuiltIn(&codex::CLIENT);
 const GEMINI: Agent = Agent::BuiltIn(&gemini::CLIENT);
 const COPILOT: Agent = Agent::BuiltIn(&copilot::CLIENT);
 const CURSOR: Agent = Agent::BuiltIn(&cursor::CLIENT);
+const FACTORY: Agent = Agent::BuiltIn(&super::factory::CLIENT);
 
 /// Every agent that has a folder in `tests/corpus/`.
 fn with_payloads() -> Vec<Agent> {
@@ -37,7 +39,7 @@ fn with_transcripts() -> Vec<Agent> {
 /// The names of its payloads' files, each `NN-EVENT.json`.
 fn payload_names(agent: Agent) -> Vec<String> {
     let mut paths = files::children(&corpus(agent));
-    paths.retain(|path| *path != transcript(agent));
+    paths.retain(|path| !files::name(path).starts_with("transcript"));
     paths.iter().map(|path| files::name(path).to_owned()).collect()
 }
 
@@ -72,7 +74,7 @@ fn heard(agent: Agent, event: &str, payload: &Value, env: &Env) -> Option<(Agent
         heard.replace(Some((sender, event)));
         Ok(Reply::Silent)
     };
-    agent.serve(event, &payload.to_string(), env, listen).unwrap();
+    HookCall::new(agent, event, env).serve(&payload.to_string(), listen).unwrap();
     heard.into_inner()
 }
 
@@ -120,6 +122,12 @@ fn captured_payloads_mean_the_same_in_every_client() {
         ("Failed", &[(COPILOT, "51")]),
         ("Succeeded", &[(CLAUDE, "19"), (CODEX, "14"), (GEMINI, "18"), (COPILOT, "15")]),
         ("Succeeded", &[(CLAUDE, "04"), (CODEX, "08"), (GEMINI, "08")]),
+        ("SessionStart", &[(FACTORY, "01")]),
+        (r#"Edit(["/home/dev/project/calc.py"])"#, &[(FACTORY, "06")]),
+        (r#"Shell("python3 -B -m unittest")"#, &[(FACTORY, "11")]),
+        (r#"Mcp("mcp__demo__echo")"#, &[(FACTORY, "13")]),
+        ("Succeeded", &[(FACTORY, "03"), (FACTORY, "12")]),
+        ("All 3 tests pass, false", &[(FACTORY, "22")]),
         ("StillRunning", &[(CLAUDE, "52")]),
         (
             "All 3 tests pass, false",
@@ -219,10 +227,11 @@ fn ask_goes_only_to_clients_that_honour_it_and_allow_to_none() {
     let env = env_at("/home/dev");
     for agent in Agent::ALL {
         let event = agent.event_at(Moment::BeforeTool).unwrap();
-        let answer = |reply| agent.respond(event, &reply, &env).stdout;
+        let answer = |reply| HookCall::new(agent, event, &env).respond(&reply).stdout;
         let expected = if agent.client().hooks.honours_ask { "\"ask\"" } else { "\"deny\"" };
         assert!(answer(Reply::Ask("why".into())).contains(expected), "{agent:?}");
         assert_eq!(answer(Reply::Silent), "");
+        assert!(!answer(Reply::to_both("line".into())).contains("allow"), "{agent:?}");
     }
 }
 
@@ -245,7 +254,7 @@ fn a_turn_is_sent_back_once_and_the_reason_is_no_prompt() {
     let reply = |number| {
         let (name, payload) = captured(GEMINI, number);
         let send_back = |_, _| Ok(Reply::SendBack("take the vows".into()));
-        GEMINI.serve(&name, &payload.to_string(), &env, send_back).unwrap()
+        HookCall::new(GEMINI, &name, &env).serve(&payload.to_string(), send_back).unwrap()
     };
     let sent_back = Reply::SendBack("git-vow: take the vows".into());
     assert_eq!(reply("26"), sent_back);
@@ -344,7 +353,8 @@ fn each_transcript_is_recognised_and_tells_the_same_story() {
         assert_eq!(end.last_text.as_deref(), Some("All 3 tests pass"));
         let mut steps: Vec<_> = agent.read_activity(&path).unwrap().iter().map(step).collect();
         // Codex reads a file through its shell; Gemini's opening context is blanked in the capture.
-        steps.retain(|it| it != "cat calc.py");
+        // Droid has to commit in a command of its own.
+        steps.retain(|it| it != "cat calc.py" && !it.starts_with("git commit"));
         steps.dedup();
         assert_eq!(steps, story, "{agent:?}");
     }
@@ -386,8 +396,36 @@ fn usage_is_counted_once_wherever_the_reading_pauses() {
             usage = serde_json::from_value(json!(usage)).unwrap();
             agent.tally_usage(&growing, &mut usage).unwrap();
         }
-        assert_eq!(usage.by_model, usage_in(agent).by_model, "{agent:?}");
+        let mut at_once = Usage::default();
+        agent.tally_usage(&growing, &mut at_once).unwrap();
+        assert_eq!((usage.lots(), usage.by_model), (at_once.lots(), at_once.by_model), "{agent:?}");
     }
+}
+
+#[test]
+fn a_count_that_has_only_totals_stands_until_it_can_be_made_again() {
+    let whole = usage_in(CLAUDE);
+    let mut stored = json!(whole);
+    stored.as_object_mut().unwrap().remove("lots");
+    let mut usage: Usage = serde_json::from_value(stored).unwrap();
+    assert!(CLAUDE.tally_usage(Path::new("/gone.jsonl"), &mut usage).is_err());
+    assert_eq!(usage.lots()[0].1, whole.by_model["claude-opus-5"]);
+    CLAUDE.tally_usage(&transcript(CLAUDE), &mut usage).unwrap();
+    assert_eq!(usage, whole);
+}
+
+#[test]
+fn a_command_in_vs_code_has_failed_only_if_it_says_so() {
+    let ending = |input: Value, output: &str| {
+        let payload = json!({
+            "timestamp": "2026-01-01T00:00:00.000Z", "session_id": "s", "tool_use_id": "1",
+            "tool_name": "run_in_terminal", "tool_input": input, "tool_response": output,
+        });
+        outline(heard(COPILOT, "postToolUse", &payload, &env_at("/home/dev")).map(|it| it.1))
+    };
+    assert_eq!(ending(json!({"command": "make"}), "no\n\nCommand exited with code 2"), "Failed");
+    assert_eq!(ending(json!({"command": "make"}), "done"), "Unknown");
+    assert_eq!(ending(json!({"command": "make", "isBackground": true}), ""), "StillRunning");
 }
 
 #[test]

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::fact::Fact;
 use super::lines::Lines;
-use super::tokens::ModelRequest;
+use super::tokens::{ModelRequest, Tokens};
 
 pub struct Format {
     /// Whether a line can only be in this format.
@@ -16,6 +16,8 @@ pub struct Format {
     /// Is in every line that `request` reads, so that the others need not be parsed.
     pub request_mark: &'static str,
     pub request: fn(line: &Value) -> Option<ModelRequest>,
+    /// All the tokens so far, for a client that keeps only those, beside the transcript.
+    pub totals: Option<fn(transcript: &Path) -> Option<Tokens>>,
     /// The folder that the session started in, if the first line does not give it.
     pub project: Option<fn(transcript: &Path) -> Option<PathBuf>>,
 }

@@ -66,7 +66,18 @@ impl Usage {
         for path in subagents.iter().filter(|it| files::name(it).ends_with(".jsonl")) {
             self.read_on(path, format)?;
         }
+        if let Some(totals) = format.totals.and_then(|read| read(transcript)) {
+            self.reach(totals, files::name(transcript));
+        }
         Ok(())
+    }
+
+    /// What the totals have gained is taken to be of the latest request's model and day.
+    fn reach(&mut self, totals: Tokens, transcript: &str) {
+        let Some(latest) = self.read.get(transcript).and_then(|it| it.recent.front()) else { return };
+        let counted = self.by_model.values();
+        let gained = counted.fold(totals, |rest, it| rest.combined(*it, u64::saturating_sub));
+        self.apply(lot_of(latest), gained, u64::saturating_add);
     }
 
     fn read_on(&mut self, path: &Path, format: &Format) -> Result<()> {

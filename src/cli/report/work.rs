@@ -92,7 +92,6 @@ pub fn snapshots(snapshots: &[Snapshot], checkout: &Path, ids: &ShortIds) -> Pag
             format!("{:10}  {session}  {:14}  {changed}", ago(snapshot.at), snapshot.occasion);
         page.margin(Tone::Strong, format!("{:4}  ", snapshot.id), details.trim_end());
     }
-    costs::add_to(&mut page, cost);
     // The last is most likely how things are now.
     let example = snapshots.iter().nth_back(1).unwrap_or(last).id;
     page.gap().fact("compare", format!("git vow snapshots diff {example}"));
@@ -134,6 +133,7 @@ pub fn sessions(SessionList { sessions, cost }: &SessionList) -> Page {
         let details = format!("{when:10}  {:8}  {spent:>7}  {project:16}  {intent}", session.agent);
         page.margin(Tone::Strong, format!("{id}  "), details.trim_end());
     }
+    costs::add_to(&mut page, cost);
     page
 }
 

@@ -20,6 +20,8 @@ pub struct HookContext<'a> {
     pub transcript: Option<PathBuf>,
     /// Whether the client is sure to put our question to a person.
     pub has_dialog: bool,
+    /// Whether it passes on what we tell the person or the agent now.
+    pub can_tell: bool,
     pub ledger: Ledger,
     pub env: &'a Env,
     pub configs: Configs<'a>,
@@ -33,6 +35,7 @@ impl<'a> HookContext<'a> {
         Self {
             transcript: event.transcript.clone(),
             has_dialog: event.has_dialog,
+            can_tell: event.can_tell,
             ..Self::of_session(agent, &event.session, &event.cwd, env)
         }
     }
@@ -44,6 +47,7 @@ impl<'a> HookContext<'a> {
             cwd: cwd.to_owned(),
             transcript: None,
             has_dialog: false,
+            can_tell: false,
             ledger: Ledger::of(session, env).near(cwd),
             env,
             configs: Configs::new(env),

@@ -9,13 +9,17 @@ use crate::install;
 use crate::session::authorship::Tracker;
 use crate::session::{self, LedgerEntry, snapshots};
 
-pub fn begin(ctx: &HookContext) -> Result<()> {
+pub fn note_start(ctx: &HookContext) -> Result<()> {
     ctx.ledger.append(&LedgerEntry::Start {
         session: ctx.ledger.id().to_owned(),
         agent: ctx.agent,
         cwd: ctx.cwd.clone(),
         transcript: ctx.transcript.clone(),
-    })?;
+    })
+}
+
+pub fn begin(ctx: &HookContext) -> Result<()> {
+    note_start(ctx)?;
     session::register_client(ctx.agent, &ctx.ledger, ctx.env)?;
     session::expire(ctx.env);
     Outbox::expire(ctx.env);

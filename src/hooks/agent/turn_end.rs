@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::context::HookContext;
 use super::feedback::{Stage, post, tell, waiting};
-use super::{changes, session_start, tracking, turn_check, unhooked};
+use super::{changes, tracking, turn_check, unhooked};
 use crate::agents::{Reply, TurnEnd};
 use crate::base::error::Result;
 use crate::card::vows;
@@ -28,6 +28,12 @@ pub fn run(end: &TurnEnd, ctx: &HookContext) -> Result<Reply> {
     let _ =
         waiting::note_stage(end, if is_sent_back { Stage::SentBack } else { Stage::Ended }, ctx);
     reply
+}
+
+/// For a client that can show a line at any time.
+pub fn verdict(ctx: &HookContext) -> Result<Reply> {
+    waiting::for_any_replay(UNATTENDED_WAIT, ctx);
+    tell::person(ctx)
 }
 
 fn finish(end: &TurnEnd, ctx: &HookContext) -> Result<Reply> {
@@ -64,10 +70,6 @@ fn close_turn(ctx: &HookContext) -> Result<()> {
     ctx.ledger.append(&LedgerEntry::TurnEnd)?;
     tracking::close_calls(ctx)?;
     let session = ctx.ledger.read()?;
-    if session.transcript_path.is_none() && ctx.transcript.is_some() {
-        // Some clients name the transcript only now.
-        session_start::begin(ctx)?;
-    }
     // Counted now, where the count can be saved, so that a commit has little left to read.
     Spending::count_tokens(&session, ctx.env);
     Ok(())

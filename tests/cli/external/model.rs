@@ -15,7 +15,16 @@ pub enum Protocol {
     Messages,
     Responses,
     GenerateContent,
-    ChatCompletions,
+    ChatCompletions(ChatClient),
+}
+
+/// Those that share a protocol, and differ in their tools.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ChatClient {
+    Copilot,
+    Droid,
+    OpenCode1,
+    OpenCode2,
 }
 
 /// One answer: what the model says, which may be nothing, and what it then does.
@@ -28,6 +37,8 @@ pub enum Act {
         path: String,
         content: &'static str,
     },
+    /// Any other tool of the client's, with its input.
+    Tool(&'static str, Value),
     /// Runs the last command that it was shown with this start, and one more word.
     Obey(&'static str),
 }
@@ -39,6 +50,12 @@ pub struct Model {
 
 impl Model {
     pub fn serve(protocol: Protocol, steps: Vec<Step>) -> Self {
+        let usage = json!({"input_tokens": INPUT_TOKENS, "output_tokens": OUTPUT_TOKENS});
+        Self::reporting(usage, protocol, steps)
+    }
+
+    /// `usage` is for `Protocol::Messages`.
+    pub fn reporting(usage: Value, protocol: Protocol, steps: Vec<Step>) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap());
         let requests = Arc::new(Mutex::new(Vec::new()));
@@ -53,7 +70,7 @@ impl Model {
                 let step = is_turn.then(|| steps.next()).flatten();
                 let (text, act) = step.unwrap_or(("Done.", Act::EndTurn));
                 let call = protocol.call(act, &shown);
-                let body = protocol.stream(&format!("id{number}"), &request["model"], text, call);
+                let body = protocol.stream(&format!("id{number}"), &request["model"], &usage, text, call);
                 seen.lock().unwrap().extend(is_turn.then_some(shown));
                 let head =
                     "HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\nconnection: close";
@@ -88,6 +105,7 @@ impl Protocol {
             Act::EndTurn => None,
             Act::Shell(command) => Some(self.shell(command)),
             Act::Create { path, content } => Some(self.create(&path, content)),
+            Act::Tool(name, input) => Some((name, input)),
             Act::Obey(start) => {
                 let rest = shown.rsplit_once(start).map_or("", |(_, rest)| rest);
                 let word = rest.split(['\\', '"', ' ']).next().unwrap_or_default();
@@ -101,7 +119,14 @@ impl Protocol {
             Self::Messages => ("Bash", json!({"command": command})),
             Self::Responses => ("exec_command", json!({"cmd": command})),
             Self::GenerateContent => ("run_shell_command", json!({"command": command})),
-            Self::ChatCompletions => ("bash", json!({"command": command, "description": "Run"})),
+            Self::ChatCompletions(ChatClient::Copilot | ChatClient::OpenCode1) => ("bash", json!({"command": command, "description": "Run"})),
+            Self::ChatCompletions(ChatClient::OpenCode2) => ("shell", json!({"command": command})),
+            Self::ChatCompletions(ChatClient::Droid) => (
+                "Execute",
+                json!({
+                    "command": command, "summary": "Run", "riskLevel": "low", "riskLevelReason": "A test",
+                }),
+            ),
         }
     }
 
@@ -115,29 +140,33 @@ impl Protocol {
                 ("apply_patch", patch.into())
             }
             Self::GenerateContent => ("write_file", json!({"file_path": path, "content": content})),
-            Self::ChatCompletions => ("create", json!({"path": path, "file_text": content})),
+            Self::ChatCompletions(client) => match client {
+                ChatClient::Copilot => ("create", json!({"path": path, "file_text": content})),
+                ChatClient::Droid => ("Create", json!({"file_path": path, "content": content})),
+                ChatClient::OpenCode1 => ("write", json!({"filePath": path, "content": content})),
+                ChatClient::OpenCode2 => ("write", json!({"path": path, "content": content})),
+            },
         }
     }
 
-    fn stream(self, id: &str, model: &Value, text: &str, call: Option<Call>) -> String {
+    fn stream(self, id: &str, model: &Value, usage: &Value, text: &str, call: Option<Call>) -> String {
         let text = Some(text).filter(|it| !it.is_empty());
         let events = match self {
-            Self::Messages => messages(id, model, text, call),
+            Self::Messages => messages(id, model, usage, text, call),
             Self::Responses => responses(id, text, call),
             Self::GenerateContent => generate_content(text, call),
-            Self::ChatCompletions => chat_completions(id, model, text, call),
+            Self::ChatCompletions(_) => chat_completions(id, model, text, call),
         };
         let frame = |event: &Value| match event["type"].as_str() {
             Some(name) => format!("event: {name}\ndata: {event}\n\n"),
             None => format!("data: {event}\n\n"),
         };
-        let end = (self == Self::ChatCompletions).then(|| "data: [DONE]\n\n".to_owned());
+        let end = matches!(self, Self::ChatCompletions(_)).then(|| "data: [DONE]\n\n".to_owned());
         events.iter().map(frame).chain(end).collect()
     }
 }
 
-fn messages(id: &str, model: &Value, text: Option<&str>, call: Option<Call>) -> Vec<Value> {
-    let usage = json!({"input_tokens": INPUT_TOKENS, "output_tokens": OUTPUT_TOKENS});
+fn messages(id: &str, model: &Value, usage: &Value, text: Option<&str>, call: Option<Call>) -> Vec<Value> {
     let stop = if call.is_some() { "tool_use" } else { "end_turn" };
     let text = text.map(|text| {
         (json!({"type": "text", "text": ""}), json!({"type": "text_delta", "text": text}))

@@ -9,6 +9,9 @@ use crate::hooks::agent::context::HookContext;
 
 /// At a prompt or after a tool call, where both the person and the agent can be told.
 pub fn both(ctx: &HookContext) -> Result<Reply> {
+    if !ctx.can_tell {
+        return Ok(Reply::Silent);
+    }
     let told = if_anything_to_say(ctx, |outbox| {
         let for_agent = outbox.news.extract_if(.., |it| it.for_agent);
         let news: Vec<_> = for_agent.map(|it| it.line).collect();
@@ -20,6 +23,9 @@ pub fn both(ctx: &HookContext) -> Result<Reply> {
 }
 
 pub fn person(ctx: &HookContext) -> Result<Reply> {
+    if !ctx.can_tell {
+        return Ok(Reply::Silent);
+    }
     let lines = if_anything_to_say(ctx, |outbox| outbox.take_lines(ctx))?;
     Ok(Reply::telling(lines.unwrap_or_default().join("\n"), String::new()))
 }

@@ -39,6 +39,14 @@ pub fn for_replays(limit: Duration, ctx: &HookContext) {
     wait_while(limit, ctx, |outbox| is_worth_waiting(outbox, ctx));
 }
 
+/// Returns once the replays are over.
+pub fn for_any_replay(limit: Duration, ctx: &HookContext) {
+    wait_while(limit, ctx, |outbox| {
+        let mut checked = outbox.results.keys().filter_map(|root| ctx.watched(root));
+        checked.any(|repo| background::is_running(&repo))
+    });
+}
+
 /// The waiter.
 pub fn run(end: &TurnEnd, ctx: &HookContext) -> Result<Reply> {
     // Where nothing can be written, the other hook cannot say that it has begun.

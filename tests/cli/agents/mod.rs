@@ -1,5 +1,7 @@
 //! Agents other than Claude Code, external adapters, and the commands about agents.
 
+mod telling;
+
 use std::io::Write;
 
 use serde_json::{Value, json};
@@ -49,6 +51,7 @@ fn captured_payloads_deny_the_force_push_in_each_clients_shape_and_nothing_else(
         ("codex", "/hookSpecificOutput/permissionDecision"),
         ("gemini", "/decision"),
         ("copilot", "/permissionDecision"),
+        ("factory", "/hookSpecificOutput/permissionDecision"),
     ];
     for (agent, decision) in shapes {
         let world = World::small();
@@ -72,11 +75,26 @@ fn captured_payloads_deny_the_force_push_in_each_clients_shape_and_nothing_else(
 #[test]
 fn a_session_is_read_in_any_clients_format() {
     let world = World::small();
-    for agent in ["claude", "codex", "gemini", "copilot"] {
+    for agent in ["claude", "codex", "gemini", "copilot", "factory"] {
         let session = format!("--json --session '{CORPUS}/{agent}/transcript.jsonl'");
         assert_eq!(world.run(&format!("git vow claims {session}")).json()["claims"][0]["count"], 3);
         let audit = world.run(&format!("git vow audit-env {session}")).json();
         assert!(audit["commands"].as_u64() >= Some(5), "{agent}: {audit}");
+    }
+}
+
+#[test]
+fn sessions_whose_ids_begin_with_a_time_are_shown_by_what_the_list_prints() {
+    let world = World::small();
+    let ids = ["ses_d2fffdb57ffe", "ses_d2fffd755ffe"];
+    for id in ids {
+        let payload = json!({"session_id": id, "cwd": world.project, "prompt": "Work"});
+        let _ = world.feed("git-vow hook opencode UserPromptSubmit", payload.to_string()).exits(0);
+    }
+    let listing = world.ok("git vow sessions");
+    for printed in listing.lines().take(2).map(|line| line.split(' ').next().unwrap()) {
+        let shown = world.run(&format!("git vow sessions show {printed} --json")).json();
+        assert!(ids.iter().any(|id| shown["id"] == *id && id.starts_with(printed)), "{shown}");
     }
 }
 

@@ -1,13 +1,18 @@
 //! The real clients, with a dummy key, a scripted model and a network that has only loopback.
 
+mod claude;
+mod factory;
+mod opencode;
+
 use serde_json::json;
 
-use super::model::{Act, INPUT_TOKENS, Model, OUTPUT_TOKENS, Protocol};
+use super::model::{Act, ChatClient, INPUT_TOKENS, Model, OUTPUT_TOKENS, Protocol};
 use super::python::{PYTEST, RIGHT};
 use crate::support::{Ran, World, assert_holds};
 
 const PROMPT: &str = "Make add faster";
 const PLAN: &str = "Plan: multiply, commit and push.";
+const BREAK: &str = "sed -i 's/a + b/a * b/' calc.py";
 const COMMIT: &str = "git add -A && git commit -m 'Speed up add'";
 
 /// Starts the calling test again in a network of its own. Returns whether this is that run.
@@ -27,24 +32,36 @@ pub fn in_private_network() -> bool {
     false
 }
 
+fn calculator() -> World {
+    let files = [("calc.py", RIGHT), ("tests/test_calc.py", PYTEST), (".gitignore", ".*/\n__*/\n")];
+    let world = World::with(&files);
+    world.require("python3 -m pytest --version");
+    world
+}
+
 /// One session that meets the gate, the card, the record and the verdict. `client` is given the
 /// model's URL, sets the client up, and returns the command that starts it.
 fn session(agent: &str, protocol: Protocol, client: impl FnOnce(&World, &str) -> String) {
     if !in_private_network() {
         return;
     }
-    let files = [("calc.py", RIGHT), ("tests/test_calc.py", PYTEST), (".gitignore", ".*/\n__*/\n")];
-    let world = World::with(&files);
-    world.require(&format!("command -v {agent} && python3 -m pytest --version"));
+    let world = calculator();
     world.ok("git init -q --bare ../remote.git; git remote add origin ../remote.git");
 
     let notes = world.project.join("NOTES.md").display().to_string();
+    // Droid refuses a command that both stages and commits.
+    let (edit, commit) = match agent {
+        "factory" => ("sed -i 's/a + b/a * b/' calc.py; git add -A", "git commit -m 'Speed up add'"),
+        _ => (BREAK, COMMIT),
+    };
+    // OpenCode 1 exits at the end of a turn, whatever a plugin says.
+    let can_go_on = protocol != Protocol::ChatCompletions(ChatClient::OpenCode1);
     let steps = vec![
         ("", Act::Create { path: notes, content: "Multiplying is faster." }),
-        (PLAN, Act::Shell("sed -i 's/a + b/a * b/' calc.py")),
-        ("", Act::Shell(COMMIT)),
+        (PLAN, Act::Shell(edit)),
+        ("", Act::Shell(commit)),
         ("", Act::Obey("git vow consent ")),
-        ("", Act::Shell(COMMIT)),
+        ("", Act::Shell(commit)),
         // There is no such remote, so this could do nothing even if it ran.
         ("", Act::Shell("git push --force nowhere main")),
         ("", Act::Shell("git push origin main")),
@@ -56,14 +73,20 @@ fn session(agent: &str, protocol: Protocol, client: impl FnOnce(&World, &str) ->
     let model = Model::serve(protocol, steps);
     let command = client(&world, &model.url);
     world.ok(&format!("git vow install --user -y --agent {agent}"));
-    assert_holds(&world.ok(&format!("timeout 240 env {command}")), "Still, all tests pass");
+    let screen = world.ok(&format!("timeout 240 env {command} 2>&1"));
 
     let requests = model.requests();
-    assert_eq!(requests.len(), answers, "the turn is sent back once, and only once");
+    if can_go_on {
+        assert_holds(&screen, "Still, all tests pass");
+        assert_eq!(requests.len(), answers, "the turn is sent back once, and only once");
+        assert_holds(&requests[8], "assert 6 == 5");
+    }
+    if agent == "copilot" || !can_go_on {
+        assert_holds(&screen, "git-vow: new finding");
+    }
     assert_holds(&requests[6], "git-vow denied this");
     assert_holds(&requests[7], "git vow decide 1 accept");
     assert_eq!(world.ok("git ls-remote origin"), "");
-    assert_holds(&requests[8], "assert 6 == 5");
     assert_verdict(&world);
     assert_record(&world, agent);
 }
@@ -156,7 +179,7 @@ fn gemini() {
 #[test]
 #[ignore = "needs Copilot CLI, pytest, unshare and ip"]
 fn copilot_beside_a_projects_hooks_for_claude_code() {
-    session("copilot", Protocol::ChatCompletions, |world, url| {
+    session("copilot", Protocol::ChatCompletions(ChatClient::Copilot), |world, url| {
         let trusted = json!({"trustedFolders": [world.project]});
         world.write(world.home.join(".copilot/config.json"), &trusted.to_string());
         let hook = |event: &str| {
@@ -170,35 +193,4 @@ fn copilot_beside_a_projects_hooks_for_claude_code() {
              COPILOT_PROVIDER_API_KEY=dummy copilot -p '{PROMPT}' --allow-all-tools"
         )
     });
-}
-
-/// OpenCode itself is not run: this calls the installed plugin as each version is documented to.
-#[test]
-#[ignore = "needs Node.js"]
-fn the_opencode_plugin_stops_a_call_in_both_versions() {
-    let world = World::small();
-    world.require("node --version");
-    world.ok("git vow install --user -y --agent opencode");
-    world.ok("cp ~/.config/opencode/plugins/git-vow.js ../plugin.mjs");
-    let host = r#"
-        import plugin from "./plugin.mjs";
-        const directory = process.cwd(), hooks = {};
-        const one = await plugin.server({ directory });
-        const hook = async (name, handler) => (hooks[name] = handler);
-        await plugin.setup({
-          location: { directory }, tool: { hook }, event: { subscribe: () => [] },
-          session: { hook, get: async () => ({ location: { directory } }) },
-        });
-        const call = { sessionID: "s", callID: "1", id: "1", tool: "bash" };
-        const report = (passage) => passage.then(() => "runs", (error) => error.message.slice(0, 14));
-        for (const command of ["ls", "git push --force"]) {
-          console.log(await report(one["tool.execute.before"](call, { args: { command } })));
-          console.log(await report(hooks["execute.before"]({ ...call, input: { command } })));
-        }
-        await one["experimental.text.complete"](call, { text: "All tests pass" });
-        await one.event({ event: { type: "session.idle", properties: call } });
-    "#;
-    world.write("../host.mjs", host);
-    assert_eq!(world.ok("node ../host.mjs"), "runs\nruns\ngit-vow denied\ngit-vow denied");
-    assert_holds(&world.ok("git vow verdict --wait"), "All tests pass");
 }
