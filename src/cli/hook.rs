@@ -92,7 +92,8 @@ fn for_agent(name: &str, event: &str) -> Result<u8> {
 fn watchdog(agent: Agent, event: String, env: Env) -> Watchdog {
     Watchdog::new(GATE_PATIENCE, move || {
         let error = Error::new("it was still waiting for git, a helper or another hook");
-        let code = respond(&HookCall::new(agent, &event, &env), &failure_reply(agent, &event, &error));
+        let code =
+            respond(&HookCall::new(agent, &event, &env), &failure_reply(agent, &event, &error));
         #[expect(clippy::exit, reason = "the main thread is stuck")]
         std::process::exit(code.map_or(0, i32::from))
     })

@@ -59,6 +59,7 @@ impl SessionSummary {
                 Some(attribution.agent.saturating_add(self.agent_lines.unwrap_or(0)));
         }
         // Each is a running total, and a rebase can put a later one first.
-        self.usage = self.usage.take().into_iter().chain(usage.clone()).max_by_key(Spending::output_tokens);
+        self.usage =
+            self.usage.take().into_iter().chain(usage.clone()).max_by_key(Spending::output_tokens);
     }
 }

@@ -3,11 +3,11 @@
 mod script;
 mod transcript;
 
+use super::claude;
 use super::client::{Client, CommitMarks, HookSettings, Hooks, OffSwitch, Shell};
 use super::event::{CallEnding, Missed, Moment};
 use super::payload::Payload;
 use super::places::{Moved, Places};
-use super::claude;
 use super::tool::{self, ToolAction, ToolCall};
 use crate::base::words::{Prefixes, Words};
 
@@ -32,7 +32,13 @@ pub const CLIENT: Client = Client {
         variable_prefixes: Prefixes("FACTORY_HOME_OVERRIDE"),
         ..Shell::PLAIN
     },
-    hooks: Hooks { headless_words: Words("exec"), mcp_name, ending, missed, ..claude::hooks::ALIKE },
+    hooks: Hooks {
+        headless_words: Words("exec"),
+        mcp_name,
+        ending,
+        missed,
+        ..claude::hooks::ALIKE
+    },
     transcript: transcript::FORMAT,
     commit_marks: CommitMarks { logins: Words("factory-droid[bot]"), ..CommitMarks::NONE },
     script: script::SCRIPT,

@@ -44,7 +44,9 @@ fn prompt(message: &Value) -> Option<String> {
 fn outcome(result: &Value) -> CallEnding {
     match ending(&text_of(&result["content"])) {
         // A file that was read may end in any words.
-        CallEnding::Unknown | CallEnding::Failed if result["is_error"] != true => CallEnding::Succeeded,
+        CallEnding::Unknown | CallEnding::Failed if result["is_error"] != true => {
+            CallEnding::Succeeded
+        }
         ending => ending,
     }
 }
@@ -71,7 +73,8 @@ pub fn missed(transcript: &Path) -> Vec<Missed> {
         let hook = message["hookEventName"].as_str();
         if line["type"] == "session_start" || line["type"] == "agent_turn_outcome" {
             is_between_turns = true;
-        } else if message["hookStatus"] == "completed" && matches!(hook, Some("PreToolUse" | "Stop"))
+        } else if message["hookStatus"] == "completed"
+            && matches!(hook, Some("PreToolUse" | "Stop"))
         {
             missed.clear();
         } else if is_between_turns && let Some(words) = prompt(message) {
@@ -81,7 +84,8 @@ pub fn missed(transcript: &Path) -> Vec<Missed> {
         for block in items(&message["content"]) {
             if let Some(id) = block["id"].as_str() {
                 calls.insert(id.to_owned(), block.clone());
-            } else if let Some(call) = block["tool_use_id"].as_str().and_then(|id| calls.remove(id)) {
+            } else if let Some(call) = block["tool_use_id"].as_str().and_then(|id| calls.remove(id))
+            {
                 missed.retain(|it| !matches!(it, Missed::Prompt(_)));
                 missed.extend(failure(&call, block));
             }

@@ -4,11 +4,11 @@
 mod script;
 mod transcript;
 
+use super::claude;
 use super::client::{Client, CommitMarks, HookSettings, Hooks, SettingsLayout, Shell};
 use super::event::{CallEnding, Moment};
 use super::payload::Payload;
 use super::places::{Moved, Places};
-use super::claude;
 use super::tool::{self, ToolCall};
 use crate::base::words::{Openings, Prefixes, Words};
 

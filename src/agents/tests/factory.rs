@@ -45,7 +45,8 @@ fn another_hooks_reason_to_go_on_is_not_the_persons_prompt() {
 fn its_tokens_come_from_the_totals_beside_the_transcript() {
     let mut usage = usage_in(FACTORY);
     FACTORY.tally_usage(&transcript(FACTORY), &mut usage).unwrap();
-    let tokens = Tokens { requests: 12, input: 720, cache_read: 480, output: 240, ..Tokens::default() };
+    let tokens =
+        Tokens { requests: 12, input: 720, cache_read: 480, output: 240, ..Tokens::default() };
     assert_eq!(usage.by_model, [("custom:m1".into(), tokens)].into());
     assert_eq!(FACTORY.read_transcript(&transcript(FACTORY)).unwrap().model.unwrap(), "custom:m1");
 }

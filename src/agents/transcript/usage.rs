@@ -74,7 +74,9 @@ impl Usage {
 
     /// What the totals have gained is taken to be of the latest request's model and day.
     fn reach(&mut self, totals: Tokens, transcript: &str) {
-        let Some(latest) = self.read.get(transcript).and_then(|it| it.recent.front()) else { return };
+        let Some(latest) = self.read.get(transcript).and_then(|it| it.recent.front()) else {
+            return;
+        };
         let counted = self.by_model.values();
         let gained = counted.fold(totals, |rest, it| rest.combined(*it, u64::saturating_sub));
         self.apply(lot_of(latest), gained, u64::saturating_add);

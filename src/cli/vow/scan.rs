@@ -40,7 +40,8 @@ impl Args {
             None => (None, repo.head()?),
         };
         let log = head.map(|head| repo.log(base, head.id)).transpose()?.unwrap_or_default();
-        let report = Report { scan: Scan::of(&repo, &log)?, cost: recorded_costs(&repo, &log, base) };
+        let report =
+            Report { scan: Scan::of(&repo, &log)?, cost: recorded_costs(&repo, &log, base) };
         ui::report(&report, self.json, |it| scan::page(&it.scan, &it.cost))
     }
 }

@@ -70,7 +70,8 @@ impl Model {
                 let step = is_turn.then(|| steps.next()).flatten();
                 let (text, act) = step.unwrap_or(("Done.", Act::EndTurn));
                 let call = protocol.call(act, &shown);
-                let body = protocol.stream(&format!("id{number}"), &request["model"], &usage, text, call);
+                let body =
+                    protocol.stream(&format!("id{number}"), &request["model"], &usage, text, call);
                 seen.lock().unwrap().extend(is_turn.then_some(shown));
                 let head =
                     "HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\nconnection: close";
@@ -119,7 +120,9 @@ impl Protocol {
             Self::Messages => ("Bash", json!({"command": command})),
             Self::Responses => ("exec_command", json!({"cmd": command})),
             Self::GenerateContent => ("run_shell_command", json!({"command": command})),
-            Self::ChatCompletions(ChatClient::Copilot | ChatClient::OpenCode1) => ("bash", json!({"command": command, "description": "Run"})),
+            Self::ChatCompletions(ChatClient::Copilot | ChatClient::OpenCode1) => {
+                ("bash", json!({"command": command, "description": "Run"}))
+            }
             Self::ChatCompletions(ChatClient::OpenCode2) => ("shell", json!({"command": command})),
             Self::ChatCompletions(ChatClient::Droid) => (
                 "Execute",
@@ -149,7 +152,14 @@ impl Protocol {
         }
     }
 
-    fn stream(self, id: &str, model: &Value, usage: &Value, text: &str, call: Option<Call>) -> String {
+    fn stream(
+        self,
+        id: &str,
+        model: &Value,
+        usage: &Value,
+        text: &str,
+        call: Option<Call>,
+    ) -> String {
         let text = Some(text).filter(|it| !it.is_empty());
         let events = match self {
             Self::Messages => messages(id, model, usage, text, call),
@@ -166,7 +176,13 @@ impl Protocol {
     }
 }
 
-fn messages(id: &str, model: &Value, usage: &Value, text: Option<&str>, call: Option<Call>) -> Vec<Value> {
+fn messages(
+    id: &str,
+    model: &Value,
+    usage: &Value,
+    text: Option<&str>,
+    call: Option<Call>,
+) -> Vec<Value> {
     let stop = if call.is_some() { "tool_use" } else { "end_turn" };
     let text = text.map(|text| {
         (json!({"type": "text", "text": ""}), json!({"type": "text_delta", "text": text}))

@@ -29,7 +29,8 @@ pub fn add_to(page: &mut Page, costs: &Costs) {
 }
 
 fn row(Total { sessions, charge, without_usage }: &Total) -> String {
-    let uncounted = (*without_usage > 0).then(|| format!("{without_usage} with no count of tokens"));
+    let uncounted =
+        (*without_usage > 0).then(|| format!("{without_usage} with no count of tokens"));
     let parts = [counted(*sessions, "session")].into_iter().chain(uncounted);
     cells(charge, parts.chain(unpriced(charge)))
 }

@@ -18,7 +18,8 @@ fn a_session_that_enters_a_worktree_keeps_its_model_and_tokens() {
         ("", Act::Shell("git commit -q --allow-empty -m Aside && git tag aside")),
     ];
     let model = Model::serve(Protocol::Messages, steps);
-    world.ok(&format!("timeout 240 env {},EnterWorktree", claude_command(&model.url, "Work aside")));
+    world
+        .ok(&format!("timeout 240 env {},EnterWorktree", claude_command(&model.url, "Work aside")));
     assert_ne!(world.ok("git rev-parse aside"), world.ok("git rev-parse main"));
     let record = &world.run("git vow show aside --json").json()["sessions"][0];
     assert_eq!(record["model"], "claude-opus-5", "{record:#}");
@@ -43,10 +44,16 @@ fn its_default_models_cost_what_it_says_they_do() {
         });
         let model = Model::reporting(usage, Protocol::Messages, Vec::new());
         let command = claude_command(&model.url, "Hello");
-        let said = world.run(&format!("timeout 240 env {command} --model {name} --output-format json")).json();
+        let said = world
+            .run(&format!("timeout 240 env {command} --model {name} --output-format json"))
+            .json();
         let session = said["session_id"].as_str().unwrap();
         let ours = world.run(&format!("git vow sessions show {session} --json")).json();
         let millionths = |cost: &serde_json::Value| (cost.as_f64().unwrap() * 1e6).round();
-        assert_eq!(millionths(&ours["usage"]["cost_usd"]), millionths(&said["total_cost_usd"]), "{name}");
+        assert_eq!(
+            millionths(&ours["usage"]["cost_usd"]),
+            millionths(&said["total_cost_usd"]),
+            "{name}"
+        );
     }
 }

@@ -44,7 +44,8 @@ fn a_command_that_fails_is_seen_to_end_and_an_mcp_tool_is_gated() {
     world.ok(&format!("timeout 240 env {command}"));
     assert_holds(&model.requests()[4], "destructive-mcp-tool");
     let export = world.ok("git vow sessions export");
-    let entries = export.lines().map(|line| line.parse::<serde_json::Value>().unwrap()["ledger"].take());
+    let entries =
+        export.lines().map(|line| line.parse::<serde_json::Value>().unwrap()["ledger"].take());
     let (prompts, others): (Vec<_>, Vec<_>) = entries.partition(|it| it["event"] == "prompt");
     let outcomes: Vec<_> = others.iter().filter_map(|it| it["outcome"].as_str()).collect();
     assert_eq!((prompts.len(), outcomes), (1, vec!["passed", "failed"]));

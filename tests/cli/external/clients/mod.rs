@@ -51,7 +51,9 @@ fn session(agent: &str, protocol: Protocol, client: impl FnOnce(&World, &str) ->
     let notes = world.project.join("NOTES.md").display().to_string();
     // Droid refuses a command that both stages and commits.
     let (edit, commit) = match agent {
-        "factory" => ("sed -i 's/a + b/a * b/' calc.py; git add -A", "git commit -m 'Speed up add'"),
+        "factory" => {
+            ("sed -i 's/a + b/a * b/' calc.py; git add -A", "git commit -m 'Speed up add'")
+        }
         _ => (BREAK, COMMIT),
     };
     // OpenCode 1 exits at the end of a turn, whatever a plugin says.

@@ -38,7 +38,9 @@ fn headless(version: ChatClient, world: &World, url: &str) -> String {
 }
 
 fn whole_session(version: ChatClient) {
-    session("opencode", Protocol::ChatCompletions(version), |world, url| headless(version, world, url));
+    session("opencode", Protocol::ChatCompletions(version), |world, url| {
+        headless(version, world, url)
+    });
 }
 
 #[test]
@@ -63,7 +65,12 @@ fn a_subagent_works_for_its_parent_and_is_not_the_person() {
         let world = World::small();
         let task = json!({"description": "Commit", "prompt": "Commit it for me", key: "general"});
         let commit = "echo $GIT_VOW_SESSION > session && git add -A && git commit -qm Aside";
-        let steps = vec![("", Act::Tool(tool, task)), ("", Act::Shell(commit)), ("", Act::Obey("git vow consent ")), ("", Act::Shell(commit))];
+        let steps = vec![
+            ("", Act::Tool(tool, task)),
+            ("", Act::Shell(commit)),
+            ("", Act::Obey("git vow consent ")),
+            ("", Act::Shell(commit)),
+        ];
         let model = Model::serve(Protocol::ChatCompletions(version), steps);
         let command = headless(version, &world, &model.url);
         world.ok("git vow install --user -y --agent opencode");
