@@ -31,7 +31,7 @@ pub enum Missed {
     /// The session's first, however long ago.
     FirstPrompt(String),
     Failure(ToolCall),
-    TurnEnd(TurnEnd),
+    TurnEnd,
 }
 
 #[derive(Debug, PartialEq)]

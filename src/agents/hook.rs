@@ -176,7 +176,7 @@ impl Agent {
         Ok(ToolCall { id, tool, input, action, output })
     }
 
-    pub(super) fn turn_end_in(self, payload: &Payload) -> TurnEnd {
+    fn turn_end_in(self, payload: &Payload) -> TurnEnd {
         TurnEnd {
             message: self.last_message(payload),
             continued: (self.client().hooks.was_sent_back)(payload),

@@ -4,7 +4,6 @@ mod script;
 
 use serde_json::{Value, json};
 
-use super::agent::Agent;
 use super::client::{Client, CommitMarks, Events, HookSettings, Hooks, SettingsLayout, Shell};
 use super::event::{Missed, Moment, Reply};
 use super::payload::Payload;
@@ -132,7 +131,7 @@ fn missed(moment: Moment, payload: &Payload) -> Vec<Missed> {
     match moment {
         Moment::BeforeTool => Vec::from_iter(first_prompt(payload).map(Missed::FirstPrompt)),
         Moment::SessionEnd if payload.json["reason"] == "completed" => {
-            vec![Missed::TurnEnd(Agent::BuiltIn(&CLIENT).turn_end_in(payload))]
+            vec![Missed::TurnEnd]
         }
         _ => Vec::new(),
     }

@@ -53,8 +53,10 @@ fn ending(call: &ToolCall, payload: &Payload) -> CallEnding {
 }
 
 fn missed(moment: Moment, payload: &Payload) -> Vec<Missed> {
-    let is_due = matches!(moment, Moment::BeforeTool | Moment::TurnEnd | Moment::SessionEnd);
-    payload.transcript().filter(|_| is_due).map(|it| transcript::missed(&it)).unwrap_or_default()
+    match (moment, payload.transcript()) {
+        (Moment::BeforeTool | Moment::TurnEnd | Moment::SessionEnd, Some(path)) => transcript::missed(&path),
+        _ => Vec::new(),
+    }
 }
 
 /// `SERVER___TOOL`, though its documentation gives Claude Code's form.

@@ -2,7 +2,7 @@
 
 use super::context::HookContext;
 use super::{after_tool, prompt, session_start, turn_end};
-use crate::agents::{CallEnding, Missed};
+use crate::agents::{CallEnding, Missed, TurnEnd};
 use crate::base::error::Result;
 
 /// Each only if the ledger shows that no hook has seen it. `ctx` tells nobody anything, so all
@@ -15,7 +15,11 @@ pub fn catch_up(missed: &Missed, ctx: &HookContext) -> Result<()> {
         Missed::Failure(call) if session.running().any(|it| it.call.id == call.id) => {
             after_tool::run(call, CallEnding::Failed, ctx).map(drop)
         }
-        Missed::TurnEnd(end) if session.is_in_turn => turn_end::run(end, ctx).map(drop),
+        Missed::TurnEnd if session.is_in_turn => {
+            // Its message is in the transcript, and it is too late to send it back.
+            let end = TurnEnd { message: None, continued: true, has_waiter: false, is_unattended: true };
+            turn_end::run(&end, ctx).map(drop)
+        }
         _ => Ok(()),
     }
 }
