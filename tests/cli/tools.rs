@@ -5,7 +5,9 @@ use serde_json::{Value, json};
 use crate::support::{Agent, World, assert_holds};
 
 fn answer(world: &World, hook: &str, payload: &Value) -> Value {
-    let ran = world.feed(&format!("git-vow hook {hook}"), payload.to_string()).exits(0);
+    let ran = world.feed(&format!("git-vow hook {hook}"), payload.to_string());
+    let abstains = hook.starts_with("cursor") && ran.stdout.is_empty();
+    let ran = ran.exits(abstains.into());
     assert_eq!(ran.stderr, "", "{payload}");
     serde_json::from_str(&ran.stdout).unwrap_or_default()
 }

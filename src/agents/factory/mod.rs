@@ -54,7 +54,9 @@ fn ending(call: &ToolCall, payload: &Payload) -> CallEnding {
 
 fn missed(moment: Moment, payload: &Payload) -> Vec<Missed> {
     match (moment, payload.transcript()) {
-        (Moment::BeforeTool | Moment::TurnEnd | Moment::SessionEnd, Some(path)) => transcript::missed(&path),
+        (Moment::BeforeTool | Moment::TurnEnd | Moment::SessionEnd, Some(path)) => {
+            transcript::missed(&path)
+        }
         _ => Vec::new(),
     }
 }

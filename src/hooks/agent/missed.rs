@@ -17,7 +17,8 @@ pub fn catch_up(missed: &Missed, ctx: &HookContext) -> Result<()> {
         }
         Missed::TurnEnd if session.is_in_turn => {
             // Its message is in the transcript, and it is too late to send it back.
-            let end = TurnEnd { message: None, continued: true, has_waiter: false, is_unattended: true };
+            let end =
+                TurnEnd { message: None, continued: true, has_waiter: false, is_unattended: true };
             turn_end::run(&end, ctx).map(drop)
         }
         _ => Ok(()),

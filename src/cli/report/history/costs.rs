@@ -8,8 +8,9 @@ const LISTED_WEEKS: usize = 14;
 const LISTED_MODELS: usize = 3;
 const LONGEST_NAME: usize = 60;
 
+/// Nothing, if no session has a count of tokens.
 pub fn add_to(page: &mut Page, costs: &Costs) {
-    if costs.total.sessions == 0 {
+    if costs.total.without_usage == costs.total.sessions {
         return;
     }
     page.gap().line(Tone::Strong, "Cost at list prices").gap().fact("in all", row(&costs.total));
