@@ -51,7 +51,9 @@ pub fn recorded_costs(repo: &Repo, log: &[Logged], base: Option<Oid>) -> Costs {
             session.totals.push((day, part.record.usage.unwrap_or_default()));
         }
     }
-    if let Some(base) = base.filter(|_| !sessions.is_empty()) {
+    if let Some(base) = base
+        && !sessions.is_empty()
+    {
         let earlier = repo.commits_behind(base, Some(LOOK_BACK), |it| annotated.contains(&it.id));
         for commit in earlier.unwrap_or_default() {
             for part in reader.sessions(&commit).unwrap_or_default() {
