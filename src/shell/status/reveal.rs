@@ -21,6 +21,11 @@ pub const STATUS_FILE: &str = "hidden.status";
 /// Holds what went into a pipe.
 pub const PIPED_FILE: &str = "hidden.piped";
 
+/// How many bytes a command may write after its reader has left, since some never end.
+const MAX_DRAINED: usize = 64 << 20;
+/// Of 512 or 1,024 bytes, as the shell has it.
+const MAX_COPIED_BLOCKS: usize = 32 << 10;
+
 /// These show, trim or store what they are given, and have no opinion of it.
 const VIEWERS: Words =
     Words("cat column cut fold head less more nl sed sort tail tee tr ts uniq wc xcpretty");
@@ -39,14 +44,15 @@ pub fn revealed(line: &str, folder: &Path, is_check: fn(&[&str]) -> bool) -> Opt
         return None;
     }
     let file = |name| text::shell_word(&folder.join(name).to_string_lossy());
+    // 141 is the status of a writer whose reader has left. Past the limit, `tee` only passes on.
     let helpers = format!(
-        "git_vow_note() {{ set -- $?; [ $1 = 0 ] || echo $1 > {}; return $1; }}; \
-        git_vow_drain() {{ set -- $?; cat > /dev/null; return $1; }}; ",
-        file(STATUS_FILE)
+        "git_vow_note() {{ set -- $?; [ $1 = 0 ] || [ $1 = 141 ] || echo $1 > {}; return $1; }}; \
+        git_vow_drain() {{ set -- $?; head -c {MAX_DRAINED} > /dev/null; return $1; }}; \
+        git_vow_copy() ( ulimit -f {MAX_COPIED_BLOCKS} || :; trap '' XFSZ; tee -a {} || : ) 2> /dev/null; ",
+        file(STATUS_FILE),
+        file(PIPED_FILE)
     );
-    let copy = file(PIPED_FILE);
-    let mut rewrite =
-        Rewrite { line, is_check, helpers: &helpers, copy: &copy, insertions: Vec::new() };
+    let mut rewrite = Rewrite { line, is_check, helpers: &helpers, insertions: Vec::new() };
     rewrite.whole(&parse(line)?, true);
     if rewrite.insertions.is_empty() {
         return None;
@@ -74,8 +80,6 @@ struct Rewrite<'a> {
     is_check: fn(&[&str]) -> bool,
     /// The functions that the insertions call.
     helpers: &'a str,
-    /// As a shell word.
-    copy: &'a str,
     /// Those at one offset go in this order.
     insertions: Vec<(usize, String)>,
 }
@@ -255,8 +259,7 @@ impl Rewrite<'_> {
         }
         if must_finish {
             let pipe = pipes[0].slice(self.line);
-            self.insertions
-                .push((pipes[0].start.offset(), format!("{pipe} tee -a {} ", self.copy)));
+            self.insertions.push((pipes[0].start.offset(), format!("{pipe} git_vow_copy ")));
         }
     }
 

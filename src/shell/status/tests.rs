@@ -90,6 +90,20 @@ fn a_hidden_status_comes_out_and_an_honest_line_keeps_its_own() {
 }
 
 #[test]
+fn a_writer_that_never_ends_is_cut_off_and_little_of_it_is_kept() {
+    let project = Project::new("");
+    let folder = project.repo().work_tree().unwrap().to_owned();
+    let line = revealed("yes | head -c 40000000 | wc -c > count", &folder, |_| false).unwrap();
+    for shell in ["sh", "bash"] {
+        // The outer limit spares the disk if ours is lost.
+        project.sh(&format!("ulimit -f 400000; {shell} -c {}", text::shell_word(&line)));
+        assert_eq!(std::fs::read_to_string(folder.join("count")).unwrap().trim(), "40000000");
+        assert!(!folder.join(STATUS_FILE).exists(), "{shell}");
+        assert!(folder.join(PIPED_FILE).metadata().unwrap().len() <= 32 << 20, "{shell}");
+    }
+}
+
+#[test]
 fn a_script_cannot_fail_if_no_status_reaches_its_end() {
     for (script, expected) in [
         ("", true),
