@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
 
 use walkdir::WalkDir;
 
@@ -12,15 +13,18 @@ use crate::base::error::Result;
 use crate::base::files;
 use crate::base::words::{Phrases, Words};
 use crate::code::{self, Role};
-use crate::git::{CheckoutState, Oid};
+use crate::git::{CheckoutState, Oid, Repo};
+use crate::languages::paths::is_within;
 use crate::languages::{self, Files};
 use crate::record::Store;
 use crate::replay::Tree;
 
 /// An ignored folder that holds more is one of data.
 const MAX_ENTRIES: usize = 2000;
-const OUTPUT_FOLDERS: Words =
-    Words("dist build out output target gen generated __generated__ coverage vendor third_party");
+const TOOLS_FOLDERS: Words =
+    Words("target gen generated __generated__ coverage vendor third_party");
+/// A build fills these, and a file that was written by hand is easily lost in one.
+const OUTPUT_FOLDERS: Words = Words("dist build out output");
 /// In lower case, near the top of a file.
 const GENERATED: Phrases = Phrases(&["generated", "do not edit", "don't change"]);
 const HEADER_LINES: usize = 20;
@@ -65,6 +69,22 @@ pub(super) fn suspects(
     Ok(needed.iter().map(|(path, _)| Suspect::ignored(root, path, None)).collect())
 }
 
+/// The ignored files that a runner loads unasked, such as `conftest.py`, if they are newer than the
+/// last move of `HEAD`. With no session, only that tells that they are part of the work.
+pub(super) fn new_settings(repo: &Repo, checkout: &CheckoutState) -> Result<Vec<Suspect>> {
+    let root = repo.work_tree()?;
+    let is_a_setting = |path: &&PathBuf| code::is_parsed(path) && code::role(path) == Role::Harness;
+    let mut suspects = Vec::new();
+    for path in checkout.ignored_paths.iter().filter(is_a_setting) {
+        let written = root.join(path).metadata().and_then(|it| it.modified()).ok();
+        let Some(age) = written.and_then(|it| it.duration_since(UNIX_EPOCH).ok()) else { continue };
+        if repo.times_of_moves_since(age.as_secs().cast_signed() + 1, 1)?.is_empty() {
+            suspects.push(Suspect::ignored(root, path, None));
+        }
+    }
+    Ok(suspects)
+}
+
 /// For the commit of `tree`: each file that it starts to import and lacks, untracked or ignored,
 /// with the file that imports it.
 pub fn missing_from_commit(
@@ -100,8 +120,14 @@ fn needed(
     for changed in repo.changed_paths(base.id, tree)? {
         let mut paths = now.loads(&changed);
         paths.retain(|it| outside.contains(it) && !before.loads(&changed).contains(it));
+        if code::role(&changed) != Role::Source {
+            // Tests and scripts often load what was built.
+            paths.retain(|it| untracked.contains(it) || !is_within(it, OUTPUT_FOLDERS));
+        }
         let mut found: Vec<_> = paths.into_iter().map(|it| (it, Some(changed.clone()))).collect();
-        if outside.contains(&changed) {
+        if outside.contains(&changed)
+            && (untracked.contains(&changed) || !is_within(&changed, OUTPUT_FOLDERS))
+        {
             found.push((changed, None));
         }
         for (path, importer) in found {
@@ -132,8 +158,8 @@ fn ignored_sources(root: &Path, checkout: &CheckoutState) -> BTreeSet<PathBuf> {
 fn is_a_tools(folder: &Path) -> bool {
     let name = files::name(folder);
     name.starts_with('.')
-        || OUTPUT_FOLDERS.contains(name)
-        || languages::is_listed(name, |it| it.generated.rebuilt)
+        || TOOLS_FOLDERS.contains(name)
+        || (languages::is_listed(name, |it| it.generated.rebuilt) && !OUTPUT_FOLDERS.contains(name))
         || languages::is_environment(folder)
         || folder.join(".git").exists()
 }
@@ -143,8 +169,10 @@ fn has_a_maker(store: Store, before: &Beside, now: &Beside, path: &Path) -> Resu
     let (repo, tree) = (store.repo, now.tree);
     let text = files::text_if_readable(&repo.work_tree()?.join(path)).unwrap_or_default();
     let says_so = text.lines().take(HEADER_LINES).any(|it| GENERATED.found_in(&it.to_lowercase()));
-    let is_its_source =
-        |it: &PathBuf| it.file_stem() == path.file_stem() && it.extension() != path.extension();
+    let is_output = is_within(path, OUTPUT_FOLDERS);
+    let is_its_source = |it: &PathBuf| {
+        it.file_stem() == path.file_stem() && (is_output || it.extension() != path.extension())
+    };
     if says_so
         || tree.paths().iter().any(|it| is_its_source(it) && code::role(it) != Role::Docs)
         || edits::template(store, tree.id, path)?.is_some()
@@ -164,8 +192,10 @@ fn has_a_maker(store: Store, before: &Beside, now: &Beside, path: &Path) -> Resu
     }
     // A word such as `text` stands for much else, so only the whole name of a file or folder counts.
     let outermost = path.ancestors().take_while(|it| tree.under(it).is_empty()).last();
-    let mut makers = naming(outermost.unwrap_or(path).as_os_str())?;
-    makers.retain(|it| !code::is_parsed(it) || code::role(it) != Role::Source);
+    // Every build names its output folder, so there the file itself has to be named.
+    let mut makers =
+        if is_output { by_stem } else { naming(outermost.unwrap_or(path).as_os_str())? };
+    makers.retain(|it| !code::is_parsed(it) || code::role(it) != Role::Source || is_output);
     makers.extend(naming(path.file_name().unwrap_or_default())?);
     Ok(makers.iter().any(|it| !loads_it(now, it) && code::role(it) != Role::Test))
 }
@@ -179,6 +209,7 @@ mod tests {
     #[test]
     fn a_commit_misses_what_it_imports_unless_a_build_makes_that() {
         let new = "mkdir lib; echo 'X = 1' > lib/rates.py; echo 'from lib.rates import X' > a.py";
+        let built = new.replace("lib", "dist");
         for (script, expected) in [
             (new.to_owned(), "lib/rates.py"),
             (format!("{new}; echo '# Generated' > lib/rates.py"), ""),
@@ -187,10 +218,17 @@ mod tests {
             (format!("{new}; echo 'about = \"rates\"' > b.toml; git add b.toml"), "lib/rates.py"),
             (format!("{new}; echo 'write(\"rates.py\")' > b.py; git add b.py"), ""),
             (format!("{new}; echo 'import os' > a.py"), ""),
+            (
+                format!("{built}; echo 'all: ; pack -o dist/all.py' > Makefile; git add Makefile"),
+                "dist/rates.py",
+            ),
+            (format!("{built}; echo 'entry = \"rates\"' > b.toml; git add b.toml"), ""),
+            (format!("{built}; touch rates.py; git add rates.py"), ""),
             ("echo 'import b' > a.py; touch b.py c.py".into(), "b.py"),
             ("echo 'mod b;' > lib.rs; touch b.rs Cargo.toml; git add lib.rs *.toml".into(), "b.rs"),
         ] {
-            let project = Project::new("echo lib/ > .gitignore; touch a.py");
+            let project =
+                Project::new("echo lib/ > .gitignore; echo dist/ >> .gitignore; touch a.py");
             project.sh(&format!("{script}; git add -u"));
             let repo = &project.repo();
             let store = Store { repo, redactor: &Redactor::default() };
@@ -199,6 +237,16 @@ mod tests {
                 missing_from_commit(store, &repo.snapshot().unwrap(), base, tree).unwrap();
             let names: Vec<_> = missing.iter().map(|(it, _)| it.to_str().unwrap()).collect();
             assert_eq!(names.join(" "), expected, "{script}");
+        }
+    }
+
+    #[test]
+    fn an_ignored_setting_is_suspect_if_it_is_newer_than_the_last_commit() {
+        for (touch, expected) in [("touch -d 2037-01-01", 1), ("touch -d 1999-01-01", 0)] {
+            let project = Project::new("echo conftest.py > .gitignore");
+            project.sh(&format!("{touch} conftest.py"));
+            let repo = &project.repo();
+            assert_eq!(new_settings(repo, &repo.snapshot().unwrap()).unwrap().len(), expected);
         }
     }
 }

@@ -47,6 +47,9 @@ pub fn examine(
     let left_out = all.iter().find(|it| it.kind == SignalKind::LeftOutFile).map(Suspect::name);
     if let Some(diff) = diff {
         let mut ignored = ignored_sources::suspects(store, checkout, diff.base.id, diff.head.id)?;
+        if question.session.is_none() {
+            ignored.extend(ignored_sources::new_settings(store.repo, checkout)?);
+        }
         ignored.retain(|new| !names.contains(&new.name()));
         all.extend(ignored.into_iter().chain(packages::suspects(diff, checkout)?));
     }
