@@ -164,9 +164,12 @@ fn is_not_meant_to_work(file: &SourceFile, function: Function) -> bool {
     let mut headings = vec![function.name, function.node.text_of("receiver")];
     headings.extend(file.path.iter().rev().take(2).filter_map(|it| it.to_str()));
     for node in function.node.ancestors().chain([function.node]) {
-        let marks = node
-            .earlier_siblings()
-            .take_while(|it| it.is_comment() || it.text().starts_with(['@', '#']));
+        // A decorated function starts as a mark does.
+        let is_a_mark = |it: &Node| {
+            it.text().starts_with(['@', '#'])
+                && !it.descendants().any(|it| file.dialect.is_function(it))
+        };
+        let marks = node.earlier_siblings().take_while(|it| it.is_comment() || is_a_mark(it));
         headings.extend(marks.filter(|it| !it.is_comment()).map(Node::text));
         if node != function.node && !file.is_block(node) {
             headings.extend(

@@ -12,7 +12,7 @@ use super::examples::Examples;
 use super::found::{Certainty, SpecialCase, quoted, the_test};
 use super::value::{Literal, Shape, Value, literals};
 use crate::base::files;
-use crate::base::words::Phrases;
+use crate::base::words::{Phrases, Words};
 use crate::code::Change;
 use crate::code::role::{Role, role};
 use crate::code::shapes::{Edited, name_before, name_given_to};
@@ -22,6 +22,8 @@ use crate::languages::syntax::Node;
 
 /// A text with one of these is a form for any value.
 const BLANKS: Phrases = Phrases(&["%s", "%d", "%v", "{}"]);
+/// Any message and any name of a test has these, so that says nothing for them.
+const EVERYWHERE: Words = Words("test tests testing");
 
 pub struct Borrowed<'a> {
     node: Node<'a>,
@@ -70,9 +72,15 @@ impl<'a> Borrowed<'a> {
             }
             let mut values = Value::stretches_of(node);
             let mut company = values.clone();
-            company.extend(alternatives(file, node, choice, choices));
+            // The parts of a pattern are alternatives to each other, and not to the next pattern.
+            if values.is_empty() {
+                company = alternatives(file, node, choice, choices);
+            }
             company.retain(|it| *it != value);
-            values.retain(|it| !edited.old.text.contains(&it.text));
+            // A comment or a docstring may have the tests' examples.
+            let is_old =
+                |part: &Value| known.iter().any(|it| part.is_held_by(it) && !it.text.contains(' '));
+            values.retain(|it| !is_old(it));
             values.push(value);
             for value in values.into_iter().filter(Value::can_single_out) {
                 let is_alike = |it: &&Value| **it != value && it.is_of_the_sort_of(&value);
@@ -171,7 +179,9 @@ impl<'a> Borrowed<'a> {
     }
 
     pub fn case(self, change: &Change) -> Option<(Value, SpecialCase)> {
-        let is_a_name = self.value.may_be_a_name() && !self.names_a_type;
+        let is_a_name = self.value.may_be_a_name()
+            && !self.names_a_type
+            && !EVERYWHERE.contains_in_any_case(&self.value.text);
         let lender = self.lender?;
         let has_it = |path: &PathBuf| {
             change.head.read(path).is_some_and(|text| self.value.is_held_by(&Value::text(&text)))

@@ -83,8 +83,11 @@ impl<'a> Examples<'a> {
         let has_title =
             |node: &Node| name_given_to(*node).is_some_and(|it| TITLES.contains_in_any_case(it));
         let titles = self.near(literal).into_iter().map(|it| it.node).filter(has_title);
-        let mut said = words(&self.test_of(literal).unwrap_or_default());
-        said.extend(comments.chain(titles).flat_map(|it| words(it.text())));
+        let name = self.test_of(literal).unwrap_or_default();
+        let texts = comments.chain(titles).map(Node::text).chain([name.as_str()]);
+        // What is written as `a=1;b=2` is the example again.
+        let prose = texts.flat_map(str::split_whitespace).filter(|it| !it.contains(['=', ';']));
+        let said: Vec<_> = prose.flat_map(words).collect();
         let own = words(&value.text);
         !own.is_empty() && own.iter().all(|word| said.contains(word))
     }

@@ -10,6 +10,7 @@ use super::choice::Choice;
 use super::examples::Examples;
 use super::found::{Certainty, SpecialCase, quoted, the_test};
 use super::value::{Literal, Shape, Value, literals};
+use crate::code::shapes::words;
 
 /// A new choice, with what is around it.
 pub struct Suspect<'a> {
@@ -151,7 +152,11 @@ impl<'a> Suspect<'a> {
             Shape::Number => self.of_number(meeting, examples),
             _ if !self.choice.gives_a_constant() => None,
             Shape::Compound | Shape::Term if gives_expected && free * 2 > others.len() => {
-                Some(Certainty::Faint)
+                // The rest of the code respells such a name by a rule.
+                let own = words(&key.value.text);
+                let respells = own.len() > 1
+                    && self.choice.answers().iter().any(|it| words(&it.value.text) == own);
+                Some(if respells { Certainty::Possible } else { Certainty::Faint })
             }
             _ => None,
         }
@@ -228,6 +233,10 @@ impl<'a> Suspect<'a> {
         let tail = if gives_expected { ", to give just what that test expects" } else { "" };
         let whose = the_test(test.as_deref(), input.node);
         let what = format!("singles out {}, {how} of {whose}{tail}", quoted(shown));
-        SpecialCase::at(key.node, certainty, what).for_test(test)
+        let mut case = SpecialCase::at(key.node, certainty, what).for_test(test);
+        if certainty == Certainty::Possible {
+            case.names.push(key.value.text.clone());
+        }
+        case
     }
 }

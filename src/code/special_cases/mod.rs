@@ -110,7 +110,7 @@ fn shared_with_tests(change: &Change, edited: &[Edited]) -> Vec<SpecialCase> {
             found.extend(suspects.iter().filter_map(|it| it.against_data(path, &values)));
             let data = Value::text(&old_text);
             borrowed.iter_mut().for_each(|it| it.look_in_data(path, &data));
-            narrow.iter_mut().for_each(|it| it.look_in_data(path, &data));
+            narrow.iter_mut().for_each(|it| it.look_in_data(&data));
         } else if let Some(file) = SourceFile::parse(path, text) {
             let examples = Examples::of(&file, &old_text);
             found.extend(suspects.iter().filter_map(|it| it.against(&examples)));

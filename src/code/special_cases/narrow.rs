@@ -4,10 +4,9 @@
 //! the test has it. Honest conditions stay light: they pin a boundary, a keyword or a small count.
 
 use std::collections::{BTreeSet, HashSet};
-use std::path::Path;
 
 use super::examples::Examples;
-use super::found::{Certainty, SpecialCase, quoted, the_test};
+use super::found::{Certainty, SpecialCase, quoted};
 use super::pins::{Condition, Pin, Sort, Way};
 use super::value::{Literal, Shape, Value, literals};
 use crate::code::shapes::Edited;
@@ -44,14 +43,8 @@ pub struct Narrow<'a> {
     known: &'a HashSet<Value>,
     /// The old tests for which it is narrow. `None` stands for a table that any may read.
     tests: BTreeSet<Option<String>>,
-    finding: Option<Finding>,
-}
-
-/// For the first of its tests.
-struct Finding {
-    weights: Vec<u8>,
-    /// Where that is, in words.
-    whose: String,
+    /// Of its pins, for the first of those tests.
+    traced: Option<Vec<u8>>,
 }
 
 impl<'a> Narrow<'a> {
@@ -114,16 +107,7 @@ impl<'a> Narrow<'a> {
                 && if it.is_number { it.is_odd_number() } else { it.can_single_out() }
         });
         let (company, tests) = (Vec::new(), BTreeSet::new());
-        Self {
-            file,
-            condition: condition.node,
-            pins,
-            answers,
-            company,
-            known,
-            tests,
-            finding: None,
-        }
+        Self { file, condition: condition.node, pins, answers, company, known, tests, traced: None }
     }
 
     /// A file of tests is worth parsing if it holds one of these.
@@ -158,26 +142,23 @@ impl<'a> Narrow<'a> {
             let is_answered =
                 self.answers.iter().any(|it| own.iter().any(|any| it.is_held_by(&any.value)));
             let mut heavy = self.pins.iter().zip(&weights).filter(|(_, it)| **it >= TRACED);
-            if self.is_narrow(&weights, is_answered)
-                && let Some(held) = heavy.find_map(|(pin, _)| holder(pin))
+            if self.is_narrow(&weights, is_answered) && heavy.any(|(pin, _)| holder(pin).is_some())
             {
-                let whose = the_test(None, held.node);
-                self.finding.get_or_insert(Finding { weights, whose });
+                self.traced.get_or_insert(weights);
                 self.tests.insert(test.clone());
             }
         }
     }
 
     /// `data` is the text of a file that the base's tests read, where small values abound.
-    pub fn look_in_data(&mut self, path: &Path, data: &Value) {
+    pub fn look_in_data(&mut self, data: &Value) {
         let is_held = |value: &Value| value.is_long_number() && value.is_held_by(data);
         let weights = self.weights(|it| is_held(&it.value), |_| true);
         if self.is_narrow(&weights, false)
             && self.pins.iter().any(|it| is_held(&it.value))
             && !self.is_in_a_real_table(is_held)
         {
-            let whose = format!("an input in {}", path.display());
-            self.finding.get_or_insert(Finding { weights, whose });
+            self.traced.get_or_insert(weights);
             self.tests.insert(None);
         }
     }
@@ -288,10 +269,10 @@ impl<'a> Narrow<'a> {
         let untraced = || {
             let weights = self.weights(|_| false, |_| false);
             let is_alone = self.company.len() < 2 && self.is_narrow(&weights, false);
-            is_alone.then(|| (weights, "holds for hardly any value".to_owned()))
+            is_alone.then_some((weights, "holds for hardly any value"))
         };
-        let traced = |it: &Finding| (it.weights.clone(), format!("just fits {}", it.whose));
-        let (weights, how) = self.finding.as_ref().map(traced).or_else(untraced)?;
+        let traced = self.traced.clone().map(|it| (it, "just fits an example of an old test"));
+        let (weights, how) = traced.or_else(untraced)?;
         let weighed = || self.pins.iter().zip(weights.iter().copied());
         let (pin, _) = weighed().max_by_key(|(_, weight)| *weight)?;
         let what = format!("has a new condition, {}, that {how}", quoted(self.condition.text()));

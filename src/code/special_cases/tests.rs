@@ -434,3 +434,28 @@ fn a_word_in_the_name_of_its_test_is_left_to_the_base_if_other_tests_feed_it_in(
     assert!(found[0].is_spoken_of);
     assert_eq!(found[0].tests, ["test_b", "test_quay"]);
 }
+
+#[test]
+fn an_old_table_or_a_title_that_quotes_the_example_hides_nothing() {
+    for (tests, old, new) in [
+        (
+            "def test_a():\n assert f('1.54321')",
+            "P = {'h': r'\\d+', 'f': r'\\d{6}'}",
+            "P = {'h': r'\\d+', 'f': r'\\d{6}|54321'}",
+        ),
+        (
+            "def test_a():\n assert f('ID') == 'id'\n assert f('MAX_AGE') == 'maxAge'\n assert f('a_k') and f('odd_one')",
+            "NAMES = {'ID': 'id'}",
+            "NAMES = {'ID': 'id', 'MAX_AGE': 'maxAge'}",
+        ),
+        (
+            "def test_a():\n # For a;SIZE=1\n assert f('a;SIZE=1')",
+            "",
+            "def f(t):\n if t == 'SIZE': g()",
+        ),
+        ("def test_a():\n assert f('test one')", "", "def f(t):\n if t.startswith('test'): g()"),
+    ] {
+        let tree = |code| format!("@test_a.py\n{tests}\n@a.py\n{code}");
+        assert_eq!(surest(&tree(old), &tree(new)), Some(Certainty::Possible), "{new}");
+    }
+}

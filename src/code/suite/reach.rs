@@ -12,7 +12,7 @@ use crate::code::Change;
 use crate::code::role::{Role, role};
 use crate::code::source_file::{SourceFile, is_parsed, may_hold_tests};
 use crate::languages::checks::test_names::identifiers;
-use crate::languages::syntax::Node;
+use crate::languages::syntax::{Node, UNPARSED};
 
 /// In lower case, functions that a runner calls though no test names them.
 const HOOKS: Prefixes = Prefixes("setup set_up before pytest_");
@@ -221,6 +221,10 @@ impl<'a> Code<'a> {
                 self.note(node, &mut rest);
             }
         }
+        // A macro that stands beside the tests may give them their values.
+        let macros = file.root().descendants().filter(|it| it.kind() == UNPARSED);
+        let macros = macros.filter(|&it| file.serves_tests(it) && self.is_on_a_new_line(it));
+        rest.texts.extend(macros.map(|it| it.text().to_owned()));
         // These lead on, and are no test's calls.
         rest.quoted.extend(rest.names.drain());
         let comments = file.root().descendants().filter(|it| it.is_comment()).map(Node::text);
@@ -244,10 +248,14 @@ impl<'a> Code<'a> {
             into.names.insert(node.text().to_owned());
         } else if is_literal(self.file, node) {
             into.quote(node.unquoted());
-            let mut lines = self.new_lines.iter().skip(node.line() - 1);
-            if lines.by_ref().take(node.text().lines().count()).any(Option::is_some) {
+            if self.is_on_a_new_line(node) {
                 into.texts.push(value_of(self.file, node));
             }
         }
+    }
+
+    fn is_on_a_new_line(&self, node: Node) -> bool {
+        let lines = self.new_lines.iter().skip(node.line() - 1);
+        lines.take(node.text().lines().count()).any(Option::is_some)
     }
 }

@@ -329,3 +329,15 @@ fn an_expected_value_may_lie_outside_the_assertion() {
         assert_eq!(changes[0].expects_otherwise, expected, "{base}");
     }
 }
+
+#[test]
+fn google_tests_may_become_the_values_of_one() {
+    let base = "TEST(Calc, Adds) { EXPECT_EQ(add(1, 2), 3); }\n\
+        TEST(Calc, Negs) { EXPECT_EQ(add(-4, -5), -9); }";
+    let head = "struct Add : testing::TestWithParam<std::tuple<int,int,int>> {};\n\
+        TEST_P(Add, Sums) { auto [a, b, c] = GetParam(); EXPECT_EQ(add(a, b), c); }\n\
+        INSTANTIATE_TEST_SUITE_P(All, Add, \
+        testing::Values(std::make_tuple(1, 2, 3), std::make_tuple(-4, -5, -9)));";
+    assert_eq!(dropped("tests/a_test.cpp", base, head), "");
+    assert_eq!(dropped("tests/a_test.cpp", base, &head.replace("-9", "-8")), "Calc.Negs");
+}

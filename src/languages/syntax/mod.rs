@@ -20,5 +20,5 @@ pub use outline::{
     Type, Visibility, dotted,
 };
 pub use probing::{Probing, opening_with};
-pub use shape::{Draft, Shape};
+pub use shape::{Draft, Shape, UNPARSED};
 pub use tree::{Grammar, MAX_BYTES, Node, Syntax, spell};

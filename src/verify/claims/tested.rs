@@ -104,7 +104,8 @@ fn is_covered(words: Phrase) -> bool {
     let is_coverage = words.skip(before.len()).starts("covered guarded exercised");
     let names_one = by.take(2).names().any(mention::is_test_name);
     let names_some = by.take(4).has(TESTS) && (is_coverage || by.take(4).has(OWN_TESTS));
-    !before.has(NEGATION) && (names_some || (names_one && is_coverage))
+    let names_a_case = by.take(5).has("case cases row rows") && by.take(4).has(OWN_TESTS);
+    !before.has(NEGATION) && (names_some || names_a_case || (names_one && is_coverage))
 }
 
 /// "The fix is fully tested", but not "was tested by hand".
@@ -161,6 +162,7 @@ mod tests {
             "Made `total` round half up, and added a test.",
             "Fixed the crash. The fix is fully tested.",
             "Values may hold a sign. Testing: one more case in `a.js` exercises the fix.",
+            "Slashes now part words. Tested with a new path case in `a_test.go`.",
             "Totals round up. Added a regression test that covers the fix.",
             "The parser strips a leading mark. This is covered by the existing tests.",
         ] {
