@@ -3,8 +3,11 @@
 vow_answer_probe "$@"
 vow_has_work || exit 0
 
+# lefthook keeps its copy of our line after the script that it names has gone.
 calls_us() {
-    [ -x "$1" ] && grep -qs -e 'Written by .git vow install' -e vow-install/join "$1"
+    [ -x "$1" ] || return
+    grep -qs 'Written by .git vow install' "$1" ||
+        { [ -f "${1%/*}/../vow-install/join" ] && grep -qs vow-install/join "$1"; }
 }
 
 # A file that leads to git-vow takes the event, since it can put the repository's hook first.

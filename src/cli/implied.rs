@@ -14,9 +14,20 @@ const VOWS_FLAGS: Words = Words(
     --uninstall",
 );
 
+/// Options of agentvow's `check`, which is our `verify`. Our own `check` has none of them.
+const AGENTVOWS_FLAGS: Words = Words(
+    "--repo --base --transcript --session --run-tests --python --test-cmd --new-test-failures",
+);
+
 /// Reads `git vow --git -y` as vow does, as `install` with those options. A bare `git vow` is the
 /// inbox, but while nothing is installed it is `install` on a terminal. `words` start with the program.
 pub fn with_command(mut words: Vec<OsString>) -> Vec<OsString> {
+    if let [_program, command, rest @ ..] = &mut words[..]
+        && command == "check"
+        && is_agentvows(rest)
+    {
+        *command = "verify".into();
+    }
     let implied = match &words[..] {
         [_program] if is_installed() => "inbox",
         [_program] if prompt::is_attended() => "install",
@@ -25,6 +36,12 @@ pub fn with_command(mut words: Vec<OsString>) -> Vec<OsString> {
     };
     words.insert(1, implied.into());
     words
+}
+
+/// By the first, since a later word may be a path or part of a command to judge.
+fn is_agentvows(arguments: &[OsString]) -> bool {
+    let first = arguments.iter().find(|word| *word != "--json").and_then(|word| word.to_str());
+    first.and_then(|word| word.split('=').next()).is_some_and(|it| AGENTVOWS_FLAGS.contains(it))
 }
 
 fn is_installed() -> bool {
@@ -52,6 +69,16 @@ mod tests {
         for flag in VOWS_FLAGS.iter() {
             let parsed = parse(&format!("git-vow {flag} --agent codex"));
             assert!(matches!(parsed, Ok(Cli::Install(_))), "{flag}");
+        }
+    }
+
+    #[test]
+    fn check_is_verify_only_if_it_starts_with_one_of_agentvows_options() {
+        for options in ["--repo . --run-tests", "--json --base=main", "--transcript -"] {
+            assert!(matches!(parse(&format!("git-vow check {options}")), Ok(Cli::Verify(_))));
+        }
+        for options in ["-- tool --repo", "--path --base", "--json -- --run-tests"] {
+            assert!(matches!(parse(&format!("git-vow check {options}")), Ok(Cli::Check(_))));
         }
     }
 

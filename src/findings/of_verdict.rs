@@ -4,6 +4,7 @@ use super::finding::{Between, Finding, TestReplay};
 use crate::base::error::Result;
 use crate::base::text;
 use crate::languages::checks::test_names::leaf;
+use crate::languages::named_python;
 use crate::verify::claims::ClaimKind;
 use crate::verify::{
     ChangedTest, Failure, Judgement, OnBase, SignalKind, TestFate, Verdict, Verification,
@@ -84,7 +85,10 @@ pub(super) fn evidence_in(failure: &Failure) -> Vec<String> {
     vec![output, format!("reproduce: {}", failure.reproduce)]
 }
 
+/// Of what a person chose in place of the project's own commands and Python.
 pub(super) fn digest_of_commands(verification: &Verification) -> Option<String> {
-    let commands = verification.test_commands;
-    (!commands.is_empty()).then(|| text::digest(commands.join("\n")))
+    let mut choices = verification.test_commands.to_vec();
+    let python = named_python::of(verification.store.repo.env());
+    choices.extend(python.map(|program| program.display().to_string()));
+    (!choices.is_empty()).then(|| text::digest(choices.join("\n")))
 }

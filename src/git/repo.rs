@@ -50,6 +50,12 @@ impl Repo {
         })
     }
 
+    /// Not so in a bare repository's linked worktree, or inside a checkout's `.git`.
+    pub fn is_bare(&self) -> Result<bool> {
+        Ok(self.work_tree.is_none()
+            && self.git(["rev-parse", "--is-bare-repository"]).answer()?.as_deref() == Some("true"))
+    }
+
     /// The same for all of a repository's worktrees, so it identifies the repository.
     pub fn common_dir(&self) -> &Path {
         &self.common_dir

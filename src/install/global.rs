@@ -139,12 +139,10 @@ fn place_forwarders(
     let setting = section(HOOKS_PATH, &site.text_of(ALL_HOOKS)?);
     plan.place(&site.folder.join(ALL_HOOKS_SETTING), &setting, PLAIN, PURPOSE)?;
 
-    plan.remarks.push(
-        "pre-commit, prek, lefthook and `git lfs install` refuse to write hooks under a global \
-         core.hooksPath.\nPut GIT_CONFIG_GLOBAL=/dev/null before `pre-commit install` and the \
-         like; for LFS, add --skip-repo."
-            .into(),
-    );
+    if site.env.which("git-lfs").is_some() {
+        let remark = "`git lfs install` stops at our hooks. Add --skip-repo, and they do the rest.";
+        plan.remarks.push(remark.into());
+    }
     Ok(())
 }
 

@@ -7,6 +7,7 @@ use bstr::ByteSlice;
 use super::plan::{EXECUTABLE, File, Plan};
 use super::receipt::Receipt;
 use super::scripts::{SERVED, is_executable};
+use super::site::checkouts;
 use crate::base::error::Result;
 use crate::base::words::Words;
 use crate::base::{files, text};
@@ -42,7 +43,7 @@ pub fn join(repo: &Repo, receipt: &mut Receipt, plan: &mut Plan) -> Result<()> {
         }
         join_file(&path, plan)?;
     }
-    tell_lefthook(repo, receipt, plan)
+    checkouts(repo)?.iter().try_for_each(|root| tell_lefthook(root, repo, receipt, plan))
 }
 
 /// Also from the names under which other tools keep a hook that they found.
@@ -125,11 +126,8 @@ fn holds(path: &Path, words: &str) -> bool {
 }
 
 /// lefthook writes its hooks again whenever its config changes, but has each source its `rc` file.
-fn tell_lefthook(repo: &Repo, receipt: &mut Receipt, plan: &mut Plan) -> Result<()> {
-    let root = repo.work_tree()?;
-    let mut configs = files::children(root);
-    configs.extend(files::children(&root.join(".config")));
-    configs.retain(|path| is_lefthook_config(path));
+fn tell_lefthook(root: &Path, repo: &Repo, receipt: &mut Receipt, plan: &mut Plan) -> Result<()> {
+    let configs = lefthook_configs(root);
     let local = configs.iter().find(|path| files::name(path).contains("-local")).cloned();
     let local = local.unwrap_or_else(|| root.join("lefthook-local.yml"));
     let is_yaml = local.extension().is_some_and(|it| it == "yml" || it == "yaml");
@@ -140,8 +138,18 @@ fn tell_lefthook(repo: &Repo, receipt: &mut Receipt, plan: &mut Plan) -> Result<
     receipt.append(plan, &local, &format!("rc: '{SCRIPT}'{MARK}"), "has lefthook call git-vow")
 }
 
+pub fn lefthook_configs(root: &Path) -> Vec<PathBuf> {
+    let mut configs = files::children(root);
+    configs.extend(files::children(&root.join(".config")));
+    configs.retain(|path| is_lefthook_config(path));
+    configs
+}
+
 fn is_lefthook_config(path: &Path) -> bool {
-    files::name(path).trim_start_matches('.').starts_with("lefthook") && path.is_file()
+    let (stem, format) = files::name(path).rsplit_once('.').unwrap_or_default();
+    Words("lefthook lefthook-local").contains(stem.trim_start_matches('.'))
+        && Words("yml yaml toml json jsonc").contains(format)
+        && path.is_file()
 }
 
 /// In YAML, JSON or TOML.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::plan::{PRIVATE, Plan, is_writable};
-use super::site::Site;
+use super::site::{Site, top_of};
 use crate::base::env::Env;
 use crate::base::error::Result;
 use crate::base::{files, state, text};
@@ -16,7 +16,7 @@ const PURPOSE: &str = "where git-vow is installed";
 /// A repository's installation does not depend on it, so a home that cannot be written is no error.
 pub fn add(site: &Site, plan: &mut Plan) -> Result<()> {
     let entry = entry_of(site);
-    match site.repo.and_then(|repo| repo.work_tree().ok()?.to_str()) {
+    match site.repo.and_then(|repo| top_of(repo).to_str()) {
         Some(checkout) if is_writable(&entry) && !entry.exists() => {
             plan.place(&entry, checkout, PRIVATE, PURPOSE)
         }
@@ -40,23 +40,23 @@ pub fn known_checkouts(env: &Env) -> Vec<Repo> {
     roots.insert(env.cwd.clone());
     let mut seen = BTreeSet::new();
     let repos = roots.iter().filter_map(|root| Repo::containing(root, env).ok());
-    repos.filter(|repo| repo.work_tree().is_ok_and(|root| seen.insert(root.to_owned()))).collect()
+    repos.filter(|repo| seen.insert(top_of(repo).to_owned())).collect()
 }
 
 /// Names each installation in these checkouts but `removed`, with the command that removes it.
-pub fn remark_on_others(removed: &Site, checkouts: &[Repo]) -> Result<Option<String>> {
+pub fn remark_on_others(removed: &Site, checkouts: &[Repo]) -> Option<String> {
     let mut seen = BTreeSet::from([removed.folder.clone()]);
     let mut lines = Vec::new();
     for repo in checkouts {
         for site in [Site::repository(repo), Site::worktree(repo)] {
             if site.is_installed() && seen.insert(site.folder.clone()) {
-                let root = text::shell_word(&repo.work_tree()?.to_string_lossy());
+                let root = text::shell_word(&top_of(repo).to_string_lossy());
                 lines.push(format!("  git -C {root} vow uninstall {}", site.option()));
             }
         }
     }
     let lead = "These repositories keep an installation of their own. To remove them, run:";
-    Ok((!lines.is_empty()).then(|| format!("{lead}\n{}", lines.join("\n"))))
+    (!lines.is_empty()).then(|| format!("{lead}\n{}", lines.join("\n")))
 }
 
 fn entry_of(site: &Site) -> PathBuf {

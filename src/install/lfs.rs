@@ -4,7 +4,7 @@
 use std::path::Path;
 
 use super::plan::{EXECUTABLE, File, Plan, is_writable};
-use super::site::{Site, is_repositorys_hooks};
+use super::site::{Site, is_repositorys_hooks, top_of};
 use crate::base::error::Result;
 use crate::git::{GlobalConfig, Repo};
 
@@ -26,7 +26,7 @@ pub fn keep_uploading(
     if !repo.common_dir().join("lfs/objects").is_dir() || site.env.which("git-lfs").is_none() {
         return Ok(());
     }
-    let Ok(root) = repo.work_tree() else { return Ok(()) };
+    let root = top_of(repo);
     let user = Site::user(site.env)?;
     let mut folder = repo.common_dir().join("hooks");
     for path in repo.hooks_paths()? {

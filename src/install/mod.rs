@@ -1,6 +1,7 @@
 //! Setting up for a user or a repository, checking that it works, and undoing it.
 
 mod agent_settings;
+mod blocked_managers;
 pub mod demo;
 mod global;
 mod hook_managers;
@@ -31,6 +32,7 @@ use crate::base::error::{Error, Result};
 use crate::git::config::{HOOKS_PATH, runs_config_hooks};
 use crate::git::{GlobalConfig, Repo};
 use agent_settings::SettingsFile;
+pub use blocked_managers::BlockedManagers;
 pub use manuals::Manual;
 pub use plan::{Plan, PlannedChange};
 pub use program::follow_upgrade;
@@ -76,9 +78,7 @@ pub fn plan_install(site: &Site, request: &InstallRequest) -> Result<Plan> {
         add_git_hooks(site, &Scripts::new(site, &executable)?, &mut receipt, &mut plan)?;
         sharing::set_up(site, request.shares_intents, &mut receipt, &mut plan)?;
     }
-    for &agent in request.agents {
-        add_agent_hooks(site, agent, request.is_shared, &mut receipt, &mut plan)?;
-    }
+    add_agents(site, request, &mut receipt, &mut plan)?;
     if site.is_for_user() && !request.manuals.is_empty() {
         manuals::place(request.manuals, site.env, &mut receipt, &mut plan)?;
     }
@@ -167,22 +167,49 @@ fn add_git_hooks(
     }
 }
 
+/// A bare repository has no place for them, so they go into each of its worktrees.
+fn add_agents(
+    site: &Site,
+    request: &InstallRequest,
+    receipt: &mut Receipt,
+    plan: &mut Plan,
+) -> Result<()> {
+    let roots = site.repo.map_or(Ok(Vec::new()), site::checkouts)?;
+    let scope = if request.is_shared { SettingsScope::Project } else { SettingsScope::Local };
+    let mut scopes: Vec<_> = roots.iter().map(|root| scope(root)).collect();
+    if site.is_for_user() {
+        scopes.push(SettingsScope::User);
+    } else if scopes.is_empty() && !request.agents.is_empty() {
+        let cure = "add a worktree, and run this again";
+        if request.skips_git_hooks {
+            return Err(
+                Error::new("a bare repository has no place for an agent's settings").hint(cure)
+            );
+        }
+        plan.remarks
+            .push(format!("A bare repository has no place for an agent's settings: {cure}."));
+        return Ok(());
+    }
+    for &agent in request.agents {
+        for &scope in &scopes {
+            add_agent_hooks(site, agent, scope, receipt, plan)?;
+        }
+        plan.remarks.extend(agent.left_to_do().map(str::to_owned));
+    }
+    Ok(())
+}
+
 fn add_agent_hooks(
     site: &Site,
     agent: Agent,
-    is_shared: bool,
+    scope: SettingsScope,
     receipt: &mut Receipt,
     plan: &mut Plan,
 ) -> Result<()> {
     let executable = lasting_executable(site.env);
-    let scope = match site.repo {
-        None => SettingsScope::User,
-        Some(repo) if is_shared => SettingsScope::Project(repo.work_tree()?),
-        Some(repo) => SettingsScope::Local(repo.work_tree()?),
-    };
     let file = SettingsFile::of(agent, scope, site.env)?;
     if let Some(repo) = site.repo
-        && !is_shared
+        && matches!(scope, SettingsScope::Local(_))
     {
         receipt.ignore_if_new(plan, &file.path, repo)?;
     }
@@ -199,7 +226,6 @@ fn add_agent_hooks(
         plan.remarks
             .push(format!("The hooks for {title} will not run, because {why}\nTo mend it, {mend}"));
     }
-    plan.remarks.extend(agent.left_to_do().map(str::to_owned));
     receipt.settings_files.insert((agent.name().into(), file.path));
     Ok(())
 }
@@ -225,8 +251,6 @@ fn retire_predecessors(site: &Site, receipt: &mut Receipt, plan: &mut Plan) -> R
     if site.is_for_user() {
         predecessors::retire_for_user(site.env, receipt, plan)?;
     }
-    match Repo::current(site.env) {
-        Ok(repo) if repo.work_tree().is_ok() => predecessors::retire_in(&repo, plan),
-        _ => Ok(()),
-    }
+    let Ok(repo) = Repo::current(site.env) else { return Ok(()) };
+    site::checkouts(&repo).map_or(Ok(()), |roots| predecessors::retire_in(&repo, &roots, plan))
 }

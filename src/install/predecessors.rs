@@ -1,6 +1,6 @@
 //! Taking over from vow and gitvow, whose hooks would do the same work a second time.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use regex_lite::Regex;
 
@@ -29,16 +29,19 @@ pub fn retire_for_user(env: &Env, receipt: &mut Receipt, plan: &mut Plan) -> Res
     unhook_agents(SettingsScope::User, env, plan)
 }
 
-pub fn retire_in(repo: &Repo, plan: &mut Plan) -> Result<()> {
-    let root = repo.work_tree()?;
+/// `roots` are the repository's work trees.
+pub fn retire_in(repo: &Repo, roots: &[PathBuf], plan: &mut Plan) -> Result<()> {
     let env = repo.env();
     unset_hooks_path(&repo.common_dir().join("config"), env, plan)?;
-    unhook_agents(SettingsScope::Project(root), env, plan)?;
-    unhook_agents(SettingsScope::Local(root), env, plan)?;
-    let folders = [repo.common_dir().join("hooks"), root.join(".husky"), repo.hooks_folder()?];
-    let hooks = folders.map(|folder| folder.join("pre-commit"));
+    let folders = [repo.common_dir().join("hooks"), repo.hooks_folder()?];
+    let mut callers = Vec::from(folders.map(|folder| folder.join("pre-commit")));
+    for root in roots {
+        unhook_agents(SettingsScope::Project(root), env, plan)?;
+        unhook_agents(SettingsScope::Local(root), env, plan)?;
+        callers.extend([root.join(".husky/pre-commit"), root.join("package.json")]);
+    }
     let call = Regex::new(VOW_CALL).trying_to("read a pattern")?;
-    for path in hooks.iter().chain([&root.join("package.json")]) {
+    for path in &callers {
         if call.is_match(&text::decode(&plan.content(path)?)) {
             plan.edit_text(path, "without vow", |text| Ok(without_vow(text, &call)))?;
         }

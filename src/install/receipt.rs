@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::names::RECEIPT;
 use super::plan::{PRIVATE, Plan};
-use super::site::{Site, text_of};
+use super::site::{Site, checkouts, text_of};
 use crate::base::error::{Context, Result};
 use crate::base::{files, text};
 use crate::git::Repo;
@@ -113,8 +113,11 @@ impl Receipt {
 
     /// Keeps a file that we are about to make in the work tree out of `git status`.
     pub fn ignore_if_new(&mut self, plan: &mut Plan, file: &Path, repo: &Repo) -> Result<()> {
-        match file.strip_prefix(repo.work_tree()?) {
-            Ok(relative) if !file.exists() => {
+        let roots = checkouts(repo)?;
+        // One worktree may lie inside another.
+        let within = roots.iter().filter_map(|root| file.strip_prefix(root).ok());
+        match within.min_by_key(|relative| relative.iter().count()) {
+            Some(relative) if !file.exists() => {
                 let exclude = repo.common_dir().join("info/exclude");
                 let line = format!("/{}", text_of(relative)?);
                 self.append(plan, &exclude, &line, "keeps our file out of git status")

@@ -34,7 +34,7 @@ pub fn plan_uninstall(site: &Site) -> Result<Plan> {
             add_parting_remarks(&users_receipt, site.env, &mut plan);
         }
     }
-    plan.remarks.extend(installations::remark_on_others(site, &checkouts)?);
+    plan.remarks.extend(installations::remark_on_others(site, &checkouts));
     Ok(plan)
 }
 

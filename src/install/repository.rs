@@ -9,7 +9,7 @@ use super::names::{HOOKS, NOTES_SETTINGS, SETTINGS};
 use super::plan::Plan;
 use super::receipt::{HookMode, Receipt};
 use super::scripts::{self, Forwarding, Scripts};
-use super::site::{Site, is_repositorys_hooks, text_of};
+use super::site::{OTHER_WORKTREES, Site, checkouts, is_repositorys_hooks, text_of, top_of};
 use super::{hook_managers, husky, predecessors};
 use crate::base::error::Result;
 use crate::base::files;
@@ -28,6 +28,9 @@ pub fn add(
     receipt: &mut Receipt,
     plan: &mut Plan,
 ) -> Result<()> {
+    if site.one_worktree {
+        repo.work_tree()?;
+    }
     let config = ConfigDraft::of(&plan.content(&site.config_file())?, site.env)?;
     let earlier = earlier_hooks(repo, &config)?;
     let mut settings: String =
@@ -46,11 +49,9 @@ pub fn add(
             let they_have = |name: &str| scripts::is_executable(&theirs.join(name));
             scripts.place_forwarders(plan, HOOKS, &forwarding, they_have)?;
             settings += &section(HOOKS_PATH, &site.text_of(HOOKS)?);
-            plan.remarks.push(format!(
-                "git-vow now stands in front of this repository's hooks, and runs them first.\n\
-                 Before installing pre-commit, prek or lefthook here, run: git vow uninstall {}",
-                site.option()
-            ));
+            let remark =
+                "git-vow now stands in front of this repository's hooks, and runs them first.";
+            plan.remarks.push(remark.into());
         }
     }
     scripts.place_config_hooks(plan, &settings)?;
@@ -81,7 +82,7 @@ fn earlier_hooks(repo: &Repo, config: &ConfigDraft) -> Result<Option<PathBuf>> {
     let earlier =
         repo.hooks_paths()?.into_iter().rfind(|it| !is_repositorys_hooks(it) && !is_retired(it));
     let Some(path) = earlier else { return Ok(None) };
-    Ok(Some(repo.work_tree()?.join(path)))
+    Ok(Some(top_of(repo).join(path)))
 }
 
 fn can_join(site: &Site, repo: &Repo, earlier: Option<&Path>) -> Result<bool> {
@@ -92,14 +93,16 @@ fn can_join(site: &Site, repo: &Repo, earlier: Option<&Path>) -> Result<bool> {
         }
         None => true,
     };
-    let root = repo.work_tree()?;
-    let package = files::text_if_readable(&root.join("package.json")).unwrap_or_default();
-    let is_rewritten = husky::is_used_in(root)
-        || REWRITERS.iter().any(|name| package.contains(&format!("\"{name}\"")));
+    let is_rewritten = checkouts(repo)?.iter().any(|root| has_a_rewriter(root));
     Ok(!site.one_worktree
         && runs_own_hooks
         && !is_rewritten
         && hook_managers::is_possible(repo, REWRITERS))
+}
+
+fn has_a_rewriter(root: &Path) -> bool {
+    let package = files::text_if_readable(&root.join("package.json")).unwrap_or_default();
+    husky::is_used_in(root) || REWRITERS.iter().any(|name| package.contains(&format!("\"{name}\"")))
 }
 
 /// The keys of includes that hold only at this path. A repository that is moved or copied falls
@@ -108,7 +111,7 @@ fn conditions(site: &Site, repo: &Repo) -> Result<Vec<String>> {
     let git_dir = text_of(site.folder.parent().unwrap_or(repo.common_dir()))?;
     let escape = |c| if r"*?[]\".contains(c) { format!(r"\{c}") } else { String::from(c) };
     let pattern: String = git_dir.chars().map(escape).collect();
-    let suffixes: &[_] = if site.one_worktree { &[""] } else { &["", "/worktrees/*"] };
+    let suffixes: &[_] = if site.one_worktree { &[""] } else { &["", OTHER_WORKTREES] };
     Ok(suffixes.iter().map(|suffix| format!("includeIf.gitdir:{pattern}{suffix}.path")).collect())
 }
 

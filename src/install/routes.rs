@@ -103,7 +103,7 @@ impl<'a> Routes<'a> {
     /// The command that puts our hooks back for this repository.
     pub fn reinstall(&self) -> Result<String> {
         let user = Site::user(self.repo.env())?;
-        let own = Site::nearest(self.repo);
+        let own = Site::as_installed(self.repo)?;
         let is_local = self.repo.hooks_paths()?.pop() != GlobalConfig(user.env).hooks_path()?;
         let has_own = is_local || own.is_installed();
         Ok(if has_own && !(user.is_installed() && self.folder.starts_with(&user.folder)) {

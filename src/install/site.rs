@@ -9,6 +9,9 @@ use crate::base::{files, state};
 use crate::git::config::HOOKS_PATH;
 use crate::git::{GlobalConfig, Repo};
 
+/// After a git folder, the pattern for those of its linked worktrees.
+pub const OTHER_WORKTREES: &str = "/worktrees/*";
+
 pub struct Site<'a> {
     pub(super) env: &'a Env,
     pub(super) folder: PathBuf,
@@ -46,6 +49,19 @@ impl<'a> Site<'a> {
         let repository = Self::repository(repo);
         let is_apart = worktree.is_installed() && worktree.folder != repository.folder;
         if is_apart { worktree } else { repository }
+    }
+
+    /// As [`Self::nearest`], but also tells the main worktree's installation from the repository's,
+    /// which have one folder.
+    pub(super) fn as_installed(repo: &'a Repo) -> Result<Self> {
+        let nearest = Self::nearest(repo);
+        let settings = repo.all_settings()?;
+        let ours = Path::new(state::INSTALLATION_NAME).join(SETTINGS);
+        let mut includes = settings.0.iter().filter(|(_, value)| Path::new(value) == ours);
+        let is_alone = includes.clone().next().is_some()
+            && !includes.any(|(key, _)| key.ends_with(&format!("{OTHER_WORKTREES}.path")));
+        let is_in_main = repo.worktree_name().is_empty();
+        Ok(if is_alone && is_in_main { Self::worktree(repo) } else { nearest })
     }
 
     pub fn is_installed(&self) -> bool {
@@ -95,6 +111,19 @@ impl<'a> Site<'a> {
             text.contains(&format!("/git-vow/{SETTINGS}"))
         })
     }
+}
+
+/// The work tree at hand, or each that a bare repository has.
+pub fn checkouts(repo: &Repo) -> Result<Vec<PathBuf>> {
+    if !repo.is_bare()? {
+        return Ok(vec![repo.work_tree()?.to_owned()]);
+    }
+    Ok(repo.worktrees()?.into_iter().map(|it| it.root).filter(|root| root.is_dir()).collect())
+}
+
+/// Where a person runs git for this repository, and so where git runs its hooks.
+pub fn top_of(repo: &Repo) -> &Path {
+    repo.work_tree().unwrap_or(repo.common_dir())
 }
 
 /// Whether a hooks path is that of a repository's or a worktree's installation.

@@ -10,6 +10,7 @@ mod imported;
 mod installed;
 mod language;
 pub mod manifest;
+pub mod named_python;
 pub mod paths;
 pub mod reports;
 pub mod setup;

@@ -91,7 +91,9 @@ impl Verification<'_> {
         verdict.claims = judge::judge_claims(&runs, &facts)?;
         verdict.failures = results.into_values().flatten().flat_map(|it| it.failures).collect();
         verdict.signals.extend(promises.signals);
-        verdict.signals.extend(verdict.failures.iter().filter_map(Failure::signal));
+        let signal =
+            if self.reviews_new_failures { Failure::strict_signal } else { Failure::signal };
+        verdict.signals.extend(verdict.failures.iter().filter_map(signal));
         verdict.signals.extend(comparison.signals);
         verdict.signals.extend(self.ci.and_then(|ci| judge::ci_signal(ci, question.tree)));
         if let Some(diff) = after_moves.or(diff) {
@@ -124,7 +126,7 @@ impl Verification<'_> {
         after_moves: Option<&Diff>,
     ) -> Result<Tested> {
         let is_claimed = !claims_about(Purpose::Test, runs.question).is_empty();
-        let is_due = is_claimed || runs.question.base.has_local_news;
+        let is_due = is_claimed || self.always_tests || runs.question.base.has_local_news;
         if !is_due && !diff.map_or(Ok(false), |diff| self.may_regress(diff))? {
             return Ok(Tested::default());
         }
@@ -164,6 +166,7 @@ impl Verification<'_> {
 
     fn why_no_test_ran(&self, question: &Question, diff: Option<&Diff>) -> Result<String> {
         let why = match diff {
+            _ if self.always_tests => return Ok(NO_TESTS.into()),
             Some(diff) if question.base.has_local_news || self.may_regress(diff)? => {
                 return Ok(NO_TESTS.into());
             }

@@ -22,6 +22,10 @@ pub struct Verification<'a> {
     pub checkout: &'a CheckoutState,
     /// In place of the configured or detected ones.
     pub test_commands: &'a [String],
+    /// Whether to run them even where no claim needs them and the change cannot break them.
+    pub always_tests: bool,
+    /// Whether a failing test that the base lacks asks for review, whatever is to blame.
+    pub reviews_new_failures: bool,
     /// How to build a clean environment, in place of the checkout's own.
     pub preparation: Option<&'a Preparation>,
     pub ci: Option<&'a Ci>,
@@ -83,6 +87,8 @@ impl<'a> Verification<'a> {
             store: Store { repo, redactor: config.redactor()? },
             checkout,
             test_commands: &[],
+            always_tests: false,
+            reviews_new_failures: false,
             preparation: None,
             ci: None,
             timeout: Duration::from_secs(DEFAULT_TIMEOUT_SECONDS),

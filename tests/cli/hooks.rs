@@ -8,15 +8,17 @@ use crate::support::{Agent, World, assert_holds};
 const LOGGER: &str =
     "#!/bin/sh\necho \"${0##*/} $# $(wc -l)\" >> ~/log\n! [ -e ~/fail-${0##*/} ]\n";
 
-/// Installs a stand-in for the program, which logs each hook that starts it to `~/started`.
+/// A stand-in for the program, which logs each hook that starts it to `~/started`.
+pub const SPY: &str =
+    "#!/bin/sh\n[ \"$1\" = hook ] || exec git-vow \"$@\"\necho \"$3 $(wc -l)\" >> ~/started\n";
+
+/// Installs the spy in place of the program.
 pub fn install_spy(world: &World, options: &str) {
     world.ok(&format!(
         "ln \"$(command -v git-vow)\" ~/git-vow || cp \"$(command -v git-vow)\" ~/git-vow
         ~/git-vow install -y {options}; rm ~/git-vow"
     ));
-    let spy =
-        "#!/bin/sh\n[ \"$1\" = hook ] || exec git-vow \"$@\"\necho \"$3 $(wc -l)\" >> ~/started\n";
-    world.write("../git-vow", spy);
+    world.write("../git-vow", SPY);
 }
 
 /// The hooks that start the spy during a script, with the lines of input that each got.

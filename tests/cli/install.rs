@@ -70,9 +70,9 @@ fn uninstall_restores_every_byte_of_a_repository() {
         files.iter().for_each(|(path, content)| world.write(path, content));
         let (status, before) =
             (world.ok("git --no-optional-locks status -s"), world.ok(HOME_STATE));
-        let _ = world.run("git vow install --repo --agent claude --check").exits(1);
+        let _ = world.run("git vow install --repo --agent claude --dry-run --exit-code").exits(1);
         world.ok("git vow install --repo -y --agent claude");
-        world.ok("git vow install --repo --agent claude --check");
+        world.ok("git vow install --repo --agent claude --dry-run --exit-code");
         assert_eq!(world.ok("git --no-optional-locks status -s"), status);
         world.ok("git vow uninstall --repo -y");
         assert_eq!(world.ok(HOME_STATE), before, "{files:?}");
@@ -106,7 +106,9 @@ fn one_agent_can_be_taken_out_alone() {
     world.ok(
         "git vow install -y --agent claude --agent gemini; git vow uninstall -y --agent gemini",
     );
-    world.ok("! test -e ~/.gemini/settings.json; git vow install --check --agent claude");
+    world.ok(
+        "! test -e ~/.gemini/settings.json; git vow install --dry-run --exit-code --agent claude",
+    );
 }
 
 #[test]
@@ -189,7 +191,7 @@ fn a_hooks_path_from_an_included_file_is_overridden_and_forwarded_to() {
         world
             .write("../.gitconfig", &format!("[core]\n{own_setting}\n[include]\npath = local.inc"));
         let before = world.ok(HOME_STATE);
-        world.ok("git vow install -y; git vow install --check");
+        world.ok("git vow install -y; git vow install --dry-run --exit-code");
         assert!(world.ok("git config core.hooksPath").ends_with("git-vow/hooks"));
         assert_eq!(pre_commit_says(&world), "included\n");
         world.ok("git vow uninstall -y");
@@ -233,7 +235,7 @@ fn our_entries_leave_the_xdg_config_though_a_gitconfig_has_appeared() {
     let world = World::new();
     world.ok("mkdir -p ~/.config/git; mv ~/.gitconfig ~/.config/git/config");
     let before = world.read("../.config/git/config");
-    world.ok("git vow install -y; touch ~/.gitconfig; git vow install --check");
+    world.ok("git vow install -y; touch ~/.gitconfig; git vow install --dry-run --exit-code");
     world.ok("git vow uninstall -y");
     assert_eq!(world.read("../.config/git/config"), before);
 }

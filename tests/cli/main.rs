@@ -25,6 +25,7 @@ mod faults;
 mod feedback;
 mod forges;
 mod gate;
+mod guides;
 mod history;
 mod hooks;
 mod inbox;

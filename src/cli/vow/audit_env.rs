@@ -1,5 +1,6 @@
 use std::path::{Path, PathBuf};
 
+use super::options::repository::RepositoryOption;
 use crate::agents::{Activity, Agent};
 use crate::base::env::Env;
 use crate::base::error::{Error, Result};
@@ -20,6 +21,8 @@ use crate::session::{self, Ledger};
 #[derive(clap::Args)]
 #[command(after_long_help = "Example:\n  git vow audit-env --session ~/session.jsonl")]
 pub struct Args {
+    #[command(flatten)]
+    repository: RepositoryOption,
     /// Read this .jsonl transcript
     #[arg(long, value_name = "FILE")]
     session: Option<PathBuf>,
@@ -33,7 +36,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, env: &Env) -> Result<u8> {
-        let repo = Repo::current(env)?;
+        let repo = self.repository.open(env)?;
         let recipe = self.recipe.as_deref().map(Recipe::read).transpose()?;
         let activity = activity(&repo, self.session.as_deref())?.ok_or_else(|| {
             Error::new("there is no session to audit")

@@ -1,12 +1,12 @@
 use std::path::PathBuf;
 
+use super::options::repository::RepositoryOption;
 use crate::base::env::Env;
 use crate::base::error::Result;
 use crate::base::files;
 use crate::cli::report::environment::Part;
 use crate::cli::ui;
 use crate::config::Config;
-use crate::git::Repo;
 use crate::record::Store;
 use crate::replay::setup;
 
@@ -17,6 +17,8 @@ use crate::replay::setup;
 #[derive(clap::Args)]
 #[command(after_long_help = "Example:\n  git vow capture --export environment.json")]
 pub struct Args {
+    #[command(flatten)]
+    repository: RepositoryOption,
     /// Also write it to this file, as JSON
     #[arg(long, value_name = "FILE")]
     export: Option<PathBuf>,
@@ -27,7 +29,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, env: &Env) -> Result<()> {
-        let repo = Repo::current(env)?;
+        let repo = self.repository.open(env)?;
         let config = Config::load(env, Some(repo.work_tree()?));
         let store = Store { repo: &repo, redactor: config.redactor()? };
         let capsule =

@@ -70,6 +70,7 @@ pub enum Cli {
     Undo(undo::Args),
     Sessions(sessions::Args),
     Intent(intent::Args),
+    #[command(alias = "init")]
     Install(install::Args),
     Uninstall(uninstall::Args),
     #[command(visible_alias = "doctor")]

@@ -16,10 +16,10 @@ use crate::install::selftest::{self, AgentReport, SelftestReport};
 pub struct Args {
     /// Play only this agent; may be repeated [default: all]
     #[arg(long, value_enum)]
-    agent: Vec<Agent>,
+    pub(super) agent: Vec<Agent>,
     /// Print JSON
     #[arg(long)]
-    json: bool,
+    pub(super) json: bool,
 }
 
 impl Args {

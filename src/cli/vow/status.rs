@@ -1,3 +1,4 @@
+use super::options::repository::RepositoryOption;
 use crate::base::env::Env;
 use crate::base::error::Result;
 use crate::cli::{report, ui};
@@ -10,6 +11,8 @@ use crate::install;
 #[derive(clap::Args)]
 #[command(after_long_help = "Example:\n  git vow status")]
 pub struct Args {
+    #[command(flatten)]
+    repository: RepositoryOption,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -17,7 +20,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, env: &Env) -> Result<u8> {
-        let status = install::status::examine(env)?;
+        let status = install::status::examine(&self.repository.surroundings(env)?)?;
         ui::report(&status, self.json, report::status::page)?;
         Ok(u8::from(!status.live))
     }

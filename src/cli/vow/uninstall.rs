@@ -24,7 +24,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, env: &Env) -> Result<()> {
-        let options = self.options;
+        let mut options = self.options;
+        let env = &options.surroundings(env)?;
         let repo = options.repository(env)?.or_else(|| Repo::current(env).ok());
         let site = site_meant(&options, repo.as_ref(), env)?;
         let agents = options.agents(env)?;

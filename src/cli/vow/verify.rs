@@ -4,16 +4,17 @@ use std::time::Duration;
 use super::options::ci::CiOptions;
 use super::options::documents::Documents;
 use super::options::message::{Message, MessageOptions};
+use super::options::repository::RepositoryOption;
 use super::options::reproduce::SetupOptions;
 use crate::agents::{self, Agent};
 use crate::base::env::Env;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::{paths, process};
 use crate::cli::report::verdict::VerdictReport;
 use crate::cli::ui;
 use crate::config::Config;
 use crate::findings;
-use crate::git::Repo;
+use crate::languages::named_python;
 use crate::record::own_seal;
 use crate::session::{Ledger, Session};
 use crate::verify::{
@@ -33,15 +34,24 @@ use crate::verify::{
 pub struct Args {
     #[command(flatten)]
     message: MessageOptions,
-    /// Check the repository that holds this folder
-    #[arg(long, value_name = "DIR")]
-    repo: Option<PathBuf>,
+    #[command(flatten)]
+    repository: RepositoryOption,
     /// Measure the change against this commit
     #[arg(long, value_name = "REV")]
     base: Option<String>,
-    /// Run this shell line at the repository's root in place of the detected tests; may be repeated
+    /// Run this shell line at the repository's root in place of the detected tests; may be repeated.
+    /// {py} in it stands for the Python
     #[arg(long, value_name = "COMMAND", value_parser = not_blank)]
     test_cmd: Vec<String>,
+    /// Run Python's tests with this interpreter, in place of the project's own
+    #[arg(long, value_name = "PROGRAM")]
+    python: Option<PathBuf>,
+    /// Run the tests even if no claim needs them and only docs changed
+    #[arg(long, conflicts_with = "no_run")]
+    run_tests: bool,
+    /// What a failing test that the base lacks leads to
+    #[arg(long, value_name = "HOW", default_value = "unknown")]
+    new_test_failures: NewTestFailures,
     /// Stop a run after this long
     #[arg(long, value_name = "SECONDS", default_value_t = verify::DEFAULT_TIMEOUT_SECONDS)]
     #[arg(value_parser = clap::value_parser!(u64).range(1..))]
@@ -74,13 +84,21 @@ pub struct Args {
     json: bool,
 }
 
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum NewTestFailures {
+    /// It contradicts a claim only if something shows that the code is to blame
+    Unknown,
+    /// It asks for review, with or without a claim, and even if the sandbox may be to blame
+    Review,
+}
+
 impl Args {
     pub fn run(self, env: &Env) -> Result<u8> {
-        let repo = match &self.repo {
-            Some(folder) => Repo::containing(folder, env)?,
-            None => Repo::current(env)?,
+        let env = &match &self.python {
+            Some(program) => named_python::name(program, env)?,
+            None => env.clone(),
         };
-        let repo = repo.even_if_read_only()?;
+        let repo = self.repository.open(env)?.even_if_read_only()?;
         let root = repo.work_tree()?;
         let message = self.message.read()?;
         let config = Config::load(env, Some(root));
@@ -94,10 +112,20 @@ impl Args {
         let question = self.question(message, &usual)?;
         let ci = self.ci.read(&repo)?;
         let plan = self.environment.plan(&repo, checkout.tree)?;
+        if plan.preparation.is_some() && self.python.is_some() {
+            return Err(Error::new(
+                "--python does not go with a clean environment, which has its own",
+            )
+            .hint("leave out --python, or else --setup auto, --recipe or --from-capsule"));
+        }
+        let given: Vec<_> =
+            self.test_cmd.iter().map(|it| named_python::filled_in(it, env)).collect();
 
         let interrupted = process::interruption()?;
         let verification = Verification {
-            test_commands: plan.test_commands(&self.test_cmd),
+            test_commands: plan.test_commands(&given),
+            always_tests: self.run_tests,
+            reviews_new_failures: self.new_test_failures == NewTestFailures::Review,
             preparation: plan.preparation.as_ref(),
             ci: ci.as_ref(),
             timeout: Duration::from_secs(self.test_timeout),

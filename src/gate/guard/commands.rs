@@ -129,13 +129,13 @@ fn reason_against_ours(program: &str, args: &[Word]) -> Option<&'static str> {
     let arguments = Arguments::parse(Words(""), args);
     let words: Vec<_> = arguments.operands.iter().map(Word::as_str).collect();
     // A hook's arguments are not parsed, so no option makes it harmless.
-    if arguments.has(&["-h", "--help", "--dry-run", "--check"]) && words.first() != Some(&"hook") {
+    if arguments.has(&["-h", "--help", "--dry-run"]) && words.first() != Some(&"hook") {
         return None;
     }
     Some(match (program, &words[..]) {
         ("vow", ["uninstall", ..]) => UNINSTALLS,
-        ("vow", [] | ["install", ..]) if arguments.has(&["--uninstall"]) => UNINSTALLS,
-        ("vow", ["install", ..]) => Part::Program.reason(),
+        ("vow", [] | ["install" | "init", ..]) if arguments.has(&["--uninstall"]) => UNINSTALLS,
+        ("vow", ["install" | "init", ..]) => Part::Program.reason(),
         ("vow", ["trust", ..]) => "lets this repository loosen the gate and run its own commands",
         ("vow", ["sessions", "export", ..]) => "copies whole transcripts out of the agent's folder",
         ("vow", ["hook", ..]) => "feeds git-vow an event, which only an agent's client or git may",

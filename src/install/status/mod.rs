@@ -8,8 +8,8 @@ use serde::Serialize;
 
 use super::names::NOTES_SETTINGS;
 use super::routes::{Fault, Routes};
-use super::site::Site;
-use super::{predecessors_found, program};
+use super::site::{Site, checkouts};
+use super::{BlockedManagers, predecessors_found, program};
 use crate::base::env::Env;
 use crate::base::error::Result;
 use crate::base::text::{counted, shell_word};
@@ -30,7 +30,7 @@ pub struct InstallStatus {
 
 pub fn examine(env: &Env) -> Result<InstallStatus> {
     let user = Site::user(env)?;
-    let repo = current_checkout(env);
+    let repo = Repo::current(env).and_then(|repo| checkouts(&repo).map(|_| repo));
     let root = repo.as_ref().ok().and_then(|repo| repo.work_tree().ok());
     let configs = Configs::new(env);
     let config = configs.of(root);
@@ -39,6 +39,7 @@ pub fn examine(env: &Env) -> Result<InstallStatus> {
         Ok(repo) => {
             let routes = Routes::of(repo)?;
             checks.push(git_hooks(&routes)?);
+            checks.extend(BlockedManagers::in_repository(repo)?.map(|it| hook_manager(&it)));
             checks.extend(switched_off(repo)?);
             checks.extend(notes(&routes.settings, &routes.reinstall()?));
         }
@@ -47,9 +48,14 @@ pub fn examine(env: &Env) -> Result<InstallStatus> {
     if let Some(Fault { why, mend }) = program::why_not_on_path(env) {
         checks.push(Diagnostic::warning("program", why, mend));
     }
-    checks.extend(agents::check(&user, repo.as_ref().ok())?);
+    if repo.is_ok() && root.is_none() {
+        let detail = "it is bare, so agents, trust and tests were not checked";
+        checks.push(Diagnostic::warning("repository", detail, "run this in a worktree"));
+    } else {
+        checks.extend(agents::check(&user, repo.as_ref().ok())?);
+    }
     checks.extend(policy_files(config, &Policy::new(&configs, &env.cwd)));
-    if let Ok(repo) = &repo {
+    if let (Ok(repo), Some(_)) = (&repo, root) {
         checks.push(trust(config, repo).unwrap_or_else(|it| Diagnostic::of_error("promises", &it)));
         if config.settings.decisions.session_scope {
             checks.extend(lasting_yeses(repo));
@@ -70,13 +76,6 @@ pub fn examine(env: &Env) -> Result<InstallStatus> {
         checks.push(Diagnostic::warning("other tools", detail, "git vow install --force"));
     }
     Ok(InstallStatus { live: checks.iter().all(|check| check.state != Health::Failed), checks })
-}
-
-/// A bare repository is an error.
-fn current_checkout(env: &Env) -> Result<Repo> {
-    let repo = Repo::current(env)?;
-    repo.work_tree()?;
-    Ok(repo)
 }
 
 /// Why the repository at hand is not served, if there is one and it is not. Firing its hooks also
@@ -102,6 +101,19 @@ fn git_hooks(routes: &Routes) -> Result<Diagnostic> {
         }
         None => Diagnostic::ok(NAME, format!("they fire from {}", routes.folder.display())),
     })
+}
+
+fn hook_manager(blocked: &BlockedManagers) -> Diagnostic {
+    const NAME: &str = "hook manager";
+    let (why, way) = (blocked.why(), blocked.way_round());
+    if blocked.is_waiting {
+        Diagnostic::warning(NAME, why, way)
+    } else {
+        Diagnostic::ok(
+            NAME,
+            format!("its hooks are in place, but {why}; when you need it, run: {way}"),
+        )
+    }
 }
 
 fn switched_off(repo: &Repo) -> Result<Option<Diagnostic>> {

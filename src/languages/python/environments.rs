@@ -9,7 +9,10 @@ use crate::base::{files, paths};
 use crate::languages::checks::Project;
 use crate::languages::manifest::read_plain;
 use crate::languages::setup::{series, version_in};
-use crate::languages::{Installation, Placement};
+use crate::languages::{Installation, Placement, named_python};
+
+/// The variables that choose an environment.
+const CHOICES: [&str; 2] = ["VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"];
 
 pub struct VirtualEnvironment {
     prefix: PathBuf,
@@ -75,6 +78,10 @@ pub fn installations(checkout: &Path, ignored: &[PathBuf], env: &Env) -> Vec<Ins
         installations.push(Installation { packages, ..Installation::default() });
     }
     installations.extend(prefixes.iter().map(|prefix| installation(prefix)));
+    if let Some(program) = named_python::of(env) {
+        installations
+            .push(Installation { programs: vec![program.into()], ..Installation::default() });
+    }
     installations
 }
 
@@ -108,7 +115,11 @@ pub fn redirect(placement: &Placement, vars: &mut Vars) {
     }
     let is_the_projects =
         |it: &&PathBuf| !it.starts_with(checkout) || it.parent() == Some(checkout);
-    if let Some(prefix) = prefixes.iter().find(is_the_projects).filter(|it| is_of_use(it, env)) {
+    if let Some(program) = named_python::of(env) {
+        put_first(program, env, vars);
+    } else if let Some(prefix) =
+        prefixes.iter().find(is_the_projects).filter(|it| is_of_use(it, env))
+    {
         activate(prefix, vars);
     }
 
@@ -135,18 +146,33 @@ pub fn redirect(placement: &Placement, vars: &mut Vars) {
 
 /// So that a bare `pytest` in a recipe or a promise is the project's, unless one is active already.
 fn activate(prefix: &Path, vars: &mut Vars) {
-    const CHOICES: [&str; 2] = ["VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"];
     if CHOICES.iter().any(|name| vars.contains_key(OsStr::new(name))) {
         return;
     }
-    let rest = vars.get(OsStr::new("PATH")).into_iter().flat_map(std::env::split_paths);
-    let Ok(path) = std::env::join_paths([prefix.join("bin")].into_iter().chain(rest)) else {
-        return;
-    };
-    vars.insert("PATH".into(), path);
+    lead_path_with(prefix.join("bin"), vars);
     vars.insert("UV_NO_SYNC".into(), "1".into());
     for name in CHOICES {
         vars.insert(name.into(), prefix.into());
+    }
+}
+
+/// So that a bare `python3` is the one that a person named.
+fn put_first(program: &Path, env: &Env, vars: &mut Vars) {
+    if let Some(prefix) = named_python::virtual_environment(program) {
+        vars.retain(|name, _| !CHOICES.iter().any(|choice| name == choice));
+        return activate(prefix, vars);
+    }
+    // A folder such as /usr/bin keeps its place, or other tools would change too.
+    let is_new = |folder: &&Path| !env.search_path().any(|it| paths::resolve(&it) == *folder);
+    if let Some(folder) = program.parent().filter(is_new) {
+        lead_path_with(folder.to_owned(), vars);
+    }
+}
+
+fn lead_path_with(folder: PathBuf, vars: &mut Vars) {
+    let rest = vars.get(OsStr::new("PATH")).into_iter().flat_map(std::env::split_paths);
+    if let Ok(path) = std::env::join_paths([folder].into_iter().chain(rest)) {
+        vars.insert("PATH".into(), path);
     }
 }
 
@@ -187,11 +213,21 @@ fn all_environments(root: &Path, ignored: &[PathBuf], env: &Env) -> Vec<PathBuf>
 /// Every folder of installed packages that a command in this checkout may use.
 fn all_sites(root: &Path, ignored: &[PathBuf], env: &Env) -> Vec<PathBuf> {
     let prefixes = all_environments(root, ignored, env);
-    prefixes.iter().flat_map(|prefix| sites_under(prefix)).chain(global_sites(env)).collect()
+    let mut sites: Vec<_> =
+        prefixes.iter().flat_map(|prefix| sites_under(prefix)).chain(global_sites(env)).collect();
+    let named = named_python::of(env).map(|program| sites_of(program, env)).unwrap_or_default();
+    let further: Vec<_> = named.into_iter().filter(|site| !sites.contains(site)).collect();
+    sites.extend(further);
+    sites
 }
 
 pub fn global_sites(env: &Env) -> Vec<PathBuf> {
     let program = env.which("python3").or_else(|| env.which("python")).unwrap_or_default();
+    sites_of(&program, env)
+}
+
+/// Those of a Python that lies in no virtual environment.
+pub fn sites_of(program: &Path, env: &Env) -> Vec<PathBuf> {
     let prefix = program.ancestors().nth(2).unwrap_or(Path::new("/usr"));
     let mut prefixes = vec![prefix.to_owned(), env.home.join(".local")];
     if prefix == Path::new("/usr") {

@@ -4,25 +4,30 @@ use std::path::{Path, PathBuf};
 
 use super::elsewhere::{self, is_environment};
 use super::environments::{
-    editable_folders, global_sites, managed, sites_seen_by, virtual_environments,
+    editable_folders, global_sites, managed, sites_of, sites_seen_by, virtual_environments,
 };
 use crate::base::{paths, text};
 use crate::languages::checks::Project;
 use crate::languages::declared::ROOT;
+use crate::languages::named_python;
 
 pub struct Interpreter {
     /// As typed in the project's folder.
     pub command: String,
-    pub is_virtual: bool,
+    /// Whether a `pytest` on `PATH` may stand in for one that it lacks.
+    pub is_the_machines: bool,
     /// Not so if it was made for another checkout, or for one run of the tests.
     pub is_own: bool,
     sites: Vec<PathBuf>,
 }
 
 impl Interpreter {
-    /// The checkout's nearest virtual environment, else the active one, else one that is kept
-    /// elsewhere, else the Python on `PATH`.
+    /// The one that a person named, else the checkout's nearest virtual environment, else the
+    /// active one, else one that is kept elsewhere, else the Python on `PATH`.
     pub fn of(project: &Project) -> Self {
+        if let Some(named) = Self::named(project) {
+            return named;
+        }
         let Project { checkout, folder, env, .. } = *project;
         let inside = virtual_environments(checkout, project.ignored);
         let nearest = folder.ancestors().find_map(|folder| {
@@ -34,7 +39,7 @@ impl Interpreter {
         }
         let command = if env.which("python3").is_some() { "python3" } else { "python" };
         let sites = global_sites(env);
-        let global = Self { command: command.into(), is_virtual: false, is_own: true, sites };
+        let global = Self { command: command.into(), is_the_machines: true, is_own: true, sites };
         if global.has("pytest") {
             return global;
         }
@@ -43,8 +48,25 @@ impl Interpreter {
         of_runs.max_by_key(|it| it.has("pytest")).unwrap_or(global)
     }
 
-    /// That of the environment in which a program lies. Its path may begin with [`ROOT`].
+    fn named(project: &Project) -> Option<Self> {
+        let program = named_python::of(project.env)?;
+        if let Some(prefix) = named_python::virtual_environment(program) {
+            return Some(Self::at(prefix, project));
+        }
+        Some(Self {
+            command: text::shell_word(&program.to_string_lossy()),
+            is_the_machines: false,
+            is_own: true,
+            sites: sites_of(program, project.env),
+        })
+    }
+
+    /// That of the environment in which a program lies, unless a person named another. Its path
+    /// may begin with [`ROOT`].
     pub fn beside(program: &Path, project: &Project) -> Option<Self> {
+        if let Some(named) = Self::named(project) {
+            return Some(named);
+        }
         let program = project.checkout.join(program.strip_prefix(ROOT).unwrap_or(program));
         let prefix = program.ancestors().nth(2)?;
         let is_one = is_environment(prefix) || prefix.join("conda-meta").is_dir();
@@ -65,7 +87,7 @@ impl Interpreter {
             && !prefix.starts_with(project.checkout);
         Self {
             command: text::shell_word(&typed.join("bin/python").to_string_lossy()),
-            is_virtual: true,
+            is_the_machines: false,
             is_own: !is_of_a_run && !is_borrowed,
             sites: sites_seen_by(prefix),
         }

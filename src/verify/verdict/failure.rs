@@ -108,6 +108,16 @@ impl Failure {
         Some(self.name_in(signal))
     }
 
+    /// As `signal`, but a new test that fails steadily asks for review, excused or not.
+    pub fn strict_signal(&self) -> Option<Signal> {
+        if self.flaky || self.on_base != OnBase::Absent {
+            return self.signal();
+        }
+        let excuse = self.known_excuse().map(|it| format!(", though {it}")).unwrap_or_default();
+        let why = format!("{} is new and fails{excuse}", self.name());
+        Some(self.name_in(Signal::review(SignalKind::NewTestFails, why)))
+    }
+
     /// Says of a signal that it is about this failure.
     pub fn name_in(&self, signal: Signal) -> Signal {
         Signal { folder: self.folder.clone(), ..signal.about(self.test.as_deref()) }

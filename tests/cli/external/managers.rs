@@ -1,6 +1,8 @@
 //! The real hook managers, Git LFS and git's config hooks, installed before us and after us.
 
-use crate::hooks::{AGENTS_COMMIT, COMMIT_HOOKS, install_spy, started_by};
+use serde_json::Value;
+
+use crate::hooks::{AGENTS_COMMIT, COMMIT_HOOKS, SPY, install_spy, started_by};
 use crate::support::{Agent, World, assert_holds};
 use crate::unhooked::{assert_checked, commit_past_card};
 
@@ -76,13 +78,130 @@ impl Manager {
         }
     }
 
-    /// With the way round that `install` prints.
+    /// With the way round that any git has.
     fn works_under_the_users_installation(&self) {
         let world = self.project();
         install_spy(&world, "--user");
         self.install_in(&world, "export GIT_CONFIG_GLOBAL=/dev/null");
         assert_both_run(&world);
     }
+}
+
+/// From the offer to the way back, under each kind of hooks path that we set.
+fn follow_the_offer(manager: &str, config: (&str, &str), is_newest_git: bool) {
+    for site in ["--user", "--worktree"] {
+        let mut world = World::with(&[config, ("answer", ""), ("job", JOB)]);
+        if is_newest_git {
+            use_newest_git(&mut world);
+        }
+        let settings = "cat ~/.gitconfig .git/config";
+        let before = world.ok(settings);
+        let said = world.ok(&format!("git vow install {site} -y --agent claude"));
+        let check = manager_check(&world).unwrap();
+        let offer = check["mend"].as_str().unwrap();
+        assert_eq!(check["state"], "warning");
+        assert_holds(&said, offer);
+        assert_holds(offer, &format!("{manager} install"));
+        assert_eq!(offer.contains("--hooks config"), is_newest_git, "{offer}");
+        // Under a repository's hooks path, some would write over our scripts.
+        if site == "--user" {
+            assert_ne!(world.run(&format!("{manager} install")).code, 0);
+        }
+
+        world.ok(offer);
+        let state = manager_check(&world).map(|check| check["state"].clone());
+        assert_eq!(state, (!is_newest_git).then(|| "ok".into()));
+        assert_each_runs_once(&world);
+        if is_newest_git {
+            world.ok(&format!("{manager} install; git vow install {site} --git --hooks path -y"));
+            assert_eq!(manager_check(&world).unwrap()["state"], "ok");
+            assert_each_runs_once(&world);
+        }
+
+        world.ok(&format!("git vow uninstall {site} -y; rm ~/managed"));
+        assert_eq!(started_by(&world, AGENTS_COMMIT), "");
+        assert_eq!(world.read("../managed"), "ran\n");
+        assert_eq!(world.ok(settings), before);
+        assert_eq!(world.ok("git status --short"), "");
+    }
+}
+
+/// `status` has to pass.
+fn manager_check(world: &World) -> Option<Value> {
+    let status = world.run("git vow status --json").exits(0).json();
+    status["checks"].as_array().unwrap().iter().find(|it| it["name"] == "hook manager").cloned()
+}
+
+/// Turns the scripts that are installed to the spy, without installing again.
+#[track_caller]
+fn assert_each_runs_once(world: &World) {
+    world.write("../git-vow", SPY);
+    world.ok("grep -rls ^vow_program= ~/.local .git | xargs sed -i \"s|^vow_program=.*|vow_program=$HOME/git-vow|\"");
+    assert_both_run(world);
+}
+
+const JOB_FOR_PRE_COMMIT: (&str, &str) = (
+    ".pre-commit-config.yaml",
+    "default_install_hook_types: [commit-msg]\nrepos:\n- repo: local\n  hooks:\n  \
+    - {id: job, name: job, entry: ./job, language: system, stages: [commit-msg]}\n",
+);
+const JOB_FOR_PREK: (&str, &str) = (
+    "prek.toml",
+    "default_install_hook_types = ['commit-msg']\n[[repos]]\nrepo = 'local'\n\
+    hooks = [{id = 'job', name = 'job', entry = './job', language = 'system', stages = ['commit-msg']}]\n",
+);
+
+#[test]
+#[ignore = "needs the hook managers, and a git older than 2.54"]
+fn on_an_old_git_the_offer_lets_each_manager_install() {
+    follow_the_offer("pre-commit", JOB_FOR_PRE_COMMIT, false);
+    follow_the_offer("prek", JOB_FOR_PREK, false);
+    follow_the_offer("lefthook", LEFTHOOK.files[0], false);
+}
+
+#[test]
+#[ignore = "needs the hook managers, and git 2.54 or newer"]
+fn on_a_new_git_the_offer_is_config_hooks() {
+    follow_the_offer("pre-commit", JOB_FOR_PRE_COMMIT, true);
+    follow_the_offer("lefthook", LEFTHOOK.files[0], true);
+}
+
+#[test]
+#[ignore = "needs prek, and git 2.54 or newer"]
+fn on_a_new_git_prek_needs_no_offer() {
+    let mut world = World::with(&[JOB_FOR_PRE_COMMIT, ("answer", ""), ("job", JOB)]);
+    use_newest_git(&mut world);
+    world.ok("git vow install -y --agent claude; prek install");
+    assert_eq!(manager_check(&world), None);
+    for mode in ["path", "config", "path"] {
+        world.ok(&format!("git vow install --user --git --hooks {mode} -y; prek install"));
+        assert_each_runs_once(&world);
+    }
+    world.ok("git vow uninstall -y; rm ~/managed");
+    assert_eq!(started_by(&world, AGENTS_COMMIT), "");
+    assert_eq!(world.read("../managed"), "ran\n");
+}
+
+#[test]
+#[ignore = "needs script(1), pre-commit and git 2.54 or newer"]
+fn the_installer_asks_about_config_hooks_and_keeps_the_hooks_path_unless_told() {
+    for (answer, code) in [("y", 0), ("", 1)] {
+        let mut world = PRE_COMMIT.project();
+        use_newest_git(&mut world);
+        let install = "script -qec 'git vow install --user --agent claude' /dev/null";
+        let said = world.feed(install, format!("n\n{answer}\ny\n")).exits(0).stdout;
+        assert_holds(&said, "Use hooks in git's config");
+        let _ = world.run("git vow status; pre-commit install").exits(code);
+    }
+}
+
+#[test]
+#[ignore = "needs lefthook and git 2.54 or newer"]
+fn lefthooks_copy_of_our_line_takes_no_event_once_it_leads_nowhere() {
+    let mut world = LEFTHOOK.project();
+    use_newest_git(&mut world);
+    world.ok("git vow install --git -y; lefthook install; git vow install --git --hooks config -y");
+    assert_each_runs_once(&world);
 }
 
 #[expect(clippy::disallowed_methods, reason = "the tool's place comes from outside")]

@@ -107,7 +107,7 @@ fn a_bare_git_vow_on_a_terminal_asks_its_way_to_an_installation() {
     let said = world.feed("script -qec 'git vow' /dev/null", "what\nthis\nclaude\nn\ny\n").exits(0);
     assert_holds(&said.stdout, "the answer is `all` or `this`");
     assert_holds(&said.stdout, "git vow uninstall --repo");
-    world.ok("git vow install --repo --agent claude --check");
+    world.ok("git vow install --repo --agent claude --dry-run --exit-code");
     assert_holds(&world.run("script -qec 'git vow' /dev/null").stdout, "Nothing waits");
 }
 

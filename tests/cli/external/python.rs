@@ -1,4 +1,4 @@
-use crate::support::{World, assert_claim, assert_holds};
+use crate::support::{Agent, World, assert_claim, assert_holds};
 
 const CLAIM: &str = "All tests pass";
 pub const RIGHT: &str = "def add(a, b):\n    return a + b\n";
@@ -228,4 +228,47 @@ fn landlock_lets_a_test_set_extended_attributes_on_its_own_files_only() {
     assert_eq!(world.ok(list), "False");
     world.ok("./attempt || true");
     assert_eq!(world.ok(list), "True");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_named_python_runs_the_tests_in_place_of_the_projects_own() {
+    let needing = format!("import extra\n{UNITTEST}");
+    let world = World::with(&[("calc.py", RIGHT), ("tests/test_calc.py", &needing)]);
+    world.require(
+        "for place in .venv venv ~/'my env'; do python3 -m venv --without-pip \"$place\"; done
+        for site in venv/lib/*/site-packages ~/'my env'/lib/*/site-packages; do touch \"$site/extra.py\"; done",
+    );
+    // We must not take our own programs from beside the interpreter.
+    world.write("venv/bin/git", "#!/bin/sh\nexit 1\n");
+    assert_claim(&world.verify(CLAIM, ""), "unknown", "");
+    for python in ["venv/bin/python", "'../my env/bin/python3'"] {
+        for command in
+            ["", "{py} -m unittest discover -s tests", "python3 -m unittest discover -s tests"]
+        {
+            let given =
+                if command.is_empty() { String::new() } else { format!("--test-cmd '{command}'") };
+            let verdict = world.verify(CLAIM, &format!("--run-tests --python {python} {given}"));
+            assert_claim(&verdict, "supported", "2 tests passed");
+        }
+    }
+    world.write("calc.py", WRONG);
+    assert_caught(&world, "--python venv/bin/python", "test_calc.Add.test_sum");
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn a_pass_with_a_named_python_does_not_mend_what_fails_with_the_projects_own() {
+    let world = with_pytest(&[("calc.py", RIGHT), ("tests/test_calc.py", UNITTEST)]);
+    world.require("python3 -m venv --without-pip --system-site-packages .venv");
+    let world = world.installed();
+    let agent = Agent::start(&world, "one", "Make it faster");
+    agent.write(
+        "calc.py",
+        "import sys\nadd = max if '.venv' in sys.prefix else lambda a, b: a + b\n",
+    );
+    let verify =
+        |options| agent.run_unseen(&format!("echo {CLAIM} | git vow verify --json {options}"));
+    assert_claim(&verify("").json(), "contradicted", "test_sum fails");
+    assert_claim(&verify("--python python3").exits(1).json(), "supported", "2 tests passed");
 }

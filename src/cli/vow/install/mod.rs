@@ -1,14 +1,14 @@
 mod wizard;
 
 use super::options::site::Options;
-use super::uninstall;
+use super::{selftest, uninstall};
 use crate::agents::Agent;
 use crate::base::env::Env;
 use crate::base::error::{Error, Result};
 use crate::cli::manual;
 use crate::cli::report::{Page, Tone, status};
 use crate::cli::ui::{self, prompt};
-use crate::install::{self, HookMode, InstallRequest, Plan, Site};
+use crate::install::{self, BlockedManagers, HookMode, InstallRequest, Plan, Site};
 
 /// Set up the git hooks and the agents' hooks
 ///
@@ -20,6 +20,7 @@ use crate::install::{self, HookMode, InstallRequest, Plan, Site};
 #[derive(clap::Args)]
 #[command(after_long_help = "Examples:
   git vow install --dry-run
+  git vow install --user --check
   git vow install -y --agent claude --agent codex
   git vow install --repo --scope project")]
 pub struct Args {
@@ -34,16 +35,19 @@ pub struct Args {
     /// Take over from vow and gitvow, by removing their hooks
     #[arg(long)]
     force: bool,
-    /// Change nothing, and exit with 1 if installing would change something
-    #[arg(long)]
+    /// Then run `git vow selftest` for the agents that were set up, and exit with 1 if it fails
+    #[arg(long, conflicts_with = "dry_run")]
     check: bool,
+    /// With --dry-run, exit with 1 if installing would change something
+    #[arg(long, requires = "dry_run")]
+    exit_code: bool,
     /// Show the verdict in Claude Code's status line, for a user [default: as before, else true]
     #[arg(long, value_name = "BOOL", conflicts_with_all = ["repo", "worktree", "scope"])]
     status_line: Option<bool>,
     #[command(flatten)]
     parts: Parts,
     /// The same as `git vow uninstall`
-    #[arg(long, conflicts_with = "check")]
+    #[arg(long, conflicts_with_all = ["check", "exit_code"])]
     uninstall: bool,
 }
 
@@ -82,8 +86,8 @@ impl Args {
         if self.uninstall {
             return uninstall::Args { options: self.options }.run(env).map(|()| 0);
         }
-        let asks =
-            prompt::is_attended() && !(self.options.yes || self.options.dry_run || self.check);
+        let env = &self.options.surroundings(env)?;
+        let asks = prompt::is_attended() && !(self.options.yes || self.options.dry_run);
         if asks && !self.options.names_a_site() {
             self.options.repo = wizard::wants_only_this_repository(env)?;
         }
@@ -93,7 +97,7 @@ impl Args {
         let predecessors = install::predecessors_found(&site)?;
         let skips_git_hooks = claude && !(git || all);
         let asks_about_intents = asks && !skips_git_hooks && install::is_sharing_undecided(&site)?;
-        let request = InstallRequest {
+        let mut request = InstallRequest {
             agents: &agents,
             is_shared: self.scope == Some(Scope::Project),
             skips_git_hooks,
@@ -103,7 +107,7 @@ impl Args {
             wants_status_line: self.status_line,
             manuals: &manual::all(),
         };
-        let mut plan = install::plan_install(&site, &request)?;
+        let mut plan = plan_with_an_offer(&site, &mut request, asks)?;
         if !request.takes_over && !predecessors.is_empty() {
             let again = format!("git vow install {} --force", site.option());
             plan.remarks
@@ -116,7 +120,12 @@ impl Args {
             plan.remarks
                 .push("Restart any agent that is running, so that it reads its hooks.".into());
         }
-        self.carry_out(&plan, &site, !request.skips_git_hooks, env)
+        if self.exit_code && !plan.changes().is_empty() {
+            self.options.show(&plan)?;
+            return ui::say("git-vow is not installed like this, or is out of date.").map(|()| 1);
+        }
+        let is_installed = self.carry_out(&plan, &site, !request.skips_git_hooks, env)?;
+        if is_installed && self.check { self_test(&agents, env) } else { Ok(0) }
     }
 
     fn agents(&self, site: &Site, asks: bool, env: &Env) -> Result<Vec<Agent>> {
@@ -134,18 +143,16 @@ impl Args {
         Ok(agents)
     }
 
-    fn carry_out(&self, plan: &Plan, site: &Site, has_git_hooks: bool, env: &Env) -> Result<u8> {
+    /// Returns whether git-vow is now installed as planned.
+    fn carry_out(&self, plan: &Plan, site: &Site, has_git_hooks: bool, env: &Env) -> Result<bool> {
         let mut page = Page::default();
         if plan.changes().is_empty() {
             page.line(Tone::Plain, "git-vow is already installed.");
-        } else if self.check {
-            self.options.show(plan)?;
-            return ui::say("git-vow is not installed like this, or is out of date.").map(|()| 1);
         } else if self.options.apply(plan, QUESTION)? {
             let undo = format!("Installed. To undo it, run: git vow uninstall {}", site.option());
             page.gap().line(Tone::Good, undo);
         } else {
-            return ui::show(&status::with_remarks(page, plan)).map(|()| 0);
+            return ui::show(&status::with_remarks(page, plan)).map(|()| false);
         }
         let mut page = status::with_remarks(page, plan);
         let trouble = if has_git_hooks { install::status::try_hooks_here(env)? } else { None };
@@ -159,7 +166,37 @@ impl Args {
                 Err(Error::new("the git hooks are installed but not in force")
                     .because(check.detail))
             }
-            _ => Ok(0),
+            _ => Ok(true),
         }
     }
+}
+
+/// Where our hooks path would stop a hook manager, asks for config hooks or says how to get round it.
+fn plan_with_an_offer(site: &Site, request: &mut InstallRequest, asks: bool) -> Result<Plan> {
+    let mut plan = install::plan_install(site, request)?;
+    if request.skips_git_hooks {
+        return Ok(plan);
+    }
+    let Some(blocked) = BlockedManagers::after(&plan, site)? else { return Ok(plan) };
+    let is_open = request.mode.is_none() && (blocked.is_waiting || !site.is_installed());
+    if asks
+        && is_open
+        && blocked.is_freed_by_switching(site)
+        && wizard::wants_config_hooks(&blocked)?
+    {
+        request.mode = Some(HookMode::Config);
+        return plan_with_an_offer(site, request, false);
+    }
+    plan.remarks.push(blocked.offer());
+    Ok(plan)
+}
+
+/// An adapter's agent cannot be played.
+fn self_test(agents: &[Agent], env: &Env) -> Result<u8> {
+    let mut played: Vec<_> = Agent::ALL.into_iter().filter(|it| agents.contains(it)).collect();
+    if played.is_empty() {
+        played.push(Agent::DEFAULT);
+    }
+    ui::say("")?;
+    selftest::Args { agent: played, json: false }.run(env)
 }

@@ -7,6 +7,7 @@ use crate::base::env::Env;
 use crate::base::error::{Error, Result};
 use crate::cli::ui::{self, prompt};
 use crate::git::Repo;
+use crate::install::BlockedManagers;
 
 pub fn wants_only_this_repository(env: &Env) -> Result<bool> {
     if Repo::current(env).is_err() {
@@ -35,6 +36,12 @@ pub fn wants_to_take_over(predecessors: &[PathBuf]) -> Result<bool> {
     }
     ui::say(offer(predecessors))?;
     Ok(prompt::confirm("Take over from it? Its policy, rules and records stay.") == Some(true))
+}
+
+pub fn wants_config_hooks(blocked: &BlockedManagers) -> Result<bool> {
+    ui::say(format!("{}.", blocked.why()))?;
+    let question = "Use hooks in git's config in its place? A git older than 2.54 ignores them.";
+    Ok(prompt::confirm(question) == Some(true))
 }
 
 pub fn wants_to_share_intents() -> bool {

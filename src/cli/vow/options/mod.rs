@@ -6,5 +6,6 @@ pub mod documents;
 pub mod message;
 pub mod paths;
 pub mod range;
+pub mod repository;
 pub mod reproduce;
 pub mod site;

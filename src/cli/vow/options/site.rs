@@ -1,5 +1,7 @@
 //! The options that `install` and `uninstall` share.
 
+use std::path::PathBuf;
+
 use crate::agents::Agent;
 use crate::base::env::Env;
 use crate::base::error::{Error, Result};
@@ -10,6 +12,9 @@ use crate::install::{Plan, Site};
 
 #[derive(clap::Args)]
 pub struct Options {
+    /// The repository, if it is not the one at hand; implies --repo
+    #[arg(value_name = "DIR", conflicts_with = "user")]
+    folder: Option<PathBuf>,
     /// For all of your repositories (the default)
     #[arg(long, alias = "global", conflicts_with_all = ["repo", "worktree"])]
     pub user: bool,
@@ -38,6 +43,13 @@ fn agent_help() -> String {
 }
 
 impl Options {
+    /// As seen from the repository that was named, if one was.
+    pub fn surroundings(&mut self, env: &Env) -> Result<Env> {
+        let Some(folder) = &self.folder else { return Ok(env.clone()) };
+        self.repo = true;
+        Ok(Repo::containing(folder, env)?.env().clone())
+    }
+
     pub fn names_a_site(&self) -> bool {
         self.user || self.repo || self.worktree
     }

@@ -167,6 +167,8 @@ fn commands_that_switch_it_off_or_rewrite_its_record_ask() {
         git for-each-ref --format='delete %(refname)' refs/vow | git update-ref --stdin
         git fetch origin '+refs/notes/*:refs/notes/*'
         git push origin :refs/notes/vow
+        git vow install --user --check -y
+        git vow init --repo . --yes
     ",
     );
     project.assert_objects(
@@ -174,7 +176,7 @@ fn commands_that_switch_it_off_or_rewrite_its_record_ask() {
         false,
         "
         git vow status; git vow check -- git vow uninstall; git vow sessions list
-        git vow uninstall --dry-run; git vow trust --help; git vow install --check
+        git vow uninstall --dry-run; git vow trust --help; git vow install --dry-run --exit-code
         git config vow.enabled; git config --get core.hooksPath x; git config get vow.enabled
         git config user.name vow.enabled; git config --list; git config core.editor vi
         git notes --ref vow show HEAD; git notes --ref=vow; git notes add -m vow

@@ -64,7 +64,7 @@ fn suites(project: &Project, interpreter: &Interpreter, prefix: &str) -> Vec<Che
     let suits_pytest = configures_pytest(project) || (collects && django.is_none());
     if (has_pytest && suits_pytest) || asks_for_pytest(project, &modules) {
         let standalone =
-            !has_pytest && !interpreter.is_virtual && project.env.which("pytest").is_some();
+            !has_pytest && interpreter.is_the_machines && project.env.which("pytest").is_some();
         let command =
             if standalone { format!("{prefix}pytest") } else { format!("{python} -m pytest") };
         return vec![check(&Pytest, command)];
