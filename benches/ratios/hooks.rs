@@ -1,5 +1,8 @@
-//! What the installed git hooks cost a person, in a repository that no agent has touched.
+//! What the installed git hooks cost a person.
 
+use std::cell::Cell;
+
+use crate::client::Client;
 use crate::harness::{Bench, Result, seconds};
 
 const INSTALL: &str = "cp ~/.gitconfig ~/plain.gitconfig; git vow install --user -y --agent claude";
@@ -49,5 +52,20 @@ pub fn run(bench: &Bench) -> Result {
         30,
         (&format!("a fetch of {branches} branches without hooks"), &|_| fetch("plain.gitconfig")),
         &[("with ours", &|_| fetch(".gitconfig"))],
+    )?;
+
+    let calls = &Cell::new(0);
+    let agent = Client::new(bench, calls);
+    agent.prompt()?;
+    bench.write(".gitvow/policy.json", r#"{"verify": {"budget": 200}}"#)?;
+    agent.edit("notes.md", "")?;
+    agent.commit()?;
+    agent.send("SessionEnd", serde_json::json!({}))?;
+    bench.compare(
+        200,
+        ("a commit without hooks", &|round| commit("plain.gitconfig", round)),
+        &[("with ours, a policy and an agent's earlier work", &|round| {
+            commit(".gitconfig", round)
+        })],
     )
 }

@@ -5,12 +5,16 @@
 
 #![expect(clippy::disallowed_methods, reason = "the benchmark's settings come from outside")]
 
+mod client;
 mod gate;
+mod growth;
 mod harness;
 mod history;
 mod hooks;
+mod inbox;
 mod notes;
 mod promise;
+mod red;
 mod verify;
 mod work;
 
@@ -26,6 +30,10 @@ const AREAS: &[(&str, Area)] = &[
     ("history", history::run),
     ("promise", promise::run),
     ("verify", verify::run),
+    ("red", red::quick_suite),
+    ("slow", red::slow_suite),
+    ("inbox", inbox::run),
+    ("growth", growth::run),
 ];
 
 fn main() -> Result {

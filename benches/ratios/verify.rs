@@ -8,7 +8,7 @@ const AGENTVOW: &[&str] =
     &["agentvow", "check", "--base", "HEAD", "--run-tests", "--test-cmd", "{py} -m unittest"];
 
 pub fn run(bench: &Bench) -> Result {
-    write_project(bench)?;
+    write_project(bench, bench.size(200), 0.015)?;
     bench.sh("git add -A; git commit -qm Start")?;
     let verify = |words| bench.time(words, "All tests pass");
     let after_editing = |files: &str, round, words| {
@@ -44,17 +44,21 @@ pub fn run(bench: &Bench) -> Result {
     Ok(())
 }
 
-fn write_project(bench: &Bench) -> Result {
+pub fn module(seconds: f64) -> String {
+    format!("import time\n\n\ndef double(n):\n    time.sleep({seconds})\n    return n * 2\n")
+}
+
+/// Each module has one test, which takes these seconds.
+pub fn write_project(bench: &Bench, modules: usize, seconds: f64) -> Result {
     bench.write("app/__init__.py", "")?;
     bench.write("tests/__init__.py", "")?;
     bench.write(".gitignore", "__pycache__\n")?;
-    for number in 0..bench.size(200) {
-        let module = "import time\n\n\ndef double(n):\n    time.sleep(0.015)\n    return n * 2\n";
+    for number in 0..modules {
         let test = format!(
             "import unittest\nfrom app.m{number} import double\n\n\nclass Double(unittest.TestCase):\n    \
              def test_two(self):\n        self.assertEqual(double(2), 4)\n"
         );
-        bench.write(&format!("app/m{number}.py"), module)?;
+        bench.write(&format!("app/m{number}.py"), module(seconds))?;
         bench.write(&format!("tests/test_m{number}.py"), test)?;
     }
     Ok(())

@@ -2,41 +2,39 @@
 
 use std::cell::Cell;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
+use crate::client::Client;
 use crate::harness::{Bench, Result, Trial};
 
 const FILE: &str = "src/3/1/f0.py";
-const OURS: &[&str] = &["git-vow", "hook", "claude"];
+const MESSAGE: &str = "I changed the file.";
 const GITVOW: &[&str] = &["gitvow", "hook"];
-
-/// Measures one run of a program on its input.
-type Meter = fn(&Bench, &[&str], &str) -> Result<f64>;
-
-/// Plays the client's part for one tool's hooks.
-struct Client<'a> {
-    bench: &'a Bench,
-    hook: &'a [&'a str],
-    meter: Meter,
-    calls: &'a Cell<usize>,
-}
 
 pub fn run(bench: &Bench) -> Result {
     write_project(bench)?;
-    let ours = Client { bench, hook: OURS, meter: Bench::time, calls: &Cell::new(0) };
+    let calls = &Cell::new(0);
+    let ours = Client::new(bench, calls);
     let rev_parse: (_, Trial) =
         ("git rev-parse HEAD", &|_| bench.time(&["git", "rev-parse", "HEAD"], ""));
     let status: (_, Trial) = ("git status", &|_| bench.time(&["git", "status"], ""));
     let around_calls = |client: &Client, rounds, name: &str| {
-        let edit = |_| client.edit().map(|(before, after)| before + after);
-        let command = |_| client.command().map(|(before, after)| before + after);
+        let edit = |_| client.edit(FILE, &source()).map(|(before, after)| before + after);
+        let command = |_| client.command(FILE, &source()).map(|(before, after)| before + after);
         bench.compare(rounds, rev_parse, &[(&format!("both hooks of an edit{name}"), &edit)])?;
         bench.compare(15, status, &[(&format!("both hooks of a command{name}"), &command)])
     };
 
     ours.prompt()?;
     around_calls(&ours, 100, "")?;
-    bench.compare(15, status, &[("a prompt", &|_| ours.prompt())])?;
+    let end_of_turn = |_| {
+        ours.edit(FILE, &source())?;
+        let time = ours.end_turn(MESSAGE);
+        bench.sh("git vow verdict --wait || true").and(time)
+    };
+    let turn: [(_, Trial); 2] =
+        [("a prompt", &|_| ours.prompt()), ("the end of a turn", &end_of_turn)];
+    bench.compare(15, status, &turn)?;
 
     let (calls, transcript_mb) = (bench.size(100_000), bench.size(100));
     grow_session(bench, calls, transcript_mb)?;
@@ -54,44 +52,12 @@ pub fn run(bench: &Bench) -> Result {
 fn report_memory(client: &Client) -> Result {
     let bench = client.bench;
     let larger = |(before, after): (f64, f64)| before.max(after);
-    let end_of_turn = json!({"last_assistant_message": "I changed the file."});
     bench.figure(bench.megabytes(&["git", "status"], "")?, "MB", "git status")?;
     bench.figure(client.send("SessionStart", json!({}))?, "MB", "the start of a session")?;
     bench.figure(client.prompt()?, "MB", "a prompt")?;
-    bench.figure(larger(client.edit()?), "MB", "an edit")?;
-    bench.figure(larger(client.command()?), "MB", "a command")?;
-    bench.figure(client.send("Stop", end_of_turn)?, "MB", "the end of a turn")
-}
-
-impl Client<'_> {
-    fn prompt(&self) -> Result<f64> {
-        self.send("UserPromptSubmit", json!({"prompt": "Change the file again"}))
-    }
-
-    fn edit(&self) -> Result<(f64, f64)> {
-        self.around("Edit", json!({"file_path": self.bench.project.join(FILE)}))
-    }
-
-    fn command(&self) -> Result<(f64, f64)> {
-        self.around("Bash", json!({"command": format!("sed -i s/a/b/ {FILE}")}))
-    }
-
-    /// The hooks before and after a call that changes the file.
-    fn around(&self, tool: &str, input: Value) -> Result<(f64, f64)> {
-        let count = self.calls.replace(self.calls.get() + 1);
-        let call =
-            json!({"tool_name": tool, "tool_use_id": count.to_string(), "tool_input": input});
-        let before = self.send("PreToolUse", call.clone())?;
-        self.bench.write(FILE, format!("{}edits = {count}\n", source()))?;
-        Ok((before, self.send("PostToolUse", call)?))
-    }
-
-    fn send(&self, event: &str, mut payload: Value) -> Result<f64> {
-        payload["session_id"] = "bench".into();
-        payload["cwd"] = json!(self.bench.project);
-        payload["transcript_path"] = json!(self.bench.home.join("transcript.jsonl"));
-        (self.meter)(self.bench, &[self.hook, &[event]].concat(), &payload.to_string())
-    }
+    bench.figure(larger(client.edit(FILE, &source())?), "MB", "an edit")?;
+    bench.figure(larger(client.command(FILE, &source())?), "MB", "a command")?;
+    bench.figure(client.end_turn(MESSAGE)?, "MB", "the end of a turn")
 }
 
 fn source() -> String {

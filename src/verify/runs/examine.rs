@@ -20,6 +20,9 @@ const SPARE_RETRIES_MS: u64 = 10_000;
 /// All retries stop once they have taken this long, or as long as the first run if that is more.
 const RETRY_BUDGET_MS: u64 = 60_000;
 
+/// Failures are few if they are at most one test in this many.
+const FEW_IN: usize = 10;
+
 /// One thing that failed in a run.
 struct Failed<'r> {
     /// `None` for the command as a whole.
@@ -106,7 +109,12 @@ impl<'a> Runs<'a> {
         let needs_whole_suite = is_worth_retrying && self.retry(check, run, &mut failed, retries);
         let base = match self.base {
             Some(base) if base == run.tree => Some(run.clone()),
-            Some(base) if any_still_fails(&failed) => self.obtain(base, check, RunRole::Base).ok(),
+            Some(base) if any_still_fails(&failed) => {
+                let fail_alone = is_worth_retrying && !needs_whole_suite;
+                let few =
+                    fail_alone.then(|| self.passing_alone(base, check, run, &failed)).flatten();
+                few.or_else(|| self.obtain(base, check, RunRole::Base).ok())
+            }
             _ => None,
         };
         let (tests, base_tests) = (TestIndex::of([run]), TestIndex::of(&base));
@@ -147,6 +155,24 @@ impl<'a> Runs<'a> {
             });
         }
         failures
+    }
+
+    /// The base's run of just the tests that fail, if they are few and all pass there. The rest of
+    /// its suite would then tell nothing more.
+    fn passing_alone(
+        &mut self,
+        base: Oid,
+        check: &Check,
+        run: &Run,
+        failed: &[Failed],
+    ) -> Option<Run> {
+        let tests: Vec<_> = failed.iter().map(|it| it.test).collect::<Option<_>>()?;
+        if tests.len() * FEW_IN > run.tests().len() || self.knows(base, check) {
+            return None;
+        }
+        let alone = self.obtain(base, &check.only(&tests)?, RunRole::Base).ok()?;
+        let index = TestIndex::of([&alone]);
+        tests.iter().all(|test| index.outcome_of(test) == Some(Outcome::Passed)).then_some(alone)
     }
 
     /// What is red on the base too is no finding, steady or not, unless a claim is about it.
