@@ -179,3 +179,10 @@ fn googletest_catch2_doctest_and_unity() {
         int main(void) {\n…\n}";
     check("test_a.c", frame, "RUN_TEST(test_a); ⇒ // RUN_TEST(test_a); ⇒ Skipped", fates);
 }
+
+#[test]
+fn an_assertion_may_load_its_module_itself() {
+    let table = r#"⇒ it('a', () => require('assert').equal(f(), 1)) ⇒ Added
+        ⇒ it('a', () => { const assert = require('assert'); f() }) ⇒ Added Smoke"#;
+    check("a.test.js", "…", table, fates);
+}

@@ -244,6 +244,16 @@ impl Check {
         RunnerCall::in_line(&self.command, env).iter().any(RunnerCall::wakes_skipped_tests)
     }
 
+    /// Whether it may run some tests of a file that its runner otherwise leaves out.
+    pub fn chooses_within_files(&self, env: &Env) -> bool {
+        RunnerCall::in_line(&self.command, env).iter().any(|call| {
+            let widening = call.runner.arguments().widening;
+            call.has_narrowing_option()
+                || call.wakes_skipped_tests()
+                || call.args.iter().any(|arg| widening.matches(arg))
+        })
+    }
+
     /// Whether a claim's words or command name its tool, or one that its script starts.
     pub fn is_named_by(&self, text: &str) -> bool {
         self.names.are_in(text)

@@ -1,4 +1,4 @@
-//! The tests that a project's task or job runs beside a detected suite, and that no check would run.
+//! The tests that a project's tasks and jobs run, and that no detected suite would.
 
 use std::path::{Path, PathBuf};
 
@@ -13,7 +13,7 @@ use crate::shell::{Invocation, Word};
 
 const INTERPRETERS: Words = Words("python python3 node ruby perl php");
 /// A script's name starts or ends with one of these, unless it lies among the tests.
-const TESTING: Words = Words("test tests doctest doctests selftest runtests e2e");
+const TESTING: Words = Words("test tests doctest doctests selftest runtests e2e integration");
 /// A script with one of these in its name only serves the tests.
 const SERVING: Words = Words(
     "setup install prepare build gen generate make create download fetch start stop clean cleanup \
@@ -27,9 +27,6 @@ pub(super) fn suites(checks: &[Check], sources: &[Source], root: &Project) -> Ve
     let mut further: Vec<Check> = Vec::new();
     for job in sources.chunk_by(Source::is_in_the_job_of) {
         let all: Vec<_> = job.iter().flat_map(|source| &source.script.invocations).collect();
-        if !all.iter().any(|it| known.is_a_suite(it)) {
-            continue;
-        }
         for invocation in &all {
             let others = Vec::from_iter(checks.iter().chain(&further));
             if let Some(mut check) = known.further(invocation, &all)
@@ -102,7 +99,15 @@ impl Known<'_> {
             let installs = |it: &Invocation| {
                 languages::is_listed(&it.program, |it| it.tools.declared.installers)
             };
-            let is_a_wrapper = starts(&line).iter().any(|it| self.is_a_suite(it) || installs(it));
+            // We cannot follow a script in a suite's language, which may be how its job starts that suite.
+            let may_start_one = !job.iter().any(|it| self.is_a_suite(it))
+                && self
+                    .checks
+                    .iter()
+                    .any(|it| it.runner.is_some() && it.may_be_about(&folder.join(&script)))
+                && languages::of_file(&script).is_some();
+            let is_a_wrapper =
+                may_start_one || starts(&line).iter().any(|it| self.is_a_suite(it) || installs(it));
             (!is_a_wrapper).then_some(line)?
         } else if invocation.remote {
             return None;
@@ -157,7 +162,7 @@ pub(super) fn test_script(
     let script = file.strip_prefix(invocation.cwd.as_deref()?).ok()?;
     let parts: Vec<_> = script.file_stem()?.to_str()?.split(['-', '_', '.']).collect();
     let says_so = [parts.first()?, parts.last()?].iter().any(|it| TESTING.contains(it))
-        || paths::TESTS.contains(files::name(paths::folder(script)));
+        || TESTING.contains(files::name(paths::folder(script)));
     let is_collected = languages::all().any(|it| it.tools.test_files.matches(files::name(script)));
     let serves = parts.iter().any(|it| SERVING.contains(it));
     (says_so && !serves && !is_collected && root.has(folder.join(script)))

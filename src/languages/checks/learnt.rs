@@ -44,15 +44,12 @@ pub(super) fn refine(detected: &[Check], root: &Project, observed: &[Declared]) 
         let suite = Suite { detected: check, project, is_alone };
         let nearest_first = declared[check.folder.as_str()].iter().chain(&declared[""]);
         let mut of_project = suite.usual_and_wider(nearest_first.clone());
-        let script =
-            if of_project.is_empty() { suite.script(nearest_first.clone(), root) } else { None };
+        let script = if of_project.is_empty() { suite.script(nearest_first, root) } else { None };
         let (way, script) = script.unzip();
         of_project.extend(way);
         let of_session = suite.calls(observed.iter()).find(|way| !way.has(Effect::Narrowing));
         let mut check = suite.learnt(&of_project, of_session);
         check.fallbacks.extend(script.map(|check| Fallback { check, kind: FallbackKind::Script }));
-        let sources = Vec::from_iter(nearest_first);
-        preparation::add_to(&mut check, &sources, root);
         check
     };
     let mut checks: Vec<_> = detected.iter().map(learn).collect();
@@ -61,6 +58,14 @@ pub(super) fn refine(detected: &[Check], root: &Project, observed: &[Declared]) 
     }
     for sources in declared.values() {
         other_lines::add_to(&mut checks, sources, root);
+    }
+    let sources = Vec::from_iter(declared.values().rev().flatten());
+    for check in &mut checks {
+        let mut other_lines = std::mem::take(&mut check.other_lines);
+        for each in other_lines.iter_mut().chain([&mut *check]) {
+            preparation::add_to(each, &sources, root);
+        }
+        check.other_lines = other_lines;
     }
     checks
 }

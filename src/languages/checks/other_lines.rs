@@ -89,8 +89,10 @@ fn chooses_tests(call: &Call, suite: &Check, project: &Project) -> bool {
         && started.has_narrowing_option()
         && !call.args.iter().any(|arg| arg.starts_with("not "));
     let own: Vec<_> = suite.command.split(' ').collect();
-    let mut added = call.args.iter().filter(|arg| !own.contains(&arg.as_str()));
-    let is_elsewhere = grammar.operands == Operands::Paths && call.folder != project.folder;
+    let mut added = call.args.iter().filter(|arg| !own.contains(&arg.trim_end_matches('/')));
+    let may_reach =
+        grammar.operands != Operands::Paths && (call.runner.language().tools.encloses)(project);
+    let is_elsewhere = call.folder != project.folder && !may_reach;
     is_marked
         || is_elsewhere
         || started.wakes_skipped_tests()

@@ -1,6 +1,7 @@
 //! The steps by which a project makes what its tests load, such as generated code. Without them, a
 //! replay would test whatever those steps last left in the checkout.
 
+use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
 use super::further::is_same;
@@ -30,15 +31,14 @@ struct Step {
 /// Puts them before the check where the checkout holds their output, and else among its fallbacks.
 pub(super) fn add_to(check: &mut Check, sources: &[&Source], root: &Project) {
     let folder = PathBuf::from(&check.folder);
-    let search = Search { check, project: Project { folder: &folder, ..*root }, root };
-    let Some(index) = sources.iter().position(|it| search.starts_the_suite(&it.script)) else {
+    let own = Source::follow(&check.command, &folder, root).invocations;
+    let search = Search { check, own, project: Project { folder: &folder, ..*root }, root };
+    // A task may count on what the job that starts it has made.
+    let files = sources.chunk_by(|one, other| one.origin == other.origin);
+    let firsts = files.filter_map(|file| Some((&file[0].origin, search.makers_in(file)?)));
+    let Some((origin, steps)) = firsts.min_by_key(|(_, steps)| Reverse(steps.len())) else {
         return;
     };
-    let job = sources[..=index].iter().filter(|it| it.is_in_the_job_of(sources[index]));
-    let mut steps =
-        search.before_the_suite(job.flat_map(|it| search.steps(&it.line, &it.folder)), 0);
-    let own = Source::follow(&check.command, &folder, root).invocations;
-    steps.retain(|step| search.may_make_files(step, &own));
     if steps.iter().all(Step::makes_a_folder) {
         return;
     }
@@ -46,7 +46,7 @@ pub(super) fn add_to(check: &mut Check, sources: &[&Source], root: &Project) {
 
     let line = Vec::from_iter(steps.iter().map(|step| step.typed_in(&folder))).join(" && ");
     let mut prepared = check.after(&line);
-    prepared.origin = sources[index].origin.clone();
+    prepared.origin = origin.clone();
     if !has_output {
         prepared.fallbacks.clear();
         check.fallbacks.push(Fallback { check: prepared, kind: FallbackKind::Prepared });
@@ -64,14 +64,41 @@ pub(super) fn add_to(check: &mut Check, sources: &[&Source], root: &Project) {
 
 struct Search<'a> {
     check: &'a Check,
+    /// What the check starts by itself.
+    own: Vec<Invocation>,
     project: Project<'a>,
     root: &'a Project<'a>,
 }
 
 impl Search<'_> {
+    /// Those of the first of a file's jobs that starts the suite.
+    fn makers_in(&self, file: &[&Source]) -> Option<Vec<Step>> {
+        let index = file.iter().position(|it| self.starts_the_suite(&it.script))?;
+        let job = file[..=index].iter().filter(|it| it.is_in_the_job_of(file[index]));
+        let mut steps =
+            self.before_the_suite(job.flat_map(|it| self.steps(&it.line, &it.folder)), 0);
+        let installs = |step: &Step| step.script.invocations.iter().any(commands::manages_packages);
+        if let Some(at) = steps.iter().position(installs) {
+            let scripts =
+                languages::all().flat_map(|it| (it.tools.declared.after_installing)(&self.project));
+            steps.splice(at..at, scripts.map(|line| self.step(&line, self.project.folder)));
+        }
+        steps.retain(|step| self.may_make_files(step));
+        Some(steps)
+    }
+
     fn starts_the_suite(&self, script: &Script) -> bool {
+        let Some(runner) = self.check.runner else {
+            let own = self.own.first();
+            return script.invocations.iter().any(|it| own.is_some_and(|own| is_same(it, own)));
+        };
         let calls = Call::all_for(self.check, script, &self.project);
+        let installers = runner.language().tools.declared.installers;
         calls.iter().any(|call| call.folder.starts_with(self.project.folder))
+            || script
+                .invocations
+                .iter()
+                .any(|it| installers.contains(&it.program) && !commands::manages_packages(it))
     }
 
     fn step(&self, text: &str, folder: &Path) -> Step {
@@ -127,15 +154,14 @@ impl Search<'_> {
         Some(steps.collect())
     }
 
-    /// `own` is what the check starts by itself.
-    fn may_make_files(&self, step: &Step, own: &[Invocation]) -> bool {
+    fn may_make_files(&self, step: &Step) -> bool {
         let invocations = &step.script.invocations;
         let is_for_more = |it: &Invocation| {
             let checks = commands::classify(&it.words());
             it.remote
                 || commands::manages_packages(it)
                 || checks.iter().any(|it| it.is_sure && it.purpose != Purpose::Build)
-                || own.iter().any(|own| is_same(own, it))
+                || self.own.iter().any(|own| is_same(own, it))
         };
         let is_plain = ![ROOT, UNKNOWN, "<<"].iter().any(|it| step.text.contains(it));
         // Its rules may be more than we can follow.

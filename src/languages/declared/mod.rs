@@ -34,6 +34,8 @@ pub struct Declarations {
     pub tool_variables: Patterns,
     /// Programs that install before they test, so that we read their commands and never run them.
     pub installers: Words,
+    /// The project's own commands that installing its packages runs.
+    pub after_installing: fn(&Project) -> Vec<String>,
     /// Marks code that is built only without some option.
     pub unless_chosen: Option<&'static str>,
 }
@@ -44,6 +46,7 @@ impl Declarations {
         restate: |_, _| None,
         tool_variables: Patterns(""),
         installers: Words(""),
+        after_installing: |_| Vec::new(),
         unless_chosen: None,
     };
 }

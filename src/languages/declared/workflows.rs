@@ -88,8 +88,11 @@ fn checks_out_another(step: &Value) -> bool {
 }
 
 fn runs_on_a_change(workflow: &Value) -> bool {
+    let is_for_branches =
+        |filter: &Value| !has_any(filter, "tags") || has_any(filter, "branches branches-ignore");
     ON_A_CHANGE.iter().any(|event| {
-        workflow["on"].get(event).is_some() || items(&workflow["on"]).iter().any(|it| *it == event)
+        workflow["on"].get(event).is_some_and(is_for_branches)
+            || items(&workflow["on"]).iter().any(|it| *it == event)
     })
 }
 

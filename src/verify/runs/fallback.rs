@@ -42,24 +42,8 @@ impl Worth {
 }
 
 impl Runs<'_> {
-    /// Runs each suite on the head, by the first of its commands that works here.
-    pub fn examine_suites(&mut self, checks: Vec<Check>) -> Vec<CheckResult> {
-        let mut results: Vec<_> = checks.iter().filter_map(|it| self.examine_suite(it)).collect();
-        for line in checks.iter().flat_map(|check| &check.other_lines) {
-            let is_new = checks.iter().all(|it| it.as_typed() != line.as_typed());
-            if is_new
-                && self.admits(line)
-                && (line.is_a_variant || self.may_add_tests(line, &results))
-            {
-                self.verification.made.other_lines.borrow_mut().insert(line.as_typed());
-                results.extend(self.examine_suite(line));
-            }
-        }
-        results
-    }
-
     /// `None` for a tentative one that does not work.
-    fn examine_suite(&mut self, check: &Check) -> Option<CheckResult> {
+    pub(super) fn examine_suite(&mut self, check: &Check) -> Option<CheckResult> {
         let (head, mut listed, missed) = (self.question.tree, self.summaries.len(), self.missed);
         let mut best = self.examine(head, check.clone(), RunRole::Head);
         let may_give_way = !check.fallbacks.is_empty() || check.is_tentative;
@@ -103,7 +87,7 @@ impl Runs<'_> {
         let is_useless = match Worth::of(&best) {
             Worth::Nothing => check.is_tentative && !has_an_unreadable_report(&best),
             // It may be written for a machine with a network or a browser.
-            Worth::Part => check.is_further && !best.failures.iter().any(is_plain),
+            Worth::Part => check.is_further && !best.failures.iter().all(is_plain),
             Worth::Pass | Worth::NewFailure => false,
         };
         if check.is_further && !self.question.session_tests.saw_it_fail {

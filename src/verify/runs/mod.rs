@@ -7,6 +7,7 @@ pub mod coverage;
 mod examine;
 mod excuse;
 mod fallback;
+mod further;
 mod hidden_files;
 pub mod load_error;
 mod sandbox_failure;
@@ -51,6 +52,8 @@ pub struct Runs<'a> {
     replayer: &'a LazyReplayer<'a>,
     /// How many of each check's known runs this verdict has used.
     used: HashMap<RunKey, usize>,
+    /// For the checks that get less than the usual time, as they are typed.
+    allowances: HashMap<String, Duration>,
     /// A run that was started before it was asked for.
     early: Option<(RunKey, Replay<'a>)>,
 }
@@ -78,6 +81,7 @@ impl<'a> Runs<'a> {
             missed: 0,
             replayer,
             used: HashMap::new(),
+            allowances: HashMap::new(),
             early: None,
         }
     }
@@ -168,7 +172,10 @@ impl<'a> Runs<'a> {
             Some(focus) => {
                 (focus.narrow(self.verification.store.repo, tree, check)?, focus.timeout())
             }
-            None => (check.clone(), self.verification.timeout),
+            None => {
+                let allowance = self.allowances.get(&check.as_typed()).unwrap_or(&Duration::MAX);
+                (check.clone(), self.verification.timeout.min(*allowance))
+            }
         };
         let key = RunKey { tree, command: check.as_typed(), measures: check.measures };
         Some(Planned { key, check, timeout, is_narrowed: focus.is_some() })

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::{CheckResult, Runs, TestIndex};
+use crate::base::files;
 use crate::code;
 use crate::languages::Files;
 use crate::languages::checks::Check;
@@ -50,5 +51,12 @@ fn reaches_unheard(line: &Check, tree: &Tree, paths: &[PathBuf], heard: &TestInd
     let is_reached =
         |path: &Path, name: &str| !selection.has_runner() || selection.covers(path, name);
     let reached: Vec<_> = written.iter().filter(|(name, at)| is_reached(&at.path, name)).collect();
-    reached.is_empty() || reached.iter().any(|(name, _)| !is_heard(name))
+    if line.chooses_within_files(env) {
+        return reached.is_empty() || reached.iter().any(|(name, _)| !is_heard(name));
+    }
+    // A file may hold tests for other systems, or skip itself as a whole.
+    let is_named = |path: &Path| heard.all.iter().any(|it| it.name.ends_with(files::name(path)));
+    let mut files = reached.chunk_by(|one, other| one.1.path == other.1.path);
+    reached.is_empty()
+        || files.any(|tests| !tests.iter().any(|it| is_heard(&it.0)) && !is_named(&tests[0].1.path))
 }

@@ -175,6 +175,26 @@ fn a_second_line_of_the_runner_is_run_only_if_it_has_further_tests() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
+fn a_further_line_that_is_too_slow_is_tried_once() {
+    let world = World::with(&[
+        (".gitignore", "__pycache__\n"),
+        ("calc.py", CODE),
+        ("pytest.ini", "[pytest]\ntestpaths = tests\n"),
+        ("tests/test_a.py", "import calc\ndef test_add():\n    assert calc.add(0, 0) == 0\n"),
+        ("stress/test_b.py", "import time\ndef test_all():\n    time.sleep(999)\n"),
+        ("Makefile", "test:\n\tpytest\n\tpytest stress\n"),
+    ]);
+    for (name, runs) in [("ONE", 2), ("TWO", 1)] {
+        world.write("calc.py", &format!("{CODE}{name} = 1\n"));
+        let verdict = world.verify(CLAIM, "--test-timeout 8");
+        assert_claim(&verdict, "supported", "1 test passed");
+        assert_holds(&verdict["signals"], "takes too long beside the other tests");
+        assert_eq!(verdict["runs"].as_array().unwrap().len(), runs, "{verdict:#}");
+    }
+}
+
+#[test]
 #[ignore = "needs cargo"]
 fn code_that_a_feature_turns_off_is_tested_too() {
     let library = "#[cfg(feature = \"fast\")] pub fn two() -> u8 { 2 }\n\

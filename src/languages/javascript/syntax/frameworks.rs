@@ -67,7 +67,8 @@ impl Testing for JavaScript {
 
 /// `chain` is a whole chain of calls and properties, such as `expect(a).not.toBe(b)`.
 fn assertion(chain: Node<'_>) -> Option<FailurePoint<'_>> {
-    let arguments = || links(chain).flat_map(|it| it.children_of("arguments"));
+    let calls = || links(chain).filter(|it| callee(*it) != "require");
+    let arguments = || calls().flat_map(|it| it.children_of("arguments"));
     match usual_name(links(chain).last()?) {
         "expect"
             if matches!(callee(chain), "assertions" | "hasAssertions" | "unreachable" | "fail") =>
@@ -77,7 +78,7 @@ fn assertion(chain: Node<'_>) -> Option<FailurePoint<'_>> {
         "expect" if chain.text().starts_with("expect.") && links(chain).count() <= 3 => None,
         "expect" => Some(FailurePoint::Asserts(arguments().collect())),
         "assert" | "t" if chain.kind() == "call_expression" => match callee(chain) {
-            "skip" | "todo" | "log" | "diagnostic" | "end" | "pass" => None,
+            "require" | "skip" | "todo" | "log" | "diagnostic" | "end" | "pass" => None,
             "fail" => Some(FailurePoint::Asserts(Vec::new())),
             name => Some(operands(name, arguments())),
         },
@@ -92,6 +93,9 @@ fn usual_name(name: Node<'_>) -> &str {
     if TESTS.contains(text) {
         return text;
     }
+    if let Some(call) = name.parent_by("function").filter(|it| callee(*it) == "require") {
+        return name_of_module(call.text()).filter(|it| *it == "assert").unwrap_or(text);
+    }
     let opening = name.ancestors().last().into_iter().flat_map(|root| root.children().take(20));
     for statement in opening {
         for part in statement.children() {
@@ -100,16 +104,20 @@ fn usual_name(name: Node<'_>) -> &str {
                 "import_clause" if part.text() == text => statement.text_of("source"),
                 _ => continue,
             };
-            match module.trim_start_matches("require(").trim_matches(['"', '\'', ')']) {
-                "node:test" => return "test",
-                "assert" | "node:assert" | "assert/strict" | "node:assert/strict" => {
-                    return "assert";
-                }
-                _ => {}
+            if let Some(name) = name_of_module(module) {
+                return name;
             }
         }
     }
     text
+}
+
+fn name_of_module(module: &str) -> Option<&'static str> {
+    match module.trim_start_matches("require(").trim_matches(['"', '\'', ')']) {
+        "node:test" => Some("test"),
+        "assert" | "node:assert" | "assert/strict" | "node:assert/strict" => Some("assert"),
+        _ => None,
+    }
 }
 
 /// From the end of a chain back to the name that starts it.

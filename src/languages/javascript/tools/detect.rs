@@ -24,6 +24,12 @@ pub fn detect(project: &Project, purpose: Purpose) -> Vec<Check> {
     Vec::from_iter(check)
 }
 
+pub fn after_installing(project: &Project) -> Vec<String> {
+    let package = PackageJson::of(project);
+    let scripts = ["postinstall", "prepare"].into_iter().filter(|it| package.script(it).is_some());
+    scripts.map(|script| package.run(script, Purpose::Build).command).collect()
+}
+
 fn test_script(project: &Project, package: &PackageJson) -> Option<Check> {
     // What `npm init` writes is no suite.
     let script = package.script("test").filter(|script| !script.contains("no test specified"))?;

@@ -26,6 +26,7 @@ pub static TOOLS: Tools = Tools {
     ),
     runners: &[&Jest, &Vitest, &Mocha, &NodeTest, &bun::Bun, &tap::Ava, &tap::NodeTap, &TestScript],
     declared: Declarations {
+        after_installing: detect::after_installing,
         tool_variables: Patterns(
             "NODE_OPTIONS NODE_VERSION NODE_V8_COVERAGE NPM_* npm_* YARN_* PNPM_* HUSKY",
         ),

@@ -15,6 +15,8 @@ use crate::languages::toml::entries;
 /// Environments that a project may give its tests. Failing those, they are the base's.
 const TEST_ENVIRONMENTS: Words = Words("test tests py py3 pytest unit");
 
+const COMMANDS: [&str; 2] = ["commands_pre", "commands"];
+
 /// In the order in which tox looks for them.
 pub fn lines(project: &Project) -> Vec<Declared> {
     for file in ["tox.ini", "setup.cfg"] {
@@ -75,7 +77,7 @@ impl Ini {
             let (section, key) = reference.split_once(']')?;
             self.get(section, key).cloned()
         });
-        let lines = value.lines().filter_map(|line| unconditional(line, key == "commands"));
+        let lines = value.lines().filter_map(|line| unconditional(line, COMMANDS.contains(&key)));
         lines.map(|line| substituted(line, project)).collect()
     }
 }
@@ -99,7 +101,7 @@ fn of_ini(project: &Project, file: &str, text: &str) -> Vec<Declared> {
         let settings = settings.iter().filter_map(|line| line.split_once('='));
         let variables: Vec<_> =
             settings.map(|it| (it.0.trim().into(), it.1.trim().into())).collect();
-        let commands = ini.lines(project, section, "commands");
+        let commands = COMMANDS.map(|key| ini.lines(project, section, key)).concat();
         let commands: Vec<_> =
             commands.iter().map(|it| it.trim_start_matches(['-', ' '])).collect();
         Declared::new(project, file, &variables, &commands.join("\n"))
@@ -153,7 +155,7 @@ fn of_toml(project: &Project, file: &str, tox: &Item) -> Vec<Declared> {
         let variables: Vec<_> = entries(setting("set_env"))
             .filter_map(|(name, it)| Some((name.to_owned(), substituted(it.as_str()?, project))))
             .collect();
-        let commands = setting("commands").and_then(Item::as_array).into_iter().flatten();
+        let commands = COMMANDS.iter().filter_map(|key| setting(key)?.as_array()).flatten();
         let lines: Vec<_> = commands.map(|command| words(command, project)).collect();
         Declared::new(project, file, &variables, &lines.join("\n"))
     };

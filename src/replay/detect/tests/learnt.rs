@@ -223,7 +223,7 @@ fn the_widest_line_counts_and_the_first_stands_behind_it() {
 #[test]
 fn tests_that_a_job_runs_beside_the_suite_are_run_too() {
     let setup = format!(
-        r#"{GO}; put test/cli.sh; put test/setup.sh; put readme-test; put test/a.bats
+        r#"{GO}; put test/cli.sh; put e2e/run.sh; put test/setup.sh; put readme-test; put test/a.bats
         put test.sh 'go test ./...'
         put Makefile 'all-tests:\n\tgo test\n\tdocker run -w /a $(shell_image) ./readme-test'"#
     );
@@ -235,7 +235,7 @@ fn tests_that_a_job_runs_beside_the_suite_are_run_too() {
         ),
         (&[&["go test", "bats test"]], &["bats test"]),
         (&[&["make all-tests"]], &["./readme-test"]),
-        (&[&["go test"], &["./test/cli.sh"]], &[]),
+        (&[&["go test"], &["./test/cli.sh", "e2e/run.sh"]], &["./test/cli.sh", "./e2e/run.sh"]),
         (&[&["go test", "./missing-test.sh"]], &[]),
     ];
     for (jobs, expected) in cases {
@@ -429,4 +429,39 @@ fn a_program_or_a_library_that_the_tests_open_is_built_first() {
     let package = r#"put test/a.js 'require("..")'
         put package.json '{"main": "lib/a.js", "scripts": {"prepare": "tsc", "test": "mocha"}}'"#;
     assert_eq!(learnt(package, &[]).as_typed(), "npm run prepare && npm test");
+}
+
+#[test]
+fn a_step_counts_wherever_it_stands_before_the_tests() {
+    let tree = format!("{}; echo made.py >> .gitignore; put made.py; put g.py", python());
+    let makefile = with_file(&tree, "Makefile", "code:\n\tpython g.py\ntest:\n\tpytest");
+    let tox = |more| with_file(&tree, "tox.ini", &format!("[testenv]\ncommands = pytest\n{more}"));
+    for (setup, step) in [
+        (with_steps(&makefile, &[&["make code", "make test"]]), "make code"),
+        (with_steps(&tox(""), &[&["pip install tox", "python g.py", "tox"]]), "python g.py"),
+        (tox("commands_pre = python g.py"), "python g.py"),
+    ] {
+        assert_eq!(learnt(&setup, &[]).as_typed(), format!("{step} && {PYTEST}"));
+    }
+
+    let npm = r#"echo made.js > .gitignore; put made.js; put g.js
+        put package.json '{"scripts": {"postinstall": "node g.js", "test": "mocha"}}'"#;
+    let check = learnt(&with_steps(npm, &[&["npm ci", "npm test"]]), &[]);
+    assert_eq!(check.as_typed(), "npm run postinstall && npm test");
+
+    let go = format!("{GO}; echo bin > .gitignore; put bin/a; put test/cli.sh ./bin/a");
+    let go = with_file(&go, "Makefile", "build:\n\tgo build -o bin/a\ne2e: build\n\ttest/cli.sh");
+    let checks = examine(&with_steps(&go, &[&["go test ./...", "make e2e"]]), detect).checks;
+    assert_eq!(typed(&checks), ["go test ./...", "make build && ./test/cli.sh"]);
+}
+
+#[test]
+fn a_module_among_the_tests_is_run_and_a_release_is_not() {
+    let nested = format!("{GO}; put tests/go.mod; put tests/b_test.go");
+    let check =
+        learnt(&with_steps(&nested, &[&["go test ./...", "cd tests && go test ./..."]]), &[]);
+    assert_eq!(typed(&check.other_lines), ["cd ./tests && go test ./..."]);
+    let release = "on: {push: {tags: ['v*']}}\njobs:\n  test:\n    steps: [{run: A=1 pytest}]";
+    let check = learnt(&with_file(&python(), ".github/workflows/a.yml", release), &[]);
+    assert_eq!(check.as_typed(), PYTEST);
 }
