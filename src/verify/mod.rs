@@ -18,6 +18,7 @@ mod budget;
 pub mod ci;
 pub mod claims;
 mod diff;
+mod first_look;
 mod judge;
 mod made;
 pub mod portable;

@@ -137,7 +137,7 @@ impl Verification<'_> {
         };
         if let Some((time, budget)) = self.overrun(runs, &checks) {
             if self.effort != Effort::Recall {
-                let focus = Focus::on(diff, &checks, time, budget)?;
+                let focus = Focus::on(diff, &checks, time, budget, self.effort)?;
                 return Ok(Tested { left_out, ..run_related(runs, diff, checks, focus)? });
             }
             // Finding the related tests takes too long for an answer at once.

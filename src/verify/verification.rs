@@ -58,6 +58,8 @@ pub struct RangeReplay {
 pub enum Effort {
     /// Run nothing; use passes that are on record.
     Recall,
+    /// Run only the tests that are nearest to the change, however few.
+    Glance,
     Run,
     /// Run even what has passed before.
     Rerun,

@@ -137,6 +137,9 @@ impl Args {
             progress: &ui::progress,
             ..usual
         };
+        if let Some(look) = verification.first_look(&question)? {
+            ui::aside(&format!("{}; the whole suite follows", look.regression.why));
+        }
         let verdict = findings::verify(&verification, &question)?.verdict;
         let pack = if self.evidence_pack {
             Some(plan.pack(verification.store, checkout.tree, self.message.session.as_deref())?)

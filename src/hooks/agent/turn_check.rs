@@ -210,6 +210,10 @@ fn replay(
     let checkout = repo.snapshot_without(&config.checked_settings()?.exclusions())?;
     let verification =
         Verification { cancelled, ..Verification::of_turn(repo, &config, &checkout)? };
+    if let Some(look) = verification.first_look(question)? {
+        let verified = findings::verify(&look.verification, &look.question)?;
+        post::verdict(session, &look.verification, &verified, false)?;
+    }
     let verified = findings::verify(&verification, question)?;
     verification.note_verdict(question, &verified.verdict);
     post::verdict(session, &verification, &verified, true)?;

@@ -14,7 +14,7 @@ use crate::languages::Files;
 use crate::languages::checks::test_names::leaf;
 use crate::languages::checks::{Check, Operands, Related};
 use crate::verify::diff::Diff;
-use crate::verify::{Signal, SignalKind};
+use crate::verify::{Effort, Signal, SignalKind};
 
 /// A budget of 0 asks for the related tests alone, and these need some time.
 const TIMEOUT_OF_NO_BUDGET: Duration = Duration::from_secs(30);
@@ -39,10 +39,15 @@ impl Focus {
         checks: &[Check],
         suite_time: Duration,
         budget: Duration,
+        effort: Effort,
     ) -> Result<Self> {
         // Where tests have changed, the base's version of them is run too.
         let runs = if diff.only_edits_source() { 1 } else { 2 };
-        let mut files = related::test_files(diff, budget.div_duration_f64(suite_time * runs))?;
+        let share = budget.div_duration_f64(suite_time * runs);
+        let mut files = match effort {
+            Effort::Glance => related::nearest(diff, share, 1)?,
+            _ => related::test_files(diff, share)?,
+        };
         files.extend(in_the_same_packages(diff, checks, &files));
         let files = Vec::from_iter(files);
         let tests = [&diff.base, &diff.head].map(|tree| code::tests_in(tree, &files));

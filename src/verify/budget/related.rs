@@ -19,12 +19,19 @@ const ALWAYS_RUN: usize = 20;
 
 /// The changed ones, and then the nearest to the change, up to about this share of all.
 pub fn test_files(diff: &Diff, share: f64) -> Result<BTreeSet<PathBuf>> {
+    nearest(diff, share, ALWAYS_RUN)
+}
+
+pub fn nearest(diff: &Diff, share: f64, at_least: usize) -> Result<BTreeSet<PathBuf>> {
     let head = &diff.head;
     let all: BTreeSet<_> = head.paths().iter().filter(|path| holds_tests(head, path)).collect();
     let distances = distances(diff, &all)?;
     let mut reached: Vec<_> = all.iter().filter_map(|&it| Some((distances.get(it)?, it))).collect();
-    reached.sort();
-    reached.truncate(ALWAYS_RUN.max((all.len() as f64 * share) as usize));
+    let stem = |path| files::name(path).split('.').next().filter(|it| !it.is_empty());
+    let stems: Vec<_> = diff.paths.iter().filter_map(|path| stem(path)).collect();
+    let is_named_for_it = |test: &Path| stems.iter().any(|stem| files::name(test).contains(stem));
+    reached.sort_by_cached_key(|&(distance, test)| (*distance, !is_named_for_it(test)));
+    reached.truncate(at_least.max((all.len() as f64 * share) as usize));
 
     let mut related: BTreeSet<_> = reached.into_iter().map(|(_, path)| path.clone()).collect();
     for path in diff.paths.iter().filter(|it| all.contains(it) || holds_tests(&diff.base, it)) {

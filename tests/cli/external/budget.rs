@@ -181,3 +181,54 @@ fn maven() {
         mvn --offline test";
     play(install, &files, edits(&files));
 }
+
+/// Ten modules, each with one test.
+fn ten_modules() -> World {
+    let mut files = vec![(".gitignore".to_owned(), "__pycache__\n".to_owned())];
+    for number in 0..10 {
+        files.push((format!("m{number}.py"), "def one():\n    return 1\n".into()));
+        let test =
+            format!("import m{number}\ndef test_{number}():\n    assert m{number}.one() == 1\n");
+        files.push((format!("test_m{number}.py"), test));
+    }
+    let world = World::with(&Vec::from_iter(files.iter().map(|(path, text)| (&**path, &**text))));
+    world.require("python3 -m pytest --version");
+    world
+}
+
+const BROKEN: &str = "def one():\n    return 2\n";
+
+#[test]
+#[ignore = "needs pytest"]
+fn the_base_runs_only_the_few_tests_that_fail() {
+    let world = ten_modules();
+    world.write("m3.py", BROKEN);
+    let verdict = world.verify("All tests pass", "");
+    assert_holds(&findings(&verdict).concat(), "test_3 passes on the base and fails now");
+    let base = verdict["runs"].as_array().unwrap().last().unwrap();
+    assert_eq!((&base["role"], &base["passed"]), (&json!("base"), &json!(1)), "{verdict:#}");
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn a_regression_near_the_change_is_told_before_a_slow_suite_has_run() {
+    let world = ten_modules().installed();
+    world.verify("All tests pass", "");
+    let make_slow = r"sed -i 's/:[0-9]*}/:1000000}/' .git/vow/durations.json";
+    world.ok(make_slow);
+    world.write("m3.py", BROKEN);
+    let by_hand = world.run("echo All tests pass | git vow verify").exits(1);
+    assert_holds(&by_hand.stderr, "test_3 passes on the base and fails now; the whole suite");
+
+    world.ok(&format!("git checkout -q .; {make_slow}"));
+    let agent = Agent::start(&world, "s", "Change the fifth module");
+    agent.write("m5.py", BROKEN);
+    agent.stop("All tests pass.");
+    assert_holds(&agent.call_waiter("All tests pass.").stderr, "test_5 passes on the base");
+    let verdict = world.run("git vow verdict --wait --json").json();
+    assert_eq!((&verdict["suite"], &verdict["runs"][0]["passed"]), (&json!("whole"), &json!(9)));
+    assert_holds(
+        &world.ok("git grep -h '' $(git for-each-ref --format='%(refname)' refs/notes)"),
+        r#""suite":"related""#,
+    );
+}

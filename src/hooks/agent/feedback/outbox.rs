@@ -28,6 +28,8 @@ pub struct Outbox {
     pub admissions: Admissions,
     /// Since the person last spoke.
     pub has_woken: bool,
+    /// A first look has found something, for which the agent need not wait until the replay ends.
+    pub is_urgent: bool,
     /// `None` from the start of a turn until its end.
     pub ending: Option<Ending>,
 }

@@ -11,7 +11,7 @@ use crate::config::Settings;
 use crate::findings::{Standing, Verified};
 use crate::git::Repo;
 use crate::hooks::agent::context::HookContext;
-use crate::verify::{Effort, Verification};
+use crate::verify::{Effort, SignalKind, Verification};
 
 pub fn news(session: &str, env: &Env, line: String, for_agent: bool) -> Result<()> {
     let news = News { line, for_agent };
@@ -43,12 +43,18 @@ pub fn verdict(
         outbox
             .findings
             .retain(|it| it.checkout != root || it.branch != verified.branch || !is_gone(it));
+        outbox.is_urgent = false;
         for Standing { finding, .. } in &open {
             let is_new = verified.new.contains(&finding.id);
             if !is_new && outbox.entry(root, &finding.id).is_none() {
                 continue;
             }
+            let is_early = effort == Effort::Glance && finding.kind == SignalKind::Regression;
+            let (test, path) = (finding.test.as_deref(), finding.path.as_deref());
+            outbox.is_urgent |=
+                is_early && is_new && !outbox.admissions.cover(&finding.kind, test, path);
             let entry = outbox.note(root, finding, verified.verdict.tree);
+            entry.awaits_replay &= !is_early;
             entry.branch.clone_from(&verified.branch);
             if is_new {
                 for hearer in hearers(settings) {

@@ -67,6 +67,7 @@ pub fn run(end: &TurnEnd, ctx: &HookContext) -> Result<Reply> {
 fn is_worth_waiting(outbox: &Outbox, ctx: &HookContext) -> bool {
     let mut checked = outbox.results.keys().filter_map(|root| ctx.watched(root));
     !outbox.has_woken
+        && !outbox.is_urgent
         && checked.any(|repo| background::is_running(&repo) && ctx.config(&repo).settings.feedback)
 }
 
