@@ -132,17 +132,10 @@ impl BlockedManagers {
 
     /// What the installer says.
     pub fn offer(&self) -> String {
+        const SWITCH: &str = "This git can run our hooks from its config. To switch, run:";
         let way = match (self.has_config_hooks, self.is_in_repository) {
-            (true, true) => {
-                format!(
-                    "This git can run our hooks from its config. To switch, run: {}",
-                    self.way_round()
-                )
-            }
-            (true, false) => format!(
-                "This git can run our hooks from its config. To switch, run: {}",
-                self.switches().join(" && ")
-            ),
+            (true, true) => format!("{SWITCH} {}", self.way_round()),
+            (true, false) => format!("{SWITCH} {}", self.switches().join(" && ")),
             (false, true) => format!("To install its hooks here, run: {}", self.way_round()),
             (false, false) => format!("Put {HIDING} before such a command."),
         };

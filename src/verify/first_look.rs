@@ -24,6 +24,10 @@ pub struct FirstLook<'a> {
 impl<'a> Verification<'a> {
     /// `None` unless the whole of a slow suite is about to run, and one of those tests has broken.
     pub fn first_look(&self, question: &Question) -> Result<Option<FirstLook<'a>>> {
+        // A clean environment would be built twice.
+        if self.effort == Effort::Recall || self.preparation.is_some() {
+            return Ok(None);
+        }
         let is_whole = |time: &Duration| question.budget(self).is_none_or(|budget| *time <= budget);
         let time = self.suite_time(question).filter(|time| *time >= SLOW_SUITE).filter(is_whole);
         let (Some(time), Some(base)) = (time, question.base.tree) else { return Ok(None) };

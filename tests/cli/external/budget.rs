@@ -217,6 +217,7 @@ fn a_regression_near_the_change_is_told_before_a_slow_suite_has_run() {
     let make_slow = r"sed -i 's/:[0-9]*}/:1000000}/' .git/vow/durations.json";
     world.ok(make_slow);
     world.write("m3.py", BROKEN);
+    assert_eq!(world.run("echo All tests pass | git vow verify --no-run").exits(2).stderr, "");
     let by_hand = world.run("echo All tests pass | git vow verify").exits(1);
     assert_holds(&by_hand.stderr, "test_3 passes on the base and fails now; the whole suite");
 
