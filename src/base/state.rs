@@ -69,6 +69,8 @@ pub const SHARING_LOCK: InCommonDir = InCommonDir("vow/sharing.lock");
 pub const UNSENT: InCommonDir = InCommonDir("vow/unsent");
 /// For each remote, where the local notes were when it was last sent their late records.
 pub const CAUGHT_UP: InCommonDir = InCommonDir("vow/caught-up");
+/// The commits whose pull requests have been fetched, to find their records.
+pub const FETCHED_REQUESTS: InCommonDir = InCommonDir("vow/fetched-requests.json");
 /// A mark for each remote that has been sent records.
 pub const PUBLISHED: InCommonDir = InCommonDir("vow/published");
 /// The yeses to plain pushes that outlast one run.

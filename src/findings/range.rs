@@ -7,6 +7,7 @@ use super::standing::Standing;
 use super::work::Work;
 use crate::base::error::Result;
 use crate::gate::Policy;
+use crate::notes::carry::Due;
 use crate::promise::Shard;
 use crate::record::Records;
 use crate::record::decision::FindingId;
@@ -102,14 +103,16 @@ impl Work<'_> {
         Ok(without_cleared(self.with_found(found.clone())?, &found, cleared))
     }
 
-    /// Forgets every answer but those that these notes have on its commits. A trailer is none.
-    /// The same goes for what a person is said to have done by hand.
-    pub fn believe_only(&mut self, notes: &Records) -> Result<()> {
+    /// Forgets every answer but those that these notes have on its commits, or that are `due` to
+    /// them from there. A trailer is none. Nor is anyone else's word on what a person did by hand.
+    pub fn believe_only(&mut self, notes: &Records, mut due: Due) -> Result<()> {
         self.take_precedent_from(notes)?;
         self.answers.clear();
         for change in &mut self.commits {
             let tree = Some(self.store.repo.commit(change.account.commit)?.tree);
-            let note = notes.of_commit(change.account.commit)?;
+            let mut note = notes.of_commit(change.account.commit)?;
+            note.records.extend(due.remove(&change.account.commit).into_iter().flatten());
+            let note = note.settled();
             self.answers.extend(note.bodies().map(|(_, decision)| Given { decision, tree }));
             change.account.note = note;
         }

@@ -38,6 +38,8 @@ impl Lineage {
             let note = records.of_commit(commit.id)?;
             lineage.origins.extend(note.records.iter().filter_map(|it| it.commit));
         }
+        let uncarried = work.commits.iter().flat_map(|it| &it.account.note.records);
+        lineage.origins.extend(uncarried.filter_map(|it| it.commit));
         Ok(lineage)
     }
 

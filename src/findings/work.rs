@@ -8,7 +8,8 @@ use super::log::{Log, Sighting};
 use super::secrets;
 use crate::base::error::Result;
 use crate::git::{Commit, Oid, Repo};
-use crate::notes::history::CommitChange;
+use crate::notes::carry::Due;
+use crate::notes::history::{CommitChange, Reader};
 use crate::record::decision::Decision;
 use crate::record::{Note, Records, Store};
 
@@ -137,6 +138,20 @@ impl<'a> Work<'a> {
             work.on_commits.extend(sightings_in(note, &logged.commit, repo));
         }
         Ok(work)
+    }
+
+    /// Takes who made its commits, and what was found, from these records too. It takes no answer.
+    pub fn add_records(&mut self, mut due: Due) -> Result<()> {
+        let repo = self.store.repo;
+        let reader = Reader::open(repo)?;
+        for change in &mut self.commits {
+            let Some(records) = due.remove(&change.account.commit) else { continue };
+            let commit = repo.commit(change.account.commit)?;
+            change.account = reader.account_with(&commit, records)?;
+            change.by_agent |= !change.account.sessions.is_empty();
+            self.on_commits.extend(sightings_in(&change.account.note, &commit, repo));
+        }
+        Ok(())
     }
 
     /// Goes on from the tip to a tree of this worktree's, with what has been found and answered there.

@@ -8,7 +8,10 @@ use super::site::text_of;
 use crate::base::env::Env;
 use crate::base::error::Result;
 use crate::base::files;
-use crate::base::text::shell_word;
+use crate::base::text::{digest, shell_word};
+
+/// A package may later put the same pages in the same place, and this tells ours from its.
+const MARK: &str = "Written by `git vow install`.";
 
 /// A file of `man/` or `completions/`.
 pub struct Manual {
@@ -19,6 +22,7 @@ pub struct Manual {
 pub fn place(manuals: &[Manual], env: &Env, receipt: &mut Receipt, plan: &mut Plan) -> Result<()> {
     discard_all(receipt, plan)?;
     receipt.manuals.clear();
+    receipt.manual_digests.clear();
     let data = env.folder("XDG_DATA_HOME", ".local/share");
     let pages = match searched_man_folder(env) {
         Some(folder) => folder,
@@ -40,7 +44,10 @@ pub fn place(manuals: &[Manual], env: &Env, receipt: &mut Receipt, plan: &mut Pl
         };
         // A file that was there before us is the user's, or a package's.
         if plan.file(&path)?.is_none() {
-            plan.place(&path, text, PLAIN, purpose)?;
+            let comment = if path.starts_with(&pages) { r#".\""# } else { "#" };
+            let text = format!("{}\n{comment} {MARK}\n", text.trim_end());
+            plan.place(&path, &text, PLAIN, purpose)?;
+            receipt.manual_digests.insert(digest(text));
             receipt.manuals.insert(path);
         }
     }
@@ -56,9 +63,13 @@ pub fn place(manuals: &[Manual], env: &Env, receipt: &mut Receipt, plan: &mut Pl
     Ok(())
 }
 
+/// But for those that someone has since replaced or edited.
 pub fn discard_all(receipt: &Receipt, plan: &mut Plan) -> Result<()> {
     for path in &receipt.manuals {
-        plan.discard(path, "man pages and completions")?;
+        let written = &receipt.manual_digests;
+        if written.is_empty() || written.contains(&digest(plan.content(path)?)) {
+            plan.discard(path, "man pages and completions")?;
+        }
     }
     Ok(())
 }

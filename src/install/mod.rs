@@ -239,7 +239,7 @@ fn set_status_line(
     let purpose = format!("the hooks and the status line for {}", file.agent.title());
     plan.edit_text(&file.path, &purpose, |text| {
         if receipt.declined_status_line {
-            status_line::remove(file, text, receipt.added_status_interval)
+            status_line::remove(file, text, std::mem::take(&mut receipt.added_status_interval))
         } else {
             status_line::add(file, text, executable, &mut receipt.added_status_interval)
         }

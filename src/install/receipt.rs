@@ -42,7 +42,7 @@ pub struct Receipt {
     /// Whether the person has said that they want no status line of ours.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub declined_status_line: bool,
-    /// Whether we gave the person's own status line its interval.
+    /// Whether we gave the status line its interval.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub added_status_interval: bool,
     /// The value of `core.hooksPath` that ours replaced, as it was written.
@@ -55,6 +55,9 @@ pub struct Receipt {
     pub settings_files: BTreeSet<(String, PathBuf)>,
     /// Man pages and completions.
     pub manuals: BTreeSet<PathBuf>,
+    /// Of what was written to them. An earlier version kept none.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub manual_digests: BTreeSet<String>,
     /// Lines that were appended to files of the user's.
     pub lines: BTreeSet<(String, PathBuf)>,
     /// For each file that taking our entries out would not restore to the byte.

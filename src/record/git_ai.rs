@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use bstr::ByteSlice;
+use bstr::{ByteSlice, Lines};
 use serde::Deserialize;
 
 use crate::base::text;
@@ -25,6 +25,7 @@ const UNTRACKED: &str = "human";
 /// Older notes hold whole conversations, and run to a few MiB.
 const MAX_NOTE_BYTES: u64 = 16 << 20;
 const MAX_AUTHORS_OF_A_FILE: usize = 1000;
+const MAX_LINES_OF_A_PATH: usize = 16;
 const MAX_NAME_CHARS: usize = 80;
 /// A longer note holds agents' prompts, and reading those takes longer than all the rest of a scan.
 const LONGEST_NOTE_SCANNED: u64 = 8 << 10;
@@ -81,7 +82,7 @@ impl Attestations {
         let mut ranges = Vec::new();
         let mut keys = HashMap::new();
         let mut is_wanted = false;
-        for line in lines.by_ref().take_while(|line| *line != DIVIDER) {
+        while let Some(line) = lines.next().filter(|line| *line != DIVIDER) {
             match line.strip_prefix(INDENT) {
                 Some(entry) if is_wanted => {
                     let (key, listed) = entry.to_str().ok()?.trim_end().split_once(' ')?;
@@ -93,7 +94,9 @@ impl Attestations {
                         ranges.push((parse_range(range)?, number));
                     }
                 }
-                None if !line.is_empty() => is_wanted = is_heading_of(path, line),
+                None if !line.is_empty() => {
+                    is_wanted = is_heading_of(path, &heading(line, &mut lines))
+                }
                 _ => {}
             }
         }
@@ -138,19 +141,43 @@ impl Metadata {
     }
 }
 
-/// Whether a note gives lines to an agent: git-ai notes every commit, a person's too. `None` if
-/// this clone lacks the note.
-pub fn names_an_agent(repo: &Repo, note: Oid) -> Option<bool> {
-    Some(
-        repo.stored_size(note)? > LONGEST_NOTE_SCANNED
-            || gives_lines_to_agent(&repo.stored_blob(note)?),
-    )
+/// The agents that a note gives lines to, each by name if the note has it: git-ai notes every
+/// commit, a person's too. `None` if this clone lacks the note.
+pub fn agents_in(repo: &Repo, note: Oid) -> Option<BTreeSet<Option<String>>> {
+    if repo.stored_size(note)? > LONGEST_NOTE_SCANNED {
+        return Some([None].into());
+    }
+    Some(agents_with_lines(&repo.stored_blob(note)?))
 }
 
-fn gives_lines_to_agent(note: &[u8]) -> bool {
-    let attestations = note.lines().take_while(|line| *line != DIVIDER);
-    let mut keys = attestations.filter_map(|line| line.strip_prefix(INDENT)?.fields().next());
-    keys.any(|key| !key.starts_with_str(PERSON) && key != UNTRACKED.as_bytes())
+fn agents_with_lines(note: &[u8]) -> BTreeSet<Option<String>> {
+    let mut lines = note.lines();
+    let attestations = lines.by_ref().take_while(|line| *line != DIVIDER);
+    let keys = attestations.filter_map(|line| line.strip_prefix(INDENT)?.fields().next());
+    let keys: Vec<_> =
+        keys.filter(|key| !key.starts_with_str(PERSON) && *key != UNTRACKED.as_bytes()).collect();
+    let metadata = serde_json::from_slice::<Metadata>(lines.as_bytes()).ok();
+    let name =
+        |key: &[u8]| match metadata.as_ref()?.writer(key.to_str().ok()?.split("::").next()?)? {
+            Writer::Agent { name, .. } => name,
+            Writer::Person => None,
+        };
+    keys.into_iter().map(name).collect()
+}
+
+/// A quoted name may hold newlines, and then this takes its other lines too.
+fn heading(first: &[u8], lines: &mut Lines) -> Vec<u8> {
+    let mut whole = first.to_vec();
+    if first.strip_prefix(b"\"").is_some_and(|rest| !rest.ends_with(b"\"")) {
+        let ahead = lines.clone().take(MAX_LINES_OF_A_PATH);
+        let last =
+            ahead.take_while(|it| !it.starts_with(INDENT)).position(|it| it.ends_with(b"\""));
+        for line in lines.take(last.map_or(0, |last| last + 1)) {
+            whole.push(b'\n');
+            whole.extend(line);
+        }
+    }
+    whole
 }
 
 /// A name with a space in it is quoted, and nothing is escaped.
@@ -222,6 +249,15 @@ mod tests {
     }
 
     #[test]
+    fn a_quoted_name_may_hold_newlines() {
+        let note = note("\"odd\n  abcd123 3\n\"a\n---\nb\"\n  h_7654321 1\nc\n  h_7654321 2");
+        assert_eq!(writers(&note, "a\n---\nb").unwrap(), "person - - - -");
+        assert_eq!(writers(&note, "b\"").unwrap(), "- - - - -");
+        assert_eq!(writers(&note, "c").unwrap(), "- person - - -");
+        assert_eq!(writers(&note, "\"odd").unwrap(), "- - cursor/old - -");
+    }
+
+    #[test]
     fn a_damaged_note_says_nothing() {
         let whole = note("a\n  abcd123 1");
         let crowd: String =
@@ -250,7 +286,12 @@ mod tests {
 
     #[test]
     fn a_note_counts_in_a_scan_only_if_it_gives_lines_to_an_agent() {
-        assert!(gives_lines_to_agent(b"a.rs\n  h_12 1\n  s_34::t_56 2-9\n---\n{}"));
-        assert!(!gives_lines_to_agent(b"a.rs\n  h_12 1\n  human 2\n---\n{\n  \"prompts\": {}\n}"));
+        assert_eq!(agents_with_lines(b"a.rs\n  h_12 1\n  s_34::t_56 2-9\n---\n{}"), [None].into());
+        let named = agents_with_lines(note("a\n  abcd123 1\n  s_1234567::t_1 2").as_bytes());
+        assert_eq!(named, [Some("codex".into()), Some("cursor".into())].into());
+        assert!(
+            agents_with_lines(b"a.rs\n  h_12 1\n  human 2\n---\n{\n  \"prompts\": {}\n}")
+                .is_empty()
+        );
     }
 }

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
+use super::decision::Decision;
 use super::key::Key;
-use super::{Forgotten, Note, NotesRef, Seal, TRACKING, signature};
+use super::{Body, Forgotten, Note, NotesRef, Record, Seal, TRACKING, signature};
 use crate::base::error::Result;
 use crate::git::notes::NotesTree;
 use crate::git::{Oid, Repo};
@@ -20,13 +21,19 @@ pub fn is_within_limit(repo: &Repo, blob: Oid) -> bool {
 struct NotesCopy<'a> {
     notes_ref: NotesRef,
     notes: NotesTree<'a>,
-    is_fetched: bool,
+    /// The remote whose copy it is.
+    fetched_from: Option<String>,
+    hides_answers: bool,
 }
 
-impl NotesCopy<'_> {
+impl<'a> NotesCopy<'a> {
+    fn new(notes_ref: NotesRef, notes: NotesTree<'a>, remote: Option<&str>) -> Self {
+        Self { notes_ref, notes, fetched_from: remote.map(str::to_owned), hides_answers: false }
+    }
+
     /// `None` for a fetched note that cannot be read: whatever a remote sends, ours stay readable.
     fn lines(&self, repo: &Repo, object: Oid) -> Result<Option<Vec<String>>> {
-        if !self.is_fetched {
+        if self.fetched_from.is_none() {
             return self.notes.lines(object).map(Some);
         }
         match self.notes.blob(object) {
@@ -54,6 +61,20 @@ impl<'a> Records<'a> {
         Self::in_refs(repo, repo.tips_under(&["refs/notes/", TRACKING])?)
     }
 
+    /// Without the answers that only a fork's notes hold. A copy in the local notes would be
+    /// published as this clone's own, and CI would believe it.
+    pub fn for_carrying(repo: &'a Repo) -> Result<Self> {
+        let mut records = Self::open(repo)?;
+        if records.copies.iter().any(|copy| copy.fetched_from.is_some()) {
+            let remotes = repo.remotes()?;
+            let base = remotes.usual_base().map(|name| remotes.source(name).key());
+            for copy in &mut records.copies {
+                copy.hides_answers = copy.fetched_from.is_some() && copy.fetched_from != base;
+            }
+        }
+        Ok(records)
+    }
+
     /// Only what one remote had when its notes were last fetched.
     pub fn of_remote(repo: &'a Repo, key: &str) -> Result<Self> {
         let mut tips = repo.tips_under(&[TRACKING])?;
@@ -67,11 +88,11 @@ impl<'a> Records<'a> {
             for notes_ref in NotesRef::ALL {
                 if name == notes_ref.name() {
                     let notes = repo.notes_at(Some(tip))?;
-                    copies.push(NotesCopy { notes_ref, notes, is_fetched: false });
-                } else if notes_ref.remote_of(&name).is_some()
+                    copies.push(NotesCopy::new(notes_ref, notes, None));
+                } else if let Some(remote) = notes_ref.remote_of(&name)
                     && let Ok(notes) = repo.notes_at(Some(tip))
                 {
-                    copies.push(NotesCopy { notes_ref, notes, is_fetched: true });
+                    copies.push(NotesCopy::new(notes_ref, notes, Some(remote)));
                 }
             }
         }
@@ -115,6 +136,9 @@ impl<'a> Records<'a> {
         let mut unreadable = 0;
         for copy in self.copies_of(notes_ref) {
             match copy.lines(self.repo, object)? {
+                Some(found) if copy.hides_answers => {
+                    lines.extend(found.into_iter().filter(|line| !is_answer(line)));
+                }
                 Some(found) => lines.extend(found),
                 None => unreadable += 1,
             }
@@ -169,6 +193,10 @@ impl<'a> Records<'a> {
     fn copies_of(&self, notes_ref: NotesRef) -> impl Iterator<Item = &NotesCopy<'a>> {
         self.copies.iter().filter(move |copy| copy.notes_ref == notes_ref)
     }
+}
+
+fn is_answer(line: &str) -> bool {
+    Record::parse(line).is_some_and(|record| record.kind == Decision::KIND)
 }
 
 /// For a caller that reads only one note.

@@ -283,3 +283,25 @@ fn uninstalling_names_the_installations_that_remain() {
     }
     assert_eq!(world.ok("git vow uninstall -y"), "git-vow is not installed.");
 }
+
+#[test]
+fn pages_that_a_package_has_put_over_ours_outlast_us() {
+    let world = World::new();
+    let pages = "~/.local/share/man/man1";
+    let packaged = concat!(env!("CARGO_MANIFEST_DIR"), "/man/git-vow.1");
+    for again in ["true", "git vow install -y"] {
+        world.ok(&format!(
+            "rm -rf {pages}; git vow install -y; cp {packaged} {pages}; {again}; git vow uninstall -y"
+        ));
+        assert_eq!(world.ok(&format!("ls {pages}")), "git-vow.1");
+    }
+}
+
+#[test]
+fn the_plugin_alone_is_live_and_is_told_what_it_lacks() {
+    let world = World::with(&[("file", "")]);
+    world.ok(r#"mkdir -p ~/.claude
+        echo '{"enabledPlugins": {"git-vow@git-vow": true}}' > ~/.claude/settings.json"#);
+    let status = world.run("git vow status").exits(0).stdout;
+    assert!(status.contains("git vow install") && !status.contains("FAILED"), "{status}");
+}

@@ -55,6 +55,12 @@ impl<'a> Remotes<'a> {
         self.settings.0.iter().filter(|(name, _)| name == key).map(|(_, value)| &**value).collect()
     }
 
+    /// The one that work is merged into, where no CI service says which that is.
+    pub fn usual_base(&self) -> Option<&str> {
+        let names = self.names();
+        names.get("upstream").or(names.get("origin")).or(names.first()).copied()
+    }
+
     pub fn names(&self) -> BTreeSet<&str> {
         let keys = self.settings.0.iter().filter_map(|(key, _)| key.strip_prefix("remote."));
         keys.filter_map(|key| key.strip_suffix(".url")).collect()

@@ -52,6 +52,21 @@ pub fn check(user: &Site, repo: Option<&Repo>) -> Result<Vec<Diagnostic>> {
     Ok(checks)
 }
 
+/// Whether an agent has our plugin, where `install` has not been run.
+pub fn has_plugin_alone(user: &Site, repo: &Repo) -> bool {
+    let Ok(root) = repo.work_tree() else { return false };
+    let is_on = |agent: Agent| {
+        let scopes =
+            [SettingsScope::Local(root), SettingsScope::Project(root), SettingsScope::User];
+        let says = |scope| {
+            let file = agent.settings_file(scope, user.env).ok()?;
+            agent.enables_our_plugin(&std::fs::read(file).ok()?)
+        };
+        scopes.into_iter().find_map(says) == Some(true)
+    };
+    !user.is_installed() && !Site::nearest(repo).is_installed() && Agent::ALL.into_iter().any(is_on)
+}
+
 /// `None` if no file of the agent's holds our hooks.
 fn agent_hooks(agent: Agent, scopes: &[(&Site, SettingsScope)]) -> Result<Option<Diagnostic>> {
     let mut all = Vec::new();

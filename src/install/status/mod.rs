@@ -36,6 +36,12 @@ pub fn examine(env: &Env) -> Result<InstallStatus> {
     let config = configs.of(root);
     let mut checks = Vec::new();
     match &repo {
+        Ok(repo) if agents::has_plugin_alone(&user, repo) => {
+            let detail = "the plugin has none, so there are no trailers, and no checks on your own \
+                commits and pushes";
+            checks.push(Diagnostic::warning("git hooks", detail, "git vow install"));
+            checks.extend(switched_off(repo)?);
+        }
         Ok(repo) => {
             let routes = Routes::of(repo)?;
             checks.push(git_hooks(&routes)?);

@@ -17,4 +17,5 @@ mod squashes;
 
 pub use origin::{inherit, inherit_by_content};
 pub use post_rewrite::{after_amend, after_rebase};
-pub use repair::{Carried, Traced, carry, carry_from, repair, trace};
+pub use repair::{Carried, Due, MAX_COMMITS, Traced, carry, carry_from, due_to, repair, trace};
+pub use requests::{fetch_heads, named_in};

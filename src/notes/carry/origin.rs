@@ -88,7 +88,7 @@ pub fn coming_to(repo: &Repo, head: &Commit) -> Result<Vec<Record>> {
         Ok(Some(pending)) => pending,
         _ => left_by_resets(repo, &moves_up_to(repo, head)?, head)?,
     };
-    records_of(&records, &sources(&records, pending, head)?)
+    records_of(repo, &sources(&records, pending, head)?)
 }
 
 /// For a commit that a tool with no hooks has made out of these.
@@ -182,19 +182,24 @@ fn by_trailers(records: &Records, head: &Commit) -> Result<()> {
     if unrecorded_steps(records, head)?.is_empty() {
         return Ok(());
     }
-    let search = Search::new(records)?;
+    let records = Records::for_carrying(records.repo)?;
+    let search = Search::new(&records)?;
     let found = search.by_trailers(head)?;
     record::place(records.repo, found.into_iter().map(|record| (head.id, record))).map(drop)
 }
 
 fn copy(records: &Records, sources: &[Oid], to: Oid) -> Result<()> {
-    let copied = records_of(records, sources)?;
+    let copied = records_of(records.repo, sources)?;
     record::place(records.repo, copied.iter().map(|record| (to, record))).map(drop)
 }
 
 /// `commits` come newest first, and their records oldest first.
-fn records_of(records: &Records, commits: &[Oid]) -> Result<Vec<Record>> {
+fn records_of(repo: &Repo, commits: &[Oid]) -> Result<Vec<Record>> {
     let mut found = Vec::new();
+    if commits.is_empty() {
+        return Ok(found);
+    }
+    let records = Records::for_carrying(repo)?;
     for &commit in commits.iter().rev() {
         found.extend(records.of_commit(commit)?.records);
     }

@@ -119,7 +119,7 @@ fn mend(
     pairs: &[(Oid, Oid)],
     is_right: impl Fn(Oid, Oid) -> Result<bool>,
 ) -> Result<()> {
-    let records = Records::open(repo)?;
+    let records = Records::for_carrying(repo)?;
     let mut by_commit = BTreeMap::<_, Origins>::new();
     for &(old, new) in pairs.iter().filter(|(old, new)| old != new) {
         let origins = by_commit.entry(new).or_default();

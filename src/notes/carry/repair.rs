@@ -15,7 +15,7 @@ use crate::redact::Redactor;
 use crate::session::{self, Journal};
 
 /// How far back from each tip commits are looked at.
-const MAX_COMMITS: usize = 500;
+pub const MAX_COMMITS: usize = 500;
 const MAX_BRANCHES: usize = 20;
 /// Where merged work lands.
 const TRUNKS: [&str; 5] = [
@@ -39,9 +39,12 @@ pub struct Carried {
 pub struct Traced {
     /// Theirs, which it lacks.
     pub records: Vec<Record>,
-    /// Where none were found: the pull request that a forge says it merged.
+    /// Where none were found or yet fetched: the pull request that a forge says it merged.
     pub request: Option<u64>,
 }
+
+/// The records that each commit lacks.
+pub type Due = BTreeMap<Oid, Vec<Record>>;
 
 /// How many records each commit gained.
 type Gains = BTreeMap<Oid, usize>;
@@ -69,13 +72,26 @@ pub fn trace(repo: &Repo, commit: &Commit) -> Result<Traced> {
             break;
         }
     }
-    let records = Records::open(repo)?;
-    let search = Search::new(&records)?;
-    let is_new = |record: &&Record| search.on(commit.id).iter().all(|own| own.id != record.id);
-    let found = found_for(&search, tip, &[commit.id])?.into_iter().map(|(_, record)| record);
-    let records: Vec<_> = found.filter(is_new).cloned().collect();
-    let request = if records.is_empty() { requests::that_merged(repo, commit, tip)? } else { None };
+    let mut due = due_to(&Records::for_carrying(repo)?, tip, &[commit.id], &[])?;
+    let records = due.remove(&commit.id).unwrap_or_default();
+    let may_be_elsewhere = records.is_empty() && !requests::fetched_for(repo).contains(&commit.id);
+    let request = if may_be_elsewhere { requests::that_merged(repo, commit, tip)? } else { None };
     Ok(Traced { records, request })
+}
+
+/// What `carry` would put on `commits`, which lead to `tip`. `heads` are those of pull requests.
+pub fn due_to(records: &Records, tip: Oid, commits: &[Oid], heads: &[Oid]) -> Result<Due> {
+    let mut search = Search::new(records)?;
+    search.unnamed_tips = heads;
+    let mut due = Due::new();
+    let mut seen = HashSet::new();
+    for (commit, record) in found_for(&search, tip, commits)? {
+        let is_new = search.on(commit).iter().all(|own| own.id != record.id);
+        if is_new && seen.insert((commit, &record.id)) {
+            due.entry(commit).or_default().push(record.clone());
+        }
+    }
+    Ok(due)
 }
 
 /// From the write-ahead log and the sessions' steps, and by content to the latest local branches as well.
@@ -114,7 +130,7 @@ fn branches(repo: &Repo, tips: Vec<Oid>) -> Result<Vec<(Oid, Vec<Oid>)>> {
 }
 
 fn by_content(repo: &Repo, branches: &[(Oid, Vec<Oid>)], unnamed_tips: &[Oid]) -> Result<Gains> {
-    let records = Records::open(repo)?;
+    let records = Records::for_carrying(repo)?;
     let mut search = Search::new(&records)?;
     search.unnamed_tips = unnamed_tips;
     let mut found = Vec::new();

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use crate::base::error::Result;
+use crate::base::{files, state};
 use crate::git::remote::Remote;
 use crate::git::{Commit, Oid, Repo};
 use crate::notes::share;
@@ -17,7 +18,7 @@ const MAX_OF_A_KIND: usize = 20;
 const MAX_LATER_COMMITS: usize = 500;
 
 /// The number of the request that a forge's own message says it merged.
-fn named_in(message: &str) -> Option<u64> {
+pub fn named_in(message: &str) -> Option<u64> {
     static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
         let forms = [
             r"\A.*\([#!](\d+)\)\r?$",
@@ -50,14 +51,37 @@ pub(super) fn that_merged(repo: &Repo, commit: &Commit, tip: Oid) -> Result<Opti
 /// before. Gives their last commits, which no ref here names.
 pub(super) fn fetch(remote: &Remote, tips: &[Oid]) -> Result<Vec<Oid>> {
     let repo = remote.repo();
-    share::fetch(remote)?;
+    // Keeping a fork's notes would make its answers ours.
+    if remote.name.as_deref() == repo.remotes()?.usual_base() {
+        share::fetch(remote)?;
+    } else {
+        share::look(remote)?;
+    }
     if repo.is_shallow() {
         remote.fetch_history("HEAD")?;
     }
     let mut named = BTreeSet::new();
+    let mut done = fetched_for(repo);
+    done.extend(tips);
     for commit in repo.commits_between(tips, &[], MAX_OF_A_KIND)? {
-        named.extend(named_in(&repo.commit(commit)?.message));
+        if let Some(number) = named_in(&repo.commit(commit)?.message) {
+            named.insert(number);
+            done.insert(commit);
+        }
     }
+    let heads = fetch_heads(remote, &named)?;
+    files::save_json(&state::FETCHED_REQUESTS.path(repo), &done)?;
+    Ok(heads)
+}
+
+/// The commits whose requests `fetch` has already asked for.
+pub(super) fn fetched_for(repo: &Repo) -> BTreeSet<Oid> {
+    files::json_if_readable(&state::FETCHED_REQUESTS.path(repo)).unwrap_or_default()
+}
+
+/// Gets the commits of these requests and of the latest, in one go, and gives the last of each.
+pub fn fetch_heads(remote: &Remote, named: &BTreeSet<u64>) -> Result<Vec<Oid>> {
+    let repo = remote.repo();
     let noted = Records::open(repo)?.commits()?;
 
     let number = |name: &str| name.split('/').nth(2)?.parse::<u64>().ok();

@@ -95,6 +95,13 @@ fn agent_at(identity: &str) -> Option<&'static str> {
     agent_with(|marks| marks.logins.contains(login))
 }
 
+/// A note can hold any text, so only the agents that we know are named.
+pub fn agent_called(name: &str) -> Option<&'static str> {
+    let name = name.strip_prefix("github-").unwrap_or(name);
+    let others = OTHER_AGENTS.iter().map(|(name, _)| *name);
+    Agent::ALL.map(Agent::name).into_iter().chain(others).find(|it| *it == name)
+}
+
 fn agent_with(has_mark: impl Fn(&CommitMarks) -> bool) -> Option<&'static str> {
     if let Some(agent) = Agent::ALL.iter().find(|agent| has_mark(agent.commit_marks())) {
         return Some(agent.name());

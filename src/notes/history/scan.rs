@@ -171,12 +171,15 @@ impl<'a> AllNotes<'a> {
         marks
     }
 
-    fn git_ai_on(&mut self, commit: &Commit) -> Option<Mark> {
-        let has_agent = git_ai::names_an_agent(self.repo, *self.git_ai.get(&commit.id)?);
-        if has_agent.is_none() {
+    fn git_ai_on(&mut self, commit: &Commit) -> Vec<Mark> {
+        let Some(&note) = self.git_ai.get(&commit.id) else { return Vec::new() };
+        let agents = git_ai::agents_in(self.repo, note);
+        if agents.is_none() {
             self.unread.insert(commit.id);
         }
-        has_agent?.then_some(Mark { kind: MarkKind::GitAi, agent: UNNAMED })
+        let known = |name: Option<String>| marks::agent_called(&name?);
+        let mark = |name| Mark { kind: MarkKind::GitAi, agent: known(name).unwrap_or(UNNAMED) };
+        agents.into_iter().flatten().map(mark).collect()
     }
 
     fn has_answer(&mut self, commit: &Commit) -> bool {

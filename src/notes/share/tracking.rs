@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use crate::base::error::Result;
 use crate::git::notes::NotesTree;
 use crate::git::{Oid, Repo};
-use crate::record::{self, Forgotten, Note, NotesRef, Record, Records, TRACKING};
+use crate::record::decision::Decision;
+use crate::record::{self, Body, Forgotten, Note, NotesRef, Record, Records, TRACKING};
 
 /// Where a remote's notes were when they were last seen, in the order of `NotesRef::ALL`.
 pub fn last_seen(repo: &Repo, key: &str) -> Result<[Option<Oid>; 2]> {
@@ -36,15 +37,21 @@ impl Tracking {
         self.notes_ref.tracking(&self.remote)
     }
 
-    /// Deletes the ref, after adding its records to the local notes.
+    /// Deletes the ref, after adding its records to the local notes. A fork's answers stay out.
     pub fn dissolve(&self, repo: &Repo) -> Result<()> {
-        keep(repo, self.notes_ref, &[self.tip])?;
+        let remotes = repo.remotes()?;
+        let is_base = remotes.usual_base().is_none_or(|it| remotes.source(it).key() == self.remote);
+        take(repo, self.notes_ref, &[self.tip], is_base)?;
         repo.delete_ref(&self.name())
     }
 }
 
 /// Adds what these commits of a notes ref hold to the local one, and counts the notes that grew.
 pub fn keep(repo: &Repo, notes_ref: NotesRef, tips: &[Oid]) -> Result<usize> {
+    take(repo, notes_ref, tips, true)
+}
+
+fn take(repo: &Repo, notes_ref: NotesRef, tips: &[Oid], with_answers: bool) -> Result<usize> {
     let forgotten = Records::open(repo)?.forgotten;
     repo.notes(notes_ref.name()).edit("Keep fetched records", |ours| {
         let mut grown = BTreeSet::new();
@@ -55,11 +62,11 @@ pub fn keep(repo: &Repo, notes_ref: NotesRef, tips: &[Oid]) -> Result<usize> {
                 if present == Some(blob) || !record::is_within_limit(repo, blob) {
                     continue;
                 }
-                if present.is_none() && forgotten.entries.is_empty() {
+                if with_answers && present.is_none() && forgotten.entries.is_empty() {
                     // Unread, so that a partial clone need not fetch each note.
                     ours.link(object, Some(blob))?;
                     grown.insert(object);
-                } else if merge(ours, object, theirs.lines(object)?, &forgotten)? {
+                } else if merge(ours, object, theirs.lines(object)?, &forgotten, with_answers)? {
                     grown.insert(object);
                 }
             }
@@ -75,9 +82,11 @@ fn merge(
     object: Oid,
     lines: Vec<String>,
     forgotten: &Forgotten,
+    with_answers: bool,
 ) -> Result<bool> {
     let present = Note::of_lines(ours.lines(object)?);
-    let incoming = Note::of_lines(lines).records;
+    let mut incoming = Note::of_lines(lines).records;
+    incoming.retain(|it| with_answers || it.kind != Decision::KIND);
     let new = present.lacking(&incoming).filter(|it| !forgotten.covers(it));
     Ok(ours.add(object, new.map(Record::line))? > 0)
 }

@@ -1,13 +1,15 @@
 //! All that a pull request needs from CI, in one step.
 //!
 //! `forge` and `repositories` tell where it comes from and where it goes, and `ends` gets its
-//! commits. `findings` then replays it, whole or in `shards`, under its base's policy.
+//! commits, and `uncarried` the records of those that a forge made. `findings` then replays it,
+//! whole or in `shards`, under its base's policy.
 
 mod ends;
 mod forge;
 mod reasons;
 mod repositories;
 mod shards;
+mod uncarried;
 
 use crate::base::error::{Error, Result};
 use crate::findings::{Replayed, Work};
@@ -24,6 +26,7 @@ pub use ends::Typed;
 use ends::{Ends, Finder};
 use forge::Forge;
 use repositories::Repositories;
+use uncarried::Uncarried;
 
 /// How much of the range this machine runs.
 #[derive(Clone, Copy)]
@@ -63,7 +66,9 @@ impl<'a> Job<'a> {
     ) -> Result<PullRequest> {
         let mut work = self.range.work(verification.store, policy)?;
         let notes = self.repositories.base_notes(verification.store.repo)?;
-        work.believe_only(&notes)?;
+        let uncarried = Uncarried::of(&work, &self.repositories, self.is_merged)?;
+        work.add_records(uncarried.all)?;
+        work.believe_only(&notes, uncarried.believed)?;
         let shard = if let Share::Shard(shard) = share { Some(shard) } else { None };
         let replayed = match share {
             Share::Gather(count) => shards::gather(&work, &self.range, count)?,
@@ -80,7 +85,7 @@ impl<'a> Job<'a> {
             }
         };
         checked.source = Source::Replay;
-        checked.reasons.extend(self.reasons.iter().cloned());
+        checked.reasons.extend(self.reasons.iter().cloned().chain(uncarried.doubt));
         let standing = &checked.standing;
         let advice = reasons::about_answers(&work, standing, &self.forge, &self.repositories);
         checked.reasons.extend(advice);

@@ -39,7 +39,7 @@ impl<'a> Repositories<'a> {
         } else {
             None
         };
-        let base = beyond_the_fork.or(typed).or(at(&forge.base_url)).or(known("upstream")).or(own);
+        let base = beyond_the_fork.or(typed).or(at(&forge.base_url)).or(remotes.usual_base());
 
         let mut forks: Vec<_> =
             own.into_iter().chain(fork).filter(|it| Some(*it) != base).collect();

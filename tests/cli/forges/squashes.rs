@@ -2,8 +2,8 @@
 
 use super::runner::Job;
 use super::{ADD_A_STUB, in_a_new_clone, published_intents, squashed};
-use crate::pull_request_ci::{BY_AN_AGENT, project, propose};
-use crate::support::assert_holds;
+use crate::pull_request_ci::{BY_AN_AGENT, each, project, propose, report};
+use crate::support::{Agent, assert_holds};
 
 #[test]
 fn the_action_carries_them_whatever_became_of_the_message() {
@@ -91,4 +91,43 @@ fn in_a_new_clone_show_names_the_command_that_gets_them() {
         assert_holds(&shown, "Add the taxes");
         assert!(!shown.contains("Get them with"), "{shown}");
     }
+}
+
+#[test]
+fn ci_judges_a_squash_alike_before_and_after_they_are_carried() {
+    for (answer, code) in [("true", 1), ("git vow decide all accept", 0)] {
+        let world = project(&[]).installed();
+        let agent = Agent::start(&world, "one", "Change the login");
+        agent.write("auth.py", "x = 1\n");
+        // Only the pull request has the last commit, which no record names.
+        world.ok(&format!(
+            "git add -A; git commit -qm Login; {answer}
+            git config core.hooksPath /dev/null; echo toll=1 > toll.sh; git add -A; git commit -qm Toll
+            git push -q origin topic:refs/pull/7/head topic; git vow-notes push
+            git switch -q main; echo x > other; git add -A; git commit -qm Other
+            git merge -q --squash topic; git commit -qm 'Title (#7)'; git push -q origin main :topic"
+        ));
+        let carry = "git vow-notes carry --fetch >&2";
+        let notes = world.ok("git -C ~/origin.git rev-parse refs/notes/vow");
+        let judged = |first: &str| {
+            let report = report(&world, &(in_a_new_clone() + first), "", code);
+            assert_eq!(each(&report["sessions"], "agent"), ["claude"]);
+            let findings = &report[if code == 1 { "open" } else { "accepted" }];
+            assert_eq!(each(findings, "finding"), ["edit auth.py"]);
+        };
+        judged("");
+        judged(carry);
+        assert_eq!(world.ok("git -C ~/origin.git rev-parse refs/notes/vow"), notes);
+        Job::of_push(&world).run(code);
+        Job::of_push(&world).with("command", "carry").run(0);
+        judged("");
+    }
+}
+
+#[test]
+fn show_does_not_send_for_a_request_that_had_none() {
+    let world = project(&[]);
+    world.ok("git switch -q main; echo x > a; git add -A; git commit -qm 'Title (#7)'");
+    assert_holds(&world.ok("git vow show"), "carry --fetch");
+    assert!(!world.ok("git vow-notes carry --fetch; git vow show").contains("carry --fetch"));
 }

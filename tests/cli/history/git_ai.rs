@@ -74,3 +74,10 @@ fn a_note_that_cannot_be_read_costs_only_its_own_lines() {
     assert_eq!(authors(&world, "file"), ["unknown", "unknown"]);
     assert_holds(&world.ok("git vow blame file"), "git-ai's note on 2 commits");
 }
+
+#[test]
+fn a_scan_names_the_agent_that_a_note_gives_lines_to() {
+    let world = World::with(&[("file", "first()\n")]);
+    annotate(&world, "file\n  s_1234567::t_1 1");
+    assert_eq!(world.run("git vow scan --json").exits(0).json()["agents"], json!({"cursor": 1}));
+}

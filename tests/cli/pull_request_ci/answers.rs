@@ -139,3 +139,34 @@ fn a_forks_answer_is_not_believed_and_a_maintainers_is() {
         assert_eq!(report(&world, job, "", 0)["accepted"][0]["answer"]["by"], "max");
     }
 }
+
+#[test]
+fn a_maintainers_rewrite_carries_a_forks_session_and_not_its_answer() {
+    let world = from_a_fork();
+    let squash = "git merge -q --squash $theirs; git commit -qm Login";
+    let unhooked =
+        "git merge -q --squash $theirs; git -c core.hooksPath=/dev/null commit -qm Login";
+    for rewrite in [
+        "git cherry-pick $theirs",
+        "git rebase -q main $theirs",
+        "git switch -q --detach $theirs; git commit -q --amend -m Again",
+        squash,
+        &format!("{unhooked}; git vow-notes carry"),
+        &format!("{unhooked}; git vow-notes prune"),
+        &format!(
+            "{unhooked}; git remote add fork ~/fork.git; git config branch.main.remote fork
+            git vow-notes carry --fetch"
+        ),
+    ] {
+        let carried = world.ok(&format!(
+            "cd $(mktemp -d); git clone -q ~/origin.git .
+            git fetch -q origin refs/pull/7/head; theirs=$(git rev-parse FETCH_HEAD)
+            GITHUB_EVENT_PATH=~/event.json git vow ci >&2 || true
+            echo x > other; git add -A; git commit -qm Other
+            {{ {rewrite}; }} >&2
+            git notes --ref vow show >&2; git log -p refs/notes/vow"
+        ));
+        assert_holds(&carried, r#""kind":"session""#);
+        assert!(!carried.contains(r#""answer":"accepted""#), "{rewrite}: {carried}");
+    }
+}
