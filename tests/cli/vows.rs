@@ -83,10 +83,11 @@ fn the_vows_can_come_at_the_end_of_a_turn() {
     agent.write("note", "");
     let answer = agent.stop("Added.");
     assert_eq!(answer["decision"], "block");
-    assert_eq!(agent.hook("Stop", json!({"stop_hook_active": true})), Value::Null);
+    // The replay's line may come with either of the next two ends.
+    assert_eq!(agent.hook("Stop", json!({"stop_hook_active": true}))["decision"], Value::Null);
     // Only the hook sees it, as where the command finds `.git` read-only.
     agent.gate(&last_line(answer["reason"].as_str().unwrap()));
-    assert_eq!(agent.stop("Added."), Value::Null);
+    assert_eq!(agent.stop("Added.")["decision"], Value::Null);
     agent.ok(COMMIT);
 }
 
